@@ -1,0 +1,58 @@
+// The package's scripts. Each does the set-up that it needs, so this file imports nothing that must be installed.
+import { join } from "node:path";
+import { ensureChromium } from "./setup/browser.mjs";
+import { setUp } from "./setup/index.mjs";
+import { root, run, runPackage } from "./setup/shell.mjs";
+
+Object.assign(process.env, { NEXT_TELEMETRY_DISABLED: "1", CHECKPOINT_DISABLE: "1", PRISMA_HIDE_UPDATE_MESSAGE: "1" });
+
+const [name, ...args] = process.argv.slice(2);
+const withoutPages = (stage) => stage !== "pages";
+
+/** Serves in this process, so that signals reach the server itself. */
+async function serve(...flags) {
+  process.argv = [process.execPath, join(root, "bin/runnel.mjs"), "serve", ...flags, ...args];
+  await import("./runnel.mjs");
+}
+
+const tasks = {
+  async start() {
+    await setUp();
+    await serve();
+  },
+  async dev() {
+    await setUp(withoutPages);
+    await serve("--dev");
+  },
+  build: () => setUp((stage) => args.length === 0 || args.includes(stage)),
+  async check() {
+    await setUp((stage) => stage === "prisma");
+    await runPackage("prettier", ["--check", "."]);
+    await runPackage("eslint", ["--max-warnings", "0", "."]);
+    await runPackage("typescript", [], { command: "tsc" });
+  },
+  async test() {
+    await tasks["test:unit"]();
+    await tasks["test:e2e"]();
+  },
+  async "test:unit"() {
+    await setUp(withoutPages);
+    await runPackage("vitest", ["run", ...args]);
+  },
+  async "test:e2e"() {
+    await setUp();
+    await ensureChromium();
+    await runPackage("@playwright/test", ["test", ...args], { command: "playwright" });
+  },
+  async bench() {
+    await setUp();
+    await run(process.execPath, ["bench/index.mjs", ...args]);
+  },
+};
+
+try {
+  await tasks[name]();
+} catch (error) {
+  console.error(error.message);
+  process.exit(1);
+}

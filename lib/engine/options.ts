@@ -1,0 +1,59 @@
+import type { RunMode, StepRecord, StepRecords } from "@/lib/flow/record";
+import type { Flow, InputCtx } from "@/lib/flow/schema";
+import type { Scope } from "@/lib/flow/scope";
+import type { Host } from "./host";
+
+/** The Run As identity, with `null` for what a token lacks. */
+export type RunUser = {
+  id: string | null;
+  email: string | null;
+  name: string | null;
+  role: string;
+  projectId: string;
+};
+
+/** Who and what a run is, as scripts see it. */
+export interface RunInfo {
+  runId: string;
+  flowId: string | null;
+  /** The published version, or `null` for a draft. */
+  version: number | null;
+  /** `production` in a triggered run, which ignores pinned outputs. */
+  environment: "test" | "production";
+  /** ISO text. */
+  startedAt: string;
+  user: RunUser;
+}
+
+/** Where a step runs: its key, and the pass of each loop around it, outermost first. */
+export interface StepPlace {
+  key: string;
+  passes: readonly number[];
+}
+
+export interface RunObserver {
+  stepStarted?(place: StepPlace, scope: Scope): void;
+  /** Skipped steps are reported too. Later steps wait for a returned promise. */
+  stepFinished?(place: StepPlace, record: StepRecord): void | Promise<void>;
+}
+
+export interface RunOptions {
+  /** From `loadFlow`, and free of the problems that `assertRunnable` refuses. */
+  flow: Flow;
+  ctx?: InputCtx;
+  mode?: RunMode;
+  /** The key of the step that every mode but `flow` tests. It may be inside a loop. */
+  step?: string;
+  stepTimeoutMs?: number;
+  /**
+   * Records of an earlier run on the same `ctx`. Mode `last-run` takes the step's ancestors from them.
+   * Mode `flow` goes on from them: a step that has a record does not run again.
+   */
+  recorded?: StepRecords;
+  /** Records that stand in for steps that fail with the reason `needs-server`. */
+  standIns?: StepRecords;
+  info: RunInfo;
+  host: Host;
+  signal?: AbortSignal;
+  observer?: RunObserver;
+}

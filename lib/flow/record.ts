@@ -1,0 +1,67 @@
+import type { Failure } from "./failure";
+import type { Json, JsonObject } from "./json";
+
+export const RUN_MODES = ["flow", "previous", "node", "last-run"] as const;
+export type RunMode = (typeof RUN_MODES)[number];
+
+export const RUN_STATUSES = ["queued", "running", "succeeded", "failed", "cancelled"] as const;
+export type RunStatus = (typeof RUN_STATUSES)[number];
+
+export type StepStatus = "succeeded" | "failed" | "skipped" | "cancelled";
+
+export interface LogLine {
+  /** The console method's name. Python's standard output is `log`, and its standard error `error`. */
+  level: string;
+  text: string;
+}
+
+export interface StepStats {
+  cpuTimeMs: number;
+  wallTimeMs: number;
+  fetchCount: number;
+  dbQueryCount: number;
+}
+
+export interface ScriptLimits {
+  timeoutMs: number;
+  memoryMb: number;
+  /** Time spent computing. Only saved scripts have this limit. */
+  cpuMs?: number;
+}
+
+/** What one step did. The records of its ancestors are enough to rebuild all that it saw. */
+export interface StepRecord {
+  status: StepStatus;
+  output: Json;
+  error: Failure | null;
+  attempts: number;
+  logs: LogLine[];
+  warnings: string[];
+  stats: StepStats;
+  /** The port that the output left by. Absent when the run did not go on from this step. */
+  port?: string;
+  /** Milliseconds after the run's start. */
+  startedAtMs?: number;
+  /** What the step wrote to `state`. */
+  wrote?: JsonObject;
+  limits?: ScriptLimits;
+  /** Set when the step did not run, and the output comes from its pin or from an earlier run. */
+  source?: "pinned" | "recorded";
+  passes?: PassRecord[];
+}
+
+export type StepRecords = Record<string, StepRecord>;
+
+export interface PassRecord {
+  index: number;
+  steps: StepRecords;
+}
+
+/** What the engine gives back. The server adds an id and times, and stores it as a run. */
+export interface RunResult {
+  status: "succeeded" | "failed" | "cancelled";
+  output: Json;
+  state: JsonObject;
+  error: (Failure & { step: string }) | null;
+  steps: StepRecords;
+}

@@ -1,0 +1,129 @@
+import { z } from "zod";
+import { isJsonObject, type Json, type JsonObject } from "./json";
+
+export const FORMAT_VERSION = 1;
+
+// These pass values through untouched: parsing has already made them JSON, and a copy would drop a `__proto__` key.
+export const jsonSchema = z.custom<Json>((value) => value !== undefined, "A value is required");
+export const jsonObjectSchema = z.custom<JsonObject>(isJsonObject, "Expected an object");
+
+/** The names that open a template path. No step may take one as its key. */
+export const TEMPLATE_ROOTS = [
+  "input",
+  "event",
+  "last_output",
+  "state",
+  "steps",
+  "vars",
+  "item",
+  "index",
+  "secrets",
+  "$trigger",
+  "$steps",
+] as const;
+
+export const stepKeySchema = z
+  .string()
+  .regex(
+    /^[\p{ID_Start}_]\p{ID_Continue}*$/u,
+    "A key is letters, digits and underscores, and does not start with a digit",
+  )
+  .refine(
+    (key) => key !== "__proto__" && !TEMPLATE_ROOTS.some((root) => root === key),
+    "This name is reserved: choose another key",
+  );
+
+const positionSchema = z.strictObject({ x: z.number(), y: z.number() });
+
+export const onErrorSchema = z.strictObject({
+  action: z.enum(["stop", "continue", "fallbacks"]).optional(),
+  default: jsonSchema.optional(),
+  retries: z.int().min(0).max(100).optional(),
+  retryDelayMs: z.number().min(0).optional(),
+  fallbacks: z
+    .array(z.union([z.strictObject({ config: jsonObjectSchema }), z.strictObject({ value: jsonSchema })]))
+    .optional(),
+});
+
+/** `config` stays as it was written. Its kind's schema checks it and supplies the defaults. */
+export const stepSchema = z.strictObject({
+  key: stepKeySchema,
+  kind: z.string(),
+  name: z.string().optional(),
+  position: positionSchema.optional(),
+  outputVariable: z.string().optional(),
+  disabled: z.boolean().optional(),
+  config: jsonObjectSchema.default({}),
+  onError: onErrorSchema.optional(),
+  pinned: z.strictObject({ output: jsonSchema }).optional(),
+});
+
+export const edgeSchema = z.strictObject({ from: z.string(), to: z.string(), port: z.string().optional() });
+
+/** A flow's steps and edges, or a loop's body. */
+export const graphSchema = z.strictObject({ steps: z.array(stepSchema), edges: z.array(edgeSchema).default([]) });
+
+const VARIABLE_TYPES = ["string", "number", "boolean", "json"] as const;
+
+export const variableSchema = z
+  .strictObject({
+    name: z.string().min(1),
+    type: z.enum(VARIABLE_TYPES),
+    value: jsonSchema,
+    description: z.string().optional(),
+  })
+  .refine(({ type, value }) => type === "json" || type === (typeof value === "bigint" ? "number" : typeof value), {
+    path: ["value"],
+    error: "The value is not of the variable's type",
+  });
+
+/** The Input ctx: what a test run starts from. */
+export const inputCtxSchema = z.strictObject({
+  input: jsonSchema.optional(),
+  event: jsonObjectSchema.optional(),
+  state: jsonObjectSchema.optional(),
+  last_output: jsonSchema.optional(),
+  steps: jsonObjectSchema.optional(),
+  selection: z.array(jsonSchema).optional(),
+  item: jsonSchema.optional(),
+  index: z.int().min(0).optional(),
+});
+
+export const noteSchema = z.strictObject({
+  id: z.string().optional(),
+  text: z.string(),
+  position: positionSchema.optional(),
+  size: z.strictObject({ width: z.number(), height: z.number() }).optional(),
+});
+
+export const flowTestSchema = z.strictObject({
+  name: z.string(),
+  ctx: inputCtxSchema.default({}),
+  /** Results from outside the flow, which the test plays back in place of making the calls. */
+  recorded: jsonObjectSchema.optional(),
+  expected: jsonSchema,
+});
+
+export const flowSchema = z.strictObject({
+  runnel: z.literal(FORMAT_VERSION),
+  name: z.string().default("Untitled flow"),
+  description: z.string().optional(),
+  variables: z.array(variableSchema).optional(),
+  connections: z.array(z.string()).optional(),
+  runAs: z.union([z.enum(["publisher", "public"]), z.strictObject({ userId: z.string() })]).optional(),
+  onFailure: z.string().optional(),
+  ...graphSchema.shape,
+  notes: z.array(noteSchema).optional(),
+  tests: z.array(flowTestSchema).optional(),
+});
+
+export type Flow = z.infer<typeof flowSchema>;
+export type Graph = z.infer<typeof graphSchema>;
+export type Step = z.infer<typeof stepSchema>;
+export type Edge = z.infer<typeof edgeSchema>;
+export type OnError = z.infer<typeof onErrorSchema>;
+export type Variable = z.infer<typeof variableSchema>;
+export type InputCtx = z.infer<typeof inputCtxSchema>;
+export type Note = z.infer<typeof noteSchema>;
+export type FlowTest = z.infer<typeof flowTestSchema>;
+export type Position = z.infer<typeof positionSchema>;

@@ -1,0 +1,60 @@
+// What every interpreter offers. A sandbox runs inside a runner process or the preview's worker, never in the server.
+import type { Failure } from "@/lib/flow/failure";
+import type { Path } from "@/lib/flow/json";
+import type { SizeLimits } from "@/lib/flow/limits";
+import type { LogLine, ScriptLimits } from "@/lib/flow/record";
+import type { Features, InlineValue, Source } from "@/lib/script/job";
+
+/** The files of public/sandbox, by their path there. A runner is handed them; the preview fetches them. */
+export interface Assets {
+  bytes(path: string): Promise<Uint8Array<ArrayBuffer>>;
+  text(path: string): Promise<string>;
+}
+
+/** A `ScriptJob` as it crosses into a sandbox. */
+export interface GuestJob {
+  source: Source;
+  /** The JSON text of an object of top-level names. Integers beyond 2^53 are written out in full. */
+  namesJson: string;
+  spread?: string;
+  features: Features;
+  /** The tools to define as async globals. */
+  tools: string[];
+  limits: ScriptLimits & Pick<SizeLimits, "outputBytes" | "jsonDepth">;
+}
+
+/** A running script's only way out. */
+export interface Link {
+  /** Called once, just before the script's first line. The clock of the time limit starts here. */
+  started(): void;
+  /** Called as each line is written, so that the log survives a kill. */
+  log(line: LogLine): void;
+  /** A bridge call, with its arguments and its result as JSON text. It rejects with a message for the script. */
+  call(method: string, argsJson: string): Promise<string>;
+}
+
+export interface GuestOutcome {
+  /** Absent when the script failed or gave no value. */
+  valueJson?: string;
+  error?: Failure;
+  warnings: string[];
+  cpuTimeMs: number;
+  inlineValues?: InlineValue[];
+  /** The sandbox could not be made clean again, so whatever hosts it must be replaced. */
+  spent?: boolean;
+}
+
+/**
+ * The paths under free names that a script can read, such as `["input", "order", "id"]`. It may read all that lies
+ * beneath each. `"all"` when parsing cannot tell, as with `eval`. The rest need not be sent to it.
+ */
+export type Reads = Path[] | "all";
+
+export interface Sandbox {
+  /** Parses, and runs nothing. Source that does not parse reads nothing. */
+  inspect(source: Source): Promise<Reads>;
+  /** Runs on fresh interpreter state. A script's failure is an outcome; this rejects only if the sandbox is broken. */
+  run(job: GuestJob, link: Link): Promise<GuestOutcome>;
+  /** Does ahead of time, between runs, what the next run would otherwise wait for. */
+  warm(): Promise<void>;
+}

@@ -1,0 +1,98 @@
+import type { Failure } from "@/lib/flow/failure";
+import type { Json, JsonObject } from "@/lib/flow/json";
+import type { LogLine, ScriptLimits, StepStats } from "@/lib/flow/record";
+
+export const LANGUAGES = ["javascript", "typescript", "python"] as const;
+export type Language = (typeof LANGUAGES)[number];
+
+export const RUNTIMES = ["quickjs", "pyodide", "v8", "container", "daytona"] as const;
+export type Runtime = (typeof RUNTIMES)[number];
+
+/** How a script gives its value. The first that applies wins, in the order of these fields. */
+export interface ValueRule {
+  /** The whole source is one JavaScript expression. */
+  expression?: boolean;
+  /** A top-level `return` gives the value. Where this is unset, it only ends the script. */
+  returns?: boolean;
+  /** A name that the script assigns to or declares. */
+  variable?: string;
+  /** A function that the script declares, which is called and awaited. */
+  entry?: string;
+  /** Standard output, without its last line break: parsed if it is JSON, and text otherwise. It is then not logged. */
+  prints?: boolean;
+}
+
+/** All that preparing a script depends on, so it is also the key for caching that work. */
+export interface Source {
+  language: Language;
+  code: string;
+  value: ValueRule;
+  /** Collect inline values. Only the preview asks for them. */
+  trace?: boolean;
+}
+
+/** What a top-level statement or a log call came to, as short text for the end of its line. */
+export interface InlineValue {
+  line: number;
+  text: string;
+}
+
+export type NetworkAccess = "off" | "on" | { allowedHostnames: string[] };
+
+/** What a script may ask of the server. The server checks each call against these, whatever the guest says. */
+export interface Grants {
+  network: NetworkAccess;
+  collections: string[];
+  tools: string[];
+}
+
+/** What the guest adds to the everyday globals. */
+export interface Features {
+  /** `fetch` and `WebSocket` are defined. */
+  fetch?: boolean;
+  /** The four helpers are globals, as well as under `helpers`. */
+  helperGlobals?: boolean;
+  /** The name `context` gains its methods and is made read-only. */
+  context?: boolean;
+  /** The script is Runnel's own, and may import the libraries that are kept from users' scripts. */
+  internal?: boolean;
+}
+
+/** Settings that only the `container` and `daytona` runtimes read. */
+export interface ContainerOptions {
+  packageJson?: string | JsonObject;
+  requirements?: string;
+  persist: boolean;
+  reuseId?: string;
+  inference: boolean;
+}
+
+/** One execution of user code. Styles are resolved by now: no runtime knows one by name. */
+export interface ScriptJob {
+  /** The step that it runs for. */
+  stepKey: string;
+  source: Source;
+  runtime: Runtime;
+  /** Top-level names. A script may declare one itself, and then its own wins. */
+  names: JsonObject;
+  /** A member of `names` whose fields are top-level names too, unless that would hide a global, a keyword or a name. */
+  spread?: string;
+  features: Features;
+  grants: Grants;
+  limits: ScriptLimits;
+  container?: ContainerOptions;
+}
+
+export interface ScriptResult {
+  /** Absent when the script failed or gave no value. */
+  value?: Json;
+  error?: Failure;
+  logs: LogLine[];
+  warnings: string[];
+  stats: StepStats;
+  inlineValues?: InlineValue[];
+  /** The id of the sandbox that was kept. */
+  sandboxId?: string;
+}
+
+export const MAX_LOG_LINES = 500;

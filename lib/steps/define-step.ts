@@ -1,0 +1,75 @@
+import type { z } from "zod";
+import type { Host } from "@/lib/engine/host";
+import type { RunInfo, StepPlace } from "@/lib/engine/options";
+import type { Json, JsonObject } from "@/lib/flow/json";
+import type { StepRecord } from "@/lib/flow/record";
+import type { Flow, Step } from "@/lib/flow/schema";
+import type { Scope } from "@/lib/flow/scope";
+
+/** A fault in a step's settings. */
+export interface ConfigProblem {
+  code: string;
+  message: string;
+  /** The config field at fault. */
+  field?: string;
+  /** `fatal` refuses a run of the step, `error` blocks Publish, and `warning` blocks nothing. */
+  severity: "fatal" | "error" | "warning";
+}
+
+/** The parts of its record that a step fills in as it goes. They are kept when it fails. */
+export type StepReport = Pick<StepRecord, "logs" | "warnings" | "stats" | "limits" | "passes">;
+
+export interface PassStart {
+  index: number;
+  item: Json;
+  lastOutput: Json;
+  state: JsonObject;
+}
+
+export interface StepContext<Config> {
+  config: Config;
+  step: Step;
+  place: StepPlace;
+  scope: Scope;
+  flow: Flow;
+  info: RunInfo;
+  stepTimeoutMs?: number;
+  host: Host;
+  signal: AbortSignal;
+  report: StepReport;
+  /** Runs the step's body once, and adds the pass to the report. Throws if the pass fails. */
+  runBody(start: PassStart): Promise<{ output: Json; wrote: JsonObject }>;
+}
+
+export interface StepOutcome {
+  output: Json;
+  /** `out` unless given. */
+  port?: string;
+  /** What the step writes to `state`. */
+  wrote?: JsonObject;
+}
+
+export interface StepDefinition<Config = unknown> {
+  kind: string;
+  label: string;
+  description: string;
+  /** Other words by which the palette finds it. */
+  keywords?: string[];
+  /** Gives the config's type, defaults, validation and form. Fields are described with `field`. */
+  config: z.ZodType<Config>;
+  /** `["out"]` unless given. Every step but the trigger also has the error port. */
+  ports?: string[];
+  /** One line for the canvas. */
+  summary(config: Config): string;
+  /** Faults that the schema lets through, so that a half-written step can still be saved. */
+  check?(config: Config, flow: Flow): ConfigProblem[];
+  /** What happens on failure when the step does not say. `stop` unless given. */
+  defaultAction?(config: Config): "stop" | "continue";
+  /** The state keys that the step writes. */
+  writes?(config: Config): string[];
+  /** For a step with a body: how pass `index` would start, to test a step of the body alone. */
+  samplePass?(config: Config, scope: Scope, index: number): PassStart;
+  run(context: StepContext<Config>): StepOutcome | Promise<StepOutcome>;
+}
+
+export const defineStep = <Config>(definition: StepDefinition<Config>): StepDefinition<Config> => definition;
