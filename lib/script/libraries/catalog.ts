@@ -1,0 +1,91 @@
+// What a script may import, and the file of public/sandbox that serves it.
+
+/** The packages that scripts may import. */
+export const LIBRARY_NAMES = [
+  "lodash",
+  "date-fns",
+  "uuid",
+  "zod",
+  "validator",
+  "jsonpath",
+  "jsonata",
+  "slugify",
+  "axios",
+  "jsonwebtoken",
+] as const;
+export type LibraryName = (typeof LIBRARY_NAMES)[number];
+
+/**
+ * A bundle is a file whose text is one expression: `(function (module, exports, require) { … })`.
+ * `require` takes the name of another bundle.
+ */
+export const bundlePath = (bundle: string): string => `libraries/${bundle}.js`;
+
+/** What a library's bundle exports. `open` gives a module's exports, `default` too, or nothing if there is no such module. */
+export interface LibraryBundle {
+  open(specifier: string): Record<string, unknown> | undefined;
+}
+
+/** The first row that matches serves a specifier. Large, rarely used subpaths have bundles of their own. */
+const ROUTES: { pattern: RegExp; bundle: string; internal?: boolean }[] = [
+  { pattern: /^lodash\/fp(\/\w+)?(\.js)?$/, bundle: "lodash-fp" },
+  { pattern: /^lodash(\/\w+(\.js)?)?$/, bundle: "lodash" },
+  { pattern: /^date-fns\/locale(\/[\w-]+)?$/, bundle: "date-fns-locale" },
+  { pattern: /^date-fns\/fp(\/\w+)?$/, bundle: "date-fns-fp" },
+  { pattern: /^date-fns(\/\w+)?$/, bundle: "date-fns" },
+  { pattern: /^uuid$/, bundle: "uuid" },
+  { pattern: /^zod\/v3$/, bundle: "zod-v3" },
+  { pattern: /^zod\/(mini|v4-mini|v4\/mini)$/, bundle: "zod-mini" },
+  { pattern: /^zod(\/(locales|v4|v4\/core|v4\/locales))?$/, bundle: "zod" },
+  { pattern: /^validator(\/(es\/)?lib\/\w+(\.js)?)?$/, bundle: "validator" },
+  { pattern: /^jsonpath$/, bundle: "jsonpath" },
+  { pattern: /^jsonata$/, bundle: "jsonata" },
+  { pattern: /^slugify$/, bundle: "slugify" },
+  { pattern: /^axios$/, bundle: "axios" },
+  { pattern: /^jsonwebtoken$/, bundle: "jsonwebtoken" },
+  { pattern: /^runnel:jsonata$/, bundle: "jsonata-async", internal: true },
+];
+
+export const LIBRARY_BUNDLES = ROUTES.map((route) => route.bundle);
+
+/** The bundle that serves an import, or nothing if it is not allowed. Only the bundle knows whether a subpath exists. */
+export const findLibrary = (specifier: string, { internal = false }: { internal?: boolean } = {}): string | undefined =>
+  ROUTES.find((route) => route.pattern.test(specifier) && (internal || !route.internal))?.bundle;
+
+export const describeRefusedLibrary = (specifier: string): string =>
+  `Library "${specifier}" is not allowed. Import one of ${LIBRARY_NAMES.join(", ")}, ` +
+  "or use the container runtime for other packages.";
+
+/**
+ * The bundles behind globals, each with the words (names or properties) by which a script reaches it. Loading one
+ * ahead for a script that has such a word is only a saving: the global loads it on first use otherwise.
+ */
+export const PARTS: Record<string, readonly string[]> = {
+  url: ["URL", "URLSearchParams"],
+  encoding: ["TextEncoder", "TextDecoder", "atob", "btoa"],
+  clone: ["structuredClone"],
+  events: ["Event", "EventTarget", "AbortController", "AbortSignal"],
+  exception: ["DOMException"],
+  crypto: ["crypto"],
+  intl: ["Intl"],
+  "helper-text": ["slugify", "extractEmails"],
+  "helper-markdown": ["html2markdown"],
+  "helper-date": ["formatDate"],
+};
+
+/** The other bundles that a bundle may load, at once or on first use. */
+const NEEDS: Record<string, readonly string[]> = {
+  "lodash-fp": ["lodash"],
+  "zod-mini": ["zod"],
+  axios: ["url", "encoding", "events"],
+  jsonwebtoken: ["encoding"],
+  crypto: ["encoding"],
+};
+
+/** These bundles and all that they need, each after its needs. */
+export const withNeeds = (bundles: readonly string[]): string[] => [
+  ...new Set(bundles.flatMap((bundle) => [...withNeeds(NEEDS[bundle] ?? []), bundle])),
+];
+
+/** A library's declarations for the editor: JSON that maps paths such as `node_modules/zod/index.d.ts` to their text. */
+export const typesPath = (library: LibraryName): string => `types/${library}.json`;
