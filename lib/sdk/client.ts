@@ -1,0 +1,85 @@
+import type { InputCtx } from "@/lib/flow/schema";
+import type { Health, Page, ServerInfo } from "./common";
+import type * as Flows from "./flows";
+import type * as Runs from "./runs";
+import { createTransport, v1, type CallOptions, type ClientOptions, type Transport } from "./transport";
+
+const flowCalls = ({ json, data, events }: Transport) => ({
+  list: (query?: Flows.FlowListQuery, options?: CallOptions) =>
+    json<Page<Flows.FlowSummary>>("GET", v1`/flows`, { ...options, query }),
+  get: (id: string, options?: CallOptions) => data<Flows.SavedFlow>("GET", v1`/flows/${id}`, options),
+  /** `flow` is a flow file's content. Steps from other products are converted, so use the flow that comes back. */
+  create: (flow: unknown, options?: CallOptions) =>
+    data<Flows.SavedFlow>("POST", v1`/flows`, { ...options, body: { flow } }),
+  /** Rejects with `STALE_REVISION` (409) when `revision` is not the stored one. */
+  save: (id: string, body: { flow: unknown; revision: number }, options?: CallOptions) =>
+    data<Flows.SavedFlow>("PUT", v1`/flows/${id}`, { ...options, body }),
+  /** Its versions and runs go with it. */
+  delete: (id: string, options?: CallOptions) => data<null>("DELETE", v1`/flows/${id}`, options),
+  validate: (flow: unknown, options?: CallOptions) =>
+    data<Flows.Validation>("POST", v1`/flows/validate`, { ...options, body: { flow } }),
+
+  /** Publishes the saved draft. Rejects with `INVALID_FLOW` (400) or `PATH_TAKEN` (409). */
+  publish: (id: string, body: Flows.Publish = {}, options?: CallOptions) =>
+    data<Flows.Publication>("POST", v1`/flows/${id}/publish`, { ...options, body }),
+  unpublish: (id: string, options?: CallOptions) => data<null>("DELETE", v1`/flows/${id}/publish`, options),
+  /** Newest first. */
+  versions: (id: string, query?: { limit?: number; cursor?: string }, options?: CallOptions) =>
+    json<Page<Flows.VersionSummary>>("GET", v1`/flows/${id}/versions`, { ...options, query }),
+  version: (id: string, version: number, options?: CallOptions) =>
+    data<Flows.Version>("GET", v1`/flows/${id}/versions/${version}`, options),
+  /** Makes that version the draft. What is published does not change. */
+  restore: (id: string, version: number, body: Flows.RevisionGuard = {}, options?: CallOptions) =>
+    data<Flows.SavedFlow>("POST", v1`/flows/${id}/versions/${version}/restore`, { ...options, body }),
+
+  /** Waits for the next call to the saved draft's webhook, published or not, and gives it as an Input ctx. */
+  async captureCall(
+    id: string,
+    { onListening, ...options }: CallOptions & { onListening?: (webhookPath: string) => void } = {},
+  ): Promise<InputCtx> {
+    let ctx: InputCtx = {};
+    for await (const event of events<Flows.CaptureEvent>("POST", v1`/flows/${id}/capture`, "captured", options)) {
+      if (event.type === "listening") onListening?.(event.webhookPath);
+      else ctx = event.ctx;
+    }
+    return ctx;
+  },
+});
+
+const runCalls = ({ json, data, events }: Transport) => ({
+  /** Resolves when the run ends, whether it succeeded or not. With `wait: false`, as soon as it is stored. */
+  start: (body: Runs.StartRun, options?: CallOptions) => data<Runs.Run>("POST", v1`/runs`, { ...options, body }),
+  /** Newest first. */
+  list: (query?: Runs.RunListQuery, options?: CallOptions) =>
+    json<Page<Runs.RunSummary>>("GET", v1`/runs`, { ...options, query }),
+  stats: (query?: Runs.RunStatsQuery, options?: CallOptions) =>
+    data<Runs.RunStats>("GET", v1`/runs/stats`, { ...options, query }),
+  /** With `passes: false` a run opens at once however long its loops were. */
+  get: (id: string, query?: { passes?: boolean }, options?: CallOptions) =>
+    data<Runs.RunDetail>("GET", v1`/runs/${id}`, { ...options, query }),
+  /**
+   * One pass of a loop in a run that has ended, without the passes of loops inside it.
+   * `indexes` is the pass of each loop around this one, outermost first, and then its own.
+   */
+  pass: (id: string, loopKey: string, indexes: readonly number[], options?: CallOptions) =>
+    data<Runs.RunPass>("GET", v1`/runs/${id}/passes/${loopKey}/${indexes.join(".")}`, options),
+  /** Ends after `run-finished`, which is the only event of a run that has already ended. */
+  events: (id: string, options?: CallOptions) =>
+    events<Runs.RunEvent>("GET", v1`/runs/${id}/events`, "run-finished", options),
+  /** Resolves once the run has ended, without its passes. A run that had already ended is left as it was. */
+  cancel: (id: string, options?: CallOptions) => data<Runs.Run>("POST", v1`/runs/${id}/cancel`, options),
+});
+
+/** Every call rejects with an `ApiError` when the server refuses it or cannot be reached. */
+export function createClient(clientOptions: ClientOptions) {
+  const transport = createTransport(clientOptions);
+  return {
+    health: (options?: CallOptions) => transport.data<Health>("GET", "/api/health", options),
+    /** The server's version, address and limits, and who the caller is. */
+    info: (options?: CallOptions) => transport.data<ServerInfo>("GET", v1`/info`, options),
+    flows: flowCalls(transport),
+    runs: runCalls(transport),
+  };
+}
+
+export type Client = ReturnType<typeof createClient>;

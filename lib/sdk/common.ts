@@ -1,0 +1,86 @@
+import { z } from "zod";
+
+export const ERROR_CODES = [
+  "BAD_REQUEST",
+  "INVALID_JSON",
+  "INVALID_FLOW",
+  "UNAUTHENTICATED",
+  "FORBIDDEN",
+  "NOT_FOUND",
+  "METHOD_NOT_ALLOWED",
+  "STALE_REVISION",
+  "PATH_TAKEN",
+  "CONFLICT",
+  "TOO_LARGE",
+  "TOO_DEEP",
+  "UNSUPPORTED_MEDIA_TYPE",
+  "QUEUE_FULL",
+  "RUN_FAILED",
+  "UNAVAILABLE",
+  "INTERNAL",
+  // The client makes this one, with the status 0, when no answer came.
+  "UNREACHABLE",
+] as const;
+export type ErrorCode = (typeof ERROR_CODES)[number];
+
+/** One finding of validation. `step` is absent when it concerns the whole flow. */
+export const problemSchema = z.object({
+  code: z.string(),
+  step: z.string().optional(),
+  field: z.string().optional(),
+  message: z.string(),
+});
+export type Problem = z.infer<typeof problemSchema>;
+
+export const errorBodySchema = z.object({
+  code: z.enum(ERROR_CODES),
+  message: z.string(),
+  /** With `INVALID_FLOW`. */
+  problems: z.array(problemSchema).optional(),
+  /** With `STALE_REVISION`: the revision that is stored. */
+  revision: z.int().optional(),
+  /** With `RUN_FAILED`. */
+  runId: z.string().optional(),
+});
+export type ErrorBody = z.infer<typeof errorBodySchema>;
+
+/** ISO text in UTC. */
+export const timeSchema = z.iso.datetime();
+
+export const pageQuerySchema = z.strictObject({
+  limit: z.coerce.number<number>().int().min(1).max(1000).default(100),
+  /** The `nextCursor` of the page before. */
+  cursor: z.string().optional(),
+});
+
+export interface Page<Item> {
+  data: Item[];
+  /** `null` on the last page. */
+  nextCursor: string | null;
+}
+
+/** A switch in a query string. */
+export const flagSchema = z.union([z.boolean(), z.stringbool()], "Expected true or false");
+
+export const healthSchema = z.object({ status: z.literal("ok"), version: z.string() });
+export type Health = z.infer<typeof healthSchema>;
+
+export const ROLES = ["public", "viewer", "editor", "owner"] as const;
+export type Role = (typeof ROLES)[number];
+
+export const serverInfoSchema = z.object({
+  version: z.string(),
+  /** The operator's address for this server. When `null`, webhook paths follow the address that was used to reach it. */
+  publicUrl: z.string().nullable(),
+  limits: z.object({
+    requestBytes: z.int(),
+    responseBytes: z.int(),
+    outputBytes: z.int(),
+    jsonDepth: z.int(),
+    codeBytes: z.int(),
+    steps: z.int(),
+    loopItems: z.int(),
+  }),
+  actor: z.object({ projectId: z.string(), role: z.enum(ROLES), userId: z.string().nullable() }),
+});
+export type ServerInfo = z.infer<typeof serverInfoSchema>;

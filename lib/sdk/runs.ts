@@ -1,0 +1,126 @@
+import { z } from "zod";
+import { failureSchema } from "@/lib/flow/failure";
+import { RUN_MODES, RUN_STATUSES, type StepRecord } from "@/lib/flow/record";
+import { flowSchema, inputCtxSchema, jsonObjectSchema, jsonSchema } from "@/lib/flow/schema";
+import { flagSchema, pageQuerySchema, timeSchema } from "./common";
+
+/** What started a run: a person or a token, a trigger, or another flow's `onFailure`. */
+export const RUN_SOURCES = ["manual", "webhook", "schedule", "failure"] as const;
+export type RunSource = (typeof RUN_SOURCES)[number];
+
+/** A loop's record always has `passCount` and `failedPasses`, and has `passes` unless they were declined. */
+export interface RunStep extends StepRecord {
+  passCount?: number;
+  /** The indexes of the passes in which a step failed. */
+  failedPasses?: number[];
+  passes?: RunPass[];
+}
+export type RunSteps = Record<string, RunStep>;
+
+export interface RunPass {
+  index: number;
+  steps: RunSteps;
+}
+
+const runStepsSchema = z.custom<RunSteps>();
+export const runPassSchema = z.object({ index: z.int(), steps: runStepsSchema });
+
+export const runSummarySchema = z.object({
+  id: z.string(),
+  /** `null` for an inline flow. */
+  flowId: z.string().nullable(),
+  flowName: z.string(),
+  /** The published version, or `null` for a draft. */
+  version: z.int().nullable(),
+  source: z.enum(RUN_SOURCES),
+  mode: z.enum(RUN_MODES),
+  step: z.string().nullable(),
+  status: z.enum(RUN_STATUSES),
+  /** Its `step` is empty when no step is to blame, as when the server stopped. */
+  error: failureSchema.extend({ step: z.string() }).nullable(),
+  createdAt: timeSchema,
+  /** Both are `null` until the run ends. The duration leaves out time spent in the queue. */
+  finishedAt: timeSchema.nullable(),
+  durationMs: z.number().nullable(),
+});
+export type RunSummary = z.infer<typeof runSummarySchema>;
+
+/** While a run is going, `steps` holds those that have finished. */
+export const runSchema = runSummarySchema.extend({
+  output: jsonSchema,
+  state: jsonObjectSchema,
+  steps: runStepsSchema,
+});
+export type Run = z.infer<typeof runSchema>;
+
+/** A run with all that is needed to draw it and to run it again. */
+export const runDetailSchema = runSchema.extend({ flow: flowSchema, ctx: inputCtxSchema });
+export type RunDetail = z.infer<typeof runDetailSchema>;
+
+export const startRunSchema = z
+  .strictObject({
+    /** With `flowId` too, this flow is run and the run goes into that flow's history. */
+    flow: z.unknown().optional(),
+    flowId: z.string().optional(),
+    ctx: inputCtxSchema.optional(),
+    mode: z.enum(RUN_MODES).default("flow"),
+    step: z.string().optional(),
+    /** In mode `last-run`: the run to use in place of the latest. */
+    fromRunId: z.string().optional(),
+    stepTimeoutMs: z.number().positive().optional(),
+    wait: z.boolean().default(true),
+    /** `false` leaves the passes of loops out of the answer. */
+    passes: z.boolean().default(true),
+  })
+  .refine(({ flow, flowId }) => flow !== undefined || flowId !== undefined, "Give a flow or a flowId");
+export type StartRun = z.input<typeof startRunSchema>;
+
+export const readRunQuerySchema = z.strictObject({ passes: flagSchema.default(true) });
+
+const queryTimeSchema = z.union([z.iso.datetime({ offset: true }), z.iso.date()], "Expected an ISO date or time");
+
+export const runFilterSchema = z.strictObject({
+  flowId: z.string().optional(),
+  status: z.enum(RUN_STATUSES).optional(),
+  source: z.enum(RUN_SOURCES).optional(),
+  mode: z.enum(RUN_MODES).optional(),
+  /** Runs created at or after `since`, and before `until`. */
+  since: queryTimeSchema.optional(),
+  until: queryTimeSchema.optional(),
+});
+export type RunFilter = z.infer<typeof runFilterSchema>;
+
+export const runListQuerySchema = runFilterSchema.extend(pageQuerySchema.shape);
+export type RunListQuery = z.input<typeof runListQuerySchema>;
+
+/** The span is the last 24 hours unless `since` and `until` say otherwise. */
+export const runStatsQuerySchema = runFilterSchema.extend({
+  buckets: z.coerce.number<number>().int().min(1).max(500).default(24),
+});
+export type RunStatsQuery = z.input<typeof runStatsQuerySchema>;
+
+const tallySchema = z.object({
+  counts: z.record(z.enum(RUN_STATUSES), z.int()),
+  /** Over the runs that have ended, and `null` when there are none. */
+  meanDurationMs: z.number().nullable(),
+  maxDurationMs: z.number().nullable(),
+});
+export type RunTally = z.infer<typeof tallySchema>;
+
+export const runStatsSchema = z.object({
+  bucketMs: z.int(),
+  /** Oldest first, empty ones included. */
+  buckets: z.array(tallySchema.extend({ start: timeSchema })),
+  total: tallySchema,
+});
+export type RunStats = z.infer<typeof runStatsSchema>;
+
+/**
+ * A listener gets the latest event of each step, however late it joins, so a step may finish without having been seen
+ * to start, and quick passes of a loop are skipped. `passes` is the pass of each loop around the step, outermost
+ * first. `run-finished` comes last. No record here holds a loop's passes.
+ */
+export type RunEvent =
+  | { type: "step-started"; key: string; passes: readonly number[] }
+  | { type: "step-finished"; key: string; passes: readonly number[]; record: RunStep }
+  | { type: "run-finished"; run: Run };
