@@ -49,6 +49,9 @@ const flowCalls = ({ json, data, events }: Transport) => ({
 const runCalls = ({ json, data, events }: Transport) => ({
   /** Resolves when the run ends, whether it succeeded or not. With `wait: false`, as soon as it is stored. */
   start: (body: Runs.StartRun, options?: CallOptions) => data<Runs.Run>("POST", v1`/runs`, { ...options, body }),
+  /** Starts a run and follows it in one request. The run goes on if the listener leaves. */
+  stream: (body: Omit<Runs.StartRun, "wait" | "passes">, options?: CallOptions) =>
+    events<Runs.RunEvent>("POST", v1`/runs/stream`, "run-finished", { ...options, body }),
   /** Newest first. */
   list: (query?: Runs.RunListQuery, options?: CallOptions) =>
     json<Page<Runs.RunSummary>>("GET", v1`/runs`, { ...options, query }),
@@ -63,7 +66,7 @@ const runCalls = ({ json, data, events }: Transport) => ({
    */
   pass: (id: string, loopKey: string, indexes: readonly number[], options?: CallOptions) =>
     data<Runs.RunPass>("GET", v1`/runs/${id}/passes/${loopKey}/${indexes.join(".")}`, options),
-  /** Ends after `run-finished`, which is the only event of a run that has already ended. */
+  /** A run that has already ended gives only `run-started` and `run-finished`. */
   events: (id: string, options?: CallOptions) =>
     events<Runs.RunEvent>("GET", v1`/runs/${id}/events`, "run-finished", options),
   /** Resolves once the run has ended, without its passes. A run that had already ended is left as it was. */

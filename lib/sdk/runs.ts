@@ -118,9 +118,10 @@ export type RunStats = z.infer<typeof runStatsSchema>;
 /**
  * A listener gets the latest event of each step, however late it joins, so a step may finish without having been seen
  * to start, and quick passes of a loop are skipped. `passes` is the pass of each loop around the step, outermost
- * first. `run-finished` comes last. No record here holds a loop's passes.
+ * first. `run-started` comes first and `run-finished` last. No record here holds a loop's passes.
  */
 export type RunEvent =
+  | { type: "run-started"; run: RunSummary }
   | { type: "step-started"; key: string; passes: readonly number[] }
   | { type: "step-finished"; key: string; passes: readonly number[]; record: RunStep }
   | { type: "run-finished"; run: Run };
