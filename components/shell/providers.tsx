@@ -1,0 +1,32 @@
+"use client";
+
+import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
+import { ThemeProvider } from "next-themes";
+import { Tooltip } from "radix-ui";
+import { useState, type ReactNode } from "react";
+import { ConfirmHost } from "@/components/ui/confirm";
+import { Toaster } from "@/components/ui/toast";
+
+const createQueryClient = () =>
+  new QueryClient({
+    defaultOptions: {
+      // The server is often on this machine, so being offline says nothing about reaching it.
+      queries: { retry: false, networkMode: "always" },
+      mutations: { networkMode: "always" },
+    },
+  });
+
+export function Providers({ children }: { children: ReactNode }) {
+  const [queryClient] = useState(createQueryClient);
+  return (
+    <ThemeProvider attribute="class" disableTransitionOnChange>
+      <QueryClientProvider client={queryClient}>
+        <Tooltip.Provider delayDuration={400}>
+          {children}
+          <ConfirmHost />
+          <Toaster />
+        </Tooltip.Provider>
+      </QueryClientProvider>
+    </ThemeProvider>
+  );
+}

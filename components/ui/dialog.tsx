@@ -1,0 +1,54 @@
+"use client";
+
+import { X } from "lucide-react";
+import { Dialog as Radix } from "radix-ui";
+import { useRef, type ReactNode } from "react";
+import { Button } from "./button";
+import { cn } from "./cn";
+import { FLOATING } from "./styles";
+
+const WIDTHS = { sm: "max-w-md", md: "max-w-xl", lg: "max-w-3xl", xl: "max-w-5xl" };
+
+interface DialogProps {
+  open: boolean;
+  onOpenChange(open: boolean): void;
+  title: ReactNode;
+  description?: ReactNode;
+  footer?: ReactNode;
+  size?: keyof typeof WIDTHS;
+  role?: "dialog" | "alertdialog";
+  /** For the scrolling body. */
+  className?: string;
+  children?: ReactNode;
+}
+
+export function Dialog(props: DialogProps) {
+  const { open, onOpenChange, title, description, footer, size = "md", role = "dialog", className, children } = props;
+  // Radix hands the focus back only to a trigger of its own, and these dialogs open from anywhere.
+  const opener = useRef<Element>(null);
+  return (
+    <Radix.Root open={open} onOpenChange={onOpenChange}>
+      <Radix.Portal>
+        <Radix.Overlay className="fixed inset-0 z-50 flex animate-appear items-start justify-center bg-scrim px-4 pt-[10vh]">
+          <Radix.Content
+            role={role}
+            {...(!description && { "aria-describedby": undefined })}
+            onOpenAutoFocus={() => (opener.current = document.activeElement)}
+            onCloseAutoFocus={() => opener.current instanceof HTMLElement && opener.current.focus()}
+            className={cn(FLOATING, "relative flex max-h-[82vh] w-full flex-col rounded-xl", WIDTHS[size])}
+          >
+            <div className="px-5 py-4 pr-12 wrap-anywhere">
+              <Radix.Title className="text-base font-semibold">{title}</Radix.Title>
+              {description && <Radix.Description className="mt-1 text-muted">{description}</Radix.Description>}
+            </div>
+            {children && <div className={cn("min-h-0 overflow-y-auto px-5 pt-0.5 pb-5", className)}>{children}</div>}
+            {footer && <div className="flex items-center justify-end gap-2 border-t px-5 py-3">{footer}</div>}
+            <Radix.Close asChild>
+              <Button variant="ghost" aria-label="Close" icon={<X />} className="absolute top-3.5 right-3.5 w-7 px-0" />
+            </Radix.Close>
+          </Radix.Content>
+        </Radix.Overlay>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}

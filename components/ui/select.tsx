@@ -1,0 +1,98 @@
+"use client";
+
+import { Check, ChevronDown } from "lucide-react";
+import { Select as Radix } from "radix-ui";
+import type { ReactNode } from "react";
+import { cn } from "./cn";
+import { useFieldControl } from "./field";
+import { CONTROL, FLOATING, LIST_ITEM } from "./styles";
+
+export interface SelectOption<Value extends string = string> {
+  /** Never the empty string. */
+  value: Value;
+  label: string;
+  icon?: ReactNode;
+  description?: string;
+  /** Disables the option, and is shown in place of its description. */
+  disabledReason?: string;
+}
+
+interface SelectProps<Value extends string> {
+  value: Value | undefined;
+  onChange(value: Value): void;
+  options: readonly SelectOption<Value>[];
+  /** The accessible name, when there is no `Field` around it. */
+  label?: string;
+  placeholder?: string;
+  /** `ghost` has no border and takes only the width that it needs, for toolbars. */
+  variant?: "outline" | "ghost";
+  size?: "sm" | "md";
+  disabled?: boolean;
+  className?: string;
+}
+
+const GHOST =
+  "rounded-md font-medium text-muted hover:bg-active hover:text-fg disabled:opacity-55 aria-expanded:bg-active";
+
+export function Select<Value extends string>(props: SelectProps<Value>) {
+  const { value, onChange, options, label, placeholder = "Choose…", variant, size, disabled, className } = props;
+  return (
+    <Radix.Root value={value ?? ""} onValueChange={onChange} disabled={disabled}>
+      <Radix.Trigger
+        aria-label={label}
+        {...useFieldControl()}
+        className={cn(
+          variant === "ghost" ? GHOST : CONTROL,
+          "inline-flex items-center justify-between gap-1.5 px-2 text-left data-placeholder:text-faint",
+          size === "sm" ? "h-6 text-xs" : "h-7",
+          className,
+        )}
+      >
+        <span className="truncate">
+          <Radix.Value placeholder={placeholder} />
+        </span>
+        <ChevronDown className="text-faint" />
+      </Radix.Trigger>
+      <Radix.Portal>
+        <Radix.Content
+          position="popper"
+          sideOffset={4}
+          collisionPadding={8}
+          aria-label={label}
+          className={cn(
+            FLOATING,
+            "max-h-[min(28rem,var(--radix-select-content-available-height))] max-w-96 min-w-(--radix-select-trigger-width)",
+          )}
+        >
+          <Radix.Viewport className="p-1">
+            {options.map((option) => (
+              <Option key={option.value} {...option} />
+            ))}
+          </Radix.Viewport>
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
+
+function Option({ value, label, icon, description, disabledReason }: SelectOption) {
+  const note = disabledReason ?? description;
+  return (
+    <Radix.Item value={value} textValue={label} disabled={!!disabledReason} className={cn(LIST_ITEM, "items-start")}>
+      <div className="min-w-0 flex-1">
+        <Radix.ItemText>
+          <span className="flex items-center gap-1.5">
+            {icon}
+            <span className="truncate">{label}</span>
+          </span>
+        </Radix.ItemText>
+        {note && <div className="text-xs text-faint">{note}</div>}
+      </div>
+      <span className="mt-0.75 w-3.5 text-accent">
+        <Radix.ItemIndicator>
+          <Check />
+        </Radix.ItemIndicator>
+      </span>
+    </Radix.Item>
+  );
+}

@@ -1,0 +1,80 @@
+"use client";
+
+import Link from "next/link";
+import type { ComponentProps, KeyboardEvent } from "react";
+import { cn } from "./cn";
+
+const MOVES: Record<string, number> = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 };
+
+/** Arrows, J and K walk the rows' links. */
+function moveFocus(event: KeyboardEvent<HTMLTableElement>) {
+  const move = MOVES[event.key];
+  const links = [...event.currentTarget.querySelectorAll<HTMLElement>("[data-row-link]")];
+  const at = links.indexOf(event.target as HTMLElement);
+  if (!move || at < 0) return;
+  event.preventDefault();
+  links[at + move]?.focus();
+}
+
+export function Table({ label, className, ...props }: ComponentProps<"table"> & { label: string }) {
+  return (
+    <table
+      aria-label={label}
+      onKeyDown={moveFocus}
+      className={cn("w-full table-fixed border-separate border-spacing-0", className)}
+      {...props}
+    />
+  );
+}
+
+const CELL = "truncate border-b px-3 first:pl-5 last:pr-5";
+
+export function Th({ className, ...props }: ComponentProps<"th">) {
+  return (
+    <th
+      className={cn(CELL, "sticky top-0 z-2 h-8 bg-surface text-left text-xs font-medium text-faint", className)}
+      {...props}
+    />
+  );
+}
+
+export function Tr({ className, ...props }: ComponentProps<"tr">) {
+  return <tr className={cn("group/row relative hover:bg-hover has-aria-expanded:bg-hover", className)} {...props} />;
+}
+
+export function Td({ className, ...props }: ComponentProps<"td">) {
+  return <td className={cn(CELL, "h-10", className)} {...props} />;
+}
+
+/** Makes its whole row a link. Other controls in the row need `relative` to lie above it. */
+export function RowLink({ className, ...props }: ComponentProps<typeof Link>) {
+  return (
+    <Link
+      data-row-link
+      prefetch={false}
+      className={cn(
+        "scroll-my-12 outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-accent focus-visible:after:outline-2",
+        className,
+      )}
+      {...props}
+    />
+  );
+}
+
+/** Stands in for a table while it loads. */
+export function TableSkeleton({ label }: { label: string }) {
+  return (
+    <div role="status" aria-label={label} className="animate-appear-late">
+      <div className="h-8 border-b" />
+      {[34, 22, 28, 18, 25].map((width) => (
+        <div
+          key={width}
+          className="flex h-10 items-center justify-between border-b px-5 *:h-2.5 *:animate-pulse *:rounded-full *:bg-active"
+        >
+          <div style={{ width: `${width}%` }} />
+          <div className="w-24" />
+        </div>
+      ))}
+    </div>
+  );
+}
