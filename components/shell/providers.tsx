@@ -11,7 +11,8 @@ const createQueryClient = () =>
   new QueryClient({
     defaultOptions: {
       // The server is often on this machine, so being offline says nothing about reaching it.
-      queries: { retry: false, networkMode: "always" },
+      // Sharing structure would walk and copy users' data, which can be very large.
+      queries: { retry: false, networkMode: "always", structuralSharing: false },
       mutations: { networkMode: "always" },
     },
   });

@@ -1,0 +1,20 @@
+import { queryOptions } from "@tanstack/react-query";
+import { createClient } from "@/lib/sdk";
+
+/** The interface's one way to the server. */
+export const api = createClient({ baseUrl: "" });
+
+// Every key about flows opens with "flows", and every key about runs with "runs", so one invalidation reaches them all.
+
+export const infoQuery = queryOptions({ queryKey: ["info"], queryFn: () => api.info(), staleTime: Infinity });
+
+export const flowQuery = (id: string) =>
+  queryOptions({ queryKey: ["flows", "one", id], queryFn: ({ signal }) => api.flows.get(id, { signal }) });
+
+/** Without the passes of its loops. */
+export const runQuery = (id: string) =>
+  queryOptions({
+    queryKey: ["runs", "one", id],
+    queryFn: ({ signal }) => api.runs.get(id, { passes: false }, { signal }),
+    staleTime: ({ state }) => (state.data?.finishedAt ? Infinity : 0),
+  });
