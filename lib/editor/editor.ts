@@ -1,0 +1,139 @@
+import { createStore, type StoreApi } from "zustand/vanilla";
+import { loadFlow } from "@/lib/engine";
+import { allSteps } from "@/lib/flow/graph";
+import type { Flow } from "@/lib/flow/schema";
+import { messageOf } from "@/lib/flow/step-error";
+import { allIds } from "./ids";
+import { withLayout } from "./layout/auto-layout";
+import { findProblems } from "./problems";
+import type { EditorState, Snapshot } from "./state";
+
+const UNDO_DEPTH = 200;
+const TYPING_PAUSE_MS = 1000;
+const VALIDATION_DELAY_MS = 200;
+
+export interface EditOptions {
+  /** Edits with the same name, with no pause or other edit between them, are undone as one. */
+  coalesce?: string;
+  /** What is selected afterwards. */
+  select?: Iterable<string>;
+  /** The step that is open afterwards. */
+  open?: string | null;
+  /** The caller shows a refusal itself. */
+  quiet?: boolean;
+}
+
+export interface Editor {
+  store: StoreApi<EditorState>;
+  /**
+   * The one way to change the flow. Returns `undefined`, or why it changed nothing: `change` threw, or
+   * gave a flow that `loadFlow` refuses.
+   */
+  edit(change: (flow: Flow) => Flow, options?: EditOptions): string | undefined;
+  undo(): void;
+  redo(): void;
+  /** Selects steps by key, and edges and notes by id. An open inspector follows a single selected step. */
+  select(ids: Iterable<string>): void;
+  /** Selects a step and shows it in the inspector, or with `null` closes the inspector. */
+  open(key: string | null): void;
+  setFullScreen(fullScreen: boolean): void;
+  /** Tells the person that something they asked for was not done. */
+  refuse(message: string): void;
+}
+
+const index = (flow: Flow) => new Map(allSteps(flow).map((placed) => [placed.step.key, placed]));
+const snapshot = ({ flow, selected, openKey }: EditorState): Snapshot => ({ flow, selected, openKey });
+
+export function createEditor(flowId: string, loaded: Flow, refuse: (message: string) => void): Editor {
+  const first = withLayout(loaded);
+  const store = createStore<EditorState>(() => ({
+    flowId,
+    flow: first,
+    placed: index(first),
+    past: [],
+    future: [],
+    selected: new Set(),
+    openKey: null,
+    fullScreen: false,
+    ...findProblems(first),
+    run: null,
+    running: new Set(),
+    results: new Map(),
+    shownPasses: new Map(),
+    save: { status: "saved" },
+  }));
+  let typing: { name?: string; at: number } | undefined;
+  let validation: ReturnType<typeof setTimeout> | undefined;
+
+  function show({ flow, selected, openKey }: Snapshot, rest: Partial<EditorState>) {
+    const ids = allIds(flow);
+    const kept = [...selected].filter((id) => ids.has(id));
+    const stillOpen = openKey !== null && ids.has(openKey);
+    store.setState({
+      flow,
+      placed: index(flow),
+      selected: kept.length === selected.size ? selected : new Set(kept),
+      ...(stillOpen ? { openKey } : { openKey: null, fullScreen: false }),
+      ...rest,
+    });
+    clearTimeout(validation);
+    validation = setTimeout(() => store.setState((state) => findProblems(state.flow, state)), VALIDATION_DELAY_MS);
+  }
+
+  function edit(change: (flow: Flow) => Flow, { coalesce, select, open, quiet }: EditOptions = {}) {
+    const state = store.getState();
+    let flow: Flow;
+    try {
+      flow = change(state.flow);
+      if (flow === state.flow) return undefined;
+      // Only as a check: the copy that it returns would make every step look changed.
+      loadFlow(flow);
+      flow = withLayout(flow);
+    } catch (error) {
+      if (!quiet) refuse(messageOf(error));
+      return messageOf(error);
+    }
+    const goesOn = coalesce !== undefined && typing?.name === coalesce && Date.now() - typing.at < TYPING_PAUSE_MS;
+    typing = { name: coalesce, at: Date.now() };
+    // A new step does not inherit the result of a deleted one whose key it takes.
+    const orphans = [...state.results.keys()].filter((key) => !state.placed.has(key));
+    show(
+      { flow, selected: select ? new Set(select) : state.selected, openKey: open === undefined ? state.openKey : open },
+      {
+        past: goesOn ? state.past : [...state.past.slice(1 - UNDO_DEPTH), snapshot(state)],
+        future: [],
+        ...(orphans.length > 0 && { results: new Map([...state.results].filter(([key]) => state.placed.has(key))) }),
+      },
+    );
+    return undefined;
+  }
+
+  function travel(from: "past" | "future", to: "past" | "future") {
+    const state = store.getState();
+    const moment = state[from].at(-1);
+    if (!moment) return;
+    typing = undefined;
+    // Undo shows the step that it changes, but does not open an inspector that was closed.
+    const openKey = state.openKey === null ? null : (moment.openKey ?? state.openKey);
+    show({ ...moment, openKey }, { [from]: state[from].slice(0, -1), [to]: [...state[to], snapshot(state)] });
+  }
+
+  return {
+    store,
+    edit,
+    refuse,
+    undo: () => travel("past", "future"),
+    redo: () => travel("future", "past"),
+    select(ids) {
+      const { openKey, placed } = store.getState();
+      const selected = new Set(ids);
+      const [only = ""] = selected.size === 1 ? selected : [];
+      store.setState({ selected, openKey: openKey !== null && placed.has(only) ? only : openKey });
+    },
+    open(key) {
+      if (key === null) store.setState({ openKey: null, fullScreen: false });
+      else if (store.getState().placed.has(key)) store.setState({ openKey: key, selected: new Set([key]) });
+    },
+    setFullScreen: (fullScreen) => store.setState({ fullScreen }),
+  };
+}

@@ -1,0 +1,81 @@
+import { allSteps, bodyOf, isTrigger, OUT_PORT, triggerOf } from "@/lib/flow/graph";
+import { TEMPLATE_ROOTS, type Edge, type Flow, type Graph, type Position, type Step } from "@/lib/flow/schema";
+import { definitionOf } from "@/lib/steps";
+import { edgeId, freeName } from "../ids";
+import { boundsOf, boxOf, firstFree, FRAME, GAP, minus, originOf, sizeOf, snap } from "../layout/geometry";
+import { growFrames, makeRoom } from "../layout/spacing";
+import { connect, edgeOf } from "./edges";
+import { containerOf, requireStep, updateGraph, type Container } from "./graphs";
+
+/** Where a new step goes. Positions are on the canvas. Without one, a free place is found. */
+export type Placement =
+  | { inside: Container; position?: Position }
+  | { after: string; port?: string; position?: Position }
+  | { before: string; position?: Position }
+  | { on: Edge };
+
+export const takenKeys = (flow: Flow): Set<string> =>
+  new Set([...TEMPLATE_ROOTS, ...allSteps(flow).map(({ step }) => step.key)]);
+
+export function newStep(flow: Flow, kind: string, config: Step["config"] = {}): Step {
+  const wanted = kind === "trigger" ? "start" : kind.replaceAll("-", "_");
+  return { key: freeName(wanted, takenKeys(flow)), kind, config };
+}
+
+/** A step's ports but the error port. */
+export const portsOf = (step: Step): string[] => definitionOf(step).ports ?? [OUT_PORT];
+
+export function graphIn(flow: Flow, container: Container): { graph: Graph; origin: Position } {
+  if (container === null) return { graph: flow, origin: originOf([]) };
+  const { step, loops } = requireStep(flow, container);
+  return { graph: bodyOf(step) as Graph, origin: originOf([...loops, step]) };
+}
+
+function neighbourOf(placement: Placement): string | undefined {
+  if ("on" in placement) return placement.on.from;
+  if ("after" in placement) return placement.after;
+  return "before" in placement ? placement.before : undefined;
+}
+
+function findPlace(flow: Flow, step: Step, placement: Placement, container: Container): Position {
+  const { graph, origin } = graphIn(flow, container);
+  const corner = { x: FRAME.left, y: FRAME.top };
+  if (container !== null && graph.steps.length === 0) return corner;
+  const boxes = graph.steps.map(boxOf);
+  const free = (position: Position) => firstFree({ ...position, ...sizeOf(step) }, boxes);
+  if ("position" in placement && placement.position) return free(minus(placement.position, origin));
+  const neighbour = neighbourOf(placement);
+  if (neighbour === undefined) return free(boundsOf(boxes));
+  const { x, y, width } = boxOf(requireStep(flow, neighbour).step);
+  if ("before" in placement) return free({ x: x - GAP.x - sizeOf(step).width, y });
+  if ("on" in placement) return { x: x + width + GAP.x, y: boxOf(requireStep(flow, placement.on.to).step).y };
+  return free({ x: x + width + GAP.x, y });
+}
+
+/** Puts a step that has no edges in the middle of an edge of its graph. */
+export function splitEdge(graph: Graph, edge: Edge, step: Step): Graph {
+  const halves = [edgeOf(edge.from, step.key, edge.port), edgeOf(step.key, edge.to, portsOf(step)[0])];
+  const edges = graph.edges.flatMap((other) => (edgeId(other) === edgeId(edge) ? halves : other));
+  return makeRoom({ ...graph, edges }, step.key);
+}
+
+export function addStep(flow: Flow, step: Step, placement: Placement = { inside: null }): Flow {
+  const neighbour = neighbourOf(placement);
+  const container = "inside" in placement ? placement.inside : containerOf(requireStep(flow, neighbour as string));
+  if (isTrigger(step)) {
+    if (triggerOf(flow)) throw new Error("A flow has one trigger. Open it to change how the flow starts.");
+    if (container !== null) throw new Error("A trigger cannot go inside a loop.");
+    if ("on" in placement || "after" in placement) throw new Error("Nothing can lead into the trigger.");
+  }
+  const placed = { ...step, position: snap(findPlace(flow, step, placement, container)) };
+  let next = updateGraph(flow, container, (graph) => {
+    const added = { ...graph, steps: [...graph.steps, placed] };
+    return "on" in placement ? splitEdge(added, placement.on, placed) : added;
+  });
+  if ("before" in placement) next = connect(next, step.key, placement.before, portsOf(step)[0]);
+  if ("after" in placement) {
+    const port = placement.port ?? portsOf(requireStep(flow, placement.after).step)[0];
+    next = connect(next, placement.after, step.key, port);
+  }
+  return growFrames(next, step.key);
+}
