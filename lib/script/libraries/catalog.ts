@@ -56,30 +56,31 @@ export const describeRefusedLibrary = (specifier: string): string =>
   `Library "${specifier}" is not allowed. Import one of ${LIBRARY_NAMES.join(", ")}, ` +
   "or use the container runtime for other packages.";
 
+/** The bundles behind the larger globals, with the globals that each exports. */
+export const GLOBAL_PARTS = {
+  url: ["URL", "URLSearchParams"],
+  encoding: ["TextEncoder", "TextDecoder"],
+  clone: ["structuredClone", "DOMException"],
+  events: ["Event", "EventTarget", "AbortController", "AbortSignal"],
+};
+
 /**
- * The bundles behind globals, each with the words (names or properties) by which a script reaches it. Loading one
- * ahead for a script that has such a word is only a saving: the global loads it on first use otherwise.
+ * The bundles that any script may come to need, each with the words (names or properties) by which a script reaches
+ * it. Loading one ahead for a script that has such a word is only a saving: it is loaded on first use otherwise.
  */
 export const PARTS: Record<string, readonly string[]> = {
-  url: ["URL", "URLSearchParams"],
-  encoding: ["TextEncoder", "TextDecoder", "atob", "btoa"],
-  clone: ["structuredClone"],
-  events: ["Event", "EventTarget", "AbortController", "AbortSignal"],
-  exception: ["DOMException"],
-  crypto: ["crypto"],
-  intl: ["Intl"],
+  ...GLOBAL_PARTS,
+  "encoding-tables": [],
   "helper-text": ["slugify", "extractEmails"],
   "helper-markdown": ["html2markdown"],
   "helper-date": ["formatDate"],
 };
 
-/** The other bundles that a bundle may load, at once or on first use. */
+/** The other bundles that a bundle loads, at once or in ordinary use. */
 const NEEDS: Record<string, readonly string[]> = {
-  "lodash-fp": ["lodash"],
-  "zod-mini": ["zod"],
   axios: ["url", "encoding", "events"],
-  jsonwebtoken: ["encoding"],
-  crypto: ["encoding"],
+  jsonata: ["jsonata-async"],
+  zod: ["url"],
 };
 
 /** These bundles and all that they need, each after its needs. */
