@@ -1,0 +1,132 @@
+"use client";
+
+import { Braces, Download, File, ListTree, Search, Table2 } from "lucide-react";
+import { memo, useMemo, useState, type ReactNode } from "react";
+import { Button, cn, CopyButton, EmptyState, formatCount, plural, Segmented, Select, useStored } from "@/components/ui";
+import { formatPath, type Json } from "@/lib/flow/json";
+import { formatBytes } from "@/lib/flow/limits";
+import { DownloadMenu } from "./download-menu";
+import { downloadFile } from "./downloads";
+import { fieldActions, textToCopy, type FieldOptions } from "./fields";
+import { JsonView } from "./json-view";
+import { MAX_MATCHES } from "./search";
+import { TableView } from "./table-view";
+import { findLists } from "./tables";
+import { TextView } from "./text-view";
+import { TreeView } from "./tree-view";
+import { useSearch } from "./use-search";
+import { fileNameOf, isContainer, isFileValue, sizeOf, type FileValue } from "./values";
+
+const MODES = [
+  { value: "tree", label: "Tree", icon: <ListTree /> },
+  { value: "table", label: "Table", icon: <Table2 /> },
+  { value: "json", label: "JSON", icon: <Braces /> },
+] as const;
+type Mode = (typeof MODES)[number]["value"];
+
+export interface DataViewProps extends FieldOptions {
+  value: Json;
+  /** The accessible name. The chosen view is remembered under it, and downloads are named after it. */
+  label?: string;
+  /** Shown at the start of the toolbar. */
+  title?: ReactNode;
+  className?: string;
+}
+
+/** Any JSON value, of any size. It fills its parent, which must have a height. */
+export const DataView = memo(function DataView({ value, label = "Data", title, className, ...options }: DataViewProps) {
+  const [mode, setMode] = useStored<Mode>(`data-view.${label}`, "tree");
+  const [query, setQuery] = useState("");
+  const [listName, setListName] = useState<string>();
+  const found = useSearch(value, query);
+  const lists = useMemo(() => findLists(value), [value]);
+  const list = lists.find((path) => formatPath(path) === listName) ?? lists[0];
+  const container = isContainer(value) && sizeOf(value) > 0 ? value : undefined;
+
+  function content() {
+    if (!container) return <TextView value={value} label={label} />;
+    if (found?.count === 0) return <EmptyState title="No matches" description="No key or value contains that text." />;
+    const props = { value: container, label, query, matches: found?.branches, fields: fieldActions(options) };
+    if (mode === "table") return <TableView {...props} at={list ?? []} />;
+    // What was closed before a search must not hide its matches.
+    return mode === "json" ? <JsonView {...props} /> : <TreeView key={found ? query : ""} {...props} />;
+  }
+
+  return (
+    <div
+      className={cn(
+        "@container flex h-full min-h-0 min-w-0 flex-col",
+        !container && !title && "flex-row-reverse",
+        className,
+      )}
+    >
+      <div className="flex h-8 shrink-0 items-center gap-1 px-1.5 text-xs">
+        {title}
+        {container ? <SearchBox label={label} query={query} onChange={setQuery} /> : <span className="flex-1" />}
+        {found && (
+          <span role="status" className="whitespace-nowrap text-faint @max-xs:sr-only">
+            {found.count === MAX_MATCHES
+              ? `First ${formatCount(MAX_MATCHES)}`
+              : plural(found.count, "match", "matches")}
+          </span>
+        )}
+        {container && (
+          <Segmented label={`Show ${label} as`} size="sm" iconsOnly options={MODES} value={mode} onChange={setMode} />
+        )}
+        <div className={cn("flex", container && "@max-3xs:hidden")}>
+          <CopyButton text={() => textToCopy(value)} />
+          <DownloadMenu name={label.toLowerCase()} value={value} list={list} />
+        </div>
+      </div>
+      {isFileValue(value) && <FileBar file={value} />}
+      {mode === "table" && list && list.length > 0 && (
+        <Select
+          label="List to show"
+          variant="ghost"
+          size="sm"
+          value={formatPath(list)}
+          onChange={setListName}
+          options={lists.map(formatPath).map((name) => ({ value: name, label: name }))}
+          className="mx-1 mb-1 shrink-0 self-start font-mono"
+        />
+      )}
+      <div className="min-h-0 min-w-0 flex-1">{content()}</div>
+    </div>
+  );
+});
+
+function SearchBox({ label, query, onChange }: { label: string; query: string; onChange(query: string): void }) {
+  return (
+    <label className="flex h-6 min-w-0 flex-1 items-center gap-1.5 rounded-md px-1.5 outline-accent focus-within:outline-1 hover:bg-hover">
+      <Search className="size-3 text-faint" />
+      <input
+        aria-label={`Search ${label}`}
+        placeholder="Search"
+        spellCheck={false}
+        value={query}
+        onChange={(event) => onChange(event.target.value)}
+        onKeyDown={(event) => {
+          if (event.key !== "Escape" || !query) return;
+          event.stopPropagation();
+          onChange("");
+        }}
+        className="w-full min-w-0 outline-none placeholder:text-faint"
+      />
+    </label>
+  );
+}
+
+function FileBar({ file }: { file: FileValue }) {
+  return (
+    <div className="mx-2 mb-1.5 flex shrink-0 items-center gap-2 rounded-md border bg-sunken py-1 pr-1 pl-2 text-xs">
+      <File className="text-faint" />
+      <span className="truncate font-medium">{fileNameOf(file)}</span>
+      <span className="flex-1 whitespace-nowrap text-faint">
+        {typeof file.size === "number" && formatBytes(file.size)}
+      </span>
+      <Button size="sm" icon={<Download />} onClick={() => downloadFile(file)}>
+        Download file
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,7 @@
+export { DataView, type DataViewProps } from "./data-view";
+export { DiffView } from "./diff-view";
+export { PATH_DRAG_TYPE, readDraggedPath } from "./drag";
+export { FailureView } from "./failure-view";
+export { LogView } from "./log-view";
+export { TextDiff } from "./text-diff";
+export { previewOf } from "./values";

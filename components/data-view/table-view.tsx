@@ -1,0 +1,108 @@
+import { useMemo } from "react";
+import { cn } from "@/components/ui";
+import { valueAt, type Json, type Path } from "@/lib/flow/json";
+import { Highlight } from "./highlight";
+import type { Branches } from "./search";
+import { cellOf, columnName, columnsOf, rowsOf, type Column } from "./tables";
+import type { ViewProps } from "./tree-view";
+import { useRows } from "./use-rows";
+import { clip, colourOf, previewOf, type Container } from "./values";
+
+const ROW_HEIGHT = 24;
+const SAMPLED_ROWS = 1000;
+const MAX_COLUMNS = 60;
+const CELL = "truncate border-r border-b px-2 leading-[23px]";
+
+const cellText = (value: Json | undefined) =>
+  value === undefined ? "" : typeof value === "string" ? clip(value, 200) : previewOf(value, 80);
+
+/** Wide enough for the first rows, in characters. */
+function widthOf(column: Column, rows: Json[]): number {
+  const lengths = rows.slice(0, 50).map((row) => cellText(cellOf(row, column)).length);
+  return Math.min(40, Math.max(4, columnName(column).length, ...lengths)) + 3;
+}
+
+/** `at` is where in `value` the table is. */
+export function TableView({ value, at, label, query, matches, fields }: ViewProps & { at: Path }) {
+  const table = valueAt(value, at) as Container;
+  const { rows, columns, template } = useMemo(() => {
+    const rows = rowsOf(table);
+    const columns = columnsOf(rows.slice(0, SAMPLED_ROWS), MAX_COLUMNS);
+    const widths = [String(rows.length).length + 3, ...columns.map((column) => widthOf(column, rows))];
+    return { rows, columns, template: { gridTemplateColumns: widths.map((width) => `${width}ch`).join(" ") } };
+  }, [table]);
+  const matching = Array.isArray(table) ? matchingRows(matches, at) : undefined;
+  const count = matching?.length ?? rows.length;
+  const { scroller, indexes, padding } = useRows(count, ROW_HEIGHT);
+  const pathOf = (row: number, column: Column): Path => [
+    ...at,
+    ...(Array.isArray(table) ? [row] : []),
+    ...(column === null ? [] : [column]),
+  ];
+
+  return (
+    <div
+      ref={scroller}
+      role="table"
+      aria-label={label}
+      aria-rowcount={count + 1}
+      tabIndex={0}
+      className="h-full overflow-auto border-t font-mono text-xs focus-inset"
+    >
+      <div role="row" aria-rowindex={1} style={template} className="sticky top-0 grid w-max bg-sunken text-type-key">
+        <div role="columnheader" className={cn(CELL, "text-right text-faint")}>
+          #
+        </div>
+        {columns.map((column, place) => (
+          <div
+            key={place}
+            role="columnheader"
+            title={columnName(column)}
+            {...fields.dragProps(pathOf(0, column))}
+            className={cn(CELL, "font-medium")}
+          >
+            <Highlight text={columnName(column)} query={query} />
+          </div>
+        ))}
+      </div>
+      <div role="rowgroup" style={padding}>
+        {indexes.map((index) => {
+          const row = matching?.[index] ?? index;
+          return (
+            <div key={row} role="row" aria-rowindex={index + 2} style={template} className="grid w-max hover:bg-hover">
+              <div role="rowheader" className={cn(CELL, "text-right text-faint")}>
+                {row}
+              </div>
+              {columns.map((column, place) => {
+                const cell = cellOf(rows[row] as Json, column);
+                const text = cellText(cell);
+                return (
+                  <div
+                    key={place}
+                    role="cell"
+                    title={text}
+                    {...(cell !== undefined && fields.dragProps(pathOf(row, column)))}
+                    className={cn(CELL, colourOf(cell ?? null), /number|bigint/.test(typeof cell) && "text-right")}
+                  >
+                    <Highlight text={text} query={query} />
+                  </div>
+                );
+              })}
+            </div>
+          );
+        })}
+      </div>
+    </div>
+  );
+}
+
+/** `undefined` when every row is shown: there is no search, or it matched a name above the table. */
+function matchingRows(branches: Branches | undefined, at: Path): number[] | undefined {
+  for (const key of at) {
+    if (!branches) break;
+    const below: Branches | undefined = branches.get(key);
+    if (!below) return [];
+    branches = below.size > 0 ? below : undefined;
+  }
+  return branches && ([...branches.keys()] as number[]);
+}

@@ -1,0 +1,81 @@
+import { Braces, ChevronRight, Copy, Download, Maximize2, TextCursorInput } from "lucide-react";
+import type { ReactNode } from "react";
+import { cn, formatCount } from "@/components/ui";
+import { downloadFile } from "./downloads";
+import type { FieldActions } from "./fields";
+import { Highlight } from "./highlight";
+import type { TreeRow } from "./tree-rows";
+import { clip, colourOf, isContainer, isFileValue, previewOf, sizeOf } from "./values";
+
+export interface RowCommand {
+  label: string;
+  icon: ReactNode;
+  /** The key that runs it on the current row. */
+  shortcut: string;
+  run(): void;
+}
+
+/** One list serves the row's buttons, its menu and its keys. */
+export function commandsFor({ path, value, more }: TreeRow, fields: FieldActions, showText: () => void): RowCommand[] {
+  if (more) return [];
+  const { pick } = fields;
+  return [
+    pick && { label: "Insert", icon: <TextCursorInput />, shortcut: "Enter", run: () => pick(path) },
+    typeof value === "string" &&
+      value.length > 30 && { label: "Show the whole text", icon: <Maximize2 />, shortcut: "V", run: showText },
+    isFileValue(value) && {
+      label: "Download the file",
+      icon: <Download />,
+      shortcut: "D",
+      run: () => downloadFile(value),
+    },
+    { label: "Copy path", icon: <Braces />, shortcut: "P", run: () => fields.copyPath(path) },
+    { label: "Copy value", icon: <Copy />, shortcut: "C", run: () => fields.copyValue(value) },
+  ].filter((command) => !!command);
+}
+
+export function RowContent({ row: { path, value, isOpen, more }, query }: { row: TreeRow; query: string }) {
+  if (more) return <span className="ml-4 font-sans text-accent">Show more ({formatCount(more.left)} left)</span>;
+  const key = path.at(-1);
+  return (
+    <>
+      <span className="w-4 shrink-0 text-faint">
+        {isOpen !== undefined && <ChevronRight className={cn("size-3", isOpen && "rotate-90")} />}
+      </span>
+      <span className={cn("max-w-[70%] shrink-0 truncate", typeof key === "number" ? "text-faint" : "text-type-key")}>
+        <Highlight text={clip(String(key), 200) || '""'} query={typeof key === "string" ? query : ""} />
+      </span>
+      <span className="whitespace-pre text-faint">
+        {Array.isArray(value) && value.length > 0 ? `[${formatCount(sizeOf(value))}] ` : isOpen ? "" : ": "}
+      </span>
+      {!isOpen && (
+        <span className={cn("overflow-hidden text-ellipsis whitespace-pre", colourOf(value))}>
+          <Highlight text={previewOf(value, isContainer(value) ? 120 : 400)} query={query} />
+        </span>
+      )}
+    </>
+  );
+}
+
+export function RowButtons({ commands }: { commands: RowCommand[] }) {
+  return (
+    <span className="absolute right-1 hidden rounded border bg-raised group-hover:flex">
+      {commands.map(({ label, icon, shortcut, run }) => (
+        <button
+          key={label}
+          type="button"
+          tabIndex={-1}
+          aria-label={label}
+          title={`${label} (${shortcut})`}
+          onClick={(event) => {
+            event.stopPropagation();
+            run();
+          }}
+          className="grid h-4.5 w-5.5 place-items-center text-faint hover:text-fg [&>svg]:size-3"
+        >
+          {icon}
+        </button>
+      ))}
+    </span>
+  );
+}

@@ -1,0 +1,64 @@
+import type { Json, Path } from "@/lib/flow/json";
+import { shownChildren, type Branches } from "./search";
+import { childKeys, childOf, isContainer, isFileValue, sizeOf, take, type Container } from "./values";
+
+export const FIRST_PAGE = 100;
+const ROWS_OPEN_AT_FIRST = 60;
+
+export interface TreeRow {
+  id: string;
+  path: Path;
+  value: Json;
+  /** Absent for a value with nothing inside. */
+  isOpen?: boolean;
+  /** Set on the row that stands for the children of `path` that are not shown yet. */
+  more?: { shown: number; left: number };
+}
+
+/** For each container that the person has opened or closed, by id: how many of its children to show. */
+export type Opened = ReadonlyMap<string, number>;
+
+export const idOf = (path: Path): string => JSON.stringify(path);
+
+/** Opens about a screenful, outer levels first. Of a long list only the first item opens, to show the shape. */
+function openAtFirst(root: Container): Set<string> {
+  const open = new Set<string>();
+  const queue: [Container, Path][] = [[root, []]];
+  let room = ROWS_OPEN_AT_FIRST;
+  for (const [container, path] of queue) {
+    const size = sizeOf(container);
+    if (path.length > 0 && (size > room || isFileValue(container))) continue;
+    if (path.length > 0) room -= size;
+    open.add(idOf(path));
+    for (const key of take(childKeys(container), Array.isArray(container) && size > 3 ? 1 : FIRST_PAGE)) {
+      const child = childOf(container, key);
+      if (isContainer(child)) queue.push([child, [...path, key]]);
+    }
+  }
+  return open;
+}
+
+export function treeRows(root: Container, opened: Opened, matches?: Branches): TreeRow[] {
+  const openByDefault = openAtFirst(root);
+  const rows: TreeRow[] = [];
+
+  function addChildren(container: Container, parent: Path, limit: number, branches?: Branches) {
+    for (const [key, below] of take(shownChildren(container, branches), limit)) {
+      const value = childOf(container, key);
+      const path = [...parent, key];
+      const id = idOf(path);
+      if (!isContainer(value) || sizeOf(value) === 0) {
+        rows.push({ id, path, value });
+        continue;
+      }
+      const shown = opened.get(id) ?? (below || openByDefault.has(id) ? FIRST_PAGE : 0);
+      rows.push({ id, path, value, isOpen: shown > 0 });
+      if (shown > 0) addChildren(value, path, shown, below);
+    }
+    const left = (branches?.size ?? sizeOf(container)) - limit;
+    if (left > 0) rows.push({ id: `${idOf(parent)}+`, path: parent, value: container, more: { shown: limit, left } });
+  }
+
+  addChildren(root, [], opened.get(idOf([])) ?? FIRST_PAGE, matches);
+  return rows;
+}

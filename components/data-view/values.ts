@@ -1,0 +1,66 @@
+import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
+
+export type Container = Json[] | JsonObject;
+export type Key = string | number;
+
+export const isContainer = (value: Json): value is Container => typeof value === "object" && value !== null;
+
+// Listing the keys of a very large object is slow, and values never change, so it is done once.
+const objectKeys = new WeakMap<JsonObject, string[]>();
+
+export function keysOf(object: JsonObject): string[] {
+  const keys = objectKeys.get(object) ?? Object.keys(object);
+  objectKeys.set(object, keys);
+  return keys;
+}
+
+export const sizeOf = (container: Container): number =>
+  (Array.isArray(container) ? container : keysOf(container)).length;
+
+export const childOf = (container: Container, key: Key): Json => (container as Record<Key, Json>)[key] as Json;
+
+export function* childKeys(container: Container): Generator<Key> {
+  yield* Array.isArray(container) ? container.keys() : keysOf(container);
+}
+
+export function take<Item>(items: Iterable<Item>, limit: number): Item[] {
+  const taken: Item[] = [];
+  for (const item of items) if (taken.push(item) >= limit) break;
+  return taken;
+}
+
+export const clip = (text: string, length: number): string =>
+  text.length > length ? `${text.slice(0, length)}…` : text;
+
+/** A value on one line of about `room` characters, at a cost that does not depend on its size. */
+export function previewOf(value: Json, room = 120): string {
+  if (typeof value === "string") return JSON.stringify(clip(value, Math.max(room, 12)));
+  if (!isContainer(value)) return String(value);
+  const isArray = Array.isArray(value);
+  const parts: string[] = [];
+  let left = room - 4;
+  for (const key of childKeys(value)) {
+    const name = isArray ? "" : `${clip(String(key), 40)}: `;
+    const part = left > 0 ? name + previewOf(childOf(value, key), left - name.length) : "…";
+    parts.push(part);
+    if (left <= 0) break;
+    left -= part.length + 2;
+  }
+  if (isArray) return `[${parts.join(", ")}]`;
+  return parts.length > 0 ? `{ ${parts.join(", ")} }` : "{}";
+}
+
+export function colourOf(value: Json): string {
+  if (typeof value === "string") return "text-type-string";
+  if (typeof value === "boolean") return "text-type-boolean";
+  if (value === null) return "text-type-null";
+  return isContainer(value) ? "text-faint" : "text-type-number";
+}
+
+/** An upload, or a binary response. */
+export type FileValue = JsonObject & { contentType: string; base64: string };
+
+export const isFileValue = (value: Json): value is FileValue =>
+  isJsonObject(value) && typeof value.base64 === "string" && typeof value.contentType === "string";
+
+export const fileNameOf = ({ filename }: FileValue): string => (typeof filename === "string" && filename) || "file";
