@@ -1,0 +1,27 @@
+// A runner process: one sandbox, served over standard input and output.
+import { createFrameReader, encodeFrame } from "../frames";
+import type { Order, Report } from "../protocol";
+import { serveSandbox, type CreateSandbox } from "../serve";
+
+declare const Deno: {
+  stdin: { read(buffer: Uint8Array): Promise<number | null> };
+  stdout: { writeSync(bytes: Uint8Array): number };
+  exit(code: number): never;
+};
+
+const CHUNK_BYTES = 256 * 1024;
+
+function send(report: Report): void {
+  const frame = encodeFrame(report);
+  for (let at = 0; at < frame.length;) at += Deno.stdout.writeSync(frame.subarray(at));
+}
+
+export async function servePipes(create: CreateSandbox): Promise<void> {
+  // Standard output is the protocol's. Interpreters' glue code may log, so that goes to standard error.
+  console.log = console.info = console.debug = console.error;
+  const obey = serveSandbox(create, send);
+  const read = createFrameReader((order) => obey(order as Order));
+  const chunk = new Uint8Array(CHUNK_BYTES);
+  for (let length; (length = await Deno.stdin.read(chunk)) !== null;) read(chunk.subarray(0, length));
+  Deno.exit(0);
+}

@@ -1,0 +1,64 @@
+import { isJsonObject, type Json, type JsonObject, type Path } from "@/lib/flow/json";
+import { stringifyJson } from "@/lib/flow/json-text";
+import type { ScriptJob } from "@/lib/script/job";
+import type { Reads } from "./sandbox";
+
+/** The fields of an object that are read, each with what is read of it. `true` is all of a value. */
+type Wanted = Map<string, Wanted | true>;
+
+/** Values never change, so a large one that many steps or passes read is written once, and let go with the value. */
+const largeTexts = new WeakMap<object, string>();
+const LARGE_TEXT_LENGTH = 4096;
+
+function writeWhole(value: Json): string {
+  if (typeof value !== "object" || value === null) return stringifyJson(value);
+  const known = largeTexts.get(value);
+  if (known) return known;
+  const text = stringifyJson(value);
+  if (text.length >= LARGE_TEXT_LENGTH) largeTexts.set(value, text);
+  return text;
+}
+
+function write(value: Json, wanted: Wanted | true): string {
+  if (wanted === true || !isJsonObject(value)) return writeWhole(value);
+  let fields = "";
+  for (const [key, inner] of wanted) {
+    const field = Object.hasOwn(value, key) ? value[key] : undefined;
+    if (field !== undefined) fields += `${fields && ","}${JSON.stringify(key)}:${write(field, inner)}`;
+  }
+  return `{${fields}}`;
+}
+
+function want(root: Wanted, path: Path): void {
+  // A key such as `hasOwnProperty` may name a method, which can read all of its object.
+  const method = path.findIndex((key, at) => at > 0 && key in Object.prototype);
+  const keys = (method === -1 ? path : path.slice(0, method)).map(String);
+  let node = root;
+  for (const [at, key] of keys.entries()) {
+    if (at === keys.length - 1) return void node.set(key, true);
+    const inner = node.get(key) ?? new Map();
+    if (inner === true) return;
+    node.set(key, inner);
+    node = inner;
+  }
+}
+
+/** A job's names as JSON text, without what the script cannot read. Only plain objects lose fields. */
+export function narrowNames(job: Pick<ScriptJob, "names" | "spread" | "features">, reads: Reads): string {
+  const { names, spread, features } = job;
+  if (reads === "all") return write(names, new Map(Object.keys(names).map((name) => [name, true])));
+  const wanted: Wanted = new Map(spread === undefined ? [] : [[spread, new Map()]]);
+  for (const path of reads) {
+    const name = String(path[0]);
+    if (!Object.hasOwn(names, name)) {
+      if (spread !== undefined) want(wanted, [spread, ...path]);
+    } else if (name === "context" && features.context && !hasField(names.context, path[1])) {
+      // The guest adds methods to `context`, and they read its other fields.
+      want(wanted, [name]);
+    } else want(wanted, path);
+  }
+  return write(names, wanted);
+}
+
+const hasField = (value: Json | undefined, key: Path[number] | undefined): value is JsonObject =>
+  key !== undefined && isJsonObject(value) && Object.hasOwn(value, key);

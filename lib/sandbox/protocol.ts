@@ -1,0 +1,59 @@
+// The messages between a sandbox's host (a runner process, or the preview's worker) and its caller.
+// Bulky JSON text and bytes travel as `body`, so that they are never escaped or parsed on the way.
+import type { Failure } from "@/lib/flow/failure";
+import type { LogLine } from "@/lib/flow/record";
+import type { Source } from "@/lib/script/job";
+import type { GuestJob, GuestOutcome, Reads } from "./sandbox";
+
+export type Body = string | Uint8Array<ArrayBuffer>;
+
+/** From the caller to the host. */
+export type Order =
+  | { type: "inspect"; id: number; source: Source }
+  /** `body` is the names. A `movable` run may be given back as `evicted`. */
+  | { type: "run"; id: number; job: Omit<GuestJob, "namesJson">; movable: boolean; body: string }
+  | { type: "cancel"; id: number }
+  | { type: "answer"; question: number; body: Body }
+  | { type: "refusal"; question: number; message: string };
+
+/** From the host to the caller, which trusts none of it. */
+export type Report =
+  /** The sandbox is warm: once at the start, and again after each run. */
+  | { type: "ready" }
+  | { type: "broken"; message: string }
+  | { type: "asset"; question: number; path: string }
+  | { type: "reads"; id: number; reads: Reads }
+  | { type: "started"; id: number }
+  | ({ type: "log"; id: number } & LogLine)
+  | { type: "call"; id: number; question: number; method: string; body: string }
+  /** The run has left the thread free, and is not over. Sent at most once. */
+  | { type: "waiting"; id: number }
+  /** The run kept others from the thread and had touched nothing outside, so it was stopped, to start again alone. */
+  | { type: "evicted"; id: number }
+  /** `body` is the value. */
+  | { type: "done"; id: number; outcome: Omit<GuestOutcome, "valueJson">; body?: string };
+
+/** The host keeps within these, so the caller can take going past one as proof of a broken host. */
+export const BOUNDS = {
+  textLength: 65_536,
+  warnings: 100,
+  inlineValues: 2000,
+  paths: 2000,
+  openCalls: 256,
+  assets: 2000,
+};
+
+/** How long a movable run may keep the others of its sandbox from the thread. */
+export const TURN_MS = 200;
+
+export const clip = (text: string): string =>
+  text.length > BOUNDS.textLength ? `${text.slice(0, BOUNDS.textLength - 1)}…` : text;
+
+export const clipFailure = (error: Failure): Failure => ({
+  ...error,
+  message: clip(error.message),
+  stack: clip(error.stack),
+});
+
+/** A relative path that cannot lead out of the assets' folder, on any file system or in a URL. */
+export const isAssetPath = (path: string): boolean => /^[\w@][\w@+!.-]*(\/[\w@][\w@+!.-]*)*$/.test(path);

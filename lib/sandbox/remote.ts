@@ -1,0 +1,169 @@
+// The caller's end of the protocol. A script may have taken over the host, so every report is checked, and none can
+// be repeated without limit.
+import type { Failure } from "@/lib/flow/failure";
+import type { LogLine } from "@/lib/flow/record";
+import { StepError, failure, messageOf } from "@/lib/flow/step-error";
+import { MAX_LOG_LINES, type Source } from "@/lib/script/job";
+import { BOUNDS, type Body, type Order, type Report } from "./protocol";
+import { reportSchema } from "./report-schema";
+import type { GuestJob, GuestOutcome, Reads } from "./sandbox";
+
+export interface Connection {
+  send(order: Order): void;
+  readAsset(path: string): Promise<Uint8Array<ArrayBuffer>>;
+  /** The host is warm. */
+  ready(): void;
+  /** Called once. The host must now be ended, if it has not ended itself. */
+  closed(cause: Failure): void;
+}
+
+/** Exactly one of `done`, `evicted` and `lost` is called, and nothing after it. */
+export interface RunListener {
+  started(): void;
+  log(line: LogLine): void;
+  call(method: string, argsJson: string): Promise<string>;
+  done(outcome: GuestOutcome): void;
+  lost(cause: Failure): void;
+  /** Given by a caller that can start the run again elsewhere. Only such runs report `waiting`. */
+  evicted?(): void;
+  waiting?(): void;
+}
+
+interface OpenRun {
+  listener: RunListener;
+  phase: "sent" | "started" | "waiting";
+  logCount: number;
+  openCalls: number;
+}
+
+export const brokenProtocol = (problem: string): Failure =>
+  failure("unavailable", `The sandbox was stopped because it sent ${problem}.`);
+
+export class RemoteSandbox {
+  private readonly runs = new Map<number, OpenRun>();
+  private readonly inspections = new Map<number, { resolve(reads: Reads): void; reject(error: Error): void }>();
+  private lastId = 0;
+  private assetCount = 0;
+  private warmUpsDue = 1;
+  private cause?: Failure;
+
+  constructor(private readonly connection: Connection) {}
+
+  get isClosed(): boolean {
+    return this.cause !== undefined;
+  }
+
+  get isWarm(): boolean {
+    return this.warmUpsDue === 0;
+  }
+
+  /** Rejects with a `StepError` if the host is lost. */
+  inspect(source: Source): Promise<Reads> {
+    return new Promise((resolve, reject) => {
+      if (this.cause) return reject(new StepError(this.cause));
+      this.inspections.set(++this.lastId, { resolve, reject });
+      this.connection.send({ type: "inspect", id: this.lastId, source });
+    });
+  }
+
+  /** Returns a function that asks the host to end the run. The listener still hears of its end. */
+  run({ namesJson, ...job }: GuestJob, listener: RunListener): () => void {
+    const id = ++this.lastId;
+    if (this.cause) listener.lost(this.cause);
+    else {
+      this.runs.set(id, { listener, phase: "sent", logCount: 0, openCalls: 0 });
+      this.connection.send({ type: "run", id, job, movable: listener.evicted !== undefined, body: namesJson });
+    }
+    return () => void (this.runs.has(id) && this.connection.send({ type: "cancel", id }));
+  }
+
+  close(cause: Failure): void {
+    if (this.cause) return;
+    this.cause = cause;
+    const runs = [...this.runs.values()];
+    this.runs.clear();
+    this.connection.closed(cause);
+    for (const { reject } of this.inspections.values()) reject(new StepError(cause));
+    for (const { listener } of runs) listener.lost(cause);
+  }
+
+  receive(message: unknown): void {
+    if (this.cause) return;
+    const { data: report } = reportSchema.safeParse(message);
+    if (!report) this.close(brokenProtocol("a message that is not valid"));
+    else if (!this.accept(report)) this.close(brokenProtocol(`an unexpected "${report.type}" message`));
+  }
+
+  private accept(report: Report): boolean {
+    switch (report.type) {
+      case "ready":
+        if (--this.warmUpsDue < 0) return false;
+        this.connection.ready();
+        return true;
+      case "broken":
+        this.close(failure("unavailable", `The sandbox failed: ${report.message}`));
+        return true;
+      case "asset":
+        if (++this.assetCount > BOUNDS.assets) return false;
+        void this.answer(report.question, () => this.connection.readAsset(report.path));
+        return true;
+      case "reads":
+        this.inspections.get(report.id)?.resolve(report.reads);
+        return this.inspections.delete(report.id);
+      default: {
+        const run = this.runs.get(report.id);
+        return run !== undefined && this.acceptForRun(run, report);
+      }
+    }
+  }
+
+  private acceptForRun(run: OpenRun, report: Exclude<Extract<Report, { id: number }>, { type: "reads" }>): boolean {
+    const { listener } = run;
+    switch (report.type) {
+      case "started":
+        if (run.phase !== "sent") return false;
+        run.phase = "started";
+        listener.started();
+        return true;
+      case "waiting":
+        if (run.phase !== "started") return false;
+        run.phase = "waiting";
+        listener.waiting?.();
+        return true;
+      case "log":
+        if (++run.logCount > MAX_LOG_LINES) return false;
+        listener.log({ level: report.level, text: report.text });
+        return true;
+      case "call":
+        if (run.phase === "sent" || ++run.openCalls > BOUNDS.openCalls) return false;
+        void this.answer(report.question, () =>
+          listener.call(report.method, report.body).finally(() => run.openCalls--),
+        );
+        return true;
+      case "evicted":
+        if (!listener.evicted) return false;
+        this.end(report.id);
+        listener.evicted();
+        return true;
+      case "done":
+        this.end(report.id);
+        listener.done({ ...report.outcome, valueJson: report.body });
+        return true;
+    }
+  }
+
+  private end(id: number): void {
+    this.runs.delete(id);
+    this.warmUpsDue++;
+  }
+
+  private async answer(question: number, work: () => Promise<Body>): Promise<void> {
+    let order: Order;
+    try {
+      order = { type: "answer", question, body: await work() };
+    } catch (error) {
+      order = { type: "refusal", question, message: messageOf(error) };
+    }
+    if (!this.cause) this.connection.send(order);
+  }
+}

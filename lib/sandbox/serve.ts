@@ -1,0 +1,102 @@
+// The host's end of the protocol: it makes a sandbox answer orders.
+import pLimit from "p-limit";
+import { messageOf } from "@/lib/flow/step-error";
+import { MAX_LOG_LINES } from "@/lib/script/job";
+import { BOUNDS, TURN_MS, clip, clipFailure, type Body, type Order, type Report } from "./protocol";
+import type { Assets, GuestOutcome, Link, Sandbox } from "./sandbox";
+
+const NOT_RUN: GuestOutcome = { warnings: [], cpuTimeMs: 0 };
+
+export type CreateSandbox = (assets: Assets) => Sandbox | Promise<Sandbox>;
+
+const bounded = ({ error, warnings, cpuTimeMs, inlineValues, spent }: GuestOutcome) => ({
+  error: error && clipFailure(error),
+  warnings: warnings.slice(0, BOUNDS.warnings).map(clip),
+  cpuTimeMs,
+  inlineValues: inlineValues?.slice(0, BOUNDS.inlineValues).map(({ line, text }) => ({ line, text: clip(text) })),
+  spent,
+});
+
+/** Returns the function to give each order to. `send` must not wait for a free thread, as a script may never yield. */
+export function serveSandbox(create: CreateSandbox, send: (report: Report) => void): (order: Order) => void {
+  const questions = new Map<number, { resolve(body: Body): void; reject(error: Error): void }>();
+  const runs = new Map<number, AbortController>();
+  let lastQuestion = 0;
+
+  const ask = <Answer extends Body>(report: (question: number) => Report) =>
+    new Promise<Answer>((resolve, reject) => {
+      questions.set(++lastQuestion, { resolve: (body) => resolve(body as Answer), reject });
+      send(report(lastQuestion));
+    });
+  const giveUp = (error: unknown) => send({ type: "broken", message: clip(messageOf(error)) });
+
+  const bytes = (path: string) => ask<Uint8Array<ArrayBuffer>>((question) => ({ type: "asset", question, path }));
+  const assets: Assets = { bytes, text: async (path) => new TextDecoder().decode(await bytes(path)) };
+
+  async function warmUp(pending: Sandbox | Promise<Sandbox>) {
+    const sandbox = await pending;
+    await sandbox.warm();
+    send({ type: "ready" });
+    return sandbox;
+  }
+  let warmSandbox = warmUp(create(assets));
+  warmSandbox.catch(giveUp);
+
+  async function inspect({ id, source }: Order & { type: "inspect" }) {
+    const reads = await (await warmSandbox).inspect(source);
+    send({ type: "reads", id, reads: reads.length > BOUNDS.paths ? "all" : reads });
+  }
+
+  async function run({ id, job, movable, body }: Order & { type: "run" }) {
+    const stop = new AbortController();
+    runs.set(id, stop);
+    let logCount = 0;
+    let isEvicted = false;
+    let limitCalls: ReturnType<typeof pLimit> | undefined;
+    let waitTimer: ReturnType<typeof setTimeout> | undefined;
+    const link: Link = {
+      signal: stop.signal,
+      started() {
+        send({ type: "started", id });
+        if (movable) waitTimer = setTimeout(() => send({ type: "waiting", id }), 2);
+      },
+      log({ level, text }) {
+        if (runs.has(id) && ++logCount <= MAX_LOG_LINES) send({ type: "log", id, level, text: clip(text) });
+      },
+      call(method, argsJson) {
+        limitCalls ??= pLimit(BOUNDS.openCalls);
+        // Calls that have no turn before the run ends stay unanswered: nothing listens for them any more.
+        return limitCalls(() =>
+          runs.has(id)
+            ? ask<string>((question) => ({ type: "call", id, question, method, body: argsJson }))
+            : new Promise<string>(() => {}),
+        );
+      },
+      computing(turnMs) {
+        if (!movable || limitCalls || runs.size === 1 || turnMs < TURN_MS) return;
+        isEvicted = true;
+        stop.abort();
+      },
+    };
+    const sandbox = await warmSandbox;
+    const outcome = stop.signal.aborted ? NOT_RUN : await sandbox.run({ ...job, namesJson: body }, link);
+    runs.delete(id);
+    clearTimeout(waitTimer);
+    send(
+      isEvicted ? { type: "evicted", id } : { type: "done", id, outcome: bounded(outcome), body: outcome.valueJson },
+    );
+    if (!outcome.spent) await (warmSandbox = warmUp(warmSandbox));
+  }
+
+  return (order) => {
+    if (order.type === "inspect") inspect(order).catch(giveUp);
+    else if (order.type === "run") run(order).catch(giveUp);
+    else if (order.type === "cancel") runs.get(order.id)?.abort();
+    else {
+      const asker = questions.get(order.question);
+      questions.delete(order.question);
+      if (order.type === "answer") asker?.resolve(order.body);
+      else asker?.reject(new Error(order.message));
+    }
+  };
+}

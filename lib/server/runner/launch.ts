@@ -1,0 +1,99 @@
+// Starts a runner's process inside its walls.
+import { spawn, type ChildProcessWithoutNullStreams, type SpawnOptions } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Readable } from "node:stream";
+import { json } from "node:stream/consumers";
+import { stepError } from "@/lib/flow/step-error";
+import { JAILED_DENO, JAILED_SCRIPT, findBubblewrap, jailArguments } from "./bubblewrap";
+
+export const RUNNER_RUNTIMES = ["quickjs", "v8", "pyodide"] as const;
+export type RunnerRuntime = (typeof RUNNER_RUNTIMES)[number];
+
+export interface Launched {
+  child: ChildProcessWithoutNullStreams;
+  /** Deno's own process id, which is not the child's when bubblewrap is around it. */
+  pid: Promise<number | undefined>;
+}
+
+export interface Launcher {
+  isJailed: boolean;
+  /** Throws a `StepError` when the runner has not been built. */
+  launch(runtime: RunnerRuntime): Launched;
+}
+
+// No permission is granted. Importing from a few public hosts is allowed by default, so that is denied outright.
+const DENO_FLAGS = [
+  ...["run", "--quiet", "--no-prompt", "--no-config", "--no-lock", "--no-code-cache"],
+  ...["--no-remote", "--no-npm", "--deny-import"],
+  // In KB, and half of what the system gives a thread. Windows gives the main thread too little to raise it.
+  ...(process.platform === "win32" ? [] : ["--v8-flags=--stack-size=3900"]),
+];
+
+function environment(deno: string): SpawnOptions["env"] {
+  // Web storage and caches need no permission. They fail for want of a folder, as none can be made under a file.
+  const nowhere = join(deno, "nowhere");
+  const fixed = {
+    TZ: "UTC",
+    LC_ALL: "en_US.UTF-8",
+    NO_COLOR: "1",
+    DENO_NO_UPDATE_CHECK: "1",
+    DENO_NO_PACKAGE_JSON: "1",
+  };
+  return { ...fixed, DENO_DIR: nowhere, TMPDIR: nowhere, TMP: nowhere, NODE_ENV: "production" };
+}
+
+// A script that never yields would never see its input close. So a shell waits on a pipe from the server, and kills
+// the process group when that closes. Windows ends children with their parent, and so does bubblewrap.
+const DIE_WITH_SERVER = 'ulimit -c 0; (read -r _ <&3; kill -9 0) <&- >&- 2>&- & exec "$@" 3<&-';
+
+function start(command: string, args: string[], deno: string): ChildProcessWithoutNullStreams {
+  return spawn(command, args, {
+    env: environment(deno),
+    cwd: "/",
+    stdio: ["pipe", "pipe", "pipe", "pipe"],
+    // A session of its own has no terminal, and Ctrl+C does not end the runs that the server means to finish.
+    detached: process.platform !== "win32",
+    windowsHide: true,
+  });
+}
+
+function startJailed(bwrap: string, deno: string, script: string): Launched {
+  const files = ["--ro-bind", script, JAILED_SCRIPT, "--remount-ro", "/"];
+  const args = [...jailArguments(deno), ...files, "--info-fd", "3", JAILED_DENO, ...DENO_FLAGS, JAILED_SCRIPT];
+  const child = start(bwrap, args, JAILED_DENO);
+  const pid = json(child.stdio[3] as Readable).then(
+    (info) => (info as { "child-pid": number })["child-pid"],
+    () => undefined,
+  );
+  return { child, pid };
+}
+
+function startPlain(deno: string, script: string): Launched {
+  const child =
+    process.platform === "win32"
+      ? start(deno, [...DENO_FLAGS, script], deno)
+      : start("/bin/sh", ["-c", DIE_WITH_SERVER, "runner", deno, ...DENO_FLAGS, script], deno);
+  child.once("exit", () => child.stdio[3]?.destroy());
+  return { child, pid: Promise.resolve(child.pid) };
+}
+
+/** Rejects with a `StepError` when Deno is not installed. */
+export async function createLauncher(root: string, useBubblewrap: boolean): Promise<Launcher> {
+  const deno = join(root, "node_modules/deno", process.platform === "win32" ? "deno.exe" : "deno");
+  if (!existsSync(deno))
+    throw stepError(
+      "unavailable",
+      'Deno, which isolates scripts, is not installed. Run "npm install" in Runnel\'s folder, with install scripts allowed.',
+    );
+  const bwrap = useBubblewrap ? await findBubblewrap(deno) : undefined;
+  return {
+    isJailed: bwrap !== undefined,
+    launch(runtime) {
+      const script = join(root, "dist/runner", `${runtime}.js`);
+      if (!existsSync(script))
+        throw stepError("unavailable", `dist/runner/${runtime}.js is missing. Run "npm run build" in Runnel's folder.`);
+      return bwrap ? startJailed(bwrap, deno, script) : startPlain(deno, script);
+    },
+  };
+}

@@ -1,0 +1,69 @@
+// Which task goes next, and to which runner.
+import { availableParallelism } from "node:os";
+import type { Runner } from "./runner";
+import type { Task } from "./task";
+
+/** How many waiting QuickJS scripts one process may hold. */
+const MAX_SHARERS = 100;
+/** A runner that has been busy for this long is not worth waiting for. */
+const PATIENCE_MS = 20;
+/** A scope gets this many runners without waiting. More would only take turns on the processors. */
+const EAGER_RUNNERS = Math.max(2, availableParallelism() - 1);
+
+const taskOf = (runner: Runner): Task | undefined => runner.attempts.values().next().value?.task;
+
+function countBusy(runners: Runner[], counts: (task: Task) => boolean): number {
+  return runners.filter((runner) => {
+    const task = taskOf(runner);
+    return task && counts(task);
+  }).length;
+}
+
+/** The project that holds the fewest runners goes first. Among equals the queue's order stands. */
+export function inFairOrder(heads: Task[], runners: Runner[]): Task[] {
+  if (heads.length < 2) return heads;
+  const held = new Map<string | undefined, number>();
+  for (const runner of runners) held.set(taskOf(runner)?.projectId, (held.get(taskOf(runner)?.projectId) ?? 0) + 1);
+  return heads.sort((a, b) => (held.get(a.projectId) ?? 0) - (held.get(b.projectId) ?? 0));
+}
+
+/**
+ * Shares shrink with what is left, so that the greedy always leave some: alone, a flow gets a quarter of the runners
+ * and a project seven eighths. Whoever holds none needs only one to be free.
+ */
+export function mayTakeRunner(task: Task, runners: Runner[], maxRunners: number): boolean {
+  const free = maxRunners + task.depth - countBusy(runners, () => true);
+  const ofProject = countBusy(runners, ({ projectId, depth }) => projectId === task.projectId && depth >= task.depth);
+  return 3 * countBusy(runners, ({ group }) => group === task.group) < free && ofProject < 7 * free;
+}
+
+/** Whether the task should have a blank runner, rather than wait for one that already serves its scope. */
+export function wantsBlankRunner(task: Task, runners: Runner[], nowMs: number): boolean {
+  const own = runners.filter(({ scope }) => scope === task.scope);
+  const isHeld = (runner: Runner) => [...runner.attempts].some(({ sentAtMs }) => nowMs - sentAtMs > PATIENCE_MS);
+  return own.length < EAGER_RUNNERS || own.every(isHeld);
+}
+
+export function findIdleRunner(task: Task, runners: Runner[], nowMs: number): Runner | undefined {
+  // The latest used goes first, so that the rest stay idle and are released.
+  const own = runners
+    .filter((runner) => runner.scope === task.scope && runner.isIdle)
+    .sort((a, b) => b.idleSinceMs - a.idleSinceMs);
+  const warm = own.find(({ sandbox }) => sandbox.isWarm);
+  if (warm) return warm;
+  const blank = runners.find(
+    (runner) => runner.runtime === task.runtime && runner.scope === undefined && runner.isIdle,
+  );
+  return blank && wantsBlankRunner(task, runners, nowMs) ? blank : own.at(-1);
+}
+
+/** A runner of the task's own flow in which every script is waiting. Only QuickJS scripts ever say that they are. */
+export function findSharedRunner(task: Task, runners: Runner[]): Runner | undefined {
+  if (task.mustRunAlone) return undefined;
+  return runners
+    .filter(
+      (runner) => taskOf(runner)?.group === task.group && !runner.isRetiring && runner.attempts.size < MAX_SHARERS,
+    )
+    .sort((a, b) => a.attempts.size - b.attempts.size)
+    .find(({ attempts }) => [...attempts].every(({ isWaiting }) => isWaiting));
+}

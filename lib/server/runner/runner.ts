@@ -1,0 +1,139 @@
+import { once } from "node:events";
+import pidusage from "pidusage";
+import type { Failure } from "@/lib/flow/failure";
+import { MEGABYTE, type SizeLimits } from "@/lib/flow/limits";
+import { failure } from "@/lib/flow/step-error";
+import { createFrameReader, encodeFrame } from "@/lib/sandbox/frames";
+import type { Order } from "@/lib/sandbox/protocol";
+import { RemoteSandbox, brokenProtocol, type Connection } from "@/lib/sandbox/remote";
+import type { Attempt } from "./attempt";
+import type { Launched, RunnerRuntime } from "./launch";
+
+export interface Usage {
+  memoryBytes: number;
+  cpuMs: number;
+}
+
+export interface RunnerContext {
+  limits: SizeLimits;
+  readAsset: Connection["readAsset"];
+  /** The runner has become warm. */
+  changed(): void;
+  closed(runner: Runner, cause: Failure): void;
+}
+
+/** How much of standard error is kept, to tell why a process died. */
+const LAST_WORDS_LENGTH = 4096;
+const MAX_UNREAD_BYTES = 1024 * MEGABYTE;
+
+/** One child process, and the attempts that are in it. */
+export class Runner {
+  readonly sandbox: RemoteSandbox;
+  readonly attempts = new Set<Attempt>();
+  readonly exited: Promise<unknown>;
+  /** Unset while the runner is blank. */
+  scope?: string;
+  hasBooted = false;
+  /** It takes no more work, and ends with its last attempt. */
+  isRetiring = false;
+  /** When it was started, or last became idle. */
+  idleSinceMs = performance.now();
+  /** Its memory before any script. */
+  blankBytes?: number;
+  isBeingMeasured = false;
+  pid?: number;
+  private lastWords = "";
+
+  constructor(
+    readonly runtime: RunnerRuntime,
+    private readonly process: Launched,
+    context: RunnerContext,
+  ) {
+    const { child } = process;
+    this.sandbox = new RemoteSandbox({
+      send: (order) => this.send(order),
+      readAsset: context.readAsset,
+      ready: () => {
+        if (!this.hasBooted) void this.measure().then((usage) => (this.blankBytes = usage?.memoryBytes));
+        this.hasBooted = true;
+        context.changed();
+      },
+      closed: (cause) => {
+        child.kill("SIGKILL");
+        context.closed(this, cause);
+      },
+    });
+    void process.pid.then((pid) => (this.pid = pid));
+
+    // A request's body crosses as base64 inside JSON, and is the largest thing that a runner sends.
+    const maxFrameBytes = 2 * Math.max(context.limits.outputBytes, context.limits.requestBytes) + 16 * MEGABYTE;
+    const read = createFrameReader((message) => this.sandbox.receive(message), maxFrameBytes);
+    child.stdout.on("data", (chunk: Buffer) => {
+      try {
+        if (!this.sandbox.isClosed) read(chunk);
+      } catch (error) {
+        const isTooLarge = error instanceof RangeError;
+        this.kill(
+          isTooLarge
+            ? failure("size", "The script sent the server more at once than its size limits allow.")
+            : brokenProtocol("a broken message"),
+        );
+      }
+    });
+    child.stderr.on(
+      "data",
+      (chunk: Buffer) => (this.lastWords = `${this.lastWords}${chunk}`.slice(-LAST_WORDS_LENGTH)),
+    );
+    // Writing fails once the process is dead, which `close` reports with its cause.
+    child.stdin.on("error", () => {});
+    this.exited = once(child, "close").then(
+      ([code, signal]) => this.kill(this.causeOfDeath(signal ?? `exit code ${code}`)),
+      (error: NodeJS.ErrnoException) =>
+        this.kill(failure("unavailable", `A runner process could not be started (${error.code}).`)),
+    );
+  }
+
+  get isIdle(): boolean {
+    return this.hasBooted && this.attempts.size === 0;
+  }
+
+  kill(cause: Failure): void {
+    this.sandbox.close(cause);
+  }
+
+  /** Ends a runner that has no script in it. */
+  release(): void {
+    this.kill(failure("unavailable", "The runner was released."));
+  }
+
+  /** Asks the system, not the runner. Without an answer memory cannot be limited, so the runner is ended. */
+  async measure(): Promise<Usage | undefined> {
+    try {
+      const { memory, ctime } = await pidusage((await this.process.pid) ?? NaN);
+      return { memoryBytes: memory, cpuMs: ctime };
+    } catch {
+      const cause = failure("unavailable", "The system does not report a runner's memory, so it cannot be limited.");
+      // The usual reason is that the process has just died, and its death gives the better message.
+      setTimeout(() => this.kill(cause), 1000).unref();
+      return undefined;
+    }
+  }
+
+  private send(order: Order): void {
+    const { stdin } = this.process.child;
+    if (stdin.writableLength > MAX_UNREAD_BYTES)
+      this.kill(failure("memory", "The script asked for more data than it could take in."));
+    else stdin.write(encodeFrame(order));
+  }
+
+  private causeOfDeath(how: string): Failure {
+    if (/out of memory|invalid (size|array length)/i.test(this.lastWords))
+      return failure("memory", "The script ran out of memory.");
+    if (this.hasBooted) return failure("unavailable", `The process that ran the script ended unexpectedly (${how}).`);
+    const firstLine = this.lastWords.trim().split("\n")[0];
+    return failure(
+      "unavailable",
+      `The ${this.runtime} runner could not start (${firstLine || how}). Run "npm run build" in Runnel's folder.`,
+    );
+  }
+}

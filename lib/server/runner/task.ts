@@ -1,0 +1,68 @@
+import { setMaxListeners } from "node:events";
+import type { Json } from "@/lib/flow/json";
+import type { ScriptJob, ScriptResult } from "@/lib/script/job";
+import type { RunnerRuntime } from "./launch";
+
+export interface ScriptOwner {
+  projectId: string;
+  flowId: string | null;
+  /** Names one person's test runs in the project, or one published flow. */
+  tenant: string;
+}
+
+/** Checks a call against the job's grants and carries it out. `signal` aborts when the script ends. */
+export type Bridge = (method: string, args: Json, signal: AbortSignal) => Promise<Json>;
+
+export interface ScriptOptions {
+  signal: AbortSignal;
+  owner: ScriptOwner;
+  bridge: Bridge;
+  /** How many scripts are waiting on this one through tool calls. Each level has a runner kept for it. */
+  depth?: number;
+}
+
+/** A job, from when it is given to the pool until it has a result. It may take several attempts. */
+export class Task {
+  readonly projectId: string;
+  readonly depth: number;
+  /** A runner serves one scope for life. Python can reach its host and linger there, so its scope is narrower. */
+  readonly scope: string;
+  /** The jobs that are rationed together, and that may share a process: those of one flow on one runtime. */
+  readonly group: string;
+  queuedAtMs = performance.now();
+  mustRunAlone = false;
+  /** How often it was taken from a shared runner that was too busy to start it. */
+  moves = 0;
+  isRetry = false;
+  isSettled = false;
+  /** Lets go of the current attempt, if there is one. */
+  abandon?: () => void;
+
+  constructor(
+    readonly job: ScriptJob,
+    readonly runtime: RunnerRuntime,
+    readonly options: ScriptOptions,
+    private readonly promise: { resolve(result: ScriptResult): void; reject(reason: unknown): void },
+  ) {
+    const { projectId, tenant, flowId } = options.owner;
+    this.projectId = projectId;
+    this.depth = options.depth ?? 0;
+    this.scope = `${runtime}\0${projectId}\0${runtime === "pyodide" ? tenant : ""}`;
+    this.group = `${runtime}\0${projectId}\0${tenant}\0${flowId}\0${this.depth}`;
+    // A loop's passes share one signal, and Node.js would take their listeners for a leak.
+    setMaxListeners(0, options.signal);
+    options.signal.addEventListener("abort", this.cancel);
+  }
+
+  finish(result: ScriptResult): void {
+    this.isSettled = true;
+    this.options.signal.removeEventListener("abort", this.cancel);
+    this.promise.resolve(result);
+  }
+
+  private readonly cancel = (): void => {
+    this.isSettled = true;
+    this.abandon?.();
+    this.promise.reject(this.options.signal.reason);
+  };
+}
