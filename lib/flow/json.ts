@@ -10,13 +10,12 @@ export const isJsonObject = (value: unknown): value is JsonObject =>
 /** Keys and array indexes leading into a value. */
 export type Path = readonly (string | number)[];
 
-/** Follows own fields and array indexes only, so `constructor` and `length` find nothing. */
+/** Follows own fields only, so `constructor` finds nothing. An array has its indexes and `length`. */
 export function valueAt(root: Json | undefined, path: Path): Json | undefined {
   let value = root;
   for (const key of path) {
-    if (Array.isArray(value)) value = /^(0|[1-9]\d*)$/.test(String(key)) ? value[Number(key)] : undefined;
-    else if (isJsonObject(value) && Object.hasOwn(value, key)) value = value[key];
-    else return undefined;
+    if (typeof value !== "object" || value === null || !Object.hasOwn(value, key)) return undefined;
+    value = (value as JsonObject)[key];
   }
   return value;
 }

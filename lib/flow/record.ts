@@ -55,6 +55,8 @@ export type StepRecords = Record<string, StepRecord>;
 export interface PassRecord {
   index: number;
   steps: StepRecords;
+  /** What the pass took over from the one before it, in a loop where that happens. */
+  carried?: { lastOutput: Json; state: JsonObject };
 }
 
 /** What the engine gives back. The server adds an id and times, and stores it as a run. */

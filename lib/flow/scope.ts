@@ -1,4 +1,5 @@
-import type { Json, JsonObject } from "./json";
+import { isJsonObject, type Json, type JsonObject } from "./json";
+import { lazy } from "./lazy";
 import type { StepRecord } from "./record";
 import type { Step } from "./schema";
 
@@ -23,6 +24,44 @@ export interface Scope {
   pass?: { item: Json; index: number };
 }
 
+interface ScopeChanges {
+  lastOutput: Json;
+  state(): JsonObject;
+  ancestors(): readonly Finished[];
+  pass?: Scope["pass"];
+}
+
+/** State and ancestors are worked out when first read: doing so for every step would make a long flow quadratic. */
+export function deriveScope({ input, event, hasRequest, vars, selection, pass }: Scope, changes: ScopeChanges): Scope {
+  const state = lazy(changes.state);
+  const ancestors = lazy(changes.ancestors);
+  return {
+    input,
+    event,
+    hasRequest,
+    vars,
+    selection,
+    lastOutput: changes.lastOutput,
+    pass: changes.pass ?? pass,
+    get state() {
+      return state();
+    },
+    get ancestors() {
+      return ancestors();
+    },
+  };
+}
+
+/** A loop's scope as one of its passes sees it. */
+export const narrowScope = (
+  scope: Scope,
+  { item, index, lastOutput, state }: NonNullable<Scope["pass"]> & Pick<Scope, "lastOutput" | "state">,
+): Scope =>
+  deriveScope(scope, { lastOutput, pass: { item, index }, state: () => state, ancestors: () => scope.ancestors });
+
+/** The name of a step's output in the variable map. */
+export const variableName = (step: Step): string => step.outputVariable || step.key;
+
 export const stepOutputs = (scope: Scope): JsonObject =>
   Object.fromEntries(scope.ancestors.map(({ step, record }) => [step.key, record.output]));
 
@@ -35,24 +74,23 @@ export const stepDetails = (scope: Scope): JsonObject =>
     ]),
   );
 
-/** The variable map without the fields of `input`, which a caller controls. */
-export const ownVariables = (scope: Scope): JsonObject => ({
-  ...scope.state,
-  ...Object.fromEntries(scope.ancestors.map(({ step, record }) => [step.outputVariable || step.key, record.output])),
-});
-
 export const variableMap = (scope: Scope): JsonObject => ({
-  ...(typeof scope.input === "object" && !Array.isArray(scope.input) && scope.input),
-  ...ownVariables(scope),
+  ...(isJsonObject(scope.input) && scope.input),
+  ...scope.state,
+  ...Object.fromEntries(scope.ancestors.map(({ step, record }) => [variableName(step), record.output])),
 });
 
 /** The names that templates, conditions and the `transform` style share. */
 export const commonNames = (scope: Scope): JsonObject => ({
   input: scope.input,
   last_output: scope.lastOutput,
-  state: scope.state,
   event: scope.event,
-  steps: stepOutputs(scope),
   vars: scope.vars,
   ...scope.pass,
+  get state() {
+    return scope.state;
+  },
+  get steps() {
+    return stepOutputs(scope);
+  },
 });

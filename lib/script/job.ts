@@ -50,6 +50,8 @@ export interface Grants {
 export interface Features {
   /** `fetch` and `WebSocket` are defined. */
   fetch?: boolean;
+  /** Some network access is granted. Without it, `fetch` answers 403 from inside the guest. */
+  network?: boolean;
   /** The four helpers are globals, as well as under `helpers`. */
   helperGlobals?: boolean;
   /** The name `context` gains its methods and is made read-only. */

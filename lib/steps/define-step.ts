@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { Host } from "@/lib/engine/host";
 import type { RunInfo, StepPlace } from "@/lib/engine/options";
 import type { Json, JsonObject } from "@/lib/flow/json";
+import type { SizeLimits } from "@/lib/flow/limits";
 import type { StepRecord } from "@/lib/flow/record";
 import type { Flow, Step } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
@@ -24,6 +25,8 @@ export interface PassStart {
   item: Json;
   lastOutput: Json;
   state: JsonObject;
+  /** The last two come from the previous pass, so the record must keep them. */
+  carried?: boolean;
 }
 
 export interface StepContext<Config> {
@@ -38,7 +41,7 @@ export interface StepContext<Config> {
   signal: AbortSignal;
   report: StepReport;
   /** Runs the step's body once, and adds the pass to the report. Throws if the pass fails. */
-  runBody(start: PassStart): Promise<{ output: Json; wrote: JsonObject }>;
+  runBody(start: PassStart, signal: AbortSignal): Promise<{ output: Json; wrote: JsonObject }>;
 }
 
 export interface StepOutcome {
@@ -63,6 +66,10 @@ export interface StepDefinition<Config = unknown> {
   summary(config: Config): string;
   /** Faults that the schema lets through, so that a half-written step can still be saved. */
   check?(config: Config, flow: Flow): ConfigProblem[];
+  /** Says which size limit the config is past, if any. Such a flow is not even saved. */
+  oversized?(config: Config, limits: SizeLimits): string | undefined;
+  /** Its templates may name `secrets`. */
+  readsSecrets?: boolean;
   /** What happens on failure when the step does not say. `stop` unless given. */
   defaultAction?(config: Config): "stop" | "continue";
   /** The state keys that the step writes. */

@@ -1,0 +1,55 @@
+import type { Failure } from "@/lib/flow/failure";
+import type { Step } from "@/lib/flow/schema";
+import { toFailure } from "@/lib/flow/step-error";
+import { configOf, definitionOf, errorActionOf, outPortsOf } from "@/lib/steps";
+import type { StepOutcome } from "@/lib/steps/define-step";
+import { sleep } from "./sleep";
+
+const DEFAULT_RETRY_DELAY_MS = 200;
+const MAX_RETRY_DELAY_MS = 600_000;
+
+export type Tried = { outcome: StepOutcome; error?: undefined } | { outcome?: undefined; error: Failure };
+
+/** The port for an output that the step did not produce itself. For a condition that is `false`. */
+export const portAfterFailure = (step: Step): string | undefined => outPortsOf(step).at(-1);
+
+/** Runs a step, then its retries, then its fallbacks, until one works. `attempts` leaves the fallbacks out. */
+export async function tryStep(
+  step: Step,
+  run: (config: unknown) => Promise<StepOutcome>,
+  signal: AbortSignal,
+  warn: (warning: string) => void,
+): Promise<Tried & { attempts: number }> {
+  const { retries = 0, retryDelayMs = DEFAULT_RETRY_DELAY_MS, fallbacks = [] } = step.onError ?? {};
+  const attempt = (config: unknown): Promise<Tried> =>
+    run(config).then(
+      (outcome) => ({ outcome }),
+      (thrown: unknown) => ({ error: toFailure(thrown) }),
+    );
+  // A preview that lacks the server has not failed in a way that the flow's error handling is meant for.
+  const canRecover = (tried: Tried): tried is { error: Failure } =>
+    tried.error !== undefined && tried.error.reason !== "needs-server" && !signal.aborted;
+
+  let attempts = 1;
+  let tried = await attempt(configOf(step));
+  for (; attempts <= retries && canRecover(tried); attempts++) {
+    await sleep(
+      Math.min(Math.max(retryDelayMs * 2 ** (attempts - 1), tried.error.retryAfterMs ?? 0), MAX_RETRY_DELAY_MS),
+      signal,
+    );
+    if (signal.aborted) break;
+    tried = await attempt(configOf(step));
+  }
+  if (!canRecover(tried) || errorActionOf(step) !== "fallbacks") return { ...tried, attempts };
+
+  for (const [index, fallback] of fallbacks.entries()) {
+    const next: Tried =
+      "value" in fallback
+        ? { outcome: { output: fallback.value, port: portAfterFailure(step) } }
+        : await attempt(definitionOf(step).config.parse({ ...step.config, ...fallback.config }));
+    if (next.outcome) warn(`The step failed, and fallback ${index + 1} was used. ${tried.error.message}`);
+    if (!canRecover(next)) return { ...next, attempts };
+    warn(`Fallback ${index + 1} failed too. ${next.error.message}`);
+  }
+  return { ...tried, attempts };
+}

@@ -1,0 +1,112 @@
+import { allSteps, findStep, type Placed } from "@/lib/flow/graph";
+import type { Json, JsonObject } from "@/lib/flow/json";
+import type { RunResult, StepRecord, StepRecords } from "@/lib/flow/record";
+import type { Scope } from "@/lib/flow/scope";
+import { failure, toFailure } from "@/lib/flow/step-error";
+import { outcomeOf, recordOf, scopeIn, type Frame } from "./frame";
+import type { RunOptions } from "./options";
+import { planOf } from "./plan";
+import { fatalErrorOf, GraphRunner } from "./run-graph";
+import { passFrame, samplePass, scopeSeenBy } from "./seen";
+import { aloneScope, startScope } from "./start-scope";
+
+interface Running {
+  options: RunOptions;
+  runner: GraphRunner;
+  signal: AbortSignal;
+  /** The flow's own frame. */
+  top: Frame;
+}
+
+type Ending = { error: RunResult["error"]; output?: Json; state?: JsonObject };
+
+async function runWhole({ runner, signal, top }: Running): Promise<Ending> {
+  const error = await runner.runGraph(top, signal);
+  const { output, wrote } = outcomeOf(top);
+  return { error, output, state: { ...top.start.state, ...wrote } };
+}
+
+async function runTested(
+  { runner, signal, top }: Running,
+  { step, graph }: Placed,
+  scope: Scope | undefined,
+): Promise<Ending> {
+  const record = await runner.runOne(
+    { graph, passes: [], records: top.records },
+    step,
+    signal.aborted ? undefined : scope,
+    signal,
+  );
+  return {
+    error: fatalErrorOf(step, record),
+    output: record.output,
+    state: { ...(scope ?? top.start).state, ...record.wrote },
+  };
+}
+
+/** Runs the step's ancestors, then the step. Each loop around it makes one pass, whose records lie beside the others. */
+async function runWithAncestors(running: Running, tested: Placed): Promise<Ending> {
+  const { options, runner, signal } = running;
+  let frame = running.top;
+  let scope: Scope | undefined;
+  for (const step of [...tested.loops, tested.step]) {
+    const error = await runner.runGraph(frame, signal, planOf(frame.graph).ancestorsOf([step.key]));
+    if (error) return { error };
+    scope = scopeIn(frame, step);
+    if (!scope || step === tested.step) break;
+    try {
+      const start = samplePass(step, scope, (step === tested.loops.at(-1) && options.ctx) || {});
+      frame = passFrame(frame, step, scope, start, frame.records);
+    } catch (thrown) {
+      return { error: { ...toFailure(thrown), step: step.key } };
+    }
+  }
+  return runTested(running, tested, scope);
+}
+
+async function runOnLastRun(running: Running, tested: Placed): Promise<Ending> {
+  const { flow, ctx, recorded = {} } = running.options;
+  const { key } = tested.step;
+  try {
+    const scope = scopeSeenBy(flow, ctx, recorded, key);
+    if (!scope)
+      return {
+        error: { ...failure("config", `The last run did not reach the step "${key}". Run the flow first.`), step: key },
+      };
+    // Keeping the ancestors' records lets this run be the last run of the next such test.
+    for (const { step, record } of scope.ancestors)
+      running.top.records[step.key] = { ...record, passes: undefined, source: "recorded" };
+    return await runTested(running, tested, scope);
+  } catch (thrown) {
+    return { error: { ...toFailure(thrown), step: key } };
+  }
+}
+
+function runMode(running: Running): Promise<Ending> {
+  const { flow, ctx, mode = "flow", step = "" } = running.options;
+  if (mode === "flow") return runWhole(running);
+  const tested = findStep(flow, step);
+  if (!tested) throw new Error(`The flow has no step "${step}".`);
+  if (mode === "node") return runTested(running, tested, aloneScope(flow, step, ctx));
+  return mode === "previous" ? runWithAncestors(running, tested) : runOnLastRun(running, tested);
+}
+
+/** Records in the order of the file, whichever step finished first. */
+const inFileOrder = ({ graph, records }: Frame): StepRecords =>
+  Object.fromEntries(
+    allSteps(graph).flatMap(({ step: { key } }) => (recordOf(records, key) ? [[key, records[key] as StepRecord]] : [])),
+  );
+
+/** Runs a flow, or tests one of its steps. A step's failure is part of the result, and so is being cancelled. */
+export async function runFlow(options: RunOptions): Promise<RunResult> {
+  const { flow, ctx, mode = "flow", signal = new AbortController().signal } = options;
+  const records = mode === "flow" ? { ...options.recorded } : {};
+  const top: Frame = { graph: flow, start: startScope(flow, ctx), passes: [], records };
+  const {
+    error,
+    output = null,
+    state = top.start.state,
+  } = await runMode({ options, runner: new GraphRunner(options), signal, top });
+  const status = error ? "failed" : signal.aborted ? "cancelled" : "succeeded";
+  return { status, output: status === "succeeded" ? output : null, state, error, steps: inFileOrder(top) };
+}

@@ -1,0 +1,113 @@
+import type { RunResult, StepRecord } from "@/lib/flow/record";
+import type { Step } from "@/lib/flow/schema";
+import type { Scope } from "@/lib/flow/scope";
+import { StepError, stepError } from "@/lib/flow/step-error";
+import type { PassStart, StepReport } from "@/lib/steps/define-step";
+import { outcomeOf, recordOf, scopeIn, type Frame } from "./frame";
+import type { RunOptions } from "./options";
+import { planOf } from "./plan";
+import { idleRecord } from "./records";
+import { runStep } from "./run-step";
+import { passFrame } from "./seen";
+import { sleep } from "./sleep";
+
+/** Nested loops multiply, so the passes of a whole run are bounded too: by this many times one loop's limit. */
+const PASSES_PER_LOOP_LIMIT = 10;
+/** Steps that never wait would hold the thread. After this long, a pass lets other work in first. */
+const TURN_MS = 10;
+
+/** Runs the graphs of one run: the flow itself, and each pass of its loops. */
+export class GraphRunner {
+  private readonly startedAtMs = performance.now();
+  private turnEndsAtMs = this.startedAtMs + TURN_MS;
+  private passCount = 0;
+
+  constructor(private readonly options: RunOptions) {}
+
+  /**
+   * Runs the frame's steps, or `only` those, filling in its records. Each starts as soon as its parents have settled.
+   * Gives the error of the step that stopped the graph, if one did.
+   */
+  async runGraph(frame: Frame, outer: AbortSignal, only?: Set<string>): Promise<RunResult["error"]> {
+    const { order, incoming } = planOf(frame.graph);
+    const stopper = new AbortController();
+    const stop = () => stopper.abort();
+    if (outer.aborted) stop();
+    outer.addEventListener("abort", stop);
+
+    let error: RunResult["error"] = null;
+    const settled = new Map<string, Promise<void>>();
+    const settle = async (step: Step) => {
+      await Promise.all((incoming.get(step.key) ?? []).map(({ from }) => settled.get(from)));
+      const scope = stopper.signal.aborted ? undefined : scopeIn(frame, step);
+      const stoppedBy = fatalErrorOf(
+        step,
+        recordOf(frame.records, step.key) ?? (await this.runOne(frame, step, scope, stopper.signal)),
+      );
+      if (!stoppedBy) return;
+      error ??= stoppedBy;
+      stop();
+    };
+    try {
+      for (const step of order) if (!only || only.has(step.key)) settled.set(step.key, settle(step));
+      await Promise.all(settled.values());
+    } catch (thrown) {
+      stop();
+      throw thrown;
+    } finally {
+      outer.removeEventListener("abort", stop);
+    }
+    return error;
+  }
+
+  /** Runs one step on `scope`, or skips it when there is none, and records it in the frame. */
+  async runOne(
+    frame: Omit<Frame, "start">,
+    step: Step,
+    scope: Scope | undefined,
+    signal: AbortSignal,
+  ): Promise<StepRecord> {
+    const { options } = this;
+    const place = { key: step.key, passes: frame.passes };
+    let record: StepRecord;
+    if (scope) {
+      const startedAtMs = Math.round((performance.now() - this.startedAtMs) * 1000) / 1000;
+      options.observer?.stepStarted?.(place, scope);
+      const runBody = (report: StepReport) => (start: PassStart, passSignal: AbortSignal) =>
+        this.runPass(passFrame(frame, step, scope, start, {}), start, report, passSignal);
+      record = { ...(await runStep({ options, frame, step, scope, signal, runBody })), startedAtMs };
+    } else record = idleRecord("skipped");
+    frame.records[step.key] = record;
+    await options.observer?.stepFinished?.(place, record);
+    return record;
+  }
+
+  private async runPass(
+    frame: Frame,
+    { index, carried, lastOutput, state }: PassStart,
+    report: StepReport,
+    signal: AbortSignal,
+  ) {
+    const maxPasses = this.options.host.limits.loopItems * PASSES_PER_LOOP_LIMIT;
+    if (++this.passCount > maxPasses)
+      throw stepError("size", `The run's loops have made more than ${maxPasses} passes in all.`);
+    if (performance.now() > this.turnEndsAtMs) {
+      await sleep(0, signal);
+      this.turnEndsAtMs = performance.now() + TURN_MS;
+    }
+    signal.throwIfAborted();
+
+    (report.passes ??= []).push({ index, steps: frame.records, ...(carried && { carried: { lastOutput, state } }) });
+    const error = await this.runGraph(frame, signal);
+    if (error) {
+      const { step, message, ...failure } = error;
+      throw new StepError({ ...failure, message: `Step "${step}" failed in the pass at index ${index}: ${message}` });
+    }
+    signal.throwIfAborted();
+    return outcomeOf(frame);
+  }
+}
+
+/** The step's error, if it is one that the run does not go on from. */
+export const fatalErrorOf = ({ key }: Step, { error, port }: StepRecord): RunResult["error"] =>
+  error && port === undefined ? { ...error, step: key } : null;

@@ -1,0 +1,81 @@
+import { ERROR_PORT, portOf } from "@/lib/flow/graph";
+import type { Json } from "@/lib/flow/json";
+import { assertFits } from "@/lib/flow/json-size";
+import type { StepRecord } from "@/lib/flow/record";
+import type { Step } from "@/lib/flow/schema";
+import type { Scope } from "@/lib/flow/scope";
+import { definitionOf, errorActionOf, outPortsOf } from "@/lib/steps";
+import type { StepContext, StepReport } from "@/lib/steps/define-step";
+import { portAfterFailure, tryStep, type Tried } from "./attempts";
+import { recordOf, type Frame } from "./frame";
+import type { RunOptions } from "./options";
+import { planOf } from "./plan";
+import { emptyReport, idleRecord } from "./records";
+import { unknownFieldProblems } from "./validate";
+
+export interface StepRun {
+  options: RunOptions;
+  frame: Pick<Frame, "graph" | "passes">;
+  step: Step;
+  scope: Scope;
+  signal: AbortSignal;
+  runBody(report: StepReport): StepContext<unknown>["runBody"];
+}
+
+/** Decides how the step ends, and whether the run goes on from it. */
+function conclude({ options, frame, step, signal }: StepRun, { outcome, error }: Tried): Partial<StepRecord> {
+  if (outcome) return { status: "succeeded", ...outcome, port: outcome.port ?? outPortsOf(step)[0] };
+  if (signal.aborted) return { status: "cancelled" };
+  if (error.reason === "needs-server") {
+    const standIn = recordOf(options.standIns, step.key);
+    return standIn?.port === undefined ? { error } : { ...standIn, source: "recorded" };
+  }
+  const hasErrorEdge = planOf(frame.graph)
+    .outgoing.get(step.key)
+    ?.some((edge) => portOf(edge) === ERROR_PORT);
+  if (hasErrorEdge) return { error, output: error as Json, port: ERROR_PORT };
+  return errorActionOf(step) === "continue"
+    ? { error, output: step.onError?.default ?? null, port: portAfterFailure(step) }
+    : { error };
+}
+
+/** Runs one step with its error handling. Whatever happens becomes its record. */
+export async function runStep(stepRun: StepRun): Promise<StepRecord> {
+  const { options, frame, step, scope, signal } = stepRun;
+  const { flow, info, host, stepTimeoutMs } = options;
+  const port = outPortsOf(step)[0];
+  if (!step.disabled && step.pinned && info.environment === "test")
+    return idleRecord("succeeded", { output: step.pinned.output, port, source: "pinned" });
+
+  const report = emptyReport();
+  report.warnings.push(...unknownFieldProblems(step).map(({ message }) => message));
+  const place = { key: step.key, passes: frame.passes };
+  async function run(config: unknown) {
+    delete report.passes;
+    const context = {
+      config,
+      step,
+      place,
+      scope,
+      flow,
+      info,
+      stepTimeoutMs,
+      host,
+      signal,
+      report,
+      runBody: stepRun.runBody(report),
+    };
+    const outcome = step.disabled ? { output: scope.lastOutput } : await definitionOf(step).run(context);
+    assertFits(outcome.output, host.limits, "The step's output");
+    if (outcome.wrote) assertFits(outcome.wrote, host.limits, "What the step writes to state");
+    return outcome;
+  }
+
+  const startedAtMs = performance.now();
+  const { attempts, ...tried } = await tryStep(step, run, signal, (warning) => report.warnings.push(warning));
+  // A script's own time leaves out starting an interpreter or waiting for one. Any other step is timed from outside.
+  if (!report.limits || attempts > 1)
+    report.stats.wallTimeMs = Math.round((performance.now() - startedAtMs) * 1000) / 1000;
+  report.passes?.sort((a, b) => a.index - b.index);
+  return { status: "failed", output: null, error: null, attempts, ...report, ...conclude(stepRun, tried) };
+}

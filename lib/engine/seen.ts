@@ -1,0 +1,71 @@
+import { bodyOf, findStep } from "@/lib/flow/graph";
+import type { PassRecord, StepRecords } from "@/lib/flow/record";
+import type { Flow, Graph, InputCtx, Step } from "@/lib/flow/schema";
+import { narrowScope, stepOutputs, type Scope } from "@/lib/flow/scope";
+import { configOf, definitionOf } from "@/lib/steps";
+import type { PassStart } from "@/lib/steps/define-step";
+import { recordOf, scopeIn, type Frame } from "./frame";
+import { startScope } from "./start-scope";
+
+/** The frame for one pass of a loop that sees `scope`. */
+export const passFrame = (
+  outer: Pick<Frame, "passes">,
+  loop: Step,
+  scope: Scope,
+  start: PassStart,
+  records: StepRecords,
+): Frame => ({
+  graph: bodyOf(loop) as Graph,
+  start: narrowScope(scope, start),
+  passes: [...outer.passes, start.index],
+  records,
+});
+
+/** How a pass starts when it is picked out of its loop. An `item` in the Input ctx is used in place of the loop's own. */
+export function samplePass(loop: Step, scope: Scope, { item, index = 0 }: Pick<InputCtx, "item" | "index">): PassStart {
+  if (item !== undefined) return { index, item, lastOutput: item, state: scope.state };
+  const start = definitionOf(loop).samplePass?.(configOf(loop), scope, index);
+  if (!start) throw new Error(`The step "${loop.key}" has no passes.`);
+  return start;
+}
+
+const hasFailed = ({ steps }: PassRecord) => Object.values(steps).some(({ status }) => status === "failed");
+
+/**
+ * Rebuilds what a step saw in a run, from that run's `ctx` and records. `undefined` if the run did not reach it.
+ * `passes` picks the pass of each loop around the step: by default the first that failed, or else the first.
+ */
+export function scopeSeenBy(
+  flow: Flow,
+  ctx: InputCtx | undefined,
+  records: StepRecords,
+  key: string,
+  passes: readonly number[] = [],
+): Scope | undefined {
+  const placed = findStep(flow, key);
+  if (!placed) return undefined;
+  let frame: Frame = { graph: flow, start: startScope(flow, ctx), passes: [], records };
+  for (const [depth, loop] of placed.loops.entries()) {
+    const scope = scopeIn(frame, loop);
+    if (!scope) return undefined;
+    const own = loop === placed.loops.at(-1) ? ctx : undefined;
+    const recorded = recordOf(frame.records, loop.key)?.passes ?? [];
+    const index = passes[depth] ?? own?.index ?? (recorded.find(hasFailed) ?? recorded[0])?.index ?? 0;
+    const pass = recorded.find((one) => one.index === index);
+    const start = { ...samplePass(loop, scope, { index, item: pass ? undefined : own?.item }), ...pass?.carried };
+    // A test of one step inside a loop has no passes: its records lie beside the outer ones.
+    frame = passFrame(frame, loop, scope, start, pass?.steps ?? frame.records);
+  }
+  return scopeIn(frame, placed.step);
+}
+
+/** An Input ctx that gives a step the same scope in Node mode. */
+export const toInputCtx = (scope: Scope): InputCtx => ({
+  input: scope.input,
+  ...(scope.hasRequest && { event: scope.event }),
+  state: scope.state,
+  last_output: scope.lastOutput,
+  steps: stepOutputs(scope),
+  ...(scope.selection.length > 0 && { selection: scope.selection }),
+  ...scope.pass,
+});

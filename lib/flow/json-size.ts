@@ -1,0 +1,48 @@
+import type { Json } from "./json";
+import { formatBytes, type SizeLimits } from "./limits";
+import { stepError } from "./step-error";
+
+interface Size {
+  /** A lower bound on the bytes of the value's JSON text. */
+  bytes: number;
+  depth: number;
+}
+
+// Values share their parts, so that a small graph of objects can stand for an enormous text. Each large part is measured once.
+const measured = new WeakMap<object, Size>();
+const REMEMBER_FROM_BYTES = 1024;
+
+const scalarBytes = (value: Json): number => (typeof value === "string" ? value.length + 2 : 1);
+
+function measure(value: Json): Size {
+  if (typeof value !== "object" || value === null) return { bytes: scalarBytes(value), depth: 0 };
+  const known = measured.get(value);
+  if (known) return known;
+  const size = { bytes: 1, depth: 1 };
+  const add = (item: Json) => {
+    if (typeof item !== "object" || item === null) return void (size.bytes += scalarBytes(item) + 1);
+    const inner = measure(item);
+    size.bytes += inner.bytes + 1;
+    size.depth = Math.max(size.depth, inner.depth + 1);
+  };
+  if (Array.isArray(value)) value.forEach(add);
+  else {
+    for (const key of Object.keys(value)) {
+      size.bytes += key.length + 3;
+      add(value[key] as Json);
+    }
+  }
+  if (size.bytes >= REMEMBER_FROM_BYTES) measured.set(value, size);
+  return size;
+}
+
+/** About how long the value's JSON text is, and never more. It does not write the text. */
+export const approximateBytes = (value: Json): number => measure(value).bytes;
+
+/** Fails the step if the value is too large or too deep. `what` opens the message. */
+export function assertFits(value: Json, limits: SizeLimits, what: string): void {
+  const { bytes, depth } = measure(value);
+  if (bytes > limits.outputBytes)
+    throw stepError("size", `${what} is larger than the limit of ${formatBytes(limits.outputBytes)}.`);
+  if (depth > limits.jsonDepth) throw stepError("size", `${what} is nested more than ${limits.jsonDepth} levels deep.`);
+}

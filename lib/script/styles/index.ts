@@ -1,0 +1,33 @@
+import type { JsonObject } from "@/lib/flow/json";
+import { lazy } from "@/lib/flow/lazy";
+import type { Language } from "../job";
+import { LANGUAGE_LABELS } from "../runtimes";
+import type { Style, StyleContext } from "./define-style";
+import { main } from "./main";
+import { output } from "./output";
+import { parameters } from "./parameters";
+import { print } from "./print";
+import { script } from "./script";
+import { transform } from "./transform";
+import { variables } from "./variables";
+
+export const STYLES = { transform, output, main, script, variables, parameters, print };
+
+export type StyleId = keyof typeof STYLES;
+export const STYLE_IDS = Object.keys(STYLES) as [StyleId, ...StyleId[]];
+
+/** Why the style does not fit the language, or `undefined` if it does. */
+export function styleConflict(style: StyleId, language: Language): string | undefined {
+  if (STYLES[style].languages.includes(language)) return undefined;
+  const fitting = STYLE_IDS.filter((id) => STYLES[id].languages.includes(language)).map((id) => `"${id}"`);
+  return `The style "${style}" cannot run ${LANGUAGE_LABELS[language]}. Use one of ${fitting.join(", ")}.`;
+}
+
+/** A script's top-level names. Each is computed when it is first read, since most scripts read one or two. */
+export function namesFor(style: Style, context: StyleContext): JsonObject {
+  const names: JsonObject = { ...context.scope.pass };
+  for (const [name, { value }] of Object.entries(style.names)) {
+    Object.defineProperty(names, name, { enumerable: true, get: lazy(() => value(context)) });
+  }
+  return names;
+}

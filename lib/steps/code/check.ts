@@ -1,0 +1,75 @@
+import { isJsonObject } from "@/lib/flow/json";
+import { parseJson } from "@/lib/flow/json-text";
+import { formatBytes, type SizeLimits } from "@/lib/flow/limits";
+import { messageOf } from "@/lib/flow/step-error";
+import { RUNTIME_DEFINITIONS, runtimeConflict } from "@/lib/script/runtimes";
+import { styleConflict } from "@/lib/script/styles";
+import type { ConfigProblem } from "../define-step";
+import { problemIf, requireText } from "../problems";
+import { refusedEnvMessage, runtimeOf, type CodeConfig } from "./config";
+
+export function oversizedCodeMessage(code: string, { codeBytes }: SizeLimits): string | undefined {
+  const isOver =
+    code.length > codeBytes || (code.length * 3 > codeBytes && new TextEncoder().encode(code).length > codeBytes);
+  return isOver ? `The code is longer than the limit of ${formatBytes(codeBytes)}.` : undefined;
+}
+
+function packageJsonFault({ packageJson, language }: CodeConfig): string | undefined {
+  if (typeof packageJson !== "string" || !packageJson.trim() || language === "python") return undefined;
+  try {
+    return isJsonObject(parseJson(packageJson.trim())) ? undefined : "Package.json must be a JSON object.";
+  } catch (error) {
+    return `Package.json is not valid JSON: ${messageOf(error)}.`;
+  }
+}
+
+function machineProblems(config: CodeConfig): ConfigProblem[] {
+  const runtime = runtimeOf(config);
+  if (!RUNTIME_DEFINITIONS[runtime].isMachine) {
+    return (["packageJson", "requirements", "persistSandbox", "reuseSandboxId"] as const).flatMap((field) =>
+      problemIf(Boolean(config[field]) && `${field} is ignored on the runtime "${runtime}". Use "container".`, {
+        code: "UNUSED_SETTING",
+        field,
+        severity: "warning",
+      }),
+    );
+  }
+  return [
+    ...problemIf(packageJsonFault(config), { code: "INVALID_SETTING", field: "packageJson", severity: "error" }),
+    ...problemIf(
+      config.tools.length > 0 && `Tools cannot be called on the runtime "${runtime}". Use "quickjs" or "v8".`,
+      {
+        code: "TRANSFORM_POOL_TOOLS_ON_CONTAINER_PROVIDER",
+        field: "tools",
+        severity: "warning",
+      },
+    ),
+  ];
+}
+
+function sourceProblems(config: CodeConfig): ConfigProblem[] {
+  const { language, style, scriptId, codeFrom } = config;
+  // A saved script brings its own language and style.
+  if (scriptId != null) return requireText(scriptId, "scriptId", "Choose the saved script.");
+  return [
+    ...(codeFrom == null
+      ? []
+      : requireText(codeFrom, "codeFrom", "Name the variable that holds the code, as in {{generated_code}}.")),
+    ...problemIf(styleConflict(style, language), { code: "LANGUAGE_CONFLICT", field: "style", severity: "fatal" }),
+    ...problemIf(runtimeConflict(runtimeOf(config), language), {
+      code: "LANGUAGE_CONFLICT",
+      field: "runtime",
+      severity: "fatal",
+    }),
+  ];
+}
+
+export const checkCode = (config: CodeConfig): ConfigProblem[] => [
+  ...sourceProblems(config),
+  ...problemIf(refusedEnvMessage(config.allowedEnvVars), {
+    code: "REFUSED_VARIABLE",
+    field: "allowedEnvVars",
+    severity: "error",
+  }),
+  ...machineProblems(config),
+];

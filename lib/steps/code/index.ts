@@ -1,0 +1,40 @@
+import { LANGUAGE_LABELS, RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
+import { STYLES } from "@/lib/script/styles";
+import { defineStep } from "../define-step";
+import { runScript } from "../run-script";
+import { checkCode, oversizedCodeMessage } from "./check";
+import { codeConfig, SANDBOX_ID_KEY } from "./config";
+import { buildJob, withSource } from "./job";
+
+export const code = defineStep({
+  kind: "code",
+  label: "Code",
+  description: "Run JavaScript, TypeScript or Python",
+  keywords: ["run code", "transform", "script", "function", "javascript", "typescript", "python"],
+  config: codeConfig,
+  summary({ language, style, runtime, scriptId, codeFrom }) {
+    if (scriptId != null) return "Saved script";
+    const parts = [
+      LANGUAGE_LABELS[language],
+      style !== "transform" && STYLES[style].label,
+      runtime && RUNTIME_DEFINITIONS[runtime].label,
+      codeFrom,
+    ];
+    return parts.filter(Boolean).join(" · ");
+  },
+  check: checkCode,
+  oversized: ({ code }, limits) => oversizedCodeMessage(code, limits),
+  defaultAction: ({ style }) => STYLES[style].defaultAction ?? "stop",
+  writes: ({ persistSandbox }) => (persistSandbox ? [SANDBOX_ID_KEY] : []),
+  async run(context) {
+    const config = await withSource(context);
+    const job = await buildJob(context, config);
+    context.report.limits = job.limits;
+    const { value, sandboxId } = await runScript(context, job);
+    const withoutValue = STYLES[config.style].passesThrough ? context.scope.lastOutput : null;
+    return {
+      output: value === undefined ? withoutValue : value,
+      ...(sandboxId && { wrote: { [SANDBOX_ID_KEY]: sandboxId } }),
+    };
+  },
+});

@@ -1,0 +1,94 @@
+import { jsonToText } from "@/lib/flow/json-text";
+import { assertFits } from "@/lib/flow/json-size";
+import { stepError } from "@/lib/flow/step-error";
+import { fillObject, fillValue } from "@/lib/flow/template";
+import type { ContainerOptions, ScriptJob } from "@/lib/script/job";
+import { resolveLimits } from "@/lib/script/limits";
+import { RUNTIME_DEFINITIONS, runtimeConflict } from "@/lib/script/runtimes";
+import { namesFor, STYLES, styleConflict } from "@/lib/script/styles";
+import type { StepContext } from "../define-step";
+import { oversizedCodeMessage } from "./check";
+import { codeConfig, refusedEnvMessage, runtimeOf, type CodeConfig } from "./config";
+
+type Context = StepContext<CodeConfig>;
+
+// A caller supplies data, never code or a sandbox to run in.
+const NOT_FROM_INPUT = { ownVariablesOnly: true };
+
+/** The config with its source in `code`, wherever that comes from. */
+export async function withSource({ config, scope, host }: Context): Promise<CodeConfig & { cpuMs?: number }> {
+  if (config.scriptId != null) {
+    const saved = await host.project.savedScript(config.scriptId);
+    return {
+      ...config,
+      code: saved.code,
+      language: saved.language,
+      style: codeConfig.shape.style.parse(saved.style),
+      memoryMb: saved.max_memory_mb,
+      cpuMs: saved.max_cpu_ms,
+      networkAccess: saved.allowed_hosts.length > 0 ? { allowedHostnames: saved.allowed_hosts } : "off",
+    };
+  }
+  if (config.codeFrom == null) return config;
+  const template = config.codeFrom.trim();
+  const code = fillValue(template.includes("{{") ? template : `{{${template}}}`, scope, NOT_FROM_INPUT);
+  if (typeof code === "string") return { ...config, code };
+  throw stepError("config", `${template} must give the source as text, and gives ${jsonToText(code).slice(0, 100)}.`);
+}
+
+function containerOptions({ config, scope }: Context): ContainerOptions {
+  const { packageJson, requirements, persistSandbox, reuseSandboxId, inference } = config;
+  return {
+    packageJson,
+    requirements: Array.isArray(requirements) ? requirements.join("\n") : requirements,
+    persist: persistSandbox,
+    reuseId: jsonToText(fillValue(reuseSandboxId ?? "", scope, NOT_FROM_INPUT) ?? "").trim() || undefined,
+    inference,
+  };
+}
+
+export async function buildJob(
+  context: Context,
+  config: CodeConfig & { cpuMs?: number },
+): Promise<Omit<ScriptJob, "stepKey">> {
+  const { scope, flow, info, step, host, stepTimeoutMs } = context;
+  const { language, code, networkAccess, allowedEnvVars, cpuMs } = config;
+  const style = STYLES[config.style];
+  const runtime = runtimeOf(config);
+
+  const oversized = oversizedCodeMessage(code, host.limits);
+  if (oversized) throw stepError("size", oversized);
+  const refusal =
+    styleConflict(config.style, language) ?? runtimeConflict(runtime, language) ?? refusedEnvMessage(allowedEnvVars);
+  if (refusal) throw stepError("config", refusal);
+
+  const extraInput = fillObject(config.input, scope);
+  assertFits(extraInput, host.limits, "The extra input");
+  const env = allowedEnvVars.length > 0 ? await host.publicEnv(allowedEnvVars) : {};
+  const connections =
+    style.features?.context && flow.connections?.length ? await host.project.connections(flow.connections) : [];
+  const network = networkAccess !== "off";
+  const { timeoutMs, memoryMb } = config;
+  return {
+    source: { language, code, value: style.gives(language).rule },
+    runtime,
+    names: namesFor(style, { scope, flow, info, stepKey: step.key, extraInput, env, connections }),
+    spread: style.spread,
+    features: { ...style.features, ...(network && { fetch: true, network }) },
+    grants: {
+      network: networkAccess,
+      collections: config.collections ?? style.defaultCollections ?? [],
+      tools: config.tools,
+    },
+    limits: {
+      ...resolveLimits(style, runtime, {
+        timeoutMs,
+        memoryMb,
+        stepTimeoutMs,
+        scriptQuotaMs: host.project.scriptQuotaMs,
+      }),
+      ...(cpuMs !== undefined && { cpuMs }),
+    },
+    container: RUNTIME_DEFINITIONS[runtime].isMachine ? containerOptions(context) : undefined,
+  };
+}

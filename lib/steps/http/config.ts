@@ -1,0 +1,54 @@
+import { z } from "zod";
+import { jsonObjectSchema, jsonSchema } from "@/lib/flow/schema";
+import { field, optionsOf } from "../field";
+
+export const HTTP_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"] as const;
+export const methodSchema = z.string().toUpperCase().pipe(z.enum(HTTP_METHODS));
+
+export const METHODS_WITH_BODY = HTTP_METHODS.filter((method) => method !== "GET" && method !== "HEAD") as string[];
+const withBody = { method: METHODS_WITH_BODY };
+
+export const httpConfig = z.object({
+  method: field(methodSchema.default("GET"), {
+    label: "Method",
+    control: "select",
+    options: HTTP_METHODS.map((method) => ({ value: method, label: method })),
+  }),
+  url: field(z.string().default(""), {
+    label: "URL",
+    control: "template",
+    placeholder: "https://api.example.com/orders/{{input.id}}",
+  }),
+  connection: field(z.string().optional(), {
+    label: "Connection",
+    control: "connection",
+    help: "Adds its credentials. The URL may then be relative to its base URL.",
+  }),
+  query: field(jsonObjectSchema.default({}), { label: "Query", control: "template-pairs" }),
+  headers: field(jsonObjectSchema.default({}), { label: "Headers", control: "template-pairs" }),
+  bodyType: field(z.enum(["json", "form", "text"]).default("json"), {
+    label: "Body type",
+    control: "select",
+    options: optionsOf({ json: "JSON", form: "Form", text: "Text" }),
+    when: withBody,
+  }),
+  body: field(jsonSchema.optional(), {
+    label: "Body",
+    control: "template-body",
+    placeholder: "{{last_output}}",
+    when: withBody,
+  }),
+  timeoutMs: field(z.number().positive().default(30_000), {
+    label: "Timeout (ms)",
+    control: "number",
+    help: "At most 10 minutes.",
+    advanced: true,
+  }),
+  fullResponse: field(z.boolean().default(false), {
+    label: "Full response",
+    control: "switch",
+    help: "Gives status, headers and body, and does not fail on a status of 400 or more.",
+    advanced: true,
+  }),
+});
+export type HttpConfig = z.infer<typeof httpConfig>;

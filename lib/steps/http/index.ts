@@ -1,0 +1,46 @@
+import { defineStep } from "../define-step";
+import { problemIf, requireText } from "../problems";
+import { httpConfig, METHODS_WITH_BODY } from "./config";
+import { buildRequest } from "./request";
+import { assertSucceeded, readBody } from "./response";
+
+export const http = defineStep({
+  kind: "http",
+  label: "HTTP request",
+  description: "Call an API",
+  keywords: ["fetch", "api", "rest", "get", "post", "url"],
+  config: httpConfig,
+  readsSecrets: true,
+  summary: ({ method, url }) => (url ? `${method} ${url.replace(/^https?:\/\//, "")}` : "No URL yet"),
+  check: ({ url, connection, method, body }) => [
+    ...(connection ? [] : requireText(url, "url", "Give the URL to call.")),
+    ...problemIf(
+      !connection && !/^\s*(https?:\/\/|\{\{|$)/i.test(url) && "The URL must start with https:// or http://.",
+      {
+        code: "INVALID_SETTING",
+        field: "url",
+        severity: "error",
+      },
+    ),
+    ...problemIf(
+      Boolean(body) &&
+        !METHODS_WITH_BODY.includes(method) &&
+        `A ${method} request has no body, so this one is not sent.`,
+      {
+        code: "UNUSED_SETTING",
+        field: "body",
+        severity: "warning",
+      },
+    ),
+  ],
+  async run({ config, scope, host, signal, report, info, place }) {
+    const request = await buildRequest(config, scope, host);
+    // The same for every try of this step in this run, so that the other side can spot a repeat.
+    request.headers["idempotency-key"] ??= encodeURIComponent([info.runId, place.key, ...place.passes].join("."));
+    report.stats.fetchCount++;
+    const response = await host.http(request, signal);
+    if (!config.fullResponse) assertSucceeded(response);
+    const body = readBody(response, host.limits.jsonDepth);
+    return { output: config.fullResponse ? { status: response.status, headers: response.headers, body } : body };
+  },
+});

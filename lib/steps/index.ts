@@ -1,0 +1,51 @@
+import { ERROR_PORT, isTrigger, OUT_PORT } from "@/lib/flow/graph";
+import { cached } from "@/lib/flow/lazy";
+import type { Step } from "@/lib/flow/schema";
+import { agent } from "./agent";
+import { code } from "./code";
+import { condition } from "./condition";
+import type { StepDefinition } from "./define-step";
+import { expression } from "./expression";
+import { http } from "./http";
+import { loop } from "./loop";
+import { respond } from "./respond";
+import { setState } from "./set-state";
+import { trigger } from "./trigger";
+
+/** In the palette's order. */
+export const STEP_KINDS: readonly StepDefinition[] = [
+  trigger,
+  code,
+  setState,
+  http,
+  condition,
+  expression,
+  loop,
+  respond,
+  agent,
+];
+
+export const findKind = (kind: string): StepDefinition | undefined =>
+  STEP_KINDS.find((definition) => definition.kind === kind);
+
+// The rest take steps of a loaded flow, whose kinds and configs are known to be valid.
+
+export function definitionOf({ kind }: Pick<Step, "kind">): StepDefinition {
+  const definition = findKind(kind);
+  if (!definition) throw new Error(`There is no step kind "${kind}".`);
+  return definition;
+}
+
+/** The step's config with its defaults filled in, to hand to its definition's methods. */
+export const configOf = cached((step: Step): unknown => definitionOf(step).config.parse(step.config));
+
+export const summaryOf = (step: Step): string => definitionOf(step).summary(configOf(step));
+
+/** The ports that the step leaves by when it works. */
+export const outPortsOf = (step: Step): string[] => definitionOf(step).ports ?? [OUT_PORT];
+
+export const portsOf = (step: Step): string[] =>
+  isTrigger(step) ? outPortsOf(step) : [...outPortsOf(step), ERROR_PORT];
+
+export const errorActionOf = (step: Step) =>
+  step.onError?.action ?? definitionOf(step).defaultAction?.(configOf(step)) ?? "stop";

@@ -1,0 +1,129 @@
+import { z } from "zod";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
+import { jsonObjectSchema, jsonSchema } from "@/lib/flow/schema";
+import { narrowScope, type Scope } from "@/lib/flow/scope";
+import { stepError } from "@/lib/flow/step-error";
+import { fillValue } from "@/lib/flow/template";
+import { defineStep, type PassStart, type StepContext, type StepOutcome } from "../define-step";
+import { field } from "../field";
+import { problemIf } from "../problems";
+import { holds } from "../run-script";
+
+const MAX_CONCURRENCY = 100;
+
+const loopConfig = z.object({
+  items: field(z.union([z.string(), z.array(jsonSchema)]).optional(), {
+    label: "For each of",
+    control: "template",
+    help: "An array. Each pass gets one element as item and as last_output.",
+    placeholder: "{{input.orders}}",
+  }),
+  concurrency: field(z.int().positive().default(1), {
+    label: "Passes at once",
+    control: "number",
+    help: `At most ${MAX_CONCURRENCY}. The output keeps the order of the items.`,
+  }),
+  while: field(z.string().optional(), {
+    label: "Repeat while",
+    control: "javascript",
+    help: "Checked after each pass, with that pass's output as last_output. State carries from pass to pass.",
+    placeholder: "state.page !== null",
+  }),
+  maxIterations: field(z.int().positive().default(1000), {
+    label: "Most passes",
+    control: "number",
+    help: "Going past this fails the step.",
+  }),
+  body: field(jsonObjectSchema.optional(), {
+    label: "Body",
+    control: "none",
+    help: "The steps and edges of one pass.",
+  }),
+});
+type LoopConfig = z.infer<typeof loopConfig>;
+
+function itemsOf({ items = [] }: LoopConfig, scope: Scope): Json[] {
+  const found = fillValue(typeof items === "string" ? items.trim() : items, scope);
+  if (Array.isArray(found)) return found;
+  const what =
+    found === null
+      ? "null"
+      : isJsonObject(found)
+        ? `an object with the fields ${Object.keys(found).slice(0, 10).join(", ")}`
+        : `a ${typeof found}`;
+  throw stepError("config", `A loop needs an array, and ${String(items)} is ${what}.`);
+}
+
+const itemPass = (item: Json, index: number, { state }: Scope): PassStart => ({ index, item, lastOutput: item, state });
+
+async function runForEach({ config, scope, host, signal, runBody }: StepContext<LoopConfig>): Promise<StepOutcome> {
+  const items = itemsOf(config, scope);
+  if (items.length > host.limits.loopItems) {
+    throw stepError(
+      "size",
+      `The loop has ${items.length} items, and the limit is ${host.limits.loopItems}. Split them into batches.`,
+    );
+  }
+  const output: Json[] = [];
+  const pending = items.entries();
+  const failed = new AbortController();
+  const stopped = AbortSignal.any([signal, failed.signal]);
+  async function work() {
+    for (const [index, item] of pending) output[index] = (await runBody(itemPass(item, index, scope), stopped)).output;
+  }
+  const workers = Math.min(config.concurrency, MAX_CONCURRENCY, items.length);
+  await Promise.all(Array.from({ length: workers }, () => work().catch((error: unknown) => failed.abort(error))));
+  failed.signal.throwIfAborted();
+  return { output };
+}
+
+async function runWhile(context: StepContext<LoopConfig>, expression: string): Promise<StepOutcome> {
+  const { config, scope, host, signal, runBody } = context;
+  const maxPasses = Math.min(config.maxIterations, host.limits.loopItems);
+  const output: Json[] = [];
+  let wrote: JsonObject = {};
+  let { lastOutput, state } = scope;
+  for (let index = 0; index < maxPasses; index++) {
+    const pass = await runBody({ index, item: null, lastOutput, state, carried: true }, signal);
+    output.push((lastOutput = pass.output));
+    wrote = { ...wrote, ...pass.wrote };
+    state = { ...state, ...pass.wrote };
+    if (!(await holds(context, expression, narrowScope(scope, { index, item: null, lastOutput, state }))))
+      return { output, wrote };
+  }
+  throw stepError(
+    "size",
+    `The loop was still going after ${maxPasses} passes. Check its condition, or raise maxIterations.`,
+  );
+}
+
+export const loop = defineStep({
+  kind: "loop",
+  label: "Loop",
+  description: "Repeat steps for each item, or while a condition holds",
+  keywords: ["for each", "while", "repeat", "iterate", "paginate", "map"],
+  config: loopConfig,
+  summary: ({ items, while: condition }) => {
+    if (condition) return `While ${condition}`;
+    return items
+      ? `For each of ${typeof items === "string" ? items : `${items.length} items`}`
+      : "Nothing to repeat over yet";
+  },
+  check: ({ items, while: condition }) => [
+    ...problemIf(!items && !condition && "Give the items to repeat over, or a while condition.", {
+      code: "MISSING_SETTING",
+      field: "items",
+      severity: "fatal",
+    }),
+    ...problemIf(Boolean(items && condition) && "A loop takes items or a while condition, not both.", {
+      code: "INVALID_SETTING",
+      field: "while",
+      severity: "fatal",
+    }),
+  ],
+  samplePass: (config, scope, index) =>
+    config.while
+      ? { index, item: null, lastOutput: scope.lastOutput, state: scope.state, carried: true }
+      : itemPass(itemsOf(config, scope)[index] ?? null, index, scope),
+  run: (context) => (context.config.while ? runWhile(context, context.config.while) : runForEach(context)),
+});

@@ -1,0 +1,73 @@
+import { z } from "zod";
+import { assertFits } from "@/lib/flow/json-size";
+import { jsonToText } from "@/lib/flow/json-text";
+import { jsonObjectSchema, jsonSchema } from "@/lib/flow/schema";
+import { stepError } from "@/lib/flow/step-error";
+import { fillValue } from "@/lib/flow/template";
+import { fillHeaders, fillJson } from "@/lib/flow/template-http";
+import { defineStep } from "../define-step";
+import { field, optionsOf } from "../field";
+import { problemIf } from "../problems";
+import { triggerConfigOf } from "../trigger";
+
+const isStatus = (status: number) => Number.isInteger(status) && status >= 200 && status <= 599;
+const statusMessage = (status: string) => `The status must be a number from 200 to 599, and is ${status}.`;
+
+export const respond = defineStep({
+  kind: "respond",
+  label: "Respond",
+  description: "Answer the webhook call now, and go on",
+  keywords: ["reply", "response", "webhook", "answer", "file"],
+  config: z.object({
+    status: field(z.union([z.number(), z.string()]).default(200), {
+      label: "Status",
+      control: "template",
+      placeholder: "200",
+    }),
+    bodyType: field(z.enum(["json", "text", "base64"]).default("json"), {
+      label: "Body type",
+      control: "select",
+      options: optionsOf({ json: "JSON", text: "Text", base64: "File, from base64" }),
+    }),
+    body: field(jsonSchema.default("{{last_output}}"), { label: "Body", control: "template-body" }),
+    headers: field(jsonObjectSchema.default({}), { label: "Headers", control: "template-pairs" }),
+  }),
+  summary: ({ status, bodyType }) => `${status} · ${bodyType}`,
+  check({ status }, flow) {
+    const trigger = triggerConfigOf(flow);
+    const isWrong = !String(status).includes("{{") && !isStatus(Number(status));
+    return [
+      ...problemIf(isWrong && statusMessage(String(status)), {
+        code: "INVALID_SETTING",
+        field: "status",
+        severity: "fatal",
+      }),
+      ...problemIf(
+        (trigger.type !== "webhook" || trigger.respond !== "wait") &&
+          "No caller waits for this answer: the trigger is not a webhook that waits.",
+        { code: "NOBODY_WAITS", severity: "warning" },
+      ),
+    ];
+  },
+  run({ config, scope, host, report }) {
+    const { bodyType } = config;
+    const status = jsonToText(fillValue(config.status, scope));
+    if (!isStatus(Number(status))) throw stepError("config", statusMessage(status.slice(0, 50)));
+    const body = bodyType === "json" ? fillJson(config.body, scope) : fillValue(config.body, scope);
+    assertFits(body, host.limits, "The response");
+    if (bodyType === "base64" && (typeof body !== "string" || !/^[\w+/\s-]*[=\s]*$/.test(body))) {
+      throw stepError(
+        "config",
+        "The body is not base64 text. Give a file's base64 field, or choose another body type.",
+      );
+    }
+    const isFirst = host.respond({
+      status: Number(status),
+      headers: fillHeaders(config.headers, scope),
+      bodyType,
+      body,
+    });
+    if (!isFirst) report.warnings.push("The call was already answered, so this answer was not sent.");
+    return { output: scope.lastOutput };
+  },
+});

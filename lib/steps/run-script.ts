@@ -1,0 +1,52 @@
+import type { Json, JsonObject } from "@/lib/flow/json";
+import { commonNames, type Scope } from "@/lib/flow/scope";
+import { StepError } from "@/lib/flow/step-error";
+import { MAX_LOG_LINES, type Features, type ScriptJob, type ScriptResult, type Source } from "@/lib/script/job";
+import { resolveLimits } from "@/lib/script/limits";
+import { STYLES } from "@/lib/script/styles";
+import type { StepContext } from "./define-step";
+
+type Context = Pick<StepContext<unknown>, "step" | "host" | "signal" | "report">;
+
+/** The one path by which any step runs user code. It adds the script's log and stats to the step's, and throws its failure. */
+export async function runScript(
+  { step, host, signal, report }: Context,
+  job: Omit<ScriptJob, "stepKey">,
+): Promise<ScriptResult> {
+  const result = await host.runScript({ ...job, stepKey: step.key }, signal);
+  report.logs = [...report.logs, ...result.logs].slice(-MAX_LOG_LINES);
+  report.warnings.push(...result.warnings.filter((warning) => !report.warnings.includes(warning)));
+  for (const name of ["cpuTimeMs", "wallTimeMs", "fetchCount", "dbQueryCount"] as const)
+    report.stats[name] += result.stats[name];
+  if (result.error) throw new StepError(result.error);
+  return result;
+}
+
+/** Runs a small script with no capabilities, under the `transform` style's limits. */
+export async function evaluate(
+  context: Context,
+  source: Source,
+  names: JsonObject,
+  features: Features = {},
+): Promise<Json> {
+  const { value = null } = await runScript(context, {
+    source,
+    runtime: "quickjs",
+    names,
+    features,
+    grants: { network: "off", collections: [], tools: [] },
+    limits: resolveLimits(STYLES.transform, "quickjs", { scriptQuotaMs: context.host.project.scriptQuotaMs }),
+  });
+  return value;
+}
+
+/** Whether a JavaScript expression over the names of `scope` is truthy. */
+export async function holds(context: Context, expression: string, scope: Scope): Promise<boolean> {
+  return Boolean(
+    await evaluate(
+      context,
+      { language: "javascript", code: expression, value: { expression: true } },
+      commonNames(scope),
+    ),
+  );
+}

@@ -1,0 +1,78 @@
+import { z } from "zod";
+import { inputCtxSchema } from "@/lib/flow/schema";
+import { field, optionsOf } from "../field";
+import { HTTP_METHODS, methodSchema } from "../http/config";
+
+/** `secret` names a secret of the project. */
+export const webhookAuthSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("bearer"), secret: z.string() }),
+  z.object({ type: z.literal("basic"), user: z.string(), secret: z.string() }),
+  z.object({
+    type: z.literal("hmac"),
+    secret: z.string(),
+    header: z.string().default("x-signature"),
+    algorithm: z.enum(["sha1", "sha256", "sha384", "sha512"]).default("sha256"),
+    encoding: z.enum(["hex", "base64"]).default("hex"),
+    prefix: z.string().default(""),
+  }),
+]);
+export type WebhookAuth = z.infer<typeof webhookAuthSchema>;
+
+const forWebhooks = { type: ["webhook"] };
+const forSchedules = { type: ["schedule"] };
+
+export const triggerConfig = z.object({
+  type: field(z.enum(["manual", "webhook", "schedule"]).default("manual"), {
+    label: "Starts",
+    control: "select",
+    options: optionsOf({ manual: "By hand", webhook: "On a webhook call", schedule: "On a schedule" }),
+  }),
+  path: field(z.string().optional(), {
+    label: "Path",
+    control: "text",
+    help: "Under /hooks/. A part such as :id arrives in event.params. Left empty, a hard-to-guess path is made.",
+    placeholder: "orders/:id",
+    when: forWebhooks,
+  }),
+  methods: field(z.array(methodSchema).default(["POST"]), {
+    label: "Methods",
+    control: "multi-select",
+    options: HTTP_METHODS.map((method) => ({ value: method, label: method })),
+    when: forWebhooks,
+  }),
+  respond: field(z.enum(["wait", "accepted"]).default("wait"), {
+    label: "Answer",
+    control: "select",
+    options: optionsOf({ wait: "With the result", accepted: "At once, with 202 Accepted" }),
+    when: forWebhooks,
+  }),
+  auth: field(webhookAuthSchema.optional(), { label: "Authentication", control: "webhook-auth", when: forWebhooks }),
+  rawBody: field(z.boolean().default(false), {
+    label: "Keep the raw body",
+    control: "switch",
+    help: "Adds event.rawBody.",
+    when: forWebhooks,
+    advanced: true,
+  }),
+  dedupeKey: field(z.string().optional(), {
+    label: "Dedupe key",
+    control: "template",
+    help: "A call that repeats this value within a day starts no second run.",
+    placeholder: "{{input.id}}",
+    when: forWebhooks,
+    advanced: true,
+  }),
+  cron: field(z.string().default(""), {
+    label: "Schedule",
+    control: "cron",
+    placeholder: "0 9 * * MON-FRI",
+    when: forSchedules,
+  }),
+  timeZone: field(z.string().default("UTC"), { label: "Time zone", control: "time-zone", when: forSchedules }),
+  sample: field(inputCtxSchema.optional(), {
+    label: "Input ctx",
+    control: "none",
+    help: "What previews and test runs in the editor start from.",
+  }),
+});
+export type TriggerConfig = z.infer<typeof triggerConfig>;
