@@ -1,12 +1,11 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
-import { loadFlow } from "@/lib/engine";
-import { allSteps } from "@/lib/flow/graph";
+import { loadFlow } from "@/lib/engine/load-flow";
 import type { Flow } from "@/lib/flow/schema";
 import { messageOf } from "@/lib/flow/step-error";
 import { allIds } from "./ids";
 import { withLayout } from "./layout/auto-layout";
 import { findProblems } from "./problems";
-import type { EditorState, Snapshot } from "./state";
+import { indexSteps, type EditorState, type Snapshot } from "./state";
 
 const UNDO_DEPTH = 200;
 const TYPING_PAUSE_MS = 1000;
@@ -41,7 +40,6 @@ export interface Editor {
   refuse(message: string): void;
 }
 
-const index = (flow: Flow) => new Map(allSteps(flow).map((placed) => [placed.step.key, placed]));
 const snapshot = ({ flow, selected, openKey }: EditorState): Snapshot => ({ flow, selected, openKey });
 
 export function createEditor(flowId: string, loaded: Flow, refuse: (message: string) => void): Editor {
@@ -49,7 +47,7 @@ export function createEditor(flowId: string, loaded: Flow, refuse: (message: str
   const store = createStore<EditorState>(() => ({
     flowId,
     flow: first,
-    placed: index(first),
+    placed: indexSteps(first),
     past: [],
     future: [],
     selected: new Set(),
@@ -71,7 +69,7 @@ export function createEditor(flowId: string, loaded: Flow, refuse: (message: str
     const stillOpen = openKey !== null && ids.has(openKey);
     store.setState({
       flow,
-      placed: index(flow),
+      placed: indexSteps(flow),
       selected: kept.length === selected.size ? selected : new Set(kept),
       ...(stillOpen ? { openKey } : { openKey: null, fullScreen: false }),
       ...rest,

@@ -1,4 +1,4 @@
-import { validateFlow } from "@/lib/engine";
+import { validateFlow } from "@/lib/engine/validate";
 import type { Flow } from "@/lib/flow/schema";
 import type { EditorState } from "./state";
 

@@ -1,4 +1,4 @@
-import type { Placed } from "@/lib/flow/graph";
+import { allSteps, type Placed } from "@/lib/flow/graph";
 import type { RunMode } from "@/lib/flow/record";
 import type { Flow, InputCtx, Step } from "@/lib/flow/schema";
 import type { RunStep } from "@/lib/sdk";
@@ -71,3 +71,6 @@ export const stepOf = (state: EditorState, key: string | null): Step | undefined
   key === null ? undefined : state.placed.get(key)?.step;
 
 export const selectedKeys = (state: EditorState): string[] => [...state.selected].filter((id) => state.placed.has(id));
+
+export const indexSteps = (flow: Flow): EditorState["placed"] =>
+  new Map(allSteps(flow).map((placed) => [placed.step.key, placed]));

@@ -1,6 +1,6 @@
-import { allSteps, bodyOf, isTrigger, OUT_PORT, triggerOf } from "@/lib/flow/graph";
+import { allSteps, bodyOf, isTrigger, triggerOf } from "@/lib/flow/graph";
 import { TEMPLATE_ROOTS, type Edge, type Flow, type Graph, type Position, type Step } from "@/lib/flow/schema";
-import { definitionOf } from "@/lib/steps";
+import { outPortsOf } from "@/lib/steps";
 import { edgeId, freeName } from "../ids";
 import { boundsOf, boxOf, firstFree, FRAME, GAP, minus, originOf, sizeOf, snap } from "../layout/geometry";
 import { growFrames, makeRoom } from "../layout/spacing";
@@ -21,9 +21,6 @@ export function newStep(flow: Flow, kind: string, config: Step["config"] = {}): 
   const wanted = kind === "trigger" ? "start" : kind.replaceAll("-", "_");
   return { key: freeName(wanted, takenKeys(flow)), kind, config };
 }
-
-/** A step's ports but the error port. */
-export const portsOf = (step: Step): string[] => definitionOf(step).ports ?? [OUT_PORT];
 
 export function graphIn(flow: Flow, container: Container): { graph: Graph; origin: Position } {
   if (container === null) return { graph: flow, origin: originOf([]) };
@@ -54,7 +51,7 @@ function findPlace(flow: Flow, step: Step, placement: Placement, container: Cont
 
 /** Puts a step that has no edges in the middle of an edge of its graph. */
 export function splitEdge(graph: Graph, edge: Edge, step: Step): Graph {
-  const halves = [edgeOf(edge.from, step.key, edge.port), edgeOf(step.key, edge.to, portsOf(step)[0])];
+  const halves = [edgeOf(edge.from, step.key, edge.port), edgeOf(step.key, edge.to, outPortsOf(step)[0])];
   const edges = graph.edges.flatMap((other) => (edgeId(other) === edgeId(edge) ? halves : other));
   return makeRoom({ ...graph, edges }, step.key);
 }
@@ -72,9 +69,9 @@ export function addStep(flow: Flow, step: Step, placement: Placement = { inside:
     const added = { ...graph, steps: [...graph.steps, placed] };
     return "on" in placement ? splitEdge(added, placement.on, placed) : added;
   });
-  if ("before" in placement) next = connect(next, step.key, placement.before, portsOf(step)[0]);
+  if ("before" in placement) next = connect(next, step.key, placement.before, outPortsOf(step)[0]);
   if ("after" in placement) {
-    const port = placement.port ?? portsOf(requireStep(flow, placement.after).step)[0];
+    const port = placement.port ?? outPortsOf(requireStep(flow, placement.after).step)[0];
     next = connect(next, placement.after, step.key, port);
   }
   return growFrames(next, step.key);

@@ -1,25 +1,13 @@
-import { allSteps, bodyOf, isTrigger, type Placed } from "@/lib/flow/graph";
-import type { Flow, Position } from "@/lib/flow/schema";
+import { allSteps, isTrigger, type Placed } from "@/lib/flow/graph";
+import type { Edge, Flow, Position } from "@/lib/flow/schema";
 import { noteId } from "../ids";
-import {
-  canvasBox,
-  centreOf,
-  contains,
-  FRAME,
-  minus,
-  moved,
-  originOf,
-  overlaps,
-  boundsOf,
-  boxOf,
-  plus,
-  positionOf,
-  type Box,
-} from "../layout/geometry";
+import { boundsOf, boxOf, canvasBox, FRAME, minus, moved, originOf, plus, positionOf } from "../layout/geometry";
 import { growFrames } from "../layout/spacing";
-import { graphIn } from "./add";
+import { canSplitEdge, containerAt, edgeAt } from "../layout/targets";
+import type { EditorState } from "../state";
+import { graphIn, splitEdge } from "./add";
 import { updateFlow } from "./fields";
-import { containerOf, mapSame, mapSteps, updateGraph, type Container } from "./graphs";
+import { containerOf, mapSame, mapSteps, requireStep, updateGraph, type Container } from "./graphs";
 import { withoutSteps } from "./remove";
 
 /** The chosen steps, without those that a chosen loop already carries. */
@@ -34,24 +22,6 @@ export function moveBy(flow: Flow, ids: ReadonlySet<string>, by: Position): Flow
     flow.notes &&
     mapSame(flow.notes, (note) => (ids.has(noteId(note)) ? moved(note, plus(positionOf(note), by)) : note));
   return updateFlow(next, { notes });
-}
-
-/**
- * The loop that a box on the canvas belongs in. It enters a frame once its centre is inside, and leaves the frames
- * that it `wasIn` only once it is wholly outside, so that a frame can be stretched by dragging its steps.
- */
-export function containerAt(
-  steps: Iterable<Placed>,
-  box: Box,
-  moving?: ReadonlySet<string>,
-  wasIn: string[] = [],
-): Container {
-  const frames = [...steps].filter((placed) => {
-    if (!bodyOf(placed.step) || [...placed.loops, placed.step].some(({ key }) => moving?.has(key))) return false;
-    const frame = canvasBox(placed);
-    return wasIn.includes(placed.step.key) ? overlaps(frame, box) : contains(frame, centreOf(box));
-  });
-  return frames.toSorted((a, b) => a.loops.length - b.loops.length).at(-1)?.step.key ?? null;
 }
 
 /** Moves steps into a loop or out of one, where they stand. Edges among them go along, and the gap they leave is joined. */
@@ -78,4 +48,38 @@ export function moveInto(flow: Flow, ids: ReadonlySet<string>, container: Contai
     edges: [...graph.edges, ...edges],
   }));
   return growFrames(next, movers[0].step.key);
+}
+
+/** Steps and notes held by the pointer. */
+export interface Drag {
+  ids: ReadonlySet<string>;
+  /** The one under the pointer. */
+  grabbed: string;
+  by: Position;
+}
+
+export interface Landing {
+  /** Set when the dragged steps would change graph. */
+  into?: Container;
+  edge?: Edge;
+}
+
+export function landingOf(steps: EditorState["placed"], { ids, grabbed, by }: Drag): Landing {
+  const placed = steps.get(grabbed);
+  if (!placed || placed.loops.some(({ key }) => ids.has(key)) || isTrigger(placed.step)) return {};
+  const box = { ...canvasBox(placed), ...plus(canvasBox(placed), by) };
+  const container = containerAt(steps, box, ids, placed.loops);
+  const changesGraph = container !== containerOf(placed);
+  const isLoose = ids.size === 1 && (changesGraph || canSplitEdge(placed));
+  return { into: changesGraph ? container : undefined, edge: isLoose ? edgeAt(steps, container, box) : undefined };
+}
+
+export function drop(flow: Flow, { ids, grabbed, by }: Drag, { into, edge }: Landing): Flow {
+  let next = moveBy(flow, ids, by);
+  if (into !== undefined) next = moveInto(next, ids, into);
+  if (edge) {
+    const placed = requireStep(next, grabbed);
+    next = updateGraph(next, containerOf(placed), (graph) => splitEdge(graph, edge, placed.step));
+  }
+  return growFrames(next, grabbed);
 }

@@ -8,12 +8,12 @@ export interface Size {
 export type Box = Position & Size;
 
 export const GRID = 8;
-export const STEP_SIZE: Size = { width: 208, height: 64 };
+export const STEP_SIZE: Size = { width: 208, height: 72 };
 export const NOTE_SIZE: Size = { width: 240, height: 128 };
 /** The room between neighbouring steps. */
-export const GAP: Position = { x: 72, y: 48 };
+export const GAP: Position = { x: 80, y: 48 };
 /** The room between a loop's frame and its body. A body step's position counts from the frame's corner. */
-export const FRAME = { left: 32, top: 88, right: 56, bottom: 48 };
+export const FRAME = { left: 32, top: 96, right: 80, bottom: 40 };
 export const EMPTY_FRAME_SIZE: Size = {
   width: FRAME.left + STEP_SIZE.width + FRAME.right,
   height: FRAME.top + STEP_SIZE.height + FRAME.bottom,
@@ -83,3 +83,10 @@ export function firstFree(box: Box, others: Box[]): Position {
 export function moved<Item extends Step | Note>(item: Item, position: Position): Item {
   return item.position?.x === position.x && item.position.y === position.y ? item : { ...item, position };
 }
+
+/** The box of a step whose centre is at this point. */
+export const boxAround = ({ x, y }: Position): Box => ({
+  x: x - STEP_SIZE.width / 2,
+  y: y - STEP_SIZE.height / 2,
+  ...STEP_SIZE,
+});

@@ -1,4 +1,4 @@
-import { loadFlow } from "@/lib/engine";
+import { loadFlow } from "@/lib/engine/load-flow";
 import { jsonEqual, type Json } from "@/lib/flow/json";
 import type { Flow } from "@/lib/flow/schema";
 import { messageOf } from "@/lib/flow/step-error";

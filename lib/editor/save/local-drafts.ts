@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { loadFlow } from "@/lib/engine";
+import { loadFlow } from "@/lib/engine/load-flow";
 import { triggerOf } from "@/lib/flow/graph";
 import { parseJson, stringifyJson } from "@/lib/flow/json-text";
 import type { Flow } from "@/lib/flow/schema";
