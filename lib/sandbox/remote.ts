@@ -12,7 +12,7 @@ export interface Connection {
   send(order: Order): void;
   readAsset(path: string): Promise<Uint8Array<ArrayBuffer>>;
   /** The host is warm. */
-  ready(): void;
+  ready?(): void;
   /** Called once. The host must now be ended, if it has not ended itself. */
   closed(cause: Failure): void;
 }
@@ -98,7 +98,7 @@ export class RemoteSandbox {
     switch (report.type) {
       case "ready":
         if (--this.warmUpsDue < 0) return false;
-        this.connection.ready();
+        this.connection.ready?.();
         return true;
       case "broken":
         this.close(failure("unavailable", `The sandbox failed: ${report.message}`));

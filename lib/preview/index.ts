@@ -1,0 +1,76 @@
+import type { RunInfo, RunOptions } from "@/lib/engine/options";
+import { runFlow } from "@/lib/engine/run-flow";
+import type { RunResult } from "@/lib/flow/record";
+import type { InlineValue, Language } from "@/lib/script/job";
+import { createPreviewHost } from "./host";
+import { PreviewScripts } from "./scripts";
+
+export interface PreviewOptions extends Omit<RunOptions, "host" | "info"> {
+  flowId?: string | null;
+  /** Collect the inline values of `step`. */
+  trace?: boolean;
+}
+
+export interface PreviewResult extends RunResult {
+  inlineValues?: InlineValue[];
+}
+
+export interface Preview {
+  /**
+   * When `step` is given, the scripts of other steps run again only if they, or what they read, have changed.
+   * An aborted call resolves at once, with the status `cancelled`.
+   */
+  run(options: PreviewOptions): Promise<PreviewResult>;
+  /** Starts loading a language's interpreter. Nothing loads before this or `run`. */
+  warm(language: Language): void;
+  /** Cancels every run and ends the workers. A later call loads them again. */
+  dispose(): void;
+}
+
+/** Scripts can read when their run started. It stands still for this long, or their results could never be kept. */
+const SAME_START_MS = 60_000;
+
+const infoAt = (flowId: string | null): RunInfo => ({
+  runId: "preview",
+  flowId,
+  version: null,
+  environment: "test",
+  startedAt: new Date().toISOString(),
+  user: { id: null, email: null, name: null, role: "editor", projectId: "preview" },
+});
+
+export function createPreview(): Preview {
+  const scripts = new PreviewScripts();
+  let lifetime = new AbortController();
+  let info: RunInfo | undefined;
+
+  return {
+    async run({ flowId = null, trace = false, ...options }) {
+      if (info && info.flowId !== flowId) scripts.changeFlow();
+      if (info?.flowId !== flowId || Date.now() - Date.parse(info.startedAt) > SAME_START_MS) info = infoAt(flowId);
+      const counts = new Map<string, number>();
+      let inlineValues: InlineValue[] | undefined;
+
+      const host = createPreviewHost(async (job, signal) => {
+        const isTested = job.stepKey === options.step;
+        const source = isTested && trace ? { ...job.source, trace } : job.source;
+        const result = await scripts.run(
+          { ...job, source },
+          { isAllowed: options.step !== undefined && !isTested, counts },
+          signal,
+        );
+        if (isTested) inlineValues ??= result.inlineValues;
+        return result;
+      });
+      const signal = AbortSignal.any([lifetime.signal, ...(options.signal ? [options.signal] : [])]);
+      const result = await runFlow({ ...options, signal, host, info });
+      return inlineValues ? { ...result, inlineValues } : result;
+    },
+    warm: (language) => scripts.warm(language),
+    dispose() {
+      lifetime.abort();
+      lifetime = new AbortController();
+      scripts.dispose();
+    },
+  };
+}

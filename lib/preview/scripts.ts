@@ -1,0 +1,97 @@
+import { LRUCache } from "lru-cache";
+import { DEFAULT_SIZE_LIMITS, MEGABYTE } from "@/lib/flow/limits";
+import { StepError, toFailure } from "@/lib/flow/step-error";
+import { failedOutcome, toGuestJob, toScriptResult } from "@/lib/sandbox/script-result";
+import type { GuestJob } from "@/lib/sandbox/sandbox";
+import type { Language, ScriptJob, ScriptResult } from "@/lib/script/job";
+import { excuseContainerFailure, isForContainer, refuseContainerJob } from "./container";
+import { Lane, type Execution } from "./lane";
+
+const MAX_MEMORY_MB = 512;
+const MAX_KEPT_LENGTH = 128 * MEGABYTE;
+
+/** How one preview uses the results of those before it. */
+export interface Reuse {
+  /** Whether an earlier result may stand in for this job's. */
+  isAllowed: boolean;
+  /** How often this preview has met each job. A loop's passes may be the same job, and still each has its own result. */
+  counts: Map<string, number>;
+}
+
+const toResult = ({ outcome, ...seen }: Execution) => toScriptResult(outcome, seen, DEFAULT_SIZE_LIMITS);
+
+function keyOf(stepKey: string, { namesJson, ...job }: GuestJob, { counts }: Reuse): string {
+  const step = `${stepKey}\0${JSON.stringify(job)}`;
+  const count = counts.get(step) ?? 0;
+  counts.set(step, count + 1);
+  return `${count}\0${namesJson.length}\0${step}`;
+}
+
+/** Runs the preview's scripts, and keeps their results for as long as they and what they read stay the same. */
+export class PreviewScripts {
+  private readonly javascript = new Lane("quickjs");
+  private readonly python = new Lane("pyodide");
+  private readonly kept = new LRUCache<string, { namesJson: string; result: ScriptResult }>({
+    maxSize: MAX_KEPT_LENGTH,
+  });
+
+  warm(language: Language): void {
+    this.laneOf(language).warm();
+  }
+
+  /** Python can linger in its worker, so one flow's worker never sees another's data. */
+  changeFlow(): void {
+    this.python.forget();
+    this.kept.clear();
+  }
+
+  dispose(): void {
+    this.javascript.dispose();
+    this.python.dispose();
+    this.kept.clear();
+  }
+
+  /** Rejects as soon as the signal aborts, although the worker may take a moment longer to be free. */
+  run(job: ScriptJob, reuse: Reuse, signal: AbortSignal): Promise<ScriptResult> {
+    return new Promise((resolve, reject) => {
+      signal.throwIfAborted();
+      const onAbort = () => reject(signal.reason);
+      signal.addEventListener("abort", onAbort);
+      void this.execute(job, reuse, signal)
+        .catch((error) => toResult({ outcome: failedOutcome(toFailure(error)), logs: [], wallTimeMs: 0 }))
+        .then(resolve)
+        .finally(() => signal.removeEventListener("abort", onAbort));
+    });
+  }
+
+  private async execute(job: ScriptJob, reuse: Reuse, signal: AbortSignal): Promise<ScriptResult> {
+    const lane = this.laneOf(job.source.language);
+    const reads = await lane.inspect(job.source, signal);
+    const refusal = isForContainer(job) && refuseContainerJob(job, reads);
+    if (refusal) throw new StepError(refusal);
+
+    const limits = { ...job.limits, memoryMb: Math.min(job.limits.memoryMb, MAX_MEMORY_MB) };
+    const guestJob = toGuestJob({ ...job, limits }, reads, DEFAULT_SIZE_LIMITS);
+    const { namesJson } = guestJob;
+    const key = keyOf(`${job.stepKey}\0${job.runtime}\0${JSON.stringify(job.grants)}`, guestJob, reuse);
+    const kept = reuse.isAllowed ? this.kept.get(key) : undefined;
+    if (kept?.namesJson === namesJson) return kept.result;
+
+    const execution = await lane.run(guestJob, signal);
+    const result = toResult(execution);
+    if (result.error && isForContainer(job)) result.error = excuseContainerFailure(result.error);
+    const size =
+      key.length +
+      namesJson.length +
+      (execution.outcome.valueJson?.length ?? 0) +
+      result.logs.reduce((sum, { text }) => sum + text.length, 0);
+    const isScriptsOwn =
+      !signal.aborted && result.error?.reason !== "unavailable" && result.error?.reason !== "cancelled";
+    if (reuse.isAllowed && isScriptsOwn) this.kept.set(key, { namesJson, result }, { size });
+    return result;
+  }
+
+  private laneOf(language: Language): Lane {
+    return language === "python" ? this.python : this.javascript;
+  }
+}
