@@ -1,0 +1,10 @@
+import { buildBundles } from "../libraries/bundles.mjs";
+import { buildTypes } from "../libraries/types.mjs";
+
+export const stage = {
+  name: "libraries",
+  label: "Bundling the scripts' libraries",
+  inputs: ["bin/libraries", "lib/script/libraries", "lib/script/guest/web"],
+  outputs: ["public/sandbox/libraries", "public/sandbox/types"],
+  run: () => Promise.all([buildBundles(), buildTypes()]),
+};

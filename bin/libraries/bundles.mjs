@@ -1,0 +1,76 @@
+// Makes a bundle of each file in lib/script/libraries/{bundles,parts}, in the format that catalog.ts describes.
+import { readdirSync, rmSync } from "node:fs";
+import { join, parse } from "node:path";
+import { root } from "../setup/shell.mjs";
+
+const SOURCE = join(root, "lib/script/libraries");
+const OUTPUT = join(root, "public/sandbox/libraries");
+
+const polyfill = {
+  // Builds meant for browsers lean on the very globals that these supply.
+  platform: "neutral",
+  mainFields: ["module", "main"],
+  inject: [join(SOURCE, "bare-globals.ts")],
+  define: { URL: "undefined", URLSearchParams: "undefined" },
+};
+const nodeShim = (name) => [name, join(SOURCE, `node/${name}.ts`)];
+// Given a `window`, JSONata uses its `atob` and `btoa` in place of Node.js's Buffer.
+const jsonata = { define: { window: "globalThis" } };
+
+/** Settings that only some bundles need. */
+const SETTINGS = {
+  url: polyfill,
+  clone: polyfill,
+  encoding: polyfill,
+  events: polyfill,
+  jsonata,
+  "jsonata-async": jsonata,
+  jsonwebtoken: {
+    alias: { ...Object.fromEntries(["crypto", "util", "semver"].map(nodeShim)), stream: "events" },
+    inject: [join(SOURCE, "node/globals.ts")],
+  },
+  "helper-markdown": { define: { "process.env.LOG_PERF": "false" } },
+};
+
+/** Leaves these imports to the guest's `require`. */
+const otherBundles = {
+  name: "other-bundles",
+  setup(build) {
+    build.onResolve({ filter: /^guest:host$/ }, () => ({ path: "host", external: true }));
+    build.onResolve({ filter: /^\.\/multi-byte\.encodings\.json$/ }, () => ({
+      path: "encoding-tables",
+      external: true,
+    }));
+  },
+};
+
+export async function buildBundles() {
+  const { build } = await import("esbuild");
+  const entries = ["bundles", "parts"].flatMap((folder) =>
+    readdirSync(join(SOURCE, folder)).map((file) => [parse(file).name, join(SOURCE, folder, file)]),
+  );
+  // Most of TextDecoder's size, and needed only for Chinese, Japanese and Korean legacy encodings.
+  entries.push(["encoding-tables", join(root, "node_modules/@exodus/bytes/fallback/multi-byte.encodings.json")]);
+
+  rmSync(OUTPUT, { recursive: true, force: true });
+  const buildOne = ([name, entry]) =>
+    build({
+      absWorkingDir: root,
+      entryPoints: [entry],
+      outfile: join(OUTPUT, `${name}.js`),
+      bundle: true,
+      format: "cjs",
+      platform: "browser",
+      target: "es2022",
+      minify: true,
+      // Scripts see the names of classes, in `error.constructor.name` and in logs.
+      keepNames: true,
+      legalComments: "eof",
+      banner: { js: "(function (module, exports, require) {" },
+      footer: { js: "})" },
+      plugins: [otherBundles],
+      logLevel: "error",
+      ...SETTINGS[name],
+    });
+  await Promise.all(entries.map(buildOne));
+}

@@ -1,0 +1,5 @@
+import jsonata from "jsonata";
+
+const main = { default: jsonata };
+
+export const open = () => main;
