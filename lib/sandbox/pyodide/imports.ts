@@ -1,0 +1,78 @@
+// What Python may ask of its host. Native modules link against the same table, so this holds for them too.
+import { ERRNO, type EmscriptenModule, type Imports } from "./emscripten";
+
+/** Thrown through the interpreter's frames, where no `except` can catch it. */
+export class Halt extends Error {
+  constructor(
+    readonly kind: "timeout" | "cpu" | "exit" | "abort" | "refused",
+    readonly detail?: string | number,
+  ) {
+    super(`${kind} ${detail ?? ""}`.trim());
+  }
+}
+
+export interface ImportHooks {
+  module(): EmscriptenModule;
+  /** Called every few dozen bytecodes. It may throw `Halt`. */
+  tick(): void;
+  /** Whether memory now reaches this size. */
+  grow(bytes: number): boolean;
+}
+
+const KEPT = new RegExp(
+  `^(${[
+    "(__syscall|fd|environ|clock|ffi)_.*",
+    "_(gmtime|timegm|mmap|munmap|msync|dlopen|dlsym)_js",
+    "_(PyEM_TrampolineCall_JS|Py_emscripten_runtime|try_fcntl64|maybe_poll_async|emscripten_get_progname)",
+    "emscripten_(asm_const_int|date_now|get_now|get_heap_max|runtime_keepalive_.*)",
+    "(__hiwire_deduplicate_new|__call_sighandler|strptime.*|stack(Alloc|Save|Restore))",
+  ].join("|")})$`,
+);
+const UNSUPPORTED = ["__syscall_socket", "__syscall_pipe", "_emscripten_system"];
+const MAX_RANDOM_BYTES = 65_536;
+// Places in C's `struct tm`, in words.
+const [TM_IS_DST, TM_OFFSET] = [8, 9];
+
+export function fillRandomly(bytes: Uint8Array | Int8Array): void {
+  for (let at = 0; at < bytes.length; at += MAX_RANDOM_BYTES)
+    crypto.getRandomValues(bytes.subarray(at, at + MAX_RANDOM_BYTES));
+}
+
+/** Leaves files, clocks and dynamic linking. All else, the bridge to JavaScript included, halts the run. */
+export function confineImports(imports: Imports, hooks: ImportHooks): void {
+  const halt = (kind: Halt["kind"], detail?: string | number) => {
+    throw new Halt(kind, detail);
+  };
+  // Emscripten reads `sig` when it puts a function in the table.
+  const replace = (name: string, body: (...args: never[]) => unknown) =>
+    (imports[name] = Object.assign(body, { sig: (imports[name] as { sig?: string }).sig }));
+
+  for (const [name, value] of Object.entries(imports))
+    if (typeof value === "function" && !KEPT.test(name)) replace(name, () => halt("refused", name));
+  for (const name of UNSUPPORTED) replace(name, () => -ERRNO.notSupported);
+  replace("exit", (status: number) => halt("exit", status));
+  replace("proc_exit", (status: number) => halt("exit", status));
+  replace("_abort_js", () => halt("abort"));
+  // A timer would fire only after the run.
+  replace("_setitimer_js", () => 0);
+  replace("emscripten_resize_heap", (bytes: number) => hooks.grow(bytes >>> 0));
+  replace("_Py_CheckEmscriptenSignals_Helper", () => (hooks.tick(), 0));
+  replace("random_get", (pointer: number, length: number) => {
+    fillRandomly(hooks.module().HEAPU8.subarray(pointer, pointer + length));
+    return 0;
+  });
+
+  // Local time is UTC, wherever the host is.
+  const toUtc = imports._gmtime_js as (time: bigint, fields: number) => void;
+  replace("_localtime_js", (time: bigint, fields: number) => {
+    toUtc(time, fields);
+    hooks.module().HEAPU32.fill(0, fields / 4 + TM_IS_DST, fields / 4 + TM_OFFSET + 1);
+  });
+  const fromUtc = imports._timegm_js as (fields: number) => bigint;
+  replace("_mktime_js", (fields: number) => fromUtc(fields));
+  replace("_tzset_js", (offset: number, hasDst: number, ...names: number[]) => {
+    const { HEAPU8, HEAPU32 } = hooks.module();
+    HEAPU32[offset / 4] = HEAPU32[hasDst / 4] = 0;
+    for (const name of names) HEAPU8.set(new TextEncoder().encode("UTC\0"), name);
+  });
+}

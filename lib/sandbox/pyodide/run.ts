@@ -1,0 +1,93 @@
+import type { Failure } from "@/lib/flow/failure";
+import { MEGABYTE } from "@/lib/flow/limits";
+import type { GuestJob, GuestOutcome, Link } from "../sandbox";
+import { Clock } from "./clock";
+import { Halt } from "./imports";
+import { NoReply, type Interpreter, type Listener } from "./interpreter";
+
+type Report = Pick<GuestOutcome, "error" | "warnings" | "inlineValues">;
+type Message = ["started"] | ["log", string, string] | ["sleep", number];
+
+const HOST_DESCRIPTOR = 3;
+/** How long Python has to say where a halted script was. */
+const REPORT_MS = 100;
+const decoder = new TextDecoder();
+
+/** Calls that pass through C use the host's stack, which can end before Python's own limit does. */
+const isStackOverflow = (cause: unknown) => /call stack|too much recursion/.test(String(cause));
+
+function describeHalt(
+  cause: unknown,
+  { limits }: GuestJob,
+  isOutOfMemory: boolean,
+): Pick<Failure, "reason" | "message"> {
+  const kind = cause instanceof Halt ? cause.kind : undefined;
+  if (kind === "timeout")
+    return { reason: "timeout", message: `The script ran past its time limit of ${limits.timeoutMs} ms.` };
+  if (kind === "cpu")
+    return { reason: "timeout", message: `The script computed for more than its ${limits.cpuMs} ms.` };
+  if (isOutOfMemory)
+    return { reason: "memory", message: `MemoryError: The script used more than its ${limits.memoryMb} MB of memory.` };
+  return { reason: "exception", message: describeCrash(cause) };
+}
+
+function describeCrash(cause: unknown): string {
+  if (cause instanceof Halt && cause.kind === "exit")
+    return `The script ended the interpreter with status ${cause.detail}. Use sys.exit() to end early.`;
+  if (cause instanceof Halt && cause.kind === "refused")
+    return `The script called ${cause.detail}, which the pyodide runtime does not offer.`;
+  if (cause instanceof NoReply) return "The script left the interpreter unable to report its result.";
+  if (isStackOverflow(cause)) return "RecursionError: maximum recursion depth exceeded";
+  return `The interpreter crashed: ${cause instanceof Error ? cause.message : String(cause)}`;
+}
+
+function listen(interpreter: Interpreter, clock: Clock, link: Link): Listener {
+  const listener: Listener = {
+    tick: () => clock.check(),
+    write(descriptor, bytes) {
+      // What is written around `sys.stdout`, as by `os.write` or by C, is handed back to join the rest in order.
+      if (descriptor !== HOST_DESCRIPTOR) return void interpreter.call("wrote", descriptor, listener, bytes.slice());
+      const message = JSON.parse(decoder.decode(bytes)) as Message;
+      if (message[0] === "log") link.log({ level: message[1], text: message[2] });
+      else if (message[0] === "sleep") clock.sleep(message[1]);
+      else if (!clock.hasStarted) {
+        link.started();
+        clock.start();
+      }
+    },
+  };
+  return listener;
+}
+
+/** The line that a halted script was on, its warnings and its last words, if Python is still fit to tell. */
+function askAfterHalt(interpreter: Interpreter, cause: unknown, link: Link): Report & { line?: number | null } {
+  const clock = new Clock({ timeoutMs: REPORT_MS });
+  clock.start();
+  try {
+    return interpreter.call<Report>("afterHalt", isStackOverflow(cause), listen(interpreter, clock, link)).reply;
+  } catch {
+    return { warnings: [] };
+  }
+}
+
+/** Runs a job on a restored interpreter, which needs restoring again afterwards. */
+export function runJob(interpreter: Interpreter, job: GuestJob, link: Link): GuestOutcome {
+  const { source, spread, limits } = job;
+  const clock = new Clock(limits);
+  interpreter.heap.limit(Math.floor(limits.memoryMb * MEGABYTE));
+  try {
+    const { reply, body } = interpreter.call<Report>(
+      "run",
+      { source, spread, limits },
+      listen(interpreter, clock, link),
+      job.namesJson,
+    );
+    return { ...reply, ...(body && { valueJson: body }), cpuTimeMs: clock.cpuTimeMs };
+  } catch (cause) {
+    const { cpuTimeMs } = clock;
+    const { reason, message } = describeHalt(cause, job, interpreter.hasRefusedMemory);
+    const { line, ...report } = askAfterHalt(interpreter, cause, link);
+    const code = reason === "timeout" ? "TIMEOUT" : "RUNTIME_ERROR";
+    return { error: { code, reason, message, stack: "", ...(line && { line }) }, ...report, cpuTimeMs };
+  }
+}

@@ -1,0 +1,88 @@
+"""What the host calls. A request and a reply are each a head of JSON and a body."""
+
+import contextlib
+import gc
+import importlib
+import json
+import random
+import sys
+import traceback
+
+from runnel_script.errors import Refusal, exception_failure, innermost_line
+from runnel_script.prepare import without_mark
+from runnel_script.reads import may_import_beyond, read_paths
+from runnel_script.run import Run
+from runnel_script.values import too_deep
+
+from .adapt import adapt, advise
+from .channel import send
+
+# Each of these is free to import in a script, and adds to what is copied back before every run.
+PRELOADED = """
+    base64 bisect calendar collections copy csv dataclasses datetime decimal enum fractions functools hashlib heapq
+    hmac html itertools logging math operator pathlib pprint random re secrets statistics string tempfile textwrap
+    typing unicodedata urllib.parse uuid zoneinfo _strptime encodings.utf_16_le encodings.utf_8_sig
+""".split()
+
+_decode = json.JSONDecoder().decode
+_encode = json.JSONEncoder().encode
+_current_run = None
+
+
+class _Host:
+    advise = staticmethod(advise)
+
+    def started(self):
+        send("started")
+
+    def log(self, level, text):
+        send("log", level, text)
+
+
+def _run(job, names_json):
+    global _current_run
+    # The image holds the generator's state, so every run would draw the same numbers.
+    random.seed()
+    _current_run = Run(job, _Host())
+    return _current_run.execute(names_json)
+
+
+def _after_halt(has_overflowed_stack, _body):
+    """The host cut the run short. Its frames were never unwound, so they still say where it was."""
+    line = innermost_line(reversed(list(traceback.walk_stack(sys._getframe()))))
+    if has_overflowed_stack and _current_run.is_writing_value and not line:
+        return _current_run.outcome(exception_failure(too_deep(_current_run.limits), advise)), None
+    return {**_current_run.outcome(), "line": line}, None
+
+
+def _wrote(descriptor, data):
+    # The sink remembers an overflow, and the run fails on it at its end.
+    with contextlib.suppress(Refusal):
+        _current_run.sinks[descriptor - 1].write(data)
+    return None, None
+
+
+_OPERATIONS = {
+    "wrote": _wrote,
+    "run": _run,
+    "afterHalt": _after_halt,
+    "reads": lambda code, _: (read_paths(without_mark(code)), None),
+    "needsWheels": lambda code, _: (may_import_beyond(without_mark(code), sys.stdlib_module_names), None),
+}
+
+
+def handle(head, body):
+    operation, request = _decode(head.decode())
+    reply, value = _OPERATIONS[operation](request, body)
+    return _encode(reply).encode(), value or b""
+
+
+def prepare_image():
+    for name in PRELOADED:
+        importlib.import_module(name)
+    adapt()
+    sys.setrecursionlimit(3000)
+    sys.path[:] = [*(path for path in sys.path if path.endswith(".zip")), "/wheels"]
+    gc.collect()
+    # What is in the image is never garbage, so collections during a run need not visit it.
+    gc.freeze()

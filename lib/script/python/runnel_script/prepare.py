@@ -1,0 +1,61 @@
+"""From a script's text to code that is ready to run."""
+
+import ast
+import builtins
+import importlib.util
+import io
+import keyword
+import linecache
+import sys
+import types
+import warnings
+
+from .errors import SCRIPT_FILE, Refusal, place_at
+from .inline import instrument
+from .reads import imported_roots
+
+# A script that mentions one of these may be about to make a module importable.
+_IMPORT_MACHINERY = {"path", "modules", "meta_path", "addsitedir"}
+
+
+def without_mark(code):
+    """Python skips a byte order mark in a file, but not in text."""
+    return code.removeprefix("\ufeff")
+
+
+def compile_script(source, step_warnings):
+    """Gives the syntax tree and the code object. Raises what `compile` raises."""
+    text = without_mark(source["code"])
+    linecache.cache[SCRIPT_FILE] = (len(text), None, io.StringIO(text, newline=None).readlines(), SCRIPT_FILE)
+    with warnings.catch_warnings(record=True) as caught:
+        tree = ast.parse(text, SCRIPT_FILE)
+        if source.get("trace"):
+            instrument(tree)
+        code = compile(tree, SCRIPT_FILE, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    step_warnings.extend(f"Line {note.lineno}: {note.category.__name__}: {note.message}" for note in caught[:10])
+    return tree, code
+
+
+def check_imports(tree, code, advise):
+    """Refuses, before the first line runs, an import that is sure to be reached and sure to fail."""
+    if not _IMPORT_MACHINERY.isdisjoint(code.co_names):
+        return
+    for statement in tree.body:
+        for root in imported_roots(statement):
+            if root not in sys.modules and importlib.util.find_spec(root) is None:
+                error = ModuleNotFoundError(f"No module named {root!r}", name=root)
+                message = f"ModuleNotFoundError: {error}. {advise(error) or ''}".rstrip()
+                raise Refusal("library", message, **place_at(statement.lineno, statement.col_offset))
+
+
+def main_module(names, spread):
+    """A real `__main__`, as dataclasses, pickle and typing look a class's module up by name."""
+    module = sys.modules["__main__"] = types.ModuleType("__main__")
+    scope = vars(module)
+    scope.update(names, __file__=SCRIPT_FILE, __builtins__=builtins)
+    fields = names.get(spread)
+    if isinstance(fields, dict):
+        for name, value in fields.items():
+            if name.isidentifier() and not keyword.iskeyword(name) and not hasattr(builtins, name):
+                scope.setdefault(name, value)
+    return scope

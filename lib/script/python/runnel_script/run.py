@@ -1,0 +1,131 @@
+"""One run of one script. It changes the interpreter for good, so each run needs a fresh one."""
+
+import asyncio
+import builtins
+import contextlib
+import errno
+import inspect
+import json
+import sys
+import traceback
+
+from .errors import SCRIPT_FILE, Refusal, exception_failure, failure, innermost_line, syntax_failure
+from .inline import RECORDER, InlineValues
+from .logs import Log, LogSink, ValueSink
+from .prepare import check_imports, compile_script, main_module
+from .values import encode_value, log_text, printed_value, too_large
+
+_NO_VALUE = object()
+_builtin_print = print
+
+
+class Run:
+    """
+    `job` is a `GuestJob` without its names. `host` has `started()`, `log(level, text)`, and `advise(error)`,
+    which gives a sentence on what to do about an exception, or None.
+    """
+
+    def __init__(self, job, host):
+        self.job, self.host = job, host
+        self.rule, self.limits = job["source"]["value"], job["limits"]
+        self.warnings = []
+        self.inline = InlineValues() if job["source"].get("trace") else None
+        self.scope = {}
+        self.loop = None
+        self.is_writing_value = False
+        log = Log(host.log, self.warnings)
+        output = ValueSink(1, self.limits) if self.rule.get("prints") else LogSink(1, log, "log")
+        self.sinks = [output, LogSink(2, log, "error")]
+        self.streams = [sink.as_text() for sink in self.sinks]
+        self.logged_streams = self.streams[1:] if self.rule.get("prints") else self.streams
+
+    def execute(self, names_json):
+        """Gives a `GuestOutcome` without its value and time, and the value as UTF-8 JSON or None."""
+        try:
+            tree, code = compile_script(self.job["source"], self.warnings)
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            return self.outcome(syntax_failure(error)), None
+        try:
+            check_imports(tree, code, self.host.advise)
+            self.scope = main_module(json.loads(names_json), self.job.get("spread"))
+            value = self.evaluate(code)
+            if value is _NO_VALUE:
+                return self.outcome(), None
+            self.is_writing_value = True
+            text = encode_value(value, self.rule.get("variable", "output"), self.limits, self.warnings, self.wait)
+            return self.outcome(), text
+        except MemoryError as error:
+            # Reporting takes memory too, so first let go of what the script holds.
+            self.scope.clear()
+            traceback.clear_frames(error.__traceback__)
+            line = innermost_line(traceback.walk_tb(error.__traceback__))
+            message = f"MemoryError: The script used more than its {self.limits['memoryMb']} MB of memory."
+            return self.outcome(failure("memory", message, **({"line": line} if line else {}))), None
+        except BaseException as error:
+            report = exception_failure(error, self.host.advise)
+            if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+                message = f"The script's files and data took more than its {self.limits['memoryMb']} MB of memory."
+                report.update(reason="memory", message=message)
+            return self.outcome(report), None
+
+    def evaluate(self, code):
+        sys.argv = [SCRIPT_FILE]
+        sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__ = self.streams
+        builtins.print = self.print
+        if self.inline:
+            setattr(builtins, RECORDER, self.inline.record)
+        self.host.started()
+        try:
+            pending = eval(code, self.scope)
+            if code.co_flags & inspect.CO_COROUTINE:
+                self.wait(pending)
+        except SystemExit as request:
+            if request.code not in (None, 0):
+                raise
+        return self.take_value()
+
+    def take_value(self):
+        if self.rule.get("variable") in self.scope:
+            return self.scope[self.rule["variable"]]
+        if callable(entry := self.scope.get(self.rule.get("entry"))):
+            return entry()
+        if not self.rule.get("prints"):
+            return _NO_VALUE
+        self.flush()
+        if self.sinks[0].has_overflowed:
+            raise too_large(self.limits)
+        return printed_value(self.sinks[0].output, self.limits) if self.sinks[0].output else _NO_VALUE
+
+    def wait(self, awaitable):
+        # One loop for the whole run, so that a task left in the value can still finish.
+        self.loop = self.loop or getattr(awaitable, "_loop", None) or asyncio.new_event_loop()
+        return self.loop.run_until_complete(awaitable)
+
+    def print(self, *values, sep=" ", end="\n", file=None, flush=False):
+        """Prints as the built-in does, but dicts and lists reach the log as JSON."""
+        stream = sys.stdout if file is None else file
+        if stream in self.logged_streams:
+            values = [log_text(value) for value in values]
+        if self.inline and stream in self.streams:
+            values = [str(value) for value in values]
+            caller = sys._getframe(1)
+            if caller.f_code.co_filename == SCRIPT_FILE:
+                self.inline.note(caller.f_lineno, (" " if sep is None else sep).join(values))
+        _builtin_print(*values, sep=sep, end=end, file=file, flush=flush)
+
+    def flush(self):
+        # The script may have put streams of its own in place, or closed ours.
+        for stream in (sys.stdout, sys.stderr, *self.streams):
+            with contextlib.suppress(Exception, Refusal):
+                stream.flush()
+        for sink in self.sinks:
+            sink.finish()
+
+    def outcome(self, error=None):
+        self.flush()
+        outcome = {"warnings": self.warnings}
+        if error:
+            outcome["error"] = error
+        if self.inline:
+            outcome["inlineValues"] = self.inline.to_list()
+        return outcome
