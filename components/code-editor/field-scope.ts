@@ -1,0 +1,15 @@
+import { createContext } from "react";
+import type { ScopeName } from "@/lib/editor/shapes/shape";
+import type { Scope } from "@/lib/flow/scope";
+
+/** What the fields of a step's form can refer to. The inspector provides it. */
+export interface FieldScope {
+  /** The names that conditions and JSONata read. */
+  names: readonly ScopeName[];
+  /** Those, and the other names that can open a template's path. */
+  templateNames: readonly ScopeName[];
+  /** What the step sees in the preview. Absent while the preview does not reach it. */
+  scope?: Scope;
+}
+
+export const FieldScopeContext = createContext<FieldScope>({ names: [], templateNames: [] });

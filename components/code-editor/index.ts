@@ -1,0 +1,7 @@
+export { CodeEditor, type CodeEditorHandle } from "./code-editor";
+export { ExpressionInput } from "./expression-input";
+export { FieldScopeContext } from "./field-scope";
+export { JsonEditor } from "./json-editor";
+export { TemplateInput } from "./template-input";
+export { readDraft, writeDraft } from "./text-drafts";
+export type { Mark } from "./use-annotations";

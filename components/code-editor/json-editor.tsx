@@ -1,0 +1,120 @@
+"use client";
+
+import { use, useMemo, useRef, useState } from "react";
+import { Button, cn, Notice } from "@/components/ui";
+import { jsonEqual, type Json } from "@/lib/flow/json";
+import { JsonTextError, parseJson, stringifyJson } from "@/lib/flow/json-text";
+import { messageOf } from "@/lib/flow/step-error";
+import { CodeEditor, type CodeEditorHandle, type CodeEditorProps } from "./code-editor";
+import { FieldScopeContext } from "./field-scope";
+import { readDraft, writeDraft } from "./text-drafts";
+import type { Mark } from "./use-annotations";
+
+interface JsonEditorProps extends Pick<CodeEditorProps, "label" | "placeholder" | "readOnly" | "lines"> {
+  /** `undefined` is an empty editor. */
+  value: Json | undefined;
+  /** Called only for text that is valid. */
+  onChange?(value: Json | undefined): void;
+  /** The name under which this browser keeps text that is not valid yet, through a reload too. */
+  draftId?: string;
+  /** Turns what was typed into the value, or throws to refuse it. */
+  interpret?(typed: Json): Json;
+  /** Its strings are templates, so names complete after `{{`. */
+  templates?: boolean;
+}
+
+const textOf = (value: Json | undefined) => (value === undefined ? "" : stringifyJson(value, 2));
+
+interface Reading {
+  typed?: Json;
+  value?: Json;
+  error?: unknown;
+}
+
+function read(text: string, interpret: JsonEditorProps["interpret"]): Reading {
+  if (text.trim() === "") return {};
+  try {
+    const typed = parseJson(text);
+    return { typed, value: interpret ? interpret(typed) : typed };
+  } catch (error) {
+    return { error };
+  }
+}
+
+export const JsonEditor = (props: JsonEditorProps) => <DraftEditor key={props.draftId} {...props} />;
+
+function DraftEditor({ value, onChange, draftId, interpret, templates, ...props }: JsonEditorProps) {
+  const editor = useRef<CodeEditorHandle>(null);
+  const { templateNames } = use(FieldScopeContext);
+  const environment = useMemo(() => ({ names: templates ? templateNames : [] }), [templates, templateNames]);
+  // `given` is the value last seen from outside, and `meant` the one that the text last stood for.
+  const [state, setState] = useState(() => {
+    const draft = readDraft(draftId);
+    const error = draft === undefined ? undefined : read(draft, interpret).error;
+    return { given: value, meant: value, text: draft && error ? draft : textOf(value), error };
+  });
+  const shown = (next: Json | undefined) => ({ given: value, meant: next, text: textOf(next), error: undefined });
+  if (value !== state.given) setState(jsonEqual(value, state.meant) ? { ...state, given: value } : shown(value));
+
+  function type(text: string) {
+    const { value: meant, error } = read(text, interpret);
+    writeDraft(draftId, error ? text : undefined);
+    setState((old) => ({ ...old, text, error, meant: error ? old.meant : meant }));
+    if (!error && !jsonEqual(meant, value)) onChange?.(meant);
+  }
+
+  function showInterpreted(text: string) {
+    const { typed, value: meant } = read(text, interpret);
+    if (typed !== meant) setState((old) => ({ ...old, text: textOf(meant) }));
+  }
+
+  function discard() {
+    writeDraft(draftId, undefined);
+    setState(shown(value));
+  }
+
+  const broken = state.error instanceof JsonTextError ? state.error : undefined;
+  const marks = useMemo(
+    (): Mark[] =>
+      broken ? [{ line: broken.line, column: broken.column, severity: "error", message: broken.problem }] : [],
+    [broken],
+  );
+
+  return (
+    <div className={cn("flex min-w-0 flex-col", props.lines ? "gap-1.5" : "h-full")}>
+      <div className="min-h-0 flex-1">
+        <CodeEditor
+          {...props}
+          ref={editor}
+          language="json"
+          modelId={draftId}
+          value={state.text}
+          onChange={type}
+          onPaste={interpret && showInterpreted}
+          environment={environment}
+          marks={marks}
+        />
+      </div>
+      {state.error !== undefined && (
+        <Notice
+          tone="danger"
+          className={cn(!props.lines && "rounded-none py-1")}
+          action={
+            <>
+              {broken && (
+                <Button size="sm" variant="ghost" onClick={() => editor.current?.goTo(broken.line, broken.column)}>
+                  Show
+                </Button>
+              )}
+              <Button size="sm" variant="ghost" onClick={discard}>
+                Revert
+              </Button>
+            </>
+          }
+        >
+          {messageOf(state.error)}. The last valid value is in use.
+        </Notice>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,129 @@
+"use client";
+
+import { Popover } from "radix-ui";
+import { use, useId, useMemo, useState, type DragEvent, type KeyboardEvent, type SyntheticEvent } from "react";
+import { PATH_DRAG_TYPE, readDraggedPath } from "@/components/data-view";
+import { cn, Input, Textarea } from "@/components/ui";
+import { writePath } from "@/lib/editor/completion/notation";
+import type { Suggestion } from "@/lib/editor/completion/suggestion";
+import { matchingTemplateRows } from "@/lib/editor/completion/template";
+import { FieldScopeContext } from "./field-scope";
+import { ResolvedValue } from "./resolved-value";
+import { SuggestionList } from "./suggestion-list";
+
+interface TemplateInputProps {
+  value: string;
+  onChange(value: string): void;
+  /** The accessible name, when there is no `Field` around it. */
+  label?: string;
+  placeholder?: string;
+  multiline?: boolean;
+  /** The field may use `{{secrets.NAME}}`, so a secret in it is no fault. */
+  allowsSecrets?: boolean;
+  disabled?: boolean;
+  className?: string;
+  onBlur?(): void;
+}
+
+type Control = HTMLInputElement | HTMLTextAreaElement;
+
+function replace(control: Control, from: number, to: number, text: string) {
+  control.focus();
+  control.setSelectionRange(from, to);
+  // The only way to edit a text field that the browser's undo remembers.
+  document.execCommand("insertText", false, text);
+}
+
+function drop(event: DragEvent<Control>) {
+  const path = readDraggedPath(event.dataTransfer);
+  if (!path) return;
+  event.preventDefault();
+  const control = event.currentTarget;
+  const point = document.caretPositionFromPoint?.(event.clientX, event.clientY);
+  const at = point?.offsetNode === control ? point.offset : control.value.length;
+  replace(control, at, at, writePath(path, "template"));
+}
+
+/** A text field that completes paths after `{{`, and shows what it comes to. */
+export function TemplateInput(props: TemplateInputProps) {
+  const { value, onChange, label, multiline, allowsSecrets, className, onBlur, ...rest } = props;
+  const { templateNames } = use(FieldScopeContext);
+  const listId = useId();
+  const [cursor, setCursor] = useState<{ control: Control; offset: number; active: number }>();
+  const offset = cursor?.offset;
+  const rows = useMemo(
+    () => (offset === undefined ? [] : matchingTemplateRows(value, offset, templateNames)),
+    [value, offset, templateNames],
+  );
+  const isOpen = cursor !== undefined && rows.length > 0;
+
+  const openAt = ({ currentTarget: control }: SyntheticEvent<Control>) =>
+    setCursor({ control, offset: control.selectionStart ?? 0, active: 0 });
+
+  function accept(row: Suggestion | undefined) {
+    if (!cursor || !row) return;
+    const isClosed = /^[^{]*}}/.test(value.slice(row.to));
+    const isLeaf = !/object|array/.test(row.type ?? "");
+    replace(cursor.control, row.from, row.to, isClosed ? row.text : `${row.text}}}`);
+    const end = row.from + row.text.length;
+    if (!isLeaf) cursor.control.setSelectionRange(end, end);
+    setCursor(undefined);
+  }
+
+  function onKeyDown(event: KeyboardEvent<Control>) {
+    const move = (by: number) =>
+      cursor && setCursor({ ...cursor, active: (cursor.active + by + rows.length) % rows.length });
+    const choose = () => accept(rows[cursor?.active ?? 0]);
+    const whenOpen: Record<string, () => void> = {
+      ArrowDown: () => move(1),
+      ArrowUp: () => move(-1),
+      Enter: choose,
+      Tab: choose,
+      Escape: () => setCursor(undefined),
+    };
+    const action =
+      event.ctrlKey || event.metaKey ? event.key === " " && (() => openAt(event)) : isOpen && whenOpen[event.key];
+    if (["ArrowLeft", "ArrowRight", "Home", "End"].includes(event.key)) setCursor(undefined);
+    if (!action) return;
+    event.preventDefault();
+    event.stopPropagation();
+    action();
+  }
+
+  const Element = multiline ? Textarea : Input;
+  return (
+    <div className={cn("flex min-w-0 flex-col gap-1", className)}>
+      <Popover.Root open={isOpen}>
+        <Popover.Anchor asChild>
+          <Element
+            {...rest}
+            mono
+            value={value}
+            role={multiline ? undefined : "combobox"}
+            aria-label={label}
+            aria-autocomplete="list"
+            aria-expanded={multiline ? undefined : isOpen}
+            aria-controls={isOpen ? listId : undefined}
+            aria-activedescendant={isOpen ? `${listId}-${cursor.active}` : undefined}
+            onChange={(event: SyntheticEvent<Control>) => {
+              onChange(event.currentTarget.value);
+              openAt(event);
+            }}
+            onKeyDown={onKeyDown}
+            onPointerDown={() => setCursor(undefined)}
+            onBlur={() => {
+              setCursor(undefined);
+              onBlur?.();
+            }}
+            onDragOver={(event: DragEvent<Control>) =>
+              event.dataTransfer.types.includes(PATH_DRAG_TYPE) && event.preventDefault()
+            }
+            onDrop={drop}
+          />
+        </Popover.Anchor>
+        {isOpen && <SuggestionList id={listId} rows={rows} active={cursor.active} onChoose={accept} />}
+      </Popover.Root>
+      <ResolvedValue template={value} allowsSecrets={allowsSecrets} onFix={onChange} />
+    </div>
+  );
+}

@@ -1,0 +1,89 @@
+import type { SyntaxNode, Tree } from "@lezer/common";
+import { UNKNOWN, type ScopeName, type Shape } from "../shapes/shape";
+
+/** `object.key` or `object["key"]`. */
+export interface Access {
+  node: SyntaxNode;
+  object: SyntaxNode;
+  key: string;
+  keyNode: SyntaxNode;
+  dotted: boolean;
+}
+
+export function childrenOf(node: SyntaxNode | null | undefined): SyntaxNode[] {
+  const children = [];
+  for (let child = node?.firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
+}
+
+export const contains = (outer: SyntaxNode, inner: SyntaxNode): boolean =>
+  outer.from <= inner.from && inner.to <= outer.to;
+
+export const isFirstChild = (node: SyntaxNode): boolean => node.prevSibling === null;
+
+const MAX_INFERENCE_DEPTH = 60;
+
+/** A script's syntax tree, which tolerates half-written code, and what its expressions are known to hold. */
+export abstract class Analysis {
+  private readonly known = new Map<string, Shape>();
+  private readonly nodes = new Map<string, SyntaxNode[]>();
+  private depth = 0;
+
+  constructor(
+    readonly code: string,
+    readonly tree: Tree,
+    readonly names: readonly ScopeName[],
+  ) {}
+
+  protected abstract infer(node: SyntaxNode): Shape;
+  abstract accessOf(node: SyntaxNode): Access | undefined;
+  /** Whether the script itself declares the name, or binds it. */
+  abstract declares(name: string): boolean;
+
+  textOf(node: SyntaxNode | null | undefined): string {
+    return node ? this.code.slice(node.from, node.to) : "";
+  }
+
+  /** The text of a string literal that needs no unescaping. */
+  protected literalOf(node: SyntaxNode | null | undefined): string | undefined {
+    return node?.name === "String" ? /^(["'])([^\\]*)\1$/.exec(this.textOf(node))?.[2] : undefined;
+  }
+
+  protected provided(name: string): Shape {
+    return this.names.find((one) => one.name === name)?.shape ?? UNKNOWN;
+  }
+
+  shapeOf(node: SyntaxNode | null | undefined): Shape {
+    if (!node || this.depth > MAX_INFERENCE_DEPTH) return UNKNOWN;
+    const id = `${node.from}-${node.to}-${node.name}`;
+    let shape = this.known.get(id);
+    if (!shape) {
+      // Set first, so that a definition that leads back to itself ends.
+      this.known.set(id, UNKNOWN);
+      this.depth++;
+      shape = this.infer(node);
+      this.depth--;
+      this.known.set(id, shape);
+    }
+    return shape;
+  }
+
+  /** Every node of a type, in source order. */
+  all(type: string): SyntaxNode[] {
+    let found = this.nodes.get(type);
+    if (!found) {
+      this.nodes.set(type, (found = []));
+      for (const cursor = this.tree.cursor(); cursor.next();) if (cursor.name === type) found.push(cursor.node);
+    }
+    return found;
+  }
+
+  accesses(): Access[] {
+    return this.all("MemberExpression").flatMap((node) => this.accessOf(node) ?? []);
+  }
+
+  /** Whether an access is the method of a call, as in `lines.map(…)`. */
+  isCalled({ node }: Access): boolean {
+    return node.parent?.name === "CallExpression" && isFirstChild(node);
+  }
+}

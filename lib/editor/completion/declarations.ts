@@ -1,0 +1,61 @@
+import { declareHelpers } from "@/lib/script/guest/helpers/declarations";
+import { dataTypes, writeNote } from "./data-types";
+import type { ScriptEnvironment } from "./environment";
+
+const CONTEXT_METHODS = `{
+  /** An earlier step, by its key. */ getStep(key: string): {id: string; name: string; reference: string; index: number; body: any};
+  /** The value of a flow variable. */ getVariable(name: string): any;
+  getVariableConfig(name: string): any;
+  utils: {
+    parseJSON(text: string): any; stringifyJSON(value: any): string;
+    /** The time, as ISO text. */ now(): string;
+    /** The time, in milliseconds since 1970. */ timestamp(): number;
+    trim(text: string): string; toLowerCase(text: string): string; toUpperCase(text: string): string;
+  };
+}`;
+
+const EVERYDAY = `
+/** Writes a line to the step's log. */ declare function log(...values: any[]): void;
+/** Waits, for at most 5 seconds. */ declare function sleep(ms: number): Promise<void>;`;
+
+const NODE = "declare var process: any, require: any, Buffer: any;";
+
+function declareCollections(names: readonly string[]): string {
+  const listed = names.filter((name) => name !== "*").map((name) => JSON.stringify(name));
+  const name = `name: ${[...listed, "(string & {})"].join(" | ")}`;
+  const record = "{id: string; createdAt: string; updatedAt: string; createdBy: string; [field: string]: any}";
+  return `/** The project's collections. */ declare const collections: {
+    /** Throws if there is no such record. */ get(${name}, id: string): Promise<${record}>;
+    /** Oldest first. A filter is equality by field, or $gt, $gte, $lt, $lte, $ne or $in. */
+    list(${name}, filter?: object, page?: {limit?: number; offset?: number}): Promise<${record}[]>;
+    create(${name}, data: object): Promise<${record}>;
+    update(${name}, id: string, changes: object): Promise<${record}>;
+    delete(${name}, id: string): Promise<void>;
+    /** Writes many records at once, by the collection's unique fields. */ upsert(${name}, records: object[]): Promise<any>;
+  };`;
+}
+
+export const toolFunctionName = (tool: string): string => tool.replace(/[^\w$]/g, "_");
+
+const finished = new WeakMap<ScriptEnvironment, string>();
+
+/** The globals of a script as a declaration file, apart from those of the language and the web. */
+export function declareEnvironment(environment: ScriptEnvironment, code: string): string {
+  const known = finished.get(environment);
+  if (known) return known;
+  const { names, valueVariable, features = {}, tools = [], collections = [], native } = environment;
+  const { types, complete } = dataTypes(names, code);
+  const text = [
+    EVERYDAY,
+    native ? NODE : declareHelpers({ globals: features.helperGlobals === true }),
+    valueVariable ? `/** The step's output. */ declare let ${valueVariable}: any;` : "",
+    collections.length > 0 ? declareCollections(collections) : "",
+    ...tools.map((tool) => `/** A tool. */ declare function ${toolFunctionName(tool)}(input?: any): Promise<any>;`),
+    ...names.map(({ name, shape, description }, at) => {
+      const methods = features.context && name === "context" ? ` & ${CONTEXT_METHODS}` : "";
+      return `declare let ${writeNote(shape, description)}${name}: ${types[at]}${methods};`;
+    }),
+  ].join("\n");
+  if (complete) finished.set(environment, text);
+  return text;
+}

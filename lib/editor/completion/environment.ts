@@ -1,0 +1,15 @@
+import type { Features } from "@/lib/script/job";
+import type { ScopeName } from "../shapes/shape";
+
+/** All that a script can refer to without declaring it. */
+export interface ScriptEnvironment {
+  names: readonly ScopeName[];
+  /** The name that the script assigns its value to. */
+  valueVariable?: string;
+  features?: Features;
+  /** Names of the tools and collections that the script may use. */
+  tools?: readonly string[];
+  collections?: readonly string[];
+  /** The script runs in real Node.js or CPython, in place of the bundled libraries and helpers. */
+  native?: boolean;
+}

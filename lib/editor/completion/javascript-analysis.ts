@@ -1,0 +1,95 @@
+import type { SyntaxNode } from "@lezer/common";
+import { parser } from "@lezer/javascript";
+import { fieldOf, itemsOf, UNKNOWN, type ScopeName, type Shape } from "../shapes/shape";
+import { Analysis, contains, isFirstChild, type Access } from "./analysis";
+
+const typescriptParser = parser.configure({ dialect: "ts" });
+
+const KEEPS_ITEMS = new Set(["filter", "slice", "sort", "toSorted", "reverse", "toReversed"]);
+const GIVES_ITEM = new Set(["find", "findLast", "at"]);
+const PASSES_ITEM_FIRST = new Set(["map", "flatMap", "filter", "find", "findLast", "some", "every", "forEach"]);
+const SCOPES = new Set([
+  "Script",
+  "Block",
+  "ForStatement",
+  "ArrowFunction",
+  "FunctionExpression",
+  "FunctionDeclaration",
+]);
+
+/** Enough inference to explain a failure. Completion has the TypeScript service. */
+export class JavaScriptAnalysis extends Analysis {
+  private readonly definitions = new Map<string, SyntaxNode[]>();
+
+  constructor(code: string, names: readonly ScopeName[]) {
+    super(code, typescriptParser.parse(code), names);
+    for (const node of this.all("VariableDefinition")) {
+      const name = this.textOf(node);
+      if (!this.definitions.get(name)?.push(node)) this.definitions.set(name, [node]);
+    }
+  }
+
+  declares(name: string): boolean {
+    return this.definitions.has(name);
+  }
+
+  accessOf(node: SyntaxNode): Access | undefined {
+    const object = node.firstChild;
+    if (node.name !== "MemberExpression" || !object) return undefined;
+    const property = node.getChild("PropertyName");
+    const keyNode = property ?? node.getChild("[")?.nextSibling;
+    const key = property ? this.textOf(property) : this.literalOf(keyNode);
+    return keyNode && key !== undefined ? { node, object, key, keyNode, dotted: property !== null } : undefined;
+  }
+
+  protected infer(node: SyntaxNode): Shape {
+    switch (node.name) {
+      case "VariableName":
+        return this.variable(node);
+      case "VariableDefinition":
+        return this.definition(node);
+      case "ParenthesizedExpression":
+        return this.shapeOf(node.firstChild?.nextSibling);
+      case "MemberExpression": {
+        const access = this.accessOf(node);
+        const object = this.shapeOf(node.firstChild);
+        return access ? fieldOf(object, access.key) : itemsOf(object);
+      }
+      case "CallExpression": {
+        const method = node.firstChild && this.accessOf(node.firstChild);
+        if (method && KEEPS_ITEMS.has(method.key)) return this.shapeOf(method.object);
+        return method && GIVES_ITEM.has(method.key) ? itemsOf(this.shapeOf(method.object)) : UNKNOWN;
+      }
+      default:
+        return UNKNOWN;
+    }
+  }
+
+  private variable(node: SyntaxNode): Shape {
+    const name = this.textOf(node);
+    const definition = this.definitions.get(name)?.findLast((candidate) => {
+      let scope = candidate.parent;
+      while (scope && !SCOPES.has(scope.name)) scope = scope.parent;
+      return scope !== null && contains(scope, node);
+    });
+    return definition ? this.shapeOf(definition) : this.provided(name);
+  }
+
+  private definition(node: SyntaxNode): Shape {
+    const { parent } = node;
+    if (parent?.name === "ForOfSpec") return itemsOf(this.shapeOf(parent.getChild("of")?.nextSibling));
+    if (parent?.name === "ParamList") return this.parameter(node, parent);
+    // Only constants: anything else may be assigned again.
+    if (parent?.name !== "VariableDeclaration" || !parent.getChild("const")) return UNKNOWN;
+    return node.nextSibling?.name === "Equals" ? this.shapeOf(node.nextSibling.nextSibling) : UNKNOWN;
+  }
+
+  private parameter(node: SyntaxNode, list: SyntaxNode): Shape {
+    const call = list.parent?.parent?.parent;
+    const method = call?.name === "CallExpression" && call.firstChild && this.accessOf(call.firstChild);
+    if (!method || isFirstChild(list.parent as SyntaxNode)) return UNKNOWN;
+    const position = list.getChildren("VariableDefinition").findIndex(({ from }) => from === node.from);
+    const isItem = method.key === "reduce" ? position === 1 : position === 0 && PASSES_ITEM_FIRST.has(method.key);
+    return isItem ? itemsOf(this.shapeOf(method.object)) : UNKNOWN;
+  }
+}

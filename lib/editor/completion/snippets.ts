@@ -1,0 +1,80 @@
+import { formatPath, type Path } from "@/lib/flow/json";
+import type { Language } from "@/lib/script/job";
+import { STYLES, type StyleId } from "@/lib/script/styles";
+import { kindsOf, type JsonKind } from "../shapes/describe";
+import { fieldsOf, hasObjects, itemsOf, UNKNOWN, type Shape } from "../shapes/shape";
+import { toolFunctionName } from "./declarations";
+import type { ScriptEnvironment } from "./environment";
+import { writePath } from "./notation";
+
+export interface Snippet {
+  label: string;
+  description: string;
+  code: string;
+}
+
+const MAX_VISITED = 500;
+
+/** The nearest list of objects, looking in the previous step's output first. */
+function findList({ names }: ScriptEnvironment): { path: Path; item: Shape } | undefined {
+  const roots = names.toSorted((a, b) => Number(b.name === "last_output") - Number(a.name === "last_output"));
+  for (const root of roots.slice(0, 20)) {
+    const queue: [Path, Shape][] = [[[root.name], root.shape]];
+    for (const [path, shape] of queue) {
+      if (hasObjects(itemsOf(shape))) return { path, item: itemsOf(shape) };
+      if (queue.length < MAX_VISITED) for (const [key, field] of fieldsOf(shape)) queue.push([[...path, key], field]);
+    }
+  }
+  return undefined;
+}
+
+/** Fields for the examples to use: a number to add up, and the text with the fewest values, to group by. */
+function chooseFields(item: Shape) {
+  const ofKind = (kind: JsonKind) => [...fieldsOf(item)].filter(([, field]) => kindsOf(field).join() === kind);
+  const variety = ([, field]: [string, Shape]) => new Set(field.samples).size;
+  const numbers = ofKind("number").map(([key]) => key);
+  return {
+    amount: numbers.find((key) => !/(^|_)id$/i.test(key)) ?? numbers[0] ?? "amount",
+    category: ofKind("string").sort((a, b) => variety(a) - variety(b))[0]?.[0] ?? "type",
+  };
+}
+
+/** Common jobs as whole scripts, written over the step's own data where it has a list. */
+export function snippetsFor(language: Language, style: StyleId, environment: ScriptEnvironment): Snippet[] {
+  const isPython = language === "python";
+  const found = findList(environment);
+  const { amount, category } = chooseFields(found?.item ?? UNKNOWN);
+  const list = found ? writePath(found.path, language) : '[{"type": "a", "amount": 2}, {"type": "b", "amount": 0}]';
+  const [number, text] = [amount, category].map((key) =>
+    isPython ? writePath(["row", key], language) : formatPath(["row", key]),
+  );
+  const rows = isPython ? `rows = ${list}` : `const rows = ${list}`;
+  const script = (value: string, ...lines: string[]) =>
+    `${[rows, ...lines].join("\n")}\n\n${STYLES[style].gives(language).write(value)}\n`;
+
+  const [reshape, filter, total, group] = isPython
+    ? [
+        script(`[\n    {"name": ${text}, "value": ${number}}\n    for row in rows\n]`),
+        script(`[row for row in rows if ${number} > 0]`),
+        script('{"count": len(rows), "total": total}', `total = sum(${number} for row in rows)`),
+        script("groups", "groups = {}", "for row in rows:", `    groups.setdefault(${text}, []).append(row)`),
+      ]
+    : [
+        script(`rows.map((row) => ({\n  name: ${text},\n  value: ${number},\n}))`),
+        script(`rows.filter((row) => ${number} > 0)`),
+        script("{ count: rows.length, total }", `const total = rows.reduce((sum, row) => sum + ${number}, 0)`),
+        script(`Object.groupBy(rows, (row) => ${text})`),
+      ];
+  const tools = isPython ? [] : (environment.tools ?? []);
+  return [
+    { label: "Reshape", description: "Pick and rename the fields of each item", code: reshape },
+    { label: "Filter", description: "Keep the items that pass a test", code: filter },
+    { label: "Total", description: "Count the items and add up a field", code: total },
+    { label: "Group", description: "Sort the items into lists by a field", code: group },
+    ...tools.map((tool) => ({
+      label: `Call ${tool}`,
+      description: "Call a tool and give its answer",
+      code: `const answer = await ${toolFunctionName(tool)}({})\n\n${STYLES[style].gives(language).write("answer")}\n`,
+    })),
+  ];
+}

@@ -1,0 +1,117 @@
+import { isIdentifier, isJsonObject, valueAt } from "@/lib/flow/json";
+import type { Access, Analysis } from "../completion/analysis";
+import { pythonSubscript } from "../completion/notation";
+import type { TextEdit } from "../completion/suggestion";
+import { fieldOf, fieldsOf, hasObjects } from "../shapes/shape";
+import { codeFix, placeOf, spanOf, type Hint, type HintRule, type Tested } from "./hint";
+import { nearestName } from "./nearest";
+import { freeNames, isAssignedTo, undefinedName } from "./script-facts";
+
+const LISTED_FIELDS = 6;
+
+export const dotsInPython: HintRule = ({ script, record }) => {
+  if (!record.error?.message.startsWith("AttributeError: 'dict'")) return [];
+  const dotted = script
+    .accesses()
+    .filter((access) => access.dotted && !script.isCalled(access) && hasObjects(script.shapeOf(access.object)));
+  const first = dotted.find(({ node }) => placeOf(script.code, node.to).line === record.error?.line) ?? dotted[0];
+  const edits = dotted.map(({ object, node, key }) => ({ from: object.to, to: node.to, text: pythonSubscript(key) }));
+  const example = first ? `${script.textOf(first.object)}${pythonSubscript(first.key)}` : 'state["name"]';
+  return [
+    {
+      message: `Objects are plain dicts in Python: write \`${example}\`.`,
+      fix: first && codeFix("Use subscripts", script, edits),
+    },
+  ];
+};
+
+export const emptyState: HintRule = ({ script, scope, mode }) => {
+  if (mode !== "node" || Object.keys(scope.state).length > 0 || !freeNames(script).has("state")) return [];
+  const read = script.all("VariableName").find((node) => script.textOf(node) === "state");
+  return [
+    {
+      message:
+        "`state` is empty because Node mode runs this step alone. Give it in the Input ctx, or run the earlier steps too.",
+      span: read && spanOf(read),
+      fix: { label: "Use Previous mode", mode: "previous" },
+    },
+  ];
+};
+
+function renameKey(script: Analysis, { object, node, keyNode, dotted }: Access, key: string): TextEdit {
+  if (!dotted) return { ...spanOf(keyNode), text: JSON.stringify(key) };
+  if (isIdentifier(key)) return { ...spanOf(keyNode), text: key };
+  const optional = script.code.slice(object.to, keyNode.from).includes("?.") ? "?." : "";
+  return { from: object.to, to: node.to, text: `${optional}[${JSON.stringify(key)}]` };
+}
+
+/** Scripts often test for a field that is only sometimes there. */
+const isGuarded = ({ code }: Analysis, { node }: Access) =>
+  /^\s*(\?|\|\||&&|[!=]=)/.test(code.slice(node.to, node.to + 10)) ||
+  /^(UnaryExpression|ParenthesizedExpression)$/.test(node.parent?.name ?? "");
+
+function explainMissing({ script, scope, record }: Tested, access: Access): Hint | undefined {
+  const { object, key, keyNode } = access;
+  const owner = script.textOf(object);
+  const span = spanOf(keyNode);
+  const canUseLastOutput = owner === "input" && script.names.some(({ name }) => name === "last_output");
+  if (canUseLastOutput && valueAt(scope.lastOutput, [key]) !== undefined)
+    return {
+      message: `\`${key}\` is in \`last_output\`, the previous step's output. \`input\` is what the run started with.`,
+      span,
+      fix: codeFix("Read last_output", script, [{ ...spanOf(object), text: "last_output" }]),
+    };
+
+  const shape = script.shapeOf(object);
+  const fields = [...fieldsOf(shape).keys()];
+  const nearest = nearestName(key, fields);
+  const missing = `\`${owner}\` has no field \`${key}\`.`;
+  const failedHere = record.error?.line === placeOf(script.code, keyNode.from).line;
+  if (!failedHere && isGuarded(script, access)) return undefined;
+  if (nearest) {
+    const fix = codeFix(`Use ${nearest}`, script, [renameKey(script, access, nearest)]);
+    return { message: `${missing} The nearest is \`${nearest}\`.`, span, fix };
+  }
+  // Only some items of a list are sampled, so one that was not may have the field.
+  if (!failedHere && shape.samples.length > 1) return undefined;
+  const listed = fields.slice(0, LISTED_FIELDS).map((field) => `\`${field}\``);
+  const has =
+    fields.length === 0 ? "It is empty." : `It has ${listed.join(", ")}${fields.length > LISTED_FIELDS ? ", …" : "."}`;
+  return { message: `${missing} ${has}`, span };
+}
+
+export const missingPaths: HintRule = (tested) => {
+  const { script, config, record } = tested;
+  const accesses = script.accesses();
+  const written = new Set(accesses.filter(({ node }) => isAssignedTo(node)).map(({ key }) => key));
+  const explainedElsewhere = emptyState(tested).length > 0 ? "state" : undefined;
+  const missing = accesses.filter((access) => {
+    const shape = script.shapeOf(access.object);
+    // Python raises on a missing key, so there only the key that it names is in doubt.
+    if (config.language === "python" && record.error?.message !== `KeyError: '${access.key}'`) return false;
+    return (
+      shape.samples.length > 0 &&
+      shape.samples.every(isJsonObject) &&
+      fieldOf(shape, access.key).samples.length === 0 &&
+      !written.has(access.key) &&
+      !script.isCalled(access) &&
+      // The guest adds members to `context` that its data does not show.
+      ![explainedElsewhere, "context"].includes(script.textOf(access.object))
+    );
+  });
+  return missing.slice(0, 20).flatMap((access) => explainMissing(tested, access) ?? []);
+};
+
+export const misspeltName: HintRule = ({ script, record }) => {
+  const name = undefinedName(record.error?.message);
+  const nearest =
+    name &&
+    nearestName(
+      name,
+      script.names.map((known) => known.name),
+    );
+  if (!nearest || nearest === name) return [];
+  const uses = script.all("VariableName").filter((node) => script.textOf(node) === name);
+  const edits = uses.map((node) => ({ ...spanOf(node), text: nearest }));
+  return [{ message: `The nearest name in scope is \`${nearest}\`.`, fix: codeFix(`Use ${nearest}`, script, edits) }];
+};

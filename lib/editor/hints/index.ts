@@ -1,0 +1,40 @@
+import { JavaScriptAnalysis } from "../completion/javascript-analysis";
+import { PythonAnalysis } from "../completion/python-analysis";
+import type { ScopeName } from "../shapes/shape";
+import { dotsInPython, emptyState, missingPaths, misspeltName } from "./data-hints";
+import type { Hint, Tested } from "./hint";
+import { otherStyle } from "./recognise-style";
+import { networkRefused, slowStep, unknownModule } from "./runtime-hints";
+import { jsonInString, noValue, returnInPython, templateInCode } from "./value-hints";
+
+export { placeOf, type Fix, type Hint } from "./hint";
+
+const RULES = [
+  dotsInPython,
+  emptyState,
+  missingPaths,
+  misspeltName,
+  networkRefused,
+  unknownModule,
+  slowStep,
+  noValue,
+  jsonInString,
+  templateInCode,
+];
+
+const MAX_HINTS = 4;
+// Parsing happens on the page's own thread, after each preview.
+const MAX_ANALYSED_CHARS = 50_000;
+
+/** Why a code step failed or gave what it gave, where the cause is known. `names` are those that its script had. */
+export function findHints({ names, ...rest }: Omit<Tested, "script"> & { names: readonly ScopeName[] }): Hint[] {
+  const { language, code } = rest.config;
+  const source = code.length > MAX_ANALYSED_CHARS ? "" : code;
+  const tested = { ...rest, script: new (language === "python" ? PythonAnalysis : JavaScriptAnalysis)(source, names) };
+  if (source !== code) return slowStep(tested);
+  if (rest.record.error?.reason === "syntax") return returnInPython(tested);
+  // In the wrong style everything else looks wrong too.
+  const style = otherStyle(tested);
+  const hints = style.length > 0 ? style : RULES.flatMap((rule) => rule(tested));
+  return [...new Map(hints.map((hint) => [hint.message, hint])).values()].slice(0, MAX_HINTS);
+}

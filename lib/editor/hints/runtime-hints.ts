@@ -1,0 +1,101 @@
+import { LIBRARY_NAMES } from "@/lib/script/libraries/catalog";
+import { STYLE_IDS, STYLES } from "@/lib/script/styles";
+import { runtimeOf } from "@/lib/steps/code/config";
+import { shortText } from "../shapes/describe";
+import { codeFix, spanOf, type Hint, type HintRule, type Tested } from "./hint";
+import { nearestName } from "./nearest";
+import { callsOf, undefinedName } from "./script-facts";
+
+const SLOW_MS = 1000;
+const USE_CONTAINER = { label: "Use Container", config: { runtime: "container" } };
+
+function allowHosts({ config: { networkAccess } }: Tested, hosts: string[]) {
+  const allowed = typeof networkAccess === "object" ? networkAccess.allowedHostnames : [];
+  const allowedHostnames = [...new Set([...allowed, ...hosts])];
+  if (hosts.length === 0) return { label: "Turn the network on", config: { networkAccess: "on" } };
+  return {
+    label: `Allow ${hosts.length === 1 ? hosts[0] : "these hosts"}`,
+    config: { networkAccess: { allowedHostnames } },
+  };
+}
+
+export const networkRefused: HintRule = (tested) => {
+  const { script, config, record } = tested;
+  const said = `${record.error?.message} ${shortText(record.output, 2000)}`;
+  const unlisted = /Host '([\w.-]+)' is not in the sandbox networkAccess allowlist/.exec(said)?.[1];
+  if (unlisted) return [{ message: `\`${unlisted}\` is not an allowed host.`, fix: allowHosts(tested, [unlisted]) }];
+
+  const [call] = callsOf(script, "fetch");
+  const wantsNetwork =
+    (call && !script.declares("fetch")) ||
+    undefinedName(record.error?.message) === "WebSocket" ||
+    said.includes("HTTP requests not allowed in isolated VM");
+  if (config.networkAccess !== "off" || config.language === "python" || !wantsNetwork) return [];
+  const texts = ["String", "TemplateString"].flatMap((type) => script.all(type));
+  const hosts = texts.flatMap(
+    (node) => /^.(?:http|ws)s?:\/\/([\w.-]+)(?=[/:?"'`])/.exec(script.textOf(node))?.[1] ?? [],
+  );
+  const span = call?.firstChild ? spanOf(call.firstChild) : undefined;
+  return [{ message: "The network is off for this step.", span, fix: allowHosts(tested, [...new Set(hosts)]) }];
+};
+
+function unknownLibrary({ script }: Tested, specifier: string): Hint {
+  const nearest = nearestName(specifier, LIBRARY_NAMES);
+  if (nearest) {
+    const quoted = script.all("String").filter((node) => script.textOf(node).slice(1, -1) === specifier);
+    const edits = quoted.map(({ from, to }) => ({ from: from + 1, to: to - 1, text: nearest }));
+    return { message: `The nearest library is \`${nearest}\`.`, fix: codeFix(`Import ${nearest}`, script, edits) };
+  }
+  // Listing a package installs it, and whether a name is the package meant is for the person to say.
+  return {
+    message: "Other packages, and Node's own modules, need the Container runtime. List packages in its Package.json.",
+    fix: USE_CONTAINER,
+  };
+}
+
+export const unknownModule: HintRule = (tested) => {
+  const message = tested.record.error?.message ?? "";
+  if (!["quickjs", "v8", "pyodide"].includes(runtimeOf(tested.config))) return [];
+  const library = /Library "([^"]+)" is not allowed/.exec(message)?.[1];
+  if (library) return [unknownLibrary(tested, library)];
+  const fix = USE_CONTAINER;
+  if (undefinedName(message) === "require")
+    return [
+      { message: 'Load a library with `import`, as in `import _ from "lodash"`. Real Node.js has `require`.', fix },
+    ];
+  const module = /No module named '([^']+)'/.exec(message)?.[1];
+  if (!module) return [];
+  return [{ message: `\`${module}\` is not in the standard library. The Container runtime installs packages.`, fix }];
+};
+
+function longerLimit({ config, record }: Tested): Hint[] {
+  const { time } = STYLES[config.style];
+  const limitMs = record.limits?.timeoutMs ?? time.capMs;
+  // A preview stops a script early, and then the step's own limit is not what ended it.
+  if (record.stats.wallTimeMs < limitMs * 0.9) return [];
+  if (limitMs < time.capMs && !time.obeysQuota) {
+    const timeoutMs = Math.min(limitMs * 4, time.capMs);
+    const fix = { label: `Allow ${timeoutMs / 1000} s`, config: { timeoutMs } };
+    return [{ message: `This style allows up to ${time.capMs / 1000} s.`, fix }];
+  }
+  const longer = STYLE_IDS.map((id) => STYLES[id]).filter(
+    (style) => style.time.capMs > time.capMs && style.languages.includes(config.language),
+  );
+  const labels = longer.map(({ label }) => label).join(", ");
+  return labels ? [{ message: `That is the most that this style allows. These styles allow longer: ${labels}.` }] : [];
+}
+
+export const slowStep: HintRule = (tested) => {
+  const { config, record } = tested;
+  const { cpuTimeMs, wallTimeMs } = record.stats;
+  const timedOut = record.error?.reason === "timeout";
+  const wasComputing = cpuTimeMs > SLOW_MS || (timedOut && cpuTimeMs > wallTimeMs / 2);
+  const faster = {
+    message: "This step computes for a long time. V8 does that many times faster than QuickJS.",
+    fix: { label: "Use V8", config: { runtime: "v8" } },
+  };
+  return [
+    ...(wasComputing && runtimeOf(config) === "quickjs" ? [faster] : []),
+    ...(timedOut ? longerLimit(tested) : []),
+  ];
+};

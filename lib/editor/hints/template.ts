@@ -1,0 +1,58 @@
+import { formatPath, isIdentifier } from "@/lib/flow/json";
+import type { Scope } from "@/lib/flow/scope";
+import { messageOf } from "@/lib/flow/step-error";
+import { fillValue } from "@/lib/flow/template";
+import { pathsOf, placeholdersIn, type Placeholder } from "@/lib/flow/template-syntax";
+import { applyEdits } from "../completion/suggestion";
+import { shortText } from "../shapes/describe";
+import { childOf, fieldsOf, type ScopeName } from "../shapes/shape";
+import { nearestName } from "./nearest";
+
+export interface TemplateReading {
+  text: string;
+  isFault?: boolean;
+  fix?: { label: string; template: string };
+}
+
+const SINGLE_BRACES = /(?<!\{)\{\s*(?:input|event|last_output|state|steps|vars|item)[.[][\w.[\]]*\s*\}(?!\})/g;
+const SHOWN_CHARS = 200;
+const MASK = "••••••";
+
+/** The first key that leads nowhere, with the edit that puts the nearest name in its place. */
+function findSlip({ terms: [term] }: Placeholder, names: readonly ScopeName[]) {
+  if (!term || !("path" in term)) return undefined;
+  let shape = names.find(({ name }) => name === term.path[0])?.shape;
+  let known: Iterable<string> = names.map(({ name }) => name);
+  let at = 0;
+  for (; shape?.samples.length && ++at < term.path.length; shape = childOf(shape, term.path[at] as string))
+    known = fieldsOf(shape).keys();
+  const span = term.spans[at];
+  const name = span && nearestName(String(term.path[at]), known);
+  if (!name || name === term.path[at]) return undefined;
+  const text = isIdentifier(name) ? `${at > 0 ? "." : ""}${name}` : `[${JSON.stringify(name)}]`;
+  return { name, missing: formatPath(term.path.slice(0, at + 1)), edit: { from: span.start, to: span.end, text } };
+}
+
+/** What to say under a template field. Nothing for plain text, or while there is no data to fill it from. */
+export function explainTemplate(
+  template: string,
+  { scope, names, allowsSecrets }: { scope?: Scope; names: readonly ScopeName[]; allowsSecrets: boolean },
+): TemplateReading | undefined {
+  const [single] = template.match(SINGLE_BRACES) ?? [];
+  if (single) {
+    const fix = { label: "Use two braces", template: template.replace(SINGLE_BRACES, "{$&}") };
+    return { text: `${single} is plain text.`, isFault: true, fix };
+  }
+  const placeholders = placeholdersIn(template);
+  if (!scope || placeholders.length === 0) return undefined;
+  const named = placeholders.flatMap(pathsOf).filter(([root]) => root === "secrets");
+  const secrets = allowsSecrets ? Object.fromEntries(named.map(([, name]) => [String(name), MASK])) : undefined;
+  try {
+    return { text: shortText(fillValue(template, scope, { secrets }), SHOWN_CHARS) };
+  } catch (error) {
+    const slip = placeholders.map((placeholder) => findSlip(placeholder, names)).find(Boolean);
+    if (!slip) return { text: messageOf(error), isFault: true };
+    const fix = { label: `Use ${slip.name}`, template: applyEdits(template, [slip.edit]) };
+    return { text: `Nothing is at ${slip.missing}.`, isFault: true, fix };
+  }
+}
