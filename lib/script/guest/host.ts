@@ -16,15 +16,11 @@ export interface GuestHost {
   call(method: string, args: unknown): Promise<Json>;
   /** Asks the sandbox for what the guest's engine lacks, such as `Intl` and random bytes. Throws what it throws. */
   service(name: string, request: string): string;
+  /** The exports of a bundle of the library catalog, which is evaluated on first use. */
+  require(bundle: string): unknown;
   /** Adds a warning to the step. The same text is added only once. */
   warn(text: string): void;
 }
 
 /** The sandbox's side of `GuestHost.service`. A thrown error keeps its name and message, and nothing else. */
 export type Services = (name: string, request: string) => string;
-
-/** What a library's bundle exports. It is a classic script that declares this as `var library`. */
-export interface LibraryBundle {
-  /** What importing `specifier` gives, `default` included. Undefined when the library has no such subpath. */
-  resolve(specifier: string, host: GuestHost): object | undefined;
-}

@@ -1,0 +1,48 @@
+import { bundlePath, PARTS, withNeeds } from "@/lib/script/libraries/catalog";
+import type { Assets } from "../sandbox";
+
+/** The files that the `javascript` build stage makes. Each script is one expression whose value is its exports. */
+export const ASSETS = {
+  prelude: "javascript/prelude.js",
+  typescript: "javascript/typescript.js",
+  quickjsGlue: "javascript/quickjs.js",
+  quickjsWasm: "javascript/quickjs.wasm",
+  v8Worker: "javascript/v8-worker.js",
+};
+
+/** Remembers a load that worked. One that failed, as when the preview's server was down, is tried again. */
+export function once<T>(load: () => Promise<T>): () => Promise<T> {
+  let loading: Promise<T> | undefined;
+  return () =>
+    (loading ??= load().catch((error: unknown) => {
+      loading = undefined;
+      throw error;
+    }));
+}
+
+/** Evaluates one of Runnel's own bundles in this realm, with some globals replaced. */
+export const evaluateAsset = (text: string, replaced: Record<string, unknown> = {}): unknown =>
+  new Function(...Object.keys(replaced), `return ${text}`)(...Object.values(replaced));
+
+export interface Bundles {
+  /** Brings these bundles to hand, with their needs and the parts that any script may ask for. */
+  fetch(names: readonly string[]): Promise<void>;
+  textOf(name: string): string;
+}
+
+/** A guest loads a bundle synchronously, so the text is fetched ahead and kept outside its memory. */
+export function createBundles(assets: Pick<Assets, "text">): Bundles {
+  const texts = new Map<string, string>();
+  const parts = Object.keys(PARTS);
+  return {
+    async fetch(names) {
+      const missing = withNeeds([...parts, ...names]).filter((name) => !texts.has(name));
+      await Promise.all(missing.map(async (name) => texts.set(name, await assets.text(bundlePath(name)))));
+    },
+    textOf(name) {
+      const text = texts.get(name);
+      if (text === undefined) throw new Error(`The bundle "${name}" was not fetched ahead.`);
+      return text;
+    },
+  };
+}

@@ -1,0 +1,72 @@
+import type { Failure } from "@/lib/flow/failure";
+import { JsonTextError, parseJsonOrText, stringifyJson } from "@/lib/flow/json-text";
+import { failure } from "@/lib/flow/step-error";
+import { locateThrown } from "@/lib/script/errors/locate";
+import type { Prepared } from "@/lib/script/prepare";
+import { describeTooLarge } from "@/lib/script/values/encode";
+import type { GuestJob, GuestOutcome } from "../sandbox";
+import type { HaltCause } from "./clock";
+import type { Ending } from "./session";
+
+type Result = Pick<GuestOutcome, "valueJson" | "error">;
+type Limits = GuestJob["limits"];
+
+const HALTS: Record<HaltCause, (limits: Limits) => Failure> = {
+  time: ({ timeoutMs }) => failure("timeout", `The script took longer than its limit of ${timeoutMs} ms.`),
+  cpu: ({ cpuMs }) => failure("timeout", `The script computed for longer than its limit of ${cpuMs} ms.`),
+  memory: ({ memoryMb }) => failure("memory", `The script used more than its limit of ${memoryMb} MB of memory.`),
+  stack: () => failure("exception", "RangeError: Maximum call stack size exceeded"),
+  stuck: () =>
+    failure("timeout", "The script would never finish: it awaits a promise that nothing is left to resolve or reject."),
+  cancelled: () => failure("cancelled", "The run was cancelled."),
+};
+
+function checkSize(valueJson: string, { outputBytes }: Limits): Result {
+  const isTooLarge =
+    valueJson.length > outputBytes ||
+    (valueJson.length * 3 > outputBytes && new TextEncoder().encode(valueJson).length > outputBytes);
+  return isTooLarge ? { error: failure("size", describeTooLarge(outputBytes)) } : { valueJson };
+}
+
+function readPrinted(text: string, limits: Limits): Result {
+  try {
+    return checkSize(stringifyJson(parseJsonOrText(text, limits.jsonDepth)), limits);
+  } catch (error) {
+    if (!(error instanceof JsonTextError)) throw error;
+    return { error: failure("size", `What the script printed cannot be passed on. ${error.problem}.`) };
+  }
+}
+
+function resultOf({ end, valueJson }: Ending, script: Prepared, { source, limits }: GuestJob): Result {
+  switch (end[0]) {
+    case "value":
+      return valueJson ? checkSize(valueJson, limits) : {};
+    case "printed":
+      return readPrinted(end[1], limits);
+    case "thrown":
+      return { error: locateThrown({ reason: end[1], message: end[2], frames: end[3] }, script, source.language) };
+    case "bad-import": {
+      const { line, column } = script.imports[end[1]] ?? {};
+      return { error: failure("library", end[2], { line, column }) };
+    }
+    case "halted":
+      return { error: HALTS[end[1]](limits) };
+  }
+}
+
+/** Puts an ending in terms of the user's own source. */
+export function toOutcome(ending: Ending, script: Prepared, job: GuestJob): GuestOutcome {
+  const warnings = ending.warnings.map((warning) => {
+    if (warning[0] === "warning") return warning[1];
+    const [, opening, message, frames] = warning;
+    const { line } = locateThrown({ reason: "exception", message, frames }, script, job.source.language);
+    return `${opening}${line ? ` on line ${line}` : ""}: ${message}`;
+  });
+  const inlineValues = [...ending.inlineValues].map(([line, text]) => ({ line, text })).sort((a, b) => a.line - b.line);
+  return {
+    ...resultOf(ending, script, job),
+    ...(job.source.trace && { inlineValues }),
+    warnings: [...new Set(warnings)],
+    cpuTimeMs: ending.cpuTimeMs,
+  };
+}

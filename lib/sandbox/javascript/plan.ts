@@ -1,0 +1,48 @@
+import type { Failure } from "@/lib/flow/failure";
+import { failure } from "@/lib/flow/step-error";
+import type { RunSettings } from "@/lib/script/guest/protocol";
+import { describeRefusedLibrary, findLibrary, PARTS, withNeeds } from "@/lib/script/libraries/catalog";
+import { createPreparer, type Prepared } from "@/lib/script/prepare";
+import type { Compiler } from "@/lib/script/prepare/typescript";
+import type { Assets, GuestJob, Sandbox } from "../sandbox";
+import { ASSETS, evaluateAsset, once } from "./assets";
+
+/** All that a guest needs for one run. It is plain data, so it can be posted to a worker. */
+export interface Plan {
+  code: string;
+  namesJson: string;
+  settings: RunSettings;
+  limits: GuestJob["limits"];
+  /** What to have loaded before the script starts, in a fixed order. */
+  bundles: string[];
+}
+
+type Planned = { plan: Plan; script: Prepared; error?: undefined } | { error: Failure };
+
+/** The steps ahead of a run that are the same on every JavaScript runtime. */
+export function createPlanner(assets: Assets) {
+  const prepare = createPreparer(once(async () => evaluateAsset(await assets.text(ASSETS.typescript)) as Compiler));
+
+  const inspect: Sandbox["inspect"] = async (source) => (await prepare(source)).script?.reads ?? [];
+
+  async function plan({ source, namesJson, spread, features, tools, limits }: GuestJob): Promise<Planned> {
+    const { script, error } = await prepare(source);
+    if (!script) return { error };
+    const { imports, dynamicImports, words, code } = script;
+    const refused = imports.find(({ specifier }) => !findLibrary(specifier, features));
+    if (refused) {
+      const { specifier, line, column } = refused;
+      return { error: failure("library", describeRefusedLibrary(specifier), { line, column }) };
+    }
+
+    const specifiers = [...imports.map(({ specifier }) => specifier), ...dynamicImports];
+    const libraries = specifiers.flatMap((specifier) => findLibrary(specifier, features) ?? []);
+    const parts = Object.keys(PARTS).filter((part) => PARTS[part]?.some((word) => words.has(word)));
+    const bundles = withNeeds([...libraries, ...parts].sort());
+    const { outputBytes, jsonDepth } = limits;
+    const settings = { value: source.value, imports, spread, features, tools, outputBytes, jsonDepth };
+    return { script, plan: { code, namesJson, settings, limits, bundles } };
+  }
+
+  return { inspect, plan };
+}

@@ -1,0 +1,156 @@
+// One run, seen from outside the guest: it hands the guest one event a turn until the script ends.
+import type { FailureReason } from "@/lib/flow/failure";
+import { messageOf, StepError } from "@/lib/flow/step-error";
+import type { GuestEvent, GuestMessage, Send } from "@/lib/script/guest/protocol";
+import { markBigIntegers } from "@/lib/script/values/big-integers";
+import type { Link } from "../sandbox";
+import { answerAtOnce } from "./answers";
+import type { Bundles } from "./assets";
+import { Halt, type HaltCause, type RunClock } from "./clock";
+import type { Plan } from "./plan";
+
+type Message<Kind> = Extract<GuestMessage, [Kind, ...unknown[]]>;
+
+/** The engine refused code that the parser took. */
+export class CompileError extends Error {
+  constructor(
+    message: string,
+    readonly frames: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface Realm {
+  /** Where the guest's messages go. */
+  send: Send;
+  /**
+   * Delivers an event, with the value of `code` as its subject, then runs all that this set off. It gives the guest's
+   * answer to a poll, keeps the run's clock, and may throw a `Halt` or a `CompileError`.
+   */
+  turn(event: GuestEvent, payload: string, code?: string): string | Promise<string>;
+}
+
+/** How a run ended, before anything is mapped to the user's source. It is plain data. */
+export interface Ending {
+  end: Message<"value" | "printed" | "thrown" | "bad-import"> | [kind: "halted", cause: HaltCause];
+  valueJson: string;
+  warnings: Message<"warning" | "stray">[];
+  inlineValues: Map<number, string>;
+  cpuTimeMs: number;
+}
+
+const MAX_WARNINGS = 20;
+/** Turns that follow each other without a wait give way to the event loop this often. */
+const MAX_BURST_MS = 10;
+
+function reasonOf(error: unknown): FailureReason | null {
+  if (error instanceof StepError) return error.failure.reason;
+  return (error as { reason?: FailureReason } | null)?.reason ?? null;
+}
+
+export async function runSession(
+  realm: Realm,
+  plan: Plan,
+  link: Link,
+  clock: RunClock,
+  bundles: Bundles,
+): Promise<Ending> {
+  const warnings = new Map<string, Ending["warnings"][number]>();
+  const inlineValues = new Map<number, string>();
+  const arrived: [GuestEvent, string][] = [];
+  let end: Ending["end"] | undefined;
+  let valueJson = "";
+  let unanswered = 0;
+  let wake: (() => void) | undefined;
+
+  async function request(id: number, ask: () => Promise<string>) {
+    unanswered++;
+    try {
+      const { json, mark } = markBigIntegers(await ask());
+      arrived.push([["reply", id, mark], json]);
+    } catch (error) {
+      arrived.push([["refusal", id, messageOf(error), reasonOf(error)], ""]);
+    }
+    wake?.();
+  }
+
+  realm.send = (header, payload) => {
+    const message = JSON.parse(header) as GuestMessage;
+    switch (message[0]) {
+      case "started":
+        link.started();
+        clock.start();
+        break;
+      case "log":
+        link.log({ level: message[1], text: message[2] });
+        break;
+      case "warning":
+      case "stray":
+        if (warnings.size < MAX_WARNINGS) warnings.set(header, message);
+        break;
+      case "inline":
+        inlineValues.set(message[1], message[2]);
+        break;
+      case "call":
+        void request(message[1], () => link.call(message[2], payload));
+        break;
+      case "fetch-bundle":
+        void request(message[1], () => bundles.fetch([message[2]]).then(() => "null"));
+        break;
+      case "service":
+      case "bundle":
+        return answerAtOnce(message, bundles);
+      default:
+        [end, valueJson] = [message, payload];
+    }
+    return "";
+  };
+
+  function rest(ms: number): Promise<void> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(() => wake?.(), Math.ceil(ms));
+      wake = () => {
+        clearTimeout(timer);
+        resolve();
+      };
+    });
+  }
+
+  async function drive(): Promise<Ending["end"]> {
+    const { json, mark } = markBigIntegers(plan.namesJson);
+    let timerInMs = await realm.turn(["start", plan.settings, mark], json, plan.code);
+    let restedAtMs = performance.now();
+    let wasTimer = false;
+    for (;;) {
+      clock.check();
+      if (end) return end;
+      if (timerInMs === "" && unanswered === 0) throw new Halt("stuck");
+      const waitMs = arrived.length ? 0 : timerInMs === "" ? Infinity : Number(timerInMs);
+      if (waitMs > 0 || performance.now() - restedAtMs > MAX_BURST_MS) {
+        if (!link.signal?.aborted) await rest(Math.min(waitMs, clock.leftMs));
+        restedAtMs = performance.now();
+        clock.check();
+      }
+      if (link.signal?.aborted) throw new Halt("cancelled");
+      // Replies and due timers take turns, so that neither starves the other.
+      const reply: (typeof arrived)[number] | undefined = timerInMs === "0" && !wasTimer ? undefined : arrived.shift();
+      wasTimer = !reply;
+      if (reply) unanswered--;
+      timerInMs = await realm.turn(reply?.[0] ?? ["timer"], reply?.[1] ?? "");
+    }
+  }
+
+  const onAbort = () => wake?.();
+  link.signal?.addEventListener("abort", onAbort);
+  try {
+    end = await drive();
+  } catch (error) {
+    if (error instanceof Halt) end = ["halted", error.cause];
+    else if (error instanceof CompileError) end = ["thrown", "syntax", error.message, error.frames];
+    else throw error;
+  } finally {
+    link.signal?.removeEventListener("abort", onAbort);
+  }
+  return { end, valueJson, warnings: [...warnings.values()], inlineValues, cpuTimeMs: clock.cpuTimeMs };
+}

@@ -1,0 +1,46 @@
+// Runs scripts on a real sandbox in this process, with the assets that the build made.
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { parseJson, stringifyJson } from "@/lib/flow/json-text";
+import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
+import { createQuickJsSandbox } from "@/lib/sandbox/quickjs";
+
+export const ASSET_FOLDER = join(import.meta.dirname, "../../../../public/sandbox");
+
+export const fileAssets = {
+  bytes: async (path) => new Uint8Array(await readFile(join(ASSET_FOLDER, path))),
+  text: (path) => readFile(join(ASSET_FOLDER, path), "utf8"),
+};
+
+/**
+ * Gives `run(code, options)`, which resolves to the outcome with its parsed `value` and its `logs`. The options are
+ * `language`, `value` (the rule), `trace`, `names`, `spread`, `features`, `tools`, `limits`, `signal` and
+ * `call(method, args)`.
+ */
+export const runnerOn =
+  (sandbox) =>
+  async (code, options = {}) => {
+    const { language = "javascript", value = { returns: true, variable: "result" }, trace, names = {} } = options;
+    const { spread, features = {}, tools = [], limits, signal, computing, call } = options;
+    const logs = [];
+    const outcome = await sandbox.run(
+      {
+        source: { language, code, value, trace },
+        namesJson: stringifyJson(names),
+        spread,
+        features,
+        tools,
+        limits: { ...DEFAULT_SIZE_LIMITS, timeoutMs: 60_000, memoryMb: 128, ...limits },
+      },
+      {
+        signal,
+        computing,
+        started: () => options.started?.(),
+        log: (line) => logs.push(line),
+        call: async (method, argsJson) => stringifyJson((await call(method, parseJson(argsJson))) ?? null),
+      },
+    );
+    return { ...outcome, logs, value: outcome.valueJson === undefined ? undefined : parseJson(outcome.valueJson) };
+  };
+
+export const runScript = runnerOn(createQuickJsSandbox(fileAssets));

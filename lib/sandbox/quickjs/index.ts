@@ -1,0 +1,69 @@
+import { MEGABYTE } from "@/lib/flow/limits";
+import { createBundles, once } from "../javascript/assets";
+import { Halt, RunClock, type Thread } from "../javascript/clock";
+import { toOutcome } from "../javascript/outcome";
+import { createPlanner, type Plan } from "../javascript/plan";
+import { runSession, type Realm } from "../javascript/session";
+import type { Assets, Link, Sandbox } from "../sandbox";
+import { createPool } from "./pool";
+
+/** Chromium, Firefox and Safari each have their own words for it. */
+const isStackOverflow = (error: unknown) =>
+  error instanceof Error && /call stack|too much recursion/i.test(error.message);
+
+/** Runs in a runner, in the preview's worker and in Node.js alike. Each run in flight has an instance to itself. */
+export function createQuickJsSandbox(assets: Assets): Sandbox {
+  const planner = createPlanner(assets);
+  const bundles = createBundles(assets);
+  const loadPool = once(() => createPool(assets, bundles));
+  const thread: Thread = { busyMs: 0 };
+
+  async function execute(plan: Plan, link: Link) {
+    const pool = await loadPool();
+    const instance = await pool.take(plan.bundles);
+    const clock = new RunClock(plan.limits, thread);
+    const isOverLimit = () => instance.memory.isOverLimit(pool.layout);
+    let isUnwound = false;
+
+    instance.memory.limit(pool.layout, plan.limits.memoryMb * MEGABYTE);
+    instance.onInterrupt = () => {
+      if (isOverLimit()) throw new Halt("memory");
+      clock.check();
+      link.computing?.(clock.turnMs);
+      if (link.signal?.aborted) throw new Halt("cancelled");
+    };
+    const realm: Realm = {
+      set send(send: Realm["send"]) {
+        instance.send = send;
+      },
+      turn(event, payload, code) {
+        clock.beginTurn();
+        try {
+          instance.deliver(event, payload, code);
+          instance.runJobs();
+          if (isOverLimit()) throw new Halt("memory");
+          return instance.deliver(["poll"]);
+        } catch (error) {
+          isUnwound = true;
+          if (isOverLimit()) throw new Halt("memory");
+          throw isStackOverflow(error) ? new Halt("stack") : error;
+        } finally {
+          clock.endTurn();
+        }
+      },
+    };
+    const ending = await runSession(realm, plan, link, clock, bundles);
+    if (!isUnwound) pool.giveBack(instance);
+    return ending;
+  }
+
+  return {
+    inspect: planner.inspect,
+    async run(job, link) {
+      const planned = await planner.plan(job);
+      if (planned.error) return { error: planned.error, warnings: [], cpuTimeMs: 0 };
+      return toOutcome(await execute(planned.plan, link), planned.script, job);
+    },
+    warm: async () => (await loadPool()).warm(),
+  };
+}

@@ -1,0 +1,200 @@
+// One WebAssembly instance of QuickJS, driven through its C interface. The handle-based wrapper keeps state outside
+// the instance's memory, which restoring an image would not bring back.
+import type {
+  BorrowedHeapCharPointer,
+  EvalDetectModule,
+  EvalFlags,
+  HostRefId,
+  IntrinsicsFlags,
+  JSContextPointer,
+  JSContextPointerPointer,
+  JSRuntimePointer,
+  JSValueConstPointer,
+  JSValueConstPointerPointer,
+  JSValuePointer,
+  QuickJSEmscriptenModule,
+  QuickJSFFI,
+} from "quickjs-emscripten";
+import type { GuestEvent, Send } from "@/lib/script/guest/protocol";
+import { SCRIPT_FILE } from "@/lib/script/prepare/frame";
+import { CompileError } from "../javascript/session";
+import type { Engine } from "./engine";
+import { BoundedMemory, type Snapshot } from "./memory";
+
+type Value = JSValuePointer | JSValueConstPointer;
+
+/** Addresses that hold in every image made from one boot. */
+interface Roots {
+  runtime: JSRuntimePointer;
+  context: JSContextPointer;
+  receive: JSValuePointer;
+  /** Room for the arguments of a call. */
+  scratch: number;
+  randomState: number;
+}
+
+export interface Image extends Snapshot {
+  roots: Roots;
+}
+
+const CONTEXT_BYTES = 1024;
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
+
+export class Instance {
+  send: Send = () => "";
+  /** Called every few thousand operations. What it throws unwinds the interpreter, and the instance is then unusable. */
+  onInterrupt?: () => void;
+  private roots!: Roots;
+
+  private constructor(
+    readonly memory: BoundedMemory,
+    private readonly module: QuickJSEmscriptenModule,
+    private readonly ffi: QuickJSFFI,
+  ) {
+    const unused = () => 0 as BorrowedHeapCharPointer;
+    module.callbacks = {
+      callFunction: (_asyncify, _context, _this, _count, values) => {
+        const [header = "", payload = ""] = [0, 1].map((at) =>
+          this.read(ffi.QTS_ArgvGetJSValueConstPointer(values, at)),
+        );
+        return this.newString(this.send(header, payload));
+      },
+      shouldInterrupt: () => (this.onInterrupt?.(), 0),
+      freeHostRef() {},
+      loadModuleSource: unused,
+      normalizeModule: unused,
+    };
+  }
+
+  static async create({ glue, wasm }: Engine): Promise<Instance> {
+    const memory = new BoundedMemory();
+    const module = await glue.instantiate({
+      wasmMemory: memory,
+      async instantiateWasm(imports, onSuccess) {
+        const instance = await WebAssembly.instantiate(wasm, imports);
+        onSuccess(instance);
+        return instance.exports;
+      },
+    });
+    return new Instance(memory, module, new glue.QuickJSFFI(module));
+  }
+
+  /** Starts an interpreter, runs the prelude in it, and gives the image that all others derive from. */
+  boot(prelude: string, stackBytes: number): Image {
+    const { ffi, module } = this;
+    const layout = this.memory.survey(module._malloc, module._free);
+    const runtime = ffi.QTS_NewRuntime();
+    ffi.QTS_RuntimeSetMaxStackSize(runtime, stackBytes);
+    ffi.QTS_RuntimeEnableInterruptHandler(runtime);
+    const context = ffi.QTS_NewContext(runtime, 0 as IntrinsicsFlags);
+    this.roots = { runtime, context, scratch: module._malloc(16), receive: 0 as JSValuePointer, randomState: 0 };
+    this.roots.randomState = this.findRandomState();
+    const send = ffi.QTS_NewFunction(context, "send", 2, false, 1 as HostRefId);
+    const connect = this.evaluate(`${prelude}.connect`, "prelude.js");
+    this.roots.receive = this.call(connect, [send, this.newString("quickjs")]);
+    return { ...this.memory.snapshot(layout), roots: this.roots };
+  }
+
+  /** Becomes a copy of the image, but for its random numbers. */
+  restore(image: Image): void {
+    // The glue renews its views of the memory only when it grows the memory itself.
+    if (this.memory.buffer.byteLength < image.layout.heapStart + image.heap.length) {
+      this.memory.limit(image.layout, Infinity);
+      this.allocate(image.heap.length);
+    }
+    this.memory.restore(image);
+    this.roots = image.roots;
+    crypto.getRandomValues(new Uint8Array(this.memory.buffer, image.roots.randomState, 8));
+  }
+
+  /** Hands the guest an event, with the value of `code` as its subject, and gives its answer. */
+  deliver(event: GuestEvent, payload = "", code?: string): string {
+    const values = [this.newString(JSON.stringify(event)), this.newString(payload)];
+    if (code !== undefined) values.push(this.evaluate(code, SCRIPT_FILE));
+    const answer = this.call(this.roots.receive, values);
+    const text = this.read(answer);
+    this.ffi.QTS_FreeValuePointer(this.roots.context, answer);
+    return text;
+  }
+
+  runJobs(): void {
+    const { runtime, context, scratch } = this.roots;
+    while (this.ffi.QTS_IsJobPending(runtime))
+      this.ffi.QTS_FreeValuePointer(
+        context,
+        this.ffi.QTS_ExecutePendingJob(runtime, -1, scratch as JSContextPointerPointer),
+      );
+  }
+
+  /** `Math.random` keeps eight bytes in the context, and they are the ones that a draw changes. */
+  private findRandomState(): number {
+    const draw = this.evaluate("Math.random", "prelude.js");
+    const context = new BigUint64Array(this.memory.buffer, this.roots.context, CONTEXT_BYTES / 8);
+    const before = context.slice();
+    this.call(draw, []);
+    const at = context.findIndex((word, index) => word !== before[index]);
+    if (at === -1) throw new Error("This build of QuickJS keeps its random state in an unknown place.");
+    return this.roots.context + at * 8;
+  }
+
+  /** Frees the arguments. */
+  private call(callee: Value, values: JSValuePointer[]): JSValuePointer {
+    const { context, scratch } = this.roots;
+    new Uint32Array(this.memory.buffer, scratch, values.length).set(values);
+    const result = this.ffi.QTS_Call(
+      context,
+      callee,
+      this.ffi.QTS_GetUndefined(),
+      values.length,
+      scratch as JSValueConstPointerPointer,
+    );
+    for (const value of values) this.ffi.QTS_FreeValuePointer(context, value);
+    return this.unwrap(result, (message, frames) => new Error(`${message}\n${frames}`));
+  }
+
+  private evaluate(code: string, file: string): JSValuePointer {
+    const { address, length } = this.write(code);
+    const result = this.ffi.QTS_Eval(this.roots.context, address, length, file, 0 as EvalDetectModule, 0 as EvalFlags);
+    this.module._free(address);
+    return this.unwrap(result, (message, frames) => new CompileError(message, frames));
+  }
+
+  private unwrap(result: JSValuePointer, toError: (message: string, frames: string) => Error): JSValuePointer {
+    const { context } = this.roots;
+    const thrown = this.ffi.QTS_ResolveException(context, result);
+    if (!thrown) return result;
+    throw toError(this.read(thrown), this.read(this.ffi.QTS_GetProp(context, thrown, this.newString("stack"))));
+  }
+
+  private allocate(bytes: number): BorrowedHeapCharPointer {
+    const address = this.module._malloc(bytes);
+    if (!address) throw new Error("QuickJS is out of memory.");
+    return address as BorrowedHeapCharPointer;
+  }
+
+  private write(text: string): { address: BorrowedHeapCharPointer; length: number } {
+    // The glue's own conversion goes a character at a time.
+    const bytes = encoder.encode(text);
+    const address = this.allocate(bytes.length + 1);
+    this.module.HEAPU8.set(bytes, address);
+    this.module.HEAPU8[address + bytes.length] = 0;
+    return { address, length: bytes.length };
+  }
+
+  private newString(text: string): JSValuePointer {
+    const { address } = this.write(text);
+    const value = this.ffi.QTS_NewString(this.roots.context, address);
+    this.module._free(address);
+    return value;
+  }
+
+  private read(value: Value): string {
+    const address = this.ffi.QTS_GetString(this.roots.context, value);
+    if (!address) throw new Error("QuickJS is out of memory.");
+    const bytes = this.module.HEAPU8;
+    const text = decoder.decode(bytes.subarray(address, bytes.indexOf(0, address)));
+    this.ffi.QTS_FreeCString(this.roots.context, address);
+    return text;
+  }
+}

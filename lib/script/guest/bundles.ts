@@ -1,0 +1,40 @@
+import { withReason } from "@/lib/script/errors/thrown";
+import { describeRefusedLibrary, findLibrary, type LibraryBundle } from "@/lib/script/libraries/catalog";
+import type { Channel } from "./channel";
+import type { GuestHost } from "./host";
+
+type BundleFunction = (module: { exports: unknown }, exports: unknown, require: GuestHost["require"]) => void;
+
+// Called by another name, it evaluates in the global scope.
+const evaluate = globalThis.eval;
+
+export function createRequire(channel: Channel, getHost: () => GuestHost): GuestHost["require"] {
+  const modules = new Map<string, { exports: unknown }>();
+  return function require(bundle) {
+    if (bundle === "host") return getHost();
+    let module = modules.get(bundle);
+    if (!module) {
+      const load = evaluate(channel.ask(["bundle", bundle])) as BundleFunction;
+      load((module = { exports: {} }), module.exports, require);
+      modules.set(bundle, module);
+    }
+    return module.exports;
+  };
+}
+
+/** The exports of an import whose bundle the sandbox has at hand, or nothing when it is not allowed. */
+export function openLibrary(specifier: string, host: GuestHost): object | undefined {
+  const bundle = findLibrary(specifier, host.features);
+  return bundle === undefined ? undefined : (host.require(bundle) as LibraryBundle).open(specifier);
+}
+
+/** Does the work of `import()`. */
+export async function importLibrary(specifier: string, host: GuestHost, channel: Channel): Promise<object> {
+  const refusal = withReason("library", new Error(describeRefusedLibrary(specifier)));
+  const bundle = findLibrary(specifier, host.features);
+  if (bundle === undefined) throw refusal;
+  await channel.request("fetch-bundle", bundle, "", new Error());
+  const library = openLibrary(specifier, host);
+  if (!library) throw refusal;
+  return library;
+}

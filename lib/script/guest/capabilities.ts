@@ -1,0 +1,18 @@
+import { createHelpers } from "./helpers";
+import type { GuestHost } from "./host";
+import { installIntl } from "./intl";
+import type { Engine } from "./protocol";
+import { installWeb } from "./web";
+import { defineHidden } from "./web/define";
+
+/** Defines the globals that every script has, ahead of any run. What it returns defines those that depend on the step. */
+export function installGlobals(host: GuestHost, engine: Engine): () => void {
+  installWeb(host);
+  if (engine === "quickjs") installIntl(host);
+  const helpers = createHelpers(host);
+  defineHidden(globalThis, { helpers });
+
+  return () => {
+    if (host.features.helperGlobals) defineHidden(globalThis, helpers);
+  };
+}

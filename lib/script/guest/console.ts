@@ -1,0 +1,80 @@
+import { MAX_LOG_LINES } from "@/lib/script/job";
+import { encodeValueNow } from "@/lib/script/values/encode";
+import { preview } from "@/lib/script/values/preview";
+
+const MAX_LINE_LENGTH = 10_000;
+const MAX_DEPTH = 64;
+
+/** Strings as they are and objects as JSON. An object far longer than `length` is only begun. */
+function formatArgument(value: unknown, length: number): string {
+  if (typeof value === "string") return value;
+  if (typeof value === "object" && value !== null && !(value instanceof Error || value instanceof Promise)) {
+    try {
+      const json = encodeValueNow(value, { outputBytes: length, jsonDepth: MAX_DEPTH });
+      if (json !== undefined) return json;
+    } catch {
+      // Logging never fails a script: what is too large, or has a getter that throws, gets the cautious form.
+    }
+  }
+  return preview(value, length + 1);
+}
+
+export const formatLine = (args: unknown[], length: number): string =>
+  args.map((value) => formatArgument(value, length)).join(" ");
+
+/** Keeps the log within its limits. A line past them is not even formatted. */
+export function createLog(write: (level: string, text: string) => void, warn: (text: string) => void) {
+  let count = 0;
+  return (level: string, args: unknown[]): void => {
+    if (++count > MAX_LOG_LINES) {
+      if (count === MAX_LOG_LINES + 1) warn(`The log was cut after ${MAX_LOG_LINES} lines.`);
+      return;
+    }
+    const text = formatLine(args, MAX_LINE_LENGTH);
+    if (text.length <= MAX_LINE_LENGTH) return write(level, text);
+    write(level, `${text.slice(0, MAX_LINE_LENGTH).replace(/[\ud800-\udbff]$/, "")}…`);
+  };
+}
+
+/** `level` is the method's name. `isOutput` tells standard output from standard error, as Node.js does. */
+export function createConsole(write: (level: string, args: unknown[], isOutput: boolean) => void) {
+  const counts = new Map<unknown, number>();
+  const startsMs = new Map<unknown, number>();
+  const method =
+    (level: string, isOutput: boolean) =>
+    (...args: unknown[]) =>
+      write(level, args, isOutput);
+  const group = (...args: unknown[]) => void (args.length && write("group", args, true));
+  const elapsed = (level: string, label: unknown, args: unknown[]) => {
+    const startMs = startsMs.get(label);
+    if (startMs !== undefined) write(level, [`${String(label)}: ${Date.now() - startMs} ms`, ...args], true);
+  };
+  return {
+    log: method("log", true),
+    info: method("info", true),
+    debug: method("debug", true),
+    warn: method("warn", false),
+    error: method("error", false),
+    trace: method("trace", false),
+    dir: (value: unknown) => write("dir", [value], true),
+    table: (value: unknown) => write("table", [value], true),
+    assert: (condition: unknown, ...args: unknown[]) =>
+      void (condition || write("assert", [`Assertion failed${args.length ? ":" : ""}`, ...args], false)),
+    count(label: unknown = "default") {
+      counts.set(label, (counts.get(label) ?? 0) + 1);
+      write("count", [`${String(label)}:`, counts.get(label)], true);
+    },
+    countReset: (label: unknown = "default") => void counts.delete(label),
+    time: (label: unknown = "default") => void startsMs.set(label, Date.now()),
+    timeLog: (label: unknown = "default", ...args: unknown[]) => elapsed("timeLog", label, args),
+    timeEnd(label: unknown = "default") {
+      elapsed("timeEnd", label, []);
+      startsMs.delete(label);
+    },
+    group,
+    groupCollapsed: group,
+    // The log is flat and keeps every line.
+    groupEnd() {},
+    clear() {},
+  };
+}

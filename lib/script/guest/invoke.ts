@@ -1,0 +1,44 @@
+// Calls a prepared script and takes its value. Nothing here depends on the runtime.
+import { describeThrown, type Thrown } from "@/lib/script/errors/thrown";
+import type { ValueRule } from "@/lib/script/job";
+import type { Frame, ScriptFunction } from "@/lib/script/prepare/frame";
+
+/** A name that was never declared, or whose declaration was not reached, has no value. */
+function tryToRead(read: (() => unknown) | undefined): unknown {
+  try {
+    return read?.();
+  } catch {
+    return undefined;
+  }
+}
+
+export function createInvocation(runtime: Omit<Frame, "none" | "throwing">) {
+  let lastThrow: { value: unknown; site: Error } | undefined;
+  const frame: Frame = {
+    ...runtime,
+    none: Symbol("none"),
+    throwing(value) {
+      if (!(value instanceof Error) && lastThrow?.value !== value) lastThrow = { value, site: new Error() };
+      return value;
+    },
+  };
+
+  return {
+    /** The value by every rule but `prints`. It is `undefined` when there is none. */
+    async run(script: ScriptFunction, rule: ValueRule, entryArguments: unknown[]): Promise<unknown> {
+      const returned = await script(frame);
+      if (returned !== frame.none && (rule.returns || rule.expression)) return returned;
+      const assigned = tryToRead(frame.variable);
+      if (assigned !== undefined) return assigned;
+      const entry = [tryToRead(frame.entry), frame.defaultExport].find((one) => typeof one === "function");
+      if (frame.entry && entry) return entry(...entryArguments);
+      return rule.prints ? undefined : frame.defaultExport;
+    },
+
+    describe(value: unknown): Thrown {
+      const thrown = describeThrown(value);
+      if (!lastThrow || !Object.is(lastThrow.value, value)) return thrown;
+      return { ...thrown, frames: describeThrown(lastThrow.site).frames };
+    },
+  };
+}

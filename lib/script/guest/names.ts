@@ -1,0 +1,17 @@
+import { isJsonObject, type JsonObject } from "@/lib/flow/json";
+import { createContext } from "./context";
+import type { RunSettings } from "./protocol";
+import { defineHidden } from "./web/define";
+
+/** Call it after every other global is in place, so that data cannot hide one. Returns the entry function's arguments. */
+export function defineNames(names: JsonObject, { spread, features, value }: RunSettings): unknown[] {
+  const context = features.context ? createContext(isJsonObject(names.context) ? names.context : {}) : undefined;
+  defineHidden(globalThis, context ? { ...names, context } : names);
+  // Strict code may assign only to a name that exists.
+  if (value.variable) defineHidden(globalThis, { [value.variable]: undefined });
+
+  const fields = spread === undefined ? undefined : names[spread];
+  if (isJsonObject(fields))
+    for (const name of Object.keys(fields)) if (!(name in globalThis)) Reflect.set(globalThis, name, fields[name]);
+  return context ? [context] : [];
+}

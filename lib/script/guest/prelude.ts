@@ -1,0 +1,126 @@
+// The entry of the bundle that runs inside every JavaScript guest. A guest serves one run, so state here is that run's.
+import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
+import type { Json, JsonObject } from "@/lib/flow/json";
+import { describeRefusedLibrary } from "@/lib/script/libraries/catalog";
+import type { ScriptFunction } from "@/lib/script/prepare/frame";
+import { acceptBigIntsInJson, parseMarked } from "@/lib/script/values/big-integers";
+import { encodeValue, encodeValueNow } from "@/lib/script/values/encode";
+import { createRequire, importLibrary, openLibrary } from "./bundles";
+import { installGlobals } from "./capabilities";
+import { createChannel } from "./channel";
+import { createConsole, createLog } from "./console";
+import type { GuestHost } from "./host";
+import { createTracer } from "./inline-values";
+import { createInvocation } from "./invoke";
+import { defineNames } from "./names";
+import { createOutput } from "./output";
+import type { Connect, GuestEvent, RunSettings } from "./protocol";
+import { createTimers } from "./timers";
+import { defineHidden } from "./web/define";
+
+const { parse } = JSON;
+
+/** What only one of the engines has. A script that works in the preview must work on the server, and the reverse. */
+const UNSHARED_GLOBALS = [
+  ...["InternalError", "SharedArrayBuffer", "Atomics", "WebAssembly", "Temporal"],
+  ...["SuppressedError", "DisposableStack", "AsyncDisposableStack"],
+];
+
+export const connect: Connect = (send, engine) => {
+  const channel = createChannel(send);
+  const { post } = channel;
+  let settings: RunSettings = { ...DEFAULT_SIZE_LIMITS, value: {}, imports: [], features: {}, tools: [] };
+  let output: ReturnType<typeof createOutput> | undefined;
+
+  const host: GuestHost = {
+    get features() {
+      return settings.features;
+    },
+    get tools() {
+      return settings.tools;
+    },
+    async call(method, args) {
+      return (await channel.request("call", method, encodeValueNow(args, settings) ?? "null", new Error())) as Json;
+    },
+    service: (name, request) => channel.ask(["service", name, request]),
+    require: createRequire(channel, () => host),
+    warn: (text) => void post(["warning", text]),
+  };
+  const imports: object[] = [];
+  const invocation = createInvocation({
+    imports,
+    load: (specifier) => importLibrary(String(specifier), host, channel),
+    ...createTracer((line, text) => post(["inline", line, text])),
+  });
+
+  function reportStray(opening: string, thrown: unknown) {
+    const { message, frames } = invocation.describe(thrown);
+    post(["stray", opening, message, frames]);
+  }
+
+  const log = createLog((level, text) => post(["log", level, text]), host.warn);
+  const timers = createTimers((thrown) => reportStray("Error in a timer", thrown));
+  for (const name of UNSHARED_GLOBALS) Reflect.deleteProperty(globalThis, name);
+  // V8 keeps ten frames, which a library can use up before the script's own line is reached.
+  if (engine === "v8") Error.stackTraceLimit = 50;
+  acceptBigIntsInJson();
+  defineHidden(globalThis, {
+    ...timers.globals,
+    console: createConsole((level, args, isOutput) => (output && isOutput ? output.print(args) : log(level, args))),
+    log: (...args: unknown[]) => log("log", args),
+  });
+  const installCapabilities = installGlobals(host, engine);
+
+  function openImports(): boolean {
+    return settings.imports.every(({ specifier, names }, index) => {
+      const library = openLibrary(specifier, host);
+      const missing = library && names.find((name) => !(name in library));
+      if (library && missing === undefined) return imports.push(library);
+      const problem = library
+        ? `Library "${specifier}" has no export named "${missing}".`
+        : describeRefusedLibrary(specifier);
+      post(["bad-import", index, problem]);
+      return false;
+    });
+  }
+
+  async function start(script: ScriptFunction, names: JsonObject) {
+    try {
+      installCapabilities();
+      if (!openImports()) return;
+      const entryArguments = defineNames(names, settings);
+      if (settings.value.prints) output = createOutput(settings.outputBytes);
+      post(["started"]);
+      const value = await invocation.run(script, settings.value, entryArguments);
+      const json = await encodeValue(value, { ...settings, warn: host.warn });
+      output?.check();
+      if (json === undefined && output?.lines.length) return void post(["printed", output.lines.join("\n")]);
+      logOutput();
+      post(["value"], json);
+    } catch (thrown) {
+      const { reason, message, frames } = invocation.describe(thrown);
+      logOutput();
+      post(["thrown", reason, message, frames]);
+    }
+  }
+
+  /** What was printed and did not become the value is not lost. */
+  function logOutput() {
+    for (const line of output?.lines ?? []) log("log", [line]);
+  }
+
+  return (header, json, subject) => {
+    const event = parse(header) as GuestEvent;
+    if (event[0] === "poll") return `${timers.msUntilNext() ?? ""}`;
+    if (event[0] === "timer") timers.fireNext();
+    else if (event[0] === "reply") channel.close(event[1])?.resolve(parseMarked({ json, mark: event[2] }));
+    else if (event[0] === "refusal") channel.close(event[1])?.refuse(event[2], event[3]);
+    else if (event[0] === "stray") reportStray("Unhandled rejection", subject);
+    else if (event[0] === "preload") host.require(event[1]);
+    else {
+      settings = event[1];
+      void start(subject as ScriptFunction, parseMarked({ json, mark: event[2] }) as JsonObject);
+    }
+    return "";
+  };
+};

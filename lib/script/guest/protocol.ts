@@ -1,0 +1,56 @@
+// All that passes between a JavaScript guest and its sandbox: a header of JSON text, and beside it a payload of
+// JSON text that neither side has to quote again. So no NUL or lone surrogate ever crosses bare.
+import type { FailureReason } from "@/lib/flow/failure";
+import type { SizeLimits } from "@/lib/flow/limits";
+import type { Features, ValueRule } from "@/lib/script/job";
+import type { StaticImport } from "@/lib/script/prepare/modules";
+
+export interface RunSettings extends Pick<SizeLimits, "outputBytes" | "jsonDepth"> {
+  value: ValueRule;
+  imports: StaticImport[];
+  spread?: string;
+  features: Features;
+  tools: string[];
+}
+
+/** From the sandbox. A `mark` is that of the payload's big integers. */
+export type GuestEvent =
+  | [kind: "preload", bundle: string]
+  // The payload is the names, and the subject is the script's function.
+  | [kind: "start", settings: RunSettings, mark: string]
+  | [kind: "reply", id: number, mark: string]
+  | [kind: "refusal", id: number, message: string, reason: FailureReason | null]
+  | [kind: "timer"]
+  // The subject is what a promise rejected with, unheard.
+  | [kind: "stray"]
+  // Answered with the milliseconds until the next timer, or with nothing when there is none.
+  | [kind: "poll"];
+
+/** From the guest. Only primitives, so that a script which changes the built-ins cannot garble one. */
+export type GuestMessage =
+  | [kind: "started"]
+  | [kind: "log", level: string, text: string]
+  | [kind: "warning", text: string]
+  | [kind: "stray", opening: string, message: string, frames: string]
+  | [kind: "inline", line: number, text: string]
+  // These two are answered later, by an event. The payload of a call is its arguments.
+  | [kind: "call", id: number, method: string]
+  | [kind: "fetch-bundle", id: number, bundle: string]
+  // These two are answered at once, with an `Answer`.
+  | [kind: "service", name: string, request: string]
+  | [kind: "bundle", name: string]
+  // The rest end the run. The payload of a value is empty when there is none.
+  | [kind: "value"]
+  | [kind: "printed", text: string]
+  | [kind: "thrown", reason: FailureReason, message: string, frames: string]
+  | [kind: "bad-import", index: number, message: string];
+
+export type Answer = [text: string] | [message: string, errorName: string];
+
+export type Send = (header: string, payload: string) => string;
+export type Receive = (header: string, payload: string, subject?: unknown) => string;
+
+export type Engine = "quickjs" | "v8";
+
+/** What the prelude exports as `connect`. */
+export type Connect = (send: Send, engine: Engine) => Receive;

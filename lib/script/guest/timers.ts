@@ -1,0 +1,88 @@
+const { now } = Date;
+
+const MAX_SLEEP_MS = 5000;
+const MAX_DELAY_MS = 2 ** 31 - 1;
+
+interface Timer {
+  id: number;
+  dueAtMs: number;
+  fire(): void;
+}
+
+/** Timers wait in the guest's own memory. The sandbox only asks when the next is due, and fires one a turn. */
+export function createTimers(onError: (thrown: unknown) => void) {
+  /** Soonest first. Those before `next` have fired, and a cleared one stays until its turn. */
+  let queue: Timer[] = [];
+  let next = 0;
+  const live = new Set<unknown>();
+  let lastId = 0;
+
+  function enqueue(id: number, delayMs: number, fire: () => void) {
+    const dueAtMs = now() + delayMs;
+    let [low, high] = [next, queue.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((queue[middle]?.dueAtMs ?? 0) <= dueAtMs) low = middle + 1;
+      else high = middle;
+    }
+    queue.splice(low, 0, { id, dueAtMs, fire });
+  }
+
+  function guarded(callback: unknown, args: unknown[]): () => void {
+    if (typeof callback !== "function") throw new TypeError("The callback must be a function");
+    return () => {
+      try {
+        const returned: unknown = callback(...args);
+        // Not every engine reports an unhandled rejection, but that of an async callback can be seen here.
+        if (returned instanceof Promise) returned.catch(onError);
+      } catch (thrown) {
+        onError(thrown);
+      }
+    };
+  }
+
+  function start(callback: () => void, delay: unknown, repeats: boolean): number {
+    const id = ++lastId;
+    const delayMs = Math.min(Math.max(Number(delay) || 0, repeats ? 1 : 0), MAX_DELAY_MS);
+    const fire = () => {
+      if (repeats) enqueue(id, delayMs, fire);
+      else live.delete(id);
+      callback();
+    };
+    live.add(id);
+    enqueue(id, delayMs, fire);
+    return id;
+  }
+
+  function peek(): Timer | undefined {
+    while (next < queue.length && !live.has(queue[next]?.id)) next++;
+    if (next * 2 > queue.length) [queue, next] = [queue.slice(next), 0];
+    return queue[next];
+  }
+
+  const clear = (id: unknown) => void live.delete(Number(id));
+  return {
+    globals: {
+      setTimeout: (callback: unknown, delay?: unknown, ...args: unknown[]) =>
+        start(guarded(callback, args), delay, false),
+      setInterval: (callback: unknown, delay?: unknown, ...args: unknown[]) =>
+        start(guarded(callback, args), delay, true),
+      setImmediate: (callback: unknown, ...args: unknown[]) => start(guarded(callback, args), 0, false),
+      clearTimeout: clear,
+      clearInterval: clear,
+      clearImmediate: clear,
+      queueMicrotask: (callback: unknown) => void Promise.resolve().then(guarded(callback, [])),
+      sleep: (ms: unknown) => new Promise<void>((resolve) => start(resolve, Math.min(Number(ms), MAX_SLEEP_MS), false)),
+    },
+    msUntilNext(): number | undefined {
+      const timer = peek();
+      return timer && Math.max(timer.dueAtMs - now(), 0);
+    },
+    fireNext() {
+      const timer = peek();
+      if (!timer || timer.dueAtMs > now()) return;
+      next++;
+      timer.fire();
+    },
+  };
+}

@@ -1,0 +1,28 @@
+/** The name that a prepared script has in stack traces. Runtimes evaluate it under this name. */
+export const SCRIPT_FILE = "script.js";
+
+/** The parameter by which a prepared script holds its `Frame`. */
+export const FRAME = "__runnel";
+
+/** What a runtime hands to a prepared script. */
+export interface Frame {
+  /** The exports of each static import, in the order of `Prepared.imports`. */
+  imports: object[];
+  /** What the script returns when it ends without a `return` that gives a value. */
+  none: symbol;
+  /** Set by the script, as only it can see its own declarations. The first two throw if these never ran. */
+  variable?(): unknown;
+  entry?(): unknown;
+  defaultExport?: unknown;
+  /** Stands in for `import()`. */
+  load(specifier: unknown): Promise<object>;
+  /** Sees what a `throw` throws, since a value that is not an `Error` has no stack to tell its line. */
+  throwing<T>(value: T): T;
+  /** These three collect inline values. */
+  evaluated<T>(line: number, value: T): T;
+  declared(line: number, values: Record<string, unknown>): void;
+  logged(line: number, ...args: unknown[]): unknown[];
+}
+
+/** What the code of a prepared script evaluates to. */
+export type ScriptFunction = (frame: Frame) => Promise<unknown>;

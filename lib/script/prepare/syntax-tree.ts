@@ -1,0 +1,76 @@
+import { parse, parseExpressionAt, tokenizer, tokTypes, type AnyNode, type Options, type Program } from "acorn";
+import { stepError } from "@/lib/flow/step-error";
+import type { Place } from "./positions";
+
+export interface SyntaxTree {
+  program: Program;
+  /** Every node, each after its parent. */
+  nodes: AnyNode[];
+  parentOf(node: AnyNode): AnyNode | undefined;
+}
+
+// A script and not a module, because pasted code assigns to names that it never declares.
+const OPTIONS: Options = {
+  ecmaVersion: 2025,
+  sourceType: "script",
+  allowAwaitOutsideFunction: true,
+  allowImportExportEverywhere: true,
+  allowReturnOutsideFunction: true,
+  ranges: true,
+};
+
+/** Read as a program, `{ a: 1 }` would be a block. */
+function parseExpression(code: string): Program {
+  const { start, end } = parseExpressionAt(code, 0, { ...OPTIONS, preserveParens: true });
+  for (const token of tokenizer(" ".repeat(end) + code.slice(end), OPTIONS)) {
+    if (token.type !== tokTypes.semi)
+      throw Object.assign(new SyntaxError("Expected one expression"), { pos: token.start });
+  }
+  const expression = parseExpressionAt(code, 0, OPTIONS);
+  const body = [{ type: "ExpressionStatement" as const, start, end, expression }];
+  return { type: "Program", sourceType: "script", start: 0, end: code.length, body };
+}
+
+const isNode = (value: unknown): value is AnyNode => typeof (value as AnyNode | null)?.type === "string";
+
+/** Throws a `StepError` that says where the code stops making sense. */
+export function parseTree(code: string, isExpression: boolean, place: Place): SyntaxTree {
+  let program: Program;
+  try {
+    program = isExpression ? parseExpression(code) : parse(code, OPTIONS);
+  } catch (error) {
+    if (!(error instanceof SyntaxError && "pos" in error)) throw error;
+    const offset = Number(error.pos);
+    const problem = error.message.replace(/ \(\d+:\d+\)$/, "");
+    const isCutShort = offset >= code.length && problem === "Unexpected token";
+    const at = place(isCutShort ? code.trimEnd().length : offset);
+    throw stepError("syntax", `SyntaxError: ${isCutShort ? "Unexpected end of input" : problem}`, at);
+  }
+
+  const nodes: AnyNode[] = [program];
+  const parents = new Map<AnyNode, AnyNode>();
+  for (const node of nodes) {
+    for (const child of Object.values(node).flat()) {
+      if (!isNode(child)) continue;
+      nodes.push(child);
+      parents.set(child, node);
+    }
+  }
+  return { program, nodes, parentOf: (node) => parents.get(node) };
+}
+
+export function isWithin({ parentOf }: SyntaxTree, node: AnyNode, types: readonly AnyNode["type"][]): boolean {
+  for (let outer = parentOf(node); outer; outer = parentOf(outer)) if (types.includes(outer.type)) return true;
+  return false;
+}
+
+export const isInFunction = (tree: SyntaxTree, node: AnyNode): boolean =>
+  isWithin(tree, node, ["FunctionDeclaration", "FunctionExpression", "ArrowFunctionExpression"]);
+
+/** The text of `"a"` or of a template with nothing inserted. */
+export function constantText(node: AnyNode): string | undefined {
+  if (node.type === "Literal" && typeof node.value === "string") return node.value;
+  if (node.type === "TemplateLiteral" && node.expressions.length === 0)
+    return node.quasis[0]?.value.cooked ?? undefined;
+  return undefined;
+}

@@ -1,0 +1,53 @@
+import { TraceMap } from "@jridgewell/trace-mapping";
+import MagicString from "magic-string";
+import type { Source } from "@/lib/script/job";
+import { FRAME } from "./frame";
+import { surround, traceNode } from "./inline-values";
+import { rewriteModules, type Modules } from "./modules";
+import { traceBack, type Place, type Translation } from "./positions";
+import { isInFunction, type SyntaxTree } from "./syntax-tree";
+
+export type Wrapped = Translation & Pick<Modules, "imports" | "dynamicImports">;
+
+/**
+ * Turns a script into the text of a `ScriptFunction`. Provided names are globals and the script's own declarations
+ * are local to that function, which is why its own win.
+ */
+export function wrap(script: Translation, tree: SyntaxTree, { value, trace }: Source, place: Place): Wrapped {
+  const text = new MagicString(script.code);
+  if (script.code.startsWith("#!")) text.update(0, 2, "//");
+  const { header, footer, ...imports } = rewriteModules(tree, text, place);
+
+  for (const node of tree.nodes.toReversed()) {
+    if (trace) traceNode(tree, node, text, place);
+    if (node.type === "ThrowStatement") surround(text, node.argument, ` ${FRAME}.throwing((`, "))");
+    if (node.type === "ReturnStatement" && !node.argument && !isInFunction(tree, node))
+      text.update(node.start, node.end, `return ${FRAME}.none;`);
+  }
+
+  const [first] = tree.program.body;
+  if (value.expression && first) surround(text, first, "return (", ")");
+
+  const isStrict = tree.program.body.some(
+    (one) => one.type === "ExpressionStatement" && one.directive === "use strict",
+  );
+  const variable = value.variable ? `${FRAME}.variable=()=>${value.variable};` : "";
+  // The entry is set last, so that a script which returns early is not started by it.
+  const entry = value.entry ? `${FRAME}.entry=()=>${value.entry};` : "";
+  text.prepend(`(async ${FRAME}=>{${isStrict ? '"use strict";' : ""}${header}${variable}`);
+  text.append(`\n;${footer}${entry}return ${FRAME}.none})`);
+
+  let map: TraceMap | undefined;
+  return {
+    ...imports,
+    code: text.toString(),
+    toOriginal(position) {
+      // Most scripts never fail, so the map waits for the first that does.
+      map ??= new TraceMap({ ...text.generateDecodedMap({ hires: true }), version: 3 } as ConstructorParameters<
+        typeof TraceMap
+      >[0]);
+      const inScript = traceBack(map, position);
+      return inScript && script.toOriginal(inScript);
+    },
+  };
+}

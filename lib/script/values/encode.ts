@@ -1,0 +1,141 @@
+// Turns what a script gives into JSON text. It runs beside the script, on every JavaScript runtime.
+import { formatPath } from "@/lib/flow/json";
+import { formatBytes } from "@/lib/flow/limits";
+import { withReason } from "@/lib/script/errors/thrown";
+import { newMark, unmark } from "./big-integers";
+import { isThenable, standInFor } from "./stand-in";
+
+export interface EncodeOptions {
+  outputBytes: number;
+  jsonDepth: number;
+  warn?(text: string): void;
+}
+
+type Key = string | number;
+type Fields = Record<string, unknown>;
+
+const { stringify } = JSON;
+const { isArray } = Array;
+const { keys: keysOf, getPrototypeOf, prototype: OBJECT } = Object;
+
+export const describeTooLarge = (outputBytes: number): string =>
+  `The output is larger than the limit of ${formatBytes(outputBytes)}. Return less, or split the work across steps.`;
+
+/**
+ * Walks a value and replaces whatever native JSON would get wrong. A part that needs no change is not copied.
+ * `onPromise` gives what stands in a promise's place, and is handed the way to carry on with what it resolves to.
+ */
+function createWalk(
+  { outputBytes, jsonDepth, warn }: EncodeOptions,
+  onPromise: (promise: PromiseLike<unknown>, resume: (value: unknown) => unknown) => unknown,
+) {
+  let mark = "";
+  let hasWarned = false;
+  // Never more than the text will have. It stops a value that shares its parts from being written out without end.
+  let leastBytes = 0;
+  let enclosing: unknown[] = [];
+  let path: Key[] = [];
+
+  function walkArray(items: unknown[], depth: number): unknown[] {
+    let copy: unknown[] | undefined;
+    const { length } = items;
+    if ((leastBytes += length) > outputBytes) throw withReason("size", new RangeError(describeTooLarge(outputBytes)));
+    for (let index = 0; index < length; index++) {
+      const item = items[index];
+      if (typeof item === "string") leastBytes += item.length;
+      else if (typeof item !== "number" || item - item !== 0) {
+        path[depth] = index;
+        const walked = walk(item, depth + 1);
+        if (walked !== item) (copy ??= [...items])[index] = walked;
+      }
+    }
+    return copy ?? items;
+  }
+
+  function walkFields(fields: Fields, depth: number): Fields {
+    let copy: Fields | undefined;
+    const keys = keysOf(fields);
+    for (let index = 0; index < keys.length; index++) {
+      const key = keys[index] as string;
+      const item = fields[key];
+      if (typeof item === "string") leastBytes += item.length + 4;
+      else if (typeof item === "number" && item - item === 0) leastBytes += 4;
+      else {
+        path[depth] = key;
+        const walked = walk(item, depth + 1);
+        if (walked !== item) (copy ??= { ...fields })[key] = walked;
+      }
+    }
+    if ((leastBytes += 2) > outputBytes) throw withReason("size", new RangeError(describeTooLarge(outputBytes)));
+    return copy ?? fields;
+  }
+
+  function walkLeaf(value: unknown, depth: number): unknown {
+    if (typeof value === "bigint") return `${(mark ||= newMark())}${value}`;
+    if (typeof value === "string") leastBytes += value.length;
+    if (typeof value === "function") return undefined;
+    if (typeof value !== "number" || value - value === 0) return value;
+    if (!hasWarned)
+      warn?.(
+        `${value} ${depth ? `at ${formatPath(path.slice(0, depth))} ` : ""}became null, as JSON has no such number.`,
+      );
+    hasWarned = true;
+    return null;
+  }
+
+  function walk(value: unknown, depth: number): unknown {
+    if (typeof value !== "object" || value === null) return walkLeaf(value, depth);
+    if (depth && enclosing.lastIndexOf(value, depth - 1) !== -1) return "[Circular]";
+
+    let data: unknown = value;
+    const isPlain = isArray(value) || getPrototypeOf(value) === OBJECT;
+    if (!isPlain || (value as Fields).toJSON !== undefined || (value as Fields).then !== undefined) {
+      if (!isThenable(value)) data = standInFor(value);
+      if (isThenable(data)) return postpone(data, depth);
+      if (typeof data !== "object" || data === null) return walkLeaf(data, depth);
+    }
+    if (depth === jsonDepth) {
+      const where = formatPath(path.slice(0, 4));
+      throw withReason(
+        "size",
+        new RangeError(`The output is nested more than ${jsonDepth} levels deep, under ${where}. Flatten it.`),
+      );
+    }
+    enclosing[depth] = value;
+    return isArray(data) ? walkArray(data, depth) : walkFields(data as Fields, depth);
+  }
+
+  function postpone(promise: PromiseLike<unknown>, depth: number): unknown {
+    const [savedEnclosing, savedPath] = [enclosing.slice(0, depth), path.slice(0, depth)];
+    return onPromise(promise, (value) => {
+      [enclosing, path] = [savedEnclosing, savedPath];
+      return walk(value, depth);
+    });
+  }
+
+  function write(walked: unknown): string | undefined {
+    const json = stringify(walked) as string | undefined;
+    return json && mark ? unmark(json, mark) : json;
+  }
+
+  return { walk, write };
+}
+
+/** The JSON text of a value, with the promises in it awaited. A value that JSON drops gives `undefined`. */
+export async function encodeValue(value: unknown, options: EncodeOptions): Promise<string | undefined> {
+  const waits: Promise<void>[] = [];
+  const { walk, write } = createWalk(options, (promise, resume) => {
+    let walked: unknown;
+    waits.push(Promise.resolve(promise).then((resolved) => void (walked = resume(resolved))));
+    return { toJSON: () => walked };
+  });
+  const walked = walk(value, 0);
+  while (waits.length) await Promise.all(waits.splice(0));
+  return write(walked);
+}
+
+/** As `encodeValue`, for when nothing can be awaited. */
+export function encodeValueNow(value: unknown, options: EncodeOptions): string | undefined {
+  const { walk, write } = createWalk(options, () => "[Promise]");
+  return write(walk(value, 0));
+}

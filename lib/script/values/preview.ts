@@ -1,0 +1,66 @@
+const { stringify } = JSON;
+const MAX_DEPTH = 8;
+
+function describeLeaf(value: unknown, room: number): string | undefined {
+  if (typeof value === "string") return stringify(value.slice(0, room));
+  if (typeof value === "function") return `[Function${value.name ? `: ${value.name}` : ""}]`;
+  if (typeof value !== "object" || value === null) return String(value);
+  if (value instanceof Date) return Number.isNaN(value.getTime()) ? "Invalid Date" : value.toISOString();
+  if (value instanceof Error || value instanceof RegExp) return String(value);
+  if (value instanceof Promise) return "[Promise]";
+  if (value instanceof ArrayBuffer || ArrayBuffer.isView(value))
+    return `[${value.constructor.name} of ${value.byteLength} bytes]`;
+  return undefined;
+}
+
+/**
+ * The start of a value, much like JSON and at most `length` long. It calls no getter and no `toJSON`, so looking
+ * changes nothing, and it stops as soon as it has enough.
+ */
+export function preview(root: unknown, length: number, gap = ""): string {
+  let text = "";
+  const enclosing: unknown[] = [];
+
+  function writeAll<T>(open: string, items: Iterable<T>, close: string, writeItem: (item: T) => void) {
+    text += open;
+    let isFirst = true;
+    for (const item of items) {
+      if (text.length > length) return;
+      if (!isFirst) text += `,${gap}`;
+      isFirst = false;
+      writeItem(item);
+    }
+    text += close;
+  }
+
+  function writeField(key: unknown, value: unknown) {
+    write(key);
+    text += `:${gap}`;
+    write(value);
+  }
+
+  function write(value: unknown) {
+    const leaf = describeLeaf(value, length);
+    if (leaf !== undefined) return void (text += leaf);
+    if (enclosing.includes(value)) return void (text += '"[Circular]"');
+    if (enclosing.length === MAX_DEPTH) return void (text += "…");
+    enclosing.push(value);
+    if (Array.isArray(value) || value instanceof Set) writeAll("[", value, "]", write);
+    else if (value instanceof Map) writeAll("{", value, "}", ([key, item]) => writeField(key, item));
+    else {
+      writeAll("{", Object.keys(value as object), "}", (key) => {
+        const field = Object.getOwnPropertyDescriptor(value, key);
+        writeField(key, field?.get ?? field?.value);
+      });
+    }
+    enclosing.pop();
+  }
+
+  try {
+    write(root);
+  } catch {
+    // A proxy may refuse to be looked at.
+    text += "…";
+  }
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+}

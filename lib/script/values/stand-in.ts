@@ -1,0 +1,54 @@
+import { preview } from "./preview";
+
+const BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+const MAX_KEY_LENGTH = 1000;
+
+function toBase64(bytes: Uint8Array & { toBase64?(): string }): string {
+  if (bytes.toBase64) return bytes.toBase64();
+  const parts: string[] = [];
+  const chunk: number[] = [];
+  for (let at = 0; at < bytes.length; at += 3) {
+    const bits = ((bytes[at] ?? 0) << 16) | ((bytes[at + 1] ?? 0) << 8) | (bytes[at + 2] ?? 0);
+    chunk.push(
+      BASE64.charCodeAt(bits >> 18),
+      BASE64.charCodeAt((bits >> 12) & 63),
+      BASE64.charCodeAt(at + 1 < bytes.length ? (bits >> 6) & 63 : 0),
+      BASE64.charCodeAt(at + 2 < bytes.length ? bits & 63 : 0),
+    );
+    if (chunk.length === 4096) parts.push(String.fromCharCode(...chunk.splice(0)));
+  }
+  const padding = (3 - (bytes.length % 3)) % 3;
+  const text = parts.join("") + String.fromCharCode(...chunk);
+  return text.slice(0, text.length - padding) + "=".repeat(padding);
+}
+
+export const isThenable = (value: unknown): value is PromiseLike<unknown> =>
+  typeof (value as PromiseLike<unknown> | null | undefined)?.then === "function";
+
+const hasToJson = (value: unknown): value is { toJSON(): unknown } =>
+  typeof (value as { toJSON?: unknown }).toJSON === "function";
+
+const keyText = (key: unknown): string => (typeof key === "object" ? preview(key, MAX_KEY_LENGTH) : String(key));
+
+function convert(value: unknown): unknown {
+  if (typeof value !== "object" || value === null || isThenable(value)) return value;
+  if (value instanceof Date) return Date.prototype.toJSON.call(value);
+  if (value instanceof Map) return Object.fromEntries(Array.from(value, ([key, item]) => [keyText(key), item]));
+  if (value instanceof Set || Array.isArray(value)) return [...value];
+  if (value instanceof Uint8Array) return toBase64(value);
+  if (value instanceof ArrayBuffer) return toBase64(new Uint8Array(value));
+  if (value instanceof DataView) return toBase64(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
+  if (ArrayBuffer.isView(value)) return Array.from(value as Int32Array);
+  if (value instanceof RegExp || value instanceof String) return String(value);
+  if (value instanceof Number || value instanceof Boolean || value instanceof BigInt) return value.valueOf();
+  const fields = value instanceof Error ? { ...value, name: value.name, message: value.message } : { ...value };
+  // It has had its turn, and native JSON would call it again.
+  if (hasToJson(fields)) Reflect.deleteProperty(fields, "toJSON");
+  return fields;
+}
+
+/** The primitive, array, plain object or promise that is written in an object's place. Its members are as they were. */
+export function standInFor(value: object): unknown {
+  // Node's Buffer has a `toJSON` of its own, but bytes are always Base64.
+  return convert(hasToJson(value) && !(value instanceof Uint8Array) ? value.toJSON() : value);
+}
