@@ -4,7 +4,14 @@ import { buildTypes } from "../libraries/types.mjs";
 export const stage = {
   name: "libraries",
   label: "Bundling the scripts' libraries",
-  inputs: ["bin/libraries", "lib/script/libraries", "lib/script/guest/web"],
+  inputs: [
+    "bin/libraries",
+    "lib/script/libraries",
+    "lib/script/guest",
+    "lib/script/values",
+    "lib/script/network.ts",
+    "lib/flow/lazy.ts",
+  ],
   outputs: ["public/sandbox/libraries", "public/sandbox/types"],
   run: () => Promise.all([buildBundles(), buildTypes()]),
 };

@@ -25,6 +25,10 @@ export interface GuestJob {
 
 /** A running script's only way out. */
 export interface Link {
+  /** Aborts when the result is no longer wanted. */
+  signal?: AbortSignal;
+  /** Called now and then while the script holds the thread, with how long it has done so without waiting. */
+  computing?(turnMs: number): void;
   /** Called once, just before the script's first line. The clock of the time limit starts here. */
   started(): void;
   /** Called as each line is written, so that the log survives a kill. */

@@ -1,9 +1,10 @@
+import { NETWORK_GLOBALS } from "@/lib/script/libraries/catalog";
 import { createHelpers } from "./helpers";
 import type { GuestHost } from "./host";
 import { installIntl } from "./intl";
 import type { Engine } from "./protocol";
 import { installWeb } from "./web";
-import { defineHidden } from "./web/define";
+import { defineHidden, defineLazyGlobal } from "./web/define";
 
 /** Defines the globals that every script has, ahead of any run. What it returns defines those that depend on the step. */
 export function installGlobals(host: GuestHost, engine: Engine): () => void {
@@ -14,5 +15,9 @@ export function installGlobals(host: GuestHost, engine: Engine): () => void {
 
   return () => {
     if (host.features.helperGlobals) defineHidden(globalThis, helpers);
+    if (host.features.fetch) {
+      const load = () => (host.require("network") as { network: Record<string, unknown> }).network;
+      for (const name of NETWORK_GLOBALS) defineLazyGlobal(name, () => load()[name]);
+    }
   };
 }

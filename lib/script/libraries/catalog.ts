@@ -64,12 +64,16 @@ export const GLOBAL_PARTS = {
   events: ["Event", "EventTarget", "AbortController", "AbortSignal"],
 };
 
+/** Defined only for a step whose features include `fetch`. */
+export const NETWORK_GLOBALS = ["fetch", "WebSocket", "Headers", "Request", "Response"];
+
 /**
  * The bundles that any script may come to need, each with the words (names or properties) by which a script reaches
  * it. Loading one ahead for a script that has such a word is only a saving: it is loaded on first use otherwise.
  */
 export const PARTS: Record<string, readonly string[]> = {
   ...GLOBAL_PARTS,
+  network: NETWORK_GLOBALS,
   "encoding-tables": [],
   "helper-text": ["slugify", "extractEmails"],
   "helper-markdown": ["html2markdown"],
@@ -78,7 +82,7 @@ export const PARTS: Record<string, readonly string[]> = {
 
 /** The other bundles that a bundle loads, at once or in ordinary use. */
 const NEEDS: Record<string, readonly string[]> = {
-  axios: ["url", "encoding", "events"],
+  axios: ["url", "encoding", "events", "network"],
   jsonata: ["jsonata-async"],
   zod: ["url"],
 };

@@ -1,0 +1,69 @@
+import type { WireBody } from "@/lib/script/network";
+import { markBigIntegers, parseMarked } from "@/lib/script/values/big-integers";
+import { fromByteText, toByteText } from "../web/byte-text";
+
+/** A body in the form that it came in. It is converted only when the script asks for the other. */
+export type Content = string | Uint8Array<ArrayBuffer>;
+
+export const fromWire = (body: WireBody): Content => ("text" in body ? body.text : fromByteText(atob(body.base64)));
+export const toWire = (content: Content): WireBody =>
+  typeof content === "string" ? { text: content } : { base64: btoa(toByteText(content)) };
+
+/** Bytes are copied, so that the script may reuse its buffer at once. */
+export function toContent(value: unknown): Content {
+  if (value instanceof ArrayBuffer) return new Uint8Array(value.slice(0));
+  return ArrayBuffer.isView(value)
+    ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength).slice()
+    : String(value);
+}
+
+/** The content type that a body implies when its headers give none. */
+function impliedType(body: unknown): string | undefined {
+  if (Object.prototype.toString.call(body) === "[object URLSearchParams]")
+    return "application/x-www-form-urlencoded;charset=UTF-8";
+  return typeof body === "string" ? "text/plain;charset=UTF-8" : undefined;
+}
+
+const contents = new WeakMap<Body, Content>();
+
+export const contentOf = (body: Body): Content | undefined => contents.get(body);
+
+/** What `Request` and `Response` share. Bodies are whole values here, not streams. */
+export class Body {
+  bodyUsed = false;
+
+  constructor(
+    body: unknown,
+    readonly headers: Headers,
+  ) {
+    if (body == null) return;
+    contents.set(this, toContent(body));
+    const type = impliedType(body);
+    if (type && !headers.has("content-type")) headers.set("content-type", type);
+  }
+
+  #take(): Content {
+    if (this.bodyUsed) throw new TypeError("The body has already been read. Keep the result, or call clone() first.");
+    this.bodyUsed = true;
+    return contentOf(this) ?? "";
+  }
+
+  async text(): Promise<string> {
+    const content = this.#take();
+    if (typeof content !== "string") return new TextDecoder().decode(content);
+    return content.startsWith("\uFEFF") ? content.slice(1) : content;
+  }
+
+  async bytes(): Promise<Uint8Array<ArrayBuffer>> {
+    const content = this.#take();
+    return typeof content === "string" ? new TextEncoder().encode(content) : content.slice();
+  }
+
+  async arrayBuffer(): Promise<ArrayBuffer> {
+    return (await this.bytes()).buffer;
+  }
+
+  async json(): Promise<unknown> {
+    return parseMarked(markBigIntegers(await this.text()));
+  }
+}

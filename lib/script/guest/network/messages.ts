@@ -1,0 +1,73 @@
+import { Headers as HeadersPolyfill } from "headers-polyfill";
+import type { WireResponse } from "@/lib/script/network";
+import { Body, contentOf, fromWire } from "./body";
+
+export const Headers = HeadersPolyfill as unknown as typeof globalThis.Headers;
+
+export interface RequestOptions {
+  method?: string;
+  headers?: HeadersInit;
+  body?: unknown;
+  redirect?: RequestRedirect;
+  signal?: AbortSignal | null;
+}
+
+export class Request extends Body {
+  readonly url: string;
+  readonly method: string;
+  readonly redirect: RequestRedirect;
+  readonly signal?: AbortSignal | null;
+
+  constructor(target: unknown, options?: RequestOptions | null) {
+    const base = target instanceof Request ? target : undefined;
+    const given = options instanceof Request ? contentOf(options) : options?.body;
+    super(given ?? (base && contentOf(base)), new Headers(options?.headers ?? base?.headers));
+    this.url = base?.url ?? String(target);
+    this.method = (options?.method ?? base?.method ?? "GET").toUpperCase();
+    this.redirect = options?.redirect ?? base?.redirect ?? "follow";
+    this.signal = options?.signal ?? base?.signal;
+    if (contentOf(this) !== undefined && (this.method === "GET" || this.method === "HEAD")) {
+      throw new TypeError(`A ${this.method} request cannot have a body. Set its method, as in { method: "POST" }.`);
+    }
+  }
+
+  clone(): Request {
+    return new Request(this);
+  }
+}
+
+export class Response extends Body {
+  readonly status: number;
+  readonly statusText: string;
+  readonly ok: boolean;
+  url = "";
+  redirected = false;
+  /** Set on the answer to a request with `Upgrade: websocket`. */
+  webSocket: object | null = null;
+
+  constructor(body?: unknown, { status = 200, statusText = "", headers }: ResponseInit = {}) {
+    super(body, new Headers(headers));
+    this.status = status;
+    this.statusText = statusText;
+    this.ok = status >= 200 && status < 300;
+  }
+
+  static json(value: unknown, options: ResponseInit = {}): Response {
+    const headers = new Headers(options.headers);
+    if (!headers.has("content-type")) headers.set("content-type", "application/json");
+    return new Response(JSON.stringify(value), { ...options, headers });
+  }
+
+  clone(): Response {
+    return Object.assign(new Response(contentOf(this), this), { url: this.url, redirected: this.redirected });
+  }
+}
+
+export function fromWireResponse({ body, url, redirected, ...options }: WireResponse): Response {
+  // The headers are the server's own, with no content type implied.
+  return Object.assign(new Response(fromWire(body), options), {
+    url,
+    redirected,
+    headers: new Headers(options.headers),
+  });
+}

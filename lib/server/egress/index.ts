@@ -1,0 +1,99 @@
+// All traffic that a flow causes leaves through here.
+import { WebSocket } from "undici";
+import type { HttpRequest, HttpResponse } from "@/lib/engine/host";
+import type { SizeLimits } from "@/lib/flow/limits";
+import { stepError } from "@/lib/flow/step-error";
+import type { NetworkAccess } from "@/lib/script/job";
+import { createDispatcher, systemResolver } from "./dial";
+import { explainFailure } from "./failures";
+import { assertAccess, permittedAddresses, portOfUrl, Refusal, type Resolver } from "./rules";
+import { headersToSend, parseUrl, send, type Outbound } from "./send";
+
+export interface EgressOptions {
+  /** `host` or `host:port` entries that are exempt from the private-address rule. */
+  allowPrivateHosts: readonly string[];
+  limits: SizeLimits;
+  resolve?: Resolver;
+}
+
+export interface SocketRequest {
+  url: string;
+  protocols: string[];
+  headers: [string, string][];
+  access: NetworkAccess;
+}
+
+export function createEgress({ allowPrivateHosts, limits, resolve = systemResolver }: EgressOptions) {
+  const addressesOf = (hostname: string, port: number) =>
+    permittedAddresses(hostname, port, allowPrivateHosts, resolve);
+  const dispatcher = createDispatcher(addressesOf, limits.responseBytes);
+
+  return {
+    limits,
+    /** For a caller that dials by itself, with `dialOnly`. Throws a `Refusal`. */
+    addressesOf,
+
+    send: (request: Outbound, signal: AbortSignal) => send(request, dispatcher, limits.responseBytes, signal),
+
+    /** A step's own request. It may go to any public host, and a refusal fails the step. */
+    async http(request: HttpRequest, signal: AbortSignal, beforeHop?: Outbound["beforeHop"]): Promise<HttpResponse> {
+      const { method, url, body, timeoutMs } = request;
+      const deadline = new AbortController();
+      const timer = setTimeout(
+        () =>
+          deadline.abort(stepError("timeout", `${new URL(url).host} did not finish answering within ${timeoutMs} ms.`)),
+        timeoutMs,
+      );
+      try {
+        const outbound: Outbound = {
+          method,
+          url,
+          body,
+          headers: Object.entries(request.headers),
+          access: "on",
+          beforeHop,
+        };
+        const response = await send(
+          outbound,
+          dispatcher,
+          limits.responseBytes,
+          AbortSignal.any([signal, deadline.signal]),
+        );
+        const headers = Object.fromEntries(
+          [...response.headers.keys()].map((name) => [name, response.headers.get(name) ?? ""]),
+        );
+        return { status: response.status, headers, body: response.body };
+      } catch (error) {
+        throw error instanceof Refusal ? stepError("network", error.message) : error;
+      } finally {
+        clearTimeout(timer);
+      }
+    },
+
+    /** Gives a socket that is still connecting, with a pool of its own so that `destroy` ends it for certain. */
+    async openSocket({ url: text, protocols, headers, access }: SocketRequest) {
+      const url = parseUrl(text, ["wss:", "ws:", "https:", "http:"]);
+      assertAccess(access, url.hostname, portOfUrl(url));
+      const addresses = await addressesOf(url.hostname, portOfUrl(url)).catch((error: unknown) =>
+        Promise.reject(explainFailure(error, url)),
+      );
+      const dialled: { destroy(): void }[] = [];
+      const own = createDispatcher(
+        () => Promise.resolve(addresses),
+        limits.responseBytes,
+        (socket) => dialled.push(socket),
+      );
+      const socket = new WebSocket(url, { protocols, headers: headersToSend(headers), dispatcher: own });
+      socket.binaryType = "arraybuffer";
+      function destroy() {
+        void own.destroy();
+        for (const connection of dialled) connection.destroy();
+      }
+      return { socket, host: url.host, destroy };
+    },
+
+    close: () => dispatcher.destroy(),
+  };
+}
+
+export type Egress = ReturnType<typeof createEgress>;
