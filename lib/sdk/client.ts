@@ -12,8 +12,11 @@ const flowCalls = ({ json, data, events }: Transport) => ({
   create: (flow: unknown, options?: CallOptions) =>
     data<Flows.SavedFlow>("POST", v1`/flows`, { ...options, body: { flow } }),
   /** Rejects with `STALE_REVISION` (409) when `revision` is not the stored one. */
-  save: (id: string, body: { flow: unknown; revision: number }, options?: CallOptions) =>
-    data<Flows.SavedFlow>("PUT", v1`/flows/${id}`, { ...options, body }),
+  save: <Body extends Flows.SaveFlow>(id: string, body: Body, options?: CallOptions) =>
+    data<Body extends { echo: false } ? Flows.FlowSummary : Flows.SavedFlow>("PUT", v1`/flows/${id}`, {
+      ...options,
+      body,
+    }),
   /** Its versions and runs go with it. */
   delete: (id: string, options?: CallOptions) => data<null>("DELETE", v1`/flows/${id}`, options),
   validate: (flow: unknown, options?: CallOptions) =>

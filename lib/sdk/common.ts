@@ -23,10 +23,11 @@ export const ERROR_CODES = [
 ] as const;
 export type ErrorCode = (typeof ERROR_CODES)[number];
 
-/** One finding of validation. `step` is absent when it concerns the whole flow. */
+/** One finding of validation. `step` is `null` when it concerns the whole flow. */
 export const problemSchema = z.object({
   code: z.string(),
-  step: z.string().optional(),
+  step: z.string().nullable(),
+  severity: z.enum(["fatal", "error", "warning"]),
   field: z.string().optional(),
   message: z.string(),
 });

@@ -50,7 +50,14 @@ export type FlowListQuery = z.input<typeof flowListQuerySchema>;
 export const flowBodySchema = z.strictObject({
   flow: z.unknown().refine((flow) => flow !== undefined, "A flow is required"),
 });
-export const saveFlowSchema = flowBodySchema.extend({ revision: z.int() });
+export const saveFlowSchema = flowBodySchema.extend({
+  revision: z.int(),
+  /** The trigger keeps its stored `sample`, which then need not be sent. */
+  keepSample: z.boolean().default(false),
+  /** `false` leaves the flow out of the answer. */
+  echo: z.boolean().default(true),
+});
+export type SaveFlow = z.input<typeof saveFlowSchema>;
 
 export const validationSchema = z.object({ errors: z.array(problemSchema), warnings: z.array(problemSchema) });
 export type Validation = z.infer<typeof validationSchema>;

@@ -1,0 +1,52 @@
+import { Command, CommanderError, Option } from "commander";
+import { RUN_MODES } from "@/lib/flow/record";
+import { VERSION } from "@/lib/server/installation";
+import { StartupError } from "@/lib/server/startup-error";
+import { EXIT, UsageError } from "./exit";
+import type { RunFlags } from "./run";
+
+// Each command is imported when it is chosen, so none pays for another's packages.
+const program = new Command("runnel")
+  .description("Draw flows, write their code, and run them.")
+  .version(VERSION)
+  .showHelpAfterError("Add --help to see how it is used.")
+  .exitOverride();
+
+program
+  .command("serve")
+  .description("start the editor, the API and the triggers")
+  .option("--dev", "rebuild the editor as its source changes")
+  .action(async (flags: { dev?: boolean }) => (await import("./serve")).serve(flags));
+
+program
+  .command("run")
+  .description("run a flow file, with no server, and print its output")
+  .argument("<flow>", "the flow's JSON file")
+  .addOption(
+    new Option("--input <file>", "a JSON file that is the run's input, or - for standard input").conflicts("ctx"),
+  )
+  .option("--ctx <file>", "a JSON file that is the whole Input ctx, or - for standard input")
+  .option("--sample", "start from the Input ctx that is saved in the flow")
+  .option("--step <key>", "test this step")
+  .addOption(
+    new Option("--mode <mode>", "how to test it: after its ancestors (the default), or alone").choices(
+      RUN_MODES.filter((mode) => mode !== "last-run"),
+    ),
+  )
+  .option("--json", "print the whole run")
+  .action(async (file: string, flags: RunFlags) => (await import("./run")).runFile(file, flags));
+
+// A reader such as `head` may leave early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode && EXIT.usage;
+  else if (error instanceof UsageError || error instanceof StartupError) {
+    console.error(error.message);
+    process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failed;
+  } else throw error;
+}

@@ -1,0 +1,40 @@
+import { createReadStream } from "node:fs";
+import { getSystemErrorMap } from "node:util";
+import { getBOMEncoding } from "@exodus/bytes/encoding.js";
+import type { Json } from "@/lib/flow/json";
+import { JsonTextError, parseJson } from "@/lib/flow/json-text";
+import { formatBytes, type SizeLimits } from "@/lib/flow/limits";
+import { messageOf } from "@/lib/flow/step-error";
+import { UsageError } from "./exit";
+
+async function readUpTo(source: AsyncIterable<Buffer>, maxBytes: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of source) {
+    size += chunk.length;
+    if (size > maxBytes) throw new Error(`it is larger than the limit of ${formatBytes(maxBytes)}`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+function causeOf(error: unknown): string {
+  const { code, errno = 0 } = error as NodeJS.ErrnoException;
+  if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") return "it is not UTF-8 text, so save it as that";
+  return getSystemErrorMap().get(errno)?.[1] ?? messageOf(error);
+}
+
+/** Reads a JSON file, or standard input for `-`. Throws a `UsageError` that names the file and the cause. */
+export async function readJson(file: string, limits: SizeLimits): Promise<Json> {
+  const name = file === "-" ? "Standard input" : file;
+  try {
+    const bytes = await readUpTo(file === "-" ? process.stdin : createReadStream(file), limits.requestBytes);
+    // Windows PowerShell's `>` writes UTF-16.
+    const text = new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes);
+    if (!/\S/.test(text)) throw new Error("it is empty");
+    return parseJson(text, limits.jsonDepth);
+  } catch (error) {
+    const isSyntax = error instanceof JsonTextError && error.reason === "syntax";
+    throw new UsageError(`${name} ${isSyntax ? "is not valid JSON" : "cannot be read"}: ${causeOf(error)}.`);
+  }
+}

@@ -1,0 +1,109 @@
+import { loadFlow } from "@/lib/engine/load-flow";
+import type { RunObserver } from "@/lib/engine/options";
+import { assertRunnable, InvalidFlowError } from "@/lib/engine/validate";
+import { formatPath, type Path } from "@/lib/flow/json";
+import { stringifyJson } from "@/lib/flow/json-text";
+import type { SizeLimits } from "@/lib/flow/limits";
+import type { RunMode } from "@/lib/flow/record";
+import { inputCtxSchema, type Flow, type InputCtx } from "@/lib/flow/schema";
+import type { Run } from "@/lib/sdk";
+import { DEFAULT_PROJECT_ID, runUserOf } from "@/lib/server/auth/actor";
+import { createExecutor } from "@/lib/server/executor";
+import { presentSteps } from "@/lib/server/runs/pass-summary";
+import { endTimes, newRunSummary } from "@/lib/server/runs/run-summary";
+import { readSettings } from "@/lib/server/settings";
+import { triggerConfigOf } from "@/lib/steps/trigger";
+import { EXIT, UsageError } from "./exit";
+import { readJson } from "./read-json";
+
+export interface RunFlags {
+  input?: string;
+  ctx?: string;
+  sample?: boolean;
+  step?: string;
+  mode?: RunMode;
+  json?: boolean;
+}
+
+async function readFlow(file: string, test: { mode: RunMode; step?: string }, limits: SizeLimits): Promise<Flow> {
+  try {
+    const flow = loadFlow(await readJson(file, limits), limits);
+    assertRunnable(flow, test);
+    return flow;
+  } catch (error) {
+    throw error instanceof InvalidFlowError ? new UsageError(`${file}: ${error.message}`) : error;
+  }
+}
+
+async function readCtx(flow: Flow, flags: RunFlags, limits: SizeLimits): Promise<InputCtx> {
+  const saved = flags.sample ? triggerConfigOf(flow).sample : {};
+  if (!saved) throw new UsageError("This flow has no saved Input ctx for --sample to use.");
+  if (flags.input !== undefined) return { ...saved, input: await readJson(flags.input, limits) };
+  if (flags.ctx === undefined) return saved;
+  const { data, error } = inputCtxSchema.safeParse(await readJson(flags.ctx, limits));
+  if (data) return { ...saved, ...data };
+  const faults = error.issues.map(({ path, message }) =>
+    [formatPath(path as Path), message].filter(Boolean).join(": "),
+  );
+  throw new UsageError(`${flags.ctx} is not an Input ctx (${faults.join("; ")}). For plain data, use --input.`);
+}
+
+/** Standard output holds only the result, so all else goes to standard error. */
+const printingObserver: RunObserver = {
+  stepFinished({ key }, { logs, warnings, error, port }) {
+    for (const { text } of logs) console.error(`[${key}] ${text}`);
+    for (const warning of warnings) console.error(`[${key}] Warning: ${warning}`);
+    if (error && port) console.error(`[${key}] Failed, and the run went on: ${error.message}`);
+  },
+};
+
+function printOutcome({ status, output, error }: Run): void {
+  if (status === "succeeded") console.log(stringifyJson(output, 2));
+  else if (!error) console.error("The run was cancelled.");
+  else console.error(`Step "${error.step}" failed${error.line ? ` at line ${error.line}` : ""}: ${error.message}`);
+}
+
+export async function runFile(file: string, flags: RunFlags): Promise<void> {
+  const { step, mode = step === undefined ? "flow" : "previous" } = flags;
+  if ((mode === "flow") !== (step === undefined))
+    throw new UsageError(
+      step === undefined ? `--mode ${mode} needs --step.` : "--mode flow runs every step: leave out --step.",
+    );
+  const settings = readSettings(process.env);
+  const flow = await readFlow(file, { mode, step }, settings.limits);
+  const ctx = await readCtx(flow, flags, settings.limits);
+
+  const origin = { flowId: null, version: null };
+  const summary = newRunSummary({
+    ...origin,
+    flowName: flow.name,
+    source: "manual",
+    mode,
+    step: step ?? null,
+    status: "running",
+  });
+  const user = runUserOf({ projectId: DEFAULT_PROJECT_ID, role: "owner", userId: null });
+  const abort = new AbortController();
+  const cancel = () => abort.abort();
+  process.once("SIGINT", cancel).once("SIGTERM", cancel);
+
+  const executor = createExecutor(settings);
+  const startedAtMs = performance.now();
+  try {
+    const result = await executor.run({
+      flow,
+      ctx,
+      mode,
+      step,
+      info: { ...origin, runId: summary.id, environment: "test", startedAt: summary.createdAt, user },
+      signal: abort.signal,
+      observer: flags.json ? undefined : printingObserver,
+    });
+    const run = { ...summary, ...result, ...endTimes(startedAtMs) };
+    if (flags.json) console.log(stringifyJson({ ...run, steps: presentSteps(run.steps, true) }, 2));
+    else printOutcome(run);
+    process.exitCode = { succeeded: 0, failed: EXIT.failed, cancelled: EXIT.interrupted }[result.status];
+  } finally {
+    await executor.close();
+  }
+}

@@ -1,0 +1,68 @@
+import { getRequestListener, type HttpBindings } from "@hono/node-server";
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
+import { Hono, type Context } from "hono";
+import { messageOf } from "@/lib/flow/step-error";
+import { ApiError } from "@/lib/sdk";
+import { createHostCheck } from "../http/guards";
+import type { Pages } from "../http/pages";
+import { errorReply, INERT_HEADERS, jsonReply, methodNotAllowed, send } from "../http/reply";
+import { createSandboxFiles } from "../http/sandbox-files";
+import { VERSION } from "../installation";
+import type { Services } from "../services";
+import { answerWebhook } from "../webhooks/answer-webhook";
+import { callRoute } from "./call-route";
+import { ROUTES } from "./routes";
+
+type Call = Context<{ Bindings: HttpBindings }>;
+
+function notFound({ req }: Call): never {
+  throw new ApiError(404, "NOT_FOUND", `There is nothing at ${req.path}.`);
+}
+
+/** The listener for every request. Without `pages` it answers all but the editor. */
+export function createRequestListener(services: Services, pages?: Pages) {
+  const app = new Hono<{ Bindings: HttpBindings }>({ strict: false });
+  const checkHost = createHostCheck(services.settings);
+
+  /** Hono routes, and each handler writes its own answer. */
+  const handler = (answer: (call: Call) => void | Promise<void>) => async (call: Call) => {
+    try {
+      checkHost(call.env.incoming);
+      await answer(call);
+    } catch (error) {
+      send(call.env.outgoing, errorReply(error, INERT_HEADERS));
+    }
+    return RESPONSE_ALREADY_SENT;
+  };
+
+  async function health({ env }: Call) {
+    await services.executor.ready().catch((error: unknown) => {
+      throw new ApiError(503, "UNAVAILABLE", messageOf(error));
+    });
+    send(env.outgoing, jsonReply(200, { data: { status: "ok", version: VERSION } }, { "cache-control": "no-store" }));
+  }
+
+  const webhook = async ({ env, req }: Call) =>
+    send(env.outgoing, await answerWebhook(env, new URL(req.url), services));
+  const sandboxFiles = createSandboxFiles(services.settings.wheelsDir);
+  const sandboxFile = async ({ env, req }: Call) =>
+    send(env.outgoing, await sandboxFiles(req.param("path") ?? "", env.incoming.headers["if-none-match"]));
+
+  app.all("/hooks/*", handler(webhook));
+  app.get("/api/health", handler(health));
+  for (const route of ROUTES) {
+    const answer = ({ env, req }: Call) => callRoute(route, env, { params: req.param(), query: req.query() }, services);
+    app.on(route.method, `/api/v1${route.path}`, handler(answer));
+  }
+  for (const path of new Set(ROUTES.map(({ path }) => path))) {
+    const allowed = ROUTES.filter((route) => route.path === path).map(({ method }) => method);
+    const refuse = ({ env, req }: Call) => send(env.outgoing, methodNotAllowed(req.method, allowed));
+    app.all(`/api/v1${path}`, handler(refuse));
+  }
+  app.all("/api/*", handler(notFound));
+  app.get("/sandbox/:path{.+}", handler(sandboxFile));
+  app.all("*", handler(pages ? ({ env }) => pages.handle(env) : notFound));
+
+  // Next shares this process, and needs the real Request and Response.
+  return getRequestListener(app.fetch, { overrideGlobalObjects: false });
+}

@@ -1,0 +1,57 @@
+import type { z } from "zod";
+import { formatPath, type Path } from "@/lib/flow/json";
+import { ApiError } from "@/lib/sdk";
+import { hasRole } from "../auth/actor";
+import { authenticate } from "../auth/authenticate";
+import { decodeText, mediaTypeOf, parseJsonBody } from "../http/body-text";
+import { sendEvents } from "../http/event-stream";
+import { checkOrigin } from "../http/guards";
+import { inflate, readBytes, type Exchange } from "../http/read-body";
+import { INERT_HEADERS, jsonReply, send } from "../http/reply";
+import type { Services } from "../services";
+import type { Route } from "./route";
+
+const API_HEADERS = { ...INERT_HEADERS, "cache-control": "no-store" };
+
+function checked<Value>(schema: z.ZodType<Value>, value: unknown, what: string): Value {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const faults = result.error.issues
+    .slice(0, 5)
+    .map(({ path, message }) => (path.length ? `${formatPath(path as Path)}: ${message}` : message));
+  throw new ApiError(400, "BAD_REQUEST", `The ${what} is not valid. ${faults.join(". ").slice(0, 2000)}.`);
+}
+
+/** JSON whatever its Content-Type says, as `curl -d` sends it. The Origin check is what keeps web forms out. */
+async function readJson(exchange: Exchange, { settings: { limits } }: Services) {
+  const { incoming } = exchange;
+  const bytes = await inflate(await readBytes(exchange, limits.requestBytes), incoming, limits.requestBytes);
+  return parseJsonBody(decodeText(bytes, mediaTypeOf(incoming.headers["content-type"]).charset), limits.jsonDepth);
+}
+
+/** What every route goes through. The caller is checked before the body is read. */
+export async function callRoute(
+  route: Route,
+  exchange: Exchange,
+  { params, query }: Record<"params" | "query", Record<string, string>>,
+  services: Services,
+): Promise<void> {
+  const { incoming, outgoing } = exchange;
+  checkOrigin(incoming, services.settings);
+  const actor = await authenticate(services, incoming);
+  if (!hasRole(actor, route.role))
+    throw new ApiError(403, "FORBIDDEN", `This needs the role ${route.role}, and yours is ${actor.role}.`);
+
+  // A form's empty field is no filter.
+  const given = Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ""));
+  const call = {
+    actor,
+    params,
+    query: route.query && checked(route.query, given, "query"),
+    body: route.body && checked(route.body, await readJson(exchange, services), "request body"),
+  };
+  const answer = await route.handle(call, services);
+  if ("events" in answer) return sendEvents(outgoing, answer.events, API_HEADERS);
+  const { status = 200, ...body } = answer as { status?: number };
+  send(outgoing, jsonReply(status, body, API_HEADERS));
+}

@@ -1,0 +1,20 @@
+import { serverInfoSchema } from "@/lib/sdk/common";
+import { VERSION } from "../installation";
+import { flowRoutes } from "./flow-routes";
+import { publishRoutes } from "./publish-routes";
+import { route, type Route } from "./route";
+import { runRoutes } from "./run-routes";
+
+const infoRoute = route({
+  method: "GET",
+  path: "/info",
+  summary: "The server's version, address and limits, and who is calling",
+  role: "viewer",
+  data: serverInfoSchema,
+  handle: async ({ actor }, { settings }) => ({
+    data: { version: VERSION, publicUrl: settings.publicUrl ?? null, limits: settings.limits, actor },
+  }),
+});
+
+/** The whole of /api/v1. Where two paths fit a request, the earlier answers. */
+export const ROUTES: Route[] = [infoRoute, ...flowRoutes, ...publishRoutes, ...runRoutes];

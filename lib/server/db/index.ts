@@ -1,0 +1,22 @@
+import { DEFAULT_PROJECT_ID } from "../auth/actor";
+import { connect } from "./connect";
+import { createFlowStore } from "./flow-store";
+import { createRunStore } from "./run-store";
+import { createVersionStore } from "./version-store";
+
+export type { Draft, FlowRow } from "./flow-store";
+export type { PublicationRow, Published, VersionRow } from "./version-store";
+
+export async function openDatabase(dataDir: string) {
+  const connection = await connect(dataDir);
+  const id = DEFAULT_PROJECT_ID;
+  await connection.write((db) => db.project.upsert({ where: { id }, create: { id, name: "Default" }, update: {} }));
+  return {
+    flows: createFlowStore(connection),
+    versions: createVersionStore(connection),
+    runs: createRunStore(connection),
+    close: connection.close,
+  };
+}
+
+export type Database = Awaited<ReturnType<typeof openDatabase>>;

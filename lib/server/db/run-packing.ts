@@ -1,0 +1,126 @@
+// How a run becomes rows. Its detail and each stretch of a loop's passes are documents whose values sit in a table,
+// once each. A large value is a part of its own, which every document of the run can name.
+import type { Json, JsonObject } from "@/lib/flow/json";
+import { stringifyJson } from "@/lib/flow/json-text";
+import type { PassRecord, StepRecords } from "@/lib/flow/record";
+import type { InputCtx } from "@/lib/flow/schema";
+import type { RunPass, RunSteps } from "@/lib/sdk";
+import { passSummary } from "../runs/pass-summary";
+import { parseStored } from "./stored-json";
+
+const LARGE_VALUE_CHARS = 8192;
+const PASSES_A_PART = 100;
+
+export interface RunContent {
+  ctx: InputCtx;
+  output: Json;
+  state: JsonObject;
+  steps: RunSteps;
+}
+
+export interface Part {
+  name: string;
+  text: string;
+}
+
+/** In a document, a value's place holds its index in the table, or the name of its part. */
+type Swap = (value: Json) => Json;
+
+const swapFields = (object: JsonObject, swap: Swap): JsonObject =>
+  Object.fromEntries(Object.entries(object).map(([name, value]) => [name, swap(value)]));
+
+const swapSteps = (steps: RunSteps, swap: Swap): RunSteps =>
+  Object.fromEntries(
+    Object.entries(steps).map(([key, record]) => [
+      key,
+      { ...record, output: swap(record.output), ...(record.wrote && { wrote: swapFields(record.wrote, swap) }) },
+    ]),
+  );
+
+function swapContent({ ctx, output, state, steps }: RunContent, swap: Swap): RunContent {
+  // A webhook's body is also the trigger's output, so the fields of `event` are values of their own.
+  const { event, ...rest } = ctx;
+  return {
+    ctx: { ...swapFields(rest as JsonObject, swap), ...(event && { event: swapFields(event, swap) }) },
+    output: swap(output),
+    state: swapFields(state, swap),
+    steps: swapSteps(steps, swap),
+  };
+}
+
+const swapPasses = (passes: RunPass[], swap: Swap): RunPass[] =>
+  passes.map(({ index, steps }) => ({ index, steps: swapSteps(steps, swap) }));
+
+/** `outer` is the pass of each loop around this one. */
+export const passesPrefix = (loopKey: string, outer: readonly number[]) => `passes/${loopKey}/${outer.join(".")}/`;
+
+export const passesPartName = (loopKey: string, outer: readonly number[], index: number) =>
+  `${passesPrefix(loopKey, outer)}${Math.floor(index / PASSES_A_PART)}`;
+
+export function packRun(content: RunContent): { detail: string; parts: Part[] } {
+  const parts: Part[] = [];
+  // Steps mostly hand on the very same object, which then need not be written out again to be recognised.
+  const texts = new Map<Json, string>();
+  const largeNames = new Map<string, string>();
+
+  function document<Body>(build: (swap: Swap) => Body): string {
+    const table = new Map<string, number>();
+    const body = build((value) => {
+      const text = texts.get(value) ?? stringifyJson(value ?? null);
+      texts.set(value, text);
+      if (text.length < LARGE_VALUE_CHARS) return table.get(text) ?? table.set(text, table.size).size - 1;
+      if (!largeNames.has(text)) {
+        const name = `value/${largeNames.size}`;
+        largeNames.set(text, name);
+        parts.push({ name, text });
+      }
+      return largeNames.get(text) as string;
+    });
+    return `{"values":[${[...table.keys()].join()}],"body":${stringifyJson(body)}}`;
+  }
+
+  function storePasses(loopKey: string, outer: number[], passes: PassRecord[]): void {
+    const stretches = new Map<string, RunPass[]>();
+    for (const { index, steps } of passes) {
+      const name = passesPartName(loopKey, outer, index);
+      if (!stretches.has(name)) stretches.set(name, []);
+      stretches.get(name)?.push({ index, steps: withoutPasses(steps, [...outer, index]) });
+    }
+    for (const [name, stretch] of stretches) parts.push({ name, text: document((swap) => swapPasses(stretch, swap)) });
+  }
+
+  const withoutPasses = (steps: StepRecords, outer: number[]): RunSteps =>
+    Object.fromEntries(
+      Object.entries(steps).map(([key, { passes, ...record }]) => {
+        if (passes) storePasses(key, outer, passes);
+        return [key, passes ? { ...record, ...passSummary(passes) } : record];
+      }),
+    );
+
+  const steps = withoutPasses(content.steps, []);
+  return { detail: document((swap) => swapContent({ ...content, steps }, swap)), parts };
+}
+
+/** Reads one run's documents. A large value is fetched and parsed once, and only if what is read holds it. */
+export function createUnpacker(readPart: (name: string) => Promise<string>) {
+  const large = new Map<string, Json>();
+
+  async function unpack<Body>(body: Body, values: Json[], swapAll: (body: Body, swap: Swap) => Body): Promise<Body> {
+    const names = new Set<string>();
+    swapAll(body, (place) => (typeof place === "string" && names.add(place), place));
+    for (const name of names) if (!large.has(name)) large.set(name, parseStored(await readPart(name)));
+    return swapAll(body, (place) => (typeof place === "string" ? large.get(place) : values[place as number]) ?? null);
+  }
+
+  return {
+    content(text: string): Promise<RunContent> {
+      const { values, body } = parseStored<{ values: Json[]; body: RunContent }>(text);
+      return unpack(body, values, swapContent);
+    },
+    passes(text: string, onlyIndex?: number): Promise<RunPass[]> {
+      const { values, body } = parseStored<{ values: Json[]; body: RunPass[] }>(text);
+      const wanted = onlyIndex === undefined ? body : body.filter(({ index }) => index === onlyIndex);
+      return unpack(wanted, values, swapPasses);
+    },
+  };
+}

@@ -1,0 +1,140 @@
+import { stringifyJson } from "@/lib/flow/json-text";
+import type { Flow } from "@/lib/flow/schema";
+import type { Page, RunDetail, RunFilter, RunPass, RunSteps, RunSummary } from "@/lib/sdk";
+import type { Connection } from "./connect";
+import type { Prisma, Run } from "./generated/client";
+import { pageOf } from "./page";
+import { firstRunIdAt, whereRuns } from "./run-filter";
+import { createUnpacker, passesPartName, passesPrefix } from "./run-packing";
+import { runStats, type StatsQuery } from "./run-stats";
+import { createRunWriter } from "./run-writer";
+import { hashOf, parseStored } from "./stored-json";
+
+// Few enough that requests are answered between batches.
+const RUNS_A_DELETE = 500;
+
+const toTime = (ms: bigint) => new Date(Number(ms)).toISOString();
+
+const toSummary = (row: Omit<Run, "detail">): RunSummary => ({
+  id: row.id,
+  flowId: row.flowId,
+  flowName: row.flowName,
+  version: row.version,
+  source: row.source as RunSummary["source"],
+  mode: row.mode as RunSummary["mode"],
+  step: row.step,
+  status: row.status as RunSummary["status"],
+  error: row.error === null ? null : parseStored(row.error),
+  createdAt: toTime(row.createdAtMs),
+  finishedAt: row.finishedAtMs === null ? null : toTime(row.finishedAtMs),
+  durationMs: row.durationMs,
+});
+
+export function createRunStore(connection: Connection) {
+  const { prisma, write } = connection;
+
+  const findPart = (projectId: string, runId: string, name: string) =>
+    prisma.runPart.findUnique({ where: { runId_name: { runId, name }, projectId } });
+
+  const unpackerFor = (projectId: string, runId: string) =>
+    createUnpacker(async (name) => (await findPart(projectId, runId, name))?.text ?? "null");
+
+  async function flowOf({ flowId, version, snapshotId }: Run): Promise<Flow> {
+    const { text } =
+      flowId !== null && version !== null
+        ? await prisma.version.findUniqueOrThrow({ where: { flowId_number: { flowId, number: version } } })
+        : await prisma.snapshot.findUniqueOrThrow({ where: { id: snapshotId ?? "" } });
+    return parseStored(text);
+  }
+
+  async function addPasses(runId: string, top: RunSteps, unpacker: ReturnType<typeof createUnpacker>) {
+    const stretches = new Map<string, string[]>();
+    for (const { name, text } of await prisma.runPart.findMany({ where: { runId, name: { startsWith: "passes/" } } })) {
+      const prefix = name.slice(0, name.lastIndexOf("/") + 1);
+      stretches.set(prefix, [...(stretches.get(prefix) ?? []), text]);
+    }
+    async function fill(steps: RunSteps, outer: number[]): Promise<void> {
+      for (const [key, record] of Object.entries(steps)) {
+        if (record.passCount === undefined) continue;
+        record.passes = [];
+        for (const text of stretches.get(passesPrefix(key, outer)) ?? [])
+          record.passes.push(...(await unpacker.passes(text)));
+        record.passes.sort((a, b) => a.index - b.index);
+        for (const pass of record.passes) await fill(pass.steps, [...outer, pass.index]);
+      }
+    }
+    await fill(top, []);
+  }
+
+  async function deleteWhere(where: Prisma.RunWhereInput, signal?: AbortSignal): Promise<void> {
+    while (!signal?.aborted) {
+      const rows = await prisma.run.findMany({ where, select: { id: true }, take: RUNS_A_DELETE });
+      if (rows.length === 0) return;
+      await write((db) => db.run.deleteMany({ where: { id: { in: rows.map(({ id }) => id) } } }));
+      await new Promise(setImmediate);
+    }
+  }
+
+  const newest = (where: Prisma.RunWhereInput, take: number) =>
+    prisma.run.findMany({ where, omit: { detail: true }, orderBy: { id: "desc" }, take });
+
+  return {
+    save: createRunWriter(connection),
+
+    async list(
+      projectId: string,
+      { limit, cursor, ...filter }: RunFilter & { limit: number; cursor?: string },
+    ): Promise<Page<RunSummary>> {
+      const rows = await newest({ ...whereRuns(projectId, filter), AND: { id: { lt: cursor } } }, limit + 1);
+      return pageOf(rows.map(toSummary), limit, ({ id }) => id);
+    },
+
+    stats: (projectId: string, query: StatsQuery) => runStats(prisma, projectId, query),
+
+    /** The flow's latest ended run from the trigger on: a whole run, or a test in Previous mode of one of these steps. */
+    async latestId(projectId: string, flowId: string, steps: string[]): Promise<string | undefined> {
+      const modes = [{ mode: "flow" }, { mode: "previous", step: { in: steps } }];
+      return (await newest({ projectId, flowId, finishedAtMs: { not: null }, OR: modes }, 1))[0]?.id;
+    },
+
+    async find(projectId: string, id: string, withPasses: boolean): Promise<RunDetail | null> {
+      const row = await prisma.run.findUnique({ where: { id, projectId } });
+      if (!row) return null;
+      const unpacker = unpackerFor(projectId, id);
+      const content = await unpacker.content(row.detail);
+      if (withPasses) await addPasses(id, content.steps, unpacker);
+      return { ...toSummary(row), ...content, flow: await flowOf(row) };
+    },
+
+    async findPass(projectId: string, id: string, loopKey: string, indexes: number[]): Promise<RunPass | undefined> {
+      const index = indexes.at(-1) ?? 0;
+      const part = await findPart(projectId, id, passesPartName(loopKey, indexes.slice(0, -1), index));
+      return part ? (await unpackerFor(projectId, id).passes(part.text, index))[0] : undefined;
+    },
+
+    /** The run that a webhook call with this dedupe key started, if it came after `since`. */
+    async findSeenCall(flowId: string, dedupeKey: string, since: Date): Promise<string | undefined> {
+      const where = { flowId_keyHash: { flowId, keyHash: hashOf(dedupeKey) }, seenAt: { gt: since } };
+      return (await prisma.seenCall.findUnique({ where }))?.runId;
+    },
+
+    /** At start-up, when no run can really be going. */
+    failUnfinished: (error: RunSummary["error"]) =>
+      write((db) =>
+        db.run.updateMany({
+          where: { status: { in: ["queued", "running"] } },
+          data: { status: "failed", error: stringifyJson(error), finishedAtMs: Date.now() },
+        }),
+      ),
+
+    deleteOfFlow: (projectId: string, flowId: string) => deleteWhere({ projectId, flowId }),
+
+    async prune(before: { runs: Date; seenCalls: Date }, signal?: AbortSignal): Promise<void> {
+      await deleteWhere({ id: { lt: firstRunIdAt(before.runs.getTime()) } }, signal);
+      if (signal?.aborted) return;
+      // A snapshot is marked as used after each of its runs is created, so it outlives them all.
+      await write((db) => db.snapshot.deleteMany({ where: { usedAt: { lt: before.runs } } }));
+      await write((db) => db.seenCall.deleteMany({ where: { seenAt: { lt: before.seenCalls } } }));
+    },
+  };
+}

@@ -1,0 +1,95 @@
+import { stringifyJson } from "@/lib/flow/json-text";
+import type { Flow } from "@/lib/flow/schema";
+import type { RunSummary } from "@/lib/sdk";
+import type { Connection, Writer } from "./connect";
+import { packRun, type RunContent } from "./run-packing";
+import { hashOf } from "./stored-json";
+
+export interface RunWrite {
+  projectId: string;
+  summary: RunSummary;
+  content: RunContent;
+  /** Given with a run's first write, which creates its row. */
+  first?: { flow: Flow; dedupeKey?: string };
+}
+
+function prepare({ projectId, summary, content, first }: RunWrite) {
+  const { id: runId, flowId, createdAt, finishedAt, error } = summary;
+  const { detail, parts } = packRun(content);
+  const flowText = first && summary.version === null ? stringifyJson(first.flow) : undefined;
+  const snapshot = flowText && { id: hashOf(`${projectId} ${flowId} ${flowText}`), projectId, flowId, text: flowText };
+  const changes = {
+    status: summary.status,
+    finishedAtMs: finishedAt === null ? null : Date.parse(finishedAt),
+    durationMs: summary.durationMs,
+    error: error && stringifyJson(error),
+    detail,
+  };
+  const { flowName, version, source, mode, step } = summary;
+  const fixed = { id: runId, projectId, flowId, flowName, version, source, mode, step };
+  return {
+    runId,
+    changes,
+    row: first && {
+      ...fixed,
+      ...changes,
+      snapshotId: snapshot ? snapshot.id : null,
+      createdAtMs: Date.parse(createdAt),
+    },
+    parts: parts.map((part) => ({ ...part, runId, projectId })),
+    snapshot,
+    seenCall: first?.dedupeKey && flowId && { flowId, keyHash: hashOf(first.dedupeKey), projectId, runId },
+  };
+}
+
+type Prepared = ReturnType<typeof prepare>;
+
+async function apply(db: Writer, batch: Prepared[]): Promise<void> {
+  const now = new Date();
+  const snapshots = new Map(batch.flatMap(({ snapshot }) => (snapshot ? [[snapshot.id, snapshot]] : [])));
+  for (const [id, snapshot] of snapshots) {
+    const { count } = await db.snapshot.updateMany({ where: { id }, data: { usedAt: now } });
+    if (count === 0) await db.snapshot.createMany({ data: { ...snapshot, usedAt: now } });
+  }
+  const rows = batch.flatMap(({ row }) => row ?? []);
+  if (rows.length > 0) await db.run.createMany({ data: rows });
+  for (const { row, runId, changes, seenCall } of batch) {
+    if (!row) {
+      await db.run.updateMany({ where: { id: runId }, data: changes });
+      await db.runPart.deleteMany({ where: { runId } });
+    }
+    if (seenCall) {
+      const { flowId, keyHash } = seenCall;
+      const seen = { ...seenCall, seenAt: now };
+      await db.seenCall.upsert({ where: { flowId_keyHash: { flowId, keyHash } }, create: seen, update: seen });
+    }
+  }
+  const parts = batch.flatMap(({ parts }) => parts);
+  if (parts.length > 0) await db.runPart.createMany({ data: parts });
+}
+
+const isOnlyARow = ({ row, parts, snapshot, seenCall }: Prepared) => row && !parts.length && !snapshot && !seenCall;
+
+/** Gives a function that resolves when a write is committed. Writes of one turn of the event loop share a commit. */
+export function createRunWriter({ write, transaction }: Connection): (run: RunWrite) => Promise<void> {
+  let next: { batch: Prepared[]; committed: Promise<void> } | undefined;
+
+  const commit = (batch: Prepared[]) => (batch.every(isOnlyARow) ? write : transaction)((db) => apply(db, batch));
+
+  function open() {
+    const batch: Prepared[] = [];
+    const committed = new Promise(setImmediate).then(() => {
+      next = undefined;
+      return commit(batch);
+    });
+    return { batch, committed };
+  }
+
+  return async (run) => {
+    const prepared = prepare(run);
+    const { batch, committed } = (next ??= open());
+    batch.push(prepared);
+    // One run that cannot be stored, as when its flow has just been deleted, must not take the others with it.
+    await committed.catch((error: unknown) => (batch.length > 1 ? commit([prepared]) : Promise.reject(error)));
+  };
+}

@@ -1,0 +1,77 @@
+import { stringifyJson } from "@/lib/flow/json-text";
+import type { Flow } from "@/lib/flow/schema";
+import type { Connection } from "./connect";
+import type { Draft } from "./flow-store";
+import type { Prisma, Publication, Version } from "./generated/client";
+import { pageOf } from "./page";
+import { parseStored } from "./stored-json";
+
+export type PublicationRow = Publication;
+export type VersionRow = Omit<Version, "text">;
+
+/** A publication with what its trigger needs to start a run. */
+export type Published = PublicationRow & { flow: Flow; hookId: string; publisherId: string | null };
+
+type Facts = Pick<Publication, "webhookPath" | "nextRunAt"> & Pick<Version, "note" | "publisherId">;
+
+const WITH_FLOW = { version: true, flow: { select: { hookId: true } } } as const;
+
+const toPublished = ({
+  version,
+  flow,
+  ...row
+}: Prisma.PublicationGetPayload<{ include: typeof WITH_FLOW }>): Published => ({
+  ...row,
+  flow: parseStored<Flow>(version.text),
+  hookId: flow.hookId,
+  publisherId: version.publisherId,
+});
+
+export const createVersionStore = ({ prisma, write, transaction }: Connection) => ({
+  /** Makes the draft a new version, and that version the published one. */
+  publish: (draft: Draft, { note, publisherId, ...facts }: Facts): Promise<Published> =>
+    transaction(async (db) => {
+      const { id: flowId, projectId, hash, trigger, flow, hookId } = draft;
+      const { _max } = await db.version.aggregate({ where: { flowId }, _max: { number: true } });
+      const number = (_max.number ?? 0) + 1;
+      const createdAt = new Date();
+      await db.version.createMany({
+        data: { flowId, number, projectId, note, publisherId, createdAt, hash, text: stringifyJson(flow) },
+      });
+      const row = { ...facts, flowId, projectId, number, trigger, publishedAt: createdAt, lastSkippedAt: null };
+      await db.publication.upsert({ where: { flowId }, create: row, update: row });
+      return { ...row, flow, hookId, publisherId };
+    }),
+
+  unpublish: (projectId: string, flowId: string) =>
+    write((db) => db.publication.deleteMany({ where: { projectId, flowId } })),
+
+  /** Of all projects: triggers belong to the server. */
+  allPublished: async (): Promise<Published[]> =>
+    (await prisma.publication.findMany({ where: { trigger: { not: "manual" } }, include: WITH_FLOW })).map(toPublished),
+
+  async published(projectId: string, flowId: string): Promise<Published | null> {
+    const row = await prisma.publication.findUnique({ where: { flowId, projectId }, include: WITH_FLOW });
+    return row && toPublished(row);
+  },
+
+  noteSchedule: ({ flowId, number }: PublicationRow, data: Partial<Pick<Publication, "nextRunAt" | "lastSkippedAt">>) =>
+    write((db) => db.publication.updateMany({ where: { flowId, number }, data })),
+
+  async list(projectId: string, flowId: string, { limit, cursor }: { limit: number; cursor?: string }) {
+    const rows = await prisma.version.findMany({
+      where: { projectId, flowId, ...(cursor && { number: { lt: Number(/^\d{1,9}$/.exec(cursor)?.[0] ?? 0) } }) },
+      omit: { text: true },
+      orderBy: { number: "desc" },
+      take: limit + 1,
+    });
+    return pageOf(rows, limit, ({ number }) => String(number));
+  },
+
+  async find(projectId: string, flowId: string, number: number): Promise<(VersionRow & { flow: Flow }) | null> {
+    const found = await prisma.version.findUnique({ where: { flowId_number: { flowId, number }, projectId } });
+    if (!found) return null;
+    const { text, ...row } = found;
+    return { ...row, flow: parseStored<Flow>(text) };
+  },
+});

@@ -1,0 +1,72 @@
+import { DEFAULT_SCRIPT_QUOTA_MS, type Host, type Project } from "@/lib/engine/host";
+import type { RunOptions } from "@/lib/engine/options";
+import { runFlow } from "@/lib/engine/run-flow";
+import type { RunResult } from "@/lib/flow/record";
+import { stepError } from "@/lib/flow/step-error";
+import { networkCapabilities, withBridge } from "./bridge";
+import { createEgress } from "./egress";
+import { PACKAGE_ROOT } from "./installation";
+import { createRunnerPool } from "./runner";
+import type { Settings } from "./settings";
+
+const absent = (kind: string, name: string) =>
+  Promise.reject(stepError("config", `This project has no ${kind} "${name}".`));
+
+/** A project that holds nothing but flows. */
+const BARE_PROJECT: Project = {
+  scriptQuotaMs: DEFAULT_SCRIPT_QUOTA_MS,
+  savedScript: (id) => absent("saved script", id),
+  secret: (name) => absent("secret", name),
+  connections: ([name]) => (name === undefined ? Promise.resolve([]) : absent("connection", name)),
+};
+
+export interface Execution extends Omit<RunOptions, "host"> {
+  /** Answers the webhook call that is waiting, if there is one. */
+  respond?: Host["respond"];
+}
+
+/** Runs flows on this machine, with real runners and the real network. It stores nothing, so the CLI uses it too. */
+export function createExecutor({ limits, wheelsDir, maxRunners, allowPrivateHosts, publicEnv }: Settings) {
+  const pool = createRunnerPool({ root: PACKAGE_ROOT, wheelsDir, limits, maxRunners });
+  const egress = createEgress({ allowPrivateHosts, limits });
+
+  const capabilities = networkCapabilities(egress);
+  let ready: Promise<void> | undefined;
+
+  function hostFor({ info, respond }: Execution): Host {
+    const { projectId, id: userId } = info.user;
+    // A Python runner serves one published flow, or one person's test runs, and never both.
+    const tenant = info.environment === "production" ? `flow:${info.flowId}` : `user:${userId}`;
+    const owner = { projectId, flowId: info.flowId, tenant };
+    return {
+      limits,
+      project: BARE_PROJECT,
+      http: egress.http,
+      respond: respond ?? (() => true),
+      runScript: (job, signal) =>
+        withBridge(job.grants, capabilities, (bridge) => pool.run(job, { signal, owner, bridge })),
+      publicEnv: async (names) =>
+        Object.fromEntries(
+          names.flatMap((name) => {
+            const value = publicEnv.get(name);
+            return value === undefined ? [] : [[name, value]];
+          }),
+        ),
+    };
+  }
+
+  return {
+    run: (execution: Execution): Promise<RunResult> => runFlow({ ...execution, host: hostFor(execution) }),
+    /** Resolves once a first runner has started. Rejects with what is missing when scripts cannot run here. */
+    ready: () =>
+      (ready ??= pool.ready().catch((error: unknown) => {
+        ready = undefined;
+        throw error;
+      })),
+    async close() {
+      await Promise.all([pool.close(), egress.close()]);
+    },
+  };
+}
+
+export type Executor = ReturnType<typeof createExecutor>;

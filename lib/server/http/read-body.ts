@@ -1,0 +1,59 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { promisify } from "node:util";
+import { brotliDecompress, unzip } from "node:zlib";
+import { formatBytes } from "@/lib/flow/limits";
+import { messageOf } from "@/lib/flow/step-error";
+import { ApiError } from "@/lib/sdk";
+
+export interface Exchange {
+  incoming: IncomingMessage;
+  outgoing: ServerResponse;
+}
+
+const INFLATERS = new Map([
+  ["gzip", promisify(unzip)],
+  ["x-gzip", promisify(unzip)],
+  ["deflate", promisify(unzip)],
+  ["br", promisify(brotliDecompress)],
+]);
+
+const tooLarge = (what: string, maxBytes: number) =>
+  new ApiError(413, "TOO_LARGE", `${what} is larger than the limit of ${formatBytes(maxBytes)}.`);
+
+/** The bytes as they were sent. One that is announced as too large is refused before any of it is read. */
+export async function readBytes({ incoming, outgoing }: Exchange, maxBytes: number): Promise<Buffer> {
+  if (Number(incoming.headers["content-length"]) > maxBytes) throw tooLarge("The request body", maxBytes);
+  if (incoming.headers.expect) outgoing.writeContinue();
+  const cutOff = () => new ApiError(400, "BAD_REQUEST", "The connection closed before the whole body had arrived.");
+  if (incoming.destroyed) throw cutOff();
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    incoming.on("data", (chunk: Buffer) => {
+      size += chunk.length;
+      if (size <= maxBytes) chunks.push(chunk);
+      else if (size - chunk.length <= maxBytes) reject(tooLarge("The request body", maxBytes));
+    });
+    incoming.once("end", () => resolve(Buffer.concat(chunks)));
+    incoming.once("error", () => reject(cutOff()));
+  });
+}
+
+/** Undoes the request's `Content-Encoding`, and stops as soon as the result passes the limit. */
+export async function inflate(bytes: Buffer, { headers }: IncomingMessage, maxBytes: number): Promise<Buffer> {
+  const encoding = headers["content-encoding"]?.toLowerCase() || "identity";
+  if (encoding === "identity" || bytes.length === 0) return bytes;
+  const inflater = INFLATERS.get(encoding);
+  if (!inflater)
+    throw new ApiError(
+      415,
+      "UNSUPPORTED_MEDIA_TYPE",
+      `The Content-Encoding "${encoding}" is not supported. Use gzip, deflate or br.`,
+    );
+  try {
+    return await inflater(bytes, { maxOutputLength: maxBytes });
+  } catch (error) {
+    if (error instanceof RangeError) throw tooLarge("The request body, once decompressed,", maxBytes);
+    throw new ApiError(400, "BAD_REQUEST", `The request body is not valid ${encoding} data: ${messageOf(error)}.`);
+  }
+}

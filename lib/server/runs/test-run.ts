@@ -1,0 +1,63 @@
+import type { z } from "zod";
+import { loadFlow } from "@/lib/engine/load-flow";
+import { assertRunnable } from "@/lib/engine/validate";
+import { descendantKeys, findStep } from "@/lib/flow/graph";
+import type { Flow } from "@/lib/flow/schema";
+import { ApiError } from "@/lib/sdk";
+import type { startRunSchema } from "@/lib/sdk/runs";
+import { runUserOf, type Actor } from "../auth/actor";
+import { requireDraft, requireFlow } from "../flows/find-flow";
+import type { Services } from "../services";
+import type { ActiveRun } from "./active-run";
+
+type Body = Omit<z.output<typeof startRunSchema>, "wait" | "passes">;
+
+async function flowToRun({ db, settings }: Services, { projectId }: Actor, { flow, flowId }: Body) {
+  if (flow === undefined) return (await requireDraft(db, projectId, flowId ?? "")).flow;
+  if (flowId !== undefined) await requireFlow(db, projectId, flowId);
+  return loadFlow(flow, settings.limits);
+}
+
+/** What the step saw in an earlier run. */
+async function earlierRun(
+  { db, runs }: Services,
+  { projectId }: Actor,
+  { flowId, fromRunId, step = "" }: Body,
+  flow: Flow,
+) {
+  if (fromRunId === undefined && flowId === undefined)
+    throw new ApiError(400, "BAD_REQUEST", 'The mode "last-run" needs a flowId or a fromRunId.');
+  const { graph = flow, loops = [] } = findStep(flow, step) ?? {};
+  const id = fromRunId ?? (await db.runs.latestId(projectId, flowId ?? "", [step, ...descendantKeys(graph, step)]));
+  if (id === undefined)
+    throw new ApiError(409, "CONFLICT", "This flow has no run to test with yet. Run it once first.");
+  const { ctx, steps } = await runs.find(projectId, id, loops.length > 0);
+  return { ctx, recorded: steps };
+}
+
+/** Starts the run that a person or a token asked for. It acts as that caller. */
+export async function startTestRun(
+  services: Services,
+  actor: Actor,
+  body: Body,
+  storeFirst: boolean,
+): Promise<ActiveRun> {
+  const { flowId = null, ctx, mode, stepTimeoutMs } = body;
+  const step = mode === "flow" ? undefined : body.step;
+  const flow = await flowToRun(services, actor, body);
+  assertRunnable(flow, { mode, step });
+  const start = mode === "last-run" ? await earlierRun(services, actor, body, flow) : { ctx };
+  const user = runUserOf(actor);
+  return services.runs.start({
+    ...start,
+    user,
+    flow,
+    flowId,
+    version: null,
+    source: "manual",
+    mode,
+    step,
+    stepTimeoutMs,
+    storeFirst,
+  });
+}

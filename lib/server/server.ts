@@ -1,0 +1,75 @@
+import { once } from "node:events";
+import { createServer, type RequestListener, type Server, type ServerResponse } from "node:http";
+import { isIPv6, type AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "@/lib/flow/step-error";
+import { createRequestListener } from "./api/app";
+import { createPages, type PagesMode } from "./http/pages";
+import { startServices } from "./services";
+import type { Settings } from "./settings";
+import { StartupError } from "./startup-error";
+
+// Longer than proxies keep an idle connection, so that none is closed just as a proxy reuses it.
+const KEEP_ALIVE_MS = 65_000;
+const LAST_ANSWERS_MS = 1000;
+
+async function listen(server: Server, { host, port }: Settings): Promise<number> {
+  try {
+    await once(server.listen(port, host), "listening");
+    return (server.address() as AddressInfo).port;
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "EADDRINUSE")
+      throw new StartupError(`Port ${port} is in use: stop the program that has it, or set PORT to another.`);
+    if (code === "EACCES") throw new StartupError(`This user may not listen on port ${port}: set PORT above 1023.`);
+    throw new StartupError(
+      `Cannot listen on "${host}" (${messageOf(error)}): set RUNNEL_HOST to an address of this machine.`,
+    );
+  }
+}
+
+function urlOf(host: string, port: number): string {
+  const name = host === "0.0.0.0" || host === "::" ? "localhost" : host;
+  return `http://${isIPv6(name) ? `[${name}]` : name}:${port}`;
+}
+
+/** Starts the API and the triggers, and the editor too when `pagesMode` is given. Throws `StartupError`. */
+export async function startServer(settings: Settings, pagesMode?: PagesMode) {
+  // The port is taken first, so that a start that fails has fired no schedule. Early requests wait.
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
+  const starting = listen(server, settings).then(async (port) => {
+    const services = await startServices(settings);
+    const pages = pagesMode && createPages(pagesMode, settings.host, port);
+    return { port, services, pages, listener: createRequestListener(services, pages) };
+  });
+
+  const unanswered = new Set<ServerResponse>();
+  const onRequest: RequestListener = (request, response) => {
+    unanswered.add(response.once("close", () => unanswered.delete(response)));
+    starting.then(
+      ({ listener }) => listener(request, response),
+      () => response.destroy(),
+    );
+  };
+  // With this listener, a caller that asks first sends no body that is going to be refused.
+  server.on("request", onRequest).on("checkContinue", onRequest);
+
+  const { port, services, pages } = await starting.catch((error: unknown) => {
+    server.close();
+    throw error;
+  });
+
+  async function close(): Promise<void> {
+    server.close();
+    await services.drain();
+    const answered = [...unanswered].map((response) => new Promise((resolve) => response.once("close", resolve)));
+    await Promise.race([Promise.all(answered), sleep(LAST_ANSWERS_MS, undefined, { ref: false })]);
+    server.closeAllConnections();
+    await Promise.all([services.close(), pages?.close()]);
+  }
+
+  let closing: Promise<void> | undefined;
+  return { url: urlOf(settings.host, port), services, close: () => (closing ??= close()) };
+}
+
+export type RunningServer = Awaited<ReturnType<typeof startServer>>;

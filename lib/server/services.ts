@@ -1,0 +1,52 @@
+import { openDatabase, type Database } from "./db";
+import { createExecutor, type Executor } from "./executor";
+import { createPublisher, type Publisher } from "./flows/publisher";
+import { SERVER_STOPPED } from "./runs/active-run";
+import { startPruning } from "./runs/retention";
+import { createRunService, type RunService } from "./runs/run-service";
+import { createSchedules } from "./schedules/schedules";
+import type { Settings } from "./settings";
+import { createDeduper, type Deduper } from "./webhooks/dedupe";
+import { createWebhooks, type Webhooks } from "./webhooks/webhooks";
+
+/** The long-lived parts of a server, which every handler is handed. */
+export interface Services {
+  settings: Settings;
+  db: Database;
+  executor: Executor;
+  runs: RunService;
+  webhooks: Webhooks;
+  startOnce: Deduper;
+  publisher: Publisher;
+  /** Stops triggers and lets runs end. The database stays open, for the answers that are still to be sent. */
+  drain(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export async function startServices(settings: Settings): Promise<Services> {
+  const db = await openDatabase(settings.dataDir);
+  await db.runs.failUnfinished(SERVER_STOPPED);
+  const executor = createExecutor(settings);
+  const runs = createRunService(db, executor, settings);
+  const webhooks = createWebhooks();
+  const schedules = createSchedules(db, runs);
+  const publisher = createPublisher(db, webhooks, schedules);
+  await publisher.activateAll();
+  const stopPruning = startPruning(db, settings.retentionDays);
+  return {
+    settings,
+    db,
+    executor,
+    runs,
+    webhooks,
+    startOnce: createDeduper(db),
+    publisher,
+    async drain() {
+      schedules.stop();
+      await Promise.all([runs.drain(settings.shutdownMs), stopPruning()]);
+    },
+    async close() {
+      await Promise.all([executor.close(), db.close()]);
+    },
+  };
+}

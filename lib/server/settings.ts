@@ -1,0 +1,98 @@
+import { join, resolve } from "node:path";
+import { z } from "zod";
+import { DEFAULT_SIZE_LIMITS as DEFAULTS, MEGABYTE } from "@/lib/flow/limits";
+import { StartupError } from "./startup-error";
+
+function whole(min: number, max: number) {
+  const error = `a whole number from ${min} to ${max}`;
+  return z.coerce.number(error).int(error).min(min, error).max(max, error);
+}
+
+function megabytes(defaultBytes: number) {
+  // A string in V8 holds at most 512 MB.
+  const error = "a number of megabytes, above 0 and at most 500";
+  return z.coerce
+    .number(error)
+    .positive(error)
+    .max(500, error)
+    .transform((count) => Math.ceil(count * MEGABYTE))
+    .default(defaultBytes);
+}
+
+const hostList = z
+  .string()
+  .transform((text) => text.split(/[\s,]+/).filter(Boolean))
+  .refine(
+    (hosts) => hosts.every((host) => !host.includes("/")),
+    "a comma-separated list of hosts, without http:// or a path",
+  )
+  .default([]);
+
+const ORIGIN = "an address with no path, such as https://flows.example.com";
+
+export const environmentSchema = z.object({
+  PORT: whole(0, 65535).default(3000),
+  RUNNEL_HOST: z.string().default("127.0.0.1"),
+  RUNNEL_PUBLIC_URL: z
+    .url({ protocol: /^https?$/, error: ORIGIN, abort: true })
+    .refine((url) => new URL(url).pathname === "/", ORIGIN)
+    .transform((url) => new URL(url).origin)
+    .optional(),
+  RUNNEL_ALLOWED_HOSTS: hostList,
+  RUNNEL_DATA_DIR: z.string().default(".runnel"),
+  RUNNEL_ADMIN_TOKEN: z.string().optional(),
+  RUNNEL_ALLOW_PRIVATE_HOSTS: hostList,
+  RUNNEL_MAX_RUNNERS: whole(1, 1024).optional(),
+  RUNNEL_MAX_ACTIVE_RUNS: whole(1, 100_000).default(256),
+  RUNNEL_MAX_QUEUED_RUNS: whole(0, 1_000_000).default(1000),
+  RUNNEL_RETENTION_DAYS: whole(1, 36_500).default(30),
+  RUNNEL_SHUTDOWN_SECONDS: whole(0, 3600).default(25),
+  RUNNEL_MAX_REQUEST_MB: megabytes(DEFAULTS.requestBytes),
+  RUNNEL_MAX_RESPONSE_MB: megabytes(DEFAULTS.responseBytes),
+  RUNNEL_MAX_OUTPUT_MB: megabytes(DEFAULTS.outputBytes),
+  RUNNEL_MAX_CODE_MB: megabytes(DEFAULTS.codeBytes),
+  RUNNEL_MAX_JSON_DEPTH: whole(16, 1000).default(DEFAULTS.jsonDepth),
+  RUNNEL_MAX_STEPS: whole(1, 100_000).default(DEFAULTS.steps),
+  RUNNEL_MAX_LOOP_ITEMS: whole(1, 10_000_000).default(DEFAULTS.loopItems),
+});
+
+export type Environment = Record<string, string | undefined>;
+
+/** Every setting, checked. A variable that is empty counts as unset. Throws `StartupError`. */
+export function readSettings(environment: Environment) {
+  const trimmed = Object.entries(environment).map(([name, value]) => [name, value?.trim() || undefined]);
+  const { data: env, error } = environmentSchema.safeParse(Object.fromEntries(trimmed));
+  if (!env) {
+    const name = String(error.issues[0]?.path[0]);
+    throw new StartupError(`${name} is "${environment[name]}", but it must be ${error.issues[0]?.message}.`);
+  }
+  const dataDir = resolve(env.RUNNEL_DATA_DIR);
+  return {
+    port: env.PORT,
+    host: env.RUNNEL_HOST,
+    publicUrl: env.RUNNEL_PUBLIC_URL,
+    allowedHosts: env.RUNNEL_ALLOWED_HOSTS,
+    dataDir,
+    wheelsDir: join(dataDir, "wheels"),
+    adminToken: env.RUNNEL_ADMIN_TOKEN,
+    allowPrivateHosts: env.RUNNEL_ALLOW_PRIVATE_HOSTS,
+    maxRunners: env.RUNNEL_MAX_RUNNERS,
+    maxActiveRuns: env.RUNNEL_MAX_ACTIVE_RUNS,
+    maxQueuedRuns: env.RUNNEL_MAX_QUEUED_RUNS,
+    retentionDays: env.RUNNEL_RETENTION_DAYS,
+    shutdownMs: env.RUNNEL_SHUTDOWN_SECONDS * 1000,
+    limits: {
+      requestBytes: env.RUNNEL_MAX_REQUEST_MB,
+      responseBytes: env.RUNNEL_MAX_RESPONSE_MB,
+      outputBytes: env.RUNNEL_MAX_OUTPUT_MB,
+      codeBytes: env.RUNNEL_MAX_CODE_MB,
+      jsonDepth: env.RUNNEL_MAX_JSON_DEPTH,
+      steps: env.RUNNEL_MAX_STEPS,
+      loopItems: env.RUNNEL_MAX_LOOP_ITEMS,
+    },
+    /** The only variables that a script may be shown. */
+    publicEnv: new Map(Object.entries(environment).filter(([name]) => name.startsWith("AUTOMATE_PUBLIC_"))),
+  };
+}
+
+export type Settings = ReturnType<typeof readSettings>;

@@ -1,0 +1,37 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { PACKAGE_ROOT } from "../installation";
+import type { Environment } from "../settings";
+
+/** The built `runnel` command, untouched by the settings of whoever runs the tests. */
+export function spawnRunnel(args: string[], environment: Environment = {}, cwd?: string) {
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(RUNNEL_|PORT$|DATABASE_URL$)/.test(name));
+  const env = { ...Object.fromEntries(inherited), ...environment } as NodeJS.ProcessEnv;
+  const child = spawn(process.execPath, [join(PACKAGE_ROOT, "bin/runnel.mjs"), ...args], { env, cwd });
+  const printed = { stdout: "", stderr: "" };
+  child.stdout.setEncoding("utf8").on("data", (text) => (printed.stdout += text));
+  child.stderr.setEncoding("utf8").on("data", (text) => (printed.stderr += text));
+  const ended = once(child, "close").then(([code]) => ({ code: code as number | null, ...printed }));
+  return { child, printed, ended };
+}
+
+/** `runnel serve` on a free port. */
+export async function spawnServer(environment: Environment) {
+  const { child, printed, ended } = spawnRunnel(["serve"], { PORT: "0", ...environment });
+  const url = await new Promise<string>((resolve, reject) => {
+    child.stdout.on("data", () => {
+      const address = /^Runnel is at (\S+)\s/m.exec(printed.stdout)?.[1];
+      if (address) resolve(address);
+    });
+    void ended.then(({ stderr }) => reject(new Error(stderr)));
+  });
+  return {
+    url,
+    printed,
+    stop(signal: NodeJS.Signals = "SIGTERM") {
+      child.kill(signal);
+      return ended;
+    },
+  };
+}

@@ -1,0 +1,37 @@
+import { createClient } from "@/lib/sdk";
+import { startServer } from "../server";
+import { readSettings, type Environment } from "../settings";
+import { removeFolder, scratchFolder } from "./scratch";
+
+/**
+ * A real server in this process, with its database and runners but no editor, on a free port.
+ * Its data folder is removed on close, unless the test gave its own in `RUNNEL_DATA_DIR`.
+ */
+export async function startTestServer(environment: Environment = {}) {
+  const dataDir = environment.RUNNEL_DATA_DIR ?? scratchFolder();
+  const settings = readSettings({ PORT: "0", RUNNEL_SHUTDOWN_SECONDS: "0", RUNNEL_DATA_DIR: dataDir, ...environment });
+  const { url, services, close } = await startServer(settings);
+  const api = createClient({ baseUrl: url, token: settings.adminToken });
+  return {
+    url,
+    dataDir,
+    services,
+    api,
+
+    /** Saves and publishes a flow. `hook` is its webhook's whole address, and `call` posts to it. */
+    async publish(flow: unknown) {
+      const { id } = await api.flows.create(flow);
+      const hook = `${url}${(await api.flows.publish(id)).webhookPath}`;
+      const call = (body?: BodyInit, headers: HeadersInit = { "content-type": "application/json" }, suffix = "") =>
+        fetch(hook + suffix, { method: "POST", body, headers });
+      return { id, hook, call };
+    },
+
+    async close() {
+      await close();
+      if (!environment.RUNNEL_DATA_DIR) removeFolder(dataDir);
+    },
+  };
+}
+
+export type TestServer = Awaited<ReturnType<typeof startTestServer>>;

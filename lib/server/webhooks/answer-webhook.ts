@@ -1,0 +1,89 @@
+import { unescape as decodeSegment } from "node:querystring";
+import type { WebhookReply } from "@/lib/engine/host";
+import type { InputCtx } from "@/lib/flow/schema";
+import { ApiError } from "@/lib/sdk";
+import { runAsOf } from "../auth/run-as";
+import type { Exchange } from "../http/read-body";
+import { errorReply, INERT_HEADERS, jsonReply, methodNotAllowed, type Reply } from "../http/reply";
+import type { ActiveRun } from "../runs/active-run";
+import type { Services } from "../services";
+import { dedupeKeyOf } from "./dedupe";
+import { toHttpReply } from "./flow-reply";
+import { segmentsOf } from "./hook-path";
+import { readCall } from "./webhook-event";
+import type { Hook, Listener } from "./webhooks";
+
+function resultReply(run: ActiveRun): Reply {
+  const { id: runId, status, output } = run.view(false);
+  if (status === "succeeded") return jsonReply(200, output);
+  const what = status === "cancelled" ? "was cancelled" : "failed";
+  return errorReply(new ApiError(500, "RUN_FAILED", `Run ${runId} ${what}.`, { runId }));
+}
+
+const withRunId = (reply: Reply, runId: string): Reply => ({
+  ...reply,
+  headers: { ...reply.headers, "x-runnel-run-id": runId },
+});
+
+async function runHook(hook: Hook, ctx: InputCtx, { runs, startOnce }: Services): Promise<Reply> {
+  const { flowId, config, published } = hook;
+  const waits = config.respond === "wait";
+  let answer: ((reply: Reply) => void) | undefined;
+  const responded = new Promise<Reply>((resolve) => (answer = waits ? resolve : undefined));
+  function respond(reply: WebhookReply): boolean {
+    if (!answer) return false;
+    answer(toHttpReply(reply));
+    answer = undefined;
+    return true;
+  }
+
+  const dedupeKey = dedupeKeyOf(hook, ctx);
+  const start = () =>
+    runs.start({
+      user: runAsOf(published),
+      flow: published.flow,
+      flowId,
+      version: published.number,
+      source: "webhook",
+      ctx,
+      respond,
+      dedupeKey,
+      storeFirst: !waits || dedupeKey !== undefined,
+    });
+  const run = dedupeKey === undefined ? start() : await startOnce(flowId, dedupeKey, start);
+  if (typeof run === "string")
+    return withRunId(jsonReply(waits ? 200 : 202, { data: { id: run, duplicate: true } }), run);
+
+  const { id } = run.summary;
+  const reply = waits ? await Promise.race([responded, run.finished]) : jsonReply(202, { data: { id } });
+  // When `respond` is the last step, this pause lets the run end, so that it is written once.
+  if (reply && waits) await new Promise(setImmediate);
+  await run.stored();
+  return withRunId(reply ?? resultReply(run), id);
+}
+
+async function answerCall(exchange: Exchange, url: URL, services: Services): Promise<Reply> {
+  const method = exchange.incoming.method ?? "";
+  const segments = segmentsOf(url.pathname).map(decodeSegment);
+  const { hooks, captures } = services.webhooks.match(segments);
+  const takes = ({ config }: Listener) => config.methods.some((one) => one === method);
+  const hook = hooks.find(takes);
+  // A draft may not overhear the calls of another flow.
+  const waiting = captures.filter((capture) => takes(capture) && (!hook || hook.flowId === capture.flowId));
+
+  if (!hook && waiting.length === 0) {
+    const allowed = new Set([...hooks, ...captures].flatMap(({ config }) => config.methods));
+    if (allowed.size > 0) return methodNotAllowed(method, [...allowed]);
+    throw new ApiError(404, "NOT_FOUND", `No published flow answers ${url.pathname}.`);
+  }
+
+  const eventFor = await readCall(exchange, url, segments, services.settings.limits);
+  for (const capture of waiting) capture.deliver({ event: eventFor(capture) });
+  return hook ? runHook(hook, { event: eventFor(hook) }, services) : jsonReply(202, { data: { captured: true } });
+}
+
+/** Answers a request under /hooks/. Whatever the flow says, the answer cannot act as a page of the editor. */
+export async function answerWebhook(exchange: Exchange, url: URL, services: Services): Promise<Reply> {
+  const reply = await answerCall(exchange, url, services).catch((error: unknown) => errorReply(error));
+  return { ...reply, headers: { "cache-control": "no-store", ...reply.headers, ...INERT_HEADERS } };
+}

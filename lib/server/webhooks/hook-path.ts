@@ -1,0 +1,61 @@
+export const HOOKS_PREFIX = "/hooks/";
+
+export const segmentsOf = (path: string): string[] => path.split("/").filter(Boolean);
+
+const isParameter = (segment: string) => segment.startsWith(":");
+
+/** `orders`, `/orders/` and `/hooks/orders` all mean the same. A trigger that names no path gets the flow's own. */
+export function webhookPathOf(written: string | undefined, hookId: string): string {
+  const segments = segmentsOf(`/${written?.trim() ?? ""}`.replace(/^\/+hooks\//, ""));
+  return HOOKS_PREFIX + (segments.join("/") || hookId);
+}
+
+interface Node<Value> {
+  /** By segment, with ":" for any parameter. */
+  children: Map<string, Node<Value>>;
+  values: Set<Value>;
+}
+
+const newNode = <Value>(): Node<Value> => ({ children: new Map(), values: new Set() });
+const branchOf = (segment: string) => (isParameter(segment) ? ":" : segment);
+
+/** Values by path pattern. Patterns that differ only in the names of their parameters are the same. */
+export class PathTable<Value> {
+  readonly #root = newNode<Value>();
+
+  /** Gives the function that takes the value out again. */
+  add(pattern: string, value: Value): () => void {
+    const trail = segmentsOf(pattern).map(branchOf);
+    let node = this.#root;
+    for (const branch of trail) {
+      const child = node.children.get(branch) ?? newNode();
+      node.children.set(branch, child);
+      node = child;
+    }
+    node.values.add(value);
+    return () => void node.values.delete(value);
+  }
+
+  /** Those added under this same pattern. */
+  at(pattern: string): Value[] {
+    const follow = (node: Node<Value> | undefined, segment: string) => node?.children.get(branchOf(segment));
+    return [...(segmentsOf(pattern).reduce(follow, this.#root)?.values ?? [])];
+  }
+
+  /** All that fit a request's path, the most particular first: a fixed segment beats a parameter, from the left. */
+  match(segments: string[]): Value[] {
+    let nodes = [this.#root];
+    for (const segment of segments) {
+      const branches = segment === ":" ? [":"] : [segment, ":"];
+      nodes = nodes.flatMap(({ children }) => branches.flatMap((branch) => children.get(branch) ?? []));
+    }
+    return nodes.flatMap(({ values }) => [...values]);
+  }
+}
+
+export const paramsOf = (pattern: string, segments: string[]): Record<string, string> =>
+  Object.fromEntries(
+    segmentsOf(pattern).flatMap((segment, at) =>
+      isParameter(segment) ? [[segment.slice(1), segments[at] ?? ""]] : [],
+    ),
+  );

@@ -1,0 +1,57 @@
+import type { IncomingHttpHeaders } from "node:http";
+import type { Json, JsonObject } from "@/lib/flow/json";
+import type { SizeLimits } from "@/lib/flow/limits";
+import { decodeText, mediaTypeOf, parseJsonBody } from "../http/body-text";
+import { inflate, readBytes, type Exchange } from "../http/read-body";
+import { fileValue, groupFields, parseMultipart, parseUrlEncoded } from "./form-fields";
+import { paramsOf } from "./hook-path";
+import type { Listener } from "./webhooks";
+
+const FORM = "application/x-www-form-urlencoded";
+const isJsonType = (type: string) => /[/+]json$/.test(type);
+const isTextType = (type: string) => /^$|^text\/|[/+-](xml|yaml|javascript|ndjson|jsonl|graphql|csv)$/.test(type);
+const opensLikeJson = (bytes: Buffer) => /^\s*[[{]/.test(bytes.toString("utf8", 0, 64));
+
+/** Runnel's own cookies are named with this prefix. Webhooks share the editor's origin, so browsers send them here too. */
+const isOwnCookie = (cookie: string) => /^\s*(__Secure-|__Host-)?runnel[._-]/i.test(cookie);
+
+function visibleHeaders({ cookie, ...headers }: IncomingHttpHeaders): JsonObject {
+  const others = cookie?.split(";").filter((one) => !isOwnCookie(one));
+  return { ...(headers as JsonObject), ...(others?.length && { cookie: others.join(";").trim() }) };
+}
+
+async function parseBody(bytes: Buffer, contentType: string | undefined, maxDepth: number): Promise<Json> {
+  if (bytes.length === 0) return {};
+  const { essence, charset } = mediaTypeOf(contentType);
+  // `curl -d` labels whatever it sends as a form, and a real form would have escaped the bracket.
+  if (isJsonType(essence) || ((essence === FORM || essence === "") && opensLikeJson(bytes)))
+    return parseJsonBody(decodeText(bytes, charset), maxDepth);
+  if (essence === FORM) return parseUrlEncoded(bytes, charset);
+  if (essence === "multipart/form-data") return parseMultipart(bytes, contentType ?? "");
+  return isTextType(essence) ? decodeText(bytes, charset) : fileValue(null, essence, bytes);
+}
+
+/** Text with its byte-order mark and spacing as sent, or base64 when the body is not text. */
+function rawBodyOf(bytes: Buffer, contentType: string | undefined): string {
+  const { essence, charset } = mediaTypeOf(contentType);
+  const isText = isJsonType(essence) || isTextType(essence) || essence === FORM;
+  return isText ? decodeText(bytes, charset, { ignoreBOM: true }) : bytes.toString("base64");
+}
+
+/** Reads the call, and gives the function that makes its `event` for each listener. */
+export async function readCall(exchange: Exchange, url: URL, segments: string[], limits: SizeLimits) {
+  const { incoming } = exchange;
+  const contentType = incoming.headers["content-type"];
+  const bytes = await inflate(await readBytes(exchange, limits.requestBytes), incoming, limits.requestBytes);
+  const shared = {
+    method: incoming.method ?? "POST",
+    body: await parseBody(bytes, contentType, limits.jsonDepth),
+    headers: visibleHeaders(incoming.headers),
+    query: groupFields(url.searchParams),
+  };
+  return ({ path, config }: Listener): JsonObject => ({
+    ...shared,
+    params: paramsOf(path, segments),
+    ...(config.rawBody && { rawBody: rawBodyOf(bytes, contentType) }),
+  });
+}
