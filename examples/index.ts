@@ -1,0 +1,20 @@
+import checkSignUps from "./check-sign-ups.json";
+import cleanCsv from "./clean-csv.json";
+import nightlySync from "./nightly-sync.json";
+import orderTotal from "./order-total.json";
+import orderWebhook from "./order-webhook.json";
+import salesByRegion from "./sales-by-region.json";
+import syncAlert from "./sync-alert.json";
+
+/** A flow file, as `loadFlow` and the API take it. */
+export interface Example {
+  name: string;
+  description: string;
+  steps: { kind: string }[];
+}
+
+/** These run as they are, with no network. */
+export const EXAMPLES: Example[] = [orderTotal, salesByRegion, checkSignUps, orderWebhook, cleanCsv];
+
+/** These call an API, whose address the person has to give first. */
+export const NETWORK_EXAMPLES: Example[] = [nightlySync, syncAlert];
