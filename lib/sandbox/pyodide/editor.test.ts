@@ -82,6 +82,14 @@ result = [xs, __doc__]`;
     expect(plain.inlineValues).toBeUndefined();
   });
 
+  test("sit on the last line of a statement or call", async () => {
+    const { inlineValues } = await run("a = (\n  1\n)\nprint(\n  a,\n  [a],\n)", { trace: true });
+    expect(inlineValues).toEqual([
+      { line: 3, text: "1" },
+      { line: 7, text: "1 [1]" },
+    ]);
+  });
+
   test("survive an error or a timeout, which keeps its place", async () => {
     const inlineValues = [{ line: 1, text: "2" }];
     expect(await run("a = 1 + 1\nb = a / 0", { trace: true })).toMatchObject({

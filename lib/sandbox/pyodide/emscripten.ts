@@ -132,7 +132,11 @@ export function instantiate(program: Program, adapt: (imports: Imports) => void)
       ) {
         adapt(imports.env);
         WebAssembly.instantiate(program.wasm, imports)
-          .then((instance) => receive(instance, program.wasm))
+          .then((instance) => {
+            // Pyodide's `main`, which never runs here, adds this name for modules that are written in Rust.
+            imports.env.open64 = instance.exports.open;
+            receive(instance, program.wasm);
+          })
           .catch(reject);
       },
     };

@@ -1,10 +1,12 @@
+import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
+import { MEGABYTE } from "@/lib/flow/limits";
 import type { Source } from "@/lib/script/job";
 import type { Assets, Reads, Sandbox } from "../sandbox";
 import { Interpreter, type Listener } from "./interpreter";
 import { runJob } from "./run";
 import { loadRuntimeFiles } from "./runtime-files";
-import { loadWheels, type Wheels } from "./wheels";
+import { Wheels } from "./wheels";
 
 const DEAF: Listener = { tick() {}, write() {} };
 
@@ -24,6 +26,10 @@ export function createPyodideSandbox(assets: Assets): Sandbox {
   let wheels: Wheels | undefined;
   let interpreter: Interpreter | undefined;
   let isFresh = false;
+  const needsNoWheels = new LRUCache<string, true>({
+    maxSize: 4 * MEGABYTE,
+    sizeCalculation: (_, code) => code.length + 1024,
+  });
 
   async function refresh(): Promise<Interpreter> {
     if (interpreter && isFresh) return interpreter;
@@ -53,13 +59,26 @@ export function createPyodideSandbox(assets: Assets): Sandbox {
   /** An import cannot wait for a download, so the source decides beforehand whether the wheels are needed. */
   async function wheelsFor(source: Source): Promise<Wheels | undefined> {
     loaded ??= await load(assets);
-    if (!wheels && loaded.wheelNames.length > 0 && (await ask("needsWheels", source, true)))
-      wheels = await loadWheels(assets, loaded.wheelNames);
+    if (wheels || loaded.wheelNames.length === 0 || needsNoWheels.get(source.code)) return wheels;
+    if (await ask("needsWheels", source, true)) wheels = await Wheels.load(assets, loaded.wheelNames);
+    else needsNoWheels.set(source.code, true);
     return wheels;
   }
 
+  async function warm(): Promise<void> {
+    if (wheels?.hasUncompiled) {
+      const python = await take();
+      try {
+        wheels.compileUsed((source) => python.call("compile", null, DEAF, source).body);
+      } catch {
+        // That module overflowed the stack. It stays as source, and the rest wait for the next time.
+      }
+    }
+    await refresh();
+  }
+
   return {
-    warm: () => inTurn(async () => void (await refresh())),
+    warm: () => inTurn(warm),
     inspect: (source) => inTurn(() => ask<Reads>("reads", source, "all")),
     run: (job, link) =>
       inTurn(async () => {

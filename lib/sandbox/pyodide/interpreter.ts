@@ -90,7 +90,7 @@ export class Interpreter {
     request: unknown,
     listener: Listener,
     body: string | Uint8Array = "",
-  ): { reply: Reply; body: string } {
+  ): { reply: Reply; body: Uint8Array } {
     const { module } = this;
     this.listener = listener;
     // Python lets go of its lock around a write, and a halt can leave it so.
@@ -107,9 +107,9 @@ export class Interpreter {
     const read = (index: number) => {
       const object = checked(module._PyTuple_GetItem(result, index));
       const start = checked(module._PyBytes_AsString(object));
-      return decoder.decode(module.HEAPU8.subarray(start, start + module._PyBytes_Size(object)));
+      return module.HEAPU8.slice(start, start + module._PyBytes_Size(object));
     };
-    const answer = { reply: JSON.parse(read(0)) as Reply, body: read(1) };
+    const answer = { reply: JSON.parse(decoder.decode(read(0))) as Reply, body: read(1) };
     module._Py_DecRef(parts);
     module._Py_DecRef(result);
     module._PyGILState_Release(lock);

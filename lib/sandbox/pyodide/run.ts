@@ -82,7 +82,7 @@ export function runJob(interpreter: Interpreter, job: GuestJob, link: Link): Gue
       listen(interpreter, clock, link),
       job.namesJson,
     );
-    return { ...reply, ...(body && { valueJson: body }), cpuTimeMs: clock.cpuTimeMs };
+    return { ...reply, ...(body.length > 0 && { valueJson: decoder.decode(body) }), cpuTimeMs: clock.cpuTimeMs };
   } catch (cause) {
     const { cpuTimeMs } = clock;
     const { reason, message } = describeHalt(cause, job, interpreter.hasRefusedMemory);

@@ -2,6 +2,10 @@ import type { Assets } from "../sandbox";
 import { addArchive, type Folder } from "./archive";
 import { loadProgram, type Program } from "./emscripten";
 
+// Facts of the installed Pyodide, which a test holds against its own records.
+export const PYTHON_TAG = "314";
+export const WHEEL_ABI = "2026_0";
+
 export interface RuntimeFiles {
   program: Program;
   /** The read-only folders of Python's root. */
@@ -19,6 +23,6 @@ export async function loadRuntimeFiles(assets: Assets): Promise<RuntimeFiles> {
   ]);
   return {
     program,
-    folders: { lib: new Map([["python314.zip", () => library]]), zoneinfo: addArchive(new Map(), zones) },
+    folders: { lib: new Map([[`python${PYTHON_TAG}.zip`, () => library]]), zoneinfo: addArchive(new Map(), zones) },
   };
 }

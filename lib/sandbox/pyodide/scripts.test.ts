@@ -123,8 +123,16 @@ describe("errors", () => {
     ],
     ["class E(Exception):\n  def __str__(self): 1 / 0\nraise E", { reason: "exception", line: 3 }],
     ["def f():\n  import nothing\nf()", { reason: "library", line: 2 }],
+    ["import os\nos.fork()", { message: expect.stringContaining("no processes") }],
+    ["import zoneinfo\nzoneinfo.ZoneInfo('Mars')", { message: expect.stringMatching(/with key Mars'$/) }],
     ["import threading\nthreading.Thread().start()", { message: expect.stringContaining("one thread") }],
   ])("%s", async (code, error) => expect(await errorOf(code)).toMatchObject(error));
+
+  test("source too deeply nested to compile fails, and the next run works", async () => {
+    for (const code of [`x = ${"(".repeat(300)}1${")".repeat(300)}`, `x = ${"1 + ".repeat(100_000)}1`])
+      expect((await errorOf(code)).message).toMatch(/too many nested|RecursionError/);
+    expect(await valueOf("result = 1")).toBe(1);
+  });
 
   test("an unknown import is refused before the first line", async () => {
     const { error, logs, starts } = await run("print(1)\nimport pandas as pd");
@@ -153,6 +161,8 @@ describe("asyncio", () => {
 
   test("errors keep their line, and a wait with no end says so", async () => {
     expect(await errorOf(`${prelude}asyncio.run(twice(None))`)).toMatchObject({ line: 3 });
+    const group = `${prelude}async with asyncio.TaskGroup() as g:\n  g.create_task(twice(None))`;
+    expect(await errorOf(group)).toMatchObject({ line: 3, message: expect.stringMatching(/^TypeError/) });
     expect((await errorOf(`${prelude}await asyncio.Event().wait()`)).message).toContain("never happen");
   });
 });

@@ -5,12 +5,14 @@ code, not for safety: the host offers no network or process whatever a script un
 
 import asyncio
 import concurrent.futures
+import errno
 import math
 import operator
 import os
 import socket
 import sys
 import time
+import zoneinfo
 
 from .channel import send
 
@@ -33,6 +35,8 @@ def advise(error):
         return "The pyodide runtime has one thread. Call the function directly, or use asyncio."
     if isinstance(error, RuntimeError) and "from a running event loop" in str(error):
         return "A script with a top-level `await` is in one already: write `await main()`."
+    if isinstance(error, OSError) and error.errno == errno.ENOSYS:
+        return "The pyodide runtime has no processes, pipes or sockets."
     return None
 
 
@@ -50,6 +54,10 @@ def _refuse_network(*_arguments, **_options):
 
 def _refuse_process(*_arguments, **_options):
     raise OSError("Python on the pyodide runtime cannot start processes")
+
+
+def _refuse_zone(key):
+    raise zoneinfo.ZoneInfoNotFoundError(f"No time zone found with key {key}")
 
 
 class _Timers:
@@ -86,6 +94,8 @@ class EventLoop(asyncio.BaseEventLoop):
 
 def adapt():
     time.sleep = _sleep
+    # Pyodide's own message says to load a package, but every zone is here already.
+    zoneinfo._common.load_tzdata = _refuse_zone
     os.system = _refuse_process
     socket.socket.__init__ = _refuse_network
     for name in ("getaddrinfo", "gethostbyname", "gethostbyname_ex", "gethostbyaddr", "socketpair"):

@@ -2,11 +2,13 @@
 
 import contextlib
 import gc
-import importlib
+import importlib.util
 import json
+import marshal
 import random
 import sys
 import traceback
+import warnings
 
 from runnel_script.errors import Refusal, exception_failure, innermost_line
 from runnel_script.prepare import without_mark
@@ -62,7 +64,18 @@ def _wrote(descriptor, data):
     return None, None
 
 
+def _compile(_request, source):
+    """A wheel's module as a .pyc file that is not checked against its source, or nothing if it does not compile."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            code = compile(source, "", "exec", dont_inherit=True)
+    except (SyntaxError, ValueError):
+        return None, None
+    return None, importlib.util.MAGIC_NUMBER + b"\x01" + bytes(11) + marshal.dumps(code)
+
+
 _OPERATIONS = {
+    "compile": _compile,
     "wrote": _wrote,
     "run": _run,
     "afterHalt": _after_halt,

@@ -58,11 +58,12 @@ def _keep_own_frames(report):
 
 def exception_failure(error, advise):
     """`advise` gives a sentence on what to do about an exception, or None."""
-    if isinstance(error, Refusal) and not _raised_in_script(error):
-        return failure(error.reason, str(error), **error.place)
+    # A task group wraps even a single error, which is the one that the user needs to see.
+    while type(error).__name__ == "ExceptionGroup" and len(getattr(error, "exceptions", ())) == 1:
+        error = error.exceptions[0]
     report = traceback.TracebackException.from_exception(error, lookup_lines=False)
     _keep_own_frames(report)
-    place = {}
+    place = error.place if isinstance(error, Refusal) else {}
     if report.stack:
         frame = report.stack[-1]
         place = place_at(frame.lineno, getattr(frame, "colno", None))
@@ -73,10 +74,6 @@ def exception_failure(error, advise):
         message = f"{message.rstrip('.')}. {advice}"
     reason = "library" if isinstance(error, ModuleNotFoundError) else "exception"
     return failure(reason, message, "".join(report.format()).rstrip(), **place)
-
-
-def _raised_in_script(error):
-    return innermost_line(traceback.walk_tb(error.__traceback__)) is not None
 
 
 def innermost_line(frames):

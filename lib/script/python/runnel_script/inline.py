@@ -28,6 +28,15 @@ def _pieces(value):
 class InlineValues:
     def __init__(self):
         self.by_line = {}
+        self.print_ends = {}
+
+    def find_prints(self, tree):
+        """A frame knows the line on which a call begins, and its value is shown where it ends."""
+        calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call))
+        self.print_ends = {call.lineno: call.end_lineno for call in calls if getattr(call.func, "id", "") == "print"}
+
+    def printed(self, line, text):
+        self.note(self.print_ends.get(line, line), text)
 
     def note(self, line, text):
         short = text[: MAX_CHARS + 1].replace("\n", " ")
@@ -46,7 +55,7 @@ class InlineValues:
 
 
 def _recorded(statement, value):
-    arguments = [ast.Constant(statement.lineno), value, ast.Constant(not isinstance(statement, ast.Expr))]
+    arguments = [ast.Constant(statement.end_lineno), value, ast.Constant(not isinstance(statement, ast.Expr))]
     return ast.copy_location(ast.Call(ast.Name(RECORDER, ast.Load()), arguments, []), value)
 
 
@@ -57,8 +66,8 @@ def _instrument(statements):
                 if hasattr(statement, block):
                     setattr(statement, block, list(_instrument(getattr(statement, block))))
         elif isinstance(statement, (ast.Assign, ast.AnnAssign, ast.Expr)):
-            # A literal shows its own value, and a docstring has to stay one.
-            if statement.value and not isinstance(statement.value, ast.Constant):
+            may_be_docstring = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+            if statement.value and not may_be_docstring:
                 statement.value = _recorded(statement, statement.value)
         yield statement
         if isinstance(statement, ast.AugAssign) and isinstance(statement.target, ast.Name):

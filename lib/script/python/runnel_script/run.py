@@ -48,7 +48,7 @@ class Run:
         try:
             check_imports(tree, code, self.host.advise)
             self.scope = main_module(json.loads(names_json), self.job.get("spread"))
-            value = self.evaluate(code)
+            value = self.evaluate(tree, code)
             if value is _NO_VALUE:
                 return self.outcome(), None
             self.is_writing_value = True
@@ -68,11 +68,12 @@ class Run:
                 report.update(reason="memory", message=message)
             return self.outcome(report), None
 
-    def evaluate(self, code):
+    def evaluate(self, tree, code):
         sys.argv = [SCRIPT_FILE]
         sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__ = self.streams
         builtins.print = self.print
         if self.inline:
+            self.inline.find_prints(tree)
             setattr(builtins, RECORDER, self.inline.record)
         self.host.started()
         try:
@@ -110,7 +111,7 @@ class Run:
             values = [str(value) for value in values]
             caller = sys._getframe(1)
             if caller.f_code.co_filename == SCRIPT_FILE:
-                self.inline.note(caller.f_lineno, (" " if sep is None else sep).join(values))
+                self.inline.printed(caller.f_lineno, (" " if sep is None else sep).join(values))
         _builtin_print(*values, sep=sep, end=end, file=file, flush=flush)
 
     def flush(self):
