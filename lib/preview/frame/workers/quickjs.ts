@@ -1,0 +1,4 @@
+import { createQuickJsSandbox } from "@/lib/sandbox/quickjs";
+import { servePort } from "../serve-port";
+
+servePort(createQuickJsSandbox);

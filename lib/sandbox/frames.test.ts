@@ -1,0 +1,28 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { createFrameReader, encodeFrame } from "./frames";
+
+const text = fc.string({ unit: "grapheme" });
+const message = fc.record(
+  { type: text, body: fc.oneof(text, fc.uint8Array()) },
+  { requiredKeys: ["type"], noNullPrototype: true },
+);
+
+test("messages survive being cut into chunks of any size, read into one reused buffer", () => {
+  fc.assert(
+    fc.property(fc.array(message), fc.integer({ min: 1, max: 200 }), (messages, size) => {
+      const received = [];
+      const read = createFrameReader((item) => received.push(item));
+      const stream = Buffer.concat(messages.map(encodeFrame));
+      const chunk = new Uint8Array(size);
+      for (let at = 0; at < stream.length; at += size) read(chunk.subarray(0, stream.copy(chunk, 0, at, at + size)));
+      expect(received).toEqual(messages);
+    }),
+    { seed: 1 },
+  );
+});
+
+test("a frame past the limit is refused by its prefix alone", () => {
+  const read = createFrameReader(() => {}, 100);
+  expect(() => read(encodeFrame({ type: "big", body: "x".repeat(100) }).subarray(0, 9))).toThrow(RangeError);
+});
