@@ -42,6 +42,8 @@ export const stage = {
     mkdirSync(folder, { recursive: true });
     const wasm = fileURLToPath(import.meta.resolve("@jitl/quickjs-wasmfile-release-sync/wasm"));
     copyFileSync(wasm, join(folder, "quickjs.wasm"));
+    const worker = { entryPoints: ["lib/sandbox/v8/worker.ts"], format: "esm", external: ["node:*"] };
+    writeFileSync(join(folder, "v8-worker.js"), await bundle(worker));
     for (const [name, options] of Object.entries(SCRIPTS)) {
       const text = await bundle({ ...options, format: "iife", globalName: "bundle" });
       writeFileSync(join(folder, name), `(()=>{${text};return bundle})()`);

@@ -21,6 +21,8 @@ const HALTS: Record<HaltCause, (limits: Limits) => Failure> = {
   cancelled: () => failure("cancelled", "The run was cancelled."),
 };
 
+export const haltFailure = (cause: HaltCause, limits: Limits): Failure => HALTS[cause](limits);
+
 function checkSize(valueJson: string, { outputBytes }: Limits): Result {
   const isTooLarge =
     valueJson.length > outputBytes ||
@@ -50,7 +52,7 @@ function resultOf({ end, valueJson }: Ending, script: Prepared, { source, limits
       return { error: failure("library", end[2], { line, column }) };
     }
     case "halted":
-      return { error: HALTS[end[1]](limits) };
+      return { error: haltFailure(end[1], limits) };
   }
 }
 

@@ -22,8 +22,8 @@ export class CompileError extends Error {
 }
 
 export interface Realm {
-  /** Where the guest's messages go. */
-  send: Send;
+  /** Says where the guest's messages go from now on. */
+  listen(send: Send): void;
   /**
    * Delivers an event, with the value of `code` as its subject, then runs all that this set off. It gives the guest's
    * answer to a poll, keeps the run's clock, and may throw a `Halt` or a `CompileError`.
@@ -44,7 +44,7 @@ const MAX_WARNINGS = 20;
 /** Turns that follow each other without a wait give way to the event loop this often. */
 const MAX_BURST_MS = 10;
 
-function reasonOf(error: unknown): FailureReason | null {
+export function reasonOf(error: unknown): FailureReason | null {
   if (error instanceof StepError) return error.failure.reason;
   return (error as { reason?: FailureReason } | null)?.reason ?? null;
 }
@@ -75,7 +75,7 @@ export async function runSession(
     wake?.();
   }
 
-  realm.send = (header, payload) => {
+  realm.listen((header, payload) => {
     const message = JSON.parse(header) as GuestMessage;
     switch (message[0]) {
       case "started":
@@ -98,6 +98,8 @@ export async function runSession(
       case "fetch-bundle":
         void request(message[1], () => bundles.fetch([message[2]]).then(() => "null"));
         break;
+      case "returning":
+        break;
       case "service":
       case "bundle":
         return answerAtOnce(message, bundles);
@@ -105,7 +107,7 @@ export async function runSession(
         [end, valueJson] = [message, payload];
     }
     return "";
-  };
+  });
 
   function rest(ms: number): Promise<void> {
     return new Promise((resolve) => {

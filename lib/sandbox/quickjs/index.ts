@@ -33,7 +33,7 @@ export function createQuickJsSandbox(assets: Assets): Sandbox {
       if (link.signal?.aborted) throw new Halt("cancelled");
     };
     const realm: Realm = {
-      set send(send: Realm["send"]) {
+      listen(send) {
         instance.send = send;
       },
       turn(event, payload, code) {

@@ -22,7 +22,12 @@ export function createChannel(send: Send) {
   function post(message: GuestMessage, payload = ""): string {
     let header = stringify(message[0]);
     for (let at = 1; at < message.length; at++) header += `,${stringify(message[at])}`;
-    return send(`[${header}]`, payload);
+    try {
+      return send(`[${header}]`, payload);
+    } catch {
+      // The stack ran out on the sandbox's side. That error is an object of its realm, so the script must not get it.
+      throw new RangeError("Maximum call stack size exceeded");
+    }
   }
 
   function ask(message: GuestMessage): string {

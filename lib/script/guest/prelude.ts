@@ -22,7 +22,7 @@ const { parse } = JSON;
 
 /** What only one of the engines has. A script that works in the preview must work on the server, and the reverse. */
 const UNSHARED_GLOBALS = [
-  ...["InternalError", "SharedArrayBuffer", "Atomics", "WebAssembly", "Temporal"],
+  ...["InternalError", "gc", "SharedArrayBuffer", "Atomics", "WebAssembly", "Temporal"],
   ...["SuppressedError", "DisposableStack", "AsyncDisposableStack"],
 ];
 
@@ -50,6 +50,7 @@ export const connect: Connect = (send, engine) => {
   const invocation = createInvocation({
     imports,
     load: (specifier) => importLibrary(String(specifier), host, channel),
+    returning: (value) => (post(["returning"]), value),
     ...createTracer((line, text) => post(["inline", line, text])),
   });
 
@@ -90,6 +91,8 @@ export const connect: Connect = (send, engine) => {
       if (!openImports()) return;
       const entryArguments = defineNames(names, settings);
       if (settings.value.prints) output = createOutput(settings.outputBytes);
+      // The script starts as a job of its own, so a sandbox can time it apart from all of the above.
+      await undefined;
       post(["started"]);
       const value = await invocation.run(script, settings.value, entryArguments);
       const json = await encodeValue(value, { ...settings, warn: host.warn });

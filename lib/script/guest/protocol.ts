@@ -29,6 +29,8 @@ export type GuestEvent =
 /** From the guest. Only primitives, so that a script which changes the built-ins cannot garble one. */
 export type GuestMessage =
   | [kind: "started"]
+  // The script is at its end, and its variables are still alive: the last chance to weigh them.
+  | [kind: "returning"]
   | [kind: "log", level: string, text: string]
   | [kind: "warning", text: string]
   | [kind: "stray", opening: string, message: string, frames: string]

@@ -18,6 +18,8 @@ export interface Frame {
   load(specifier: unknown): Promise<object>;
   /** Sees what a `throw` throws, since a value that is not an `Error` has no stack to tell its line. */
   throwing<T>(value: T): T;
+  /** Sees what the script returns, while its variables are still alive. */
+  returning<T>(value: T): T;
   /** These three collect inline values. */
   evaluated<T>(line: number, value: T): T;
   declared(line: number, values: Record<string, unknown>): void;

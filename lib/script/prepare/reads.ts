@@ -8,16 +8,6 @@ import { constantText, isWithin, type SyntaxTree } from "./syntax-tree";
 const OPEN_NAMES = new Set(["eval", "Function", "globalThis"]);
 /** Through these a script reaches `Function`, or plants a getter that is handed the object around a path. */
 const OPEN_WORDS = ["constructor", "prototype", "__proto__", "getPrototypeOf", "__defineGetter__"];
-/** Everything else on `context` is a method or the key of a step. */
-const CONTEXT_DATA = new Set<unknown>([
-  "workflowId",
-  "stepId",
-  "executionId",
-  "timestamp",
-  "environment",
-  "trigger",
-  "variables",
-]);
 
 function keyOf({ computed, property }: MemberExpression): string | number | undefined {
   if (!computed) return property.type === "Identifier" ? property.name : undefined;
@@ -82,7 +72,6 @@ export function readsOf(tree: SyntaxTree, rule: ValueRule): Path[] | "all" {
   if (!references || references.some(({ identifier }) => OPEN_NAMES.has(identifier.name))) return "all";
 
   const paths = references.map(({ identifier }) => pathFrom(identifier as AnyNode, identifier.name, tree));
-  if (paths.some(([name, key]) => name === "context" && !CONTEXT_DATA.has(key))) paths.push(["context", "steps"]);
   if (rule.entry && tree.nodes.some((node) => takesArguments(node, rule, tree))) paths.push(["context"]);
   return [...new Map(paths.map((path) => [JSON.stringify(path), path])).values()];
 }

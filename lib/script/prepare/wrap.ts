@@ -9,6 +9,8 @@ import { isInFunction, type SyntaxTree } from "./syntax-tree";
 
 export type Wrapped = Translation & Pick<Modules, "imports" | "dynamicImports">;
 
+const END = `return ${FRAME}.returning(${FRAME}.none)`;
+
 /**
  * Turns a script into the text of a `ScriptFunction`. Provided names are globals and the script's own declarations
  * are local to that function, which is why its own win.
@@ -21,8 +23,9 @@ export function wrap(script: Translation, tree: SyntaxTree, { value, trace }: So
   for (const node of tree.nodes.toReversed()) {
     if (trace) traceNode(tree, node, text, place);
     if (node.type === "ThrowStatement") surround(text, node.argument, ` ${FRAME}.throwing((`, "))");
-    if (node.type === "ReturnStatement" && !node.argument && !isInFunction(tree, node))
-      text.update(node.start, node.end, `return ${FRAME}.none;`);
+    if (node.type !== "ReturnStatement" || isInFunction(tree, node)) continue;
+    if (node.argument) surround(text, node.argument, ` ${FRAME}.returning((`, "))");
+    else text.update(node.start, node.end, `${END};`);
   }
 
   const [first] = tree.program.body;
@@ -35,7 +38,7 @@ export function wrap(script: Translation, tree: SyntaxTree, { value, trace }: So
   // The entry is set last, so that a script which returns early is not started by it.
   const entry = value.entry ? `${FRAME}.entry=()=>${value.entry};` : "";
   text.prepend(`(async ${FRAME}=>{${isStrict ? '"use strict";' : ""}${header}${variable}`);
-  text.append(`\n;${footer}${entry}return ${FRAME}.none})`);
+  text.append(`\n;${footer}${entry}${END}})`);
 
   let map: TraceMap | undefined;
   return {

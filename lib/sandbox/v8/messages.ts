@@ -1,0 +1,20 @@
+// What passes between the runner's main thread and the worker that serves one run.
+import type { FailureReason } from "@/lib/flow/failure";
+import type { LogLine } from "@/lib/flow/record";
+import type { Plan } from "../javascript/plan";
+import type { Ending } from "../javascript/session";
+
+export type ToWorker =
+  | { type: "warm"; bundles: string[] }
+  | { type: "run"; plan: Plan }
+  | { type: "answer"; id: number; text: string }
+  | { type: "refusal"; id: number; message: string; reason: FailureReason | null };
+
+export type Question = { type: "asset"; path: string } | { type: "call"; method: string; argsJson: string };
+
+export type FromWorker =
+  | { type: "ready" }
+  | { type: "started" }
+  | { type: "log"; line: LogLine }
+  | (Question & { id: number })
+  | { type: "done"; ending: Ending };

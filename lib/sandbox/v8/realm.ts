@@ -1,0 +1,110 @@
+import vm from "node:vm";
+import { MEGABYTE } from "@/lib/flow/limits";
+import type { ScriptLimits } from "@/lib/flow/record";
+import type { Connect, GuestEvent, GuestMessage, Send } from "@/lib/script/guest/protocol";
+import { SCRIPT_FILE } from "@/lib/script/prepare/frame";
+import { answerAtOnce } from "../javascript/answers";
+import type { Bundles } from "../javascript/assets";
+import { Halt, type RunClock } from "../javascript/clock";
+import { CompileError, type Realm } from "../javascript/session";
+import { isUsingMoreThan, usedBytes } from "./memory";
+
+const RETURNING = JSON.stringify(["returning"] satisfies GuestMessage);
+const MAX_STRAYS = 100;
+
+const workerScope = globalThis as { runTimed?: () => void };
+const callTimed = new vm.Script("runTimed()");
+const nothing = new vm.Script("");
+
+/** V8 stops a script only under `vm`'s own timeout, so the work is called from such a script. */
+function withinLimits(clock: RunClock, work: () => void): void {
+  clock.check();
+  workerScope.runTimed = work;
+  const { leftMs, cpuLeftMs } = clock;
+  try {
+    callTimed.runInThisContext({ timeout: Math.max(Math.ceil(Math.min(leftMs, cpuLeftMs)), 1) });
+  } catch (error) {
+    if ((error as { code?: string }).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    throw new Halt(cpuLeftMs < leftMs ? "cpu" : "time");
+  }
+}
+
+function compile(code: string): vm.Script {
+  try {
+    return new vm.Script(code, { filename: SCRIPT_FILE });
+  } catch (error) {
+    throw new CompileError(String(error), "");
+  }
+}
+
+/** A realm with the language's own globals and the prelude's, and nothing of Deno's. It serves one run. */
+export function createGuest(prelude: string, bundles: Bundles) {
+  // Its promise jobs run only when asked, so they too run under the timeout.
+  const context = vm.createContext(vm.constants.DONT_CONTEXTIFY, { microtaskMode: "afterEvaluate" });
+  let send: Send = (header) => answerAtOnce(JSON.parse(header) as GuestMessage, bundles);
+  const connect = vm.runInContext(`${prelude}.connect`, context, { filename: "prelude.js" }) as Connect;
+  const receive = connect((header, payload) => send(header, payload), "v8");
+  const deliver = (event: GuestEvent, payload = "", subject?: unknown) =>
+    receive(JSON.stringify(event), payload, subject);
+  const runJobs = () => void nothing.runInContext(context);
+
+  const strays: unknown[] = [];
+  addEventListener("unhandledrejection", (event) => {
+    event.preventDefault();
+    if (strays.length < MAX_STRAYS) strays.push(event.reason);
+  });
+
+  function open({ memoryMb }: ScriptLimits, clock: RunClock): Realm {
+    const allowedBytes = usedBytes() + memoryMb * MEGABYTE;
+    let isOverLimit = false;
+    const checkMemory = () => (isOverLimit ||= isUsingMoreThan(allowedBytes));
+
+    function compute(work: () => void) {
+      clock.beginTurn();
+      try {
+        work();
+      } finally {
+        clock.endTurn();
+      }
+    }
+
+    return {
+      listen(listener) {
+        send = (header, payload) => {
+          if (header === RETURNING) checkMemory();
+          return listener(header, payload);
+        };
+      },
+      async turn(event, payload, code) {
+        compute(() => {
+          // Starting runs none of the script, and reading its names is not charged to it.
+          if (code !== undefined) deliver(event, payload, compile(code).runInContext(context));
+          withinLimits(clock, () => {
+            if (code === undefined) deliver(event, payload);
+            runJobs();
+          });
+        });
+        if (checkMemory()) throw new Halt("memory");
+        // Unhandled rejections are reported between tasks.
+        await new Promise((resolve) => setImmediate(resolve));
+        let timerInMs = "";
+        compute(() =>
+          withinLimits(clock, () => {
+            for (const reason of strays.splice(0)) deliver(["stray"], "", reason);
+            timerInMs = deliver(["poll"]);
+          }),
+        );
+        return timerInMs;
+      },
+    };
+  }
+
+  return {
+    open,
+    async preload(names: readonly string[]) {
+      await bundles.fetch(names);
+      for (const name of names) deliver(["preload", name]);
+      runJobs();
+    },
+  };
+}

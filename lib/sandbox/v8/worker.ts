@@ -1,0 +1,57 @@
+// The entry of the worker's bundle. A worker is a V8 isolate of its own: it serves one run, and closes.
+import { ASSETS, createBundles } from "../javascript/assets";
+import { RunClock } from "../javascript/clock";
+import type { Plan } from "../javascript/plan";
+import { runSession } from "../javascript/session";
+import type { Link } from "../sandbox";
+import type { FromWorker, Question, ToWorker } from "./messages";
+import { createGuest } from "./realm";
+import { sealWorker } from "./seal";
+
+const post = (message: FromWorker) => postMessage(message);
+const questions = new Map<number, Asker>();
+let lastId = 0;
+
+interface Asker {
+  resolve(text: string): void;
+  reject(error: Error): void;
+}
+
+const ask = (question: Question) =>
+  new Promise<string>((resolve, reject) => {
+    questions.set(++lastId, { resolve, reject });
+    post({ ...question, id: lastId });
+  });
+
+const link: Link = {
+  started: () => post({ type: "started" }),
+  log: (line) => post({ type: "log", line }),
+  call: (method, argsJson) => ask({ type: "call", method, argsJson }),
+};
+const text = (path: string) => ask({ type: "asset", path });
+const bundles = createBundles({ text });
+const loading = text(ASSETS.prelude).then((prelude) => createGuest(prelude, bundles));
+
+async function warm(names: string[]) {
+  await (await loading).preload(names);
+  sealWorker();
+  post({ type: "ready" });
+}
+
+async function run(plan: Plan) {
+  const guest = await loading;
+  await guest.preload(plan.bundles);
+  const clock = new RunClock(plan.limits);
+  post({ type: "done", ending: await runSession(guest.open(plan.limits, clock), plan, link, clock, bundles) });
+  close();
+}
+
+addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
+  // The guest's listener silences unhandled rejections, so a fault here is reported explicitly.
+  if (data.type === "warm") return void warm(data.bundles).catch(reportError);
+  if (data.type === "run") return void run(data.plan).catch(reportError);
+  const asker = questions.get(data.id);
+  questions.delete(data.id);
+  if (data.type === "answer") asker?.resolve(data.text);
+  else asker?.reject(Object.assign(new Error(data.message), { reason: data.reason }));
+});
