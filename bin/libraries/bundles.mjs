@@ -47,16 +47,17 @@ const otherBundles = {
 export async function buildBundles() {
   const { build } = await import("esbuild");
   const entries = ["bundles", "parts"].flatMap((folder) =>
-    readdirSync(join(SOURCE, folder)).map((file) => [parse(file).name, join(SOURCE, folder, file)]),
+    readdirSync(join(SOURCE, folder)).map((file) => [parse(file).name, { entryPoints: [join(SOURCE, folder, file)] }]),
   );
   // Most of TextDecoder's size, and needed only for Chinese, Japanese and Korean legacy encodings.
-  entries.push(["encoding-tables", join(root, "node_modules/@exodus/bytes/fallback/multi-byte.encodings.json")]);
+  const tables = 'module.exports = require("./node_modules/@exodus/bytes/fallback/multi-byte.encodings.json")';
+  entries.push(["encoding-tables", { stdin: { contents: tables, resolveDir: root } }]);
 
   rmSync(OUTPUT, { recursive: true, force: true });
   const buildOne = ([name, entry]) =>
     build({
       absWorkingDir: root,
-      entryPoints: [entry],
+      ...entry,
       outfile: join(OUTPUT, `${name}.js`),
       bundle: true,
       format: "cjs",

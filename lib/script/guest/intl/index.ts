@@ -3,18 +3,17 @@ import { ask } from "../web/ask";
 import { defineHidden, defineLazyGlobal } from "../web/define";
 import { CASE_METHODS, DATE_METHODS, type IntlOptions, packArgument } from "./contract";
 import { createIntl } from "./namespace";
-import { describeSetup, toTags } from "./setup";
+import { compare, DEFAULT_COLLATOR, describeSetup, toTags } from "./setup";
 
 /** Gives QuickJS `Intl`, and replaces the methods that there ignore their locale. */
 export function installIntl(host: GuestHost): void {
   defineLazyGlobal("Intl", () => createIntl(host));
 
-  const defaultCollator = describeSetup("Collator", undefined, undefined);
   defineHidden(String.prototype, {
     localeCompare(this: string, other: unknown, locales?: unknown, options?: unknown) {
       const isDefault = locales === undefined && options === undefined;
-      const setup = isDefault ? defaultCollator : describeSetup("Collator", locales, options);
-      return ask(host, "intl", setup, "compare", [`${this}`, `${other}`]);
+      const setup = isDefault ? DEFAULT_COLLATOR : describeSetup("Collator", locales, options);
+      return compare(host, setup, `${this}`, `${other}`);
     },
   });
   for (const method of CASE_METHODS) {

@@ -3,7 +3,7 @@ import type { GuestHost } from "../host";
 import { ask } from "../web/ask";
 import { defineHidden } from "../web/define";
 import { INTL_METHODS, type IntlKind, type IntlOptions, type LocaleFacts, packArgument } from "./contract";
-import { describeSetup, toTags } from "./setup";
+import { compare, describeSetup, toTags } from "./setup";
 
 /** The methods that work when taken off their object, as in `names.sort(collator.compare)`. */
 const BOUND: Partial<Record<IntlKind, string>> = {
@@ -35,6 +35,7 @@ function createConstructor(host: GuestHost, kind: IntlKind) {
   function call(instance: object, method: string, args: unknown[]): unknown {
     const setup = setups.get(instance);
     if (!setup) throw new TypeError(`${method} was called on something that is not an Intl.${kind}`);
+    if (method === "compare") return compare(host, setup, `${args[0]}`, `${args[1]}`);
     if (method === "segment") return createSegments(host, setup, `${args[0]}`);
     // `map` hands its callback the whole array too, which must not cross for every item.
     const count = kind !== "RelativeTimeFormat" && (method === "format" || method === "formatToParts") ? 1 : 2;

@@ -1,3 +1,6 @@
+import type { GuestHost } from "../host";
+import { ask } from "../web/ask";
+import { compareAscii } from "./compare-ascii";
 import type { IntlKind } from "./contract";
 
 /** A tag, an `Intl.Locale` or a list of either, as a list of tags. */
@@ -9,3 +12,9 @@ export function toTags(locales: unknown): string[] {
 
 export const describeSetup = (kind: IntlKind, locales: unknown, options: unknown): string =>
   JSON.stringify([kind, toTags(locales), options ?? {}]);
+
+export const DEFAULT_COLLATOR = describeSetup("Collator", undefined, undefined);
+const PLAIN_COLLATORS = [DEFAULT_COLLATOR, ...["en", "en-US"].map((tag) => describeSetup("Collator", tag, undefined))];
+
+export const compare = (host: GuestHost, setup: string, a: string, b: string): unknown =>
+  (PLAIN_COLLATORS.includes(setup) ? compareAscii(a, b) : undefined) ?? ask(host, "intl", setup, "compare", [a, b]);

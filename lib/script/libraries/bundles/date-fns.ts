@@ -7,4 +7,9 @@ const modules: Record<string, Exports> = {
   "date-fns/constants": withDefault(constants),
 };
 
-export const open = (specifier: string) => modules[specifier] ?? pick(dateFns, lastName(specifier));
+export function open(specifier: string) {
+  if (Object.hasOwn(modules, specifier)) return modules[specifier];
+  const exports = pick(dateFns, lastName(specifier));
+  // Some modules export more than one name, as `date-fns/format` does `formatDate`.
+  return exports && { ...modules["date-fns"], ...exports };
+}

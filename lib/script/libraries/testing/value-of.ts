@@ -1,0 +1,13 @@
+import { runScript } from "@/lib/sandbox/javascript/testing/run-script";
+
+const runners = { quickjs: runScript };
+
+export const JS_RUNTIMES = Object.keys(runners);
+
+/** The value of a script that must succeed, and with no warning. */
+export async function valueOf(runtime, code, { input = null, ...options } = {}) {
+  const { value, error, warnings } = await runners[runtime](code, { names: { input }, ...options });
+  if (error) throw new Error(`${error.message}\n${error.stack}`);
+  if (warnings.length > 0) throw new Error(warnings.join("\n"));
+  return value;
+}
