@@ -1,5 +1,13 @@
 import { allSteps, bodyOf, isTrigger, triggerOf } from "@/lib/flow/graph";
-import { TEMPLATE_ROOTS, type Edge, type Flow, type Graph, type Position, type Step } from "@/lib/flow/schema";
+import {
+  stepKeySchema,
+  TEMPLATE_ROOTS,
+  type Edge,
+  type Flow,
+  type Graph,
+  type Position,
+  type Step,
+} from "@/lib/flow/schema";
 import { outPortsOf } from "@/lib/steps";
 import { edgeId, freeName } from "../ids";
 import { boundsOf, boxOf, firstFree, FRAME, GAP, minus, originOf, sizeOf, snap } from "../layout/geometry";
@@ -75,4 +83,11 @@ export function addStep(flow: Flow, step: Step, placement: Placement = { inside:
     next = connect(next, placement.after, step.key, port);
   }
   return growFrames(next, step.key);
+}
+
+/** Why another step cannot take this key, if it cannot. */
+export function keyRefusal(flow: Flow, key: string): string | undefined {
+  const { error } = stepKeySchema.safeParse(key);
+  if (error) return `${error.issues[0]?.message}.`;
+  return takenKeys(flow).has(key) ? "Another step has this key." : undefined;
 }

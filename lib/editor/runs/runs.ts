@@ -10,7 +10,7 @@ import { keysInside, passToShow, withRecords } from "./results";
 
 export interface Runs {
   /** Runs the flow as it stands on the server, by default on its Input ctx. Does nothing while a run is going. */
-  run(request?: { mode?: RunMode; step?: string; ctx?: InputCtx }): Promise<void>;
+  run(request?: { mode?: RunMode; step?: string; ctx?: InputCtx; fromRunId?: string }): Promise<void>;
   cancelRun(): Promise<void>;
   /** Shows a run from the history on the canvas, and follows it if it is still going. */
   showRun(runId: string): Promise<void>;
@@ -112,14 +112,14 @@ export function createRuns({ store, refuse }: Editor, client: Client): Runs {
   return {
     cancelRun,
     showPass: (loopKey, index) => showPass(loopKey, index).catch(report),
-    async run({ mode = "flow", step, ctx: given } = {}) {
+    async run({ mode = "flow", step, ctx: given, fromRunId } = {}) {
       const { flow, flowId, run } = store.getState();
       if (run?.status === "running") return;
       const sample = inputCtxOf(flow);
       const ctx = given ?? sample;
       // The Input ctx can be many megabytes: send it once.
       const sent = Object.keys(sample).length > 0 ? setInputCtx(flow, undefined) : flow;
-      const events = client.runs.stream({ flow: sent, flowId, ctx, mode, step });
+      const events = client.runs.stream({ flow: sent, flowId, ctx, mode, step, fromRunId });
       await follow({ id: null, mode, step, status: "running", flow, ctx, stored: false }, events);
     },
     async showRun(runId) {

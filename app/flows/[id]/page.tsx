@@ -1,0 +1,5 @@
+import { Workspace } from "@/components/editor/workspace";
+
+export default function EditorPage() {
+  return <Workspace />;
+}

@@ -1,0 +1,103 @@
+import { Position as Side, type Edge as FlowEdge, type Node, type NodeHandle } from "reactflow";
+import type { Drag } from "@/lib/editor/edits/move";
+import { edgeId, noteId } from "@/lib/editor/ids";
+import { canvasBox, noteBox, plus, type Box } from "@/lib/editor/layout/geometry";
+import { INLET, outletOf } from "@/lib/editor/layout/ports";
+import { bodyOf, ERROR_PORT, portOf, type Placed } from "@/lib/flow/graph";
+import type { Edge, Flow, Step } from "@/lib/flow/schema";
+import { portsOf } from "@/lib/steps";
+
+/** `wired` names the ports that have an edge, with spaces between, so that it compares by value. */
+export type CanvasNode = Node<{ kind?: string; wired?: string }, "step" | "note">;
+export type CanvasEdge = FlowEdge<{ edge: Edge }, "wire">;
+
+export interface Elements {
+  nodes: CanvasNode[];
+  edges: CanvasEdge[];
+}
+
+export const PORT_SIZE = 10;
+
+// From the back: notes, then each depth's edges and frames, then steps, then whatever is being dragged.
+const layerOfEdges = (depth: number) => 2 * depth + 1;
+const layerOf = ({ step, loops }: Placed) => (bodyOf(step) ? layerOfEdges(loops.length) + 1 : 400);
+const LIFT = 500;
+
+export const sideOf = (port: string): Side => (port === ERROR_PORT ? Side.Bottom : Side.Right);
+
+/** Sizes and ports are known, so React Flow can draw edges without waiting to measure anything. */
+function handlesOf(step: Step): NodeHandle[] {
+  const around = ({ x, y }: typeof INLET) => ({
+    x: x - PORT_SIZE / 2,
+    y: y - PORT_SIZE / 2,
+    width: PORT_SIZE,
+    height: PORT_SIZE,
+  });
+  return [
+    { type: "target", position: Side.Left, ...around(INLET) },
+    ...portsOf(step).map((id) => ({
+      id,
+      type: "source" as const,
+      position: sideOf(id),
+      ...around(outletOf(step, id)),
+    })),
+  ];
+}
+
+/** Derives React Flow's objects from a flow. One that would look the same stays the same, and is not drawn again. */
+export function createDeriver() {
+  let known = new Map<string, { look: string; element: unknown }>();
+  let last: Elements = { nodes: [], edges: [] };
+  const reuse = <Item>(items: Item[], before: Item[]) =>
+    items.length === before.length && items.every((item, at) => item === before[at]) ? before : items;
+
+  return (flow: Flow, steps: ReadonlyMap<string, Placed>, selection: ReadonlySet<string>, drag?: Drag): Elements => {
+    const before = known;
+    known = new Map();
+    function keep<Element>(id: string, parts: unknown[], make: () => Element): Element {
+      const look = parts.join();
+      const old = before.get(id);
+      const entry = old?.look === look ? old : { look, element: make() };
+      known.set(id, entry);
+      return entry.element as Element;
+    }
+    const isHeld = (id: string, loops: Step[] = []) =>
+      !!drag && (drag.ids.has(id) || loops.some(({ key }) => drag.ids.has(key)));
+    function node(id: string, box: Box, layer: number, data: CanvasNode["data"], placed?: Placed): CanvasNode {
+      const held = drag && isHeld(id, placed?.loops);
+      const { x, y } = held ? plus(box, drag.by) : box;
+      const { width, height } = box;
+      const zIndex = layer + (held ? LIFT : 0);
+      const selected = selection.has(id);
+      return keep(id, [x, y, width, height, zIndex, selected, data.kind, data.wired], () => ({
+        ...{ id, data, selected, zIndex, width, height, position: { x, y }, measured: { width, height } },
+        ...(placed ? { type: "step", handles: handlesOf(placed.step) } : { type: "note" }),
+      }));
+    }
+
+    const graphs = new Map([...steps.values()].map(({ graph, loops }) => [graph, loops]));
+    const wired = new Map<string, Set<string>>();
+    const edges = [...graphs].flatMap(([graph, loops]) =>
+      graph.edges.flatMap((edge) => {
+        const id = edgeId(edge);
+        if (known.has(id)) return [];
+        wired.set(edge.from, (wired.get(edge.from) ?? new Set<string>()).add(portOf(edge)));
+        const zIndex = layerOfEdges(loops.length) + (isHeld(edge.from, loops) && isHeld(edge.to, loops) ? LIFT : 0);
+        const selected = selection.has(id);
+        return keep<CanvasEdge>(id, [zIndex, selected], () => ({
+          ...{ id, zIndex, selected, type: "wire", data: { edge } },
+          ...{ source: edge.from, sourceHandle: portOf(edge), target: edge.to },
+          ariaLabel: `${edge.from} to ${edge.to}${edge.port ? ` on ${edge.port}` : ""}`,
+        }));
+      }),
+    );
+    const nodes = [
+      ...(flow.notes ?? []).map((note) => node(noteId(note), noteBox(note), 0, {})),
+      ...[...steps].map(([key, placed]) => {
+        const data = { kind: placed.step.kind, wired: [...(wired.get(key) ?? [])].join(" ") };
+        return node(key, canvasBox(placed), layerOf(placed), data, placed);
+      }),
+    ];
+    return (last = { nodes: reuse(nodes, last.nodes), edges: reuse(edges, last.edges) });
+  };
+}

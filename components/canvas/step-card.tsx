@@ -1,0 +1,117 @@
+import { CircleAlert, EyeOff, Pin, TriangleAlert } from "lucide-react";
+import type { ComponentProps, ReactNode } from "react";
+import { KindIcon } from "@/components/editor/kind-icon";
+import { cn, formatDuration, StatusIcon, statusLabel, Tooltip } from "@/components/ui";
+import type { EditorProblem } from "@/lib/editor";
+import { STEP_SIZE } from "@/lib/editor/layout/geometry";
+import { bodyOf } from "@/lib/flow/graph";
+import type { Step } from "@/lib/flow/schema";
+import type { RunStep } from "@/lib/sdk";
+import { definitionOf, summaryOf } from "@/lib/steps";
+
+interface StepCardProps extends ComponentProps<"div"> {
+  step: Step;
+  selected: boolean;
+  running: boolean;
+  record?: RunStep;
+  /** The record is from before the latest run. */
+  earlier?: boolean;
+  problems?: readonly EditorProblem[];
+  /** Something is about to be dropped into this loop. */
+  targeted?: boolean;
+  /** Beside the title. */
+  tools?: ReactNode;
+}
+
+function Outcome({ record, running, earlier }: Pick<StepCardProps, "record" | "running" | "earlier">) {
+  const status = running ? "running" : record?.status;
+  if (!status) return null;
+  const ran = !running && record && (status === "succeeded" || status === "failed") && record.source !== "pinned";
+  const faded = earlier && !running;
+  return (
+    <Tooltip content={!running && (record?.error?.message.slice(0, 300) ?? (faded && "From an earlier run"))}>
+      <span className="ml-auto flex items-center gap-1 text-muted tabular-nums">
+        <StatusIcon status={status} className={cn("size-3", faded && "text-faint")} />
+        {ran
+          ? formatDuration(record.stats.wallTimeMs)
+          : record?.source === "pinned" && !running
+            ? "Pinned"
+            : statusLabel(status)}
+        {ran && record.attempts > 1 && <span className="text-faint">×{record.attempts}</span>}
+      </span>
+    </Tooltip>
+  );
+}
+
+function Warnings({ problems = [], record }: Pick<StepCardProps, "problems" | "record">) {
+  const messages = [...new Set([...problems.map(({ message }) => message), ...(record?.warnings ?? [])])];
+  if (messages.length === 0) return null;
+  const isError = problems.some(({ severity }) => severity === "error");
+  const Icon = isError ? CircleAlert : TriangleAlert;
+  const list = messages.slice(0, 5).map((message) => <p key={message}>{message}</p>);
+  return (
+    <Tooltip content={<div className="space-y-1">{list}</div>}>
+      <Icon
+        role="img"
+        aria-label={`${isError ? "Error" : "Warning"}: ${messages.join(" ")}`}
+        className={isError ? "text-danger" : "text-warning"}
+      />
+    </Tooltip>
+  );
+}
+
+/** A step, or for a loop the frame around its body. */
+export function StepCard(props: StepCardProps) {
+  const { step, selected, running, record, earlier, problems, targeted, tools, children, ...rest } = props;
+  const definition = definitionOf(step);
+  const isFrame = !!bodyOf(step);
+  const failed = record?.status === "failed" && !earlier;
+  return (
+    <div
+      role="group"
+      aria-label={`${step.key}, ${definition.label}`}
+      aria-current={selected || undefined}
+      data-step={step.key}
+      data-status={running ? "running" : record?.status}
+      className="group/step relative size-full"
+      {...rest}
+    >
+      <div
+        className={cn(
+          "size-full overflow-hidden rounded-lg border border-line-strong transition-[border-color,box-shadow]",
+          isFrame ? "bg-hover" : "shadow-card",
+          step.disabled && "border-dashed shadow-none",
+          failed ? "border-danger" : "hover:border-faint",
+          (selected || running || targeted) && "border-accent hover:border-accent",
+          (selected || targeted) && "ring-3 ring-accent/20",
+        )}
+      >
+        <div
+          style={{ height: STEP_SIZE.height - 2 }}
+          className={cn(
+            "flex flex-col justify-center gap-px px-2.5",
+            step.disabled || (record?.status === "skipped" && !earlier) ? "bg-ground text-faint" : "bg-surface",
+            isFrame && "border-b",
+          )}
+        >
+          <div className="mb-0.5 flex h-5 items-center gap-1.5">
+            <KindIcon kind={step.kind} className={cn(step.disabled && "grayscale")} />
+            <span className={cn("mr-auto truncate font-medium", step.disabled && "line-through")}>
+              {step.name || step.key}
+            </span>
+            {step.pinned && <Pin role="img" aria-label="Pinned" className="text-info" />}
+            {step.disabled && <EyeOff role="img" aria-label="Disabled" />}
+            <Warnings problems={problems} record={record} />
+            {tools}
+          </div>
+          <div className="h-4 truncate font-mono text-2xs text-muted">{summaryOf(step)}</div>
+          <div className="flex h-4 items-center gap-2 text-2xs whitespace-nowrap text-faint">
+            <span className="truncate">{step.name ? `${definition.label} · ${step.key}` : definition.label}</span>
+            <Outcome record={record} running={running} earlier={earlier} />
+          </div>
+        </div>
+      </div>
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,50 @@
+import { useEffect, type RefObject } from "react";
+import { useReactFlow } from "reactflow";
+import { useEditor, useEditorState } from "@/components/editor/editor-context";
+import { usePanels, type CanvasView } from "@/components/editor/panels";
+import { canvasBox, centreOf, contains } from "@/lib/editor/layout/geometry";
+import type { Position } from "@/lib/flow/schema";
+import { FIT } from "./surface";
+import { useReveal } from "./use-reveal";
+
+/** Lends the canvas's viewport to the rest of the editor, and keeps the open step in sight. */
+export function useCanvasView(frame: RefObject<HTMLElement | null>): void {
+  const editor = useEditor();
+  const { fitView, screenToFlowPosition, flowToScreenPosition } = useReactFlow();
+  const revealBox = useReveal();
+
+  useEffect(() => {
+    const element = frame.current as HTMLElement;
+    let pointer: Position | undefined;
+    const track = ({ clientX: x, clientY: y }: PointerEvent) => (pointer = { x, y });
+    const view: CanvasView = {
+      focus: () => element.focus({ preventScroll: true }),
+      // After the edit that came just before has been drawn.
+      fit: () => requestAnimationFrame(() => void fitView(FIT)),
+      reveal(key, readable) {
+        requestAnimationFrame(() => {
+          const placed = editor.store.getState().placed.get(key);
+          if (placed) revealBox(canvasBox(placed), readable);
+        });
+      },
+      spot() {
+        const box = element.getBoundingClientRect();
+        return screenToFlowPosition(pointer && contains(box, pointer) ? pointer : centreOf(box));
+      },
+      toScreen: flowToScreenPosition,
+    };
+    usePanels.setState({ view });
+    window.addEventListener("pointermove", track);
+    return () => {
+      window.removeEventListener("pointermove", track);
+      usePanels.setState({ view: null });
+    };
+  }, [editor, frame, fitView, screenToFlowPosition, flowToScreenPosition, revealBox]);
+
+  // The inspector takes room from the canvas when it opens. Once it is open, a step pressed to drag it must stay put.
+  const isOpen = useEditorState((state) => state.openKey !== null && !state.fullScreen);
+  useEffect(() => {
+    const { openKey } = editor.store.getState();
+    if (isOpen && openKey !== null) usePanels.getState().view?.reveal(openKey);
+  }, [editor, isOpen]);
+}

@@ -1,0 +1,54 @@
+import { addStep, newStep, selectedKeys, type EditorSession, type EditorState, type Placement } from "@/lib/editor";
+import { boxAround } from "@/lib/editor/layout/geometry";
+import { starterCode } from "@/lib/editor/completion/starter";
+import { portOf, runOrder, triggerOf, type Placed } from "@/lib/flow/graph";
+import { outPortsOf, STEP_KINDS } from "@/lib/steps";
+import type { StepDefinition } from "@/lib/steps/define-step";
+import { canvasView } from "./panels";
+
+export const KIND_DRAG_TYPE = "application/x-runnel-kind";
+
+/** The kinds that a search finds, those named by it first. */
+export function findKinds(search: string): StepDefinition[] {
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  const has = (...texts: string[]) => words.every((word) => ` ${texts.join(" ")}`.toLowerCase().includes(` ${word}`));
+  return [
+    ...new Set([
+      ...STEP_KINDS.filter(({ label }) => has(label)),
+      ...STEP_KINDS.filter(({ label, keywords = [] }) => has(label, ...keywords)),
+      ...STEP_KINDS.filter(({ label, keywords = [], description }) => has(label, ...keywords, description)),
+    ]),
+  ];
+}
+
+/** On the step's first free port, or else into the edge that leaves it. */
+function placementAfter({ step, graph }: Placed): Placement {
+  const leaving = graph.edges.filter(({ from }) => from === step.key);
+  const ports = outPortsOf(step);
+  const free = ports.find((port) => !leaving.some((edge) => portOf(edge) === port));
+  const [only, another] = leaving.filter((edge) => portOf(edge) === ports[0]);
+  return free === undefined && only && !another ? { on: only } : { after: step.key, port: free };
+}
+
+/** After the selected step, or else at the end of the flow. */
+export function nextPlacement(state: EditorState): Placement {
+  const last = state.placed.get(selectedKeys(state).at(-1) ?? runOrder(state.flow).at(-1)?.key ?? "");
+  const spot = canvasView()?.spot();
+  if (last) return placementAfter(last);
+  return { inside: null, position: spot && state.flow.notes?.length ? boxAround(spot) : undefined };
+}
+
+function triggerPlacement(state: EditorState): Placement {
+  const first = !triggerOf(state.flow) && runOrder(state.flow)[0];
+  return first ? { before: first.key } : { inside: null };
+}
+
+/** Adds a step of this kind, and opens it. */
+export function addKind(editor: EditorSession, kind: string, placement?: Placement): void {
+  const state = editor.store.getState();
+  const step = newStep(state.flow, kind, kind === "code" ? { code: starterCode() } : {});
+  const where = placement ?? (kind === "trigger" ? triggerPlacement(state) : nextPlacement(state));
+  if (editor.edit((flow) => addStep(flow, step, where), { select: [step.key], open: step.key })) return;
+  canvasView()?.focus();
+  canvasView()?.reveal(step.key, true);
+}

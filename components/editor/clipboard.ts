@@ -1,0 +1,81 @@
+import { useEffect } from "react";
+import { copyText, toast, toastError } from "@/components/ui";
+import { remove, selectedKeys, type EditorSession, type EditorState } from "@/lib/editor";
+import { copyOf } from "@/lib/editor/clipboard/copy";
+import { containerOf } from "@/lib/editor/edits/graphs";
+import { boundsOf, boxAround, canvasBox, noteBox } from "@/lib/editor/layout/geometry";
+import { containerAt } from "@/lib/editor/layout/targets";
+import { stringifyJson } from "@/lib/flow/json-text";
+import type { Flow, Position } from "@/lib/flow/schema";
+import { useEditor } from "./editor-context";
+import { placeOf } from "./key-place";
+import { canvasView } from "./panels";
+
+// Pasting parses code, and the parsers are large.
+const loadPasting = () => import("@/lib/editor/clipboard/paste");
+
+async function insert(editor: EditorSession, source: string | Flow, inside: string | null, position: Position) {
+  const { paste, readPasted } = await loadPasting();
+  const clip = typeof source === "string" ? readPasted(source) : source;
+  const { flow, ids, remarks } = paste(editor.store.getState().flow, clip, inside, position);
+  const refusal = editor.edit(() => flow, { select: ids, quiet: true });
+  if (refusal) throw new Error(refusal);
+  if (remarks.length > 0) toast.info("Pasted", { description: remarks.join("\n") });
+  const [first = ""] = ids;
+  if (ids.length === 1 && editor.store.getState().openKey !== null) editor.open(first);
+  canvasView()?.reveal(first);
+}
+
+export function duplicateSelection(editor: EditorSession, state: EditorState): void {
+  const clip = copyOf(state.flow, state.selected);
+  if (!clip) return;
+  const steps = selectedKeys(state).flatMap((key) => state.placed.get(key) ?? []);
+  const [outermost] = steps.toSorted((a, b) => a.loops.length - b.loops.length);
+  const position = boundsOf([...steps.map(canvasBox), ...(clip.notes ?? []).map(noteBox)]);
+  insert(editor, clip, outermost ? containerOf(outermost) : null, position).catch((error) =>
+    toastError("Nothing was duplicated", error),
+  );
+}
+
+export function copySelection(_editor: EditorSession, { flow, selected }: EditorState): void {
+  copyText(stringifyJson(copyOf(flow, selected), 2)).catch((error) => toastError("Could not copy", error));
+}
+
+/** Answers the page's clipboard events, which unlike `navigator.clipboard` also work on plain HTTP. */
+export function useClipboard(): void {
+  const editor = useEditor();
+  useEffect(() => {
+    // The event's own target follows the text caret, which may still be in a field that has lost the focus.
+    const isOurs = () =>
+      placeOf({ target: document.activeElement }) === "canvas" && !editor.store.getState().fullScreen;
+
+    function onCopy(event: ClipboardEvent) {
+      const { flow, selected } = editor.store.getState();
+      const clip = isOurs() && !getSelection()?.toString() && copyOf(flow, selected);
+      if (!clip) return;
+      event.preventDefault();
+      event.stopPropagation();
+      event.clipboardData?.setData("text/plain", stringifyJson(clip, 2));
+      if (event.type === "cut") editor.edit((current) => remove(current, selected));
+    }
+
+    function onPaste(event: ClipboardEvent) {
+      const spot = canvasView()?.spot();
+      if (!spot || !isOurs()) return;
+      event.preventDefault();
+      event.stopPropagation();
+      const box = boxAround(spot);
+      const text = event.clipboardData?.getData("text/plain") ?? "";
+      insert(editor, text, containerAt(editor.store.getState().placed, box), box).catch((error) =>
+        toastError("Nothing was pasted", error),
+      );
+    }
+
+    const listening = new AbortController();
+    const options = { signal: listening.signal, capture: true };
+    document.addEventListener("copy", onCopy, options);
+    document.addEventListener("cut", onCopy, options);
+    document.addEventListener("paste", onPaste, options);
+    return () => listening.abort();
+  }, [editor]);
+}

@@ -1,0 +1,93 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { SearchX } from "lucide-react";
+import Link from "next/link";
+import { useEffect, type ReactNode } from "react";
+import { api } from "@/components/shell/api";
+import { Button, EmptyState, ErrorState, LoadingState } from "@/components/ui";
+import { ApiError, type SavedFlow } from "@/lib/sdk";
+import { CommandPalette, ConnectDialog } from "./command-palette";
+import { ConflictDialog } from "./conflict-dialog";
+import { EditorContext } from "./editor-context";
+import { FlowSettingsDialog } from "./flow-settings-dialog";
+import { Header } from "./header";
+import { KeyList } from "./key-list";
+import { usePanels } from "./panels";
+import { RenameDialog } from "./rename-dialog";
+import { useKeys } from "./use-keys";
+import { useSession } from "./use-session";
+
+const DIALOGS = {
+  commands: <CommandPalette />,
+  connect: <ConnectDialog />,
+  keys: <KeyList />,
+  settings: <FlowSettingsDialog />,
+  conflict: <ConflictDialog />,
+};
+
+function KeysAndDialogs() {
+  useKeys();
+  const dialog = usePanels((panels) => panels.dialog);
+  const renaming = usePanels((panels) => panels.renaming);
+  return (
+    <>
+      {dialog && DIALOGS[dialog]}
+      {renaming !== null && <RenameDialog from={renaming} />}
+    </>
+  );
+}
+
+function OpenFlow({ saved, children }: { saved: SavedFlow; children: ReactNode }) {
+  const editor = useSession(saved);
+  const lastRunId = saved.lastRun?.id;
+  useEffect(() => {
+    // A run named in the address is shown in its place.
+    const isNamed = !location.pathname.endsWith("/runs") && new URLSearchParams(location.search).has("run");
+    if (lastRunId && !isNamed) void editor.showRun(lastRunId);
+  }, [editor, lastRunId]);
+  return (
+    <EditorContext value={editor}>
+      <Header />
+      <main className="min-h-0 flex-1">{children}</main>
+      <KeysAndDialogs />
+    </EditorContext>
+  );
+}
+
+function Loader({ flowId, children }: { flowId: string; children: ReactNode }) {
+  // Read once, and never from a cache: from then on the editor holds the draft.
+  const { data, error, refetch } = useQuery({
+    queryKey: ["editor", flowId],
+    queryFn: ({ signal }) => api.flows.get(flowId, { signal }),
+    staleTime: Infinity,
+    gcTime: 0,
+  });
+  if (data) return <OpenFlow saved={data}>{children}</OpenFlow>;
+  if (!error) return <LoadingState label="Opening the flow" />;
+  if (!(error instanceof ApiError && error.status === 404))
+    return <ErrorState title="The flow could not be opened" error={error} onRetry={refetch} />;
+  return (
+    <EmptyState
+      icon={<SearchX />}
+      title="There is no such flow"
+      description="It may have been deleted."
+      action={
+        <Button asChild>
+          <Link href="/">All flows</Link>
+        </Button>
+      }
+    />
+  );
+}
+
+/** Holds an open flow for its Editor, Runs and Versions tabs, so that edits and undo outlive a change of tab. */
+export function FlowFrame({ flowId, children }: { flowId: string; children: ReactNode }) {
+  return (
+    <div className="flex h-dvh flex-col overflow-hidden">
+      <Loader key={flowId} flowId={flowId}>
+        {children}
+      </Loader>
+    </div>
+  );
+}

@@ -1,0 +1,93 @@
+import { ChevronRight, Redo2, Settings2, Undo2 } from "lucide-react";
+import Link from "next/link";
+import { useRouter, useSelectedLayoutSegment } from "next/navigation";
+import { useState } from "react";
+import { ThemeSwitch } from "@/components/shell/theme-switch";
+import { Logo, NavLink } from "@/components/ui";
+import { PublishButton } from "@/components/versions/publish-button";
+import { updateFlow } from "@/lib/editor";
+import { CommandButton } from "./command-controls";
+import { COMMANDS } from "./commands";
+import { useEditor, useEditorState } from "./editor-context";
+import { canvasView } from "./panels";
+import { ProblemList } from "./problem-list";
+import { RunMenu } from "./run-menu";
+import { SaveIndicator } from "./save-indicator";
+
+function FlowName() {
+  const editor = useEditor();
+  const name = useEditorState((state) => state.flow.name);
+  // An emptied box is shown, but the flow keeps a name.
+  const [blank, setBlank] = useState<string>();
+  return (
+    <>
+      <title>{`${name} · Runnel`}</title>
+      <h1 className="sr-only">{name}</h1>
+      <input
+        aria-label="Flow name"
+        value={blank ?? name}
+        spellCheck={false}
+        onChange={({ target: { value } }) => {
+          setBlank(value.trim() ? undefined : value);
+          if (value.trim()) editor.edit((flow) => updateFlow(flow, { name: value }), { coalesce: "name" });
+        }}
+        onBlur={() => setBlank(undefined)}
+        onKeyDown={({ key, currentTarget }) => (key === "Enter" || key === "Escape") && currentTarget.blur()}
+        className="field-sizing-content h-7 max-w-72 min-w-12 truncate rounded-md px-1.5 font-semibold focus-inset hover:bg-hover"
+      />
+    </>
+  );
+}
+
+const TABS = [
+  { label: "Editor", segment: null },
+  { label: "Runs", segment: "runs" },
+  { label: "Versions", segment: "versions" },
+];
+
+export function Header() {
+  const editor = useEditor();
+  const router = useRouter();
+  const shown = useSelectedLayoutSegment();
+  const flowId = useEditorState((state) => state.flowId);
+  const home = `/flows/${flowId}`;
+  function showStep(key: string) {
+    editor.open(key);
+    if (shown === null) canvasView()?.reveal(key, true);
+    else router.push(home);
+  }
+  return (
+    <header className="flex h-11 shrink-0 items-center gap-1 border-b bg-surface px-2">
+      <Link
+        href="/"
+        className="flex h-7 shrink-0 items-center gap-2 rounded-md px-1.5 text-muted hover:bg-hover hover:text-fg"
+      >
+        <Logo />
+        Flows
+      </Link>
+      <ChevronRight className="text-faint" />
+      <FlowName />
+      <nav aria-label="Flow" className="mr-auto ml-3 flex gap-0.5">
+        {TABS.map(({ label, segment }) => (
+          <NavLink key={label} href={segment ? `${home}/${segment}` : home} current={shown === segment}>
+            {label}
+          </NavLink>
+        ))}
+      </nav>
+      <SaveIndicator />
+      <ProblemList onShowStep={showStep} />
+      {shown === null && (
+        <>
+          <CommandButton command={COMMANDS.undo} icon={<Undo2 />} />
+          <CommandButton command={COMMANDS.redo} icon={<Redo2 />} />
+        </>
+      )}
+      <CommandButton command={COMMANDS.settings} icon={<Settings2 />} />
+      <ThemeSwitch />
+      <div className="ml-1 flex gap-2">
+        {shown === null && <RunMenu />}
+        <PublishButton flowId={flowId} save={editor.save} onSelectStep={showStep} />
+      </div>
+    </header>
+  );
+}

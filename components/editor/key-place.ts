@@ -1,0 +1,11 @@
+// Monaco's input is not always a textarea, so it is known by its class.
+const FIELDS = "input, textarea, select, [contenteditable], [role=combobox], .monaco-editor";
+const OVERLAYS = "[role=dialog], [role=alertdialog], [role=menu], [role=listbox]";
+
+/** Whose keys these are. Those of a field, a menu or a dialog never reach the canvas. */
+export function placeOf({ target }: Pick<Event, "target">): "overlay" | "field" | "panel" | "canvas" {
+  if (!(target instanceof Element)) return "canvas";
+  if (target.closest(OVERLAYS)) return "overlay";
+  if (target.closest(FIELDS)) return "field";
+  return target.closest("#inspector") ? "panel" : "canvas";
+}

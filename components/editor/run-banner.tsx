@@ -1,0 +1,54 @@
+import Link from "next/link";
+import { Button, StatusIcon, statusLabel } from "@/components/ui";
+import { useEditor, useEditorState } from "./editor-context";
+import { canvasView } from "./panels";
+
+/** How the run shown on the canvas went, with the way to its failure and to its page. */
+export function RunBanner() {
+  const editor = useEditor();
+  const run = useEditorState((state) => state.run);
+  const flowId = useEditorState((state) => state.flowId);
+  const failedStep = useEditorState(({ run, placed }) =>
+    run?.failedStep && placed.has(run.failedStep) ? run.failedStep : undefined,
+  );
+  if (!run) return null;
+  const status = run.status === "refused" ? "failed" : run.status;
+  const what = `${run.stored ? "Last run" : "Run"}${run.step ? ` of ${run.step}` : ""}`;
+  const outcome =
+    run.status === "refused"
+      ? run.id
+        ? "lost touch with the server"
+        : "did not start"
+      : statusLabel(status).toLowerCase();
+  return (
+    <div
+      role="status"
+      aria-label="Latest run"
+      className="absolute top-3 left-3 z-10 flex h-8 max-w-[calc(100%-1.5rem)] items-center gap-1.5 rounded-lg border bg-surface pr-1 pl-2.5 text-xs shadow-card"
+    >
+      <StatusIcon status={status} />
+      <span className="truncate pr-1.5" title={run.message}>
+        <span className="font-medium">{status === "running" ? "Running…" : `${what} ${outcome}`}</span>
+        {run.message && status === "failed" && <span className="text-muted">: {run.message.slice(0, 140)}</span>}
+      </span>
+      {failedStep && status === "failed" && (
+        <Button
+          size="sm"
+          onClick={() => {
+            editor.open(failedStep);
+            canvasView()?.reveal(failedStep, true);
+          }}
+        >
+          Open {failedStep}
+        </Button>
+      )}
+      {run.id && (
+        <Button size="sm" variant="ghost" asChild>
+          <Link prefetch={false} href={`/flows/${flowId}/runs?run=${run.id}`}>
+            Details
+          </Link>
+        </Button>
+      )}
+    </div>
+  );
+}

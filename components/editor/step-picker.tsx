@@ -1,0 +1,61 @@
+import { Popover } from "radix-ui";
+import { useState } from "react";
+import { cn, FLOATING } from "@/components/ui";
+import type { Placement } from "@/lib/editor";
+import { triggerOf } from "@/lib/flow/graph";
+import { addKind, findKinds } from "./add-kind";
+import { CommandItem, CommandList } from "./command-list";
+import { useEditor, useEditorState } from "./editor-context";
+import { KindIcon } from "./kind-icon";
+import { canvasView, usePanels } from "./panels";
+
+const close = () => usePanels.setState({ picker: null });
+
+function Kinds({ placement }: { placement: Placement }) {
+  const editor = useEditor();
+  const [search, setSearch] = useState("");
+  const needsTrigger = useEditorState((state) => !triggerOf(state.flow));
+  const takesTrigger = needsTrigger && ("before" in placement || ("inside" in placement && placement.inside === null));
+  const kinds = findKinds(search).filter(({ kind }) => kind !== "trigger" || takesTrigger);
+  function add(kind: string) {
+    close();
+    addKind(editor, kind, placement);
+  }
+  return (
+    <CommandList label="Add a step" placeholder="Add a step…" shouldFilter={false} onSearch={setSearch}>
+      {kinds.map(({ kind, label, description }) => (
+        <CommandItem key={kind} value={kind} onSelect={() => add(kind)}>
+          <KindIcon kind={kind} className="size-6" />
+          <span className="min-w-0">
+            {label}
+            <span className="block truncate text-xs text-faint">{description}</span>
+          </span>
+        </CommandItem>
+      ))}
+    </CommandList>
+  );
+}
+
+/** Asks which kind of step to add, where it will go. */
+export function StepPicker() {
+  const picker = usePanels((panels) => panels.picker);
+  if (!picker) return null;
+  return (
+    <Popover.Root open onOpenChange={close}>
+      <Popover.Anchor className="fixed" style={{ left: picker.at.x, top: picker.at.y }} />
+      <Popover.Portal>
+        <Popover.Content
+          aria-label="Add a step"
+          side="right"
+          align="start"
+          sideOffset={12}
+          collisionPadding={8}
+          onCloseAutoFocus={() => document.activeElement === document.body && canvasView()?.focus()}
+          className={cn(FLOATING, "w-88")}
+        >
+          <Kinds placement={picker.placement} />
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  );
+}

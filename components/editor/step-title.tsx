@@ -1,0 +1,27 @@
+import { Tooltip } from "@/components/ui";
+import { stepOf } from "@/lib/editor";
+import { definitionOf } from "@/lib/steps";
+import { useEditorState } from "./editor-context";
+import { KindIcon } from "./kind-icon";
+import { usePanels } from "./panels";
+
+/** A step's icon, key and kind. Pressing the key renames it. */
+export function StepTitle({ stepKey }: { stepKey: string }) {
+  const kind = useEditorState((state) => stepOf(state, stepKey)?.kind);
+  if (!kind) return null;
+  return (
+    <h2 className="flex min-w-0 items-center gap-1">
+      <KindIcon kind={kind} />
+      <Tooltip content="Rename" shortcut="F2">
+        <button
+          type="button"
+          className="truncate rounded px-1 py-0.5 font-semibold hover:bg-active"
+          onClick={() => usePanels.setState({ renaming: stepKey })}
+        >
+          {stepKey}
+        </button>
+      </Tooltip>
+      <span className="text-xs whitespace-nowrap text-faint">{definitionOf({ kind }).label}</span>
+    </h2>
+  );
+}
