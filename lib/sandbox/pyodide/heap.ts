@@ -3,6 +3,7 @@ import { MEGABYTE } from "@/lib/flow/limits";
 import type { EmscriptenModule } from "./emscripten";
 
 const PAGE_BYTES = 65_536;
+const STACK_BLOCK_WORDS = 65_536;
 /** Growing is slow, so it is done in steps of at least this. */
 const GROWTH_BYTES = 8 * MEGABYTE;
 
@@ -52,12 +53,24 @@ export class Heap {
     if (end > this.sizeBytes) this.module.growMemory(end + GROWTH_BYTES);
     const { HEAPU8, HEAPU32 } = this.module;
     HEAPU8.fill(0, end, this.word(this.breakWord));
-    HEAPU8.fill(0, this.stackLow, this.stackHigh);
+    this.clearStack();
     HEAPU8.set(image.subarray(0, this.stackLow));
     HEAPU8.set(image.subarray(this.stackLow), this.stackHigh);
     HEAPU32[this.trampoline.word] = this.trampoline.value;
     this.module.stackRestore(this.stackPointer);
     this.ceiling = Infinity;
+  }
+
+  /** The stack is 10 MB and grows downwards. Most runs use only its top, so clearing ends at the first clean block. */
+  private clearStack(): void {
+    const { HEAPU32 } = this.module;
+    for (let high = this.stackHigh / 4; high > this.stackLow / 4; high -= STACK_BLOCK_WORDS) {
+      const low = Math.max(high - STACK_BLOCK_WORDS, this.stackLow / 4);
+      let word = high - 1;
+      while (word >= low && HEAPU32[word] === 0) word--;
+      if (word < low) return;
+      HEAPU32.fill(0, low, high);
+    }
   }
 
   /** Lets the heap grow by this much and no more. */

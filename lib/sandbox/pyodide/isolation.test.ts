@@ -69,6 +69,11 @@ describe("limits", () => {
     expect(await errorOf(code, { timeoutMs: 50 })).toMatchObject({ code: "TIMEOUT" }),
   );
 
+  test("a script cannot outlast its limit in the clean-up", async () => {
+    const code = "import sys\nclass Slow:\n  def flush(self):\n    while True: pass\nsys.stdout = Slow()";
+    expect(await errorOf(code, { timeoutMs: 50 })).toMatchObject({ code: "TIMEOUT" });
+  });
+
   test("the limit on computing leaves out sleep", async () => {
     const code = "import time\nat = time.monotonic()\ntime.sleep(0.6)\nresult = time.monotonic() - at >= 0.599";
     expect(await valueOf(code, { cpuMs: 500 })).toBe(true);

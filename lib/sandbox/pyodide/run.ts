@@ -9,8 +9,8 @@ type Report = Pick<GuestOutcome, "error" | "warnings" | "inlineValues">;
 type Message = ["started"] | ["log", string, string] | ["sleep", number];
 
 const HOST_DESCRIPTOR = 3;
-/** How long Python has to say where a halted script was. */
-const REPORT_MS = 100;
+/** How much work Python may do to say where a halted script was. A count, unlike a time, holds on a busy machine. */
+const REPORT_TICKS = 20_000;
 const decoder = new TextDecoder();
 
 /** Calls that pass through C use the host's stack, which can end before Python's own limit does. */
@@ -37,7 +37,8 @@ function describeCrash(cause: unknown): string {
   if (cause instanceof Halt && cause.kind === "refused")
     return `The script called ${cause.detail}, which the pyodide runtime does not offer.`;
   if (cause instanceof NoReply) return "The script left the interpreter unable to report its result.";
-  if (isStackOverflow(cause)) return "RecursionError: maximum recursion depth exceeded";
+  if (isStackOverflow(cause))
+    return "RecursionError: Calls that pass through C, as with functools.cache, went too deep. Use a loop.";
   return `The interpreter crashed: ${cause instanceof Error ? cause.message : String(cause)}`;
 }
 
@@ -61,10 +62,15 @@ function listen(interpreter: Interpreter, clock: Clock, link: Link): Listener {
 
 /** The line that a halted script was on, its warnings and its last words, if Python is still fit to tell. */
 function askAfterHalt(interpreter: Interpreter, cause: unknown, link: Link): Report & { line?: number | null } {
-  const clock = new Clock({ timeoutMs: REPORT_MS });
+  const clock = new Clock({ timeoutMs: 0 });
   clock.start();
+  const listener = listen(interpreter, clock, link);
+  let ticks = 0;
+  listener.tick = () => {
+    if (++ticks > REPORT_TICKS) clock.check();
+  };
   try {
-    return interpreter.call<Report>("afterHalt", isStackOverflow(cause), listen(interpreter, clock, link)).reply;
+    return interpreter.call<Report>("afterHalt", isStackOverflow(cause), listener).reply;
   } catch {
     return { warnings: [] };
   }
