@@ -6,6 +6,7 @@ import { PATH_DRAG_TYPE, readDraggedPath } from "@/components/data-view";
 import { cn, CONTROL_GROUP, ErrorState, LoadingState } from "@/components/ui";
 import type { ScriptEnvironment } from "@/lib/editor/completion/environment";
 import { writePath, type Notation } from "@/lib/editor/completion/notation";
+import type { Mark } from "@/lib/editor/hints/hint";
 import type { InlineValue } from "@/lib/script/job";
 import "./code-editor.css";
 import { keepModel } from "./kept-models";
@@ -14,7 +15,7 @@ import { FIELD_OPTIONS, LINE_HEIGHT, PANE_OPTIONS } from "./options";
 import { checkModel } from "./providers";
 import { environments } from "./services";
 import { THEME } from "./theme";
-import { useAnnotations, type Mark, type Mounted } from "./use-annotations";
+import { useAnnotations, type Mounted } from "./use-annotations";
 import { useModelText } from "./use-model-text";
 import { useOwnKeys } from "./use-own-keys";
 

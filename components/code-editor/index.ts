@@ -4,4 +4,3 @@ export { FieldScopeContext } from "./field-scope";
 export { JsonEditor } from "./json-editor";
 export { TemplateInput } from "./template-input";
 export { readDraft, writeDraft } from "./text-drafts";
-export type { Mark } from "./use-annotations";

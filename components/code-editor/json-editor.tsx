@@ -2,13 +2,13 @@
 
 import { use, useMemo, useRef, useState } from "react";
 import { Button, cn, Notice } from "@/components/ui";
+import type { Mark } from "@/lib/editor/hints/hint";
 import { jsonEqual, type Json } from "@/lib/flow/json";
 import { JsonTextError, parseJson, stringifyJson } from "@/lib/flow/json-text";
 import { messageOf } from "@/lib/flow/step-error";
 import { CodeEditor, type CodeEditorHandle, type CodeEditorProps } from "./code-editor";
 import { FieldScopeContext } from "./field-scope";
 import { readDraft, writeDraft } from "./text-drafts";
-import type { Mark } from "./use-annotations";
 
 interface JsonEditorProps extends Pick<CodeEditorProps, "label" | "placeholder" | "readOnly" | "lines"> {
   /** `undefined` is an empty editor. */

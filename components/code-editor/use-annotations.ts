@@ -1,17 +1,8 @@
 import type { editor } from "monaco-editor/editor";
 import { useEffect } from "react";
+import type { Mark } from "@/lib/editor/hints/hint";
 import type { InlineValue } from "@/lib/script/job";
 import type { Model, Monaco, MonacoEditor } from "./load-monaco";
-
-/** A fault on a line. Lines and columns count from 1. */
-export interface Mark {
-  line: number;
-  column?: number;
-  /** The rest of the word, or with no column the whole line, unless given. */
-  length?: number;
-  severity: "error" | "warning";
-  message: string;
-}
 
 export interface Mounted {
   monaco: Monaco;

@@ -25,17 +25,16 @@ export const dotsInPython: HintRule = ({ script, record }) => {
   ];
 };
 
+export const EMPTY_STATE: Hint = {
+  message:
+    "`state` is empty because Node mode runs this step alone. Give it in the Input ctx, or run the earlier steps too.",
+  fix: { label: "Use Previous mode", mode: "previous" },
+};
+
 export const emptyState: HintRule = ({ script, scope, mode }) => {
   if (mode !== "node" || Object.keys(scope.state).length > 0 || !freeNames(script).has("state")) return [];
   const read = script.all("VariableName").find((node) => script.textOf(node) === "state");
-  return [
-    {
-      message:
-        "`state` is empty because Node mode runs this step alone. Give it in the Input ctx, or run the earlier steps too.",
-      span: read && spanOf(read),
-      fix: { label: "Use Previous mode", mode: "previous" },
-    },
-  ];
+  return [{ ...EMPTY_STATE, span: read && spanOf(read) }];
 };
 
 function renameKey(script: Analysis, { object, node, keyNode, dotted }: Access, key: string): TextEdit {

@@ -19,6 +19,16 @@ export interface Hint {
   fix?: Fix;
 }
 
+/** A fault on a line. Lines and columns count from 1. */
+export interface Mark {
+  line: number;
+  column?: number;
+  /** The rest of the word, or with no column the whole line, unless given. */
+  length?: number;
+  severity: "error" | "warning";
+  message: string;
+}
+
 /** A code step, and how it went. */
 export interface Tested {
   config: CodeConfig;

@@ -1,0 +1,124 @@
+"use client";
+
+import { Eraser, Pencil, Upload } from "lucide-react";
+import { useMemo, useRef, useState, type DragEvent } from "react";
+import { JsonEditor, writeDraft } from "@/components/code-editor";
+import { DataView } from "@/components/data-view";
+import { useEditor, useEditorState } from "@/components/editor/editor-context";
+import { Button, Notice, RelativeTime, toastError } from "@/components/ui";
+import { inputCtxOf, setInputCtx } from "@/lib/editor";
+import { shortText } from "@/lib/editor/shapes/describe";
+import { interpretCtx, readInputFile } from "@/lib/editor/testing-state/input-ctx";
+import type { Json } from "@/lib/flow/json";
+import type { InputCtx } from "@/lib/flow/schema";
+import type { RunDetail } from "@/lib/sdk";
+import { CaptureButton } from "./capture-button";
+import { useTesting, useTestingState } from "./use-testing";
+
+// Above this, reading all the text again at each key would be felt, so it opens as a tree.
+const MAX_TEXT_CHARS = 200_000;
+const PLACEHOLDER = 'Paste a JSON payload, or write {"input": …, "event": …, "state": …}';
+
+function RecordedCtx({ recording }: { recording: RunDetail }) {
+  const editor = useEditor();
+  const testing = useTesting();
+  function keep() {
+    if (!editor.edit((flow) => setInputCtx(flow, recording.ctx))) void testing.setMode("previous");
+  }
+  const action = (
+    <Button size="sm" onClick={keep}>
+      Use as the Input ctx
+    </Button>
+  );
+  return (
+    <div className="flex h-full flex-col">
+      <Notice tone="info" className="shrink-0 rounded-none py-1" action={action}>
+        The step is tested on the input of the run from <RelativeTime at={recording.createdAt} />.
+      </Notice>
+      <DataView label="Input ctx" value={recording.ctx as Json} className="flex-1" />
+    </div>
+  );
+}
+
+export function InputCtxTab() {
+  const recording = useTestingState((state) => state.recording);
+  return recording ? <RecordedCtx recording={recording} /> : <OwnCtx />;
+}
+
+function OwnCtx() {
+  const editor = useEditor();
+  const draftId = useEditorState((state) => `${state.flowId}.input-ctx`);
+  const ctx = useEditorState((state) => inputCtxOf(state.flow)) as Json & InputCtx;
+  const picker = useRef<HTMLInputElement>(null);
+  const [wantsText, setWantsText] = useState(false);
+  const [loads, setLoads] = useState(0);
+  const isLarge = useMemo(() => shortText(ctx, MAX_TEXT_CHARS).length >= MAX_TEXT_CHARS, [ctx]);
+  const isEmpty = Object.keys(ctx).length === 0;
+
+  /** Replaces the text too, even when it is broken and the value is the same. */
+  function load(next: InputCtx | undefined) {
+    if (editor.edit((flow) => setInputCtx(flow, next))) return;
+    writeDraft(draftId, undefined);
+    setLoads((count) => count + 1);
+  }
+
+  function loadFile(file: File | undefined) {
+    if (file) readInputFile(file).then(load, (error: unknown) => toastError(`${file.name} could not be read`, error));
+  }
+
+  function onDrag(event: DragEvent) {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (event.type === "drop") loadFile(event.dataTransfer.files[0]);
+  }
+
+  const type = (value: Json | undefined) =>
+    editor.edit((flow) => setInputCtx(flow, value as InputCtx | undefined), { coalesce: "input-ctx" });
+
+  return (
+    <div className="flex h-full flex-col" onDragOverCapture={onDrag} onDropCapture={onDrag}>
+      <div className="flex h-8 shrink-0 items-center gap-0.5 pr-1.5 pl-3">
+        <span className="mr-auto truncate text-2xs text-faint">
+          Sample data for all steps. A bare payload becomes <code className="font-mono">input</code>.
+        </span>
+        {isLarge && !wantsText && (
+          <Button size="sm" variant="ghost" icon={<Pencil />} onClick={() => setWantsText(true)}>
+            Edit
+          </Button>
+        )}
+        <CaptureButton onCaptured={load} />
+        <Button size="sm" variant="ghost" icon={<Upload />} onClick={() => picker.current?.click()}>
+          File
+        </Button>
+        <Button size="sm" variant="ghost" icon={<Eraser />} disabled={isEmpty} onClick={() => load(undefined)}>
+          Clear
+        </Button>
+        <input
+          ref={picker}
+          type="file"
+          hidden
+          onChange={({ target }) => {
+            loadFile(target.files?.[0]);
+            target.value = "";
+          }}
+        />
+      </div>
+      <div className="min-h-0 flex-1">
+        {isLarge && !wantsText ? (
+          <DataView label="Input ctx" value={ctx} />
+        ) : (
+          <JsonEditor
+            key={loads}
+            label="Input ctx"
+            draftId={draftId}
+            placeholder={PLACEHOLDER}
+            value={isEmpty ? undefined : ctx}
+            interpret={interpretCtx as (typed: Json) => Json}
+            onChange={type}
+          />
+        )}
+      </div>
+    </div>
+  );
+}

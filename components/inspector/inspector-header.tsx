@@ -1,0 +1,30 @@
+"use client";
+
+import { Maximize2, Minimize2, X } from "lucide-react";
+import { useEditor, useEditorState } from "@/components/editor/editor-context";
+import { StepMenuButton } from "@/components/editor/step-menu";
+import { StepTitle } from "@/components/editor/step-title";
+import { Badge, IconButton } from "@/components/ui";
+import type { Step } from "@/lib/flow/schema";
+import { definitionOf } from "@/lib/steps";
+
+export function InspectorHeader({ step }: { step: Step }) {
+  const editor = useEditor();
+  const fullScreen = useEditorState((state) => state.fullScreen);
+  return (
+    <div className="flex h-10 shrink-0 items-center gap-2 border-b pr-1.5 pl-3">
+      <StepTitle stepKey={step.key} />
+      <span className="truncate text-xs text-faint">{definitionOf(step).label}</span>
+      {step.disabled && <Badge>Disabled</Badge>}
+      <div className="ml-auto flex">
+        <StepMenuButton stepKey={step.key} />
+        <IconButton
+          label={fullScreen ? "Leave full screen" : "Full screen"}
+          icon={fullScreen ? <Minimize2 /> : <Maximize2 />}
+          onClick={() => editor.setFullScreen(!fullScreen)}
+        />
+        <IconButton label="Close the inspector" icon={<X />} onClick={() => editor.open(null)} />
+      </div>
+    </div>
+  );
+}

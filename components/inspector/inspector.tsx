@@ -1,0 +1,79 @@
+"use client";
+
+import { useMemo, useRef, useState, type KeyboardEvent } from "react";
+import { FieldScopeContext, type CodeEditorHandle } from "@/components/code-editor";
+import { useEditorState } from "@/components/editor/editor-context";
+import { Split } from "@/components/ui";
+import { stepOf } from "@/lib/editor";
+import { expressionNames, templateNames } from "@/lib/editor/shapes/names";
+import { isTrigger } from "@/lib/flow/graph";
+import type { Step } from "@/lib/flow/schema";
+import { CodeStep } from "./code-step";
+import { FormStep } from "./form-step";
+import { InspectorHeader } from "./inspector-header";
+import { TestPanel, type TestTab } from "./test-panel";
+import { useFindings } from "./use-findings";
+import { useLinkedRun } from "./use-linked-run";
+import { useLivePreview, useTesting, useTestingState } from "./use-testing";
+
+/** The open step: its code or form above, and its test panel below. */
+export function Inspector() {
+  useLivePreview();
+  useLinkedRun();
+  const step = useEditorState((state) => stepOf(state, state.openKey));
+  const isFollowed = useTestingState((state) => state.subject?.step.key === step?.key);
+  return step && isFollowed ? <StepInspector key={step.key} step={step} /> : null;
+}
+
+function StepInspector({ step }: { step: Step }) {
+  const testing = useTesting();
+  const scopes = useTestingState((state) => state.scopes);
+  const scope = useTestingState((state) => state.seen);
+  const findings = useFindings(step.key);
+  const code = useRef<CodeEditorHandle>(null);
+  const [tab, setTab] = useState<TestTab>(isTrigger(step) ? "ctx" : "output");
+  const fieldScope = useMemo(
+    () => ({ scope, names: expressionNames(scopes), templateNames: templateNames(scopes) }),
+    [scope, scopes],
+  );
+
+  function run() {
+    if (tab === "ctx") setTab("output");
+    void testing.run();
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    run();
+  }
+
+  const onAddInput = () => setTab("ctx");
+  return (
+    <div className="@container/inspector flex size-full min-w-0 flex-col bg-surface" onKeyDown={onKeyDown}>
+      <InspectorHeader step={step} />
+      <FieldScopeContext value={fieldScope}>
+        <Split
+          id="test-panel"
+          label="Resize the test panel"
+          direction="column"
+          defaultSize={280}
+          minRest={200}
+          className="flex-1"
+        >
+          {step.kind === "code" ? (
+            <CodeStep step={step} marks={findings.marks} editorRef={code} onAddInput={onAddInput} />
+          ) : (
+            <FormStep step={step} onAddInput={onAddInput} />
+          )}
+          <TestPanel
+            {...{ step, findings, tab }}
+            onTabChange={setTab}
+            onRun={run}
+            onGoToLine={step.kind === "code" ? (line, column) => code.current?.goTo(line, column) : undefined}
+          />
+        </Split>
+      </FieldScopeContext>
+    </div>
+  );
+}

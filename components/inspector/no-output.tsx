@@ -1,0 +1,56 @@
+"use client";
+
+import { CircleAlert, Server, Unplug } from "lucide-react";
+import { useEditor } from "@/components/editor/editor-context";
+import { Button, EmptyState, LoadingState } from "@/components/ui";
+import { findStep } from "@/lib/flow/graph";
+import { useTesting, useTestingState } from "./use-testing";
+
+/** Why there is no output to show, and what would give one. */
+export function NoOutput({ onRun }: { onRun(): void }) {
+  const editor = useEditor();
+  const testing = useTesting();
+  const previewed = useTestingState((state) => state.previewed);
+  if (!previewed) return <LoadingState label="Starting the preview" />;
+
+  const { subject, record, blocker } = previewed;
+  const { key } = subject.step;
+  const error = record?.error ?? blocker;
+  const earlier = blocker && blocker.step !== key ? blocker.step : undefined;
+  const alone = subject.mode !== "node" && <Button onClick={() => testing.setMode("node")}>Test it alone</Button>;
+
+  if (error?.reason === "needs-server") {
+    const description = earlier
+      ? `The earlier step ${earlier} cannot run in the browser. After one run, the preview uses its output.`
+      : error.message;
+    const action = <Button onClick={onRun}>Run on the server</Button>;
+    return <EmptyState icon={<Server />} title="Needs a server run" description={description} action={action} />;
+  }
+  if (error)
+    return (
+      <EmptyState
+        icon={<CircleAlert />}
+        title={earlier ? `The earlier step ${earlier} fails` : "No preview"}
+        description={<span className="line-clamp-3">{error.message}</span>}
+        action={
+          <>
+            {earlier && <Button onClick={() => editor.open(earlier)}>Open {earlier}</Button>}
+            {alone}
+          </>
+        }
+      />
+    );
+  const isConnected = findStep(subject.flow, key)?.graph.edges.some(({ to }) => to === key);
+  return (
+    <EmptyState
+      icon={<Unplug />}
+      title={isConnected ? "Skipped on this input" : "Not connected yet"}
+      description={
+        isConnected
+          ? "No branch that the run takes leads to this step."
+          : "Draw a wire to this step from an earlier one."
+      }
+      action={alone}
+    />
+  );
+}

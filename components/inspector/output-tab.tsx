@@ -1,0 +1,64 @@
+"use client";
+
+import { DataView, FailureView } from "@/components/data-view";
+import { useEditor, useEditorState } from "@/components/editor/editor-context";
+import { Button, Notice } from "@/components/ui";
+import { ranSubject } from "@/lib/editor/testing-state/subject";
+import type { Step } from "@/lib/flow/schema";
+import { HintList } from "./hint-list";
+import { NoOutput } from "./no-output";
+import type { Findings } from "./use-findings";
+import { useTestingState } from "./use-testing";
+
+interface OutputTabProps {
+  step: Step;
+  findings: Findings;
+  onRun(): void;
+  onGoToLine?(line: number, column?: number): void;
+}
+
+/** Says why a run of this step on the server gave it no result. */
+function UnreachedNotice({ stepKey }: { stepKey: string }) {
+  const editor = useEditor();
+  const run = useEditorState((state) => state.run);
+  const subject = useTestingState((state) => state.subject);
+  if (!run?.message || !subject || run.step !== stepKey || run.failedStep === stepKey || !ranSubject(run, subject))
+    return null;
+  const { failedStep } = run;
+  const open = failedStep && (
+    <Button size="sm" onClick={() => editor.open(failedStep)}>
+      Open {failedStep}
+    </Button>
+  );
+  return (
+    <Notice tone="danger" action={open} className="mx-2 mt-2 shrink-0">
+      {failedStep ? `On the server, ${failedStep} failed before this step.` : "The server did not run it."}{" "}
+      {run.message}
+    </Notice>
+  );
+}
+
+export function OutputTab({ step, findings, onRun, onGoToLine }: OutputTabProps) {
+  const record = findings.shown?.record;
+  return (
+    <div className="flex h-full flex-col overflow-y-auto">
+      <UnreachedNotice stepKey={step.key} />
+      <HintList step={step} findings={findings} />
+      {!record && <NoOutput onRun={onRun} />}
+      {record?.error && (
+        <FailureView
+          failure={record.error}
+          onGoToLine={onGoToLine}
+          actions={
+            record.port !== undefined && (
+              <span className="text-faint">
+                The flow goes on after this failure, as the step&apos;s error handling says.
+              </span>
+            )
+          }
+        />
+      )}
+      {record && !record.error && <DataView label="Output" value={record.output} className="min-h-24 flex-1" />}
+    </div>
+  );
+}

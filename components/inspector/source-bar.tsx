@@ -1,0 +1,92 @@
+"use client";
+
+import { Check, Diff, History, Pin, PinOff, Server, Zap } from "lucide-react";
+import { DiffView } from "@/components/data-view";
+import { useEditor } from "@/components/editor/editor-context";
+import { Badge, Button, Chip, formatDuration, Popover, RelativeTime } from "@/components/ui";
+import { updateStep } from "@/lib/editor";
+import { sourceNotes, type Shown } from "@/lib/editor/testing-state/shown";
+import { isTrigger } from "@/lib/flow/graph";
+import type { StepRecord } from "@/lib/flow/record";
+import type { Step } from "@/lib/flow/schema";
+import { useTestingState } from "./use-testing";
+
+const SOURCES = {
+  preview: { label: "Preview", icon: <Zap />, tone: "accent" },
+  server: { label: "Server", icon: <Server />, tone: "info" },
+  pinned: { label: "Pinned", icon: <Pin />, tone: "warning" },
+  last: { label: "Last output", icon: <History />, tone: "neutral" },
+} as const;
+
+const outcomeOf = ({ error, output }: StepRecord) => (error ? { error: error.message } : output);
+
+function Comparison({ shown: { preview, record } }: { shown: Shown }) {
+  if (!preview) return null;
+  if (preview.matches)
+    return (
+      <span className="flex shrink-0 items-center gap-1 text-success">
+        <Check />
+        Preview matched
+      </span>
+    );
+  const trigger = (
+    <Chip tone="warning" icon={<Diff />} className="h-5 text-2xs">
+      Preview differed
+    </Chip>
+  );
+  return (
+    <Popover label="Differences" side="top" className="w-md" trigger={trigger}>
+      <DiffView
+        before={outcomeOf(preview.record)}
+        after={outcomeOf(record)}
+        beforeLabel="Preview"
+        afterLabel="Server"
+      />
+      <p className="mt-3 text-xs text-faint">
+        The server&apos;s result is the one that counts. Times and random values differ on every run.
+      </p>
+    </Popover>
+  );
+}
+
+/** The line under the test panel, which says where the output on show came from. */
+export function SourceBar({ step, shown }: { step: Step; shown?: Shown }) {
+  const editor = useEditor();
+  const scope = useTestingState((state) => state.seen);
+  const recordedAt = useTestingState((state) => state.recording?.createdAt);
+  if (!shown && !step.pinned) return <div className="h-8 shrink-0 border-t bg-sunken" />;
+
+  const { label, ...look } = SOURCES[shown?.source ?? "pinned"];
+  const notes = shown ? sourceNotes(step, shown, scope).join(" · ") : "";
+  const canPin = shown && !shown.record.error && !isTrigger(step);
+  const pinned = step.pinned || !shown ? undefined : { output: shown.record.output };
+  return (
+    <div className="flex h-8 shrink-0 items-center gap-2 border-t bg-sunken pr-1 pl-2 text-2xs text-faint">
+      <div role="group" aria-label="Source of the output" className="flex min-w-0 flex-1 items-center gap-2">
+        <Badge {...look}>{label}</Badge>
+        {shown && shown.source !== "pinned" && (
+          <span className="shrink-0 tabular-nums">{formatDuration(shown.record.stats.wallTimeMs)}</span>
+        )}
+        {shown && <Comparison shown={shown} />}
+        {recordedAt && (
+          <span className="shrink-0">
+            Input of the run from <RelativeTime at={recordedAt} />
+          </span>
+        )}
+        <span className="truncate" title={notes}>
+          {notes}
+        </span>
+      </div>
+      {(step.pinned || canPin) && (
+        <Button
+          size="sm"
+          variant="ghost"
+          icon={step.pinned ? <PinOff /> : <Pin />}
+          onClick={() => editor.edit((flow) => updateStep(flow, step.key, { pinned }))}
+        >
+          {step.pinned ? "Unpin" : "Pin"}
+        </Button>
+      )}
+    </div>
+  );
+}

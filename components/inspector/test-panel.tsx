@@ -1,0 +1,86 @@
+"use client";
+
+import { Play, Square } from "lucide-react";
+import { LogView } from "@/components/data-view";
+import { useEditor, useEditorState } from "@/components/editor/editor-context";
+import { Button, Select, Tab, TabList, TabPanel, Tabs, toastError, Tooltip, type SelectOption } from "@/components/ui";
+import type { TestMode } from "@/lib/editor/testing-state/subject";
+import type { Step } from "@/lib/flow/schema";
+import { InputCtxTab } from "./input-ctx-tab";
+import { OutputTab } from "./output-tab";
+import { SourceBar } from "./source-bar";
+import type { Findings } from "./use-findings";
+import { useTesting, useTestingState } from "./use-testing";
+
+export type TestTab = "output" | "logs" | "ctx";
+
+const MODES: SelectOption<TestMode>[] = [
+  { value: "previous", label: "Previous", description: "Runs the earlier steps first, then this one" },
+  { value: "node", label: "Node", description: "Runs this step alone, on the Input ctx" },
+  { value: "last-run", label: "Last run", description: "Runs this step alone, on what it saw in the last run" },
+];
+
+interface TestPanelProps {
+  step: Step;
+  findings: Findings;
+  tab: TestTab;
+  onTabChange(tab: TestTab): void;
+  onRun(): void;
+  onGoToLine?(line: number, column?: number): void;
+}
+
+function RunControls({ onRun }: { onRun(): void }) {
+  const editor = useEditor();
+  const testing = useTesting();
+  const mode = useTestingState((state) => state.mode);
+  const isRunning = useEditorState((state) => state.run?.status === "running");
+  const setMode = (next: TestMode) =>
+    testing.setMode(next).catch((error: unknown) => toastError("Cannot use the last run", error));
+  return (
+    <>
+      <Select label="Test mode" variant="ghost" size="sm" value={mode} options={MODES} onChange={setMode} />
+      <Tooltip
+        content={isRunning ? "Cancel the run" : "Run this step on the server"}
+        shortcut={isRunning ? undefined : "Mod+Enter"}
+      >
+        <Button
+          size="sm"
+          variant="primary"
+          className="w-22"
+          icon={isRunning ? <Square /> : <Play />}
+          // The second click of a double click must not cancel what the first began.
+          onClick={({ detail }) => (isRunning ? detail < 2 && editor.cancelRun() : onRun())}
+        >
+          {isRunning ? "Stop" : "Run step"}
+        </Button>
+      </Tooltip>
+    </>
+  );
+}
+
+export function TestPanel({ step, findings, tab, onTabChange, onRun, onGoToLine }: TestPanelProps) {
+  const { logs = [], warnings = [] } = findings.shown?.record ?? {};
+  return (
+    <section aria-label="Test" className="flex h-full flex-col">
+      <Tabs value={tab} onValueChange={(next) => onTabChange(next as TestTab)} className="flex-1">
+        <TabList label="Test" actions={<RunControls onRun={onRun} />}>
+          <Tab value="output">Output</Tab>
+          <Tab value="logs" count={logs.length + warnings.length}>
+            Logs
+          </Tab>
+          <Tab value="ctx">Input ctx</Tab>
+        </TabList>
+        <TabPanel value="output">
+          <OutputTab {...{ step, findings, onRun, onGoToLine }} />
+        </TabPanel>
+        <TabPanel value="logs">
+          <LogView logs={logs} warnings={warnings} />
+        </TabPanel>
+        <TabPanel value="ctx" tabIndex={-1}>
+          <InputCtxTab />
+        </TabPanel>
+      </Tabs>
+      <SourceBar step={step} shown={findings.shown} />
+    </section>
+  );
+}

@@ -1,0 +1,123 @@
+import type { RunInfo } from "@/lib/engine/options";
+import { isIdentifier, isJsonObject, type JsonObject } from "@/lib/flow/json";
+import type { Flow } from "@/lib/flow/schema";
+import { commonNames, stepDetails, stepOutputs, variableMap, type Scope } from "@/lib/flow/scope";
+import { fillValue } from "@/lib/flow/template";
+import { RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
+import { namesFor, STYLES } from "@/lib/script/styles";
+import { runtimeOf, type CodeConfig } from "@/lib/steps/code/config";
+import type { ScriptEnvironment } from "../completion/environment";
+import { fieldsOf, shapeOf, type ScopeName } from "./shape";
+
+const PASS_NAMES: Record<string, string> = { item: "The item of this pass", index: "The number of this pass, from 0" };
+
+// Those of JavaScript and Python. A variable with such a name is reached only through the variable map.
+const KEYWORDS = new Set(
+  `await break case catch class const continue debugger default delete do else enum export extends false finally for
+  function if import in instanceof let new null return super switch this throw true try typeof var void while with yield
+  and as assert async def del elif except from global is lambda nonlocal not or pass raise`.split(/\s+/),
+);
+
+/** The names of several tables as one list. Earlier tables give the first samples. */
+function toNames(tables: JsonObject[], described: Record<string, { description: string }> = {}): ScopeName[] {
+  const descriptions = new Map([
+    ...Object.entries(PASS_NAMES),
+    ...Object.entries(described).map(([name, { description }]) => [name, description] as const),
+  ]);
+  return [...fieldsOf(shapeOf(...tables))].map(([name, shape]) => ({
+    name,
+    shape,
+    description: descriptions.get(name),
+  }));
+}
+
+/** In the order in which people reach for them. */
+export const commonValues = (scope: Scope): JsonObject => ({
+  ...Object.fromEntries(Object.keys(STYLES.transform.names).map((name) => [name, null])),
+  ...commonNames(scope),
+});
+
+/** What conditions and JSONata read. */
+export const expressionNames = (scopes: Scope[]): ScopeName[] =>
+  toNames(scopes.map(commonValues), STYLES.transform.names);
+
+/** What can open a template's path. */
+export function templateNames(scopes: Scope[]): ScopeName[] {
+  const tables = scopes.map((scope) => {
+    const roots = commonValues(scope);
+    const bare = Object.entries({ ...stepOutputs(scope), ...variableMap(scope) }).filter(([name]) =>
+      isIdentifier(name),
+    );
+    return { ...roots, ...Object.fromEntries(bare), ...roots, $trigger: scope.event, $steps: stepDetails(scope) };
+  });
+  return toNames(tables, STYLES.transform.names);
+}
+
+const SAMPLE_RUN: RunInfo = {
+  runId: "preview",
+  flowId: "flow",
+  version: 1,
+  environment: "test",
+  startedAt: new Date(0).toISOString(),
+  user: { id: null, email: null, name: null, role: "editor", projectId: "project" },
+};
+
+function filledOrNull(templates: JsonObject, scope: Scope): JsonObject {
+  return Object.fromEntries(
+    Object.entries(templates).map(([name, template]) => {
+      try {
+        return [name, fillValue(template, scope)];
+      } catch {
+        return [name, null];
+      }
+    }),
+  );
+}
+
+/** A code step, but for its source. */
+export interface ScriptSetting {
+  flow: Flow;
+  stepKey: string;
+  config: Omit<CodeConfig, "code">;
+}
+
+/** The values of the names that the step's style gives its script. */
+export function scriptValues({ flow, stepKey, config }: ScriptSetting, scope: Scope): JsonObject {
+  return {
+    ...namesFor(STYLES[config.style], {
+      scope,
+      flow,
+      stepKey,
+      info: SAMPLE_RUN,
+      extraInput: filledOrNull(config.input, scope),
+      env: Object.fromEntries(config.allowedEnvVars.map((name) => [name, ""])),
+      connections: (flow.connections ?? []).map((name) => ({ id: name, name, baseUrl: "" })),
+    }),
+  };
+}
+
+export function scriptEnvironment(setting: ScriptSetting, scopes: Scope[]): ScriptEnvironment {
+  const { config } = setting;
+  const style = STYLES[config.style];
+  const tables = scopes.map((scope) => {
+    const values = scriptValues(setting, scope);
+    const spread = style.spread && values[style.spread];
+    const entries = isJsonObject(spread) ? Object.entries(spread) : [];
+    const usable = entries.filter(([name]) => isIdentifier(name) && !KEYWORDS.has(name));
+    // `context` has each earlier step under its key too.
+    const { context } = values;
+    if (style.features?.context && isJsonObject(context)) {
+      const steps = (context.steps as JsonObject[]).map((step) => [String(step.reference), step] as const);
+      values.context = { ...Object.fromEntries(steps), ...context };
+    }
+    return { ...values, ...Object.fromEntries(usable), ...values };
+  });
+  const native = RUNTIME_DEFINITIONS[runtimeOf(config)].isMachine;
+  return {
+    names: toNames(tables, style.names),
+    valueVariable: style.gives(config.language).rule.variable,
+    features: { ...style.features, ...(config.networkAccess !== "off" && { fetch: true }) },
+    native,
+    ...(!native && { tools: config.tools, collections: config.collections ?? style.defaultCollections }),
+  };
+}

@@ -1,0 +1,167 @@
+import { createStore, type StoreApi } from "zustand/vanilla";
+import { recordOf } from "@/lib/engine/frame";
+import { visibleSteps } from "@/lib/flow/graph";
+import type { RunResult, StepRecord, StepRecords } from "@/lib/flow/record";
+import type { Scope } from "@/lib/flow/scope";
+import { toFailure } from "@/lib/flow/step-error";
+import type { Preview, PreviewResult } from "@/lib/preview";
+import type { InlineValue } from "@/lib/script/job";
+import type { RunDetail } from "@/lib/sdk";
+import { inputCtxOf, updateStep } from "../edits/fields";
+import { assumedScope } from "../shapes/assumed-scope";
+import type { EditorState } from "../state";
+import { behaviourOf, partsBefore, sameItems, type Subject, type TestMode } from "./subject";
+
+/** How the preview of a subject ended. */
+export interface Previewed {
+  subject: Subject;
+  /** Absent when the step was not reached. */
+  record?: StepRecord;
+  scope?: Scope;
+  /** The failure of an earlier step, which kept this one from running. */
+  blocker?: RunResult["error"];
+  inlineValues?: InlineValue[];
+}
+
+export interface TestingState {
+  mode: TestMode;
+  /** The run whose input the mode `last-run` uses. */
+  recording?: RunDetail;
+  subject?: Subject;
+  /** What the step really sees, once the preview has reached it. */
+  seen?: Scope;
+  /** What completion draws on, the most trusted first. It stays the same array while only the step itself changes. */
+  scopes: Scope[];
+  /** The latest to have ended, which may be of an earlier edit of the step. */
+  previewed?: Previewed;
+}
+
+export interface Testing {
+  store: StoreApi<TestingState>;
+  /** Previews the open step after each change that affects it, until the returned function is called. */
+  watch(): () => void;
+}
+
+const PAUSE_MS = 25;
+// Half-typed code fails at nearly every key, so a new failure waits for the typing to stop.
+const FAILURE_PAUSE_MS = 400;
+
+export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Preview, "run">): Testing {
+  const store = createStore<TestingState>(() => ({ mode: "previous", scopes: [] }));
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let running: AbortController | undefined;
+  /** The upstream that `scopes` was last completed for. */
+  let settled: Subject["upstream"] | undefined;
+
+  function stop() {
+    clearTimeout(timer);
+    running?.abort();
+  }
+
+  function lastRecords({ flow, step }: Pick<Subject, "flow" | "step">): StepRecords {
+    const { results } = editor.getState();
+    const entries = visibleSteps(flow, step.key).map(({ key }) => [key, results.get(key)?.record] as const);
+    return Object.fromEntries(entries.filter((entry): entry is [string, StepRecord] => entry[1] !== undefined));
+  }
+
+  /** From the records at hand, and from the last run on the server with its own input. */
+  function assumedScopes(subject: Subject, records: StepRecords = {}): Scope[] {
+    const { flow, step, ctx } = subject;
+    const last = lastRecords(subject);
+    const best = (key: string) =>
+      [recordOf(records, key), recordOf(last, key)].find((one) => one?.status === "succeeded");
+    const lastCtx = editor.getState().results.get(Object.keys(last)[0] ?? step.key)?.run.ctx;
+    const lastRun = lastCtx ? [assumedScope(flow, step.key, lastCtx, (key) => recordOf(last, key))] : [];
+    return [assumedScope(flow, step.key, ctx, best), ...lastRun];
+  }
+
+  async function run(subject: Subject) {
+    const { step, mode, ctx, upstream } = subject;
+    const { signal } = (running = new AbortController());
+    const records: StepRecords = {};
+    let scope: Scope | undefined;
+    function settle() {
+      if (signal.aborted || settled === upstream) return;
+      settled = upstream;
+      store.setState({ seen: scope, scopes: [...(scope ? [scope] : []), ...assumedScopes(subject, records)] });
+    }
+
+    const result: Partial<PreviewResult> = await preview
+      .run({
+        // Its errors and inline values are wanted even while it is pinned, and without waiting for retries.
+        flow: updateStep(subject.flow, step.key, {
+          pinned: undefined,
+          onError: step.onError && { ...step.onError, retries: 0 },
+        }),
+        flowId: editor.getState().flowId,
+        step: step.key,
+        recorded: store.getState().recording?.steps,
+        standIns: lastRecords(subject),
+        trace: true,
+        ...{ mode, ctx, signal },
+        observer: {
+          stepStarted({ key }, seen) {
+            if (key !== step.key) return;
+            scope = seen;
+            settle();
+          },
+          stepFinished: ({ key }, record) => void (records[key] = record),
+        },
+      })
+      .catch((error: unknown) => ({ error: { ...toFailure(error), step: step.key } }));
+    if (signal.aborted) return;
+    settle();
+
+    const record = scope && recordOf(result.steps, step.key);
+    const previewed = {
+      subject,
+      scope,
+      record,
+      inlineValues: result.inlineValues,
+      blocker: record ? null : result.error,
+    };
+    const isTyping = store.getState().previewed?.subject.upstream === upstream;
+    if (record?.error && isTyping) timer = setTimeout(() => store.setState({ previewed }), FAILURE_PAUSE_MS);
+    else store.setState({ previewed });
+  }
+
+  function refresh() {
+    const { flow, placed, openKey, shownPasses } = editor.getState();
+    const { mode, recording, subject: old } = store.getState();
+    const { step, loops } = placed.get(openKey ?? "") ?? {};
+    if (!step) return;
+    const given = mode === "last-run" && recording ? recording.ctx : inputCtxOf(flow);
+    const index = given.index ?? shownPasses.get(loops?.at(-1)?.key ?? "");
+    const records = Object.values(lastRecords({ flow, step }));
+    const parts = [step.key, mode, recording, given, index, ...partsBefore(flow, step.key), ...records];
+    const kept = old && sameItems(old.upstream, parts) ? old : undefined;
+    if (kept && sameItems(behaviourOf(kept.step), behaviourOf(step))) return;
+
+    const ctx = kept?.ctx ?? (index && index !== given.index ? { ...given, index } : given);
+    const subject = { flow, step, mode, ctx, upstream: kept?.upstream ?? parts };
+    const isNewStep = old?.step.key !== step.key;
+    stop();
+    store.setState({
+      subject,
+      ...(isNewStep && { seen: undefined, previewed: undefined, scopes: assumedScopes(subject) }),
+    });
+    timer = setTimeout(() => void run(subject), isNewStep ? 0 : PAUSE_MS);
+  }
+
+  return {
+    store,
+    watch() {
+      const watched = ({ flow, openKey, results, shownPasses }: EditorState) => [flow, openKey, results, shownPasses];
+      const stops = [
+        editor.subscribe((now, before) => sameItems(watched(now), watched(before)) || refresh()),
+        store.subscribe((now, before) => (now.mode === before.mode && now.recording === before.recording) || refresh()),
+        stop,
+      ];
+      refresh();
+      return () => {
+        for (const end of stops) end();
+        store.setState({ subject: undefined, previewed: undefined, seen: undefined, scopes: [] });
+      };
+    },
+  };
+}
