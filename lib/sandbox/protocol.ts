@@ -1,6 +1,6 @@
 // The messages between a sandbox's host (a runner process, or the preview's worker) and its caller.
 // Bulky JSON text and bytes travel as `body`, so that they are never escaped or parsed on the way.
-import type { Failure } from "@/lib/flow/failure";
+import type { Failure, FailureReason } from "@/lib/flow/failure";
 import type { LogLine } from "@/lib/flow/record";
 import type { Source } from "@/lib/script/job";
 import type { GuestJob, GuestOutcome, Reads } from "./sandbox";
@@ -14,7 +14,7 @@ export type Order =
   | { type: "run"; id: number; job: Omit<GuestJob, "namesJson">; movable: boolean; body: string }
   | { type: "cancel"; id: number }
   | { type: "answer"; question: number; body: Body }
-  | { type: "refusal"; question: number; message: string };
+  | { type: "refusal"; question: number; message: string; reason?: FailureReason };
 
 /** From the host to the caller, which trusts none of it. */
 export type Report =

@@ -162,7 +162,8 @@ export class RemoteSandbox {
     try {
       order = { type: "answer", question, body: await work() };
     } catch (error) {
-      order = { type: "refusal", question, message: messageOf(error) };
+      const reason = error instanceof StepError ? error.failure.reason : undefined;
+      order = { type: "refusal", question, message: messageOf(error), reason };
     }
     if (!this.cause) this.connection.send(order);
   }

@@ -1,8 +1,8 @@
 // The host's end of the protocol: it makes a sandbox answer orders.
-import pLimit from "p-limit";
 import { messageOf } from "@/lib/flow/step-error";
 import { MAX_LOG_LINES } from "@/lib/script/job";
-import { BOUNDS, TURN_MS, clip, clipFailure, type Body, type Order, type Report } from "./protocol";
+import { BOUNDS, TURN_MS, clip, clipFailure, type Order, type Report } from "./protocol";
+import { Questions } from "./questions";
 import type { Assets, GuestOutcome, Link, Sandbox } from "./sandbox";
 
 const NOT_RUN: GuestOutcome = { warnings: [], cpuTimeMs: 0 };
@@ -19,18 +19,11 @@ const bounded = ({ error, warnings, cpuTimeMs, inlineValues, spent }: GuestOutco
 
 /** Returns the function to give each order to. `send` must not wait for a free thread, as a script may never yield. */
 export function serveSandbox(create: CreateSandbox, send: (report: Report) => void): (order: Order) => void {
-  const questions = new Map<number, { resolve(body: Body): void; reject(error: Error): void }>();
+  const questions = new Questions(send);
   const runs = new Map<number, AbortController>();
-  let lastQuestion = 0;
-
-  const ask = <Answer extends Body>(report: (question: number) => Report) =>
-    new Promise<Answer>((resolve, reject) => {
-      questions.set(++lastQuestion, { resolve: (body) => resolve(body as Answer), reject });
-      send(report(lastQuestion));
-    });
   const giveUp = (error: unknown) => send({ type: "broken", message: clip(messageOf(error)) });
 
-  const bytes = (path: string) => ask<Uint8Array<ArrayBuffer>>((question) => ({ type: "asset", question, path }));
+  const bytes = (path: string) => questions.asset(path);
   const assets: Assets = { bytes, text: async (path) => new TextDecoder().decode(await bytes(path)) };
 
   async function warmUp(pending: Sandbox | Promise<Sandbox>) {
@@ -50,9 +43,10 @@ export function serveSandbox(create: CreateSandbox, send: (report: Report) => vo
   async function run({ id, job, movable, body }: Order & { type: "run" }) {
     const stop = new AbortController();
     runs.set(id, stop);
+    const calls = questions.callsOf(id);
     let logCount = 0;
     let isEvicted = false;
-    let limitCalls: ReturnType<typeof pLimit> | undefined;
+    let hasCalled = false;
     let waitTimer: ReturnType<typeof setTimeout> | undefined;
     const link: Link = {
       signal: stop.signal,
@@ -64,16 +58,11 @@ export function serveSandbox(create: CreateSandbox, send: (report: Report) => vo
         if (runs.has(id) && ++logCount <= MAX_LOG_LINES) send({ type: "log", id, level, text: clip(text) });
       },
       call(method, argsJson) {
-        limitCalls ??= pLimit(BOUNDS.openCalls);
-        // Calls that have no turn before the run ends stay unanswered: nothing listens for them any more.
-        return limitCalls(() =>
-          runs.has(id)
-            ? ask<string>((question) => ({ type: "call", id, question, method, body: argsJson }))
-            : new Promise<string>(() => {}),
-        );
+        hasCalled = true;
+        return calls.call(method, argsJson);
       },
       computing(turnMs) {
-        if (!movable || limitCalls || runs.size === 1 || turnMs < TURN_MS) return;
+        if (!movable || hasCalled || runs.size === 1 || turnMs < TURN_MS) return;
         isEvicted = true;
         stop.abort();
       },
@@ -81,6 +70,7 @@ export function serveSandbox(create: CreateSandbox, send: (report: Report) => vo
     const sandbox = await warmSandbox;
     const outcome = stop.signal.aborted ? NOT_RUN : await sandbox.run({ ...job, namesJson: body }, link);
     runs.delete(id);
+    calls.forget();
     clearTimeout(waitTimer);
     send(
       isEvicted ? { type: "evicted", id } : { type: "done", id, outcome: bounded(outcome), body: outcome.valueJson },
@@ -92,11 +82,6 @@ export function serveSandbox(create: CreateSandbox, send: (report: Report) => vo
     if (order.type === "inspect") inspect(order).catch(giveUp);
     else if (order.type === "run") run(order).catch(giveUp);
     else if (order.type === "cancel") runs.get(order.id)?.abort();
-    else {
-      const asker = questions.get(order.question);
-      questions.delete(order.question);
-      if (order.type === "answer") asker?.resolve(order.body);
-      else asker?.reject(new Error(order.message));
-    }
+    else questions.settle(order);
   };
 }

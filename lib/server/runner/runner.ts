@@ -33,7 +33,6 @@ export class Runner {
   readonly exited: Promise<unknown>;
   /** Unset while the runner is blank. */
   scope?: string;
-  hasBooted = false;
   /** It takes no more work, and ends with its last attempt. */
   isRetiring = false;
   /** When it was started, or last became idle. */
@@ -53,9 +52,8 @@ export class Runner {
     this.sandbox = new RemoteSandbox({
       send: (order) => this.send(order),
       readAsset: context.readAsset,
-      ready: () => {
-        if (!this.hasBooted) void this.measure().then((usage) => (this.blankBytes = usage?.memoryBytes));
-        this.hasBooted = true;
+      ready: async () => {
+        if (!this.hasBooted) this.blankBytes = (await this.measure())?.memoryBytes;
         context.changed();
       },
       closed: (cause) => {
@@ -91,6 +89,11 @@ export class Runner {
       (error: NodeJS.ErrnoException) =>
         this.kill(failure("unavailable", `A runner process could not be started (${error.code}).`)),
     );
+  }
+
+  /** No script is given to a process whose memory cannot be watched. */
+  get hasBooted(): boolean {
+    return this.blankBytes !== undefined;
   }
 
   get isIdle(): boolean {

@@ -85,7 +85,7 @@ describe.each(canJail ? [false, true] : [false])("with bubblewrap %s", (bubblewr
       import { createRunnerPool } from "./pool";
       const pool = createRunnerPool(${text({ root: openHosts, bubblewrap })});
       const bridge = async () => console.log(pool.status().runners.find(({ scripts }) => scripts).pid);
-      pool.run(${text(jobOf("link.call('pid', 'null'); await 0; await 0; for (;;);"))}, { signal: new AbortController().signal, owner: ${text(owner())}, bridge });`;
+      pool.run(${text(jobOf("link.call('pid', 'null'); for (;;);"))}, { signal: new AbortController().signal, owner: ${text(owner())}, bridge });`;
     const stdin = { contents, resolveDir: import.meta.dirname };
     buildSync({
       stdin,

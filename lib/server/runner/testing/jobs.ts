@@ -1,30 +1,36 @@
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
+import { stringifyJson } from "@/lib/flow/json-text";
+import { refusalResponse } from "@/lib/script/network";
 import { createRunnerPool } from "../pool";
 
 export const root = join(import.meta.dirname, "../../../..");
 
 export const owner = (flowId = "flow", projectId = "project") => ({ projectId, flowId, tenant: `published:${flowId}` });
 
+/** `ask()` makes one bridge call. The bridge gives its result with `answer`. */
+const ASK = 'const ask = () => fetch("http://bridge.test/").then((reply) => reply.json());';
+export const answer = (value) => refusalResponse("http://bridge.test/", stringifyJson(value));
+
 export const jobOf = (code, { runtime = "quickjs", language = undefined, names = {}, limits = {}, ...rest } = {}) => ({
   stepKey: "step",
   source: {
     language: language ?? (runtime === "pyodide" ? "python" : "javascript"),
-    code,
+    code: code.includes("ask(") ? `${ASK} ${code}` : code,
     value: { returns: runtime !== "pyodide", variable: "result" },
   },
   runtime,
   names,
-  features: {},
-  grants: { network: "off", collections: [], tools: ["ask"] },
+  features: { fetch: true, network: true },
+  grants: { network: "on", collections: [], tools: [] },
   limits: { timeoutMs: 60_000, memoryMb: 128, ...limits },
   ...rest,
 });
 
-/** A pool whose `script(code, options)` takes a job's fields and the run's options together. Scripts have the tool `ask`. */
+/** A pool whose `script(code, options)` takes a job's fields and the run's options together. */
 export function openPool(options = {}) {
   const pool = createRunnerPool({ root, ...options });
-  const script = (code, { signal, by = owner(), bridge = async () => null, depth, ...job } = {}) =>
+  const script = (code, { signal, by = owner(), bridge = async () => answer(null), depth, ...job } = {}) =>
     pool.run(jobOf(code, job), { signal: signal ?? new AbortController().signal, owner: by, bridge, depth });
   return Object.assign(pool, { script });
 }
@@ -39,7 +45,7 @@ export function poolForTest(options = {}) {
 /** A bridge that holds every call until `open()`, and counts them. */
 export function gate() {
   let open;
-  const opened = new Promise((resolve) => (open = () => resolve(null)));
+  const opened = new Promise((resolve) => (open = () => resolve(answer(null))));
   const self = { calls: 0, open, bridge: () => (self.calls++, opened) };
   return self;
 }

@@ -1,0 +1,30 @@
+// `npm run bench [SECTION…]` measures the built server over HTTP, checks every answer, and prints a table a section.
+import { availableParallelism, cpus, loadavg } from "node:os";
+import { compute } from "./sections/compute.mjs";
+import { pressure } from "./sections/pressure.mjs";
+import { libraries, steps } from "./sections/steps.mjs";
+import { startServer } from "./server.mjs";
+import { formatTable } from "./table.mjs";
+
+const SECTIONS = { steps, libraries, compute, pressure };
+
+const asked = process.argv.slice(2);
+const unknown = asked.find((name) => !Object.hasOwn(SECTIONS, name));
+if (unknown) {
+  console.error(`There is no section "${unknown}". The sections are: ${Object.keys(SECTIONS).join(", ")}.`);
+  process.exit(2);
+}
+
+console.log(
+  `${availableParallelism()} × ${cpus()[0].model}, Node.js ${process.version}, load ${loadavg()[0].toFixed(1)}`,
+);
+for (const name of asked.length > 0 ? asked : Object.keys(SECTIONS)) {
+  // A server each, so that no section meets the runners that another left behind.
+  const server = await startServer();
+  try {
+    console.log(`\n${name}: ${SECTIONS[name].about}\n`);
+    console.log(formatTable(await SECTIONS[name].measure(server)));
+  } finally {
+    await server.stop();
+  }
+}

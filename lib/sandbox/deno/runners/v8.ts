@@ -1,0 +1,4 @@
+import { createV8Sandbox } from "@/lib/sandbox/v8";
+import { servePipes } from "../serve-pipes";
+
+await servePipes(createV8Sandbox);
