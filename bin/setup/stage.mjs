@@ -16,11 +16,13 @@ function addToHash(hash, path) {
 
 /**
  * Runs a stage unless its outputs exist and were made from the same inputs. Both are paths from the project's root.
- * @param {{name: string, label: string, inputs: string[], outputs: string[], run: () => Promise<unknown>}} stage
+ * Any change of dependencies counts as a change of inputs, unless the stage lists the `packages` that it uses.
+ * @param {{name: string, label: string, inputs: string[], outputs: string[], packages?: string[], run: () => Promise<unknown>}} stage
  */
-export async function ensure({ name, label, inputs, outputs, run }) {
+export async function ensure({ name, label, inputs, outputs, packages, run }) {
   const hash = createHash("sha1");
-  for (const path of ["package-lock.json", ...inputs]) addToHash(hash, path);
+  const dependencies = packages?.map((one) => `node_modules/${one}/package.json`) ?? ["package-lock.json"];
+  for (const path of [...dependencies, ...inputs]) addToHash(hash, path);
   // Native add-ons are built for one version of Node.js.
   const wanted = `${hash.digest("hex")} ${process.versions.modules}`;
   const stamp = join(STAMPS, name);

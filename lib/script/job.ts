@@ -10,7 +10,7 @@ export type Runtime = (typeof RUNTIMES)[number];
 
 /** How a script gives its value. The first that applies wins, in the order of these fields. */
 export interface ValueRule {
-  /** The whole source is one JavaScript expression. */
+  /** The whole source is one JavaScript expression, and the value is whether it is truthy. */
   expression?: boolean;
   /** A top-level `return` gives the value. Where this is unset, it only ends the script. */
   returns?: boolean;

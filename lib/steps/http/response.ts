@@ -1,4 +1,6 @@
 import { parse as parseDisposition } from "content-disposition";
+// Node.js 20's own decoder reads windows-1252 as Latin-1.
+import { TextDecoder } from "@exodus/bytes/encoding.js";
 import { safeParse as parseContentType } from "fast-content-type-parse";
 import { fromUint8Array } from "js-base64";
 import type { HttpResponse } from "@/lib/engine/host";
