@@ -1,0 +1,45 @@
+import { ArrowRight } from "lucide-react";
+import { Fragment } from "react";
+import { KindIcon } from "@/components/editor/kind-icon";
+import { Badge, Spinner } from "@/components/ui";
+import { EXAMPLES, NETWORK_EXAMPLES } from "@/examples";
+import { useCreateFlow } from "./use-flow-actions";
+
+/** Each card makes a copy of its example and opens it. */
+export function Examples() {
+  const { create, pending } = useCreateFlow();
+  return (
+    <ul aria-label="Examples" className="grid grid-cols-[repeat(auto-fill,minmax(15rem,1fr))] gap-3">
+      {[...EXAMPLES, ...NETWORK_EXAMPLES].map((example) => (
+        <li key={example.name}>
+          <button
+            type="button"
+            onClick={() => create(example)}
+            className="group flex size-full flex-col rounded-lg border bg-surface p-3.5 text-left shadow-card transition-colors hover:border-accent/60"
+          >
+            <span className="mb-3 flex w-full items-center">
+              {example.steps.slice(0, 5).map(({ kind }, at) => (
+                <Fragment key={at}>
+                  {at > 0 && <span className="h-px w-3 bg-line-strong" />}
+                  <KindIcon kind={kind} className="size-6" />
+                </Fragment>
+              ))}
+              <span className="ml-auto text-accent">
+                {pending === example ? (
+                  <Spinner />
+                ) : (
+                  <ArrowRight className="opacity-0 transition-opacity group-hover:opacity-100" />
+                )}
+              </span>
+            </span>
+            <span className="flex items-center gap-2 font-medium">
+              {example.name}
+              {NETWORK_EXAMPLES.includes(example) && <Badge>Needs an address</Badge>}
+            </span>
+            <span className="mt-0.5 text-xs leading-4.5 text-muted">{example.description}</span>
+          </button>
+        </li>
+      ))}
+    </ul>
+  );
+}

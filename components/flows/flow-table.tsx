@@ -1,0 +1,113 @@
+import { Activity, CalendarClock, Copy, Download, Ellipsis, MousePointerClick, Trash2, Webhook } from "lucide-react";
+import Link from "next/link";
+import { useRouter } from "next/navigation";
+import {
+  Badge,
+  IconButton,
+  Menu,
+  MenuItem,
+  MenuSeparator,
+  RelativeTime,
+  RowLink,
+  StatusIcon,
+  Table,
+  Td,
+  Th,
+  Tr,
+} from "@/components/ui";
+import type { FlowSummary } from "@/lib/sdk";
+import type { FlowActions } from "./use-flow-actions";
+
+export const TRIGGERS = {
+  manual: { label: "Manual", icon: <MousePointerClick /> },
+  webhook: { label: "Webhook", icon: <Webhook /> },
+  schedule: { label: "Schedule", icon: <CalendarClock /> },
+};
+
+export function FlowTable({ flows, actions }: { flows: FlowSummary[]; actions: FlowActions }) {
+  return (
+    <Table label="Flows" className="min-w-180">
+      <thead>
+        <tr>
+          <Th>Name</Th>
+          <Th className="w-30">Trigger</Th>
+          <Th className="w-42">Status</Th>
+          <Th className="w-34">Last run</Th>
+          <Th className="w-28">Edited</Th>
+          <Th className="w-14">
+            <span className="sr-only">Actions</span>
+          </Th>
+        </tr>
+      </thead>
+      <tbody>
+        {flows.map((flow) => (
+          <FlowRow key={flow.id} flow={flow} actions={actions} />
+        ))}
+      </tbody>
+    </Table>
+  );
+}
+
+function FlowRow({ flow, actions }: { flow: FlowSummary; actions: FlowActions }) {
+  const { id, name, description, published, hasUnpublishedChanges, lastRun, updatedAt } = flow;
+  const trigger = TRIGGERS[flow.trigger];
+  const router = useRouter();
+  return (
+    <Tr>
+      <Td className="text-faint">
+        <RowLink href={`/flows/${id}`} className="mr-3 font-medium text-fg">
+          {name || "Untitled flow"}
+        </RowLink>
+        <span className="text-xs">{description}</span>
+      </Td>
+      <Td>
+        <span className="flex items-center gap-1.5 text-xs text-muted">
+          {trigger.icon}
+          {trigger.label}
+        </span>
+      </Td>
+      <Td>
+        <span className="flex items-center gap-1">
+          {published ? <Badge tone="success">Published v{published.version}</Badge> : <Badge>Draft</Badge>}
+          {hasUnpublishedChanges && <Badge tone="warning">Edited</Badge>}
+        </span>
+      </Td>
+      <Td className="text-xs">
+        {lastRun ? (
+          <Link
+            href={`/runs/${lastRun.id}`}
+            prefetch={false}
+            className="relative flex h-6 w-fit items-center gap-1.5 rounded text-muted hover:underline"
+          >
+            <StatusIcon status={lastRun.status} />
+            <RelativeTime at={lastRun.createdAt} />
+          </Link>
+        ) : (
+          <span className="text-faint">Never</span>
+        )}
+      </Td>
+      <Td className="text-xs text-faint">
+        <RelativeTime at={updatedAt} />
+      </Td>
+      <Td className="text-right text-clip last:pr-3">
+        <Menu
+          trigger={<IconButton label={`Actions for ${name}`} icon={<Ellipsis />} className="relative align-middle" />}
+        >
+          <MenuItem icon={<Activity />} onSelect={() => router.push(`/flows/${id}/runs`)}>
+            See runs
+          </MenuItem>
+          <MenuItem icon={<Copy />} onSelect={() => actions.duplicate(flow)}>
+            Duplicate
+          </MenuItem>
+          <MenuItem icon={<Download />} onSelect={() => actions.export(flow)}>
+            Export
+          </MenuItem>
+          <MenuSeparator />
+          <MenuItem danger icon={<Trash2 />} onSelect={() => actions.delete(flow)}>
+            Delete
+          </MenuItem>
+        </Menu>
+      </Td>
+    </Tr>
+  );
+}

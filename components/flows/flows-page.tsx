@@ -1,0 +1,148 @@
+"use client";
+
+import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
+import { Plus, SearchX, Shapes, Upload } from "lucide-react";
+import { useRef, useState, type DragEvent } from "react";
+import { api } from "@/components/shell/api";
+import { PageHeader } from "@/components/shell/page-header";
+import { usePageKey } from "@/components/shell/use-page-key";
+import { Button, Dialog, EmptyState, ErrorState, SearchInput, TableSkeleton, Tooltip } from "@/components/ui";
+import type { Flow } from "@/lib/flow/schema";
+import { Examples } from "./examples";
+import { FlowTable } from "./flow-table";
+import { useCreateFlow, useFlowActions } from "./use-flow-actions";
+
+const BLANK_FLOW: Flow = {
+  runnel: 1,
+  name: "Untitled flow",
+  steps: [{ key: "start", kind: "trigger", config: {} }],
+  edges: [],
+};
+
+const useFlowList = (search: string) =>
+  useInfiniteQuery({
+    queryKey: ["flows", "list", search],
+    queryFn: ({ pageParam, signal }) => api.flows.list({ search: search || undefined, cursor: pageParam }, { signal }),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: ({ nextCursor }) => nextCursor,
+    placeholderData: keepPreviousData,
+    refetchInterval: 15_000,
+    // Flows are made and renamed in the editor, so a list kept from before it would be wrong.
+    gcTime: 0,
+  });
+
+export function FlowsPage() {
+  const [text, setText] = useState("");
+  const [showsExamples, setShowsExamples] = useState(false);
+  const search = text.trim();
+  const list = useFlowList(search);
+  const flows = list.data?.pages.flatMap((page) => page.data);
+  const actions = useFlowActions();
+  const { create, pending } = useCreateFlow();
+  const page = useRef<HTMLDivElement>(null);
+  const searchBox = useRef<HTMLInputElement>(null);
+  const picker = useRef<HTMLInputElement>(null);
+  usePageKey("/", () => searchBox.current?.focus());
+  usePageKey("n", () => create(BLANK_FLOW));
+
+  function onDrag(event: DragEvent) {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    if (event.type === "drop") void actions.importFiles([...event.dataTransfer.files]);
+  }
+
+  function content() {
+    if (list.error) return <ErrorState title="Could not load your flows" error={list.error} onRetry={list.refetch} />;
+    if (!flows || (flows.length === 0 && list.isPlaceholderData)) return <TableSkeleton label="Loading flows" />;
+    if (flows.length > 0) return <FlowTable flows={flows} actions={actions} />;
+    if (!search) return <Welcome />;
+    return (
+      <EmptyState
+        icon={<SearchX />}
+        title="No flow matches"
+        description="The search looks in names and descriptions."
+        action={<Button onClick={() => setText("")}>Clear the search</Button>}
+      />
+    );
+  }
+
+  return (
+    <div ref={page} className="flex h-full flex-col" onDragOver={onDrag} onDrop={onDrag}>
+      <PageHeader title="Flows">
+        <SearchInput
+          ref={searchBox}
+          label="Search flows"
+          shortcut="/"
+          value={text}
+          onChange={setText}
+          onKeyDown={(event) => {
+            if (event.key !== "ArrowDown") return;
+            event.preventDefault();
+            page.current?.querySelector<HTMLElement>("[data-row-link]")?.focus();
+          }}
+          className="mr-auto w-60"
+        />
+        <Button variant="ghost" icon={<Shapes />} onClick={() => setShowsExamples(true)}>
+          Examples
+        </Button>
+        <Tooltip content="Choose flow files, or drop them on this page">
+          <Button icon={<Upload />} onClick={() => picker.current?.click()}>
+            Import
+          </Button>
+        </Tooltip>
+        <input
+          ref={picker}
+          type="file"
+          hidden
+          multiple
+          accept=".json,application/json"
+          onChange={({ target }) => {
+            void actions.importFiles([...(target.files ?? [])]);
+            // So that the same file can be chosen again once it is mended.
+            target.value = "";
+          }}
+        />
+        <Tooltip content="Start from a blank canvas" shortcut="N">
+          <Button variant="primary" icon={<Plus />} loading={!!pending} onClick={() => create(BLANK_FLOW)}>
+            New flow
+          </Button>
+        </Tooltip>
+      </PageHeader>
+      <div className="min-h-0 flex-1 overflow-auto">
+        {content()}
+        {list.hasNextPage && (
+          <Button
+            variant="ghost"
+            loading={list.isFetchingNextPage}
+            onClick={() => list.fetchNextPage()}
+            className="mx-auto my-3 flex"
+          >
+            Show more flows
+          </Button>
+        )}
+      </div>
+      <Dialog
+        size="xl"
+        open={showsExamples}
+        onOpenChange={setShowsExamples}
+        title="Start from an example"
+        description="You get a copy of your own to change."
+      >
+        <Examples />
+      </Dialog>
+    </div>
+  );
+}
+
+function Welcome() {
+  return (
+    <div className="mx-auto max-w-4xl px-8 pt-[6vh] pb-8">
+      <h2 className="text-2xl font-semibold tracking-tight">Make your first flow</h2>
+      <p className="mt-2 mb-7 max-w-xl text-base text-muted">
+        Draw the steps, write JavaScript or Python against real data, and see the result as you type. Open an example to
+        try it, or choose New flow for a blank canvas.
+      </p>
+      <Examples />
+    </div>
+  );
+}

@@ -1,0 +1,65 @@
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useRouter } from "next/navigation";
+import { useTransition } from "react";
+import { api, infoQuery } from "@/components/shell/api";
+import { confirm, toast, toastError } from "@/components/ui";
+import type { FlowSummary } from "@/lib/sdk";
+import { readFlowFile } from "./flow-file";
+
+/** Makes a flow and opens it. It stays pending until the editor shows, so a second press makes no second flow. */
+export function useCreateFlow() {
+  const router = useRouter();
+  const [isOpening, startOpening] = useTransition();
+  const { mutate, isPending, variables } = useMutation({
+    mutationFn: (flow: object) => api.flows.create(flow),
+    onSuccess: ({ id }) => startOpening(() => router.push(`/flows/${id}`)),
+    onError: (error) => toastError("Could not make the flow", error),
+  });
+  const pending = isPending || isOpening ? variables : undefined;
+  return { pending, create: (flow: object) => void (pending ?? mutate(flow)) };
+}
+
+export function useFlowActions() {
+  const client = useQueryClient();
+  const router = useRouter();
+
+  async function attempt(failure: string, action: () => Promise<unknown>) {
+    await action().catch((error: unknown) => toastError(failure, error));
+    await client.invalidateQueries({ queryKey: ["flows"] });
+  }
+
+  async function add(verb: string, flow: unknown) {
+    const { id, name } = await api.flows.create(flow);
+    toast.success(`${verb} ${name}`, { action: { label: "Open", onClick: () => router.push(`/flows/${id}`) } });
+  }
+
+  return {
+    async importFiles(files: File[]) {
+      for (const file of files)
+        await attempt(`Could not import ${file.name}`, async () =>
+          add("Imported", await readFlowFile(file, (await client.fetchQuery(infoQuery)).limits)),
+        );
+    },
+
+    duplicate: ({ id, name }: FlowSummary) =>
+      attempt(`Could not duplicate ${name}`, async () =>
+        add("Made", { ...(await api.flows.get(id)).flow, name: `${name} copy` }),
+      ),
+
+    export: ({ id, name }: FlowSummary) =>
+      attempt(`Could not export ${name}`, async () => {
+        // It needs every step kind, which the list does not.
+        const [{ exportFlow }, { flow }] = await Promise.all([import("./export-flow"), api.flows.get(id)]);
+        exportFlow(flow);
+      }),
+
+    async delete({ id, name, published }: FlowSummary) {
+      const live = published ? "It is published, and its trigger stops at once. " : "";
+      const description = `${live}Its versions and runs are deleted with it. This cannot be undone.`;
+      if (await confirm({ title: `Delete ${name}?`, description, action: "Delete", danger: true }))
+        await attempt(`Could not delete ${name}`, () => api.flows.delete(id));
+    },
+  };
+}
+
+export type FlowActions = ReturnType<typeof useFlowActions>;

@@ -1,0 +1,69 @@
+import { useQuery } from "@tanstack/react-query";
+import { CalendarClock } from "lucide-react";
+import { infoQuery } from "@/components/shell/api";
+import { Badge, CopyButton, formatDateTime, Notice, RelativeTime } from "@/components/ui";
+import type { Flow } from "@/lib/flow/schema";
+import type { Publication } from "@/lib/sdk";
+import { nextTimes, triggerConfigOf } from "@/lib/steps/trigger";
+import type { TriggerConfig } from "@/lib/steps/trigger/config";
+import { Section } from "./flow-review";
+
+/** The webhook's address, or the schedule's next times. `flow` is the published version. */
+export function HowItStarts({ flow, publication }: { flow: Flow; publication: Publication }) {
+  const config = triggerConfigOf(flow);
+  if (publication.webhookPath) return <Webhook config={config} path={publication.webhookPath} />;
+  if (config.type === "schedule") return <Schedule config={config} lastSkippedAt={publication.lastSkippedAt} />;
+  return (
+    <Notice>
+      This flow starts by hand, or when another flow names it as its failure flow. To have it start by itself, make its
+      trigger a webhook or a schedule.
+    </Notice>
+  );
+}
+
+function Webhook({ config: { methods, auth }, path }: { config: TriggerConfig; path: string }) {
+  const { data: info, isPending } = useQuery(infoQuery);
+  const address = isPending ? "" : (info?.publicUrl ?? location.origin).replace(/\/$/, "") + path;
+  return (
+    <Section title="Webhook address">
+      <div className="flex min-h-9 items-center gap-2 rounded-lg border bg-sunken p-1.5 pl-2">
+        <Badge tone="accent">{methods.join(", ")}</Badge>
+        <code className="min-w-0 flex-1 text-xs wrap-anywhere select-all">{address}</code>
+        <CopyButton label="Copy the address" text={address} />
+      </div>
+      <p className="text-xs text-faint">
+        {auth
+          ? `Calls are checked against the secret ${auth.secret}.`
+          : "Anyone who has this address can start the flow."}
+      </p>
+    </Section>
+  );
+}
+
+function Schedule({
+  config: { cron, timeZone },
+  lastSkippedAt,
+}: {
+  config: TriggerConfig;
+  lastSkippedAt: string | null;
+}) {
+  const format = new Intl.DateTimeFormat(undefined, { dateStyle: "full", timeStyle: "medium", timeZone });
+  return (
+    <Section title={`Next runs (${timeZone})`}>
+      <ol className="divide-y rounded-lg border text-xs">
+        {nextTimes(cron, timeZone, 3).map((time) => (
+          <li key={time.getTime()} className="flex h-8 items-center gap-2 px-3">
+            <CalendarClock className="text-faint" />
+            {format.format(time)}
+            <RelativeTime at={time} className="ml-auto text-faint" />
+          </li>
+        ))}
+      </ol>
+      {lastSkippedAt && (
+        <Notice tone="warning">
+          The run due at {formatDateTime(lastSkippedAt)} was skipped, because the one before it was still going.
+        </Notice>
+      )}
+    </Section>
+  );
+}

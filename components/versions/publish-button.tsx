@@ -1,0 +1,28 @@
+"use client";
+
+import { Button, toastError } from "@/components/ui";
+import { PublishDialog } from "./publish-dialog";
+import { usePrepareReview } from "./use-publish";
+
+interface PublishButtonProps {
+  flowId: string;
+  /** Saves the draft now, and rejects if it could not. */
+  save(): Promise<unknown>;
+  onSelectStep?(key: string): void;
+}
+
+export function PublishButton({ flowId, save, onSelectStep }: PublishButtonProps) {
+  const { mutate, data: review, isPending, reset } = usePrepareReview(flowId, save);
+  return (
+    <>
+      <Button
+        variant="primary"
+        loading={isPending}
+        onClick={() => mutate(undefined, { onError: (error) => toastError("Could not publish", error) })}
+      >
+        Publish
+      </Button>
+      {review && <PublishDialog review={review} onClose={reset} onSelectStep={onSelectStep} />}
+    </>
+  );
+}

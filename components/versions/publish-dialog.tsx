@@ -1,0 +1,131 @@
+import { CircleCheck } from "lucide-react";
+import { useState } from "react";
+import { Button, Dialog, Input, Notice, plural } from "@/components/ui";
+import type { Problem } from "@/lib/sdk";
+import { FlowReview, Section } from "./flow-review";
+import { HowItStarts } from "./how-it-starts";
+import { usePublish, type Review } from "./use-publish";
+
+interface PublishDialogProps {
+  review: Review;
+  onClose(): void;
+  onSelectStep?(key: string): void;
+}
+
+export function PublishDialog({
+  review: { draft, live, errors, warnings },
+  onClose,
+  onSelectStep,
+}: PublishDialogProps) {
+  const publish = usePublish(draft);
+  const [note, setNote] = useState("");
+  const shell = { open: true, onOpenChange: onClose, className: "flex flex-col gap-5" };
+
+  const problemList = (problems: Problem[], tone: "danger" | "warning") =>
+    problems.map(({ step, message }, at) => (
+      <Notice
+        key={at}
+        tone={tone}
+        action={
+          step &&
+          onSelectStep && (
+            <Button
+              size="sm"
+              onClick={() => {
+                onClose();
+                onSelectStep(step);
+              }}
+            >
+              Open {step}
+            </Button>
+          )
+        }
+      >
+        {message}
+      </Notice>
+    ));
+
+  if (errors.length > 0)
+    return (
+      <Dialog
+        {...shell}
+        title={`Fix ${plural(errors.length, "error")} to publish`}
+        description="The draft is saved. What is published has not changed."
+      >
+        <div className="flex flex-col gap-2">{problemList(errors, "danger")}</div>
+      </Dialog>
+    );
+
+  const publication = publish.data ?? (draft.hasUnpublishedChanges ? null : draft.published);
+  if (publication)
+    return (
+      <Dialog
+        {...shell}
+        key="live"
+        title={
+          <span className="flex items-center gap-2">
+            <CircleCheck className="size-4 text-success" />
+            Version {publication.version} is live
+          </span>
+        }
+        description={
+          publish.data
+            ? "Further edits stay in the draft until you publish again."
+            : "The draft has no changes to publish."
+        }
+        footer={
+          <Button variant="primary" onClick={onClose}>
+            Done
+          </Button>
+        }
+      >
+        <HowItStarts flow={draft.flow} publication={publication} />
+      </Dialog>
+    );
+
+  return (
+    <Dialog
+      {...shell}
+      size="lg"
+      title={`Publish ${draft.name}`}
+      description={
+        draft.published
+          ? `What changes from version ${draft.published.version}, which is live now.`
+          : "Its trigger starts to work as soon as you publish."
+      }
+      footer={
+        <form
+          className="flex w-full flex-wrap gap-2"
+          onSubmit={(event) => {
+            event.preventDefault();
+            publish.mutate(note.trim());
+          }}
+        >
+          {publish.error && (
+            <Notice tone="danger" className="w-full">
+              {publish.error.message}
+            </Notice>
+          )}
+          <Input
+            autoFocus
+            aria-label="Note"
+            placeholder="A note for this version (optional)"
+            maxLength={2000}
+            value={note}
+            onChange={(event) => setNote(event.target.value)}
+            className="w-auto flex-1"
+          />
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" variant="primary" loading={publish.isPending}>
+            Publish
+          </Button>
+        </form>
+      }
+    >
+      {warnings.length > 0 && (
+        <Section title={plural(warnings.length, "warning")}>{problemList(warnings, "warning")}</Section>
+      )}
+      <FlowReview before={live} after={draft.flow} />
+    </Dialog>
+  );
+}

@@ -1,0 +1,43 @@
+import { Database, FileCode, Globe, KeyRound, Plug, Variable, Wrench, type LucideIcon } from "lucide-react";
+import { Badge, cn } from "@/components/ui";
+import { ANY, type ReachChange, type ReachKind } from "@/lib/editor/review/reach";
+
+const KINDS: Record<ReachKind, { label: string; Icon: LucideIcon; any?: string }> = {
+  host: { label: "Host", Icon: Globe, any: "Any public host" },
+  secret: { label: "Secret", Icon: KeyRound, any: "Every secret" },
+  collection: { label: "Collection", Icon: Database, any: "Every collection" },
+  connection: { label: "Connection", Icon: Plug },
+  tool: { label: "Tool", Icon: Wrench },
+  script: { label: "Saved script", Icon: FileCode },
+  variable: { label: "Public variable", Icon: Variable },
+};
+
+export function ReachList({ reach }: { reach: ReachChange[] }) {
+  if (reach.length === 0) return <p className="text-xs text-muted">No hosts, secrets or collections.</p>;
+  return (
+    <ul className="divide-y rounded-lg border text-xs">
+      {reach.map(({ kind, name, steps, change }) => {
+        const { label, Icon, any } = KINDS[kind];
+        const words = name === ANY && any;
+        return (
+          <li key={`${kind} ${name}`} className="flex h-8 items-center gap-2 px-3">
+            <Icon className="text-faint" />
+            <span className="w-24 shrink-0 text-muted">{label}</span>
+            <span
+              className={cn(
+                "truncate",
+                words ? "font-medium" : "font-mono",
+                change === "removed" && "text-faint line-through",
+              )}
+            >
+              {words || name}
+            </span>
+            {change === "added" && <Badge tone="warning">New</Badge>}
+            {change === "removed" && <Badge>No longer</Badge>}
+            <span className="ml-auto max-w-1/3 truncate font-mono text-faint">{steps.join(", ")}</span>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}

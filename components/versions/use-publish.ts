@@ -1,0 +1,36 @@
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { api, flowQuery } from "@/components/shell/api";
+import type { Flow } from "@/lib/flow/schema";
+import type { SavedFlow, Validation } from "@/lib/sdk";
+import { versionFlowQuery } from "./queries";
+
+export interface Review extends Validation {
+  draft: SavedFlow;
+  /** The version that is live now. */
+  live: Flow | undefined;
+}
+
+/** Saves the draft, and reads back from the server all that the review shows. */
+export function usePrepareReview(flowId: string, save: () => Promise<unknown>) {
+  const client = useQueryClient();
+  return useMutation({
+    async mutationFn(): Promise<Review> {
+      await save();
+      const draft = await client.fetchQuery(flowQuery(flowId));
+      const [validation, live] = await Promise.all([
+        api.flows.validate(draft.flow),
+        draft.published ? client.fetchQuery(versionFlowQuery(flowId, draft.published.version)) : undefined,
+      ]);
+      return { ...validation, draft, live };
+    },
+  });
+}
+
+/** Naming the revision makes sure that what is published is what was reviewed. */
+export function usePublish({ id, revision }: SavedFlow) {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: (note: string) => api.flows.publish(id, { revision, note }),
+    onSuccess: () => void client.invalidateQueries({ queryKey: ["flows"] }),
+  });
+}
