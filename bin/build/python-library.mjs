@@ -10,6 +10,7 @@ export const stage = {
   name: "python-library",
   label: "Compiling Python's standard library",
   inputs: [`${SCRIPTS}/compile_library.py`, `${SCRIPTS}/index_library.py`],
+  packages: ["pyodide"],
   outputs: [`${OUT}/stdlib.zip`, `${OUT}/stdlib.json`],
   async run() {
     const { loadPyodide } = await import("pyodide");
