@@ -2,6 +2,7 @@ import type { Failure } from "@/lib/flow/failure";
 import { JsonTextError, parseJsonOrText, stringifyJson } from "@/lib/flow/json-text";
 import { failure } from "@/lib/flow/step-error";
 import { locateThrown } from "@/lib/script/errors/locate";
+import { STACK_OVERFLOW } from "@/lib/script/errors/thrown";
 import type { Prepared } from "@/lib/script/prepare";
 import { describeTooLarge } from "@/lib/script/values/encode";
 import type { GuestJob, GuestOutcome } from "../sandbox";
@@ -15,7 +16,7 @@ const HALTS: Record<HaltCause, (limits: Limits) => Failure> = {
   time: ({ timeoutMs }) => failure("timeout", `The script took longer than its limit of ${timeoutMs} ms.`),
   cpu: ({ cpuMs }) => failure("timeout", `The script computed for longer than its limit of ${cpuMs} ms.`),
   memory: ({ memoryMb }) => failure("memory", `The script used more than its limit of ${memoryMb} MB of memory.`),
-  stack: () => failure("exception", "RangeError: Maximum call stack size exceeded"),
+  stack: () => failure("exception", STACK_OVERFLOW),
   stuck: () =>
     failure("timeout", "The script would never finish: it awaits a promise that nothing is left to resolve or reject."),
   cancelled: () => failure("cancelled", "The run was cancelled."),

@@ -34,7 +34,11 @@ export function createQuickJsSandbox(assets: Assets): Sandbox {
     };
     const realm: Realm = {
       listen(send) {
-        instance.send = send;
+        instance.send = (header, payload) => {
+          // A loop of slow services runs too few operations of its own to be interrupted in time.
+          clock.check();
+          return send(header, payload);
+        };
       },
       turn(event, payload, code) {
         clock.beginTurn();

@@ -9,6 +9,9 @@ export interface Thrown {
   frames: string;
 }
 
+/** V8's words, which people know and can search for. */
+export const STACK_OVERFLOW = "RangeError: Maximum call stack size exceeded";
+
 const MAX_MESSAGE_LENGTH = 10_000;
 const MAX_FRAMES_LENGTH = 20_000;
 
@@ -36,7 +39,8 @@ export function describeThrown(value: unknown): Thrown {
     }
     const reason = reasons.get(value);
     const text = String(value.message);
-    const message = reason ? text : [typeOf(value), text].filter(Boolean).join(": ");
+    const typed = [typeOf(value), text].filter(Boolean).join(": ");
+    const message = reason ? text : typed === "InternalError: stack overflow" ? STACK_OVERFLOW : typed;
     // V8 opens the stack with the message, which may hold anything.
     const stack = String(value.stack ?? "");
     const header = text && !stack.startsWith("    at ") ? stack.indexOf(text) : -1;

@@ -1,5 +1,6 @@
 import { withReason } from "@/lib/script/errors/thrown";
 import { describeRefusedLibrary, findLibrary, type LibraryBundle } from "@/lib/script/libraries/catalog";
+import type { StaticImport } from "@/lib/script/prepare/modules";
 import type { Channel } from "./channel";
 import type { GuestHost } from "./host";
 
@@ -23,9 +24,21 @@ export function createRequire(channel: Channel, getHost: () => GuestHost): Guest
 }
 
 /** The exports of an import whose bundle the sandbox has at hand, or nothing when it is not allowed. */
-export function openLibrary(specifier: string, host: GuestHost): object | undefined {
+function openLibrary(specifier: string, host: GuestHost): object | undefined {
   const bundle = findLibrary(specifier, host.features);
   return bundle === undefined ? undefined : (host.require(bundle) as LibraryBundle).open(specifier);
+}
+
+/** Adds each import's exports to `opened`. It stops at the first that is refused, and gives the reason. */
+export function openImports(imports: StaticImport[], host: GuestHost, opened: object[]): string | undefined {
+  for (const { specifier, names } of imports) {
+    const library = openLibrary(specifier, host);
+    if (!library) return describeRefusedLibrary(specifier);
+    const missing = names.find((name) => !(name in library));
+    if (missing !== undefined) return `Library "${specifier}" has no export named "${missing}".`;
+    opened.push(library);
+  }
+  return undefined;
 }
 
 /** Does the work of `import()`. */

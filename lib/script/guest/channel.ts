@@ -60,5 +60,5 @@ export function createChannel(send: Send) {
     return closed;
   }
 
-  return { post, ask, request, close };
+  return { post, ask, request, close, isWaiting: () => open.size > 0 };
 }

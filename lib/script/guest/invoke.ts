@@ -12,7 +12,8 @@ function tryToRead(read: (() => unknown) | undefined): unknown {
   }
 }
 
-export function createInvocation(runtime: Omit<Frame, "none" | "throwing">) {
+/** `settle` is awaited when a script has ended without giving a value, to let work that it did not await catch up. */
+export function createInvocation(runtime: Omit<Frame, "none" | "throwing">, settle: () => Promise<void>) {
   let lastThrow: { value: unknown; site: Error } | undefined;
   const frame: Frame = {
     ...runtime,
@@ -28,6 +29,7 @@ export function createInvocation(runtime: Omit<Frame, "none" | "throwing">) {
     async run(script: ScriptFunction, rule: ValueRule, entryArguments: unknown[]): Promise<unknown> {
       const returned = await script(frame);
       if (returned !== frame.none && (rule.returns || rule.expression)) return returned;
+      await settle();
       const assigned = tryToRead(frame.variable);
       if (assigned !== undefined) return assigned;
       const entry = [tryToRead(frame.entry), frame.defaultExport].find((one) => typeof one === "function");

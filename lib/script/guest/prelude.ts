@@ -1,11 +1,10 @@
 // The entry of the bundle that runs inside every JavaScript guest. A guest serves one run, so state here is that run's.
-import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
 import type { Json, JsonObject } from "@/lib/flow/json";
-import { describeRefusedLibrary } from "@/lib/script/libraries/catalog";
+import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
 import type { ScriptFunction } from "@/lib/script/prepare/frame";
 import { acceptBigIntsInJson, parseMarked } from "@/lib/script/values/big-integers";
 import { encodeValue, encodeValueNow } from "@/lib/script/values/encode";
-import { createRequire, importLibrary, openLibrary } from "./bundles";
+import { createRequire, importLibrary, openImports } from "./bundles";
 import { installGlobals } from "./capabilities";
 import { createChannel } from "./channel";
 import { createConsole, createLog } from "./console";
@@ -26,11 +25,16 @@ const UNSHARED_GLOBALS = [
   ...["SuppressedError", "DisposableStack", "AsyncDisposableStack"],
 ];
 
+const LEFT_UNFINISHED =
+  "The script ended with no value while a timer or request was still pending. Use await to wait for it.";
+
 export const connect: Connect = (send, engine) => {
   const channel = createChannel(send);
   const { post } = channel;
   let settings: RunSettings = { ...DEFAULT_SIZE_LIMITS, value: {}, imports: [], features: {}, tools: [] };
   let output: ReturnType<typeof createOutput> | undefined;
+  /** Set while the script's end waits for the jobs that it left behind. */
+  let onSettled: (() => void) | undefined;
 
   const host: GuestHost = {
     get features() {
@@ -46,21 +50,29 @@ export const connect: Connect = (send, engine) => {
     require: createRequire(channel, () => host),
     warn: (text) => void post(["warning", text]),
   };
+
   const imports: object[] = [];
-  const invocation = createInvocation({
-    imports,
-    load: (specifier) => importLibrary(String(specifier), host, channel),
-    returning: (value) => (post(["returning"]), value),
-    ...createTracer((line, text) => post(["inline", line, text])),
-  });
+  const invocation = createInvocation(
+    {
+      imports,
+      load: (specifier) => importLibrary(String(specifier), host, channel),
+      dropping: (value) => void (value instanceof Promise && value.catch(reportRejection)),
+      returning: (value) => (post(["returning"]), value),
+      ...createTracer((line, text) => post(["inline", line, text])),
+    },
+    () => new Promise((resolve) => (onSettled = resolve)),
+  );
 
   function reportStray(opening: string, thrown: unknown) {
     const { message, frames } = invocation.describe(thrown);
     post(["stray", opening, message, frames]);
   }
+  const reportRejection = (thrown: unknown) => reportStray("Unhandled rejection", thrown);
 
   const log = createLog((level, text) => post(["log", level, text]), host.warn);
   const timers = createTimers((thrown) => reportStray("Error in a timer", thrown));
+  const isWaiting = () => channel.isWaiting() || timers.msUntilNext() !== undefined;
+
   for (const name of UNSHARED_GLOBALS) Reflect.deleteProperty(globalThis, name);
   // V8 keeps ten frames, which a library can use up before the script's own line is reached.
   if (engine === "v8") Error.stackTraceLimit = 50;
@@ -72,23 +84,16 @@ export const connect: Connect = (send, engine) => {
   });
   const installCapabilities = installGlobals(host, engine);
 
-  function openImports(): boolean {
-    return settings.imports.every(({ specifier, names }, index) => {
-      const library = openLibrary(specifier, host);
-      const missing = library && names.find((name) => !(name in library));
-      if (library && missing === undefined) return imports.push(library);
-      const problem = library
-        ? `Library "${specifier}" has no export named "${missing}".`
-        : describeRefusedLibrary(specifier);
-      post(["bad-import", index, problem]);
-      return false;
-    });
+  /** What was printed and did not become the value is not lost. */
+  function logOutput() {
+    for (const line of output?.lines ?? []) log("log", [line]);
   }
 
   async function start(script: ScriptFunction, names: JsonObject) {
     try {
       installCapabilities();
-      if (!openImports()) return;
+      const refusal = openImports(settings.imports, host, imports);
+      if (refusal) return void post(["bad-import", imports.length, refusal]);
       const entryArguments = defineNames(names, settings);
       if (settings.value.prints) output = createOutput(settings.outputBytes);
       // The script starts as a job of its own, so a sandbox can time it apart from all of the above.
@@ -98,6 +103,7 @@ export const connect: Connect = (send, engine) => {
       const json = await encodeValue(value, { ...settings, warn: host.warn });
       output?.check();
       if (json === undefined && output?.lines.length) return void post(["printed", output.lines.join("\n")]);
+      if (json === undefined && isWaiting()) host.warn(LEFT_UNFINISHED);
       logOutput();
       post(["value"], json);
     } catch (thrown) {
@@ -107,18 +113,22 @@ export const connect: Connect = (send, engine) => {
     }
   }
 
-  /** What was printed and did not become the value is not lost. */
-  function logOutput() {
-    for (const line of output?.lines ?? []) log("log", [line]);
+  /** Between turns every job has run. A script that prints was written for Node.js, so its timers and requests finish too. */
+  const isSettled = () => onSettled !== undefined && !(output && isWaiting());
+
+  function wake() {
+    if (!isSettled()) return timers.fireNext();
+    onSettled?.();
+    onSettled = undefined;
   }
 
   return (header, json, subject) => {
     const event = parse(header) as GuestEvent;
-    if (event[0] === "poll") return `${timers.msUntilNext() ?? ""}`;
-    if (event[0] === "timer") timers.fireNext();
+    if (event[0] === "poll") return isSettled() ? "0" : `${timers.msUntilNext() ?? ""}`;
+    if (event[0] === "timer") wake();
     else if (event[0] === "reply") channel.close(event[1])?.resolve(parseMarked({ json, mark: event[2] }));
     else if (event[0] === "refusal") channel.close(event[1])?.refuse(event[2], event[3]);
-    else if (event[0] === "stray") reportStray("Unhandled rejection", subject);
+    else if (event[0] === "stray") reportRejection(subject);
     else if (event[0] === "preload") host.require(event[1]);
     else {
       settings = event[1];

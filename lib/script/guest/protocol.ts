@@ -23,7 +23,7 @@ export type GuestEvent =
   | [kind: "timer"]
   // The subject is what a promise rejected with, unheard.
   | [kind: "stray"]
-  // Answered with the milliseconds until the next timer, or with nothing when there is none.
+  // Answered with the milliseconds until the guest wants a "timer" event, or with nothing when it wants none.
   | [kind: "poll"];
 
 /** From the guest. Only primitives, so that a script which changes the built-ins cannot garble one. */

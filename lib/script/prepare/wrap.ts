@@ -22,6 +22,13 @@ export function wrap(script: Translation, tree: SyntaxTree, { value, trace }: So
 
   for (const node of tree.nodes.toReversed()) {
     if (trace) traceNode(tree, node, text, place);
+    if (
+      node.type === "ExpressionStatement" &&
+      node.expression.type === "CallExpression" &&
+      !value.expression &&
+      tree.parentOf(node) === tree.program
+    )
+      surround(text, node.expression, ` ${FRAME}.dropping(`, ")");
     if (node.type === "ThrowStatement") surround(text, node.argument, ` ${FRAME}.throwing((`, "))");
     if (node.type !== "ReturnStatement" || isInFunction(tree, node)) continue;
     if (node.argument) surround(text, node.argument, ` ${FRAME}.returning((`, "))");
@@ -29,7 +36,7 @@ export function wrap(script: Translation, tree: SyntaxTree, { value, trace }: So
   }
 
   const [first] = tree.program.body;
-  if (value.expression && first) surround(text, first, "return (", ")");
+  if (value.expression && first) surround(text, first, "return !!(", ")");
 
   const isStrict = tree.program.body.some(
     (one) => one.type === "ExpressionStatement" && one.directive === "use strict",

@@ -1,0 +1,69 @@
+import { expect, test, vi } from "vitest";
+import { createBundles } from "../javascript/assets";
+import { fileAssets, runnerOn, runScript } from "../javascript/testing/run-script";
+import { createQuickJsSandbox } from ".";
+import { createPool } from "./pool";
+
+const NETWORK = { features: { fetch: true, network: true } };
+
+test("scripts run in UTC wherever the host is", async () => {
+  vi.stubEnv("TZ", "Asia/Tokyo");
+  expect(new Date(0).getHours()).toBe(9);
+  const { value } = await runScript(
+    "result = [new Date(0).getHours(), new Date(2024, 6, 1), new Date('2024-07-01T10:00')]",
+  );
+  vi.unstubAllEnvs();
+  expect(value).toEqual([0, "2024-07-01T00:00:00.000Z", "2024-07-01T10:00:00.000Z"]);
+});
+
+test("runs that wait are in flight together, each with its own state", async () => {
+  const waiting = [];
+  const call = () =>
+    new Promise((_resolve, reject) => waiting.push(reject) === 8 && waiting.forEach((end) => end(new Error())));
+  const code = "globalThis.mine = input\nawait fetch('https://a.test').catch(() => {})\nresult = mine";
+  const inputs = [1, 2, 3, 4, 5, 6, 7, 8];
+  const outcomes = await Promise.all(inputs.map((input) => runScript(code, { ...NETWORK, call, names: { input } })));
+  expect(outcomes.map(({ value }) => value)).toEqual(inputs);
+});
+
+test("a run is not charged for the time that another holds the thread", async () => {
+  const call = async () => {
+    await runScript("for (;;);", { limits: { timeoutMs: 1200 } });
+    throw new Error("done");
+  };
+  const code = "result = await fetch('https://a.test').catch(() => 1)";
+  expect((await runScript(code, { ...NETWORK, call, limits: { timeoutMs: 1000 } })).value).toBe(1);
+});
+
+test("a run can be cancelled while it computes", async () => {
+  const stop = new AbortController();
+  const { error } = await runScript("for (;;);", { signal: stop.signal, computing: () => stop.abort() });
+  expect(error.reason).toBe("cancelled");
+});
+
+test("a small limit holds on an instance that an earlier run grew", async () => {
+  const code = "result = new Uint8Array(20 << 20).length";
+  expect((await runScript(code)).value).toBe(20 << 20);
+  expect((await runScript(code, { limits: { memoryMb: 4 } })).error.reason).toBe("memory");
+});
+
+test("restoring leaves none of the last run's bytes", async () => {
+  const pool = await createPool(fileAssets, createBundles(fileAssets));
+  const instance = await pool.take([]);
+  const holdsSecret = () => Buffer.from(instance.memory.buffer).includes("s3cret");
+  instance.deliver(["poll"], "s3cret".repeat(1e6));
+  expect(holdsSecret()).toBe(true);
+  pool.giveBack(instance);
+  await pool.warm();
+  expect(holdsSecret()).toBe(false);
+});
+
+test("the compiler is fetched only for TypeScript, and a fetch that failed is tried again", async () => {
+  const text = vi.fn(fileAssets.text);
+  const run = runnerOn(createQuickJsSandbox({ ...fileAssets, text }));
+  await run("result = 1");
+  expect(text).not.toHaveBeenCalledWith("javascript/typescript.js");
+  text.mockRejectedValueOnce(new Error("offline"));
+  await expect(run("result = 1", { language: "typescript" })).rejects.toThrow("offline");
+  expect((await run("result = 1 as number", { language: "typescript" })).value).toBe(1);
+});
