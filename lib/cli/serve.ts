@@ -28,6 +28,8 @@ export async function serve({ dev }: { dev?: boolean }): Promise<void> {
   process.on("SIGINT", stop).on("SIGTERM", stop);
 
   console.log(`Runnel is at ${server.url}${settings.publicUrl ? ` and ${settings.publicUrl}` : ""}`);
+  if (process.env.DATABASE_URL)
+    console.warn(`DATABASE_URL is not used: the database is SQLite, in ${settings.dataDir}.`);
   if (!isLoopback(settings.host) && !settings.adminToken)
     console.warn("Beyond loopback the API needs a token, and RUNNEL_ADMIN_TOKEN is not set.");
   server.services.executor.ready().catch((error: unknown) => {

@@ -12,7 +12,7 @@ export const ERROR_CODES = [
   "PATH_TAKEN",
   "CONFLICT",
   "TOO_LARGE",
-  "TOO_DEEP",
+  "JSON_LIMIT",
   "UNSUPPORTED_MEDIA_TYPE",
   "QUEUE_FULL",
   "RUN_FAILED",

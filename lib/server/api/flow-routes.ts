@@ -3,9 +3,10 @@ import { loadFlow } from "@/lib/engine/load-flow";
 import { InvalidFlowError } from "@/lib/engine/problem";
 import * as schemas from "@/lib/sdk/flows";
 import { checkFlow } from "../flows/check-flow";
-import { deleteFlow, saveDraft, withStoredSample } from "../flows/edit-flow";
+import { deleteFlow, saveDraft } from "../flows/edit-flow";
 import { requireDraft } from "../flows/find-flow";
 import { presentFlow } from "../flows/present-flow";
+import { sampleOf, withSample } from "../flows/sample";
 import { route } from "./route";
 
 export const flowRoutes = [
@@ -69,7 +70,7 @@ export const flowRoutes = [
     data: schemas.savedFlowSchema.partial({ flow: true }),
     async handle({ actor: { projectId }, params: { id }, body }, { db, settings }) {
       const sent = loadFlow(body.flow, settings.limits);
-      const flow = body.keepSample ? withStoredSample(sent, (await requireDraft(db, projectId, id)).flow) : sent;
+      const flow = body.keepSample ? withSample(sent, sampleOf((await requireDraft(db, projectId, id)).flow)) : sent;
       const summary = await presentFlow(db, await saveDraft(db, projectId, id, flow, body.revision));
       return { data: body.echo ? { ...summary, flow } : summary };
     },

@@ -3,6 +3,7 @@ import { allSteps } from "@/lib/flow/graph";
 import { stringifyJson } from "@/lib/flow/json-text";
 import type { Flow } from "@/lib/flow/schema";
 import { triggerConfigOf } from "@/lib/steps/trigger";
+import { withSample } from "../flows/sample";
 import type { Connection } from "./connect";
 import type { Prisma } from "./generated/client";
 import { pageOf } from "./page";
@@ -33,7 +34,8 @@ function columnsOf(flow: Flow) {
     trigger: triggerConfigOf(flow).type,
     stepCount: allSteps(flow).length,
     updatedAt: new Date(),
-    hash: hashOf(text),
+    // Trying another Input ctx is no change that needs publishing.
+    hash: hashOf(stringifyJson(withSample(flow, undefined))),
     text,
   };
 }

@@ -6,7 +6,7 @@ import type { PassRecord, StepRecords } from "@/lib/flow/record";
 import type { InputCtx } from "@/lib/flow/schema";
 import type { RunPass, RunSteps } from "@/lib/sdk";
 import { passSummary } from "../runs/pass-summary";
-import { parseStored } from "./stored-json";
+import { hashOf, parseStored } from "./stored-json";
 
 const LARGE_VALUE_CHARS = 8192;
 const PASSES_A_PART = 100;
@@ -57,24 +57,44 @@ export const passesPrefix = (loopKey: string, outer: readonly number[]) => `pass
 export const passesPartName = (loopKey: string, outer: readonly number[], index: number) =>
   `${passesPrefix(loopKey, outer)}${Math.floor(index / PASSES_A_PART)}`;
 
+/** Gives a value's text, or for a large one the name of its part, which it adds to `parts` the first time. */
+function createValueWriter(parts: Part[]) {
+  type Written = { text: string } | { name: string };
+  const recent = new Map<Json, { value: Json; written: Written }>();
+  const names = new Map<string, string>();
+
+  function write(value: Json): Written {
+    const text = stringifyJson(value ?? null);
+    if (text.length < LARGE_VALUE_CHARS) return { text };
+    const hash = hashOf(text);
+    const name = names.get(hash) ?? `value/${names.size}`;
+    if (!names.has(hash)) parts.push({ name, text });
+    names.set(hash, name);
+    return { name };
+  }
+
+  // Steps mostly hand on the very same value, which then need not be written out again to be recognised.
+  return (value: Json): Written => {
+    // A Map tells long strings apart by length alone, and would compare each with all the others of its length.
+    const key = typeof value === "string" ? value.length : value;
+    const known = recent.get(key);
+    if (known && known.value === value) return known.written;
+    const written = write(value);
+    recent.set(key, { value, written });
+    return written;
+  };
+}
+
 export function packRun(content: RunContent): { detail: string; parts: Part[] } {
   const parts: Part[] = [];
-  // Steps mostly hand on the very same object, which then need not be written out again to be recognised.
-  const texts = new Map<Json, string>();
-  const largeNames = new Map<string, string>();
+  const writeValue = createValueWriter(parts);
 
   function document<Body>(build: (swap: Swap) => Body): string {
     const table = new Map<string, number>();
     const body = build((value) => {
-      const text = texts.get(value) ?? stringifyJson(value ?? null);
-      texts.set(value, text);
-      if (text.length < LARGE_VALUE_CHARS) return table.get(text) ?? table.set(text, table.size).size - 1;
-      if (!largeNames.has(text)) {
-        const name = `value/${largeNames.size}`;
-        largeNames.set(text, name);
-        parts.push({ name, text });
-      }
-      return largeNames.get(text) as string;
+      const written = writeValue(value);
+      if ("name" in written) return written.name;
+      return table.get(written.text) ?? table.set(written.text, table.size).size - 1;
     });
     return `{"values":[${[...table.keys()].join()}],"body":${stringifyJson(body)}}`;
   }

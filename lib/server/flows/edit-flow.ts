@@ -1,4 +1,3 @@
-import { isTrigger, triggerOf } from "@/lib/flow/graph";
 import type { Flow } from "@/lib/flow/schema";
 import { ApiError } from "@/lib/sdk";
 import type { Database, FlowRow } from "../db";
@@ -14,14 +13,6 @@ export async function saveDraft(db: Database, projectId: string, id: string, flo
   const saved = await db.flows.save(projectId, id, flow, revision);
   if (!saved) throw staleRevision(revision, await requireFlow(db, projectId, id));
   return saved;
-}
-
-/** Lets the editor save without sending a large Input ctx that has not changed. */
-export function withStoredSample(flow: Flow, stored: Flow): Flow {
-  const sample = triggerOf(stored)?.config.sample;
-  if (sample === undefined) return flow;
-  const steps = flow.steps.map((step) => (isTrigger(step) ? { ...step, config: { ...step.config, sample } } : step));
-  return { ...flow, steps };
 }
 
 export async function deleteFlow({ db, publisher, runs }: Services, projectId: string, id: string): Promise<void> {

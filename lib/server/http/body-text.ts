@@ -39,7 +39,8 @@ export function parseJsonBody(text: string, maxDepth: number): Json {
     return /\S/.test(text) ? parseJson(text, maxDepth) : {};
   } catch (error) {
     if (!(error instanceof JsonTextError)) throw error;
-    if (error.reason === "size") throw new ApiError(400, "TOO_DEEP", `The request body is refused: ${error.message}.`);
-    throw new ApiError(400, "INVALID_JSON", `The request body is not valid JSON: ${error.message}.`);
+    if (error.reason === "syntax")
+      throw new ApiError(400, "INVALID_JSON", `The request body is not valid JSON: ${error.message}.`);
+    throw new ApiError(400, "JSON_LIMIT", `The request body is refused: ${error.message}.`);
   }
 }

@@ -52,6 +52,16 @@ export function createRunService(db: Database, executor: Executor, settings: Set
     return run?.request.user.projectId === projectId ? run : undefined;
   }
 
+  /** Throws an `ApiError` when the server can take no more work. */
+  function assertHasRoom(): void {
+    if (phase !== "open") throw new ApiError(503, "UNAVAILABLE", "The server is stopping. Try again shortly.");
+    if (queue.isFull) {
+      const { maxActiveRuns, maxQueuedRuns } = settings;
+      const message = `The server is at its limit of ${maxActiveRuns} runs going and ${maxQueuedRuns} waiting. Try again shortly.`;
+      throw new ApiError(429, "QUEUE_FULL", message);
+    }
+  }
+
   async function idle(): Promise<void> {
     while (active.size > 0) await Promise.all([...active.values()].map(({ settled }) => settled));
   }
@@ -59,14 +69,10 @@ export function createRunService(db: Database, executor: Executor, settings: Set
   return {
     going,
 
-    /** Throws an `ApiError` when the server can take no more work. */
+    assertHasRoom,
+
     start(request: RunRequest): ActiveRun {
-      if (phase !== "open") throw new ApiError(503, "UNAVAILABLE", "The server is stopping. Try again shortly.");
-      if (queue.isFull) {
-        const { maxActiveRuns, maxQueuedRuns } = settings;
-        const message = `The server is at its limit of ${maxActiveRuns} runs going and ${maxQueuedRuns} waiting. Try again shortly.`;
-        throw new ApiError(429, "QUEUE_FULL", message);
-      }
+      assertHasRoom();
       return admit(request);
     },
 

@@ -69,7 +69,8 @@ async function answerCall(exchange: Exchange, url: URL, services: Services): Pro
   const takes = ({ config }: Listener) => config.methods.some((one) => one === method);
   const hook = hooks.find(takes);
   // A draft may not overhear the calls of another flow.
-  const waiting = captures.filter((capture) => takes(capture) && (!hook || hook.flowId === capture.flowId));
+  const flowId = (hook ?? captures.find(takes))?.flowId;
+  const waiting = captures.filter((capture) => takes(capture) && capture.flowId === flowId);
 
   if (!hook && waiting.length === 0) {
     const allowed = new Set([...hooks, ...captures].flatMap(({ config }) => config.methods));
@@ -77,6 +78,7 @@ async function answerCall(exchange: Exchange, url: URL, services: Services): Pro
     throw new ApiError(404, "NOT_FOUND", `No published flow answers ${url.pathname}.`);
   }
 
+  if (hook) services.runs.assertHasRoom();
   const eventFor = await readCall(exchange, url, segments, services.settings.limits);
   for (const capture of waiting) capture.deliver({ event: eventFor(capture) });
   return hook ? runHook(hook, { event: eventFor(hook) }, services) : jsonReply(202, { data: { captured: true } });

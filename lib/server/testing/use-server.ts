@@ -1,0 +1,37 @@
+import { afterAll, beforeAll, onTestFinished } from "vitest";
+import type { Environment } from "../settings";
+import { removeFolder, scratchFolder } from "./scratch";
+import { startTestServer, type TestServer } from "./test-server";
+import { startGate } from "./upstream";
+
+const REACH_UPSTREAMS = { RUNNEL_ALLOW_PRIVATE_HOSTS: "127.0.0.1" };
+
+/** One server for a file's tests. The object is filled in before the first of them. */
+export function sharedServer(environment?: Environment): TestServer {
+  const server = {} as TestServer;
+  beforeAll(async () => void Object.assign(server, await startTestServer({ ...REACH_UPSTREAMS, ...environment })));
+  afterAll(() => server.close());
+  return server;
+}
+
+/** These last as long as the test that asks for them. */
+export async function ownServer(environment?: Environment): Promise<TestServer> {
+  const server = await startTestServer({ ...REACH_UPSTREAMS, ...environment });
+  onTestFinished(server.close);
+  return server;
+}
+
+export async function ownGate() {
+  const gate = await startGate();
+  onTestFinished(gate.close);
+  return gate;
+}
+
+export function ownFolder(): string {
+  const folder = scratchFolder();
+  onTestFinished(() => removeFolder(folder));
+  return folder;
+}
+
+/** For `expect.poll`. It only catches a hang. */
+export const PATIENTLY = { timeout: 60_000, interval: 10 };
