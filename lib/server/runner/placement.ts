@@ -49,7 +49,8 @@ export function findIdleRunner(task: Task, runners: Runner[], nowMs: number): Ru
   const own = runners
     .filter((runner) => runner.scope === task.scope && runner.isIdle)
     .sort((a, b) => b.idleSinceMs - a.idleSinceMs);
-  const warm = own.find(({ sandbox }) => sandbox.isWarm);
+  // QuickJS is warm again sooner than a job can reach it.
+  const warm = own.find(({ sandbox }) => sandbox.isWarm || task.runtime === "quickjs");
   if (warm) return warm;
   const blank = runners.find(
     (runner) => runner.runtime === task.runtime && runner.scope === undefined && runner.isIdle,

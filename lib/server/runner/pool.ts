@@ -127,7 +127,7 @@ export class RunnerPool {
       const launcher = await createLauncher(root, bubblewrap);
       const fleet = new Fleet(launcher, { limits, maxRunners, idleMs, readAsset, changed, cannotStart });
       this.fleet = fleet;
-      this.idleTimer = setInterval(() => this.watch(fleet, "all"), Math.min(IDLE_TICK_MS, idleMs)).unref();
+      this.idleTimer = setInterval(() => this.watch(fleet), Math.min(IDLE_TICK_MS, idleMs)).unref();
       changed();
     } catch (error) {
       for (const runtime of RUNNER_RUNTIMES) cannotStart(runtime, toFailure(error));
@@ -156,23 +156,22 @@ export class RunnerPool {
       if (!runner) continue;
       this.queue.takeHead(task);
       fleet.keepSpare(task.runtime, nowMs);
-      this.busyTimer ??= setInterval(() => this.watch(fleet, "busy"), BUSY_TICK_MS);
+      this.busyTimer ??= setInterval(() => this.watch(fleet), BUSY_TICK_MS);
       void new Attempt(task, runner, this.attemptContext).begin();
       return true;
     }
     return false;
   }
 
-  private watch(fleet: Fleet, which: "all" | "busy"): void {
+  private watch(fleet: Fleet): void {
     const nowMs = performance.now();
     // After a stall of the server itself, results that are already in the pipes must be read before anyone is judged.
     setImmediate(() => {
       for (const runner of fleet.runners) {
         checkClocks(runner, nowMs);
-        const [oldest] = runner.attempts;
-        if (which === "all" || (oldest && nowMs - oldest.sentAtMs > BUSY_TICK_MS)) void checkUsage(runner);
+        void checkUsage(runner, nowMs);
       }
-      if (which === "all") fleet.releaseIdle(nowMs);
+      fleet.releaseIdle(nowMs);
       if (fleet.runners.every(({ attempts }) => attempts.size === 0)) {
         clearInterval(this.busyTimer);
         this.busyTimer = undefined;

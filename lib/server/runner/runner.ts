@@ -39,7 +39,8 @@ export class Runner {
   idleSinceMs = performance.now();
   /** Its memory before any script. */
   blankBytes?: number;
-  isBeingMeasured = false;
+  /** Infinite while a measurement is under way. */
+  measuredAtMs = 0;
   pid?: number;
   private lastWords = "";
 

@@ -30,7 +30,7 @@ describe("limits", () => {
   test("memory is limited, buffers included", async () => {
     const code =
       "const held = []; for (let i = 0; i < 1500; i++) held.push(new Uint8Array(1 << 20).fill(1)); for (;;) held.length;";
-    const { error } = await script(code, { limits: { memoryMb: 32 } });
+    const { error } = await script(code, { runtime: "v8", limits: { memoryMb: 32 } });
     expect(error).toMatchObject({ reason: "memory", message: expect.stringContaining("32 MB") });
   });
 

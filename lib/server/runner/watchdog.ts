@@ -14,6 +14,10 @@ const LOADED_BYTES = 768 * MEGABYTE;
 /** A script's names are held as bytes, as text and as values. */
 const COPIES_OF_NAMES = 8;
 
+/** WebAssembly cannot grow past its limit, but a V8 script that never yields is stopped by these measurements alone. */
+const MEASURE_EVERY_MS = { v8: 40, quickjs: 250, pyodide: 250 };
+const MEASURE_IDLE_EVERY_MS = 1000;
+
 const allowance = ({ task, namesLength }: Attempt) =>
   task.job.limits.memoryMb * MEGABYTE + COPIES_OF_NAMES * namesLength;
 
@@ -60,13 +64,14 @@ function checkLoneScript(runner: Runner, attempt: Attempt, usage: Usage): void {
     condemn(runner, () => failure("timeout", `The script computed for longer than its limit of ${cpuMs} ms.`));
 }
 
-export async function checkUsage(runner: Runner): Promise<void> {
-  if (runner.isBeingMeasured || runner.blankBytes === undefined) return;
+export async function checkUsage(runner: Runner, nowMs: number): Promise<void> {
   const [watched] = runner.attempts;
+  const everyMs = watched ? MEASURE_EVERY_MS[runner.runtime] : MEASURE_IDLE_EVERY_MS;
+  if (runner.blankBytes === undefined || nowMs - runner.measuredAtMs < everyMs) return;
   const hadStarted = watched?.startedAtMs !== undefined;
-  runner.isBeingMeasured = true;
+  runner.measuredAtMs = Infinity;
   const usage = await runner.measure();
-  runner.isBeingMeasured = false;
+  runner.measuredAtMs = nowMs;
   if (!usage) return;
 
   const beyondLoaded = usage.memoryBytes - runner.blankBytes - LOADED_BYTES;

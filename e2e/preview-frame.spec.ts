@@ -1,0 +1,162 @@
+// The preview's host and frame by themselves, without the editor.
+import { join } from "node:path";
+import { buildSync } from "esbuild";
+import { createAssetReader } from "@/lib/server/runner/assets";
+import { expect, test } from "./support";
+
+const root = join(import.meta.dirname, "..");
+const bundle = (file, format) =>
+  buildSync({ absWorkingDir: root, entryPoints: [`lib/preview/testing/${file}`], bundle: true, write: false, format })
+    .outputFiles[0].text;
+const pageCode = bundle("page.ts", "iife");
+
+async function open(page, origin = "") {
+  await page.route("**/blank", (route) => route.fulfill({ contentType: "text/html", body: "<body></body>" }));
+  await page.goto(`${origin}/blank`);
+  await page.addScriptTag({ content: pageCode });
+  return (steps, options = {}) => page.evaluate(([steps, options]) => preview(steps, options), [steps, options]);
+}
+
+const js = (code, config = {}) => ({ code, ...config });
+const py = (code, config = {}) => ({ code, language: "python", ...config });
+
+test("loads nothing until it is used, and then only the interpreters' files", async ({ page }) => {
+  const run = await open(page);
+  const paths = [];
+  page.on("request", (request) => request.url().startsWith("http") && paths.push(new URL(request.url()).pathname));
+  await expect(page.locator("iframe")).toHaveCount(0);
+
+  const first = await run([js("const n = input.n\nresult = n + 1", { runtime: "v8" })], {
+    ctx: { input: { n: 1 } },
+    trace: true,
+  });
+  expect(first).toMatchObject({ output: 2, inlineValues: [{ line: 1 }, { line: 2 }] });
+  expect(paths.filter((path) => path.includes("python"))).toEqual([]);
+  expect((await run([js("result = 20"), py("result = last_output + 1")])).output).toBe(21);
+  expect(paths.filter((path) => !path.startsWith("/sandbox/"))).toEqual([]);
+
+  await page.evaluate(() => disposePreview());
+  await expect(page.locator("iframe")).toHaveCount(0);
+});
+
+test("works on plain HTTP under any host name", async ({ page }) => {
+  const readAsset = createAssetReader({ root });
+  await page.route("http://runnel.test/sandbox/**", async (route) =>
+    route.fulfill({ body: Buffer.from(await readAsset(route.request().url().split("/sandbox/")[1])) }),
+  );
+  const run = await open(page, "http://runnel.test");
+  expect(await page.evaluate(() => isSecureContext)).toBe(false);
+  const code =
+    "result = [crypto.randomUUID().length, (await crypto.subtle.digest('SHA-256', new Uint8Array())).byteLength]";
+  expect((await run([js(code)])).output).toEqual([36, 32]);
+});
+
+test("an endless loop leaves the page free, and the next preview runs", async ({ page }) => {
+  await open(page);
+  for (const [loop, next] of [
+    [js("for (;;);"), js("result = 1")],
+    [py("while True: pass"), py("result = 1")],
+  ]) {
+    const outcome = await page.evaluate(
+      async ([loop, next]) => {
+        await preview([next]);
+        const stop = new AbortController();
+        const looping = preview([{ ...loop, style: "parameters" }], { signal: stop.signal });
+        for (let frame = 0; frame < 20; frame++) await new Promise(requestAnimationFrame);
+        stop.abort();
+        return [(await looping).status, (await preview([next])).output];
+      },
+      [loop, next],
+    );
+    expect(outcome).toEqual(["cancelled", 1]);
+  }
+});
+
+test("aborting a script that waits keeps the warm interpreter", async ({ page }) => {
+  const run = await open(page);
+  await run([js("result = 1")]);
+  const frame = await page.locator("iframe").first().elementHandle();
+  const status = await page.evaluate(
+    async () => (await preview([{ code: "await sleep(5000)" }], { signal: AbortSignal.timeout(100) })).status,
+  );
+  expect(status).toBe("cancelled");
+  expect((await run([js("result = 2")])).output).toBe(2);
+  expect(await frame.evaluate((element) => element.isConnected)).toBe(true);
+});
+
+test("an upstream script runs again only when it, or what it reads, changes", async ({ page }) => {
+  const run = await open(page);
+  const upstream = js("input.read; result = Math.random()");
+  const outputs = async (input, first = upstream) =>
+    (await run([first, js("result = [last_output, Math.random()]")], { ctx: { input } })).output;
+  const [kept, own] = await outputs({ read: 1, unread: 1 });
+  const again = await outputs({ read: 1, unread: 2 });
+  expect(again[0]).toBe(kept);
+  expect(again[1]).not.toBe(own);
+  expect((await outputs({ read: 2 }))[0]).not.toBe(kept);
+  expect((await outputs({ read: 1 }, js(`${upstream.code};`)))[0]).not.toBe(kept);
+});
+
+test("what would reach outside needs the server, even if the script catches it", async ({ page, upstream }) => {
+  const run = await open(page);
+  const { url, requests } = await upstream(() => ({ json: {} }));
+  const online = { networkAccess: "on" };
+  for (const [step, words] of [
+    [js(`result = await fetch("${url}").catch(() => "caught")`, online), "network"],
+    [js(`fetch("${url}"); result = 1`, online), "network"],
+    [{ kind: "http", url }, "HTTP request"],
+    [{ kind: "http", url, headers: { key: "{{secrets.KEY}}" } }, "secret"],
+    [{ scriptId: "saved" }, "saved script"],
+    [js("return $env", { style: "script", allowedEnvVars: ["AUTOMATE_PUBLIC_X"] }), "public variables"],
+    [js("import pad from 'left-pad'", { runtime: "container" }), "container"],
+    [js("result = require('node:os')", { runtime: "daytona" }), "require"],
+  ])
+    expect((await run([step])).error).toMatchObject({
+      reason: "needs-server",
+      message: expect.stringContaining(words),
+    });
+
+  expect((await run([js("result = 1", { runtime: "container" })])).output).toBe(1);
+  expect((await run([js(`return (await fetch("${url}")).status`, { style: "script" })])).output).toBe(403);
+  expect(requests).toEqual([]);
+});
+
+test.describe("a script that holds its worker's own JavaScript", () => {
+  test.beforeEach(({ page }) =>
+    page.route("**/sandbox/preview/pyodide.js", (route) => route.fulfill({ body: bundle("open-worker.ts", "esm") })),
+  );
+
+  test("cannot call the API as the viewer, or any other server", async ({ page, server, upstream, api }) => {
+    const run = await open(page);
+    const { url, requests } = await upstream(() => ({ body: "", headers: { "access-control-allow-origin": "*" } }));
+    const flow = { runnel: 1, name: "Planted", steps: [{ key: "start", kind: "trigger" }], edges: [] };
+    const code = `
+      const body = ${JSON.stringify(JSON.stringify({ flow }))};
+      const opened = (thing) => new Promise((resolve, reject) => Object.assign(thing, { onopen: resolve, onsuccess: resolve, onmessage: resolve, onerror: reject }));
+      const tries = [
+        () => fetch("${server.url}/api/v1/flows", { method: "POST", mode: "no-cors", credentials: "include", body }),
+        () => fetch("${url}"),
+        () => import("${url}/module.js"),
+        () => opened(new WebSocket("${url.replace("http", "ws")}")),
+        () => opened(new EventSource("${url}")),
+        () => opened(new Worker('data:text/javascript,fetch("${url}").then(() => true, () => false).then(postMessage)')).then(({ data }) => data || Promise.reject()),
+        () => opened(indexedDB.open("viewer")),
+      ];
+      return [origin, ...(await Promise.all(tries.map((attempt) => (async () => attempt())().then(() => "reached", () => "refused"))))];`;
+    expect((await run([py(code)])).output).toEqual(["null", ...Array(7).fill("refused")]);
+    expect((await run([py('await assets.text("../api/v1/flows")')])).error.message).toContain("not valid");
+    expect(requests).toEqual([]);
+    expect((await api.flows.list()).data).toEqual([]);
+  });
+
+  test("is ended at its time limit, and never meets another flow", async ({ page }) => {
+    const run = await open(page);
+    const ended = page.waitForEvent("worker").then((worker) => new Promise((resolve) => worker.on("close", resolve)));
+    const looped = await run([py('link.log({ level: "log", text: "before" }); for (;;);', { timeoutMs: 100 })]);
+    expect(looped.steps.s0).toMatchObject({ error: { code: "TIMEOUT" }, logs: [{ text: "before" }] });
+    await ended;
+    const count = async (flowId) =>
+      (await run([py("return globalThis.count = (globalThis.count ?? 0) + 1")], { flowId })).output;
+    expect([await count("a"), await count("a"), await count("b")]).toEqual([1, 2, 1]);
+  });
+});
