@@ -96,7 +96,7 @@ export function StepCard(props: StepCardProps) {
         >
           <div className="mb-0.5 flex h-5 items-center gap-1.5">
             <KindIcon kind={step.kind} className={cn(step.disabled && "grayscale")} />
-            <span className={cn("mr-auto truncate font-medium", step.disabled && "line-through")}>
+            <span data-title className={cn("mr-auto truncate font-medium", step.disabled && "line-through")}>
               {step.name || step.key}
             </span>
             {step.pinned && <Pin role="img" aria-label="Pinned" className="text-info" />}
