@@ -1,6 +1,7 @@
-import { Activity, CalendarClock, Copy, Download, Ellipsis, MousePointerClick, Trash2, Webhook } from "lucide-react";
+import { Activity, Copy, Download, Ellipsis, Trash2 } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
+import { Source } from "@/components/runs/source";
 import {
   Badge,
   IconButton,
@@ -17,12 +18,6 @@ import {
 } from "@/components/ui";
 import type { FlowSummary } from "@/lib/sdk";
 import type { FlowActions } from "./use-flow-actions";
-
-export const TRIGGERS = {
-  manual: { label: "Manual", icon: <MousePointerClick /> },
-  webhook: { label: "Webhook", icon: <Webhook /> },
-  schedule: { label: "Schedule", icon: <CalendarClock /> },
-};
 
 export function FlowTable({ flows, actions }: { flows: FlowSummary[]; actions: FlowActions }) {
   return (
@@ -50,7 +45,6 @@ export function FlowTable({ flows, actions }: { flows: FlowSummary[]; actions: F
 
 function FlowRow({ flow, actions }: { flow: FlowSummary; actions: FlowActions }) {
   const { id, name, description, published, hasUnpublishedChanges, lastRun, updatedAt } = flow;
-  const trigger = TRIGGERS[flow.trigger];
   const router = useRouter();
   return (
     <Tr>
@@ -61,10 +55,7 @@ function FlowRow({ flow, actions }: { flow: FlowSummary; actions: FlowActions })
         <span className="text-xs">{description}</span>
       </Td>
       <Td>
-        <span className="flex items-center gap-1.5 text-xs text-muted">
-          {trigger.icon}
-          {trigger.label}
-        </span>
+        <Source source={flow.trigger} />
       </Td>
       <Td>
         <span className="flex items-center gap-1">

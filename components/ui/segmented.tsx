@@ -8,7 +8,7 @@ import { Tooltip } from "./tooltip";
 interface SegmentedProps<Value extends string> {
   label: string;
   value: Value | undefined;
-  onChange(value: Value): void;
+  onChange(value: NoInfer<Value>): void;
   options: readonly { value: Value; label: string; icon?: ReactNode; disabled?: boolean }[];
   size?: "sm" | "md";
   /** Shows only the icons, with the labels as tooltips. */

@@ -19,7 +19,7 @@ export interface SelectOption<Value extends string = string> {
 
 interface SelectProps<Value extends string> {
   value: Value | undefined;
-  onChange(value: Value): void;
+  onChange(value: NoInfer<Value>): void;
   options: readonly SelectOption<Value>[];
   /** The accessible name, when there is no `Field` around it. */
   label?: string;

@@ -2,6 +2,7 @@ import { allSteps } from "@/lib/flow/graph";
 import { valueAt, type JsonObject } from "@/lib/flow/json";
 import type { Flow, Step } from "@/lib/flow/schema";
 import { parseTemplate, pathsOf, placeholdersIn, type Placeholder } from "@/lib/flow/template-syntax";
+import { STYLES } from "@/lib/script/styles";
 import { codeConfig } from "@/lib/steps/code/config";
 import { httpConfig } from "@/lib/steps/http/config";
 import { triggerConfig } from "@/lib/steps/trigger/config";
@@ -59,7 +60,7 @@ const TARGETS: Record<string, (config: JsonObject, vars: JsonObject) => Target[]
     const network = runtime === "daytona" ? "on" : networkAccess;
     return [
       ...all("host", network === "on" ? [ANY] : network === "off" ? [] : network.allowedHostnames),
-      ...all("collection", collections ?? (style === "script" ? [ANY] : [])),
+      ...all("collection", collections ?? STYLES[style].defaultCollections ?? []),
       ...all("tool", tools),
       ...all("variable", allowedEnvVars),
       ["script", scriptId],
@@ -71,7 +72,9 @@ const TARGETS: Record<string, (config: JsonObject, vars: JsonObject) => Target[]
 /** A fallback runs with its own settings laid over the step's. */
 const configsOf = ({ config, onError }: Step): JsonObject[] => [
   config,
-  ...(onError?.fallbacks ?? []).flatMap((fallback) => ("config" in fallback ? { ...config, ...fallback.config } : [])),
+  ...(onError?.fallbacks ?? []).flatMap((fallback) =>
+    "config" in fallback ? [{ ...config, ...fallback.config }] : [],
+  ),
 ];
 
 function reachOf(flow: Flow): Map<string, Reach> {

@@ -1,0 +1,51 @@
+import { RUN_STATUSES } from "@/lib/flow/record";
+import type { RunFilter, RunStatsQuery } from "@/lib/sdk";
+import { RUN_SOURCES } from "@/lib/sdk/runs";
+
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
+
+export const RANGES = [
+  { value: "hour", label: "Last hour", buckets: 60, bucketMs: MINUTE },
+  { value: "day", label: "Last 24 hours", buckets: 48, bucketMs: HOUR / 2 },
+  { value: "week", label: "Last 7 days", buckets: 56, bucketMs: 3 * HOUR },
+  { value: "month", label: "Last 30 days", buckets: 60, bucketMs: 12 * HOUR },
+  // The chart needs a start, so here it shows the last 30 days.
+  { value: "all", label: "Any time", buckets: 60, bucketMs: 12 * HOUR },
+] as const;
+const DEFAULT_RANGE = RANGES[1];
+
+/** The filters as the page's address holds them. A value that means nothing is ignored. */
+export function readFilters(query: Pick<URLSearchParams, "get">, flowId?: string) {
+  const bucket = Number(query.get("bucket") || NaN);
+  return {
+    flowId: flowId ?? (query.get("flow") || undefined),
+    status: RUN_STATUSES.find((status) => status === query.get("status")),
+    source: RUN_SOURCES.find((source) => source === query.get("source")),
+    range: RANGES.find(({ value }) => value === query.get("range")) ?? DEFAULT_RANGE,
+    /** The start of the chart's column that the list is narrowed to. */
+    bucket: bucket >= 0 && bucket <= Date.now() ? bucket : undefined,
+  };
+}
+export type Filters = ReturnType<typeof readFilters>;
+
+const span = (startMs: number, lengthMs: number) => ({
+  since: new Date(startMs).toISOString(),
+  until: new Date(startMs + lengthMs).toISOString(),
+});
+
+/** Columns start on round local times, so that they stay put as the chart refreshes. */
+export function statsQueryOf(
+  { flowId, status, source, range: { buckets, bucketMs } }: Filters,
+  now: Date,
+): RunStatsQuery {
+  const intoBucket = (now.getTime() - now.getTimezoneOffset() * MINUTE) % bucketMs;
+  const start = now.getTime() - intoBucket - (buckets - 1) * bucketMs;
+  return { flowId, status, source, buckets, ...span(start, buckets * bucketMs) };
+}
+
+export function listFilterOf(filters: Filters, now: Date): RunFilter {
+  const { flowId, status, source, range, bucket } = filters;
+  if (bucket !== undefined) return { flowId, status, source, ...span(bucket, range.bucketMs) };
+  return { flowId, status, source, since: range.value === "all" ? undefined : statsQueryOf(filters, now).since };
+}

@@ -1,0 +1,99 @@
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { ChevronDown, ChevronRight, PencilLine, RotateCw, Square } from "lucide-react";
+import Link from "next/link";
+import { useRouter } from "next/navigation";
+import { api, runQuery } from "@/components/shell/api";
+import { PageHeader } from "@/components/shell/page-header";
+import { Button, formatDuration, Menu, MenuItem, RelativeTime, StatusBadge, toastError, useNow } from "@/components/ui";
+import type { RunDetail } from "@/lib/sdk";
+import { editorHref, runHref, runsHref } from "./links";
+import { Source, whatRan } from "./source";
+
+export function RunHeader({ run, hasStarted, tabOf }: { run: RunDetail; hasStarted: boolean; tabOf?: string }) {
+  const now = useNow(run.finishedAt ? null : 1000);
+  const elapsedMs = Math.max(0, Math.round((now - Date.parse(run.createdAt)) / 1000) * 1000);
+  const title = (
+    <>
+      <Link href={runsHref(tabOf)} className="rounded font-medium text-muted hover:text-fg">
+        Runs
+      </Link>
+      <ChevronRight className="text-faint" />
+      <span className="max-w-64 truncate">{tabOf ? whatRan(run) : run.flowName}</span>
+    </>
+  );
+  return (
+    <PageHeader title={title}>
+      <div className="flex flex-1 items-center gap-3.5 text-xs whitespace-nowrap text-muted">
+        <span role="status" className="flex">
+          <StatusBadge status={run.status === "queued" && hasStarted ? "running" : run.status} />
+        </span>
+        <Source source={run.source} />
+        {!tabOf && <span>{whatRan(run)}</span>}
+        <RelativeTime at={run.createdAt} />
+        <span className="tabular-nums">{formatDuration(run.finishedAt ? (run.durationMs ?? 0) : elapsedMs)}</span>
+      </div>
+      {run.flowId && run.finishedAt && (
+        <Button asChild icon={<PencilLine />}>
+          <Link href={editorHref(run)}>Load into the editor</Link>
+        </Button>
+      )}
+      {run.finishedAt ? <RunAgain run={run} tabOf={tabOf} /> : <Cancel runId={run.id} />}
+    </PageHeader>
+  );
+}
+
+function Cancel({ runId }: { runId: string }) {
+  const client = useQueryClient();
+  const { mutate, isPending } = useMutation({
+    mutationFn: () => api.runs.cancel(runId),
+    onSuccess: () => client.invalidateQueries({ queryKey: runQuery(runId).queryKey }),
+    onError: (error) => toastError("Could not cancel the run", error),
+  });
+  return (
+    <Button icon={<Square />} loading={isPending} onClick={() => mutate()}>
+      Cancel run
+    </Button>
+  );
+}
+
+function RunAgain({ run, tabOf }: { run: RunDetail; tabOf?: string }) {
+  const router = useRouter();
+  const { mutate, isPending } = useMutation({
+    mutationFn: (flow?: RunDetail["flow"]) =>
+      api.runs.start({
+        flow,
+        flowId: run.flowId ?? undefined,
+        ctx: run.ctx,
+        mode: run.mode,
+        step: run.step ?? undefined,
+        fromRunId: run.mode === "last-run" ? run.id : undefined,
+        wait: false,
+      }),
+    onSuccess: ({ id }) => router.push(runHref(id, tabOf)),
+    onError: (error) => toastError("Could not start the run", error),
+  });
+  return (
+    <Menu
+      trigger={
+        <Button icon={<RotateCw />} loading={isPending}>
+          Run again
+          <ChevronDown className="text-faint" />
+        </Button>
+      }
+    >
+      <MenuItem
+        description="The same steps on the same input. Requests are sent again."
+        onSelect={() => mutate(run.flow)}
+      >
+        As it was
+      </MenuItem>
+      <MenuItem
+        disabled={!run.flowId}
+        description="The saved draft on the same input, to try a fix."
+        onSelect={() => mutate(undefined)}
+      >
+        With the current draft
+      </MenuItem>
+    </Menu>
+  );
+}

@@ -1,0 +1,102 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { SearchX } from "lucide-react";
+import Link from "next/link";
+import { useState } from "react";
+import { RunGraph } from "@/components/canvas/run-graph";
+import { runQuery } from "@/components/shell/api";
+import { Button, EmptyState, ErrorState, LoadingState, Notice, Split } from "@/components/ui";
+import { findStep } from "@/lib/flow/graph";
+import { ApiError, type RunDetail } from "@/lib/sdk";
+import { runsHref } from "./links";
+import { RunHeader } from "./run-header";
+import { RunPanel } from "./run-panel";
+import { culpritOf, type Passes } from "./shown-run";
+import { StepPanel } from "./step-panel";
+import { Timeline } from "./timeline";
+import { useShownRun } from "./use-run";
+
+/** One run. With `flowId` it is shown within that flow's Runs tab. */
+export function RunPage({ runId, flowId }: { runId: string; flowId?: string }) {
+  const { data, error, refetch } = useQuery(runQuery(runId));
+  if (data) return <RunView run={data} tabOf={flowId} readError={error} />;
+  if (!error) return <LoadingState label="Opening the run" />;
+  if (!(error instanceof ApiError && error.status === 404))
+    return <ErrorState title="Could not load the run" error={error} onRetry={refetch} />;
+  return (
+    <EmptyState
+      icon={<SearchX />}
+      title="There is no such run"
+      description="Runs are deleted with their flow, and when they pass the retention period."
+      action={
+        <Button asChild>
+          <Link href={runsHref(flowId)}>All runs</Link>
+        </Button>
+      }
+    />
+  );
+}
+
+function RunView({ run, tabOf, readError }: { run: RunDetail; tabOf?: string; readError: Error | null }) {
+  const [picked, setPicked] = useState<Passes>(new Map());
+  const { shown, running, passError, retryPasses } = useShownRun(run, picked);
+  // Until the person picks a step, a failed run shows the one to blame, and a test the one that it tested.
+  const [chosen, setChosen] = useState<string | null>();
+  const blamed = run.status === "failed" && run.error?.step ? culpritOf(run.flow, shown.steps, run.error.step) : null;
+  const selected = chosen === undefined ? (blamed ?? run.step) : chosen;
+  const step = selected === null ? undefined : findStep(run.flow, selected)?.step;
+
+  function showPass(loopKey: string, index: number) {
+    setChosen(selected);
+    setPicked(new Map(picked).set(loopKey, index));
+  }
+
+  return (
+    <div className="flex h-full flex-col bg-surface">
+      <RunHeader run={run} hasStarted={running.size > 0} tabOf={tabOf} />
+      {readError && !run.finishedAt && (
+        <Notice tone="warning" className="rounded-none border-b px-5">
+          {readError.message} Trying again.
+        </Notice>
+      )}
+      {passError && (
+        <Notice
+          tone="danger"
+          className="rounded-none border-b px-5"
+          action={
+            <Button size="sm" onClick={() => retryPasses()}>
+              Try again
+            </Button>
+          }
+        >
+          The loop's pass could not be loaded. {passError.message}
+        </Notice>
+      )}
+      <Split id="run-panel" label="Resize the details" defaultSize={460} minSize={340} minRest={360} className="flex-1">
+        <Split id="run-timeline" label="Resize the timeline" direction="column" defaultSize={240} minSize={64}>
+          <RunGraph flow={run.flow} steps={shown.steps} running={running} selected={selected} onSelect={setChosen} />
+          <Timeline
+            run={run}
+            shown={shown}
+            running={running}
+            selected={selected}
+            onSelect={setChosen}
+            onShowPass={showPass}
+          />
+        </Split>
+        {step ? (
+          <StepPanel
+            run={run}
+            shown={shown}
+            step={step}
+            isRunning={running.has(step.key)}
+            onClose={() => setChosen(null)}
+          />
+        ) : (
+          <RunPanel run={run} />
+        )}
+      </Split>
+    </div>
+  );
+}

@@ -1,0 +1,22 @@
+import { CalendarClock, MousePointerClick, Siren, Webhook } from "lucide-react";
+import type { RunSummary } from "@/lib/sdk";
+
+export const SOURCES = {
+  manual: { label: "Manual", icon: <MousePointerClick /> },
+  webhook: { label: "Webhook", icon: <Webhook /> },
+  schedule: { label: "Schedule", icon: <CalendarClock /> },
+  failure: { label: "On failure", icon: <Siren /> },
+};
+
+/** What starts a flow, or started a run. */
+export function Source({ source }: { source: keyof typeof SOURCES }) {
+  return (
+    <span className="flex items-center gap-1.5 text-xs text-muted">
+      {SOURCES[source].icon}
+      {SOURCES[source].label}
+    </span>
+  );
+}
+
+export const whatRan = ({ version, step }: RunSummary): string =>
+  step ? `Test of ${step}` : version === null ? "Draft" : `Version ${version}`;

@@ -1,0 +1,160 @@
+import { PencilLine, X } from "lucide-react";
+import Link from "next/link";
+import { useMemo, useState } from "react";
+import { DataView, FailureView, LogView } from "@/components/data-view";
+import { KindIcon } from "@/components/editor/kind-icon";
+import {
+  Badge,
+  Button,
+  EmptyState,
+  formatCount,
+  formatDuration,
+  IconButton,
+  LoadingState,
+  Notice,
+  StatusBadge,
+  Tab,
+  TabList,
+  TabPanel,
+  Tabs,
+} from "@/components/ui";
+import type { JsonObject } from "@/lib/flow/json";
+import type { Step } from "@/lib/flow/schema";
+import { commonNames } from "@/lib/flow/scope";
+import type { RunDetail, RunStep } from "@/lib/sdk";
+import { Facts } from "./facts";
+import { editorHref } from "./links";
+import { passesAround, scopeOf, stepRecord, type ShownRun } from "./shown-run";
+
+interface StepPanelProps {
+  run: RunDetail;
+  shown: ShownRun;
+  step: Step;
+  isRunning: boolean;
+  onClose(): void;
+}
+
+const SOURCES = { pinned: "Pinned output", recorded: "From an earlier run" };
+
+/** The text that an error's line counts in. There is none to show when the source came from elsewhere. */
+function sourceOf({ config, onError }: Step): string | undefined {
+  if (config.scriptId != null || config.codeFrom != null || onError?.action === "fallbacks") return undefined;
+  const source = config.code ?? config.expression;
+  return typeof source === "string" ? source : undefined;
+}
+
+function useSeen(run: RunDetail, shown: ShownRun, key: string): JsonObject | undefined {
+  return useMemo(() => {
+    const scope = scopeOf(run, shown, key);
+    // What is particular to this step comes first.
+    return scope && { ...scope.pass, last_output: scope.lastOutput, ...commonNames(scope) };
+  }, [run, shown, key]);
+}
+
+export function StepPanel({ run, shown, step, isRunning, onClose }: StepPanelProps) {
+  const record = isRunning ? undefined : stepRecord(shown.steps, step.key);
+  const seen = useSeen(run, shown, step.key);
+  const passes = passesAround(run.flow, shown, step.key);
+  const failure = record?.status === "failed" ? record.error : null;
+  // A tab that the person chose stays as they walk through the steps.
+  const [chosen, setChosen] = useState<string>();
+  const first = failure ? "error" : "output";
+  const tab = chosen === undefined || chosen === "error" ? first : chosen;
+
+  const input = seen ? (
+    <DataView label="Step input" root={[]} value={seen} />
+  ) : (
+    <EmptyState
+      title="No input to show"
+      description={run.finishedAt ? "The run did not reach this step." : "It shows when the run ends."}
+    />
+  );
+
+  return (
+    <section aria-label={`Step ${step.key}`} className="flex h-full flex-col bg-surface">
+      <div className="flex h-11 shrink-0 items-center gap-2 pr-2 pl-3.5">
+        <KindIcon kind={step.kind} />
+        <h2 className="truncate font-mono font-medium">{step.key}</h2>
+        {(isRunning || record) && <StatusBadge status={record?.status ?? "running"} />}
+        {passes.length > 0 && <Badge>Pass {passes.map((index) => formatCount(index + 1)).join(" › ")}</Badge>}
+        {record?.source && <Badge tone="info">{SOURCES[record.source]}</Badge>}
+        <span className="flex-1" />
+        {run.flowId && seen && run.finishedAt && (
+          <Button asChild size="sm" variant={failure ? "primary" : "secondary"} icon={<PencilLine />}>
+            <Link href={editorHref(run, step.key, passes)}>
+              {failure ? "Fix with this input" : "Edit with this input"}
+            </Link>
+          </Button>
+        )}
+        <IconButton size="sm" label="Show the whole run" icon={<X />} onClick={onClose} />
+      </div>
+      {!record || record.status === "skipped" ? (
+        <div className="min-h-0 flex-1 border-t">
+          {isRunning ? <LoadingState label="Running" /> : <NotRun isSkipped={!!record} isOver={!!run.finishedAt} />}
+        </div>
+      ) : (
+        <Tabs value={tab} onValueChange={setChosen} className="flex-1">
+          <TabList label="About this step">
+            {failure && <Tab value="error">Error</Tab>}
+            <Tab value="output">Output</Tab>
+            <Tab value="input">Input</Tab>
+            <Tab value="logs" count={record.logs.length + record.warnings.length}>
+              Logs
+            </Tab>
+            <Tab value="stats">Stats</Tab>
+          </TabList>
+          {failure && (
+            <TabPanel value="error" className="overflow-y-auto">
+              <div className="flex h-full flex-col">
+                {record.port && (
+                  <Notice className="mx-3 mt-3">This step handles its errors, so the run went on.</Notice>
+                )}
+                <FailureView failure={failure} code={sourceOf(step)} />
+                <h3 className="border-t px-3.5 pt-2.5 text-xs font-medium">The input that caused it</h3>
+                <div className="min-h-48 flex-1 basis-0">{input}</div>
+              </div>
+            </TabPanel>
+          )}
+          <TabPanel value="output">
+            {record.status === "succeeded" || record.port ? (
+              <DataView label="Output" root={["steps", step.key]} value={record.output} />
+            ) : (
+              <EmptyState title="No output" description="The step ended before it gave one." />
+            )}
+          </TabPanel>
+          <TabPanel value="input">{input}</TabPanel>
+          <TabPanel value="logs">
+            <LogView logs={record.logs} warnings={record.warnings} />
+          </TabPanel>
+          <TabPanel value="stats" className="overflow-y-auto">
+            <Stats record={record} />
+          </TabPanel>
+        </Tabs>
+      )}
+    </section>
+  );
+}
+
+function NotRun({ isSkipped, isOver }: { isSkipped: boolean; isOver: boolean }) {
+  if (isSkipped) return <EmptyState title="Skipped" description="The run took no edge that leads to this step." />;
+  return <EmptyState title={isOver ? "This step did not run" : "Waiting for the steps before it"} />;
+}
+
+function Stats({ record: { stats, limits, attempts, startedAtMs, port, passCount } }: { record: RunStep }) {
+  return (
+    <Facts
+      facts={{
+        Started: startedAtMs === undefined ? undefined : `${formatDuration(startedAtMs)} into the run`,
+        Time: formatDuration(stats.wallTimeMs),
+        "CPU time": formatDuration(stats.cpuTimeMs),
+        Attempts: attempts,
+        Passes: passCount && formatCount(passCount),
+        Requests: formatCount(stats.fetchCount),
+        "Collection calls": formatCount(stats.dbQueryCount),
+        "Left by the port": port,
+        "Time limit": limits && formatDuration(limits.timeoutMs),
+        "Memory limit": limits && `${limits.memoryMb} MB`,
+      }}
+    />
+  );
+}
