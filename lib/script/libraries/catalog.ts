@@ -53,8 +53,7 @@ export const findLibrary = (specifier: string, { internal = false }: { internal?
   ROUTES.find((route) => route.pattern.test(specifier) && (internal || !route.internal))?.bundle;
 
 export const describeRefusedLibrary = (specifier: string): string =>
-  `Library "${specifier}" is not allowed. Import one of ${LIBRARY_NAMES.join(", ")}, ` +
-  "or use the container runtime for other packages.";
+  `Library "${specifier}" is not allowed. Import one of ${LIBRARY_NAMES.join(", ")}.`;
 
 /** The bundles behind the larger globals, with the globals that each exports. */
 export const GLOBAL_PARTS = {

@@ -1,6 +1,6 @@
-import { runScript } from "@/lib/sandbox/javascript/testing/run-script";
+import { RUNTIMES } from "@/lib/sandbox/javascript/testing/runtimes";
 
-const runners = { quickjs: runScript };
+const runners = Object.fromEntries(RUNTIMES.map(({ runtime, run }) => [runtime, run]));
 
 export const JS_RUNTIMES = Object.keys(runners);
 
