@@ -29,15 +29,21 @@ export class RunClock {
   start(): void {
     this.endTurn();
     this.cpuTimeMs = 0;
-    this.beginTurn();
+    this.turnStartMs = performance.now();
     this.origin = { atMs: performance.now(), othersMs: this.thread.busyMs };
   }
 
-  beginTurn(): void {
+  /** Charges the run for synchronous work. */
+  compute<T>(work: () => T): T {
     this.turnStartMs = performance.now();
+    try {
+      return work();
+    } finally {
+      this.endTurn();
+    }
   }
 
-  endTurn(): void {
+  private endTurn(): void {
     const { turnMs } = this;
     this.cpuTimeMs += turnMs;
     this.thread.busyMs += turnMs;

@@ -28,7 +28,7 @@ export interface Realm {
    * Delivers an event, with the value of `code` as its subject, then runs all that this set off. It gives the guest's
    * answer to a poll, keeps the run's clock, and may throw a `Halt` or a `CompileError`.
    */
-  turn(event: GuestEvent, payload: string, code?: string): string | Promise<string>;
+  turn(event: GuestEvent, payload: string, code?: string): Promise<string>;
 }
 
 /** How a run ended, before anything is mapped to the user's source. It is plain data. */

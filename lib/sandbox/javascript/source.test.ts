@@ -139,6 +139,13 @@ describe.each(RUNTIMES)("source on $runtime", ({ run }) => {
     );
   });
 
+  test("tracing changes no result", async () => {
+    const code =
+      "const f = (x) => x\nf(log)(1)\nconsole?.log?.(...[2])\nexport const { a = 3 } = {}\nexport default(log(a), a)";
+    const { value, logs } = await run(code, { trace: true });
+    expect([value, ...logs.map(({ text }) => text)]).toEqual([3, "1", "2", "3"]);
+  });
+
   test("inline values follow top-level statements and log calls, up to a failure", async () => {
     const code = [
       "const a: number = 1, { b } = { b: 'x' }",

@@ -40,19 +40,16 @@ export function createQuickJsSandbox(assets: Assets): Sandbox {
           return send(header, payload);
         };
       },
-      turn(event, payload, code) {
-        clock.beginTurn();
+      async turn(event, payload, code) {
         try {
-          instance.deliver(event, payload, code);
-          instance.runJobs();
+          clock.compute(() => instance.deliver(event, payload, code));
+          while (instance.hasJobs()) await clock.compute(() => instance.runJobs());
           if (isOverLimit()) throw new Halt("memory");
-          return instance.deliver(["poll"]);
+          return clock.compute(() => instance.deliver(["poll"]));
         } catch (error) {
           isUnwound = true;
           if (isOverLimit()) throw new Halt("memory");
           throw isStackOverflow(error) ? new Halt("stack") : error;
-        } finally {
-          clock.endTurn();
         }
       },
     };

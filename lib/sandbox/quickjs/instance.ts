@@ -20,6 +20,7 @@ import { SCRIPT_FILE } from "@/lib/script/prepare/frame";
 import { CompileError } from "../javascript/session";
 import type { Engine } from "./engine";
 import { BoundedMemory, type Snapshot } from "./memory";
+import type { Stack } from "./stack";
 
 type Value = JSValuePointer | JSValueConstPointer;
 
@@ -46,12 +47,15 @@ export class Instance {
   /** Called every few thousand operations. What it throws unwinds the interpreter, and the instance is then unusable. */
   onInterrupt?: () => void;
   private roots!: Roots;
+  private readonly executeJobs;
 
   private constructor(
     readonly memory: BoundedMemory,
     private readonly module: QuickJSEmscriptenModule,
     private readonly ffi: QuickJSFFI,
+    private readonly stack: Stack,
   ) {
+    this.executeJobs = stack.wrap(ffi.QTS_ExecutePendingJob);
     const unused = () => 0 as BorrowedHeapCharPointer;
     module.callbacks = {
       callFunction: (_asyncify, _context, _this, _count, values) => {
@@ -67,7 +71,7 @@ export class Instance {
     };
   }
 
-  static async create({ glue, wasm }: Engine): Promise<Instance> {
+  static async create({ glue, wasm, stack }: Engine): Promise<Instance> {
     const memory = new BoundedMemory();
     const module = await glue.instantiate({
       wasmMemory: memory,
@@ -77,15 +81,15 @@ export class Instance {
         return instance.exports;
       },
     });
-    return new Instance(memory, module, new glue.QuickJSFFI(module));
+    return new Instance(memory, module, new glue.QuickJSFFI(module), stack);
   }
 
   /** Starts an interpreter, runs the prelude in it, and gives the image that all others derive from. */
-  boot(prelude: string, stackBytes: number): Image {
+  boot(prelude: string): Image {
     const { ffi, module } = this;
     const layout = this.memory.survey(module._malloc, module._free);
     const runtime = ffi.QTS_NewRuntime();
-    ffi.QTS_RuntimeSetMaxStackSize(runtime, stackBytes);
+    ffi.QTS_RuntimeSetMaxStackSize(runtime, this.stack.bytes);
     ffi.QTS_RuntimeEnableInterruptHandler(runtime);
     const context = ffi.QTS_NewContext(runtime, 0 as IntrinsicsFlags);
     this.roots = { runtime, context, scratch: module._malloc(16), receive: 0 as JSValuePointer, randomState: 0 };
@@ -118,13 +122,14 @@ export class Instance {
     return text;
   }
 
-  runJobs(): void {
+  hasJobs(): boolean {
+    return this.ffi.QTS_IsJobPending(this.roots.runtime) !== 0;
+  }
+
+  /** All of a script runs in jobs. They have run when this returns, and the promise only tells how they ended. */
+  async runJobs(): Promise<void> {
     const { runtime, context, scratch } = this.roots;
-    while (this.ffi.QTS_IsJobPending(runtime))
-      this.ffi.QTS_FreeValuePointer(
-        context,
-        this.ffi.QTS_ExecutePendingJob(runtime, -1, scratch as JSContextPointerPointer),
-      );
+    this.ffi.QTS_FreeValuePointer(context, await this.executeJobs(runtime, -1, scratch as JSContextPointerPointer));
   }
 
   /** `Math.random` keeps eight bytes in the context, and they are the ones that a draw changes. */

@@ -6,7 +6,6 @@ import type { Bundles } from "../javascript/assets";
 import type { Assets } from "../sandbox";
 import { loadEngine } from "./engine";
 import { Instance, type Image } from "./instance";
-import { measureStackBytes } from "./stack";
 
 const MAX_IDLE_INSTANCES = 4;
 /** WebAssembly memory never shrinks, so an instance that grew past this is let go. */
@@ -21,17 +20,17 @@ export async function createPool(assets: Assets, bundles: Bundles) {
   const first = await Instance.create(engine);
   const answer = (header: string) => answerAtOnce(JSON.parse(header) as GuestMessage, bundles);
   first.send = answer;
-  const base = first.boot(engine.prelude, measureStackBytes());
+  const base = first.boot(engine.prelude);
   const images = new LRUCache<string, Image>({ maxSize: MAX_IMAGE_BYTES, sizeCalculation: ({ heap }) => heap.length });
   /** `holds` is set once an instance has been restored and not used since. */
   const idle: { instance: Instance; holds?: Image }[] = [{ instance: first }];
   let lastImage = base;
 
-  function makeImage(instance: Instance, names: readonly string[]): Image {
+  async function makeImage(instance: Instance, names: readonly string[]): Promise<Image> {
     instance.restore(base);
     instance.send = answer;
     for (const name of names) instance.deliver(["preload", name]);
-    instance.runJobs();
+    await instance.runJobs();
     const image = { ...instance.memory.snapshot(base.layout), roots: base.roots };
     images.set(names.join(), image);
     return image;
@@ -45,7 +44,7 @@ export async function createPool(assets: Assets, bundles: Bundles) {
       if (!image) await bundles.fetch(names);
       const ready = idle.findLastIndex(({ holds }) => holds === image);
       const { instance, holds } = idle.splice(ready, 1)[0] ?? { instance: await Instance.create(engine) };
-      image ??= images.get(names.join()) ?? makeImage(instance, names);
+      image ??= images.get(names.join()) ?? (await makeImage(instance, names));
       if (holds !== image) instance.restore(image);
       lastImage = image;
       return instance;

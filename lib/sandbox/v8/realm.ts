@@ -59,15 +59,6 @@ export function createGuest(prelude: string, bundles: Bundles) {
     let isOverLimit = false;
     const checkMemory = () => (isOverLimit ||= isUsingMoreThan(allowedBytes));
 
-    function compute(work: () => void) {
-      clock.beginTurn();
-      try {
-        work();
-      } finally {
-        clock.endTurn();
-      }
-    }
-
     return {
       listen(listener) {
         send = (header, payload) => {
@@ -76,7 +67,7 @@ export function createGuest(prelude: string, bundles: Bundles) {
         };
       },
       async turn(event, payload, code) {
-        compute(() => {
+        clock.compute(() => {
           // Starting runs none of the script, and reading its names is not charged to it.
           if (code !== undefined) deliver(event, payload, compile(code).runInContext(context));
           withinLimits(clock, () => {
@@ -88,7 +79,7 @@ export function createGuest(prelude: string, bundles: Bundles) {
         // Unhandled rejections are reported between tasks.
         await new Promise((resolve) => setImmediate(resolve));
         let timerInMs = "";
-        compute(() =>
+        clock.compute(() =>
           withinLimits(clock, () => {
             for (const reason of strays.splice(0)) deliver(["stray"], "", reason);
             timerInMs = deliver(["poll"]);

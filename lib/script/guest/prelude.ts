@@ -116,7 +116,9 @@ export const connect: Connect = (send, engine) => {
   /** Between turns every job has run. A script that prints was written for Node.js, so its timers and requests finish too. */
   const isSettled = () => onSettled !== undefined && !(output && isWaiting());
 
-  function wake() {
+  async function wake() {
+    // Like the rest of the script, a timer runs as a job, for which a sandbox may have a larger stack.
+    await undefined;
     if (!isSettled()) return timers.fireNext();
     onSettled?.();
     onSettled = undefined;
@@ -125,7 +127,7 @@ export const connect: Connect = (send, engine) => {
   return (header, json, subject) => {
     const event = parse(header) as GuestEvent;
     if (event[0] === "poll") return isSettled() ? "0" : `${timers.msUntilNext() ?? ""}`;
-    if (event[0] === "timer") wake();
+    if (event[0] === "timer") void wake();
     else if (event[0] === "reply") channel.close(event[1])?.resolve(parseMarked({ json, mark: event[2] }));
     else if (event[0] === "refusal") channel.close(event[1])?.refuse(event[2], event[3]);
     else if (event[0] === "stray") reportRejection(subject);

@@ -49,11 +49,15 @@ export function parseTree(code: string, isExpression: boolean, place: Place): Sy
 
   const nodes: AnyNode[] = [program];
   const parents = new Map<AnyNode, AnyNode>();
+  function adopt(parent: AnyNode, child: unknown) {
+    if (!isNode(child)) return;
+    nodes.push(child);
+    parents.set(child, parent);
+  }
   for (const node of nodes) {
-    for (const child of Object.values(node).flat()) {
-      if (!isNode(child)) continue;
-      nodes.push(child);
-      parents.set(child, node);
+    for (const field of Object.values(node)) {
+      if (Array.isArray(field)) for (const item of field) adopt(node, item);
+      else adopt(node, field);
     }
   }
   return { program, nodes, parentOf: (node) => parents.get(node) };

@@ -18,7 +18,6 @@ const END = `return ${FRAME}.returning(${FRAME}.none)`;
 export function wrap(script: Translation, tree: SyntaxTree, { value, trace }: Source, place: Place): Wrapped {
   const text = new MagicString(script.code);
   if (script.code.startsWith("#!")) text.update(0, 2, "//");
-  const { header, footer, ...imports } = rewriteModules(tree, text, place);
 
   for (const node of tree.nodes.toReversed()) {
     if (trace) traceNode(tree, node, text, place);
@@ -35,6 +34,7 @@ export function wrap(script: Translation, tree: SyntaxTree, { value, trace }: So
     else text.update(node.start, node.end, `${END};`);
   }
 
+  const { header, footer, ...imports } = rewriteModules(tree, text, place);
   const [first] = tree.program.body;
   if (value.expression && first) surround(text, first, "return !!(", ")");
 
