@@ -13,6 +13,19 @@ describe("drafts", () => {
     expect(await server.api.flows.get(id)).toMatchObject({ flow, revision: 1, stepCount: 2, published: null });
   });
 
+  test.each(["half \ud800", "nul \u0000 byte", "2024-01-01T00:00:00.000Z", '{"$type":"Param"}'])(
+    "a flow named %j is saved, found, published and run",
+    async (name) => {
+      const { flows, runs } = server.api;
+      const { id } = await flows.create({ ...manual(), name, description: name });
+      await flows.publish(id, { note: name });
+      const run = await runs.get((await runs.start({ flowId: id })).id);
+      expect(run.flow.name).toBe(name);
+      expect(run.flowName).toMatch(name.slice(0, 3));
+      expect((await flows.list({ search: name })).data).toMatchObject([{ id }]);
+    },
+  );
+
   test("of two saves on one revision, one wins and the other is told", async () => {
     const { id } = await server.api.flows.create(manual());
     const save = (name) => server.api.flows.save(id, { flow: { ...manual(), name }, revision: 1 }).catch((e) => e);

@@ -22,6 +22,7 @@ const searchable = (text: string) =>
   text
     .normalize("NFKC")
     .toLowerCase()
+    .replaceAll("\0", " ")
     .replace(/[%_\\]/g, (sign) => String.fromCharCode(sign.charCodeAt(0) + 0xfee0));
 
 function columnsOf(flow: Flow) {

@@ -2,6 +2,7 @@ import { stringifyJson } from "@/lib/flow/json-text";
 import type { Flow } from "@/lib/flow/schema";
 import type { RunSummary } from "@/lib/sdk";
 import type { Connection, Writer } from "./connect";
+import { Prisma, type Run } from "./generated/client";
 import { packRun, type RunContent } from "./run-packing";
 import { hashOf } from "./stored-json";
 
@@ -20,7 +21,7 @@ function prepare({ projectId, summary, content, first }: RunWrite) {
   const snapshot = flowText && { id: hashOf(`${projectId} ${flowId} ${flowText}`), projectId, flowId, text: flowText };
   const changes = {
     status: summary.status,
-    finishedAtMs: finishedAt === null ? null : Date.parse(finishedAt),
+    finishedAtMs: finishedAt === null ? null : BigInt(Date.parse(finishedAt)),
     durationMs: summary.durationMs,
     error: error && stringifyJson(error),
     detail,
@@ -34,7 +35,7 @@ function prepare({ projectId, summary, content, first }: RunWrite) {
       ...fixed,
       ...changes,
       snapshotId: snapshot ? snapshot.id : null,
-      createdAtMs: Date.parse(createdAt),
+      createdAtMs: BigInt(Date.parse(createdAt)),
     },
     parts: parts.map((part) => ({ ...part, runId, projectId })),
     snapshot,
@@ -44,6 +45,17 @@ function prepare({ projectId, summary, content, first }: RunWrite) {
 
 type Prepared = ReturnType<typeof prepare>;
 
+const COLUMNS = Object.values(Prisma.RunScalarFieldEnum);
+const INTO_RUN = Prisma.raw(`INTO "Run" (${COLUMNS.map((name) => `"${name}"`).join()})`);
+const ROWS_A_STATEMENT = 500;
+
+/** `createMany` compiles its query anew on every call, which costs more than the insert. */
+async function insertRuns(db: Writer, rows: Run[]): Promise<void> {
+  const tuples = rows.map((row) => Prisma.sql`(${Prisma.join(COLUMNS.map((name) => row[name]))})`);
+  for (let at = 0; at < tuples.length; at += ROWS_A_STATEMENT)
+    await db.$executeRaw`INSERT ${INTO_RUN} VALUES ${Prisma.join(tuples.slice(at, at + ROWS_A_STATEMENT))}`;
+}
+
 async function apply(db: Writer, batch: Prepared[]): Promise<void> {
   const now = new Date();
   const snapshots = new Map(batch.flatMap(({ snapshot }) => (snapshot ? [[snapshot.id, snapshot]] : [])));
@@ -52,7 +64,7 @@ async function apply(db: Writer, batch: Prepared[]): Promise<void> {
     if (count === 0) await db.snapshot.createMany({ data: { ...snapshot, usedAt: now } });
   }
   const rows = batch.flatMap(({ row }) => row ?? []);
-  if (rows.length > 0) await db.run.createMany({ data: rows });
+  await insertRuns(db, rows);
   for (const { row, runId, changes, seenCall } of batch) {
     if (!row) {
       await db.run.updateMany({ where: { id: runId }, data: changes });
@@ -68,13 +80,15 @@ async function apply(db: Writer, batch: Prepared[]): Promise<void> {
   if (parts.length > 0) await db.runPart.createMany({ data: parts });
 }
 
-const isOnlyARow = ({ row, parts, snapshot, seenCall }: Prepared) => row && !parts.length && !snapshot && !seenCall;
+const isOneStatement = (batch: Prepared[]) =>
+  batch.length <= ROWS_A_STATEMENT &&
+  batch.every(({ row, parts, snapshot, seenCall }) => row && !parts.length && !snapshot && !seenCall);
 
 /** Gives a function that resolves when a write is committed. Writes of one turn of the event loop share a commit. */
 export function createRunWriter({ write, transaction }: Connection): (run: RunWrite) => Promise<void> {
   let next: { batch: Prepared[]; committed: Promise<void> } | undefined;
 
-  const commit = (batch: Prepared[]) => (batch.every(isOnlyARow) ? write : transaction)((db) => apply(db, batch));
+  const commit = (batch: Prepared[]) => (isOneStatement(batch) ? write : transaction)((db) => apply(db, batch));
 
   function open() {
     const batch: Prepared[] = [];

@@ -117,7 +117,7 @@ CREATE UNIQUE INDEX "Publication_flowId_number_key" ON "Publication"("flowId", "
 CREATE INDEX "Run_projectId_id_idx" ON "Run"("projectId", "id");
 
 -- CreateIndex
-CREATE INDEX "Run_flowId_id_idx" ON "Run"("flowId", "id");
+CREATE INDEX "Run_flowId_projectId_id_idx" ON "Run"("flowId", "projectId", "id");
 
 -- CreateIndex
 CREATE INDEX "Run_status_projectId_id_idx" ON "Run"("status", "projectId", "id");
