@@ -7,6 +7,7 @@ import { PageHeader } from "@/components/shell/page-header";
 import { Button, formatDuration, Menu, MenuItem, RelativeTime, StatusBadge, toastError, useNow } from "@/components/ui";
 import type { RunDetail } from "@/lib/sdk";
 import { editorHref, runHref, runsHref } from "./links";
+import { flowAsRun } from "./shown-run";
 import { Source, whatRan } from "./source";
 
 export function RunHeader({ run, hasStarted, tabOf }: { run: RunDetail; hasStarted: boolean; tabOf?: string }) {
@@ -83,7 +84,7 @@ function RunAgain({ run, tabOf }: { run: RunDetail; tabOf?: string }) {
     >
       <MenuItem
         description="The same steps on the same input. Requests are sent again."
-        onSelect={() => mutate(run.flow)}
+        onSelect={() => mutate(flowAsRun(run))}
       >
         As it was
       </MenuItem>

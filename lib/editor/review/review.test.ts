@@ -1,0 +1,106 @@
+import { describe, expect, test } from "vitest";
+import { loadFlow } from "@/lib/engine/load-flow";
+import { flowChanges, hasChanges } from "./changes";
+import { jsonChanges } from "./json-changes";
+import { reachChanges } from "./reach";
+
+const start = { key: "start", kind: "trigger" };
+const flowOf = (steps, rest = {}) => loadFlow({ runnel: 1, steps, ...rest });
+const code = (key, config, rest = {}) => ({ key, kind: "code", config, ...rest });
+const loop = (...steps) => ({ key: "each", kind: "loop", config: { items: "{{input}}", body: { steps } } });
+const summary = ({ steps }) => steps.map(({ step, change }) => `${change} ${step.key}`);
+
+describe("changes between values", () => {
+  test("an item inserted in a list is one change", () => {
+    expect([...jsonChanges([1, 2, 3], [0, 1, 2, 3])]).toEqual([{ path: [0], after: 0 }]);
+  });
+
+  test("null differs from absent, and inherited names are not fields", () => {
+    expect([...jsonChanges({ a: null }, { constructor: 1 })]).toEqual([
+      { path: ["a"], before: null },
+      { path: ["constructor"], after: 1 },
+    ]);
+  });
+});
+
+describe("changes between flows", () => {
+  test("what only the editor uses is no change, nor is writing out a default", () => {
+    const after = flowOf(
+      [
+        { ...start, config: { sample: { input: 1 } } },
+        code("a", { language: "javascript" }, { position: { x: 1, y: 2 }, pinned: { output: 1 } }),
+      ],
+      { notes: [{ text: "Hello" }] },
+    );
+    expect(hasChanges(flowChanges(flowOf([start, code("a", {})]), after))).toBe(false);
+  });
+
+  test("a change inside a loop belongs to the inner step", () => {
+    const before = flowOf([start, loop(code("a", { code: "1" }), code("b", {}))]);
+    const after = flowOf([start, loop(code("a", { code: "2" }), code("c", {}))]);
+    expect(summary(flowChanges(before, after))).toEqual(["changed a", "added c", "removed b"]);
+  });
+
+  test("moving a step into a loop is a change", () => {
+    expect(summary(flowChanges(flowOf([loop(), code("a", {})]), flowOf([loop(code("a", {}))])))).toEqual(["changed a"]);
+  });
+
+  test("edges and variables are compared", () => {
+    const version = (port, value) =>
+      flowOf([code("a", {}), code("b", {})], {
+        edges: [{ from: "a", to: "b", port }],
+        variables: [{ name: "vat", type: "number", value }],
+      });
+    expect(flowChanges(version("out", 1), version("error", 2))).toMatchObject({
+      addedEdges: ["a (error) → b"],
+      removedEdges: ["a → b"],
+      settings: { before: { vars: { vat: 1 } }, after: { vars: { vat: 2 } } },
+    });
+  });
+});
+
+describe("what a flow may touch", () => {
+  const variables = [{ name: "api", type: "string", value: "https://shop.example/v1" }];
+  const reach = (...steps) =>
+    reachChanges(undefined, flowOf(steps, { variables })).map(({ kind, name }) => `${kind} ${name}`);
+  const http = (config, rest = {}) => ({ key: "call", kind: "http", config, ...rest });
+
+  test.each([
+    ["https://API.example.com:8443/a/{{input.id}}?b={{input.b}}", "api.example.com:8443"],
+    ["https://trusted.example@other.example/", "other.example"],
+    ["{{vars.api}}/orders", "shop.example"],
+    ["{{input.url}}", "*"],
+    ["https://{{input.tenant}}.example.com/", "*"],
+    ["https://example.com{{input.rest}}", "*"],
+  ])("the host of %s is %s", (url, host) => expect(reach(http({ url }))).toEqual([`host ${host}`]));
+
+  test("secrets, connections and fallbacks count", () => {
+    const fallbacks = [{ config: { url: "https://spare.example" } }, { value: 1 }];
+    const call = http(
+      { url: "/a", connection: "crm", headers: { key: "{{secrets.KEY}}" } },
+      { onError: { fallbacks } },
+    );
+    const hook = { ...start, config: { type: "webhook", auth: { type: "bearer", secret: "HOOK" } } };
+    expect(reach(hook, call)).toEqual(["secret HOOK", "connection crm", "secret KEY", "host spare.example"]);
+  });
+
+  test("a script's grants count, defaults too, unless it is disabled", () => {
+    expect(reach(loop(code("a", { style: "script", networkAccess: "on", tools: ["mail"] })))).toEqual([
+      "host *",
+      "collection *",
+      "tool mail",
+    ]);
+    expect(reach(code("a", { runtime: "daytona" }))).toEqual(["host *"]);
+    expect(reach(code("a", { networkAccess: "on" }, { disabled: true }))).toEqual([]);
+  });
+
+  test("what is new comes first", () => {
+    const allowing = (...allowedHostnames) => flowOf([code("a", { networkAccess: { allowedHostnames } })]);
+    const changes = reachChanges(allowing("old.example", "kept.example"), allowing("kept.example", "new.example"));
+    expect(changes.map(({ change, name }) => `${change} ${name}`)).toEqual([
+      "added new.example",
+      "kept kept.example",
+      "removed old.example",
+    ]);
+  });
+});
