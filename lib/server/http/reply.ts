@@ -13,10 +13,20 @@ export interface Reply {
 
 export const JSON_TYPE = "application/json; charset=utf-8";
 
+function answerText(value: unknown): string {
+  try {
+    return stringifyJson(value);
+  } catch (error) {
+    // A value that is stored once is written out again for each pass that carries it.
+    if (!(error instanceof RangeError)) throw error;
+    throw new ApiError(413, "TOO_LARGE", "The answer is too large to send. Ask for the run with passes set to false.");
+  }
+}
+
 export const jsonReply = (status: number, value: unknown, headers?: OutgoingHttpHeaders): Reply => ({
   status,
   headers: { "content-type": JSON_TYPE, ...headers },
-  body: stringifyJson(value),
+  body: answerText(value),
 });
 
 const HEADERS_BY_STATUS: Record<number, OutgoingHttpHeaders> = {

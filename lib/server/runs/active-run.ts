@@ -27,6 +27,9 @@ export interface RunRequest extends Omit<Execution, "info" | "signal" | "observe
   dedupeKey?: string;
 }
 
+/** A project's inline flows count as one. */
+export const queueKeyOf = ({ flowId, user }: RunRequest): string => flowId ?? user.projectId;
+
 /** A run from its arrival until its end is stored. */
 export class ActiveRun {
   readonly feed = new RunFeed();
@@ -44,7 +47,7 @@ export class ActiveRun {
     private readonly services: { db: Database; executor: Executor; queue: RunQueue },
   ) {
     const { flow, flowId, version, source, mode = "flow", step = null } = request;
-    const { turn, leave } = services.queue.enter(this.#abort.signal);
+    const { turn, leave } = services.queue.enter(queueKeyOf(request), this.#abort.signal);
     const status = turn ? "queued" : "running";
     this.summary = newRunSummary({ flowId, flowName: flow.name, version, source, mode, step, status });
     this.finished = this.#execute(turn)

@@ -4,7 +4,7 @@ import type { Database } from "../db";
 import type { Executor } from "../executor";
 import { logFault, logNotice } from "../log";
 import type { Settings } from "../settings";
-import { ActiveRun, type RunRequest } from "./active-run";
+import { ActiveRun, queueKeyOf, type RunRequest } from "./active-run";
 import { RunQueue } from "./run-queue";
 
 /** Starts runs and knows those that are going. */
@@ -52,12 +52,11 @@ export function createRunService(db: Database, executor: Executor, settings: Set
     return run?.request.user.projectId === projectId ? run : undefined;
   }
 
-  /** Throws an `ApiError` when the server can take no more work. */
-  function assertHasRoom(): void {
+  /** Throws an `ApiError` when the server can take no more runs of this flow. */
+  function assertHasRoom(flowId: string): void {
     if (phase !== "open") throw new ApiError(503, "UNAVAILABLE", "The server is stopping. Try again shortly.");
-    if (queue.isFull) {
-      const { maxActiveRuns, maxQueuedRuns } = settings;
-      const message = `The server is at its limit of ${maxActiveRuns} runs going and ${maxQueuedRuns} waiting. Try again shortly.`;
+    if (!queue.hasRoom(flowId)) {
+      const message = `The queue is at its limit of ${settings.maxQueuedRuns} waiting runs. Try again shortly.`;
       throw new ApiError(429, "QUEUE_FULL", message);
     }
   }
@@ -72,7 +71,7 @@ export function createRunService(db: Database, executor: Executor, settings: Set
     assertHasRoom,
 
     start(request: RunRequest): ActiveRun {
-      assertHasRoom();
+      assertHasRoom(queueKeyOf(request));
       return admit(request);
     },
 

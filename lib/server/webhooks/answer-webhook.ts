@@ -78,7 +78,7 @@ async function answerCall(exchange: Exchange, url: URL, services: Services): Pro
     throw new ApiError(404, "NOT_FOUND", `No published flow answers ${url.pathname}.`);
   }
 
-  if (hook) services.runs.assertHasRoom();
+  if (hook) services.runs.assertHasRoom(hook.flowId);
   const eventFor = await readCall(exchange, url, segments, services.settings.limits);
   for (const capture of waiting) capture.deliver({ event: eventFor(capture) });
   return hook ? runHook(hook, { event: eventFor(hook) }, services) : jsonReply(202, { data: { captured: true } });
