@@ -7,7 +7,7 @@ import { CommandButton } from "@/components/editor/command-controls";
 import { COMMANDS } from "@/components/editor/commands";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { SelectionMenuItems } from "@/components/editor/step-menu";
-import { Button, ContextMenu, EmptyState } from "@/components/ui";
+import { Button, ContextMenu, EmptyState, Kbd } from "@/components/ui";
 import { addKind } from "@/components/editor/add-kind";
 import { selectedKeys } from "@/lib/editor";
 import { GRID } from "@/lib/editor/layout/geometry";
@@ -76,7 +76,15 @@ function EditableSurface() {
 
 function EmptyCanvas() {
   const editor = useEditor();
-  if (!useEditorState((state) => state.flow.steps.length === 0 && !state.flow.notes?.length)) return null;
+  const count = useEditorState(({ flow }) => flow.steps.length + (flow.notes?.length ?? 0));
+  if (count > 1) return null;
+  if (count === 1) {
+    return (
+      <p className="pointer-events-none absolute inset-x-6 bottom-20 text-center text-xs text-faint">
+        Add the next step with its +, by dragging one from the left, or with <Kbd keys="N" />
+      </p>
+    );
+  }
   return (
     <EmptyState
       className="pointer-events-none absolute inset-0"
@@ -115,7 +123,7 @@ function CanvasFrame() {
         ref={frame}
         aria-label="Canvas"
         tabIndex={0}
-        className="relative size-full outline-none"
+        className="relative size-full outline-none after:pointer-events-none after:absolute after:inset-0 after:border-accent focus-visible:not-has-aria-[current]:after:border"
         // React Flow cancels some presses, which would leave the focus, and so the keys, in the inspector.
         onPointerDownCapture={({ currentTarget, target }) => {
           const element = target as Element;

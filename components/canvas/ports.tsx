@@ -55,15 +55,16 @@ export function Ports({ step, wired, onAdd }: PortsProps) {
             className={cn(
               DOT,
               onAdd && LIVE,
-              isError && "border-danger",
+              isError && isWired && "border-danger",
               isError && !isWired && (onAdd ? "opacity-0 group-hover/step:opacity-100" : "invisible"),
             )}
           >
             {port !== OUT_PORT && (
               <span
                 className={cn(
-                  "pointer-events-none absolute left-3 text-2xs",
-                  isError ? "top-1.5 text-danger" : "-top-3 text-faint",
+                  "pointer-events-none absolute text-2xs",
+                  isError ? "top-1.5 right-3" : port === "false" ? "top-1 left-3" : "-top-3 left-3",
+                  isError && isWired ? "text-danger" : "text-faint",
                 )}
               >
                 {port}

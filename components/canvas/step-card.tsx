@@ -2,8 +2,8 @@ import { CircleAlert, EyeOff, Pin, TriangleAlert } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
 import { KindIcon } from "@/components/editor/kind-icon";
 import { cn, formatDuration, StatusIcon, statusLabel, Tooltip } from "@/components/ui";
-import type { EditorProblem } from "@/lib/editor";
 import { STEP_SIZE } from "@/lib/editor/layout/geometry";
+import { detailOf, type EditorProblem } from "@/lib/editor/problems";
 import { bodyOf } from "@/lib/flow/graph";
 import type { Step } from "@/lib/flow/schema";
 import type { RunStep } from "@/lib/sdk";
@@ -44,7 +44,7 @@ function Outcome({ record, running, earlier }: Pick<StepCardProps, "record" | "r
 }
 
 function Warnings({ problems = [], record }: Pick<StepCardProps, "problems" | "record">) {
-  const messages = [...new Set([...problems.map(({ message }) => message), ...(record?.warnings ?? [])])];
+  const messages = [...new Set([...problems.map(detailOf), ...(record?.warnings ?? [])])];
   if (messages.length === 0) return null;
   const isError = problems.some(({ severity }) => severity === "error");
   const Icon = isError ? CircleAlert : TriangleAlert;
@@ -79,8 +79,8 @@ export function StepCard(props: StepCardProps) {
       <div
         className={cn(
           "size-full overflow-hidden rounded-lg border border-line-strong transition-[border-color,box-shadow]",
-          isFrame ? "bg-hover" : "shadow-card",
-          step.disabled && "border-dashed shadow-none",
+          isFrame ? "bg-surface/45" : "shadow-card",
+          step.disabled && "border-dashed border-faint/70 shadow-none",
           failed ? "border-danger" : "hover:border-faint",
           (selected || running || targeted) && "border-accent hover:border-accent",
           (selected || targeted) && "ring-3 ring-accent/20",
@@ -104,7 +104,7 @@ export function StepCard(props: StepCardProps) {
             <Warnings problems={problems} record={record} />
             {tools}
           </div>
-          <div className="h-4 truncate font-mono text-2xs text-muted">{summaryOf(step)}</div>
+          <div className="h-4 truncate text-xs text-muted">{summaryOf(step)}</div>
           <div className="flex h-4 items-center gap-2 text-2xs whitespace-nowrap text-faint">
             <span className="truncate">{step.name ? `${definition.label} · ${step.key}` : definition.label}</span>
             <Outcome record={record} running={running} earlier={earlier} />

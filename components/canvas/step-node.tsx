@@ -1,6 +1,7 @@
 import { Play, Plus } from "lucide-react";
 import { memo, useState } from "react";
 import type { NodeProps } from "reactflow";
+import { COMMANDS, runCommand } from "@/components/editor/commands";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { pickStep, usePanels } from "@/components/editor/panels";
 import { StepMenuButton } from "@/components/editor/step-menu";
@@ -22,7 +23,10 @@ function Toolbar({ stepKey, onMenu }: { stepKey: string; onMenu(open: boolean): 
           size="sm"
           label="Run to here"
           icon={<Play />}
-          onClick={() => editor.run({ mode: "previous", step: stepKey })}
+          onClick={() => {
+            editor.select([stepKey]);
+            runCommand(COMMANDS.runToHere, editor);
+          }}
         />
         <StepMenuButton stepKey={stepKey} size="sm" onOpenChange={onMenu} />
       </div>

@@ -90,7 +90,7 @@ export function Surface({ tools, children, ...props }: SurfaceProps) {
               nodeColor={mapColour}
               nodeBorderRadius={12}
               style={{ width: 144, height: 88 }}
-              className="mr-3 mb-6 overflow-hidden rounded-lg border shadow-card @max-md:hidden"
+              className="mr-3 mb-6 overflow-hidden rounded-lg border shadow-card @max-xl:hidden"
             />
           )}
           {children}

@@ -1,12 +1,12 @@
-import { BaseEdge, getBezierPath, getSmoothStepPath, type GetBezierPathParams } from "reactflow";
+import { BaseEdge, getBezierPath, getSmoothStepPath, Position as Side, type GetBezierPathParams } from "reactflow";
 import { ERROR_PORT, portOf } from "@/lib/flow/graph";
 import type { Edge } from "@/lib/flow/schema";
 import type { RunStep } from "@/lib/sdk";
 
-/** The path and its middle. An edge that leads backwards goes around its steps, where a curve would cross them. */
+/** The path and its middle. Where a curve would cross the steps at its ends, the edge goes around them. */
 export function wirePath(ends: GetBezierPathParams): [path: string, x: number, y: number] {
-  const [path, x, y] =
-    ends.targetX < ends.sourceX - 8 ? getSmoothStepPath({ ...ends, borderRadius: 12 }) : getBezierPath(ends);
+  const goesAround = ends.sourcePosition === Side.Bottom || ends.targetX < ends.sourceX - 8;
+  const [path, x, y] = goesAround ? getSmoothStepPath({ ...ends, borderRadius: 12 }) : getBezierPath(ends);
   return [path, x, y];
 }
 

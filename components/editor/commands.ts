@@ -1,4 +1,5 @@
-import { download, toastError } from "@/components/ui";
+import { exportFlow } from "@/components/flows/export-flow";
+import { toastError } from "@/components/ui";
 import { remove, selectedKeys, stepOf, type EditorSession, type EditorState } from "@/lib/editor";
 import { markable, toggleDisabled, togglePinned } from "@/lib/editor/edits/marks";
 import { moveBy } from "@/lib/editor/edits/move";
@@ -7,7 +8,6 @@ import { noteId } from "@/lib/editor/ids";
 import { tidy } from "@/lib/editor/layout/auto-layout";
 import { canvasBox, GRID } from "@/lib/editor/layout/geometry";
 import { walk, type Direction } from "@/lib/editor/layout/walk";
-import { stringifyJson } from "@/lib/flow/json-text";
 import type { RunMode } from "@/lib/flow/record";
 import { nextPlacement } from "./add-kind";
 import { copySelection, duplicateSelection } from "./clipboard";
@@ -23,7 +23,7 @@ export interface Command {
   /** Where its keys work, besides the canvas: in the inspector but not in its fields, or in fields too. */
   reach?: "panels" | "fields";
   enabled?(state: EditorState): boolean;
-  run(editor: EditorSession, state: EditorState, key?: string): unknown;
+  run(editor: EditorSession, state: EditorState, chord?: string): unknown;
 }
 
 const onlyKey = (state: EditorState) => (state.selected.size === 1 ? selectedKeys(state)[0] : undefined);
@@ -36,7 +36,10 @@ const runStep = (label: string, mode: RunMode): Command => ({
   label,
   group: "Run",
   enabled: (state) => isIdle(state) && hasOneStep(state),
-  run: (editor, state) => editor.run({ mode, step: onlyKey(state) }),
+  run(editor, state) {
+    editor.open(onlyKey(state) ?? null);
+    return editor.run({ mode, step: onlyKey(state) });
+  },
 });
 
 const ARROWS = ["→", "←", "↓", "↑"];
@@ -78,8 +81,7 @@ export const COMMANDS = {
   export: {
     label: "Download the flow",
     group: "Flow",
-    run: (_editor, { flow }) =>
-      download(`${flow.name || "flow"}.json`, `${stringifyJson(flow, 2)}\n`, "application/json"),
+    run: (_editor, { flow }) => exportFlow(flow),
   },
   keys: { label: "Keyboard shortcuts", group: "Flow", keys: ["?"], reach: "panels", run: () => openDialog("keys") },
 
@@ -193,7 +195,7 @@ export const COMMANDS = {
     },
   },
   back: {
-    label: "Close the inspector, or clear the selection",
+    label: "Close or deselect",
     group: "Canvas",
     keys: ["Escape"],
     reach: "panels",

@@ -4,8 +4,9 @@ import { useQuery } from "@tanstack/react-query";
 import { SearchX } from "lucide-react";
 import Link from "next/link";
 import { useEffect, type ReactNode } from "react";
-import { api } from "@/components/shell/api";
+import { api, infoQuery } from "@/components/shell/api";
 import { Button, EmptyState, ErrorState, LoadingState } from "@/components/ui";
+import type { SizeLimits } from "@/lib/flow/limits";
 import { ApiError, type SavedFlow } from "@/lib/sdk";
 import { CommandPalette, ConnectDialog } from "./command-palette";
 import { ConflictDialog } from "./conflict-dialog";
@@ -38,9 +39,10 @@ function KeysAndDialogs() {
   );
 }
 
-function OpenFlow({ saved, children }: { saved: SavedFlow; children: ReactNode }) {
-  const editor = useSession(saved);
-  const lastRunId = saved.lastRun?.id;
+function OpenFlow({ saved, limits, children }: { saved: SavedFlow; limits: SizeLimits; children: ReactNode }) {
+  const editor = useSession(saved, limits);
+  // Following a run that a trigger started would put Stop, for real work, in the place of Run.
+  const lastRunId = saved.lastRun?.finishedAt || saved.lastRun?.source === "manual" ? saved.lastRun.id : undefined;
   useEffect(() => {
     // A run named in the address is shown in its place.
     const isNamed = !location.pathname.endsWith("/runs") && new URLSearchParams(location.search).has("run");
@@ -59,11 +61,16 @@ function Loader({ flowId, children }: { flowId: string; children: ReactNode }) {
   // Read once, and never from a cache: from then on the editor holds the draft.
   const { data, error, refetch } = useQuery({
     queryKey: ["editor", flowId],
-    queryFn: ({ signal }) => api.flows.get(flowId, { signal }),
+    queryFn: ({ signal, client }) => Promise.all([api.flows.get(flowId, { signal }), client.fetchQuery(infoQuery)]),
     staleTime: Infinity,
     gcTime: 0,
   });
-  if (data) return <OpenFlow saved={data}>{children}</OpenFlow>;
+  if (data)
+    return (
+      <OpenFlow saved={data[0]} limits={data[1].limits}>
+        {children}
+      </OpenFlow>
+    );
   if (!error) return <LoadingState label="Opening the flow" />;
   if (!(error instanceof ApiError && error.status === 404))
     return <ErrorState title="The flow could not be opened" error={error} onRetry={refetch} />;

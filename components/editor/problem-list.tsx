@@ -1,7 +1,7 @@
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { Button, cn, LIST_ITEM, plural, Popover } from "@/components/ui";
-import type { EditorProblem } from "@/lib/editor";
+import { detailOf, type EditorProblem } from "@/lib/editor/problems";
 import { useEditorState } from "./editor-context";
 
 const ICONS = { error: <CircleAlert className="text-danger" />, warning: <TriangleAlert className="text-warning" /> };
@@ -53,7 +53,15 @@ export function ProblemList({ onShowStep }: { onShowStep(key: string): void }) {
                 )}
               >
                 <span className="mt-px">{ICONS[problem.severity]}</span>
-                {problem.message}
+                <span>
+                  {problem.step && (
+                    <span className="block font-medium">
+                      {problem.step}
+                      {problem.field && <span className="font-normal text-faint"> · {problem.field}</span>}
+                    </span>
+                  )}
+                  <span className="text-muted">{detailOf(problem)}</span>
+                </span>
               </button>
             </li>
           ))}

@@ -51,7 +51,7 @@ export function StepPicker() {
           sideOffset={12}
           collisionPadding={8}
           onCloseAutoFocus={() => document.activeElement === document.body && canvasView()?.focus()}
-          className={cn(FLOATING, "w-88")}
+          className={cn(FLOATING, "w-96")}
         >
           <Kinds placement={picker.placement} />
         </Popover.Content>

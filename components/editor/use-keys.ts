@@ -1,7 +1,7 @@
 import { useEffect } from "react";
 import { ALL_COMMANDS, COMMANDS, runCommand } from "./commands";
 import { useEditor } from "./editor-context";
-import { placeOf } from "./key-place";
+import { noteFocus, placeOf } from "./key-place";
 import { canvasView } from "./panels";
 
 const ARROWS: Record<string, string> = { ArrowRight: "→", ArrowLeft: "←", ArrowDown: "↓", ArrowUp: "↑" };
@@ -42,6 +42,10 @@ export function useKeys(): void {
       else runCommand(command, editor, chord);
     }
     window.addEventListener("keydown", onKeyDown);
-    return () => window.removeEventListener("keydown", onKeyDown);
+    window.addEventListener("focusin", noteFocus);
+    return () => {
+      window.removeEventListener("keydown", onKeyDown);
+      window.removeEventListener("focusin", noteFocus);
+    };
   }, [editor]);
 }

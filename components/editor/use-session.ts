@@ -3,16 +3,18 @@ import { useEffect, useState } from "react";
 import { api } from "@/components/shell/api";
 import { toast } from "@/components/ui";
 import { createSession, type EditorSession } from "@/lib/editor";
+import type { SizeLimits } from "@/lib/flow/limits";
 import type { SavedFlow } from "@/lib/sdk";
 import { openDialog, usePanels } from "./panels";
 
 /** Opens a flow for editing, and ties its saving to the life of the page. */
-export function useSession(saved: SavedFlow): EditorSession {
+export function useSession(saved: SavedFlow, limits: SizeLimits): EditorSession {
   const queries = useQueryClient();
   const [editor] = useState(() =>
     createSession({
       saved,
       client: api,
+      limits,
       storage: () => localStorage,
       refuse: (message) => toast.error(message, { id: "refusal" }),
     }),

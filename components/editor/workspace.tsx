@@ -48,9 +48,9 @@ export function Workspace() {
       <Split
         id="inspector"
         label="Resize the inspector"
-        defaultSize={720}
+        defaultSize={800}
         minSize={400}
-        minRest={360}
+        minRest={380}
         className={cn("flex-1", fullScreen && "*:static *:[[role=separator]]:invisible")}
       >
         <div inert={fullScreen} className="relative isolate size-full">

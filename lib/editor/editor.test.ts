@@ -2,6 +2,7 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { createEditor } from "./editor";
 import { addStep } from "./edits/add";
 import { inputCtxOf, setInputCtx, updateConfig } from "./edits/fields";
+import { moveBy } from "./edits/move";
 import { remove } from "./edits/remove";
 import { flowOf, loop } from "./testing/flows";
 
@@ -96,4 +97,18 @@ test("problems follow an edit, and those of other steps are left as they were", 
   expect(first.map(({ severity }) => severity)).toEqual(["error", "warning"]);
   add("two");
   expect(state().problemsByStep.get("one")).toBe(first);
+});
+
+test("moving a step inside a loop does not check the flow again, and changing it does", () => {
+  const { edit, state } = open();
+  const problemsAfter = (change) => {
+    edit(change);
+    vi.runAllTimers();
+    return state().problems;
+  };
+  const { problems } = state();
+  expect(problemsAfter((flow) => moveBy(flow, new Set(["inner"]), { x: 8, y: 8 }))).toBe(problems);
+  expect(problemsAfter((flow) => updateConfig(flow, "inner", { typo: 1 }))).toContainEqual(
+    expect.objectContaining({ step: "inner", code: "UNKNOWN_FIELD" }),
+  );
 });

@@ -1,10 +1,11 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
 import { loadFlow } from "@/lib/engine/load-flow";
+import type { SizeLimits } from "@/lib/flow/limits";
 import type { Flow } from "@/lib/flow/schema";
 import { messageOf } from "@/lib/flow/step-error";
 import { allIds } from "./ids";
 import { withLayout } from "./layout/auto-layout";
-import { findProblems } from "./problems";
+import { findProblems, onlyRearranged } from "./problems";
 import { indexSteps, type EditorState, type Snapshot } from "./state";
 
 const UNDO_DEPTH = 200;
@@ -29,6 +30,8 @@ export interface Editor {
    * gave a flow that `loadFlow` refuses.
    */
   edit(change: (flow: Flow) => Flow, options?: EditOptions): string | undefined;
+  /** `loadFlow`, under the server's limits. */
+  load(value: unknown): Flow;
   undo(): void;
   redo(): void;
   /** Selects steps by key, and edges and notes by id. An open inspector follows a single selected step. */
@@ -42,7 +45,12 @@ export interface Editor {
 
 const snapshot = ({ flow, selected, openKey }: EditorState): Snapshot => ({ flow, selected, openKey });
 
-export function createEditor(flowId: string, loaded: Flow, refuse: (message: string) => void): Editor {
+export function createEditor(
+  flowId: string,
+  loaded: Flow,
+  refuse: (message: string) => void,
+  limits?: SizeLimits,
+): Editor {
   const first = withLayout(loaded);
   const store = createStore<EditorState>(() => ({
     flowId,
@@ -60,10 +68,12 @@ export function createEditor(flowId: string, loaded: Flow, refuse: (message: str
     shownPasses: new Map(),
     save: { status: "saved" },
   }));
+  const load = (value: unknown) => loadFlow(value, limits);
   let typing: { name?: string; at: number } | undefined;
   let validation: ReturnType<typeof setTimeout> | undefined;
 
   function show({ flow, selected, openKey }: Snapshot, rest: Partial<EditorState>) {
+    const before = store.getState().flow;
     const ids = allIds(flow);
     const kept = [...selected].filter((id) => ids.has(id));
     const stillOpen = openKey !== null && ids.has(openKey);
@@ -74,6 +84,7 @@ export function createEditor(flowId: string, loaded: Flow, refuse: (message: str
       ...(stillOpen ? { openKey } : { openKey: null, fullScreen: false }),
       ...rest,
     });
+    if (onlyRearranged(before, flow)) return;
     clearTimeout(validation);
     validation = setTimeout(() => store.setState((state) => findProblems(state.flow, state)), VALIDATION_DELAY_MS);
   }
@@ -85,7 +96,7 @@ export function createEditor(flowId: string, loaded: Flow, refuse: (message: str
       flow = change(state.flow);
       if (flow === state.flow) return undefined;
       // Only as a check: the copy that it returns would make every step look changed.
-      loadFlow(flow);
+      load(flow);
       flow = withLayout(flow);
     } catch (error) {
       if (!quiet) refuse(messageOf(error));
@@ -119,6 +130,7 @@ export function createEditor(flowId: string, loaded: Flow, refuse: (message: str
   return {
     store,
     edit,
+    load,
     refuse,
     undo: () => travel("past", "future"),
     redo: () => travel("future", "past"),

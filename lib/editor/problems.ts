@@ -1,5 +1,7 @@
+import { problemAt } from "@/lib/engine/problem";
 import { validateFlow } from "@/lib/engine/validate";
-import type { Flow } from "@/lib/flow/schema";
+import { bodyOf } from "@/lib/flow/graph";
+import type { Flow, Graph } from "@/lib/flow/schema";
 import type { EditorState } from "./state";
 
 export interface EditorProblem {
@@ -11,9 +13,28 @@ export interface EditorProblem {
   field?: string;
 }
 
+/** The message without the step and field that open it, for where those are already shown. */
+export const detailOf = (problem: EditorProblem): string =>
+  problem.message.replace(problemAt(problem.step ?? null, { ...problem, message: "" }).message, "");
+
 const sameProblems = (a: readonly EditorProblem[], b: readonly EditorProblem[]) =>
   a.length === b.length &&
   a.every(({ message, severity }, at) => message === b[at]?.message && severity === b[at].severity);
+
+const sameBut = (a: object, b: object, ...ignored: string[]) =>
+  Object.keys({ ...a, ...b }).every((name) => ignored.includes(name) || Reflect.get(a, name) === Reflect.get(b, name));
+
+/** Whether an edit only moved things or changed notes, which makes no problem come or go. */
+export function onlyRearranged(a: Graph, b: Graph): boolean {
+  if (!sameBut(a, b, "steps", "notes") || a.steps.length !== b.steps.length) return false;
+  return a.steps.every((step, at) => {
+    const other = b.steps[at] ?? step;
+    if (sameBut(step, other, "position")) return true;
+    const [body, otherBody] = [bodyOf(step), bodyOf(other)];
+    const isSameLoop = sameBut(step, other, "position", "config") && sameBut(step.config, other.config, "body");
+    return !!body && !!otherBody && isSameLoop && onlyRearranged(body, otherBody);
+  });
+}
 
 type Problems = Pick<EditorState, "problems" | "problemsByStep">;
 

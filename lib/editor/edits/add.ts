@@ -1,4 +1,4 @@
-import { allSteps, bodyOf, isTrigger, triggerOf } from "@/lib/flow/graph";
+import { allSteps, bodyOf, ERROR_PORT, isTrigger, triggerOf } from "@/lib/flow/graph";
 import {
   stepKeySchema,
   TEMPLATE_ROOTS,
@@ -51,10 +51,11 @@ function findPlace(flow: Flow, step: Step, placement: Placement, container: Cont
   if ("position" in placement && placement.position) return free(minus(placement.position, origin));
   const neighbour = neighbourOf(placement);
   if (neighbour === undefined) return free(boundsOf(boxes));
-  const { x, y, width } = boxOf(requireStep(flow, neighbour).step);
+  const { x, y, width, height } = boxOf(requireStep(flow, neighbour).step);
   if ("before" in placement) return free({ x: x - GAP.x - sizeOf(step).width, y });
   if ("on" in placement) return { x: x + width + GAP.x, y: boxOf(requireStep(flow, placement.on.to).step).y };
-  return free({ x: x + width + GAP.x, y });
+  const isErrorPath = "after" in placement && placement.port === ERROR_PORT;
+  return free({ x: x + width + GAP.x, y: isErrorPath ? y + height + GAP.y : y });
 }
 
 /** Puts a step that has no edges in the middle of an edge of its graph. */

@@ -38,9 +38,13 @@ function arrange(graph: Graph): Graph {
   for (const { from, to } of edges.toSorted((a, b) => portRank(b) - portRank(a)))
     drawing.setEdge(name(from), name(to), {});
   layout(drawing);
+  // Dagre centres each column. Here its steps start together, so that an edge to a narrow one cuts no frame.
+  const columns = new Map<number, number>();
+  for (const { x, width } of graph.steps.map(({ key }) => drawing.node(name(key))))
+    columns.set(x, Math.min(columns.get(x) ?? x, x - width / 2));
   const steps = graph.steps.map((step) => {
-    const { x, y, width } = drawing.node(name(step.key));
-    return { ...step, position: { x: x - width / 2, y } };
+    const { x, y } = drawing.node(name(step.key));
+    return { ...step, position: { x: columns.get(x) ?? x, y } };
   });
   const shift = minus(boundsOf(graph.steps.map(boxOf)), boundsOf(steps.map(boxOf)));
   const places = new Map(steps.map(({ key, position }) => [key, snap(plus(position, shift))]));

@@ -1,5 +1,7 @@
 import { allSteps, descendantKeys, type Placed } from "@/lib/flow/graph";
 import { isJsonObject, valueAt, type Json, type JsonObject } from "@/lib/flow/json";
+import { stringifyJson } from "@/lib/flow/json-text";
+import { cached } from "@/lib/flow/lazy";
 import type { Flow, InputCtx, Step } from "@/lib/flow/schema";
 import { variableName } from "@/lib/flow/scope";
 import { STYLES } from "@/lib/script/styles";
@@ -28,6 +30,8 @@ export interface Renamed {
   rewritten: number;
   leftovers: Leftover[];
 }
+
+const textOf = cached((step: Step) => stringifyJson(step));
 
 function mapStrings(value: Json, change: (text: string) => string): Json {
   if (typeof value === "string") return change(value);
@@ -71,7 +75,7 @@ function endLeftovers({ step, graph, loops }: Placed, to: string): Leftover[] {
 
 /**
  * Gives a step a new key, and rewrites the templates, scripts and expressions that refer to it.
- * With `mentionsOnly`, a script that nowhere spells the old key is not parsed, and so raises no doubts.
+ * With `mentionsOnly`, a step that nowhere spells the old key is not parsed, and so raises no doubts.
  */
 export function renameStep(flow: Flow, from: string, to: string, { mentionsOnly = false } = {}): Renamed {
   if (from === to) return { flow, rewritten: 0, leftovers: [] };
@@ -83,6 +87,7 @@ export function renameStep(flow: Flow, from: string, to: string, { mentionsOnly 
   let rewritten = 0;
 
   function rewriteStep(step: Step): Step {
+    if (mentionsOnly && !textOf(step).includes(from)) return step;
     const { loops } = placedByKey.get(step.key) as Placed;
     const isVisible = [...loops, step].some(({ key }) => later.has(key));
     const isJoined = () => new Set(renamed.graph.edges.filter((edge) => edge.to === step.key).map((edge) => edge.from));
@@ -110,7 +115,7 @@ export function renameStep(flow: Flow, from: string, to: string, { mentionsOnly 
     }
 
     function inScript(code: string, language: Language, style: Style): string {
-      if (!code.includes(from) && (mentionsOnly || !isVisible)) return code;
+      if (!code.includes(from) && !isVisible) return code;
       const spread = isVariable(renaming()) ? style.spread : undefined;
       return apply(
         code,
@@ -132,7 +137,7 @@ export function renameStep(flow: Flow, from: string, to: string, { mentionsOnly 
         else if (field.control === "javascript") changes[field.name] = inScript(value, "javascript", STYLES.transform);
         else if (field.control === "jsonata") changes[field.name] = apply(value, findInJsonata(value, renaming()));
       }
-      if (step.kind === "code" && (!mentionsOnly || String(config.code).includes(from))) {
+      if (step.kind === "code") {
         const { language, style, scriptId, codeFrom } = codeConfig.parse({ ...step.config, ...config });
         if (typeof config.code === "string") changes.code = inScript(config.code, language, STYLES[style]);
         if ((scriptId ?? codeFrom) != null)

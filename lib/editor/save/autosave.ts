@@ -1,4 +1,3 @@
-import { loadFlow } from "@/lib/engine/load-flow";
 import { jsonEqual, type Json } from "@/lib/flow/json";
 import type { Flow } from "@/lib/flow/schema";
 import { messageOf } from "@/lib/flow/step-error";
@@ -26,18 +25,17 @@ export interface Autosave {
   startSaving(): () => void;
 }
 
-const sameFlow = (mine: Flow, stored: Flow) => jsonEqual(loadFlow(mine) as Json, stored as Json);
 const mayPass = (error: unknown) =>
   !(error instanceof ApiError) || error.status === 0 || error.status === 429 || error.status >= 500;
 
 export function createAutosave(
-  { store, edit }: Editor,
+  { store, edit, load }: Editor,
   client: Client,
   opened: number,
   storage: () => Storage,
 ): Autosave {
   const { flowId } = store.getState();
-  const drafts = createLocalDrafts(storage, flowId);
+  const drafts = createLocalDrafts(storage, flowId, load);
   const current = () => store.getState().flow;
   const setSave = (save: SaveState) => store.setState({ save });
   let saved: Revision = { flow: current(), revision: opened };
@@ -71,7 +69,7 @@ export function createAutosave(
     } catch (error) {
       if (!(error instanceof ApiError) || error.code !== "STALE_REVISION") throw error;
       const theirs = await client.flows.get(flowId, options);
-      const stored = [current(), flow].find((mine) => sameFlow(mine, theirs.flow));
+      const stored = [current(), flow].find((mine) => jsonEqual(load(mine) as Json, theirs.flow as Json));
       if (stored) saved = { flow: stored, revision: theirs.revision };
       else setSave({ status: "conflict", theirs });
     }

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { loadFlow } from "@/lib/engine/load-flow";
 import { triggerOf } from "@/lib/flow/graph";
 import { parseJson, stringifyJson } from "@/lib/flow/json-text";
 import type { Flow } from "@/lib/flow/schema";
@@ -30,13 +29,13 @@ const storedSchema = z.object({
 });
 
 /** Each opening of the editor writes under a name of its own, so two tabs never share a draft. */
-export function createLocalDrafts(storage: () => Storage, flowId: string) {
+export function createLocalDrafts(storage: () => Storage, flowId: string, load: (value: unknown) => Flow) {
   const prefix = `runnel.draft.${flowId}.`;
   let name = prefix + crypto.getRandomValues(new Uint32Array(2)).join("-");
 
   function read(key: string, saved: Flow) {
     const widen = (stored: z.infer<typeof slimSchema>) => {
-      const flow = loadFlow(stored.flow);
+      const flow = load(stored.flow);
       return stored.keepSample ? setInputCtx(flow, inputCtxOf(saved)) : flow;
     };
     try {
