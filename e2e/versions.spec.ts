@@ -27,6 +27,7 @@ test("a change is reviewed and published, then restored and unpublished", async 
   const address = await dialog.getByText(/\/hooks\//).innerText();
   expect(await (await request.post(address)).json()).toBe("two");
   await dialog.getByRole("button", { name: "Done" }).click();
+  await expect(page.getByRole("button", { name: "Publish", exact: true })).toBeFocused();
   await expect(page.getByRole("button", { name: /Version 2 Live.*Say two/ })).toBeVisible();
 
   await page.getByRole("button", { name: "Unpublish" }).click();

@@ -1,11 +1,11 @@
 import { Braces, ChevronRight, Copy, Download, Maximize2, TextCursorInput } from "lucide-react";
 import type { ReactNode } from "react";
-import { cn, formatCount } from "@/components/ui";
+import { cn, formatCount, plural } from "@/components/ui";
 import { downloadFile } from "./downloads";
 import type { FieldActions } from "./fields";
 import { Highlight } from "./highlight";
 import type { TreeRow } from "./tree-rows";
-import { clip, colourOf, isContainer, isFileValue, previewOf, sizeOf } from "./values";
+import { clip, colourOf, isContainer, isFileValue, previewOf } from "./values";
 
 export interface RowCommand {
   label: string;
@@ -46,7 +46,7 @@ export function RowContent({ row: { path, value, isOpen, more }, query }: { row:
         <Highlight text={clip(String(key), 200) || '""'} query={typeof key === "string" ? query : ""} />
       </span>
       <span className="whitespace-pre text-faint">
-        {Array.isArray(value) && value.length > 0 ? `[${formatCount(sizeOf(value))}] ` : isOpen ? "" : ": "}
+        {!isOpen && ":"} {Array.isArray(value) && value.length > 0 && `${plural(value.length, "item")} `}
       </span>
       {!isOpen && (
         <span className={cn("overflow-hidden text-ellipsis whitespace-pre", colourOf(value))}>

@@ -2,19 +2,27 @@ import { ArrowRight } from "lucide-react";
 import { Fragment } from "react";
 import { KindIcon } from "@/components/editor/kind-icon";
 import { Badge, Spinner } from "@/components/ui";
-import { EXAMPLES, NETWORK_EXAMPLES } from "@/examples";
-import { useCreateFlow } from "./use-flow-actions";
+import { EXAMPLES, NETWORK_EXAMPLES, type Example } from "@/examples";
+import { BLANK_FLOW, useCreateFlow } from "./use-flow-actions";
+
+const BLANK = {
+  ...BLANK_FLOW,
+  name: "Blank canvas",
+  description: "Only a trigger. Add steps from the palette and wire them.",
+};
+
+const flowOf = (example: Example) => (example === BLANK ? BLANK_FLOW : example);
 
 /** Each card makes a copy of its example and opens it. */
 export function Examples() {
   const { create, pending } = useCreateFlow();
   return (
-    <ul aria-label="Examples" className="grid grid-cols-[repeat(auto-fill,minmax(15rem,1fr))] gap-3">
-      {[...EXAMPLES, ...NETWORK_EXAMPLES].map((example) => (
+    <ul aria-label="Examples" className="grid grid-cols-[repeat(auto-fill,minmax(14rem,1fr))] gap-3">
+      {[BLANK, ...EXAMPLES, ...NETWORK_EXAMPLES].map((example) => (
         <li key={example.name}>
           <button
             type="button"
-            onClick={() => create(example)}
+            onClick={() => create(flowOf(example))}
             className="group flex size-full flex-col rounded-lg border bg-surface p-3.5 text-left shadow-card transition-colors hover:border-accent/60"
           >
             <span className="mb-3 flex w-full items-center">
@@ -25,7 +33,7 @@ export function Examples() {
                 </Fragment>
               ))}
               <span className="ml-auto text-accent">
-                {pending === example ? (
+                {pending === flowOf(example) ? (
                   <Spinner />
                 ) : (
                   <ArrowRight className="opacity-0 transition-opacity group-hover:opacity-100" />

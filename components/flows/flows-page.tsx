@@ -7,17 +7,9 @@ import { api } from "@/components/shell/api";
 import { PageHeader } from "@/components/shell/page-header";
 import { usePageKey } from "@/components/shell/use-page-key";
 import { Button, Dialog, EmptyState, ErrorState, SearchInput, TableSkeleton, Tooltip } from "@/components/ui";
-import type { Flow } from "@/lib/flow/schema";
 import { Examples } from "./examples";
 import { FlowTable } from "./flow-table";
-import { useCreateFlow, useFlowActions } from "./use-flow-actions";
-
-const BLANK_FLOW: Flow = {
-  runnel: 1,
-  name: "Untitled flow",
-  steps: [{ key: "start", kind: "trigger", config: {} }],
-  edges: [],
-};
+import { BLANK_FLOW, useCreateFlow, useFlowActions } from "./use-flow-actions";
 
 const useFlowList = (search: string) =>
   useInfiniteQuery({
@@ -136,11 +128,11 @@ export function FlowsPage() {
 
 function Welcome() {
   return (
-    <div className="mx-auto max-w-4xl px-8 pt-[6vh] pb-8">
+    <div className="mx-auto max-w-6xl px-8 pt-[10vh] pb-8">
       <h2 className="text-2xl font-semibold tracking-tight">Make your first flow</h2>
       <p className="mt-2 mb-7 max-w-xl text-base text-muted">
         Draw the steps, write JavaScript or Python against real data, and see the result as you type. Open an example to
-        try it, or choose New flow for a blank canvas.
+        try it, or start from nothing.
       </p>
       <Examples />
     </div>

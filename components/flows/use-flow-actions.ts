@@ -3,8 +3,16 @@ import { useRouter } from "next/navigation";
 import { useTransition } from "react";
 import { api, infoQuery } from "@/components/shell/api";
 import { confirm, toast, toastError } from "@/components/ui";
+import type { Flow } from "@/lib/flow/schema";
 import type { FlowSummary } from "@/lib/sdk";
 import { readFlowFile } from "./flow-file";
+
+export const BLANK_FLOW: Flow = {
+  runnel: 1,
+  name: "Untitled flow",
+  steps: [{ key: "start", kind: "trigger", config: {} }],
+  edges: [],
+};
 
 /** Makes a flow and opens it. It stays pending until the editor shows, so a second press makes no second flow. */
 export function useCreateFlow() {

@@ -46,7 +46,11 @@ export function RunChart({ stats, picked, onPick }: RunChartProps) {
         ))}
       </dl>
       <div className="grid min-w-0 flex-1 grid-cols-[1fr_auto] gap-x-3 text-2xs text-faint">
-        <div role="img" aria-label="The number of runs, and their mean time, over the period" className="flex h-23">
+        <div
+          role="img"
+          aria-label="The number of runs, and their mean time, over the period"
+          className="flex h-23 gap-0.75"
+        >
           {buckets.map((bucket) => {
             const { counts, meanDurationMs, start } = bucket;
             const count = countOf(bucket);
@@ -62,14 +66,14 @@ export function RunChart({ stats, picked, onPick }: RunChartProps) {
                 <div
                   onClick={count > 0 ? () => onPick(startMs) : undefined}
                   className={cn(
-                    "flex min-w-0 flex-1 flex-col",
-                    count > 0 && "cursor-pointer hover:bg-hover",
+                    "flex min-w-0 flex-1 flex-col gap-1.5",
+                    count > 0 && "cursor-pointer hover:*:bg-active",
                     picked !== undefined && picked !== startMs && "opacity-35",
                   )}
                 >
-                  <div className="flex h-15 flex-col justify-end border-b border-line-strong px-[12%]">
+                  <div className="flex h-15 flex-col justify-end overflow-hidden rounded-xs bg-hover">
                     <div
-                      className="flex flex-col overflow-hidden rounded-t-xs"
+                      className="flex flex-col"
                       style={{ height: count && `max(3px, ${(count / mostRuns) * 100}%)` }}
                     >
                       <div className="bg-danger" style={{ flex: counts.failed, minHeight: counts.failed && 2 }} />
@@ -77,9 +81,9 @@ export function RunChart({ stats, picked, onPick }: RunChartProps) {
                       <div className="bg-accent/80" style={{ flex: counts.succeeded }} />
                     </div>
                   </div>
-                  <div className="flex h-8 flex-col justify-end border-b border-line-strong px-[12%] pt-2">
+                  <div className="flex flex-1 flex-col justify-end overflow-hidden rounded-xs bg-hover">
                     <div
-                      className="rounded-t-xs bg-faint/45"
+                      className="bg-faint/45"
                       style={{ height: meanDurationMs ? `max(2px, ${(meanDurationMs / slowest) * 100}%)` : 0 }}
                     />
                   </div>
@@ -88,16 +92,18 @@ export function RunChart({ stats, picked, onPick }: RunChartProps) {
             );
           })}
         </div>
-        <div className="w-28 whitespace-nowrap">
-          <p className="flex h-15 items-end">Runs, up to {formatCount(mostRuns)}</p>
-          <p className="flex h-8 items-end">Time, up to {formatDuration(slowest)}</p>
+        <div className="w-20 whitespace-nowrap">
+          <p className="h-16.5">{plural(mostRuns, "run")}</p>
+          <p>{formatDuration(slowest)} mean</p>
         </div>
-        <div className="mt-1 flex justify-between">
-          {[buckets[0], buckets[buckets.length / 2]].map(
-            (bucket) =>
-              bucket && <span key={bucket.start}>{new Date(bucket.start).toLocaleString(undefined, MOMENT)}</span>,
-          )}
-          <span>Now</span>
+        <div className="mt-1 grid h-4 grid-cols-4">
+          {buckets
+            .filter((_, at) => at % (buckets.length / 4) === 0)
+            .map(({ start }) => (
+              <span key={start} className="truncate">
+                {new Date(start).toLocaleString(undefined, MOMENT)}
+              </span>
+            ))}
         </div>
       </div>
     </section>

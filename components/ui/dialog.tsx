@@ -2,7 +2,7 @@
 
 import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
-import { useRef, type ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { Button } from "./button";
 import { cn } from "./cn";
 import { FLOATING } from "./styles";
@@ -22,19 +22,20 @@ interface DialogProps {
   children?: ReactNode;
 }
 
-export function Dialog(props: DialogProps) {
-  const { open, onOpenChange, title, description, footer, size = "md", role = "dialog", className, children } = props;
+export const Dialog = ({ open, ...props }: DialogProps) => open && <OpenDialog {...props} />;
+
+function OpenDialog(props: Omit<DialogProps, "open">) {
+  const { onOpenChange, title, description, footer, size = "md", role = "dialog", className, children } = props;
   // Radix hands the focus back only to a trigger of its own, and these dialogs open from anywhere.
-  const opener = useRef<Element>(null);
+  const [opener] = useState(() => globalThis.document?.activeElement);
   return (
-    <Radix.Root open={open} onOpenChange={onOpenChange}>
+    <Radix.Root open onOpenChange={onOpenChange}>
       <Radix.Portal>
         <Radix.Overlay className="fixed inset-0 z-50 flex animate-appear items-start justify-center bg-scrim px-4 pt-[10vh]">
           <Radix.Content
             role={role}
             {...(!description && { "aria-describedby": undefined })}
-            onOpenAutoFocus={() => (opener.current = document.activeElement)}
-            onCloseAutoFocus={() => opener.current instanceof HTMLElement && opener.current.focus()}
+            onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
             className={cn(FLOATING, "relative flex max-h-[82vh] w-full flex-col rounded-xl", WIDTHS[size])}
           >
             <div className="px-5 py-4 pr-12 wrap-anywhere">

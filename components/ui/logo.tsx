@@ -5,7 +5,7 @@ export function Logo({ className }: { className?: string }) {
     <svg aria-hidden viewBox="0 0 24 24" className={cn("size-5 shrink-0", className)}>
       <rect width="24" height="24" rx="6.5" className="fill-accent" />
       <path
-        d="M5 10.5c3.5 0 3.5-3 7-3s3.5 3 7 1M5 15.5c3.5 2 3.5-2 7-2s3.5 3 7 3"
+        d="M5 13c6.5 0 4-6 10.5-6M8.5 17c6.5 0 4-6 10.5-6"
         fill="none"
         strokeWidth="2"
         strokeLinecap="round"

@@ -1,7 +1,9 @@
 "use client";
 
-import { Button, toastError } from "@/components/ui";
+import { useInfiniteQuery } from "@tanstack/react-query";
+import { Badge, Button, toastError } from "@/components/ui";
 import { PublishDialog } from "./publish-dialog";
+import { versionsQuery } from "./queries";
 import { usePrepareReview } from "./use-publish";
 
 interface PublishButtonProps {
@@ -13,8 +15,14 @@ interface PublishButtonProps {
 
 export function PublishButton({ flowId, save, onSelectStep }: PublishButtonProps) {
   const { mutate, data: review, isPending, reset } = usePrepareReview(flowId, save);
+  const live = useInfiniteQuery(versionsQuery(flowId)).data?.pages[0]?.data.find(({ isPublished }) => isPublished);
   return (
     <>
+      {live && (
+        <Badge tone="success" title="Triggers run this version" className="mx-1">
+          v{live.version} live
+        </Badge>
+      )}
       <Button
         variant="primary"
         loading={isPending}

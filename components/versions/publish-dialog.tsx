@@ -61,7 +61,6 @@ export function PublishDialog({
     return (
       <Dialog
         {...shell}
-        key="live"
         title={
           <span className="flex items-center gap-2">
             <CircleCheck className="size-4 text-success" />
@@ -74,7 +73,7 @@ export function PublishDialog({
             : "The draft has no changes to publish."
         }
         footer={
-          <Button variant="primary" onClick={onClose}>
+          <Button autoFocus variant="primary" onClick={onClose}>
             Done
           </Button>
         }
