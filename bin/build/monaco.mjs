@@ -14,6 +14,7 @@ export const stage = {
     "lib/editor/completion/suggestion.ts",
     "lib/script/libraries/catalog.ts",
   ],
+  packages: ["monaco-editor", "typescript", "comlink", "esbuild"],
   outputs: ["monaco.js", "typescript.worker.js", "standard-types.json"].map((name) => `${OUT}/${name}`),
   async run() {
     const { build } = await import("esbuild");

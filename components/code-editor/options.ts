@@ -4,7 +4,7 @@ export const LINE_HEIGHT = 20;
 
 export const PANE_OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   fontFamily: '"JetBrains Mono Variable", ui-monospace, monospace',
-  fontSize: 12.5,
+  fontSize: 12,
   lineHeight: LINE_HEIGHT,
   padding: { top: 8, bottom: 8 },
   lineNumbersMinChars: 3,
@@ -19,7 +19,8 @@ export const PANE_OPTIONS: editor.IStandaloneEditorConstructionOptions = {
     alwaysConsumeMouseWheel: false,
   },
   renderLineHighlightOnlyWhenFocus: true,
-  bracketPairColorization: { enabled: false },
+  wordWrap: "on",
+  wrappingIndent: "indent",
   fixedOverflowWidgets: true,
   wordBasedSuggestions: "off",
   quickSuggestions: { other: "on", strings: "on", comments: "off" },
@@ -36,12 +37,10 @@ export const PANE_OPTIONS: editor.IStandaloneEditorConstructionOptions = {
 /** For an editor that stands in a form like any other field. */
 export const FIELD_OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   ...PANE_OPTIONS,
-  fontSize: 12,
   padding: { top: 4, bottom: 4 },
   lineNumbers: "off",
   lineDecorationsWidth: 8,
   folding: false,
   renderLineHighlight: "none",
-  wordWrap: "on",
   tabFocusMode: true,
 };

@@ -48,11 +48,16 @@ const HELP: LanguageHelp[] = [
   },
 ];
 
+/** An opening quote may start a key, but nothing follows from a closing one. */
+const closesString = (line: string, typed = "") => /["']/.test(typed) && line.split(typed).length % 2 === 1;
+
 function registerHelp(monaco: Monaco, { languages, triggers, complete, explain, hover }: LanguageHelp) {
   const unexplained = new WeakMap<languages.CompletionItem, { model: Model; offset: number; label: string }>();
   monaco.languages.registerCompletionItemProvider(languages, {
     triggerCharacters: [...triggers],
-    async provideCompletionItems(model, position) {
+    async provideCompletionItems(model, position, { triggerCharacter }) {
+      if (closesString(model.getLineContent(position.lineNumber).slice(0, position.column - 1), triggerCharacter))
+        return undefined;
       const offset = model.getOffsetAt(position);
       const rows = await complete(model, offset);
       if (model.isDisposed()) return undefined;

@@ -73,6 +73,7 @@ function define(monaco: Monaco) {
     rules: paint(TOKENS).map(([token, foreground]) => ({ token, foreground })),
     colors: {
       ...Object.fromEntries(paint(PARTS)),
+      ...Object.fromEntries([1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, colour("muted")])),
       "editor.selectionBackground": `${colour("accent")}38`,
       "editor.inactiveSelectionBackground": `${colour("accent")}1f`,
       "scrollbarSlider.background": `${colour("faint")}33`,

@@ -1,5 +1,5 @@
 import type { editor } from "monaco-editor/editor";
-import { useEffect } from "react";
+import { useEffect, useState } from "react";
 import type { Mark } from "@/lib/editor/hints/hint";
 import type { InlineValue } from "@/lib/script/job";
 import type { Model, Monaco, MonacoEditor } from "./load-monaco";
@@ -10,7 +10,8 @@ export interface Mounted {
   model: Model;
 }
 
-const NOTE_CHARS = 80;
+const GAP = "  ";
+const MIN_NOTE_CHARS = 12;
 
 function toMarker({ monaco, model }: Mounted, { line, column, length, severity, message }: Mark): editor.IMarkerData {
   const lineNumber = Math.min(Math.max(line, 1), model.getLineCount());
@@ -27,8 +28,20 @@ function toMarker({ monaco, model }: Mounted, { line, column, length, severity, 
   };
 }
 
-function note({ monaco, model }: Mounted, line: number, text: string, failed: boolean): editor.IModelDeltaDecoration {
-  const flat = text.slice(0, NOTE_CHARS + 1).replace(/\s+/g, " ");
+/** Cuts a note to the room left on its line, so that lines do not move as notes come and go. */
+function fit({ monaco, editor, model }: Mounted, line: number, text: string): string {
+  const columns = editor.getOption(monaco.editor.EditorOption.wrappingInfo).wrappingColumn;
+  const length = model.getLineLength(line);
+  // A wrapped line's last row starts with an indent and with the word that did not fit.
+  const used = length < columns ? length : (length % columns) + MIN_NOTE_CHARS;
+  const left = columns - used - GAP.length - 1;
+  const room = left < MIN_NOTE_CHARS ? Math.floor(columns / 2) : left;
+  const flat = text.slice(0, room + 1).replace(/\s/g, "\u00a0");
+  return flat.length > room ? `${flat.slice(0, room - 1)}…` : flat;
+}
+
+function note(mounted: Mounted, line: number, text: string, failed: boolean): editor.IModelDeltaDecoration {
+  const { monaco, model } = mounted;
   return {
     range: new monaco.Range(line, 1, line, model.getLineMaxColumn(line)),
     options: {
@@ -36,7 +49,7 @@ function note({ monaco, model }: Mounted, line: number, text: string, failed: bo
       isWholeLine: failed,
       className: failed ? "runnel-failed-line" : undefined,
       after: {
-        content: `   ${flat.length > NOTE_CHARS ? `${flat.slice(0, NOTE_CHARS)}…` : flat}`,
+        content: GAP + fit(mounted, line, text),
         inlineClassName: failed ? "runnel-inline-error" : "runnel-inline-value",
         cursorStops: monaco.editor.InjectedTextCursorStops.Left,
       },
@@ -46,6 +59,12 @@ function note({ monaco, model }: Mounted, line: number, text: string, failed: bo
 
 /** Underlines each mark, and writes an error or else the line's value at the end of its line. */
 export function useAnnotations(mounted: Mounted | undefined, marks?: readonly Mark[], values?: readonly InlineValue[]) {
+  const [width, setWidth] = useState(0);
+  useEffect(() => {
+    const listener = mounted?.editor.onDidLayoutChange((layout) => setWidth(layout.width));
+    return () => listener?.dispose();
+  }, [mounted]);
+
   useEffect(() => {
     if (!mounted || mounted.model.isDisposed()) return;
     const { monaco, editor, model } = mounted;
@@ -58,5 +77,5 @@ export function useAnnotations(mounted: Mounted | undefined, marks?: readonly Ma
     monaco.editor.setModelMarkers(model, "run", markers);
     const decorations = editor.createDecorationsCollection([...notes.values()]);
     return () => decorations.clear();
-  }, [mounted, marks, values]);
+  }, [mounted, marks, values, width]);
 }

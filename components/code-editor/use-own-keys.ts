@@ -12,7 +12,11 @@ export function useOwnKeys(box: RefObject<HTMLElement | null>) {
     if (!element) return;
     const listening = new AbortController();
     const { signal } = listening;
+    let lastKey = "";
     function handOver(event: KeyboardEvent) {
+      // Tab indents, so Escape and then Tab is the keyboard's way out.
+      if (event.key === "Tab" && lastKey === "Escape") event.stopPropagation();
+      if (event.key !== "Shift") lastKey = event.key;
       if (!isPageShortcut(event)) return;
       event.preventDefault();
       event.stopPropagation();

@@ -8,7 +8,7 @@ import { updateConfig } from "@/lib/editor";
 import { isUntouched } from "@/lib/editor/completion/starter";
 import { switchLanguage, switchStyle, type LanguageDraft } from "@/lib/editor/testing-state/switch-language";
 import type { Json } from "@/lib/flow/json";
-import { LANGUAGES, RUNTIMES, type Language, type NetworkAccess } from "@/lib/script/job";
+import { LANGUAGES, RUNTIMES, type Language } from "@/lib/script/job";
 import { defaultRuntime, LANGUAGE_LABELS, RUNTIME_DEFINITIONS, runtimeConflict } from "@/lib/script/runtimes";
 import { STYLE_IDS, STYLES, styleConflict } from "@/lib/script/styles";
 import { runtimeOf, type CodeConfig } from "@/lib/steps/code/config";
@@ -25,7 +25,11 @@ const LANGUAGE_OPTIONS = LANGUAGES.map((value) => ({
   description: LANGUAGE_NOTES[value],
 }));
 
-function networkLook(access: NetworkAccess) {
+function networkLook(config: CodeConfig) {
+  const access = config.networkAccess;
+  // The setting applies to neither of these.
+  if (runtimeOf(config) === "pyodide") return { text: "off", icon: <GlobeOff /> };
+  if (runtimeOf(config) === "daytona") return { text: "not limited", icon: <Globe />, tone: "warning" as const };
   if (access === "on") return { text: "on", icon: <Globe />, tone: "warning" as const };
   if (access === "off") return { text: "off", icon: <GlobeOff /> };
   return { text: plural(access.allowedHostnames.length, "host"), icon: <GlobeLock />, tone: "accent" as const };
@@ -40,7 +44,7 @@ export function CodePickers(props: { stepKey: string; config: CodeConfig; onShow
   const cannotRun = `Cannot run ${LANGUAGE_LABELS[language]}`;
   // A saved script brings its own language, style and hosts.
   const isSaved = config.scriptId != null;
-  const { text, ...look } = networkLook(config.networkAccess);
+  const { text, ...look } = networkLook(config);
 
   function setLanguage(next: Language) {
     const draftId = (of: Language) => `${editor.store.getState().flowId}.${stepKey}.${of}`;

@@ -18,7 +18,7 @@ export function WithInput({ onAddInput, children, ...data }: WithInputProps) {
   const lacksInput = useTestingState(({ subject }) => Object.keys(subject?.ctx ?? {}).length === 0);
   const isAssumed = useTestingState(({ seen, previewed }) => !seen && previewed !== undefined);
   return (
-    <Split id="input-pane" label="Resize the Input pane" sized="first" defaultSize={216} minSize={150} minRest={260}>
+    <Split id="input-pane" label="Resize the Input pane" sized="first" defaultSize={204} minSize={150} minRest={260}>
       <section aria-label="Input" className="flex h-full flex-col bg-sunken">
         <DataView {...data} label="Input" root={ROOT} className="flex-1" />
         {isAssumed && (

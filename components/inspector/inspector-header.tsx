@@ -6,7 +6,6 @@ import { StepMenuButton } from "@/components/editor/step-menu";
 import { StepTitle } from "@/components/editor/step-title";
 import { Badge, IconButton } from "@/components/ui";
 import type { Step } from "@/lib/flow/schema";
-import { definitionOf } from "@/lib/steps";
 
 export function InspectorHeader({ step }: { step: Step }) {
   const editor = useEditor();
@@ -14,7 +13,6 @@ export function InspectorHeader({ step }: { step: Step }) {
   return (
     <div className="flex h-10 shrink-0 items-center gap-2 border-b pr-1.5 pl-3">
       <StepTitle stepKey={step.key} />
-      <span className="truncate text-xs text-faint">{definitionOf(step).label}</span>
       {step.disabled && <Badge>Disabled</Badge>}
       <div className="ml-auto flex">
         <StepMenuButton stepKey={step.key} />

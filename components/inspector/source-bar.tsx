@@ -64,7 +64,7 @@ export function SourceBar({ step, shown }: { step: Step; shown?: Shown }) {
     <div className="flex h-8 shrink-0 items-center gap-2 border-t bg-sunken pr-1 pl-2 text-2xs text-faint">
       <div role="group" aria-label="Source of the output" className="flex min-w-0 flex-1 items-center gap-2">
         <Badge {...look}>{label}</Badge>
-        {shown && shown.source !== "pinned" && (
+        {shown && shown.record.stats.wallTimeMs > 0 && (
           <span className="shrink-0 tabular-nums">{formatDuration(shown.record.stats.wallTimeMs)}</span>
         )}
         {shown && <Comparison shown={shown} />}

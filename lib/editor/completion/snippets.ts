@@ -14,6 +14,8 @@ export interface Snippet {
 }
 
 const MAX_VISITED = 500;
+/** Lists that describe the run, and are not the user's data. */
+const OWN_LISTS = /^context\.(steps|connectionList)$/;
 
 /** The nearest list of objects, looking in the previous step's output first. */
 function findList({ names }: ScriptEnvironment): { path: Path; item: Shape } | undefined {
@@ -21,7 +23,7 @@ function findList({ names }: ScriptEnvironment): { path: Path; item: Shape } | u
   for (const root of roots.slice(0, 20)) {
     const queue: [Path, Shape][] = [[[root.name], root.shape]];
     for (const [path, shape] of queue) {
-      if (hasObjects(itemsOf(shape))) return { path, item: itemsOf(shape) };
+      if (hasObjects(itemsOf(shape)) && !OWN_LISTS.test(formatPath(path))) return { path, item: itemsOf(shape) };
       if (queue.length < MAX_VISITED) for (const [key, field] of fieldsOf(shape)) queue.push([[...path, key], field]);
     }
   }
@@ -30,7 +32,8 @@ function findList({ names }: ScriptEnvironment): { path: Path; item: Shape } | u
 
 /** Fields for the examples to use: a number to add up, and the text with the fewest values, to group by. */
 function chooseFields(item: Shape) {
-  const ofKind = (kind: JsonKind) => [...fieldsOf(item)].filter(([, field]) => kindsOf(field).join() === kind);
+  const shared = [...fieldsOf(item)].filter(([, field]) => field.samples.length === item.samples.length);
+  const ofKind = (kind: JsonKind) => shared.filter(([, field]) => kindsOf(field).join() === kind);
   const variety = ([, field]: [string, Shape]) => new Set(field.samples).size;
   const numbers = ofKind("number").map(([key]) => key);
   return {

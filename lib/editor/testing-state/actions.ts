@@ -1,3 +1,4 @@
+import { messageOf } from "@/lib/flow/step-error";
 import type { Client } from "@/lib/sdk";
 import type { EditorSession } from "../session";
 import type { TestMode } from "./subject";
@@ -43,11 +44,15 @@ export function createTestActions(editor: EditorSession, { store }: Testing, cli
     },
     follow: () =>
       editor.store.subscribe(({ run, openKey }, before) => {
-        if (!run || run === before.run || run.stored || run.mode === store.getState().mode) return;
-        if (run.mode === "flow" || run.step !== openKey) return;
-        if (run.mode !== "last-run") void setMode(run.mode);
-        else if (run.id && run.status !== "running")
-          loadRun(run.id).catch(() => editor.refuse("The run could not be read."));
+        if (!run || run === before.run || run.stored || (run.mode !== "flow" && run.step !== openKey)) return;
+        if (run.mode !== "last-run") {
+          if (before.run?.status !== "running") void setMode(run.mode === "flow" ? "previous" : run.mode);
+          return;
+        }
+        // The server chose which run to test on, and the record of this test holds that run's input.
+        const isChosenHere = run.ctx === store.getState().subject?.ctx && store.getState().recording;
+        if (run.id && run.status !== "running" && !isChosenHere)
+          loadRun(run.id).catch((error) => editor.refuse(messageOf(error)));
       }),
   };
 }

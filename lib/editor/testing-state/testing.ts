@@ -44,7 +44,7 @@ export interface Testing {
 
 const PAUSE_MS = 25;
 // Half-typed code fails at nearly every key, so a new failure waits for the typing to stop.
-const FAILURE_PAUSE_MS = 400;
+const FAILURE_PAUSE_MS = 600;
 
 export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Preview, "run">): Testing {
   const store = createStore<TestingState>(() => ({ mode: "previous", scopes: [] }));

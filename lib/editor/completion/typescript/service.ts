@@ -11,7 +11,6 @@ export interface Problem extends Span {
 
 export interface Signature {
   label: string;
-  doc: string;
   parameters: string[];
 }
 
@@ -21,6 +20,12 @@ const NOT_FAULTS = new Set([1108, 2304, 2307, 2552, 2580, 2581, 2582, 2584, 2591
 const FORMAT: ts.FormatCodeSettings = { ...ts.getDefaultFormatCodeSettings("\n"), indentSize: 2, tabSize: 2 };
 
 const textOf = ts.displayPartsToString;
+
+const MAX_PARAMETER_CHARS = 40;
+
+/** The type of a callback over the user's data would cover the code, so a long type is left out. */
+const briefly = (parameter: string) =>
+  parameter.length > MAX_PARAMETER_CHARS ? parameter.replace(/:[^]*/, "") : parameter;
 
 function toProblem({ start = 0, length = 1, messageText }: ts.Diagnostic, severity: Problem["severity"]): Problem {
   return { ...spanOf({ start, length }), severity, message: ts.flattenDiagnosticMessageText(messageText, "\n") };
@@ -72,12 +77,14 @@ export function createScriptService(
       return { ...span, signature: textOf(info.displayParts), doc: textOf(info.documentation) };
     }),
 
-    signatures: request((path, _script, offset: number) => {
+    signatures: request((path, { code }, offset: number) => {
       const help = service.getSignatureHelpItems(path, offset, undefined);
+      // Inside a callback, the call around it is no longer what is being written.
+      if (code.slice(help?.applicableSpan.start, offset).includes("=>")) return undefined;
       const signatures = help?.items.map((item): Signature => {
-        const parameters = item.parameters.map(({ displayParts }) => textOf(displayParts));
-        const label = textOf(item.prefixDisplayParts) + parameters.join(", ") + textOf(item.suffixDisplayParts);
-        return { label, parameters, doc: textOf(item.documentation) };
+        const parameters = item.parameters.map(({ displayParts }) => briefly(textOf(displayParts)));
+        const label = textOf(item.prefixDisplayParts) + parameters.join(", ") + ")";
+        return { label, parameters };
       });
       return help && signatures && { signatures, active: help.selectedItemIndex, argument: help.argumentIndex };
     }),

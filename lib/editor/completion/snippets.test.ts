@@ -1,0 +1,47 @@
+import { afterAll, expect, test } from "vitest";
+import { startScope } from "@/lib/engine/start-scope";
+import { STYLE_IDS, STYLES } from "@/lib/script/styles";
+import { startTestServer } from "@/lib/server/testing/test-server";
+import { codeConfig } from "@/lib/steps/code/config";
+import { scriptEnvironment } from "../shapes/names";
+import { snippetsFor } from "./snippets";
+import { starterCode } from "./starter";
+import { order } from "./testing/order";
+
+const server = await startTestServer();
+afterAll(() => server.close());
+
+const cases = STYLE_IDS.flatMap((style) =>
+  STYLES[style].languages.filter((language) => language !== "typescript").map((language) => [style, language]),
+);
+
+test.each(cases)("the starter and the templates run in the %s style in %s", async (style, language) => {
+  const ctx = { event: { body: order } };
+  const flow = { runnel: 1, name: "", steps: [], edges: [] };
+  const setting = { flow, stepKey: "step", config: codeConfig.parse({ style, language }) };
+  const snippets = snippetsFor(language, style, scriptEnvironment(setting, [startScope(flow, ctx)]));
+  const steps = [{ label: "Starter", code: starterCode(language, style) }, ...snippets].map(({ label, code }) => ({
+    key: label,
+    kind: "code",
+    config: { style, language, code },
+  }));
+  const run = await server.api.runs.start({
+    ctx,
+    flow: {
+      runnel: 1,
+      steps: [{ key: "start", kind: "trigger" }, ...steps],
+      edges: steps.map(({ key }) => ({ from: "start", to: key })),
+    },
+  });
+  expect(Object.values(run.steps).flatMap(({ error }) => error ?? [])).toEqual([]);
+  expect(run.output).toMatchObject({
+    Starter: expect.any(Object),
+    Reshape: [
+      { name: "A1", value: 2.5 },
+      { name: "B2", value: 4 },
+    ],
+    Filter: order.lines,
+    Total: { count: 2, total: 6.5 },
+    Group: { A1: [order.lines[0]], B2: [order.lines[1]] },
+  });
+});

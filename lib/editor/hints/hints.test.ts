@@ -1,0 +1,112 @@
+import { expect, test } from "vitest";
+import { idleRecord } from "@/lib/engine/records";
+import { aloneScope } from "@/lib/engine/start-scope";
+import { codeConfig } from "@/lib/steps/code/config";
+import { order } from "../completion/testing/order";
+import { scriptEnvironment, templateNames } from "../shapes/names";
+import { findHints } from "./index";
+import { explainTemplate } from "./template";
+
+const flow = { runnel: 1, name: "", steps: [], edges: [] };
+const CTX = { input: order, state: { vat: 0.2 }, last_output: { net: 9 } };
+const python = { language: "python" };
+
+function hintsFor(code, { error, output = null, ctx = CTX, mode = "previous", record, ...settings } = {}) {
+  const config = codeConfig.parse({ code, ...settings });
+  const scope = aloneScope(flow, "step", ctx);
+  const { names } = scriptEnvironment({ flow, stepKey: "step", config }, [scope]);
+  const failure = error
+    ? { reason: "exception", line: 1, ...(typeof error === "string" ? { message: error } : error) }
+    : null;
+  return findHints({
+    config,
+    names,
+    scope,
+    mode,
+    record: idleRecord("succeeded", { output, error: failure, ...record }),
+  });
+}
+
+test.each([
+  [
+    "result = state.vat * sum(l.qty for l in input.lines) + len(input.keys())",
+    { ...python, error: "AttributeError: 'dict' object has no attribute 'vat'" },
+    'result = state["vat"] * sum(l["qty"] for l in input["lines"]) + len(input.keys())',
+  ],
+  ["result = input.lines.map((l) => l.prce)", {}, "result = input.lines.map((l) => l.price)"],
+  ["result = input.customer.firstName", {}, 'result = input.customer["first name"]'],
+  ['result = input["Customer"]', { ...python, error: "KeyError: 'Customer'" }, 'result = input["customer"]'],
+  ["result = input.net * 2", {}, "result = last_output.net * 2"],
+  ["result = lastOutput.net", { error: "ReferenceError: 'lastOutput' is not defined" }, "result = last_output.net"],
+  ["input.lines.length // how many", {}, "result = input.lines.length // how many"],
+  ["const n = 1", { style: "script" }, "const n = 1\nreturn n"],
+  ["total = 1\n", python, "total = 1\nresult = total\n"],
+  [
+    "return 1",
+    { ...python, error: { reason: "syntax", message: "SyntaxError: 'return' outside function" } },
+    "result = 1",
+  ],
+  ["result = JSON.stringify({ a: 1 }, null, 2)", { output: '{"a":1}' }, "result = { a: 1 }"],
+  ["import json\nresult = json.dumps([1])", { ...python, output: "[1]" }, "import json\nresult = [1]"],
+  ['import _ from "lodahs"', { error: 'Library "lodahs" is not allowed.' }, 'import _ from "lodash"'],
+])("fixes %j", (code, given, fixed) => {
+  expect(hintsFor(code, given)[0].fix.config).toEqual({ code: fixed });
+});
+
+test.each([
+  ['result = fetch("https://api.example.com/a")', {}, { networkAccess: { allowedHostnames: ["api.example.com"] } }],
+  ["result = fetch(input.customer.email)", {}, { networkAccess: "on" }],
+  ['import sharp from "sharp"', { error: 'Library "sharp" is not allowed.' }, { runtime: "container" }],
+  ["import pandas", { ...python, error: "ModuleNotFoundError: No module named 'pandas'" }, { runtime: "container" }],
+  ["result = 1", { record: { stats: { cpuTimeMs: 3000, wallTimeMs: 3000 } } }, { runtime: "v8" }],
+  [
+    "output = 1",
+    {
+      style: "output",
+      error: { reason: "timeout", message: "" },
+      record: { limits: { timeoutMs: 5000 }, stats: { cpuTimeMs: 1, wallTimeMs: 5000 } },
+    },
+    { timeoutMs: 20_000 },
+  ],
+  ["return $data.a", {}, { style: "script" }],
+  ["output = { n: input.a }", {}, { style: "output" }],
+  ["async function main() { return context.trigger }", {}, { style: "main" }],
+  ["return customer.email", { error: "ReferenceError: customer is not defined" }, { style: "variables" }],
+  ['print(parameters["a"])', python, { style: "parameters" }],
+  ["console.log(JSON.stringify(input))", {}, { style: "print" }],
+  ["result = last_output", { style: "script" }, { style: "transform" }],
+])("changes a setting for %j", (code, given, changes) => {
+  expect(hintsFor(code, given)[0].fix.config).toEqual(changes);
+});
+
+test("an empty state in Node mode is one hint, and a template in code is pointed out", () => {
+  expect(hintsFor("result = state.vat", { mode: "node", ctx: {} })).toMatchObject([{ fix: { mode: "previous" } }]);
+  expect(hintsFor('result = "VAT {state.vat}"')[0].message).toContain("never a template");
+});
+
+test.each([
+  "// only a comment",
+  "result = input.nick ?? input.customer.phone?.length",
+  "const state = { own: 1 }; result = state.own",
+  "input.extra = 1; result = input.extra",
+  "const output = 1, context = 2; return output + context",
+  "function main() { return 1 }\nresult = main()",
+  "result = [1].map((input) => input.x) // $data.a",
+  'result = input.customer.hasOwnProperty("a") && `${state.vat}`',
+  "result = input.lines.filter((l) => l.discount > 0)",
+])("has nothing to say about %j", (code) => {
+  expect(hintsFor(code)).toEqual([]);
+});
+
+test("a template shows its value, or its fault with a fix", () => {
+  const scope = aloneScope(flow, "step", CTX);
+  const explain = (text, allowsSecrets = false) =>
+    explainTemplate(text, { scope, names: templateNames([scope]), allowsSecrets });
+  expect(explain("plain")).toBeUndefined();
+  expect(explain("{{vat}}")).toEqual({ text: "0.2" });
+  expect(explain("VAT {state.vat}").fix.template).toBe("VAT {{state.vat}}");
+  expect(explain("{{vat}} {{input.custmer.email}}").fix.template).toBe("{{vat}} {{input.customer.email}}");
+  expect(explain("{{inpt.lines[0].sku}}").fix.template).toBe("{{input.lines[0].sku}}");
+  expect(explain("Bearer {{secrets.KEY}}", true).text).toBe('"Bearer ••••••"');
+  expect(explain("{{secrets.KEY}}").isFault).toBe(true);
+});
