@@ -14,6 +14,7 @@ const EXPRESSION = { value: { expression: true }, names: { a: 2 } };
 describe.each(RUNTIMES)("source on $runtime", ({ run }) => {
   test.each([
     ["an assignment, with a last comment", "result = 1 // done", 1],
+    ["Array.fromAsync", "result = await Array.fromAsync([1, sleep(0).then(() => 2)], async (n, at) => n + at)", [1, 3]],
     ["a declaration", "const result = 0", 0],
     ["strict code", "'use strict'\nresult = (function () { return this })() ?? 'strict'", "strict"],
     ["a return, over result", "result = 1\nif (true) { return(2) }", 2],
@@ -118,6 +119,15 @@ describe.each(RUNTIMES)("source on $runtime", ({ run }) => {
     ],
     ["import { z } from 'zod'\n\nz.string().parse(1)", { line: 3, message: expect.stringMatching(/^ZodError: /) }],
     ["interface P {\n  n: number\n}\nconst p: any = null\nawait sleep(1)\nresult = p.n", { line: 6 }, TS],
+    ["const u = null\nconst { x } = u", { line: 2 }],
+    ["const xs = [null]\nfor (const [x] of xs);", { line: 2 }],
+    ["const a = 1\n\na += 2\nlog(a)", { line: 3 }],
+    ["const o = { p: {} }\n'😀', o.p.nope(1)", { line: 2, message: "TypeError: o.p.nope is not a function" }],
+    [
+      "class Late extends Error {\n constructor() { super('x'); Error.captureStackTrace(this, Late) }\n}\nthrow new Late()",
+      { message: "Late: x" },
+    ],
+    ["let s = 'x'\nfor (;;) s += s", { reason: "memory", line: 2 }],
     ["class OutOfStock extends Error {}\nthrow new OutOfStock('pens')", { message: "OutOfStock: pens" }],
     ["\nthrow 'no stock'", { reason: "exception", line: 2, message: "no stock" }],
     ["\n\nthrow{ code: 7 }", { line: 3, message: '{"code":7}' }],

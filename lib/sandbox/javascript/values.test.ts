@@ -46,8 +46,8 @@ describe.each(RUNTIMES)("values on $runtime", ({ run }) => {
   });
 
   test("long bytes are Base64 throughout", async () => {
-    const { value } = await run("result = Uint8Array.from({ length: 10000 }, (_, n) => n)");
-    expect(value).toBe(Buffer.from(Uint8Array.from({ length: 10000 }, (_, n) => n)).toString("base64"));
+    const { value } = await run("result = Uint8Array.from({ length: 20_000 }, (_, n) => n)");
+    expect(value).toBe(Buffer.from(Uint8Array.from({ length: 20_000 }, (_, n) => n)).toString("base64"));
   });
 
   test("a number that JSON lacks becomes null, with one warning that says where", async () => {

@@ -12,6 +12,14 @@ export interface Thrown {
 /** V8's words, which people know and can search for. */
 export const STACK_OVERFLOW = "RangeError: Maximum call stack size exceeded";
 
+/** An engine gives these before it tries to allocate, so no limit is ever reached. */
+const OUT_OF_MEMORY = [
+  "InternalError: out of memory",
+  "InternalError: string too long",
+  "RangeError: Invalid string length",
+  "RangeError: Array buffer allocation failed",
+];
+
 const MAX_MESSAGE_LENGTH = 10_000;
 const MAX_FRAMES_LENGTH = 20_000;
 
@@ -46,7 +54,7 @@ export function describeThrown(value: unknown): Thrown {
     const header = text && !stack.startsWith("    at ") ? stack.indexOf(text) : -1;
     const frames = header === -1 ? stack : stack.slice(header + text.length);
     return {
-      reason: reason ?? "exception",
+      reason: reason ?? (OUT_OF_MEMORY.includes(typed) ? "memory" : "exception"),
       message: message.slice(0, MAX_MESSAGE_LENGTH),
       frames: frames.slice(0, MAX_FRAMES_LENGTH),
     };

@@ -1,5 +1,4 @@
-import { withReason } from "@/lib/script/errors/thrown";
-import { describeTooLarge } from "@/lib/script/values/encode";
+import { tooLarge } from "@/lib/script/values/encode";
 import { formatLine } from "./console";
 
 /** Collects standard output, for a script whose value is what it prints. */
@@ -15,7 +14,7 @@ export function createOutput(outputBytes: number) {
     },
     /** Called again at the end, since the script may have caught the first refusal. */
     check() {
-      if (length > outputBytes) throw withReason("size", new RangeError(describeTooLarge(outputBytes)));
+      if (length > outputBytes) throw tooLarge(outputBytes);
     },
   };
 }

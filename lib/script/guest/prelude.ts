@@ -8,6 +8,7 @@ import { createRequire, importLibrary, openImports } from "./bundles";
 import { installGlobals } from "./capabilities";
 import { createChannel } from "./channel";
 import { createConsole, createLog } from "./console";
+import { evenOutEngine } from "./engines";
 import type { GuestHost } from "./host";
 import { createTracer } from "./inline-values";
 import { createInvocation } from "./invoke";
@@ -18,12 +19,6 @@ import { createTimers } from "./timers";
 import { defineHidden } from "./web/define";
 
 const { parse } = JSON;
-
-/** What only one of the engines has. A script that works in the preview must work on the server, and the reverse. */
-const UNSHARED_GLOBALS = [
-  ...["InternalError", "gc", "SharedArrayBuffer", "Atomics", "WebAssembly", "Temporal"],
-  ...["SuppressedError", "DisposableStack", "AsyncDisposableStack"],
-];
 
 const LEFT_UNFINISHED =
   "The script ended with no value while a timer or request was still pending. Use await to wait for it.";
@@ -73,9 +68,7 @@ export const connect: Connect = (send, engine) => {
   const timers = createTimers((thrown) => reportStray("Error in a timer", thrown));
   const isWaiting = () => channel.isWaiting() || timers.msUntilNext() !== undefined;
 
-  for (const name of UNSHARED_GLOBALS) Reflect.deleteProperty(globalThis, name);
-  // V8 keeps ten frames, which a library can use up before the script's own line is reached.
-  if (engine === "v8") Error.stackTraceLimit = 50;
+  evenOutEngine(engine);
   acceptBigIntsInJson();
   defineHidden(globalThis, {
     ...timers.globals,

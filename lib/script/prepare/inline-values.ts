@@ -1,35 +1,9 @@
-import type { AnyNode, Pattern } from "acorn";
+import type { AnyNode } from "acorn";
 import type MagicString from "magic-string";
 import { FRAME } from "./frame";
 import type { Place } from "./positions";
-import type { SyntaxTree } from "./syntax-tree";
-
-/** Wraps a node's text. Wrap inner nodes first, as each wrapping goes around those before it. */
-export function surround(
-  text: MagicString,
-  { start, end }: Pick<AnyNode, "start" | "end">,
-  open: string,
-  close: string,
-) {
-  text.prependRight(start, open).appendLeft(end, close);
-}
-
-function namesIn(pattern: Pattern | null): string[] {
-  switch (pattern?.type) {
-    case "Identifier":
-      return [pattern.name];
-    case "ObjectPattern":
-      return pattern.properties.flatMap((part) => namesIn(part.type === "Property" ? part.value : part));
-    case "ArrayPattern":
-      return pattern.elements.flatMap(namesIn);
-    case "AssignmentPattern":
-      return namesIn(pattern.left);
-    case "RestElement":
-      return namesIn(pattern.argument);
-    default:
-      return [];
-  }
-}
+import { surround } from "./surround";
+import { namesIn, type SyntaxTree } from "./syntax-tree";
 
 const isName = (node: AnyNode, name: string) => node.type === "Identifier" && node.name === name;
 

@@ -1,4 +1,13 @@
-import { parse, parseExpressionAt, tokenizer, tokTypes, type AnyNode, type Options, type Program } from "acorn";
+import {
+  parse,
+  parseExpressionAt,
+  tokenizer,
+  tokTypes,
+  type AnyNode,
+  type Options,
+  type Pattern,
+  type Program,
+} from "acorn";
 import { stepError } from "@/lib/flow/step-error";
 import type { Place } from "./positions";
 
@@ -77,4 +86,22 @@ export function constantText(node: AnyNode): string | undefined {
   if (node.type === "TemplateLiteral" && node.expressions.length === 0)
     return node.quasis[0]?.value.cooked ?? undefined;
   return undefined;
+}
+
+/** The names that a declaration's pattern binds. */
+export function namesIn(pattern: Pattern | null): string[] {
+  switch (pattern?.type) {
+    case "Identifier":
+      return [pattern.name];
+    case "ObjectPattern":
+      return pattern.properties.flatMap((part) => namesIn(part.type === "Property" ? part.value : part));
+    case "ArrayPattern":
+      return pattern.elements.flatMap(namesIn);
+    case "AssignmentPattern":
+      return namesIn(pattern.left);
+    case "RestElement":
+      return namesIn(pattern.argument);
+    default:
+      return [];
+  }
 }

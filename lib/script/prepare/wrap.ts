@@ -2,10 +2,12 @@ import { TraceMap } from "@jridgewell/trace-mapping";
 import MagicString from "magic-string";
 import type { Source } from "@/lib/script/job";
 import { FRAME } from "./frame";
-import { surround, traceNode } from "./inline-values";
+import { traceNode } from "./inline-values";
 import { rewriteModules, type Modules } from "./modules";
 import { traceBack, type Place, type Translation } from "./positions";
+import { surround } from "./surround";
 import { isInFunction, type SyntaxTree } from "./syntax-tree";
+import { keepLinesTrue } from "./true-lines";
 
 export type Wrapped = Translation & Pick<Modules, "imports" | "dynamicImports">;
 
@@ -19,6 +21,7 @@ export function wrap(script: Translation, tree: SyntaxTree, { value, trace }: So
   const text = new MagicString(script.code);
   if (script.code.startsWith("#!")) text.update(0, 2, "//");
 
+  const keepLineTrue = keepLinesTrue(tree, text);
   for (const node of tree.nodes.toReversed()) {
     if (trace) traceNode(tree, node, text, place);
     if (
@@ -28,6 +31,7 @@ export function wrap(script: Translation, tree: SyntaxTree, { value, trace }: So
       tree.parentOf(node) === tree.program
     )
       surround(text, node.expression, ` ${FRAME}.dropping(`, ")");
+    keepLineTrue(node);
     if (node.type === "ThrowStatement") surround(text, node.argument, ` ${FRAME}.throwing((`, "))");
     if (node.type !== "ReturnStatement" || isInFunction(tree, node)) continue;
     if (node.argument) surround(text, node.argument, ` ${FRAME}.returning((`, "))");

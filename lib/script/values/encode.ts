@@ -21,6 +21,9 @@ const { keys: keysOf, getPrototypeOf, prototype: OBJECT } = Object;
 export const describeTooLarge = (outputBytes: number): string =>
   `The output is larger than the limit of ${formatBytes(outputBytes)}. Return less, or split the work across steps.`;
 
+export const tooLarge = (outputBytes: number): Error =>
+  withReason("size", new RangeError(describeTooLarge(outputBytes)));
+
 /**
  * Walks a value and replaces whatever native JSON would get wrong. A part that needs no change is not copied.
  * `onPromise` gives what stands in a promise's place, and is handed the way to carry on with what it resolves to.
@@ -39,7 +42,7 @@ function createWalk(
   function walkArray(items: unknown[], depth: number): unknown[] {
     let copy: unknown[] | undefined;
     const { length } = items;
-    if ((leastBytes += length) > outputBytes) throw withReason("size", new RangeError(describeTooLarge(outputBytes)));
+    if ((leastBytes += length) > outputBytes) throw tooLarge(outputBytes);
     for (let index = 0; index < length; index++) {
       const item = items[index];
       if (typeof item === "string") leastBytes += item.length;
@@ -66,7 +69,7 @@ function createWalk(
         if (walked !== item) (copy ??= { ...fields })[key] = walked;
       }
     }
-    if ((leastBytes += 2) > outputBytes) throw withReason("size", new RangeError(describeTooLarge(outputBytes)));
+    if ((leastBytes += 2) > outputBytes) throw tooLarge(outputBytes);
     return copy ?? fields;
   }
 
@@ -114,6 +117,7 @@ function createWalk(
   }
 
   function write(walked: unknown): string | undefined {
+    if (leastBytes > outputBytes) throw tooLarge(outputBytes);
     const json = stringify(walked) as string | undefined;
     return json && mark ? unmark(json, mark) : json;
   }

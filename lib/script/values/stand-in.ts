@@ -1,25 +1,15 @@
+import { toByteText } from "@/lib/script/guest/web/byte-text";
 import { preview } from "./preview";
 
-const BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+/** A multiple of three, so that only the last part is padded. */
+const CHUNK_BYTES = 3 * 4096;
 const MAX_KEY_LENGTH = 1000;
 
 function toBase64(bytes: Uint8Array & { toBase64?(): string }): string {
   if (bytes.toBase64) return bytes.toBase64();
-  const parts: string[] = [];
-  const chunk: number[] = [];
-  for (let at = 0; at < bytes.length; at += 3) {
-    const bits = ((bytes[at] ?? 0) << 16) | ((bytes[at + 1] ?? 0) << 8) | (bytes[at + 2] ?? 0);
-    chunk.push(
-      BASE64.charCodeAt(bits >> 18),
-      BASE64.charCodeAt((bits >> 12) & 63),
-      BASE64.charCodeAt(at + 1 < bytes.length ? (bits >> 6) & 63 : 0),
-      BASE64.charCodeAt(at + 2 < bytes.length ? bits & 63 : 0),
-    );
-    if (chunk.length === 4096) parts.push(String.fromCharCode(...chunk.splice(0)));
-  }
-  const padding = (3 - (bytes.length % 3)) % 3;
-  const text = parts.join("") + String.fromCharCode(...chunk);
-  return text.slice(0, text.length - padding) + "=".repeat(padding);
+  let text = "";
+  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) text += btoa(toByteText(bytes.subarray(at, at + CHUNK_BYTES)));
+  return text;
 }
 
 export const isThenable = (value: unknown): value is PromiseLike<unknown> =>
