@@ -1,23 +1,13 @@
-import { Dialog, Field, Textarea } from "@/components/ui";
-import { updateFlow } from "@/lib/editor";
-import { useEditor, useEditorState } from "./editor-context";
+import { FlowSettings } from "@/components/step-settings";
+import { Button, Dialog } from "@/components/ui";
 import { openDialog } from "./panels";
 
+const close = () => openDialog(null);
+
 export function FlowSettingsDialog() {
-  const editor = useEditor();
-  const description = useEditorState((state) => state.flow.description ?? "");
   return (
-    <Dialog open onOpenChange={() => openDialog(null)} title="Flow settings">
-      <Field label="Description">
-        <Textarea
-          value={description}
-          onChange={({ target }) =>
-            editor.edit((flow) => updateFlow(flow, { description: target.value || undefined }), {
-              coalesce: "description",
-            })
-          }
-        />
-      </Field>
+    <Dialog open onOpenChange={close} title="Flow settings" size="lg" footer={<Button onClick={close}>Done</Button>}>
+      <FlowSettings />
     </Dialog>
   );
 }

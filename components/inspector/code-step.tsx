@@ -3,6 +3,7 @@
 import { useCallback, useEffect, useMemo, useState, type RefObject } from "react";
 import { CodeEditor, type CodeEditorHandle } from "@/components/code-editor";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
+import { revealSetting, StepSettings } from "@/components/step-settings";
 import { Tab, TabList, TabPanel, Tabs } from "@/components/ui";
 import { updateConfig } from "@/lib/editor";
 import { writePath } from "@/lib/editor/completion/notation";
@@ -17,7 +18,6 @@ import type { CodeConfig } from "@/lib/steps/code/config";
 import { CodePickers } from "./code-pickers";
 import { CodeTools } from "./code-tools";
 import { WithInput } from "./input-pane";
-import { SettingsPane } from "./settings-pane";
 import { preview, useTestingState } from "./use-testing";
 
 interface CodeStepProps {
@@ -60,11 +60,16 @@ export function CodeStep({ step, marks, editorRef, onAddInput }: CodeStepProps) 
   const write = (code: string) =>
     editor.edit((flow) => updateConfig(flow, step.key, { code }), { coalesce: `code:${step.key}` });
 
+  function showNetwork() {
+    setTab("settings");
+    revealSetting("networkAccess");
+  }
+
   return (
     <Tabs value={tab} onValueChange={setTab} className="h-full">
       <TabList
         label="Code and settings"
-        actions={<CodePickers stepKey={step.key} config={config} onShowNetwork={() => setTab("settings")} />}
+        actions={<CodePickers stepKey={step.key} config={config} onShowNetwork={showNetwork} />}
       >
         <Tab value="code" disabled={!hasOwnCode(config)} onClick={() => setTab("code")}>
           Code
@@ -87,7 +92,7 @@ export function CodeStep({ step, marks, editorRef, onAddInput }: CodeStepProps) 
             <CodeTools {...{ config, environment }} onReplace={write} onFormat={() => editorRef.current?.format()} />
           </TabPanel>
           <TabPanel value="settings" tabIndex={-1} className="h-full">
-            <SettingsPane step={step} />
+            <StepSettings step={step} />
           </TabPanel>
         </WithInput>
       </div>

@@ -1,0 +1,32 @@
+import { jsonEqual, type Json } from "@/lib/flow/json";
+import { definitionOf } from "@/lib/steps";
+import type { ConfigForm, Row } from "./config-form";
+import { concerns } from "./rows";
+import type { Frame } from "./setting";
+import { refusalOf } from "./text/refusal";
+
+export const defaultOf = ({ schema }: Pick<Row, "schema">) => schema.safeParse(undefined).data as Json | undefined;
+
+export function ConfigField({ form, row, frame }: { form: ConfigForm; row: Row; frame?: Partial<Frame> }) {
+  const { name, label, help, schema, placeholder, options, Control } = row;
+  const { config } = form;
+  const initial = defaultOf(row);
+  // A template's own line already says this, and offers the fix.
+  const notes = form.problems.filter((problem) => concerns(row, problem) && problem.code !== "SINGLE_BRACES");
+
+  function onChange(value: Json | undefined) {
+    // A flow file holds only what differs from the defaults.
+    const kept = jsonEqual(value, initial) ? undefined : value;
+    return refusalOf(schema, value) ?? form.change(row.changes?.(kept, config) ?? { [name]: kept });
+  }
+
+  return (
+    <Control
+      {...{ schema, config, initial, placeholder, options, onChange }}
+      frame={{ name, label, help, notes, ...frame }}
+      value={form.written[name]}
+      allowsSecrets={definitionOf(form.step).readsSecrets}
+      draftId={`${form.id}/${name}`}
+    />
+  );
+}

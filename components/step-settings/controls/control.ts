@@ -1,0 +1,16 @@
+import type { z } from "zod";
+import type { JsonObject } from "@/lib/flow/json";
+import type { FieldMeta } from "@/lib/steps/field";
+import type { Frame } from "../setting";
+import type { Held } from "../use-typed";
+
+/** A control draws one whole setting: it puts itself in a `Setting` with this frame. */
+export interface ControlProps extends Held, Pick<FieldMeta, "placeholder" | "options"> {
+  frame: Frame;
+  schema?: z.ZodType;
+  /** The step's config, with its defaults. */
+  config?: JsonObject;
+  allowsSecrets?: boolean;
+  /** The name under which this browser keeps text that cannot be saved yet. */
+  draftId?: string;
+}

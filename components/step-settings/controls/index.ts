@@ -1,0 +1,29 @@
+import type { ComponentType } from "react";
+import type { Control } from "@/lib/steps/field";
+import { BodyControl } from "./body";
+import { MultiSelectControl, SelectControl, SwitchControl } from "./choices";
+import type { ControlProps } from "./control";
+import { CronControl } from "./cron";
+import { JavaScriptControl, JsonataControl } from "./expression";
+import { NumberControl } from "./number";
+import { TemplatePairsControl, TemplateValuesControl } from "./pairs";
+import { TemplateControl, TemplateTextControl, TextControl } from "./text";
+import { TimeZoneControl } from "./time-zone";
+
+/** A field whose control is not here is left out of the form, and keeps its value. */
+export const CONTROLS: Partial<Record<Control, ComponentType<ControlProps>>> = {
+  text: TextControl,
+  template: TemplateControl,
+  "template-text": TemplateTextControl,
+  "template-pairs": TemplatePairsControl,
+  "template-values": TemplateValuesControl,
+  "template-body": BodyControl,
+  number: NumberControl,
+  switch: SwitchControl,
+  select: SelectControl,
+  "multi-select": MultiSelectControl,
+  javascript: JavaScriptControl,
+  jsonata: JsonataControl,
+  cron: CronControl,
+  "time-zone": TimeZoneControl,
+};

@@ -1,0 +1,54 @@
+import { useState } from "react";
+import { Segmented, TagInput } from "@/components/ui";
+import type { NetworkAccess } from "@/lib/script/job";
+import { runtimeOf, type CodeConfig } from "@/lib/steps/code/config";
+import type { ControlProps } from "../controls/control";
+import { Setting, withNote } from "../setting";
+import { hostnameFault, hostnameOf } from "../text/hostnames";
+
+const CHOICES = [
+  { value: "off", label: "Blocked", help: "The script cannot reach the network." },
+  { value: "on", label: "Unrestricted", help: "The script can reach any public host, but no private address." },
+  { value: "hosts", label: "Allowed Hosts Only" },
+];
+
+export function NetworkAccessControl({ frame, value = "off", config, onChange }: ControlProps) {
+  const access = value as NetworkAccess;
+  const hosts = typeof access === "object" ? access.allowedHostnames : undefined;
+  const [lastHosts, setLastHosts] = useState<string[]>([]);
+  const chosen = hosts ? "hosts" : (access as string);
+  const runtime = runtimeOf(config as CodeConfig);
+  const caveat =
+    runtime === "daytona"
+      ? "This does not apply on Daytona, whose own settings decide what a sandbox can reach."
+      : runtime === "pyodide" &&
+        access !== "off" &&
+        "Python on Pyodide has no network. Use an HTTP step, or the Container runtime.";
+
+  function choose(next: string) {
+    if (hosts) setLastHosts(hosts);
+    onChange(next === "hosts" ? { allowedHostnames: lastHosts } : next);
+  }
+
+  const help = !caveat && CHOICES.find((choice) => choice.value === chosen)?.help;
+  return (
+    <>
+      <Setting {...withNote(frame, "warning", caveat)} help={help} group>
+        <Segmented label={frame.label} className="self-start" options={CHOICES} value={chosen} onChange={choose} />
+      </Setting>
+      {hosts && (
+        <Setting
+          label="Allowed Hostnames"
+          help={`${hosts.length === 0 ? "With none, all are blocked. " : ""}*.example.com matches its subdomains, but not example.com.`}
+        >
+          <TagInput
+            placeholder="Type a hostname, then Enter"
+            value={hosts}
+            validate={hostnameFault}
+            onChange={(entries) => onChange({ allowedHostnames: [...new Set(entries.map(hostnameOf))] })}
+          />
+        </Setting>
+      )}
+    </>
+  );
+}

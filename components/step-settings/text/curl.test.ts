@@ -1,0 +1,19 @@
+import { execFileSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { triggerConfig } from "@/lib/steps/trigger/config";
+import { curlLine } from "./curl";
+
+const lineFor = (config: object) => curlLine("https://flows.example", "/hooks/orders/:id", triggerConfig.parse(config));
+
+test.skipIf(process.platform === "win32")("sample data reaches curl as data", () => {
+  const input = { note: `it's $(echo x) "so" \`echo y\`` };
+  const line = lineFor({ sample: { input, event: { params: { id: "a/b" } } } });
+  const words = execFileSync("sh", ["-c", `curl() { printf '%s\\n' "$@"; }; ${line}`], { encoding: "utf8" });
+  expect(words.trim().split("\n")).toEqual([
+    ...["-X", "POST", "https://flows.example/hooks/orders/a%2Fb"],
+    ...["-H", "content-type: application/json", "-d", JSON.stringify(input)],
+  ]);
+});
+
+test("a method without a body sends none", () =>
+  expect(lineFor({ methods: ["GET"] })).toBe("curl -X GET 'https://flows.example/hooks/orders/ID'"));
