@@ -10,15 +10,19 @@ import { clip, colourOf, previewOf, type Container } from "./values";
 
 const ROW_HEIGHT = 24;
 const SAMPLED_ROWS = 1000;
+const MEASURED_ROWS = 50;
 const MAX_COLUMNS = 60;
 const CELL = "truncate border-r border-b px-2 leading-[23px]";
 
 const cellText = (value: Json | undefined) =>
   value === undefined ? "" : typeof value === "string" ? clip(value, 200) : previewOf(value, 80);
 
-/** Wide enough for the first rows, in characters. */
+/** In characters: wide enough for rows from all along the table, since numbers often grow towards its end. */
 function widthOf(column: Column, rows: Json[]): number {
-  const lengths = rows.slice(0, 50).map((row) => cellText(cellOf(row, column)).length);
+  const lengths = Array.from({ length: MEASURED_ROWS }, (_, at) => {
+    const row = rows[Math.round((at / (MEASURED_ROWS - 1)) * (rows.length - 1))];
+    return cellText(cellOf(row as Json, column)).length;
+  });
   return Math.min(40, Math.max(4, columnName(column).length, ...lengths)) + 3;
 }
 

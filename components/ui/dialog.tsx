@@ -38,9 +38,11 @@ function OpenDialog(props: Omit<DialogProps, "open">) {
             onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
             className={cn(FLOATING, "relative flex max-h-[82vh] w-full flex-col rounded-xl", WIDTHS[size])}
           >
-            <div className="px-5 py-4 pr-12 wrap-anywhere">
-              <Radix.Title className="text-base font-semibold">{title}</Radix.Title>
-              {description && <Radix.Description className="mt-1 text-muted">{description}</Radix.Description>}
+            <div className="px-5 py-4 wrap-anywhere">
+              <Radix.Title className="pr-7 text-base font-semibold">{title}</Radix.Title>
+              {description && (
+                <Radix.Description className="mt-1 text-pretty text-muted">{description}</Radix.Description>
+              )}
             </div>
             {children && <div className={cn("min-h-0 overflow-y-auto px-5 pt-0.5 pb-5", className)}>{children}</div>}
             {footer && <div className="flex items-center justify-end gap-2 border-t px-5 py-3">{footer}</div>}

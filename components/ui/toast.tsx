@@ -28,7 +28,7 @@ export function Toaster() {
           icon: "relative mt-0.75",
           content: "min-w-0 flex-1 wrap-anywhere",
           title: "font-medium",
-          description: "line-clamp-6 text-xs whitespace-pre-line text-muted!",
+          description: "line-clamp-6 text-xs text-pretty whitespace-pre-line text-muted!",
           actionButton: "shrink-0 rounded font-medium text-accent hover:underline",
         },
       }}
