@@ -5,8 +5,8 @@ import { configOf, definitionOf, errorActionOf, outPortsOf } from "@/lib/steps";
 import type { StepOutcome } from "@/lib/steps/define-step";
 import { sleep } from "./sleep";
 
-const DEFAULT_RETRY_DELAY_MS = 200;
-const MAX_RETRY_DELAY_MS = 600_000;
+export const DEFAULT_RETRY_DELAY_MS = 200;
+export const MAX_RETRY_DELAY_MS = 600_000;
 
 export type Tried = { outcome: StepOutcome; error?: undefined } | { outcome?: undefined; error: Failure };
 

@@ -1,11 +1,10 @@
 // What a step sees follows from the records of its ancestors and from nothing else, so timing cannot change it.
-import { isTrigger, portOf } from "@/lib/flow/graph";
+import { ancestorKeys, edgesBy, isTrigger, placesInFile, portOf, runOrder } from "@/lib/flow/graph";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import { lazy } from "@/lib/flow/lazy";
 import type { StepRecord, StepRecords } from "@/lib/flow/record";
 import type { Edge, Graph, Step } from "@/lib/flow/schema";
 import { deriveScope, type Finished, type Scope } from "@/lib/flow/scope";
-import { planOf } from "./plan";
 
 /** One go through a graph: the whole flow, or one pass of a loop's body. */
 export interface Frame {
@@ -23,7 +22,7 @@ export const recordOf = (records: StepRecords | undefined, key: string): StepRec
 
 const isLive = ({ records }: Frame, edge: Edge) => recordOf(records, edge.from)?.port === portOf(edge);
 
-function finished({ records }: Frame, steps: Step[]): Finished[] {
+function finished({ records }: Frame, steps: readonly Step[]): Finished[] {
   return steps.flatMap((step) => {
     const record = recordOf(records, step.key);
     return record?.port === undefined ? [] : { step, record };
@@ -39,7 +38,6 @@ function outputOf({ records }: Frame, keys: string[]): Json {
 
 /** A descendant's write beats its ancestor's. Among those left, the step later in the file wins. */
 function resolveWrites({ graph }: Frame, steps: Finished[]): JsonObject {
-  const { ancestorsOf, placeInFile } = planOf(graph);
   const writers = new Map<string, { key: string; value: Json }[]>();
   for (const { step, record } of steps) {
     for (const [name, value] of Object.entries(record.wrote ?? {})) {
@@ -49,9 +47,9 @@ function resolveWrites({ graph }: Frame, steps: Finished[]): JsonObject {
   }
   return Object.fromEntries(
     [...writers].map(([name, writes]) => {
-      const beaten = writes.length > 1 ? ancestorsOf(writes.map(({ key }) => key)) : undefined;
+      const beaten = writes.length > 1 ? ancestorKeys(graph, ...writes.map(({ key }) => key)) : undefined;
       const standing = writes.filter(({ key }) => !beaten?.has(key));
-      const place = (key: string) => placeInFile.get(key) ?? 0;
+      const place = (key: string) => placesInFile(graph).get(key) ?? 0;
       return [name, standing.reduce((a, b) => (place(b.key) > place(a.key) ? b : a)).value];
     }),
   );
@@ -59,17 +57,16 @@ function resolveWrites({ graph }: Frame, steps: Finished[]): JsonObject {
 
 /** What the step sees, once its ancestors have settled. `undefined` if no live edge reaches it. */
 export function scopeIn(frame: Frame, step: Step): Scope | undefined {
-  const { order, incoming, ancestorsOf } = planOf(frame.graph);
-  const edges = incoming.get(step.key) ?? [];
+  const edges = edgesBy(frame.graph, "to").get(step.key) ?? [];
   if (edges.length === 0) return frame.passes.length > 0 || isTrigger(step) ? frame.start : undefined;
   const sources = edges.filter((edge) => isLive(frame, edge)).map(({ from }) => from);
   if (sources.length === 0) return undefined;
 
   const ancestors = lazy(() => {
-    const keys = ancestorsOf([step.key]);
+    const keys = ancestorKeys(frame.graph, step.key);
     return finished(
       frame,
-      order.filter(({ key }) => keys.has(key)),
+      runOrder(frame.graph).filter(({ key }) => keys.has(key)),
     );
   });
   return deriveScope(frame.start, {
@@ -81,8 +78,8 @@ export function scopeIn(frame: Frame, step: Step): Scope | undefined {
 
 /** The output of the finished steps that no live edge leaves, and all that the graph wrote to state. */
 export function outcomeOf(frame: Frame): { output: Json; wrote: JsonObject } {
-  const { order, outgoing } = planOf(frame.graph);
-  const all = finished(frame, order);
+  const outgoing = edgesBy(frame.graph, "from");
+  const all = finished(frame, runOrder(frame.graph));
   const ends = all
     .filter(({ step }) => !outgoing.get(step.key)?.some((edge) => isLive(frame, edge)))
     .map(({ step }) => step.key);

@@ -1,11 +1,10 @@
-import { allSteps, findStep, type Placed } from "@/lib/flow/graph";
+import { allSteps, ancestorKeys, findStep, type Placed } from "@/lib/flow/graph";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import type { RunResult, StepRecord, StepRecords } from "@/lib/flow/record";
 import type { Scope } from "@/lib/flow/scope";
 import { failure, toFailure } from "@/lib/flow/step-error";
 import { outcomeOf, recordOf, scopeIn, type Frame } from "./frame";
 import type { RunOptions } from "./options";
-import { planOf } from "./plan";
 import { fatalErrorOf, GraphRunner } from "./run-graph";
 import { passFrame, samplePass, scopeSeenBy } from "./seen";
 import { aloneScope, startScope } from "./start-scope";
@@ -50,7 +49,7 @@ async function runWithAncestors(running: Running, tested: Placed): Promise<Endin
   let frame = running.top;
   let scope: Scope | undefined;
   for (const step of [...tested.loops, tested.step]) {
-    const error = await runner.runGraph(frame, signal, planOf(frame.graph).ancestorsOf([step.key]));
+    const error = await runner.runGraph(frame, signal, ancestorKeys(frame.graph, step.key));
     if (error) return { error };
     scope = scopeIn(frame, step);
     if (!scope || step === tested.step) break;

@@ -1,3 +1,4 @@
+import { edgesBy, runOrder } from "@/lib/flow/graph";
 import type { RunResult, StepRecord } from "@/lib/flow/record";
 import type { Step } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
@@ -5,7 +6,6 @@ import { StepError, stepError } from "@/lib/flow/step-error";
 import type { PassStart, StepReport } from "@/lib/steps/define-step";
 import { outcomeOf, recordOf, scopeIn, type Frame } from "./frame";
 import type { RunOptions } from "./options";
-import { planOf } from "./plan";
 import { idleRecord } from "./records";
 import { runStep } from "./run-step";
 import { passFrame } from "./seen";
@@ -29,7 +29,7 @@ export class GraphRunner {
    * Gives the error of the step that stopped the graph, if one did.
    */
   async runGraph(frame: Frame, outer: AbortSignal, only?: Set<string>): Promise<RunResult["error"]> {
-    const { order, incoming } = planOf(frame.graph);
+    const incoming = edgesBy(frame.graph, "to");
     const stopper = new AbortController();
     const stop = () => stopper.abort();
     if (outer.aborted) stop();
@@ -49,7 +49,7 @@ export class GraphRunner {
       stop();
     };
     try {
-      for (const step of order) if (!only || only.has(step.key)) settled.set(step.key, settle(step));
+      for (const step of runOrder(frame.graph)) if (!only || only.has(step.key)) settled.set(step.key, settle(step));
       await Promise.all(settled.values());
     } catch (thrown) {
       stop();

@@ -1,4 +1,4 @@
-import { ERROR_PORT, portOf } from "@/lib/flow/graph";
+import { edgesBy, ERROR_PORT, portOf } from "@/lib/flow/graph";
 import type { Json } from "@/lib/flow/json";
 import { assertFits } from "@/lib/flow/json-size";
 import type { StepRecord } from "@/lib/flow/record";
@@ -9,7 +9,6 @@ import type { StepContext, StepReport } from "@/lib/steps/define-step";
 import { portAfterFailure, tryStep, type Tried } from "./attempts";
 import { recordOf, type Frame } from "./frame";
 import type { RunOptions } from "./options";
-import { planOf } from "./plan";
 import { emptyReport, idleRecord } from "./records";
 import { unknownFieldProblems } from "./validate";
 
@@ -30,8 +29,8 @@ function conclude({ options, frame, step, signal }: StepRun, { outcome, error }:
     const standIn = recordOf(options.standIns, step.key);
     return standIn?.port === undefined ? { error } : { ...standIn, source: "recorded" };
   }
-  const hasErrorEdge = planOf(frame.graph)
-    .outgoing.get(step.key)
+  const hasErrorEdge = edgesBy(frame.graph, "from")
+    .get(step.key)
     ?.some((edge) => portOf(edge) === ERROR_PORT);
   if (hasErrorEdge) return { error, output: error as Json, port: ERROR_PORT };
   return errorActionOf(step) === "continue"

@@ -1,4 +1,4 @@
-import { allSteps, bodyOf, findStep, visibleSteps, type Placed } from "@/lib/flow/graph";
+import { bodyOf, findStep, visibleSteps, type Placed } from "@/lib/flow/graph";
 import { formatPath, valueAt, type JsonObject, type Path } from "@/lib/flow/json";
 import { lazy } from "@/lib/flow/lazy";
 import { TEMPLATE_ROOTS, type Flow, type Step } from "@/lib/flow/schema";
@@ -59,8 +59,7 @@ function referenceChecker(flow: Flow, { step, loops }: Placed): (path: Path) => 
       isInState(root) ||
       valueAt(sample(), ["input", root]) !== undefined;
     if (isKnown) return undefined;
-    const isElsewhere = allSteps(flow).some((other) => other.step.key === root);
-    return isElsewhere
+    return findStep(flow, root)
       ? unknown("error", `${reads} ${notAnAncestor(root)}`)
       : unknown("warning", `"${root}" is not an earlier step or a state key, so it must be a field of the input.`);
   };

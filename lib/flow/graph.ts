@@ -1,3 +1,4 @@
+import { cached } from "./lazy";
 import type { Edge, Graph, Step } from "./schema";
 
 export const OUT_PORT = "out";
@@ -33,37 +34,46 @@ export function allSteps(graph: Graph, loops: Step[] = []): Placed[] {
   });
 }
 
-export const findStep = (graph: Graph, key: string): Placed | undefined =>
-  allSteps(graph).find(({ step }) => step.key === key);
+const placesOf = cached((graph: Graph) => new Map(allSteps(graph).map((placed) => [placed.step.key, placed])));
+
+export const findStep = (graph: Graph, key: string): Placed | undefined => placesOf(graph).get(key);
+
+const groupEdges = (end: "from" | "to") =>
+  cached((graph: Graph): ReadonlyMap<string, readonly Edge[]> => {
+    const found = new Map<string, Edge[]>(graph.steps.map(({ key }) => [key, []]));
+    for (const edge of graph.edges) found.get(edge[end])?.push(edge);
+    return found;
+  });
+const GROUPED_EDGES = { from: groupEdges("from"), to: groupEdges("to") };
 
 /** The edges that arrive at (`"to"`) or leave (`"from"`) each step. */
-export function edgesBy(graph: Graph, end: "from" | "to"): Map<string, Edge[]> {
-  const found = new Map<string, Edge[]>(graph.steps.map(({ key }) => [key, []]));
-  for (const edge of graph.edges) found.get(edge[end])?.push(edge);
-  return found;
-}
+export const edgesBy = (graph: Graph, end: "from" | "to") => GROUPED_EDGES[end](graph);
 
-function reach(graph: Graph, key: string, along: "from" | "to"): Set<string> {
+function reach(graph: Graph, keys: string[], along: "from" | "to"): Set<string> {
   const edges = edgesBy(graph, along === "from" ? "to" : "from");
-  const found = new Set(edges.get(key)?.map((edge) => edge[along]));
-  for (const one of found) for (const edge of edges.get(one) ?? []) found.add(edge[along]);
+  const found = new Set<string>();
+  const follow = (key: string) => edges.get(key)?.forEach((edge) => found.add(edge[along]));
+  keys.forEach(follow);
+  found.forEach(follow);
   return found;
 }
 
-/** Within one graph. */
-export const ancestorKeys = (graph: Graph, key: string): Set<string> => reach(graph, key, "from");
-export const descendantKeys = (graph: Graph, key: string): Set<string> => reach(graph, key, "to");
+/** Of any of these steps, within one graph. */
+export const ancestorKeys = (graph: Graph, ...keys: string[]): Set<string> => reach(graph, keys, "from");
+export const descendantKeys = (graph: Graph, ...keys: string[]): Set<string> => reach(graph, keys, "to");
 
 export const wouldMakeCycle = (graph: Graph, from: string, to: string): boolean =>
   from === to || ancestorKeys(graph, from).has(to);
 
+export const placesInFile = cached((graph: Graph) => new Map(graph.steps.map(({ key }, place) => [key, place])));
+
 /** Each step after its ancestors, and otherwise as in the file. Steps in or after a cycle are left out. */
-export function runOrder(graph: Graph): Step[] {
+export const runOrder = cached((graph: Graph): readonly Step[] => {
   const outgoing = edgesBy(graph, "from");
   const waiting = new Map(
     [...edgesBy(graph, "to")].map(([key, edges]) => [key, edges.filter(({ from }) => outgoing.has(from)).length]),
   );
-  const places = new Map(graph.steps.map(({ key }, place) => [key, place]));
+  const places = placesInFile(graph);
   const ready = graph.steps.flatMap(({ key }, place) => (waiting.get(key) === 0 ? [place] : []));
   const order: Step[] = [];
   while (ready.length > 0) {
@@ -76,7 +86,7 @@ export function runOrder(graph: Graph): Step[] {
     }
   }
   return order;
-}
+});
 
 /** The steps whose outputs a step can read, in run order: its ancestors and those of the loops around it. */
 export function visibleSteps(root: Graph, key: string): Step[] {
