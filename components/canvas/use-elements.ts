@@ -39,7 +39,8 @@ export function useElements() {
       setDrag(next);
       const { into, edge } = landingOf(editor.store.getState().placed, next);
       const dropTarget = edge ? edgeId(edge) : (into ?? null);
-      if (dropTarget !== usePanels.getState().dropTarget) usePanels.setState({ dropTarget });
+      const panels = usePanels.getState();
+      if (!panels.isDragging || dropTarget !== panels.dropTarget) usePanels.setState({ isDragging: true, dropTarget });
     }
 
     const onNodeDragStart: OnNodeDrag<CanvasNode> = (_event, { id, position }, nodes) =>
@@ -50,7 +51,7 @@ export function useElements() {
       if (held) editor.edit((current) => drop(current, held, landingOf(editor.store.getState().placed, held)));
       grip.current = undefined;
       setDrag(undefined);
-      usePanels.setState({ dropTarget: null });
+      usePanels.setState({ isDragging: false, dropTarget: null });
     }
 
     return { onNodesChange: onChanges, onEdgesChange: onChanges, onNodeDragStart, onNodeDragStop };

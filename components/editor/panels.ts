@@ -21,6 +21,7 @@ interface Panels {
   picker: { placement: Placement; at: Position } | null;
   renaming: string | null;
   editingNote: string | null;
+  isDragging: boolean;
   /** The edge or loop that would take what is being dragged. */
   dropTarget: string | null;
 }
@@ -31,6 +32,7 @@ export const usePanels = create<Panels>(() => ({
   picker: null,
   renaming: null,
   editingNote: null,
+  isDragging: false,
   dropTarget: null,
 }));
 

@@ -2,7 +2,7 @@ import { useEffect } from "react";
 import { ALL_COMMANDS, COMMANDS, runCommand } from "./commands";
 import { useEditor } from "./editor-context";
 import { noteFocus, placeOf } from "./key-place";
-import { canvasView } from "./panels";
+import { canvasView, usePanels } from "./panels";
 
 const ARROWS: Record<string, string> = { ArrowRight: "→", ArrowLeft: "←", ArrowDown: "↓", ArrowUp: "↑" };
 
@@ -19,7 +19,8 @@ export function useKeys(): void {
   const editor = useEditor();
   useEffect(() => {
     function onKeyDown(event: KeyboardEvent) {
-      if (event.defaultPrevented || event.isComposing) return;
+      // React Flow never ends a drag whose step a key has deleted.
+      if (event.defaultPrevented || event.isComposing || usePanels.getState().isDragging) return;
       const chord = chordOf(event);
       const command = ALL_COMMANDS.find(({ keys }) => keys?.includes(chord));
       if (!command) return;
