@@ -1,21 +1,7 @@
 // The preview's host and frame by themselves, without the editor.
-import { join } from "node:path";
-import { buildSync } from "esbuild";
+import { bundle, openPreviewPage as open, root } from "@/lib/preview/testing/open-page";
 import { createAssetReader } from "@/lib/server/runner/assets";
 import { expect, test } from "./support";
-
-const root = join(import.meta.dirname, "..");
-const bundle = (file, format) =>
-  buildSync({ absWorkingDir: root, entryPoints: [`lib/preview/testing/${file}`], bundle: true, write: false, format })
-    .outputFiles[0].text;
-const pageCode = bundle("page.ts", "iife");
-
-async function open(page, origin = "") {
-  await page.route("**/blank", (route) => route.fulfill({ contentType: "text/html", body: "<body></body>" }));
-  await page.goto(`${origin}/blank`);
-  await page.addScriptTag({ content: pageCode });
-  return (steps, options = {}) => page.evaluate(([steps, options]) => preview(steps, options), [steps, options]);
-}
 
 const js = (code, config = {}) => ({ code, ...config });
 const py = (code, config = {}) => ({ code, language: "python", ...config });

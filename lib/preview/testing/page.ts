@@ -1,5 +1,6 @@
 // The preview as browser tests drive it: `preview(steps, options)` runs a chain of steps, each given as a code config.
 import { loadFlow } from "@/lib/engine/load-flow";
+import { parseJson, stringifyJson } from "@/lib/flow/json-text";
 import { createPreview } from "../index";
 
 const instance = createPreview();
@@ -11,4 +12,10 @@ function preview(configs, options = {}) {
   return instance.run({ flow, mode: "previous", step: steps.at(-1).key, ...options });
 }
 
-Object.assign(globalThis, { preview, disposePreview: instance.dispose });
+/** Takes and gives JSON text, as the API does, so that big integers and odd keys cross unchanged. */
+async function previewRequest(text) {
+  const { flow, ...options } = parseJson(text);
+  return stringifyJson(await instance.run({ flow: loadFlow(flow), ...options }));
+}
+
+Object.assign(globalThis, { preview, previewRequest, disposePreview: instance.dispose });

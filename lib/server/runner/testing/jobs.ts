@@ -9,8 +9,8 @@ export const root = join(import.meta.dirname, "../../../..");
 export const owner = (flowId = "flow", projectId = "project") => ({ projectId, flowId, tenant: `published:${flowId}` });
 
 /** `ask()` makes one bridge call. The bridge gives its result with `answer`. */
-const ASK = 'const ask = () => fetch("http://bridge.test/").then((reply) => reply.json());';
-export const answer = (value) => refusalResponse("http://bridge.test/", stringifyJson(value));
+const ASK = 'const ask = () => fetch("/ask").then((reply) => reply.json());';
+export const answer = (value) => refusalResponse("/ask", stringifyJson(value));
 
 export const jobOf = (code, { runtime = "quickjs", language = undefined, names = {}, limits = {}, ...rest } = {}) => ({
   stepKey: "step",
