@@ -120,3 +120,32 @@ test("broken JSON in the Input ctx is marked where it breaks, and outlasts a rel
   await code.showTab(page, "Output");
   await expect(code.outputPanel(page)).toHaveText("12345678901234567890");
 });
+
+test("conditions and JSONata complete too, and Escape then Tab leaves the code", async ({ page, api }) => {
+  const steps = [
+    code.codeStep("pass", "result = input"),
+    { key: "sum", kind: "expression", config: { expression: "1" } },
+    { key: "check", kind: "condition", config: { expression: "true" } },
+  ];
+  await code.openStep(page, api, steps, SAMPLE);
+  const canvas = canvasOf(page);
+  const field = page.getByRole("region", { name: "Settings" }).locator('.runnel-monaco[aria-busy="false"]').first();
+  await code.typeCode(field, "input.lines.length > input.lines[1].qt");
+  await expect(code.suggestionLabels(page)).toHaveText(["qty"]);
+  await page.keyboard.press("Enter");
+  await expect(code.outputSource(page)).toContainText("Leaves by false");
+
+  await canvas.fit();
+  await canvas.open("sum");
+  await code.typeCode(field, "$sum(lines.");
+  await expect(code.suggestionLabels(page)).toHaveText(["sku", "price", "qty"]);
+  await code.suggestionLabels(page).last().click();
+  await expect(code.outputPanel(page)).toHaveText("5");
+
+  await canvas.fit();
+  await canvas.open("pass");
+  await code.monaco(page).click();
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("Tab");
+  await expect(page.getByRole("button", { name: "Templates" })).toBeFocused();
+});

@@ -21,6 +21,9 @@ export const PANE_OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   renderLineHighlightOnlyWhenFocus: true,
   wordWrap: "on",
   wrappingIndent: "indent",
+  // Not after a dot, so that a path stays in one piece.
+  wordWrapBreakAfterCharacters: " \t,;",
+  wordWrapBreakBeforeCharacters: "",
   fixedOverflowWidgets: true,
   wordBasedSuggestions: "off",
   quickSuggestions: { other: "on", strings: "on", comments: "off" },

@@ -13,6 +13,7 @@ import { hasOwnCode } from "@/lib/editor/testing-state/diagnose";
 import type { Path } from "@/lib/flow/json";
 import { stringifyJson } from "@/lib/flow/json-text";
 import type { Step } from "@/lib/flow/schema";
+import { STYLES } from "@/lib/script/styles";
 import { configOf } from "@/lib/steps";
 import type { CodeConfig } from "@/lib/steps/code/config";
 import { CodePickers } from "./code-pickers";
@@ -83,6 +84,7 @@ export function CodeStep({ step, marks, editorRef, onAddInput }: CodeStepProps) 
               <CodeEditor
                 ref={editorRef}
                 label="Code"
+                placeholder={STYLES[config.style].description}
                 modelId={`${flowId}/${step.key}`}
                 value={config.code}
                 onChange={write}

@@ -57,7 +57,7 @@ function StepInspector({ step }: { step: Step }) {
           id="test-panel"
           label="Resize the test panel"
           direction="column"
-          defaultSize={280}
+          defaultSize={Math.round(window.innerHeight / 3)}
           minRest={200}
           className="flex-1"
         >

@@ -29,17 +29,19 @@ export const monaco = (page: Page, name = "Code") =>
 export const suggestions = (page: Page) => page.locator(".suggest-widget.visible .monaco-list-row");
 export const suggestionLabels = (page: Page) => suggestions(page).locator(".label-name");
 
-/** The lines on show, without the values and errors drawn at their ends. */
+/** The text on show, with wrapped lines joined, and without the values and errors drawn at the ends of lines. */
 export const textOf = (editor: Locator) =>
-  editor.locator(".view-line").evaluateAll((lines: HTMLElement[]) =>
-    lines
-      .sort((a, b) => a.offsetTop - b.offsetTop)
-      .map((line) =>
-        [...line.querySelectorAll("span > span:not([class*=runnel-inline])")].map((part) => part.textContent).join(""),
-      )
-      .join("\n")
-      .replaceAll("\u00a0", " "),
-  );
+  editor.evaluate((box) => {
+    const numbers = [...box.querySelectorAll<HTMLElement>(".line-numbers")].filter(({ textContent }) => textContent);
+    const starts = new Set(numbers.map(({ parentElement }) => parentElement.style.top));
+    const rows = [...box.querySelectorAll<HTMLElement>(".view-line")].sort((a, b) => a.offsetTop - b.offsetTop);
+    const texts = rows.map((row, at) => {
+      const parts = [...row.querySelectorAll("span > span:not([class*=runnel-inline])")];
+      const text = parts.map((part) => part.textContent.replaceAll("\u00a0", " ")).join("");
+      return at === 0 ? text : starts.has(row.style.top) ? `\n${text}` : text.trimStart();
+    });
+    return texts.join("");
+  });
 
 export const expectText = (editor: Locator, text: string) => expect.poll(() => textOf(editor)).toBe(text);
 
