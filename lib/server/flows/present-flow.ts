@@ -1,6 +1,5 @@
-import type { FlowSummary, Publication, VersionSummary } from "@/lib/sdk";
+import { HOOKS_PREFIX, type FlowSummary, type Publication, type VersionSummary } from "@/lib/sdk";
 import type { Database, FlowRow, PublicationRow, VersionRow } from "../db";
-import { HOOKS_PREFIX } from "../webhooks/hook-path";
 
 export const presentPublication = (row: PublicationRow): Publication => ({
   version: row.number,

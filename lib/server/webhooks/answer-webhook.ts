@@ -1,7 +1,7 @@
 import { unescape as decodeSegment } from "node:querystring";
 import type { WebhookReply } from "@/lib/engine/host";
 import type { InputCtx } from "@/lib/flow/schema";
-import { ApiError } from "@/lib/sdk";
+import { ApiError, segmentsOf } from "@/lib/sdk";
 import { runAsOf } from "../auth/run-as";
 import type { Exchange } from "../http/read-body";
 import { errorReply, INERT_HEADERS, jsonReply, methodNotAllowed, type Reply } from "../http/reply";
@@ -9,7 +9,6 @@ import type { ActiveRun } from "../runs/active-run";
 import type { Services } from "../services";
 import { dedupeKeyOf } from "./dedupe";
 import { toHttpReply } from "./flow-reply";
-import { segmentsOf } from "./hook-path";
 import { readCall } from "./webhook-event";
 import type { Hook, Listener } from "./webhooks";
 

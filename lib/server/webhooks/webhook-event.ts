@@ -4,7 +4,7 @@ import type { SizeLimits } from "@/lib/flow/limits";
 import { decodeText, mediaTypeOf, parseJsonBody } from "../http/body-text";
 import { inflate, readBytes, type Exchange } from "../http/read-body";
 import { fileValue, groupFields, parseMultipart, parseUrlEncoded } from "./form-fields";
-import { paramsOf } from "./hook-path";
+import { paramsOf } from "./path-table";
 import type { Listener } from "./webhooks";
 
 const FORM = "application/x-www-form-urlencoded";

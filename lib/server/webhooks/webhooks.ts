@@ -1,9 +1,9 @@
 import type { InputCtx } from "@/lib/flow/schema";
-import { ApiError, type CaptureEvent } from "@/lib/sdk";
+import { ApiError, webhookPathOf, type CaptureEvent } from "@/lib/sdk";
 import { triggerConfigOf } from "@/lib/steps/trigger";
 import type { TriggerConfig } from "@/lib/steps/trigger/config";
 import type { Draft, Published } from "../db";
-import { PathTable, webhookPathOf } from "./hook-path";
+import { PathTable } from "./path-table";
 
 export interface Listener {
   flowId: string;

@@ -1,14 +1,6 @@
-export const HOOKS_PREFIX = "/hooks/";
-
-export const segmentsOf = (path: string): string[] => path.split("/").filter(Boolean);
+import { segmentsOf } from "@/lib/sdk";
 
 const isParameter = (segment: string) => segment.startsWith(":");
-
-/** `orders`, `/orders/` and `/hooks/orders` all mean the same. A trigger that names no path gets the flow's own. */
-export function webhookPathOf(written: string | undefined, hookId: string): string {
-  const segments = segmentsOf(`/${written?.trim() ?? ""}`.replace(/^\/+hooks\//, ""));
-  return HOOKS_PREFIX + (segments.join("/") || hookId);
-}
 
 interface Node<Value> {
   /** By segment, with ":" for any parameter. */
