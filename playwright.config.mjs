@@ -14,6 +14,7 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     actionTimeout: 30_000,
     screenshot: "only-on-failure",
-    launchOptions: { executablePath: await findChromium() },
+    // Without a graphics card, the emulated one takes more processor time than the page does.
+    launchOptions: { executablePath: await findChromium(), args: ["--disable-gpu"] },
   },
 });
