@@ -1,6 +1,6 @@
 "use client";
 
-import { Activity, Workflow } from "lucide-react";
+import { Activity, Database, FileCode, Settings, Workflow } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
@@ -10,6 +10,9 @@ import { ThemeSwitch } from "./theme-switch";
 const PAGES = [
   { href: "/", label: "Flows", icon: <Workflow /> },
   { href: "/runs", label: "Runs", icon: <Activity /> },
+  { href: "/scripts", label: "Scripts", icon: <FileCode /> },
+  { href: "/collections", label: "Collections", icon: <Database /> },
+  { href: "/settings", label: "Settings", icon: <Settings /> },
 ];
 
 export function AppShell({ children }: { children: ReactNode }) {

@@ -69,6 +69,9 @@ export type Health = z.infer<typeof healthSchema>;
 export const ROLES = ["public", "viewer", "editor", "owner"] as const;
 export type Role = (typeof ROLES)[number];
 
+/** Each role may do all that the ones before it may. */
+export const roleIncludes = (role: Role, needed: Role): boolean => ROLES.indexOf(role) >= ROLES.indexOf(needed);
+
 export const serverInfoSchema = z.object({
   version: z.string(),
   /** The operator's address for this server. When `null`, webhook paths follow the address that was used to reach it. */

@@ -1,5 +1,5 @@
 import type { RunUser } from "@/lib/engine/options";
-import { ROLES, type Role } from "@/lib/sdk/common";
+import { roleIncludes, type Role } from "@/lib/sdk/common";
 
 export const DEFAULT_PROJECT_ID = "default";
 
@@ -11,7 +11,7 @@ export interface Actor {
   userId: string | null;
 }
 
-export const hasRole = ({ role }: Actor, needed: Role): boolean => ROLES.indexOf(role) >= ROLES.indexOf(needed);
+export const hasRole = ({ role }: Actor, needed: Role): boolean => roleIncludes(role, needed);
 
 export const runUserOf = ({ projectId, role, userId }: Actor): RunUser => ({
   id: userId,
