@@ -1,4 +1,4 @@
-import { openDatabase, type Database } from "./db";
+import { openDatabase, type Changes, type Database } from "./db";
 import { createExecutor, type Executor } from "./executor";
 import { createPublisher, type Publisher } from "./flows/publisher";
 import { SERVER_STOPPED } from "./runs/active-run";
@@ -13,6 +13,7 @@ import { createWebhooks, type Webhooks } from "./webhooks/webhooks";
 export interface Services {
   settings: Settings;
   db: Database;
+  changes: Changes;
   executor: Executor;
   runs: RunService;
   webhooks: Webhooks;
@@ -36,6 +37,7 @@ export async function startServices(settings: Settings): Promise<Services> {
   return {
     settings,
     db,
+    changes: db.changes,
     executor,
     runs,
     webhooks,

@@ -4,12 +4,16 @@ import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
 import pLimit from "p-limit";
 import { messageOf } from "@/lib/flow/step-error";
 import { StartupError } from "../startup-error";
+import { createChanges, type Changes } from "./changes";
 import { PrismaClient, type Prisma } from "./generated/client";
 import { migrate } from "./migrate";
 
 export type Writer = Prisma.TransactionClient;
 
 export interface Connection {
+  /** For the raw SQL that must differ. */
+  dialect: "sqlite" | "postgresql";
+  changes: Changes;
   /** For reading. */
   prisma: PrismaClient;
   /** One statement that changes data. */
@@ -63,6 +67,8 @@ export async function connect(dataDir: string): Promise<Connection> {
     // All queries share one connection, so a write made during another's transaction would be rolled back with it.
     const inTurn = pLimit(1);
     return {
+      dialect: "sqlite",
+      changes: createChanges().changes,
       prisma,
       write: (work) => inTurn(() => work(prisma)),
       transaction: (work) => inTurn(() => prisma.$transaction(work, { timeout: TRANSACTION_LIMIT_MS })),

@@ -4,6 +4,7 @@ import { createFlowStore } from "./flow-store";
 import { createRunStore } from "./run-store";
 import { createVersionStore } from "./version-store";
 
+export type { Changes } from "./changes";
 export type { Draft, FlowRow } from "./flow-store";
 export type { PublicationRow, Published, VersionRow } from "./version-store";
 
@@ -15,6 +16,7 @@ export async function openDatabase(dataDir: string) {
     flows: createFlowStore(connection),
     versions: createVersionStore(connection),
     runs: createRunStore(connection),
+    changes: connection.changes,
     close: connection.close,
   };
 }

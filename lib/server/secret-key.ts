@@ -1,0 +1,23 @@
+import { hkdfSync, randomBytes } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Settings } from "./settings";
+
+export const KEY_FILE = "secret.key";
+
+type KeySettings = Pick<Settings, "dataDir" | "secretKey">;
+
+/** `RUNNEL_SECRET_KEY`, or else the data folder's key, which is made on first use. */
+export function secretKeyOf({ dataDir, secretKey }: KeySettings): string {
+  if (secretKey) return secretKey;
+  const file = join(dataDir, KEY_FILE);
+  if (!existsSync(file)) {
+    mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+    writeFileSync(file, `${randomBytes(32).toString("base64url")}\n`, { mode: 0o600, flag: "wx", flush: true });
+  }
+  return readFileSync(file, "utf8").trim();
+}
+
+/** 32 bytes for one purpose. All come from the one key, so machines share, and backups hold, only that. */
+export const keyFor = (settings: KeySettings, purpose: string): Buffer =>
+  Buffer.from(hkdfSync("sha256", secretKeyOf(settings), "runnel", purpose, 32));
