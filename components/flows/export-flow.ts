@@ -1,5 +1,5 @@
 import { download } from "@/components/ui";
-import { flowText } from "@/lib/editor/flow-text";
+import { flowText } from "@/lib/engine/flow-text";
 import type { Flow } from "@/lib/flow/schema";
 import { flowFileName } from "./flow-file";
 

@@ -1,6 +1,5 @@
-import { loadFlow } from "@/lib/engine/load-flow";
 import type { RunObserver } from "@/lib/engine/options";
-import { assertRunnable, InvalidFlowError } from "@/lib/engine/validate";
+import { assertRunnable } from "@/lib/engine/validate";
 import { formatPath, type Path } from "@/lib/flow/json";
 import { stringifyJson } from "@/lib/flow/json-text";
 import type { SizeLimits } from "@/lib/flow/limits";
@@ -14,7 +13,8 @@ import { endTimes, newRunSummary } from "@/lib/server/runs/run-summary";
 import { readSettings } from "@/lib/server/settings";
 import { triggerConfigOf } from "@/lib/steps/trigger";
 import { EXIT, UsageError } from "./exit";
-import { readJson } from "./read-json";
+import { readFlowFile } from "./flow-file";
+import { readJson } from "./read-file";
 
 export interface RunFlags {
   input?: string;
@@ -23,16 +23,6 @@ export interface RunFlags {
   step?: string;
   mode?: RunMode;
   json?: boolean;
-}
-
-async function readFlow(file: string, test: { mode: RunMode; step?: string }, limits: SizeLimits): Promise<Flow> {
-  try {
-    const flow = loadFlow(await readJson(file, limits), limits);
-    assertRunnable(flow, test);
-    return flow;
-  } catch (error) {
-    throw error instanceof InvalidFlowError ? new UsageError(`${file}: ${error.message}`) : error;
-  }
 }
 
 async function readCtx(flow: Flow, flags: RunFlags, limits: SizeLimits): Promise<InputCtx> {
@@ -70,7 +60,7 @@ export async function runFile(file: string, flags: RunFlags): Promise<void> {
       step === undefined ? `--mode ${mode} needs --step.` : "--mode flow runs every step: leave out --step.",
     );
   const settings = readSettings(process.env);
-  const flow = await readFlow(file, { mode, step }, settings.limits);
+  const flow = await readFlowFile(file, settings.limits, (loaded) => assertRunnable(loaded, { mode, step }));
   const ctx = await readCtx(flow, flags, settings.limits);
 
   const origin = { flowId: null, version: null };

@@ -18,23 +18,32 @@ async function readUpTo(source: AsyncIterable<Buffer>, maxBytes: number): Promis
   return Buffer.concat(chunks);
 }
 
-function causeOf(error: unknown): string {
+export function causeOf(error: unknown): string {
   const { code, errno = 0 } = error as NodeJS.ErrnoException;
   if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") return "it is not UTF-8 text, so save it as that";
   return getSystemErrorMap().get(errno)?.[1] ?? messageOf(error);
 }
 
-/** Reads a JSON file, or standard input for `-`. Throws a `UsageError` that names the file and the cause. */
-export async function readJson(file: string, limits: SizeLimits): Promise<Json> {
-  const name = file === "-" ? "Standard input" : file;
+const nameOf = (file: string) => (file === "-" ? "Standard input" : file);
+
+/** Reads a text file, or standard input for `-`. Throws a `UsageError` that names the file and the cause. */
+export async function readText(file: string, maxBytes: number): Promise<string> {
   try {
-    const bytes = await readUpTo(file === "-" ? process.stdin : createReadStream(file), limits.requestBytes);
+    const bytes = await readUpTo(file === "-" ? process.stdin : createReadStream(file), maxBytes);
     // Windows PowerShell's `>` writes UTF-16.
-    const text = new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes);
-    if (!/\S/.test(text)) throw new Error("it is empty");
+    return new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes);
+  } catch (error) {
+    throw new UsageError(`${nameOf(file)} cannot be read: ${causeOf(error)}.`);
+  }
+}
+
+export async function readJson(file: string, limits: SizeLimits): Promise<Json> {
+  const text = await readText(file, limits.requestBytes);
+  if (!/\S/.test(text)) throw new UsageError(`${nameOf(file)} cannot be read: it is empty.`);
+  try {
     return parseJson(text, limits.jsonDepth);
   } catch (error) {
     const isSyntax = error instanceof JsonTextError && error.reason === "syntax";
-    throw new UsageError(`${name} ${isSyntax ? "is not valid JSON" : "cannot be read"}: ${causeOf(error)}.`);
+    throw new UsageError(`${nameOf(file)} ${isSyntax ? "is not valid JSON" : "cannot be read"}: ${causeOf(error)}.`);
   }
 }
