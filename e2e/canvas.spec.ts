@@ -1,6 +1,7 @@
 import { graph, loop, script } from "@/lib/editor/testing/flows";
 import { startGate } from "@/lib/server/testing/upstream";
 import { expect, test } from "./support";
+import { expectAccessible } from "./support/accessibility";
 import { openFlow } from "./support/canvas";
 
 test("a flow is drawn with the mouse, and is there after a reload", async ({ page, api }) => {
@@ -100,6 +101,8 @@ test("a run shows live, lights the way it took, and each pass of a loop can be s
   await expect(canvas.step("risky")).toHaveAttribute("data-status", "failed");
   await page.getByRole("button", { name: "Next pass" }).click();
   await expect(canvas.step("risky")).toHaveAttribute("data-status", "succeeded");
+
+  await expectAccessible(page);
 
   await canvas.menu("call", "Pin the output");
   await expect(canvas.step("call").getByRole("img", { name: "Pinned" })).toBeVisible();

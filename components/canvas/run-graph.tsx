@@ -82,6 +82,7 @@ function Graph({ flow: given, steps, running, selected, onSelect }: RunGraphProp
         {...derive(flow, placed, new Set(selected === null ? [] : [selected]))}
         nodeTypes={NODE_TYPES}
         edgeTypes={EDGE_TYPES}
+        mapAbove={12}
         nodesDraggable={false}
         nodesConnectable={false}
         elementsSelectable={false}

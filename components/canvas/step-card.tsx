@@ -81,9 +81,10 @@ export function StepCard(props: StepCardProps) {
           "size-full overflow-hidden rounded-lg border border-line-strong transition-[border-color,box-shadow]",
           isFrame ? "bg-surface/45" : "shadow-card",
           step.disabled && "border-dashed border-faint/70 shadow-none",
-          failed ? "border-danger" : "hover:border-faint",
+          "hover:border-faint",
           (selected || running || targeted) && "border-accent hover:border-accent",
           (selected || targeted) && "ring-3 ring-accent/20",
+          failed && !running && "border-danger ring-danger/20 hover:border-danger",
         )}
       >
         <div

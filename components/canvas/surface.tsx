@@ -19,7 +19,6 @@ import type { CanvasEdge, CanvasNode } from "./elements";
 
 const MIN_ZOOM = 0.05;
 const MARGIN = 56;
-const STEPS_WORTH_A_MAP = 2;
 
 export const FIT = { maxZoom: 1, padding: `${MARGIN}px`, duration: 150 } as const;
 
@@ -53,10 +52,12 @@ interface SurfaceProps extends ReactFlowProps<CanvasNode, CanvasEdge> {
   nodes: CanvasNode[];
   /** Further buttons beside those that zoom. */
   tools?: ReactNode;
+  /** The minimap shows when there are more steps than this. */
+  mapAbove?: number;
 }
 
 /** React Flow as both the editor and a run's page use it. It needs a `ReactFlowProvider` around it. */
-export function Surface({ tools, children, ...props }: SurfaceProps) {
+export function Surface({ tools, mapAbove = 2, children, ...props }: SurfaceProps) {
   const [firstNodes] = useState(props.nodes);
   const [view, setView] = useState<Viewport>();
   const measure = useCallback(
@@ -83,7 +84,7 @@ export function Surface({ tools, children, ...props }: SurfaceProps) {
         >
           <Background gap={3 * GRID} size={1.5} />
           <ViewControls>{tools}</ViewControls>
-          {props.nodes.length > STEPS_WORTH_A_MAP && (
+          {props.nodes.length > mapAbove && (
             <MiniMap
               pannable
               zoomable

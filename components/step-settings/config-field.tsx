@@ -4,13 +4,16 @@ import type { ConfigForm, Row } from "./config-form";
 import { concerns } from "./rows";
 import type { Frame } from "./setting";
 import { refusalOf } from "./text/refusal";
+import { writeText } from "./text/values";
 
 export const defaultOf = ({ schema }: Pick<Row, "schema">) => schema.safeParse(undefined).data as Json | undefined;
 
 export function ConfigField({ form, row, frame }: { form: ConfigForm; row: Row; frame?: Partial<Frame> }) {
-  const { name, label, help, schema, placeholder, options, Control } = row;
+  const { name, label, help, schema, options, Control } = row;
   const { config } = form;
   const initial = defaultOf(row);
+  // An example must not pass for a value, or for the default.
+  const placeholder = row.placeholder && `${row.placeholder === writeText(initial) ? "" : "e.g. "}${row.placeholder}`;
   // A template's own line already says this, and offers the fix.
   const notes = form.problems.filter((problem) => concerns(row, problem) && problem.code !== "SINGLE_BRACES");
 

@@ -45,7 +45,7 @@ export function StepSettings({ step }: { step: Step }) {
   );
   return (
     <section aria-label="Settings" className="relative h-full overflow-y-auto">
-      <div className="flex max-w-3xl flex-col gap-4 p-3">
+      <div className="flex max-w-4xl flex-col gap-4 p-3">
         {loose.map((problem) => (
           <LooseProblem key={problem.message} {...{ form, problem }} />
         ))}

@@ -21,11 +21,11 @@ export function SelectControl(props: ControlProps) {
   const value = parsed(props) as string | undefined;
   const isFew = options.length <= MAX_SEGMENTS;
   return (
-    <Setting {...frame} width={isFew ? "own" : "short"} group={isFew}>
+    <Setting {...frame} width="own" group={isFew}>
       {isFew ? (
         <Segmented label={frame.label} className="self-start" {...{ value, options, onChange }} />
       ) : (
-        <Select {...{ value, options, onChange }} />
+        <Select className="min-w-28" {...{ value, options, onChange }} />
       )}
     </Setting>
   );

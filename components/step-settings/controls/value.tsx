@@ -6,7 +6,7 @@ import { keptAsText, readValue, typeName, writeValue } from "../text/values";
 import { useTyped } from "../use-typed";
 import type { ControlProps } from "./control";
 
-const TAG = "flex h-7 w-12 shrink-0 items-center justify-center rounded-md font-mono text-2xs text-faint";
+const TAG = "flex h-7 w-14 shrink-0 items-center justify-center rounded-md font-mono text-2xs text-faint";
 
 /** The type that the text is read as. Where the text could be either, pressing it switches between text and JSON. */
 export function TypeTag({

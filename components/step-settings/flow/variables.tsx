@@ -131,7 +131,7 @@ export function Variables() {
   return (
     <Setting
       label="Variables"
-      help="Steps read them as vars.name in code, and {{vars.name}} in templates. They are part of the flow file, so keep secrets out of them."
+      help="Read as vars.name in code, and {{vars.name}} in templates. They are in the flow file, so keep secrets out."
       group
     >
       {variables.map((variable, at) => (

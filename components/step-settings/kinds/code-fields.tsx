@@ -63,7 +63,7 @@ export function PackageJson(props: ControlProps) {
         label={props.frame.label}
         language="json"
         lines={{ min: 4, max: 16 }}
-        placeholder='{ "dependencies": { "cheerio": "^1.0.0" } }'
+        placeholder='e.g. { "dependencies": { "cheerio": "^1.0.0" } }'
         modelId={props.draftId}
         marks={marks}
         value={typed}
@@ -78,7 +78,7 @@ export function Requirements({ frame, value, onChange }: ControlProps) {
     <Setting {...frame} help={`${frame.help} One a line, as in requirements.txt.`}>
       <Textarea
         mono
-        placeholder="pandas>=2"
+        placeholder="e.g. pandas>=2"
         value={Array.isArray(value) ? value.join("\n") : writeText(value)}
         onChange={({ target }) => onChange(target.value || undefined)}
       />

@@ -3,7 +3,7 @@ import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { formatDuration, Select } from "@/components/ui";
 import { updateStep } from "@/lib/editor";
 import { patch } from "@/lib/editor/edits/fields";
-import { portAfterFailure } from "@/lib/engine/attempts";
+import { DEFAULT_RETRY_DELAY_MS, MAX_RETRY_DELAY_MS, portAfterFailure } from "@/lib/engine/attempts";
 import { ERROR_PORT, OUT_PORT, portOf } from "@/lib/flow/graph";
 import type { Json } from "@/lib/flow/json";
 import { onErrorSchema, type OnError } from "@/lib/flow/schema";
@@ -21,8 +21,6 @@ const ACTIONS = [
   { value: "fallbacks", label: "Use fallbacks", description: "Try other settings or fixed values, in order" },
 ] as const;
 
-const DEFAULT_RETRY_DELAY_MS = 200;
-const MAX_RETRY_DELAY_MS = 600_000;
 const WAITS_SHOWN = 4;
 
 function waits({ retries = 0, retryDelayMs = DEFAULT_RETRY_DELAY_MS }: OnError): string {
