@@ -1,6 +1,7 @@
 import { Database, FileCode, Globe, KeyRound, Plug, Variable, Wrench, type LucideIcon } from "lucide-react";
 import { Badge, cn } from "@/components/ui";
-import { ANY, type ReachChange, type ReachKind } from "@/lib/editor/review/reach";
+import type { ReachChange } from "@/lib/editor/review/reach";
+import { ANY, type ReachKind } from "@/lib/engine/reach";
 
 const KINDS: Record<ReachKind, { label: string; Icon: LucideIcon; any?: string }> = {
   host: { label: "Host", Icon: Globe, any: "Any public host" },

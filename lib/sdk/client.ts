@@ -1,6 +1,7 @@
 import type { InputCtx } from "@/lib/flow/schema";
 import type { Health, Page, ServerInfo } from "./common";
 import type * as Flows from "./flows";
+import { resourceCalls } from "./resource-calls";
 import type * as Runs from "./runs";
 import { createTransport, v1, type CallOptions, type ClientOptions, type Transport } from "./transport";
 
@@ -85,6 +86,7 @@ export function createClient(clientOptions: ClientOptions) {
     info: (options?: CallOptions) => transport.data<ServerInfo>("GET", v1`/info`, options),
     flows: flowCalls(transport),
     runs: runCalls(transport),
+    ...resourceCalls(transport),
   };
 }
 

@@ -11,6 +11,7 @@ export const ERROR_CODES = [
   "STALE_REVISION",
   "PATH_TAKEN",
   "CONFLICT",
+  "IN_USE",
   "TOO_LARGE",
   "JSON_LIMIT",
   "UNSUPPORTED_MEDIA_TYPE",
@@ -33,6 +34,10 @@ export const problemSchema = z.object({
 });
 export type Problem = z.infer<typeof problemSchema>;
 
+/** Something that depends on a secret, a connection, a collection, a script, a tool or a flow. */
+export const useSchema = z.object({ kind: z.enum(["flow", "tool", "connection"]), id: z.string(), name: z.string() });
+export type Use = z.infer<typeof useSchema>;
+
 export const errorBodySchema = z.object({
   code: z.enum(ERROR_CODES),
   message: z.string(),
@@ -40,6 +45,8 @@ export const errorBodySchema = z.object({
   problems: z.array(problemSchema).optional(),
   /** With `STALE_REVISION`: the revision that is stored. */
   revision: z.int().optional(),
+  /** With `IN_USE`. */
+  usedBy: z.array(useSchema).optional(),
   /** With `RUN_FAILED`. */
   runId: z.string().optional(),
 });
@@ -85,6 +92,8 @@ export const serverInfoSchema = z.object({
     steps: z.int(),
     loopItems: z.int(),
   }),
+  /** The names that a step may list in `allowedEnvVars`. */
+  publicVariables: z.array(z.string()),
   actor: z.object({ projectId: z.string(), role: z.enum(ROLES), userId: z.string().nullable() }),
 });
 export type ServerInfo = z.infer<typeof serverInfoSchema>;

@@ -19,6 +19,10 @@ export const publicationSchema = z.object({
 });
 export type Publication = z.infer<typeof publicationSchema>;
 
+/** A saved script or a tool that has changed since a version froze it. */
+export const newerResourceSchema = z.object({ kind: z.enum(["script", "tool"]), id: z.string(), name: z.string() });
+export type NewerResource = z.infer<typeof newerResourceSchema>;
+
 export const flowSummarySchema = z.object({
   id: z.string(),
   name: z.string(),
@@ -31,8 +35,10 @@ export const flowSummarySchema = z.object({
   /** Where this flow's webhook listens when its trigger names no path. It never changes. */
   defaultWebhookPath: z.string(),
   published: publicationSchema.nullable(),
-  /** The flow is published, and its draft differs from that version. */
+  /** The flow is published, and its draft differs from that version or something is `waiting`. */
   hasUnpublishedChanges: z.boolean(),
+  /** What publishing again would bring up to date. */
+  waiting: z.array(newerResourceSchema),
   lastRun: runSummarySchema.nullable(),
   createdAt: timeSchema,
   updatedAt: timeSchema,

@@ -1,7 +1,13 @@
 export { ApiError } from "./api-error";
 export { createClient, type Client } from "./client";
+export type * from "./collections";
 export type * from "./common";
+export type * from "./connections";
 export type * from "./flows";
 export { HOOKS_PREFIX, segmentsOf, webhookPathOf } from "./hook-path";
+export type * from "./resources";
 export type * from "./runs";
+export type * from "./scripts";
+export type * from "./secrets";
+export type * from "./tools";
 export type { CallOptions, ClientOptions } from "./transport";

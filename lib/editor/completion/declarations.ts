@@ -1,4 +1,5 @@
 import { declareHelpers } from "@/lib/script/guest/helpers/declarations";
+import { toolFunctionName } from "@/lib/script/tool-name";
 import { dataTypes, writeNote } from "./data-types";
 import type { ScriptEnvironment } from "./environment";
 
@@ -34,8 +35,6 @@ function declareCollections(names: readonly string[]): string {
     /** Writes many records at once, by the collection's unique fields. */ upsert(${name}, records: object[]): Promise<any>;
   };`;
 }
-
-export const toolFunctionName = (tool: string): string => tool.replace(/[^\w$]/g, "_");
 
 const finished = new WeakMap<ScriptEnvironment, string>();
 

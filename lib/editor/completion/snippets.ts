@@ -3,7 +3,7 @@ import type { Language } from "@/lib/script/job";
 import { STYLES, type StyleId } from "@/lib/script/styles";
 import { kindsOf, type JsonKind } from "../shapes/describe";
 import { fieldsOf, hasObjects, itemsOf, UNKNOWN, type Shape } from "../shapes/shape";
-import { toolFunctionName } from "./declarations";
+import { toolFunctionName } from "@/lib/script/tool-name";
 import type { ScriptEnvironment } from "./environment";
 import { writePath } from "./notation";
 

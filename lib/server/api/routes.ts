@@ -12,7 +12,13 @@ const infoRoute = route({
   role: "viewer",
   data: serverInfoSchema,
   handle: async ({ actor }, { settings }) => ({
-    data: { version: VERSION, publicUrl: settings.publicUrl ?? null, limits: settings.limits, actor },
+    data: {
+      version: VERSION,
+      publicUrl: settings.publicUrl ?? null,
+      limits: settings.limits,
+      publicVariables: [...settings.publicEnv.keys()].sort(),
+      actor,
+    },
   }),
 });
 

@@ -30,6 +30,7 @@ export async function presentFlow(db: Database, row: FlowRow): Promise<FlowSumma
     defaultWebhookPath: HOOKS_PREFIX + row.hookId,
     published: publication && presentPublication(publication),
     hasUnpublishedChanges: publication !== null && publication.version.hash !== row.hash,
+    waiting: [],
     lastRun: latest.data[0] ?? null,
     createdAt: row.createdAt.toISOString(),
     updatedAt: row.updatedAt.toISOString(),

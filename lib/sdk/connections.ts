@@ -1,0 +1,77 @@
+import { z } from "zod";
+import { resourceNameSchema, storedSchema } from "./resources";
+import { credentialSchema } from "./secrets";
+
+const addressSchema = z
+  .string()
+  .trim()
+  .max(2000)
+  .pipe(z.url({ protocol: /^https?$/, error: "Expected an address that starts with https:// or http://", abort: true }))
+  .refine((url) => !new URL(url).username && !new URL(url).password, "Credentials go in auth, not in the address");
+
+const none = z.strictObject({ type: z.literal("none") });
+const bearer = z.strictObject({ type: z.literal("bearer") });
+const basic = z.strictObject({
+  type: z.literal("basic"),
+  user: z
+    .string()
+    .trim()
+    .regex(/^[^:]*$/, "A user name cannot hold a colon"),
+});
+const header = z.strictObject({
+  type: z.literal("header"),
+  name: z
+    .string()
+    .trim()
+    .regex(/^[\w!#$%&'*+.^`|~-]+$/, "Expected a header's name, such as x-api-key"),
+});
+/** The client credentials grant. */
+const oauth2 = z.strictObject({
+  type: z.literal("oauth2"),
+  tokenUrl: addressSchema,
+  clientId: z.string().trim().min(1),
+  scope: z.string().trim().optional(),
+  audience: z.string().trim().optional(),
+  /** How the client's id and secret reach the token address. By default in a Basic header. */
+  sendIn: z.enum(["header", "body"]).optional(),
+});
+
+/** The field of each type that is stored encrypted and never given back. It may name a secret: `{{secrets.NAME}}`. */
+export const CREDENTIAL_FIELDS = {
+  bearer: "token",
+  basic: "password",
+  header: "value",
+  oauth2: "clientSecret",
+} as const;
+
+const withCredentials = <Credential extends z.ZodType>(credential: Credential) =>
+  z.discriminatedUnion("type", [
+    none,
+    bearer.extend({ token: credential }),
+    // Some services take a key as the user, and an empty password.
+    basic.extend({ password: z.union([credential, z.literal("")]) }),
+    header.extend({ value: credential }),
+    oauth2.extend({ clientSecret: credential }),
+  ]);
+
+export const newConnectionSchema = z.strictObject({
+  name: resourceNameSchema,
+  baseUrl: addressSchema,
+  auth: withCredentials(credentialSchema).default({ type: "none" }),
+});
+export type NewConnection = z.input<typeof newConnectionSchema>;
+
+/** An `auth` of the same type as before may leave out its credential, which is then kept. */
+export const connectionChangesSchema = z
+  .strictObject({ baseUrl: addressSchema, auth: withCredentials(credentialSchema.optional()) })
+  .partial();
+export type ConnectionChanges = z.input<typeof connectionChangesSchema>;
+
+export const connectionSchema = storedSchema.extend({
+  name: z.string(),
+  baseUrl: z.string(),
+  auth: z.discriminatedUnion("type", [none, bearer, basic, header, oauth2]),
+  /** The secrets that its credential names. */
+  secrets: z.array(z.string()),
+});
+export type Connection = z.infer<typeof connectionSchema>;
