@@ -1,12 +1,25 @@
 // `npm run bench [SECTION…]` measures the built server over HTTP, checks every answer, and prints a table a section.
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { compute } from "./sections/compute.mjs";
+import { footprint } from "./sections/footprint.mjs";
+import { growth } from "./sections/growth.mjs";
+import { history } from "./sections/history.mjs";
 import { pressure } from "./sections/pressure.mjs";
 import { libraries, steps } from "./sections/steps.mjs";
+import { webhooks } from "./sections/webhooks.mjs";
 import { startServer } from "./server.mjs";
 import { formatTable } from "./table.mjs";
 
-const SECTIONS = { steps, libraries, compute, pressure };
+const SECTIONS = {
+  webhooks,
+  footprint,
+  growth,
+  pressure,
+  history,
+  steps,
+  libraries,
+  compute,
+};
 
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !Object.hasOwn(SECTIONS, name));

@@ -1,55 +1,65 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
+import { randomUUID } from "node:crypto";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
-import { Pool } from "undici";
+import { startProcess } from "./process.mjs";
 
-/** A webhook, and then these code steps one after another. */
-function chain(configs) {
-  const steps = configs.map((config, at) => ({ key: `s${at}`, kind: "code", config }));
+const COMMAND = [join(import.meta.dirname, "../bin/runnel.mjs"), "serve"];
+
+/** A webhook, and then these steps one after another. One with no `kind` is a code step's config. */
+export function chain(given) {
+  const steps = given.map((one, at) => ({ key: `s${at}`, ...(one.kind ? one : { kind: "code", config: one }) }));
   const edges = steps.map(({ key }, at) => ({ from: steps[at - 1]?.key ?? "start", to: key }));
   const trigger = { key: "start", kind: "trigger", config: { type: "webhook" } };
   return { runnel: 1, name: "Benchmark", steps: [trigger, ...steps], edges };
 }
 
-async function addressOf(child) {
-  for await (const line of createInterface(child.stdout)) {
-    const address = /http:\/\/\S+/.exec(line);
-    if (address) return address[0];
-  }
-  throw new Error("The server did not start.");
-}
-
 /** `runnel serve` as shipped, on a scratch data folder. */
-export async function startServer() {
+export async function startServer(settings) {
   const dataDir = mkdtempSync(join(tmpdir(), "runnel-bench-"));
-  const child = spawn(process.execPath, [join(import.meta.dirname, "../bin/runnel.mjs"), "serve"], {
-    env: { PATH: process.env.PATH, PORT: "0", RUNNEL_DATA_DIR: dataDir, RUNNEL_SHUTDOWN_SECONDS: "0" },
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  const exited = once(child, "exit");
-  const client = new Pool(await addressOf(child));
+  const token = randomUUID();
+  const env = { PORT: "0", RUNNEL_DATA_DIR: dataDir, RUNNEL_ADMIN_TOKEN: token, RUNNEL_SHUTDOWN_SECONDS: "0" };
+  const launch = () => startProcess(process.execPath, COMMAND, { ...env, ...settings }, /(http:\/\/\S+)/);
+  let running = await launch();
 
-  async function post(path, body) {
-    const headers = { "content-type": "application/json" };
-    const reply = await client.request({ method: "POST", path, headers, body: JSON.stringify(body) });
-    return reply.body.json();
+  /** Calls a route under /api/v1 as the owner, and gives its `data`. */
+  async function api(method, path, body) {
+    const headers = { authorization: `Bearer ${token}` };
+    const { data, error } = JSON.parse(await running.send(method, `/api/v1${path}`, JSON.stringify(body), headers));
+    assert.ifError(error);
+    return data;
+  }
+
+  /** Publishes a `chain`. */
+  async function deploy(steps) {
+    const { id } = await api("POST", "/flows", { flow: chain(steps) });
+    return { id, path: (await api("POST", `/flows/${id}/publish`, {})).webhookPath };
   }
 
   return {
-    /** Publishes a chain of code steps. The function that it gives calls the webhook and checks the answer. */
-    async publish(configs) {
-      const flow = await post("/api/v1/flows", { flow: chain(configs) });
-      const { data } = await post(`/api/v1/flows/${flow.data.id}/publish`, {});
-      return async (input, expected) => assert.deepEqual(await post(data.webhookPath, input), expected);
+    dataDir,
+    token,
+    get url() {
+      return running.url;
+    },
+    send: (...args) => running.send(...args),
+    memoryMib: () => running.memoryMib(),
+    api,
+    deploy,
+    /** As `deploy`, but gives a function that calls the webhook and checks the answer. */
+    async publish(steps) {
+      const { path } = await deploy(steps);
+      return async (input, expected) =>
+        assert.deepEqual(JSON.parse(await running.send("POST", path, JSON.stringify(input))), expected);
+    },
+    async restart(whileStopped) {
+      await running.stop();
+      await whileStopped?.();
+      running = await launch();
     },
     async stop() {
-      await client.destroy();
-      child.kill();
-      await exited;
+      await running.stop();
       rmSync(dataDir, { recursive: true, force: true });
     },
   };

@@ -12,3 +12,19 @@ export function formatTable(rows) {
 }
 
 export const formatMs = (ms) => `${ms.toFixed(Math.abs(ms) < 10 ? 2 : 0)} ms`;
+export const formatMib = (mib) => `${mib.toFixed(0)} MiB`;
+export const formatRatio = (ratio) => `${ratio.toFixed(ratio < 1 ? 2 : 1)}×`;
+
+/** A row that sets a figure beside the one that its target is relative to. Without that one it gives no verdict. */
+export function compare(work, figure, base, { format = formatMs, against = "Node-RED", atMost, atLeast }) {
+  const row = { Work: work, Runnel: format(figure), Against: "", Ratio: "", Target: "", Met: "" };
+  if (base === undefined) return row;
+  const ratio = figure / base;
+  return {
+    ...row,
+    Against: `${against}: ${format(base)}`,
+    Ratio: formatRatio(ratio),
+    Target: atMost ? `at most ${atMost}×` : `at least ${formatRatio(atLeast)}`,
+    Met: (atMost ? ratio <= atMost : ratio >= atLeast) ? "yes" : "no",
+  };
+}

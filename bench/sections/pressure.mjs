@@ -1,26 +1,34 @@
-import { formatMs } from "../table.mjs";
-import { percentile, sampleInTurn, timeMs } from "../timing.mjs";
+import { compare, formatMib } from "../table.mjs";
+import { ratePerSecond, withPeakMemory } from "../timing.mjs";
+import { ORDER, publishWorkload } from "../workloads.mjs";
 
 const WAITERS = 200;
+const RUNS = 100_000;
+const WARM_UP_RUNS = 20_000;
 
 export const pressure = {
-  about: "the pool when scripts wait or never end",
+  about: "many runs at once, and very many in a row",
   async measure(server) {
-    const quick = await server.publish([{ code: "result = input.n + 1" }]);
+    const quick = await publishWorkload(server, ORDER);
     const waiting = await server.publish([{ code: "await sleep(1000)\nresult = input.n" }]);
-    const endless = await server.publish([{ code: "for (;;);" }]);
-    const p95Ms = async () => percentile((await sampleInTurn([() => quick({ n: 1 }, 2)], { rounds: 300 }))[0], 0.95);
+    await quick();
+    const waitAll = () => Promise.all(Array.from({ length: WAITERS }, (_, n) => waiting({ n }, n)));
+    const { tookMs, mib } = await withPeakMemory(server, waitAll);
 
-    await p95Ms();
-    const calmMs = await p95Ms();
-    const waitedMs = await timeMs(() => Promise.all(Array.from({ length: WAITERS }, (_, n) => waiting({ n }, n))));
-    // It has no answer to check: the server is stopped under it.
-    endless({}).catch(() => {});
-    const besideLoopMs = await p95Ms();
+    await server.restart();
+    const memoryAfter = (runs) => ratePerSecond(quick, 16, (count) => count < runs).then(server.memoryMib);
+    const warmMib = await memoryAfter(WARM_UP_RUNS);
+    const lastMib = await memoryAfter(RUNS - WARM_UP_RUNS);
+
+    const waiters = `${WAITERS} runs that each wait 1 s`;
     return [
-      { Work: `${WAITERS} runs that each wait 1 s, at once`, Time: formatMs(waitedMs), Target: "3000 ms" },
-      { Work: "A one-step webhook, p95", Time: formatMs(calmMs), Target: "" },
-      { Work: "The same beside an endless loop", Time: formatMs(besideLoopMs), Target: formatMs(5 * calmMs) },
+      compare(`${waiters}: time`, tookMs, 3000, { against: "Limit", atMost: 1 }),
+      compare(`${waiters}: peak memory`, mib, 2048, { against: "Limit", atMost: 1, format: formatMib }),
+      compare(`Memory after ${RUNS} runs`, lastMib, warmMib, {
+        against: `After ${WARM_UP_RUNS}`,
+        atMost: 1.1,
+        format: formatMib,
+      }),
     ];
   },
 };

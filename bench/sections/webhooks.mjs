@@ -1,0 +1,64 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { startNodeRed } from "../node-red.mjs";
+import { compare } from "../table.mjs";
+import { forMs, median, percentile, ratePerSecond, sample } from "../timing.mjs";
+import { callerOf, chainOf, ENDLESS, ORDER, publishWorkload, PYTHON_ORDER, rowsOf } from "../workloads.mjs";
+
+const SHARED = { w1: ORDER, w2: chainOf(10), w3: rowsOf(10_000) };
+const ROUNDS = 3;
+const REQUESTS = 300;
+const CONNECTIONS = 16;
+const LOAD_MS = 10_000;
+const WARM_UP_MS = 3000;
+
+const p50 = async (call) => median(await sample(call, REQUESTS));
+const p95 = async (call) => percentile(await sample(call, REQUESTS), 0.95);
+const rate = (call) => ratePerSecond(call, CONNECTIONS, forMs(LOAD_MS));
+
+/** The median figure of each caller, over rounds in which they take turns. An absent caller has none. */
+async function interleave(measure, ...calls) {
+  const figures = calls.map(() => []);
+  for (const call of calls) if (call) await ratePerSecond(call, 1, forMs(WARM_UP_MS));
+  for (let round = 0; round < ROUNDS; round++)
+    for (const [at, call] of calls.entries()) if (call) figures[at].push(await measure(call));
+  return figures.map(median);
+}
+
+async function measureBeside(server, peer) {
+  const theirs = (name) => peer && callerOf(peer, `/${name}`, SHARED[name]);
+  const ours = (workload, config) => publishWorkload(server, workload, config);
+  const w1 = await ours(SHARED.w1);
+
+  const perSecond = await interleave(rate, w1, theirs("w1"));
+  const one = await interleave(p50, w1, theirs("w1"));
+  const ten = await interleave(p50, await ours(SHARED.w2), theirs("w2"));
+  const onV8 = await ours(SHARED.w3, { runtime: "v8" });
+  const [quickjsMs, v8Ms, theirMs] = await interleave(p50, await ours(SHARED.w3), onV8, theirs("w3"));
+  const python = await interleave(p50, await ours(PYTHON_ORDER, { language: "python" }), w1);
+
+  const [calmMs] = await interleave(p95, w1);
+  // It has no answer to check: the server is stopped under it.
+  (await ours(ENDLESS))().catch(() => {});
+  await sleep(100);
+  const [besideLoopMs] = await interleave(p95, w1);
+
+  return [
+    compare("W1: one step, p50", ...one, { atMost: 4 }),
+    compare("W1: runs a second", ...perSecond, { format: (count) => count.toFixed(0), atLeast: 1 / 6 }),
+    compare("W2: ten steps, p50", ...ten, { atMost: 9 }),
+    compare("W3: 1 MB on quickjs, p50", quickjsMs, theirMs, { atMost: 11 }),
+    compare("W3: 1 MB on v8, p50", v8Ms, theirMs, { atMost: 4 }),
+    compare("W4: W1 in Python, p50", ...python, { against: "W1", atMost: 3 }),
+    compare("W5: W1 beside an endless loop, p95", besideLoopMs, calmMs, { against: "W1", atMost: 5 }),
+  ];
+}
+
+export const webhooks = {
+  about: `medians of ${ROUNDS} rounds, each of ${REQUESTS} requests in a row or of ${CONNECTIONS} connections for ${LOAD_MS / 1000} s`,
+  async measure(server) {
+    const peer = await startNodeRed(
+      Object.fromEntries(Object.entries(SHARED).map(([name, one]) => [name, one.scripts])),
+    );
+    return measureBeside(server, peer).finally(() => peer?.stop());
+  },
+};
