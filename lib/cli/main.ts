@@ -36,6 +36,21 @@ program
   .option("--json", "print the whole run")
   .action(async (file: string, flags: RunFlags) => (await import("./run")).runFile(file, flags));
 
+const agents = program
+  .command("agents")
+  .description("list the coding agents that containers can run")
+  .action(async () => (await import("./agents")).showAgents());
+agents
+  .command("install")
+  .description("install or update coding agents from their makers' npm packages")
+  .argument("<agents...>", "opencode, pi, claude or codex, each with an optional @VERSION")
+  .action(async (names: string[]) => (await import("./agents")).installAgents(names));
+agents
+  .command("remove")
+  .description("remove coding agents")
+  .argument("<agents...>")
+  .action(async (names: string[]) => (await import("./agents")).removeAgents(names));
+
 // A reader such as `head` may leave early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;

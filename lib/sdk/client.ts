@@ -2,6 +2,7 @@ import type { InputCtx } from "@/lib/flow/schema";
 import type { Health, Page, ServerInfo } from "./common";
 import type * as Flows from "./flows";
 import { resourceCalls } from "./resource-calls";
+import type { IntegrationChanges, Integrations } from "./integrations";
 import type * as Runs from "./runs";
 import { createTransport, v1, type CallOptions, type ClientOptions, type Transport } from "./transport";
 
@@ -77,6 +78,13 @@ const runCalls = ({ json, data, events }: Transport) => ({
   cancel: (id: string, options?: CallOptions) => data<Runs.Run>("POST", v1`/runs/${id}/cancel`, options),
 });
 
+const integrationCalls = ({ data }: Transport) => ({
+  get: (options?: CallOptions) => data<Integrations>("GET", v1`/integrations`, options),
+  /** What is left out stays as it was, and `null` removes. */
+  update: (body: IntegrationChanges, options?: CallOptions) =>
+    data<Integrations>("PATCH", v1`/integrations`, { ...options, body }),
+});
+
 /** Every call rejects with an `ApiError` when the server refuses it or cannot be reached. */
 export function createClient(clientOptions: ClientOptions) {
   const transport = createTransport(clientOptions);
@@ -85,6 +93,7 @@ export function createClient(clientOptions: ClientOptions) {
     /** The server's version, address and limits, and who the caller is. */
     info: (options?: CallOptions) => transport.data<ServerInfo>("GET", v1`/info`, options),
     flows: flowCalls(transport),
+    integrations: integrationCalls(transport),
     runs: runCalls(transport),
     ...resourceCalls(transport),
   };

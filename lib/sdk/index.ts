@@ -5,6 +5,7 @@ export type * from "./common";
 export type * from "./connections";
 export type * from "./flows";
 export { HOOKS_PREFIX, segmentsOf, webhookPathOf } from "./hook-path";
+export type * from "./integrations";
 export type * from "./resources";
 export type * from "./runs";
 export type * from "./scripts";

@@ -1,6 +1,7 @@
 import { openDatabase, type Changes, type Database } from "./db";
 import { createExecutor, type Executor } from "./executor";
 import { createPublisher, type Publisher } from "./flows/publisher";
+import { createIntegrations, type Integrations } from "./integrations";
 import { SERVER_STOPPED } from "./runs/active-run";
 import { startPruning } from "./runs/retention";
 import { createRunService, type RunService } from "./runs/run-service";
@@ -14,6 +15,7 @@ export interface Services {
   settings: Settings;
   db: Database;
   changes: Changes;
+  integrations: Integrations;
   executor: Executor;
   runs: RunService;
   webhooks: Webhooks;
@@ -27,6 +29,7 @@ export interface Services {
 export async function startServices(settings: Settings): Promise<Services> {
   const db = await openDatabase(settings.dataDir);
   await db.runs.failUnfinished(SERVER_STOPPED);
+  const integrations = createIntegrations(db, settings);
   const executor = createExecutor(settings);
   const runs = createRunService(db, executor, settings);
   const webhooks = createWebhooks();
@@ -38,6 +41,7 @@ export async function startServices(settings: Settings): Promise<Services> {
     settings,
     db,
     changes: db.changes,
+    integrations,
     executor,
     runs,
     webhooks,

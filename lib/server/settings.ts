@@ -43,6 +43,12 @@ export const environmentSchema = z.object({
   RUNNEL_ADMIN_TOKEN: z.string().optional(),
   RUNNEL_SECRET_KEY: z.string().optional(),
   RUNNEL_ALLOW_PRIVATE_HOSTS: hostList,
+  DAYTONA_API_KEY: z.string().optional(),
+  DAYTONA_API_URL: z
+    .url({ protocol: /^https?$/, error: "an address such as https://app.daytona.io/api" })
+    .default("https://app.daytona.io/api"),
+  DAYTONA_TARGET: z.string().optional(),
+  DAYTONA_SNAPSHOT: z.string().optional(),
   RUNNEL_MAX_RUNNERS: whole(1, 1024).optional(),
   RUNNEL_MAX_ACTIVE_RUNS: whole(1, 100_000).default(256),
   RUNNEL_MAX_QUEUED_RUNS: whole(0, 1_000_000).default(1000),
@@ -75,6 +81,13 @@ export function readSettings(environment: Environment) {
     allowedHosts: env.RUNNEL_ALLOWED_HOSTS,
     dataDir,
     wheelsDir: join(dataDir, "wheels"),
+    agentsDir: join(dataDir, "agents"),
+    daytona: {
+      apiKey: env.DAYTONA_API_KEY,
+      apiUrl: env.DAYTONA_API_URL,
+      target: env.DAYTONA_TARGET,
+      snapshot: env.DAYTONA_SNAPSHOT,
+    },
     adminToken: env.RUNNEL_ADMIN_TOKEN,
     secretKey: env.RUNNEL_SECRET_KEY,
     allowPrivateHosts: env.RUNNEL_ALLOW_PRIVATE_HOSTS,

@@ -1,6 +1,7 @@
 import { serverInfoSchema } from "@/lib/sdk/common";
 import { VERSION } from "../installation";
 import { flowRoutes } from "./flow-routes";
+import { integrationRoutes } from "./integration-routes";
 import { publishRoutes } from "./publish-routes";
 import { route, type Route } from "./route";
 import { runRoutes } from "./run-routes";
@@ -23,4 +24,4 @@ const infoRoute = route({
 });
 
 /** The whole of /api/v1. Where two paths fit a request, the earlier answers. */
-export const ROUTES: Route[] = [infoRoute, ...flowRoutes, ...publishRoutes, ...runRoutes];
+export const ROUTES: Route[] = [infoRoute, ...flowRoutes, ...integrationRoutes, ...publishRoutes, ...runRoutes];

@@ -1,6 +1,7 @@
 import { DEFAULT_PROJECT_ID } from "../auth/actor";
 import { connect } from "./connect";
 import { createFlowStore } from "./flow-store";
+import { createIntegrationStore } from "./integration-store";
 import { createRunStore } from "./run-store";
 import { createVersionStore } from "./version-store";
 
@@ -14,6 +15,7 @@ export async function openDatabase(dataDir: string) {
   await connection.write((db) => db.project.upsert({ where: { id }, create: { id, name: "Default" }, update: {} }));
   return {
     flows: createFlowStore(connection),
+    integrations: createIntegrationStore(connection),
     versions: createVersionStore(connection),
     runs: createRunStore(connection),
     changes: connection.changes,

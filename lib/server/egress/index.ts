@@ -1,5 +1,5 @@
 // All traffic that a flow causes leaves through here.
-import { WebSocket } from "undici";
+import { fetch, WebSocket } from "undici";
 import type { HttpRequest, HttpResponse } from "@/lib/engine/host";
 import type { SizeLimits } from "@/lib/flow/limits";
 import { stepError } from "@/lib/flow/step-error";
@@ -34,6 +34,10 @@ export function createEgress({ allowPrivateHosts, limits, resolve = systemResolv
     addressesOf,
 
     send: (request: Outbound, signal: AbortSignal) => send(request, dispatcher, limits.responseBytes, signal),
+
+    /** For an answer that is read as it arrives. It follows no redirect, and the caller limits its size. */
+    post: (url: URL, headers: [string, string][], body: string, signal: AbortSignal) =>
+      fetch(url, { method: "POST", headers: headersToSend(headers), body, redirect: "manual", dispatcher, signal }),
 
     /** A step's own request. It may go to any public host, and a refusal fails the step. */
     async http(request: HttpRequest, signal: AbortSignal, beforeHop?: Outbound["beforeHop"]): Promise<HttpResponse> {
