@@ -1,13 +1,13 @@
 // The package's scripts. Each does the set-up that it needs, so this file imports nothing that must be installed.
 import { join } from "node:path";
 import { ensureChromium } from "./setup/browser.mjs";
-import { setUp } from "./setup/index.mjs";
+import { isForCheckout, setUp } from "./setup/index.mjs";
 import { root, run, runPackage } from "./setup/shell.mjs";
 
 Object.assign(process.env, { NEXT_TELEMETRY_DISABLED: "1", CHECKPOINT_DISABLE: "1", PRISMA_HIDE_UPDATE_MESSAGE: "1" });
 
 const [name, ...args] = process.argv.slice(2);
-const withoutPages = (stage) => stage !== "pages";
+const withoutPages = (stage) => isForCheckout(stage) && stage.name !== "pages";
 
 /** Serves in this process, so that signals reach the server itself. */
 async function serve(...flags) {
@@ -24,9 +24,11 @@ const tasks = {
     await setUp(withoutPages);
     await serve("--dev");
   },
-  build: () => setUp((stage) => args.length === 0 || args.includes(stage)),
+  build: () => setUp((stage) => args.length === 0 || args.includes(stage.name)),
+  /** npm runs this before it packs, when it installs from a git URL, and after each install here, which set-up's own is. */
+  prepare: () => process.env.RUNNEL_SETTING_UP || setUp(() => true),
   async check() {
-    await setUp((stage) => stage === "prisma");
+    await setUp((stage) => stage.name === "prisma");
     await runPackage("prettier", ["--check", "."]);
     await runPackage("eslint", ["--max-warnings", "0", "."]);
     await runPackage("typescript", [], { command: "tsc" });

@@ -1,6 +1,11 @@
 import { run } from "./shell.mjs";
 
-const npm = (...args) => run("npm", args, { shell: process.platform === "win32" });
+// An npm that started this hands down its options, and these two would install elsewhere or not at all.
+const npm = (...args) =>
+  run("npm", [...args, "--global=false", "--dry-run=false"], {
+    shell: process.platform === "win32",
+    env: { ...process.env, RUNNEL_SETTING_UP: "1" },
+  });
 
 export const packages = {
   name: "packages",

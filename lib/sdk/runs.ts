@@ -22,8 +22,26 @@ export interface RunPass {
   steps: RunSteps;
 }
 
-const runStepsSchema = z.custom<RunSteps>();
-export const runPassSchema = z.object({ index: z.int(), steps: runStepsSchema });
+export const runStepSchema: z.ZodType<RunStep> = z.object({
+  status: z.enum(["succeeded", "failed", "skipped", "cancelled"]),
+  output: jsonSchema,
+  error: failureSchema.nullable(),
+  attempts: z.int(),
+  logs: z.array(z.object({ level: z.string(), text: z.string() })),
+  warnings: z.array(z.string()),
+  stats: z.object({ cpuTimeMs: z.number(), wallTimeMs: z.number(), fetchCount: z.int(), dbQueryCount: z.int() }),
+  port: z.string().optional(),
+  startedAtMs: z.number().optional(),
+  wrote: jsonObjectSchema.optional(),
+  limits: z.object({ timeoutMs: z.number(), memoryMb: z.number(), cpuMs: z.number().optional() }).optional(),
+  source: z.enum(["pinned", "recorded"]).optional(),
+  passCount: z.int().optional(),
+  failedPasses: z.array(z.int()).optional(),
+  passes: z.array(z.lazy(() => runPassSchema)).optional(),
+});
+
+const runStepsSchema = z.record(z.string(), runStepSchema);
+export const runPassSchema: z.ZodType<RunPass> = z.object({ index: z.int(), steps: runStepsSchema });
 
 export const runSummarySchema = z.object({
   id: z.string(),

@@ -79,4 +79,10 @@ export interface StepDefinition<Config = unknown> {
   run(context: StepContext<Config>): StepOutcome | Promise<StepOutcome>;
 }
 
-export const defineStep = <Config>(definition: StepDefinition<Config>): StepDefinition<Config> => definition;
+/** Keeps the kind's name, schema and ports in its type, from which the flow builder's methods are made. */
+export const defineStep = <Kind extends string, Schema extends z.ZodType, Port extends string = "out">(
+  definition: { kind: Kind; config: Schema; ports?: Port[] } & Omit<
+    StepDefinition<z.output<Schema>>,
+    "kind" | "config" | "ports"
+  >,
+) => definition;

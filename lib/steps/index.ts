@@ -12,18 +12,10 @@ import { respond } from "./respond";
 import { setState } from "./set-state";
 import { trigger } from "./trigger";
 
-/** In the palette's order. */
-export const STEP_KINDS: readonly StepDefinition[] = [
-  trigger,
-  code,
-  setState,
-  http,
-  condition,
-  expression,
-  loop,
-  respond,
-  agent,
-];
+/** In the palette's order, each under the name that the flow builder gives it. */
+export const KINDS = { trigger, code, setState, http, condition, expression, loop, respond, agent };
+
+export const STEP_KINDS: readonly StepDefinition[] = Object.values(KINDS);
 
 export const findKind = (kind: string): StepDefinition | undefined =>
   STEP_KINDS.find((definition) => definition.kind === kind);

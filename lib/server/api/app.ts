@@ -1,6 +1,7 @@
 import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { Hono, type Context } from "hono";
+import { lazy } from "@/lib/flow/lazy";
 import { messageOf } from "@/lib/flow/step-error";
 import { ApiError } from "@/lib/sdk";
 import { createHostCheck } from "../http/guards";
@@ -11,6 +12,7 @@ import { VERSION } from "../installation";
 import type { Services } from "../services";
 import { answerWebhook } from "../webhooks/answer-webhook";
 import { callRoute } from "./call-route";
+import { openApiDocument } from "./openapi";
 import { ROUTES } from "./routes";
 
 type Call = Context<{ Bindings: HttpBindings }>;
@@ -42,6 +44,9 @@ export function createRequestListener(services: Services, pages?: Pages) {
     send(env.outgoing, jsonReply(200, { data: { status: "ok", version: VERSION } }, { "cache-control": "no-store" }));
   }
 
+  const apiDocument = lazy(() => jsonReply(200, openApiDocument(ROUTES), INERT_HEADERS));
+  const openApi = ({ env }: Call) => send(env.outgoing, apiDocument());
+
   const webhook = async ({ env, req }: Call) =>
     send(env.outgoing, await answerWebhook(env, new URL(req.url), services));
   const sandboxFiles = createSandboxFiles(services.settings.wheelsDir);
@@ -50,6 +55,7 @@ export function createRequestListener(services: Services, pages?: Pages) {
 
   app.all("/hooks/*", handler(webhook));
   app.get("/api/health", handler(health));
+  app.get("/api/v1/openapi.json", handler(openApi));
   for (const route of ROUTES) {
     const answer = ({ env, req }: Call) => callRoute(route, env, { params: req.param(), query: req.query() }, services);
     app.on(route.method, `/api/v1${route.path}`, handler(answer));

@@ -16,6 +16,7 @@ export const flowRoutes = [
     summary: "List flows, most recently saved first",
     role: "viewer",
     query: schemas.flowListQuerySchema,
+    list: true,
     data: schemas.flowSummarySchema,
     async handle({ actor, query }, { db }) {
       const { data, nextCursor } = await db.flows.list(actor.projectId, query);

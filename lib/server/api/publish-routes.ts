@@ -35,6 +35,7 @@ export const publishRoutes = [
     summary: "List a flow's versions, newest first",
     role: "viewer",
     query: pageQuerySchema,
+    list: true,
     data: schemas.versionSummarySchema,
     async handle({ actor: { projectId }, params: { id }, query }, { db }) {
       const row = await requireFlow(db, projectId, id);

@@ -10,10 +10,18 @@ type ParamsOf<Path> = Path extends `${string}:${infer Name}/${infer Rest}`
     ? Name
     : never;
 
-/** A handler's answer: one thing, a page of things, or a stream of events. */
-export type Answer<Data> = { data: Data; status?: 201 | 202 } | Page<Data> | { events: EventSource<{ type: string }> };
+/** A handler's answer: a page of things from a list, and otherwise one thing or a stream of events. */
+export type Answer<Data, IsList> = IsList extends true
+  ? Page<Data>
+  : { data: Data; status?: 201 | 202 } | { events: EventSource<{ type: string }> };
 
-export interface Route<Path extends string = string, Query = unknown, Body = unknown, Data = unknown> {
+export interface Route<
+  Path extends string = string,
+  Query = unknown,
+  Body = unknown,
+  Data = unknown,
+  IsList = boolean,
+> {
   method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
   /** Under /api/v1. */
   path: Path;
@@ -22,14 +30,17 @@ export interface Route<Path extends string = string, Query = unknown, Body = unk
   role: Role;
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
+  /** It answers with a page, `{data: [...], nextCursor}`. */
+  list?: IsList;
   /** The answer's `data`, or each item of it when the route is a list. Absent for a stream of events. */
   data?: z.ZodType<Data>;
   handle(
     call: { actor: Actor; params: Record<ParamsOf<Path>, string>; query: Query; body: Body },
     services: Services,
-  ): Promise<Answer<NoInfer<Data>>>;
+  ): Promise<Answer<NoInfer<Data>, NoInfer<IsList>>>;
 }
 
 /** Checks a handler against its route's schemas. */
-export const route = <Path extends string, Query, Body, Data>(definition: Route<Path, Query, Body, Data>) =>
-  definition as unknown as Route;
+export const route = <Path extends string, Query, Body, Data, IsList extends boolean = false>(
+  definition: Route<Path, Query, Body, Data, IsList>,
+) => definition as unknown as Route;

@@ -53,6 +53,7 @@ export const runRoutes = [
     summary: "List runs, newest first",
     role: "viewer",
     query: schemas.runListQuerySchema,
+    list: true,
     data: schemas.runSummarySchema,
     handle: ({ actor, query }, { db }) => db.runs.list(actor.projectId, query),
   }),

@@ -1,6 +1,7 @@
 // Starts a runner's process inside its walls.
 import { spawn, type ChildProcessWithoutNullStreams, type SpawnOptions } from "node:child_process";
 import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { json } from "node:stream/consumers";
@@ -80,11 +81,15 @@ function startPlain(deno: string, script: string): Launched {
 
 /** Rejects with a `StepError` when Deno is not installed. */
 export async function createLauncher(root: string, useBubblewrap: boolean): Promise<Launcher> {
-  const deno = join(root, "node_modules/deno", process.platform === "win32" ? "deno.exe" : "deno");
-  if (!existsSync(deno))
+  // In an installed Runnel, packages lie beside it and not inside it.
+  const deno = createRequire(join(root, "package.json"))
+    .resolve.paths("deno")
+    ?.map((folder) => join(folder, "deno", process.platform === "win32" ? "deno.exe" : "deno"))
+    .find(existsSync);
+  if (!deno)
     throw stepError(
       "unavailable",
-      'Deno, which isolates scripts, is not installed. Run "npm install" in Runnel\'s folder, with install scripts allowed.',
+      'Deno, which isolates scripts, is not installed. Run "npm rebuild deno" where Runnel is installed, with install scripts allowed.',
     );
   const bwrap = useBubblewrap ? await findBubblewrap(deno) : undefined;
   return {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isJsonObject } from "@/lib/flow/json";
 import { jsonObjectSchema } from "@/lib/flow/schema";
 import { LANGUAGES, RUNTIMES, type Runtime } from "@/lib/script/job";
 import { defaultRuntime } from "@/lib/script/runtimes";
@@ -14,6 +15,13 @@ export const networkAccessSchema = z.union(
 
 const names = z.array(z.string());
 
+const source = z.string({
+  error: ({ input }) =>
+    isJsonObject(input) && input.file
+      ? "This script is in a file of its own, which only the command line reads. Upload the flow with runnel push"
+      : undefined,
+});
+
 export const codeConfig = z.object({
   language: field(z.enum(LANGUAGES).default("javascript"), { label: "Language", control: "none" }),
   style: field(z.enum(STYLE_IDS).default("transform"), {
@@ -26,7 +34,7 @@ export const codeConfig = z.object({
     control: "none",
     help: "By default quickjs, and for Python pyodide.",
   }),
-  code: field(z.string().default(""), { label: "Code", control: "none", help: "The source. It is never a template." }),
+  code: field(source.default(""), { label: "Code", control: "none", help: "The source. It is never a template." }),
   codeFrom: field(z.string().nullish(), {
     label: "Script Variable",
     control: "template",

@@ -1,0 +1,42 @@
+import { validateFlow } from "@/lib/engine/validate";
+import { stringifyJson } from "@/lib/flow/json-text";
+import type { Validation } from "@/lib/sdk";
+import { readSettings } from "@/lib/server/settings";
+import { connect } from "./connect";
+import { EXIT, UsageError } from "./exit";
+import { findFlowFiles, readFlowFile } from "./flow-file";
+
+export interface ValidateFlags {
+  server?: string;
+  json?: boolean;
+}
+
+export function printProblems(file: string, { errors, warnings }: Validation, print = console.log): void {
+  for (const { message } of errors) print(`${file}: ${message}`);
+  for (const { message } of warnings) print(`${file}: Warning: ${message}`);
+}
+
+export async function validate(paths: string[], flags: ValidateFlags): Promise<void> {
+  const { limits } = readSettings(process.env);
+  const check = flags.server === undefined ? validateFlow : (await connect(flags)).flows.validate;
+  const reports: (Validation & { file: string })[] = [];
+  let exitCode = 0;
+  for (const file of await findFlowFiles(paths)) {
+    try {
+      const found = await check(await readFlowFile(file, limits));
+      reports.push({ file, ...found });
+      if (found.errors.length > 0) exitCode ||= EXIT.failed;
+      if (flags.json) continue;
+      printProblems(file, found);
+      if (found.errors.length === 0) console.log(`${file} is valid.`);
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      const { message } = error;
+      reports.push({ file, errors: [{ code: "INVALID_FLOW", step: null, severity: "fatal", message }], warnings: [] });
+      exitCode = EXIT.usage;
+      if (!flags.json) console.log(message);
+    }
+  }
+  if (flags.json) console.log(stringifyJson(reports, 2));
+  process.exitCode = exitCode;
+}
