@@ -1,9 +1,13 @@
 import { Command, CommanderError, Option } from "commander";
 import { RUN_MODES } from "@/lib/flow/record";
+import { ApiError } from "@/lib/sdk/api-error";
 import { VERSION } from "@/lib/server/installation";
 import { StartupError } from "@/lib/server/startup-error";
 import { EXIT, UsageError } from "./exit";
+import type { PullFlags } from "./pull";
+import type { PushFlags } from "./push";
 import type { RunFlags } from "./run";
+import type { ValidateFlags } from "./validate";
 
 // Each command is imported when it is chosen, so none pays for another's packages.
 const program = new Command("runnel")
@@ -51,6 +55,34 @@ agents
   .argument("<agents...>")
   .action(async (names: string[]) => (await import("./agents")).removeAgents(names));
 
+const SERVER_HELP = "the server's address (default: RUNNEL_URL, or else http://127.0.0.1:3000)";
+
+program
+  .command("validate")
+  .description("check flow files, and run nothing")
+  .argument("<flows...>", "flow files, or folders of them")
+  .option("--server <url>", "have this server check them, against its project too")
+  .option("--json", "print the findings as JSON")
+  .action(async (paths: string[], flags: ValidateFlags) => (await import("./validate")).validate(paths, flags));
+
+program
+  .command("pull")
+  .description("write a server's flows to files, with each script in its own")
+  .argument("[flows...]", "names or ids (default: all of the project's)")
+  .option("--dir <folder>", "where the files are kept", "flows")
+  .option("--server <url>", SERVER_HELP)
+  .option("--force", "replace files that have changes of their own")
+  .action(async (wanted: string[], flags: PullFlags) => (await import("./pull")).pull(wanted, flags));
+
+program
+  .command("push")
+  .description("save flow files on a server, as drafts")
+  .argument("<flows...>", "flow files, or folders of them")
+  .option("--publish", "publish them too")
+  .option("--server <url>", SERVER_HELP)
+  .option("--force", "replace drafts that have changed on the server")
+  .action(async (paths: string[], flags: PushFlags) => (await import("./push")).push(paths, flags));
+
 // A reader such as `head` may leave early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
@@ -60,7 +92,7 @@ try {
   await program.parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode && EXIT.usage;
-  else if (error instanceof UsageError || error instanceof StartupError) {
+  else if (error instanceof UsageError || error instanceof StartupError || error instanceof ApiError) {
     console.error(error.message);
     process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failed;
   } else throw error;

@@ -1,6 +1,11 @@
 import { z } from "zod";
 import { failureSchema } from "@/lib/flow/failure";
 import { flowSchema, inputCtxSchema, jsonObjectSchema, stepSchema } from "@/lib/flow/schema";
+import { collectionSchema, recordSchema } from "@/lib/sdk/collections";
+import { connectionSchema } from "@/lib/sdk/connections";
+import { scriptSchema, scriptTestSchema } from "@/lib/sdk/scripts";
+import { secretSchema } from "@/lib/sdk/secrets";
+import { toolSchema } from "@/lib/sdk/tools";
 import { errorBodySchema, problemSchema } from "@/lib/sdk/common";
 import { flowSummarySchema, publicationSchema, savedFlowSchema } from "@/lib/sdk/flows";
 import { runPassSchema, runSchema, runStepSchema, runSummarySchema } from "@/lib/sdk/runs";
@@ -9,6 +14,8 @@ export type JsonSchema = z.core.JSONSchema.BaseSchema;
 
 /** These are written once, under their names. Any other schema is written where it is used. */
 const NAMED = {
+  Collection: collectionSchema,
+  Connection: connectionSchema,
   Error: errorBodySchema,
   Failure: failureSchema,
   Flow: flowSchema,
@@ -21,8 +28,14 @@ const NAMED = {
   RunStep: runStepSchema,
   RunSummary: runSummarySchema,
   SavedFlow: savedFlowSchema,
+  Script: scriptSchema,
+  ScriptTest: scriptTestSchema,
+  Secret: secretSchema,
   Step: stepSchema,
+  Tool: toolSchema,
 };
+
+const OBJECTS = new Set<unknown>([jsonObjectSchema, recordSchema]);
 
 /** Turns zod schemas into JSON Schemas that refer to one shared set of `components`. */
 export function createJsonSchemas() {
@@ -36,7 +49,7 @@ export function createJsonSchemas() {
     const converted = z.toJSONSchema(schema, {
       io,
       metadata,
-      unrepresentable: ({ zodSchema }) => (zodSchema === jsonObjectSchema ? { type: "object" } : "any"),
+      unrepresentable: ({ zodSchema }) => (OBJECTS.has(zodSchema) ? { type: "object" } : "any"),
       override({ jsonSchema }) {
         // A later version may add fields to an answer.
         if (io === "output" && jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
