@@ -14,7 +14,9 @@ export async function connect({ server }: { server?: string }): Promise<Client> 
   const client = createClient({ baseUrl: url.origin, token });
   await client.info().catch((error: unknown) => {
     const isRefused = error instanceof ApiError && error.status === 401;
-    throw isRefused ? new ApiError(401, error.code, `The server at ${url.origin} does not accept RUNNEL_TOKEN.`) : error;
+    throw isRefused
+      ? new ApiError(401, error.code, `The server at ${url.origin} does not accept RUNNEL_TOKEN.`)
+      : error;
   });
   return client;
 }

@@ -41,5 +41,8 @@ test("the SDK's examples print what their comments say", async () => {
   const expected = [...program.matchAll(/console\.log\(.*; \/\/ (.*\n)/g)].map(([, line]) => line);
   expect(expected.length).toBeGreaterThan(3);
   expect(await run(folder, process.execPath, "examples.mjs")).toBe(expected.join(""));
-  expect(JSON.parse(readFileSync(join(folder, "shipping.json"), "utf8"))).toMatchObject({ runnel: 1, name: "Shipping" });
+  expect(JSON.parse(readFileSync(join(folder, "shipping.json"), "utf8"))).toMatchObject({
+    runnel: 1,
+    name: "Shipping",
+  });
 });

@@ -32,9 +32,15 @@ export async function readLock(flowFile: string): Promise<Lock> {
 export function fingerprintOf(flow: Flow): string {
   const plain = structuredClone(flow);
   for (const { config } of scriptPlaces(plain))
-    if (typeof config.code === "string") config.code = withPlainLineEnds(config.code).replace(/^\uFEFF/, "").trimEnd();
+    if (typeof config.code === "string")
+      config.code = withPlainLineEnds(config.code)
+        .replace(/^\uFEFF/, "")
+        .trimEnd();
   return createHash("sha256").update(flowText(plain)).digest("hex").slice(0, 32);
 }
 
 export const recordAgreement = async (flowFile: string, id: string, flow: Flow): Promise<void> =>
-  writeText(lockFileOf(flowFile), `${stringifyJson({ ...(await readLock(flowFile)), [id]: fingerprintOf(flow) }, 2)}\n`);
+  writeText(
+    lockFileOf(flowFile),
+    `${stringifyJson({ ...(await readLock(flowFile)), [id]: fingerprintOf(flow) }, 2)}\n`,
+  );

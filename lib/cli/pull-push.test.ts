@@ -44,7 +44,8 @@ async function pulled(code) {
     pull: (flags) => outcome(pull, [id], { dir, ...flags }),
     push: (flags) => outcome(push, [dir], { ...flags }),
     editHere: (text) => writeFileSync(script, text),
-    editThere: async (text) => server.api.flows.save(id, { flow: flowWith(text, "Renamed"), revision: (await draft()).revision }),
+    editThere: async (text) =>
+      server.api.flows.save(id, { flow: flowWith(text, "Renamed"), revision: (await draft()).revision }),
     both: async () => [readFileSync(script, "utf8"), (await draft()).flow.steps[1].config.code],
   };
 }
@@ -109,7 +110,10 @@ test("a broken file or a copied lock stops a push before it changes anything", a
 
 test("pull says when a name fits no flow, or several", async () => {
   const dir = ownFolder();
-  const twins = [await server.api.flows.create(flowWith("1", "Twin")), await server.api.flows.create(flowWith("2", "twin"))];
+  const twins = [
+    await server.api.flows.create(flowWith("1", "Twin")),
+    await server.api.flows.create(flowWith("2", "twin")),
+  ];
   await expect(pull(["Absent"], { dir })).rejects.toThrow('no flow with the name or id "Absent"');
   await expect(pull([" TWIN"], { dir })).rejects.toThrow(twins[0].id);
   expect(await outcome(pull, [], { dir })).toMatch(/twin\.json.*twin-2\.json/s);

@@ -25,7 +25,9 @@ async function listFlows(client: Client, cursor?: string): Promise<FlowSummary[]
 
 function chooseFlow(flows: FlowSummary[], wanted: string): FlowSummary {
   const text = wanted.trim().toLowerCase();
-  const [found, ...others] = flows.filter(({ id, name }) => [id, name.trim()].some((one) => one.toLowerCase() === text));
+  const [found, ...others] = flows.filter(({ id, name }) =>
+    [id, name.trim()].some((one) => one.toLowerCase() === text),
+  );
   if (!found) throw new UsageError(`The project has no flow with the name or id "${wanted}".`);
   if (others.length === 0) return found;
   const ids = [found, ...others].map(({ id }) => id).join(", ");

@@ -25,7 +25,10 @@ function refuseTwins(locals: Local[]): void {
   for (const { file, lock } of locals) {
     for (const id of Object.keys(lock)) {
       const twin = owners.get(id);
-      if (twin) throw new UsageError(`${twin} and ${file} stand for the same flow. Delete the lock file of the copy, such as ${lockFileOf(file)}.`);
+      if (twin)
+        throw new UsageError(
+          `${twin} and ${file} stand for the same flow. Delete the lock file of the copy, such as ${lockFileOf(file)}.`,
+        );
       owners.set(id, file);
     }
   }
@@ -52,16 +55,25 @@ async function upload(client: Client, { file, flow, lock }: Local, force?: boole
     fingerprintOf(flow) === lock[id]
       ? `${file} has no changes of its own, so pull it.`
       : "Commit your changes, pull with --force and merge the difference, or replace the server's with push --force.";
-  throw new ApiError(409, "STALE_REVISION", `Not pushed, as the server has a newer version (revision ${revision}). Both are as they were. ${advice}`);
+  throw new ApiError(
+    409,
+    "STALE_REVISION",
+    `Not pushed, as the server has a newer version (revision ${revision}). Both are as they were. ${advice}`,
+  );
 }
 
 async function pushOne(client: Client, local: Local, flags: PushFlags): Promise<void> {
   const { file, flow } = local;
-  const [{ id, revision, published, hasUnpublishedChanges, waiting }, outcome] = await upload(client, local, flags.force);
+  const [{ id, revision, published, hasUnpublishedChanges, waiting }, outcome] = await upload(
+    client,
+    local,
+    flags.force,
+  );
   console.log(`${file}: "${flow.name}" ${outcome}, as revision ${revision} of ${id}.`);
   await recordAgreement(file, id, flow);
   if (!flags.publish) return printProblems(file, validateFlow(flow), console.error);
-  if (published && !hasUnpublishedChanges && waiting.length === 0) return console.log(`${file}: It is already published, as version ${published.version}.`);
+  if (published && !hasUnpublishedChanges && waiting.length === 0)
+    return console.log(`${file}: It is already published, as version ${published.version}.`);
   const { version, webhookPath } = await client.flows.publish(id, { revision });
   console.log(`${file}: It is published, as version ${version}${webhookPath ? ` at ${webhookPath}` : ""}.`);
 }

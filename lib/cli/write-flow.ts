@@ -18,7 +18,8 @@ const MAX_NAME_LENGTH = 60;
 function takeName(wanted: string, taken: Set<string>): string {
   const start = [...wanted].slice(0, MAX_NAME_LENGTH).join("");
   let name = start;
-  for (let count = 2; taken.has(name.toLowerCase()) || RESERVED_ON_WINDOWS.test(name); count++) name = `${start}-${count}`;
+  for (let count = 2; taken.has(name.toLowerCase()) || RESERVED_ON_WINDOWS.test(name); count++)
+    name = `${start}-${count}`;
   taken.add(name.toLowerCase());
   return name;
 }

@@ -45,7 +45,10 @@ test.each([
   [(start) => start.code("start", {}), "Another step has the same key"],
   [(start) => start.code("a", { language: "python", style: "main" }), 'Step "a", field "style"'],
   [(start) => start.condition("a", { expression: "true" }).code("b", {}), '"out"'],
-  [(start) => start.loop("a", { items: [1], body: (pass) => join(pass.code("b", {}), start).code("c", {}) }), "do not cross"],
+  [
+    (start) => start.loop("a", { items: [1], body: (pass) => join(pass.code("b", {}), start).code("c", {}) }),
+    "do not cross",
+  ],
 ])("a flow with errors is refused: %#", (add, cause) => {
   expect(() => defineFlow({}, (flow) => add(flow.trigger("start")))).toThrow(cause);
 });
