@@ -23,7 +23,7 @@ const SCRIPTS = {
   Python: {
     parts: [
       { keys: "to = event.body.customer.", accept: "email" },
-      { keys: '\nnet = sum(l["qty"] * l["price"] for l in input["', accept: "lines" },
+      { keys: '\nnet = sum(l["qty"] * l["price"] for l in input["li', accept: "lines" },
       { keys: ')\nprint("net", int(net))\nresult = {"to": to, "gross": net * (1 + state.', accept: "rate" },
     ],
     text: [
