@@ -2,7 +2,7 @@
 
 import { useMemo } from "react";
 import { cn } from "@/components/ui";
-import { jsonChanges, type JsonChange } from "@/lib/editor/review/json-changes";
+import { jsonChanges, type JsonChange } from "@/lib/flow/json-changes";
 import { formatPath, type Json } from "@/lib/flow/json";
 import { DiffLine, DIFF_BOX } from "./diff-line";
 import { TextDiff } from "./text-diff";

@@ -40,6 +40,13 @@ program
   .option("--json", "print the whole run")
   .action(async (file: string, flags: RunFlags) => (await import("./run")).runFile(file, flags));
 
+program
+  .command("test")
+  .description("run the tests in flow files, with no server and no side effects")
+  .argument("<flows...>", "flow files, or folders of them")
+  .option("--json", "print the results as JSON")
+  .action(async (paths: string[], flags: { json?: boolean }) => (await import("./test")).testFiles(paths, flags));
+
 const agents = program
   .command("agents")
   .description("list the coding agents that containers can run")

@@ -50,8 +50,11 @@ export interface RunOptions {
    * Mode `flow` goes on from them: a step that has a record does not run again.
    */
   recorded?: StepRecords;
-  /** Records that stand in for steps that fail with the reason `needs-server`. */
-  standIns?: StepRecords;
+  /**
+   * What stands in for a step that fails with the reason `needs-server`.
+   * One with an `error` and no `port` is the step's own failure, and goes through its error handling.
+   */
+  standIn?(place: StepPlace): Partial<StepRecord> | undefined;
   info: RunInfo;
   host: Host;
   signal?: AbortSignal;

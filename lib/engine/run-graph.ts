@@ -1,5 +1,6 @@
 import { edgesBy, runOrder } from "@/lib/flow/graph";
-import type { RunResult, StepRecord } from "@/lib/flow/record";
+import { approximateBytes } from "@/lib/flow/json-size";
+import { MAX_RECORDED_BYTES, type Call, type RunResult, type StepRecord } from "@/lib/flow/record";
 import type { Step } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
 import { StepError, stepError } from "@/lib/flow/step-error";
@@ -21,6 +22,7 @@ export class GraphRunner {
   private readonly startedAtMs = performance.now();
   private turnEndsAtMs = this.startedAtMs + TURN_MS;
   private passCount = 0;
+  private recordedBytes = 0;
 
   constructor(private readonly options: RunOptions) {}
 
@@ -76,10 +78,19 @@ export class GraphRunner {
       const runBody = (report: StepReport) => (start: PassStart, passSignal: AbortSignal) =>
         this.runPass(passFrame(frame, step, scope, start, {}), start, report, passSignal);
       record = { ...(await runStep({ options, frame, step, scope, signal, runBody })), startedAtMs };
+      if (record.calls) record.calls = this.withinLimit(record.calls);
     } else record = idleRecord("skipped");
     frame.records[step.key] = record;
     await options.observer?.stepFinished?.(place, record);
     return record;
+  }
+
+  private withinLimit(calls: Call[]): Call[] {
+    const bytes = this.recordedBytes + approximateBytes(calls);
+    if (bytes > MAX_RECORDED_BYTES)
+      return calls.slice(0, 1).map(({ method }) => ({ method, args: null, tooLarge: true }));
+    this.recordedBytes = bytes;
+    return calls;
   }
 
   private async runPass(

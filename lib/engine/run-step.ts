@@ -4,10 +4,11 @@ import { assertFits } from "@/lib/flow/json-size";
 import type { StepRecord } from "@/lib/flow/record";
 import type { Step } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
+import { StepError, toFailure } from "@/lib/flow/step-error";
 import { definitionOf, errorActionOf, outPortsOf } from "@/lib/steps";
 import type { StepContext, StepReport } from "@/lib/steps/define-step";
 import { portAfterFailure, tryStep, type Tried } from "./attempts";
-import { recordOf, type Frame } from "./frame";
+import type { Frame } from "./frame";
 import type { RunOptions } from "./options";
 import { emptyReport, idleRecord } from "./records";
 import { unknownFieldProblems } from "./validate";
@@ -26,8 +27,8 @@ function conclude({ options, frame, step, signal }: StepRun, { outcome, error }:
   if (outcome) return { status: "succeeded", ...outcome, port: outcome.port ?? outPortsOf(step)[0] };
   if (signal.aborted) return { status: "cancelled" };
   if (error.reason === "needs-server") {
-    const standIn = recordOf(options.standIns, step.key);
-    return standIn?.port === undefined ? { error } : { ...standIn, source: "recorded" };
+    const standIn = options.standIn?.({ key: step.key, passes: frame.passes });
+    return standIn ? { status: "succeeded", port: outPortsOf(step)[0], ...standIn, source: "recorded" } : { error };
   }
   const hasErrorEdge = edgesBy(frame.graph, "from")
     .get(step.key)
@@ -70,8 +71,15 @@ export async function runStep(stepRun: StepRun): Promise<StepRecord> {
     return outcome;
   }
 
+  const runOrFailAsRecorded = (config: unknown) =>
+    run(config).catch((thrown: unknown) => {
+      const standIn = toFailure(thrown).reason === "needs-server" ? options.standIn?.(place) : undefined;
+      throw standIn?.error && standIn.port === undefined ? new StepError(standIn.error) : thrown;
+    });
+
   const startedAtMs = performance.now();
-  const { attempts, ...tried } = await tryStep(step, run, signal, (warning) => report.warnings.push(warning));
+  const attempt = options.standIn ? runOrFailAsRecorded : run;
+  const { attempts, ...tried } = await tryStep(step, attempt, signal, (warning) => report.warnings.push(warning));
   // A script's own time leaves out starting an interpreter or waiting for one. Any other step is timed from outside.
   if (!report.limits || attempts > 1)
     report.stats.wallTimeMs = Math.round((performance.now() - startedAtMs) * 1000) / 1000;

@@ -1,5 +1,5 @@
-import { bodyOf, findStep } from "@/lib/flow/graph";
-import type { PassRecord, StepRecords } from "@/lib/flow/record";
+import { bodyOf, findStep, runOrder } from "@/lib/flow/graph";
+import type { PassRecord, StepRecord, StepRecords } from "@/lib/flow/record";
 import type { Flow, Graph, InputCtx, Step } from "@/lib/flow/schema";
 import { narrowScope, stepOutputs, type Scope } from "@/lib/flow/scope";
 import { configOf, definitionOf } from "@/lib/steps";
@@ -58,6 +58,29 @@ export function scopeSeenBy(
   }
   return scopeIn(frame, placed.step);
 }
+
+/** One run of a step, with what it saw. */
+export interface Seen {
+  step: Step;
+  passes: readonly number[];
+  scope: Scope;
+  record: StepRecord;
+}
+
+function* seenIn(frame: Frame): Generator<Seen> {
+  for (const step of runOrder(frame.graph)) {
+    const record = recordOf(frame.records, step.key);
+    const scope = (record?.status === "succeeded" || record?.status === "failed") && scopeIn(frame, step);
+    if (!scope) continue;
+    for (const { index, steps, carried } of record.passes ?? [])
+      yield* seenIn(passFrame(frame, step, scope, { ...samplePass(step, scope, { index }), ...carried }, steps));
+    yield { step, passes: frame.passes, scope, record };
+  }
+}
+
+/** Every step that ended in a whole run, in every pass. The order follows from the flow, and not from timing. */
+export const everySeen = (flow: Flow, ctx: InputCtx, records: StepRecords): Generator<Seen> =>
+  seenIn({ graph: flow, start: startScope(flow, ctx), passes: [], records });
 
 /** An Input ctx that gives a step the same scope in Node mode. */
 export const toInputCtx = (scope: Scope): InputCtx => ({

@@ -1,5 +1,6 @@
 import type { Failure } from "./failure";
 import type { Json, JsonObject } from "./json";
+import { MEGABYTE } from "./limits";
 
 export const RUN_MODES = ["flow", "previous", "node", "last-run"] as const;
 export type RunMode = (typeof RUN_MODES)[number];
@@ -29,6 +30,19 @@ export interface ScriptLimits {
   cpuMs?: number;
 }
 
+/** How much of its scripts' calls one run keeps. */
+export const MAX_RECORDED_BYTES = 8 * MEGABYTE;
+
+/** A call that a script made to the world outside. With no `result` or `error`, the script ended before the answer. */
+export type Call = {
+  method: string;
+  args: Json;
+  result?: Json;
+  error?: string;
+  /** The answer was past `MAX_RECORDED_BYTES`, and is not kept. */
+  tooLarge?: boolean;
+};
+
 /** What one step did. The records of its ancestors are enough to rebuild all that it saw. */
 export interface StepRecord {
   status: StepStatus;
@@ -48,9 +62,14 @@ export interface StepRecord {
   /** Set when the step did not run, and the output comes from its pin or from an earlier run. */
   source?: "pinned" | "recorded";
   passes?: PassRecord[];
+  /** Kept for replay. The API leaves them out. */
+  calls?: Call[];
 }
 
 export type StepRecords = Record<string, StepRecord>;
+
+/** Names one run of a step: its key, and the pass of each loop around it. */
+export const placeId = (key: string, passes: readonly number[] = []): string => [key, ...passes].join(".");
 
 export interface PassRecord {
   index: number;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { failureSchema } from "./failure";
 import { isJsonObject, type Json, type JsonObject } from "./json";
 
 export const FORMAT_VERSION = 1;
@@ -96,12 +97,37 @@ export const noteSchema = z.strictObject({
   size: z.strictObject({ width: z.number(), height: z.number() }).optional(),
 });
 
+const callSchema = z.strictObject({
+  method: z.string(),
+  args: jsonSchema,
+  result: jsonSchema.optional(),
+  error: z.string().optional(),
+  tooLarge: z.boolean().optional(),
+});
+
+/** What passed between one run of a step and the world outside. */
+const exchangeSchema = z.strictObject({
+  /** The pass of each loop around the step, outermost first. */
+  passes: z.array(z.int().min(0)).optional(),
+  /** For a step that is one request, such as an HTTP step: the request, and how the step ended. */
+  sent: jsonSchema.optional(),
+  output: jsonSchema.optional(),
+  wrote: jsonObjectSchema.optional(),
+  error: failureSchema.optional(),
+  /** The step did not run, and `output` was its pin. */
+  pinned: z.boolean().optional(),
+  /** For a script. */
+  calls: z.array(callSchema).optional(),
+});
+
 export const flowTestSchema = z.strictObject({
   name: z.string(),
   ctx: inputCtxSchema.default({}),
-  /** Results from outside the flow, which the test plays back in place of making the calls. */
-  recorded: jsonObjectSchema.optional(),
+  /** By step key. The test plays these results back in place of making the calls, and expects the same requests. */
+  recorded: z.record(z.string(), z.array(exchangeSchema)).optional(),
   expected: jsonSchema,
+  /** Paths that may differ, such as `output.createdAt` or `requests.notify[*].body.id`. */
+  ignore: z.array(z.string()).optional(),
 });
 
 export const flowSchema = z.strictObject({
@@ -126,4 +152,6 @@ export type Variable = z.infer<typeof variableSchema>;
 export type InputCtx = z.infer<typeof inputCtxSchema>;
 export type Note = z.infer<typeof noteSchema>;
 export type FlowTest = z.infer<typeof flowTestSchema>;
+export type Exchange = z.infer<typeof exchangeSchema>;
+export type Recording = NonNullable<FlowTest["recorded"]>;
 export type Position = z.infer<typeof positionSchema>;

@@ -1,6 +1,6 @@
 import type { Failure } from "@/lib/flow/failure";
 import type { Json, JsonObject } from "@/lib/flow/json";
-import type { LogLine, ScriptLimits, StepStats } from "@/lib/flow/record";
+import type { Call, LogLine, ScriptLimits, StepStats } from "@/lib/flow/record";
 
 export const LANGUAGES = ["javascript", "typescript", "python"] as const;
 export type Language = (typeof LANGUAGES)[number];
@@ -73,6 +73,8 @@ export interface ContainerOptions {
 export interface ScriptJob {
   /** The step that it runs for. */
   stepKey: string;
+  /** The pass of each loop around that step. */
+  passes?: readonly number[];
   source: Source;
   runtime: Runtime;
   /** Top-level names. A script may declare one itself, and then its own wins. */
@@ -93,6 +95,7 @@ export interface ScriptResult {
   warnings: string[];
   stats: StepStats;
   inlineValues?: InlineValue[];
+  calls?: Call[];
   /** The id of the sandbox that was kept. */
   sandboxId?: string;
 }

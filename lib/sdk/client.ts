@@ -3,6 +3,7 @@ import type { Health, Page, ServerInfo } from "./common";
 import type * as Flows from "./flows";
 import { resourceCalls } from "./resource-calls";
 import type { IntegrationChanges, Integrations } from "./integrations";
+import { replayCalls } from "./replay";
 import type * as Runs from "./runs";
 import { createTransport, v1, type CallOptions, type ClientOptions, type Transport } from "./transport";
 
@@ -24,7 +25,7 @@ const flowCalls = ({ json, data, events }: Transport) => ({
   validate: (flow: unknown, options?: CallOptions) =>
     data<Flows.Validation>("POST", v1`/flows/validate`, { ...options, body: { flow } }),
 
-  /** Publishes the saved draft. Rejects with `INVALID_FLOW` (400) or `PATH_TAKEN` (409). */
+  /** Publishes the saved draft. Rejects with `INVALID_FLOW` (400), `PATH_TAKEN` or `TESTS_FAILED` (409). */
   publish: (id: string, body: Flows.Publish = {}, options?: CallOptions) =>
     data<Flows.Publication>("POST", v1`/flows/${id}/publish`, { ...options, body }),
   unpublish: (id: string, options?: CallOptions) => data<null>("DELETE", v1`/flows/${id}/publish`, options),
@@ -95,6 +96,7 @@ export function createClient(clientOptions: ClientOptions) {
     flows: flowCalls(transport),
     integrations: integrationCalls(transport),
     runs: runCalls(transport),
+    replay: replayCalls(transport),
     ...resourceCalls(transport),
   };
 }

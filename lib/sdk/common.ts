@@ -10,6 +10,7 @@ export const ERROR_CODES = [
   "METHOD_NOT_ALLOWED",
   "STALE_REVISION",
   "PATH_TAKEN",
+  "TESTS_FAILED",
   "CONFLICT",
   "IN_USE",
   "TOO_LARGE",

@@ -72,7 +72,11 @@ export type Validation = z.infer<typeof validationSchema>;
 export const revisionGuardSchema = z.strictObject({ revision: z.int().optional() });
 export type RevisionGuard = z.infer<typeof revisionGuardSchema>;
 
-export const publishSchema = revisionGuardSchema.extend({ note: z.string().max(2000).optional() });
+export const publishSchema = revisionGuardSchema.extend({
+  note: z.string().max(2000).optional(),
+  /** Publishes without running the flow's tests. */
+  skipTests: z.boolean().optional(),
+});
 export type Publish = z.infer<typeof publishSchema>;
 
 export const versionSummarySchema = z.object({

@@ -6,6 +6,7 @@ export type * from "./connections";
 export type * from "./flows";
 export { HOOKS_PREFIX, segmentsOf, webhookPathOf } from "./hook-path";
 export type * from "./integrations";
+export type * from "./replay";
 export type * from "./resources";
 export type * from "./runs";
 export type * from "./scripts";

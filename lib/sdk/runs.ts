@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { failureSchema } from "@/lib/flow/failure";
-import { RUN_MODES, RUN_STATUSES, type StepRecord } from "@/lib/flow/record";
+import { RUN_MODES, RUN_STATUSES, type PassRecord, type StepRecord } from "@/lib/flow/record";
 import { flowSchema, inputCtxSchema, jsonObjectSchema, jsonSchema } from "@/lib/flow/schema";
 import { flagSchema, pageQuerySchema, timeSchema } from "./common";
 
@@ -17,8 +17,7 @@ export interface RunStep extends StepRecord {
 }
 export type RunSteps = Record<string, RunStep>;
 
-export interface RunPass {
-  index: number;
+export interface RunPass extends PassRecord {
   steps: RunSteps;
 }
 

@@ -1,11 +1,12 @@
 import { DEFAULT_SCRIPT_QUOTA_MS, type Host, type Project } from "@/lib/engine/host";
-import type { RunOptions } from "@/lib/engine/options";
+import type { RunInfo, RunOptions } from "@/lib/engine/options";
 import { runFlow } from "@/lib/engine/run-flow";
 import type { RunResult } from "@/lib/flow/record";
 import { stepError } from "@/lib/flow/step-error";
 import { networkCapabilities, withBridge } from "./bridge";
 import { createEgress } from "./egress";
 import { PACKAGE_ROOT } from "./installation";
+import type { Sealed } from "./replay/sealed-host";
 import { createRunnerPool } from "./runner";
 import type { Settings } from "./settings";
 
@@ -33,7 +34,7 @@ export function createExecutor({ limits, wheelsDir, maxRunners, allowPrivateHost
   const capabilities = networkCapabilities(egress);
   let ready: Promise<void> | undefined;
 
-  function hostFor({ info, respond }: Execution): Host {
+  function hostFor({ info, respond }: Pick<Execution, "info" | "respond">): Host {
     const { projectId, id: userId } = info.user;
     // A Python runner serves one published flow, or one person's test runs, and never both.
     const tenant = info.environment === "production" ? `flow:${info.flowId}` : `user:${userId}`;
@@ -57,6 +58,17 @@ export function createExecutor({ limits, wheelsDir, maxRunners, allowPrivateHost
 
   return {
     run: (execution: Execution): Promise<RunResult> => runFlow({ ...execution, host: hostFor(execution) }),
+    /** For a replay. Its scripts are a draft's, so they never share a published flow's runner. */
+    sealed(info: RunInfo): Sealed {
+      const { project, publicEnv } = hostFor({ info });
+      const owner = { projectId: info.user.projectId, flowId: info.flowId, tenant: `user:${info.user.id}` };
+      return {
+        limits,
+        project,
+        publicEnv,
+        runScript: (job, signal, bridge) => pool.run(job, { signal, owner, bridge }),
+      };
+    },
     /** Resolves once a first runner has started. Rejects with what is missing when scripts cannot run here. */
     ready: () =>
       (ready ??= pool.ready().catch((error: unknown) => {

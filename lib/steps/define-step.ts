@@ -18,7 +18,7 @@ export interface ConfigProblem {
 }
 
 /** The parts of its record that a step fills in as it goes. They are kept when it fails. */
-export type StepReport = Pick<StepRecord, "logs" | "warnings" | "stats" | "limits" | "passes">;
+export type StepReport = Pick<StepRecord, "logs" | "warnings" | "stats" | "limits" | "passes" | "calls">;
 
 export interface PassStart {
   index: number;
@@ -74,6 +74,10 @@ export interface StepDefinition<Config = unknown> {
   defaultAction?(config: Config): "stop" | "continue";
   /** The state keys that the step writes. */
   writes?(config: Config): string[];
+  /** Its output is always its `last_output`. */
+  passesOn?: boolean;
+  /** What the step as a whole hands to the world outside, with secrets by name. A replay compares this and sends nothing. */
+  sends?(config: Config, scope: Scope, limits: SizeLimits): JsonObject | undefined;
   /** For a step with a body: how pass `index` would start, to test a step of the body alone. */
   samplePass?(config: Config, scope: Scope, index: number): PassStart;
   run(context: StepContext<Config>): StepOutcome | Promise<StepOutcome>;

@@ -6,18 +6,19 @@ import { resolveLimits } from "@/lib/script/limits";
 import { STYLES } from "@/lib/script/styles";
 import type { StepContext } from "./define-step";
 
-type Context = Pick<StepContext<unknown>, "step" | "host" | "signal" | "report">;
+type Context = Pick<StepContext<unknown>, "place" | "host" | "signal" | "report">;
 
 /** The one path by which any step runs user code. It adds the script's log and stats to the step's, and throws its failure. */
 export async function runScript(
-  { step, host, signal, report }: Context,
+  { place, host, signal, report }: Context,
   job: Omit<ScriptJob, "stepKey">,
 ): Promise<ScriptResult> {
-  const result = await host.runScript({ ...job, stepKey: step.key }, signal);
+  const result = await host.runScript({ ...job, stepKey: place.key, passes: place.passes }, signal);
   report.logs = [...report.logs, ...result.logs].slice(-MAX_LOG_LINES);
   report.warnings.push(...result.warnings.filter((warning) => !report.warnings.includes(warning)));
   for (const name of ["cpuTimeMs", "wallTimeMs", "fetchCount", "dbQueryCount"] as const)
     report.stats[name] += result.stats[name];
+  if (result.calls) report.calls = [...(report.calls ?? []), ...result.calls];
   if (result.error) throw new StepError(result.error);
   return result;
 }

@@ -2,7 +2,7 @@ import { allSteps, descendantKeys, type Placed } from "@/lib/flow/graph";
 import { isJsonObject, valueAt, type Json, type JsonObject } from "@/lib/flow/json";
 import { stringifyJson } from "@/lib/flow/json-text";
 import { cached } from "@/lib/flow/lazy";
-import type { Flow, InputCtx, Step } from "@/lib/flow/schema";
+import type { Flow, FlowTest, InputCtx, Step } from "@/lib/flow/schema";
 import { variableName } from "@/lib/flow/scope";
 import { STYLES } from "@/lib/script/styles";
 import type { Style } from "@/lib/script/styles/define-style";
@@ -43,13 +43,24 @@ function mapStrings(value: Json, change: (text: string) => string): Json {
   );
 }
 
-function renameInCtx(ctx: InputCtx, from: string, to: string): InputCtx {
-  if (!ctx.steps || !Object.hasOwn(ctx.steps, from)) return ctx;
-  return {
-    ...ctx,
-    steps: Object.fromEntries(Object.entries(ctx.steps).map(([key, output]) => [key === from ? to : key, output])),
-  };
+function renameField<Value>(byKey: Record<string, Value> | undefined, from: string, to: string) {
+  if (!byKey || !Object.hasOwn(byKey, from)) return byKey;
+  return Object.fromEntries(Object.entries(byKey).map(([key, value]) => [key === from ? to : key, value]));
 }
+
+const renameInCtx = (ctx: InputCtx, from: string, to: string): InputCtx =>
+  patch(ctx, { steps: renameField(ctx.steps, from, to) });
+
+const renameInTest = (test: FlowTest, from: string, to: string): FlowTest =>
+  patch(test, {
+    ctx: renameInCtx(test.ctx, from, to),
+    recorded: renameField(test.recorded, from, to),
+    ignore:
+      test.ignore &&
+      mapSame(test.ignore, (path) =>
+        path.replace(/^requests\.([^.[]+)/, (all, key) => (key === from ? `requests.${to}` : all)),
+      ),
+  });
 
 /** Whether a bare `{{key}}` would find a variable before it came to the step's key. */
 function isKeyHidden(flow: Flow, step: Step): boolean {
@@ -165,7 +176,7 @@ export function renameStep(flow: Flow, from: string, to: string, { mentionsOnly 
   const ctx = renameInCtx(inputCtxOf(next), from, to);
   if (ctx !== inputCtxOf(next)) next = setInputCtx(next, ctx);
   next = updateFlow(next, {
-    tests: next.tests && mapSame(next.tests, (test) => patch(test, { ctx: renameInCtx(test.ctx, from, to) })),
+    tests: next.tests && mapSame(next.tests, (test) => renameInTest(test, from, to)),
   });
   return { flow: next, rewritten, leftovers };
 }

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { loadFlow } from "@/lib/engine/load-flow";
 import { flowChanges, hasChanges } from "./changes";
-import { jsonChanges } from "./json-changes";
+import { jsonChanges } from "@/lib/flow/json-changes";
 import { reachChanges } from "./reach";
 
 const start = { key: "start", kind: "trigger" };

@@ -79,6 +79,7 @@ export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Previ
     const { step, mode, ctx, upstream } = subject;
     const { signal } = (running = new AbortController());
     const records: StepRecords = {};
+    const last = lastRecords(subject);
     let scope: Scope | undefined;
     function settle() {
       if (signal.aborted || settled === upstream) return;
@@ -96,7 +97,7 @@ export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Previ
         flowId: editor.getState().flowId,
         step: step.key,
         recorded: store.getState().recording?.steps,
-        standIns: lastRecords(subject),
+        standIn: ({ key }) => [recordOf(last, key)].find((record) => record?.port !== undefined),
         trace: true,
         ...{ mode, ctx, signal },
         observer: {

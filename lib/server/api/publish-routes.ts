@@ -4,19 +4,21 @@ import * as schemas from "@/lib/sdk/flows";
 import { saveDraft } from "../flows/edit-flow";
 import { requireDraft, requireFlow, requireVersion } from "../flows/find-flow";
 import { presentFlow, presentPublication, presentVersion } from "../flows/present-flow";
+import { afterTests } from "./replay-routes";
 import { route } from "./route";
 
 export const publishRoutes = [
   route({
     method: "POST",
     path: "/flows/:id/publish",
-    summary: "Publish the draft as a new version",
+    summary: "Run the draft's tests, and publish it as a new version",
     role: "editor",
     body: schemas.publishSchema,
     data: schemas.publicationSchema,
-    handle: async ({ actor, params, body }, { publisher }) => ({
-      data: presentPublication(await publisher.publish(actor, params.id, body)),
-    }),
+    async handle({ actor, params: { id }, body }, services) {
+      const tested = await afterTests(services, actor, id, body);
+      return { data: presentPublication(await services.publisher.publish(actor, id, tested)) };
+    },
   }),
   route({
     method: "DELETE",

@@ -3,6 +3,7 @@ import { VERSION } from "../installation";
 import { flowRoutes } from "./flow-routes";
 import { integrationRoutes } from "./integration-routes";
 import { publishRoutes } from "./publish-routes";
+import { replayRoutes } from "./replay-routes";
 import { route, type Route } from "./route";
 import { runRoutes } from "./run-routes";
 
@@ -24,4 +25,11 @@ const infoRoute = route({
 });
 
 /** The whole of /api/v1. Where two paths fit a request, the earlier answers. */
-export const ROUTES: Route[] = [infoRoute, ...flowRoutes, ...integrationRoutes, ...publishRoutes, ...runRoutes];
+export const ROUTES: Route[] = [
+  infoRoute,
+  ...flowRoutes,
+  ...integrationRoutes,
+  ...publishRoutes,
+  ...runRoutes,
+  ...replayRoutes,
+];

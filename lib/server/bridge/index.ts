@@ -2,6 +2,7 @@ import type { Json } from "@/lib/flow/json";
 import { lazy } from "@/lib/flow/lazy";
 import type { Grants, ScriptResult } from "@/lib/script/job";
 import type { Egress } from "../egress";
+import { CallLog } from "./call-log";
 import type { Capability, Session } from "./capability";
 import { fetchCapability } from "./fetch";
 import { socketCapability } from "./sockets";
@@ -23,6 +24,7 @@ export async function withBridge(
   const warnings = new Set<string>();
   let ended: AbortController | undefined;
   let hasEnded = false;
+  let log: CallLog | undefined;
   // Most scripts make no call, and pay nothing.
   const methods = lazy(() => {
     ended = new AbortController();
@@ -33,9 +35,14 @@ export async function withBridge(
     const result = await run(async (name, args) => {
       const handle = hasEnded ? undefined : methods().get(name);
       if (!handle) throw new Error(`"${name.slice(0, 50)}" is not available to this script.`);
-      return handle(args);
+      return (log ??= new CallLog()).record(name, args, () => handle(args));
     });
-    return { ...result, stats: { ...result.stats, ...counts }, warnings: [...result.warnings, ...warnings] };
+    return {
+      ...result,
+      calls: log?.snapshot(),
+      stats: { ...result.stats, ...counts },
+      warnings: [...result.warnings, ...warnings],
+    };
   } finally {
     hasEnded = true;
     ended?.abort();

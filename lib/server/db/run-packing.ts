@@ -2,7 +2,7 @@
 // once each. A large value is a part of its own, which every document of the run can name.
 import type { Json, JsonObject } from "@/lib/flow/json";
 import { stringifyJson } from "@/lib/flow/json-text";
-import type { PassRecord, StepRecords } from "@/lib/flow/record";
+import { placeId, type Call, type PassRecord, type StepRecords } from "@/lib/flow/record";
 import type { InputCtx } from "@/lib/flow/schema";
 import type { RunPass, RunSteps } from "@/lib/sdk";
 import { passSummary } from "../runs/pass-summary";
@@ -49,7 +49,14 @@ function swapContent({ ctx, output, state, steps }: RunContent, swap: Swap): Run
 }
 
 const swapPasses = (passes: RunPass[], swap: Swap): RunPass[] =>
-  passes.map(({ index, steps }) => ({ index, steps: swapSteps(steps, swap) }));
+  passes.map(({ index, steps, carried }) => ({
+    index,
+    steps: swapSteps(steps, swap),
+    ...(carried && { carried: { lastOutput: swap(carried.lastOutput), state: swapFields(carried.state, swap) } }),
+  }));
+
+/** The part that holds the calls of the run's scripts, by `placeId`. Only replay reads it. */
+export const CALLS_PART = "calls";
 
 /** `outer` is the pass of each loop around this one. */
 export const passesPrefix = (loopKey: string, outer: readonly number[]) => `passes/${loopKey}/${outer.join(".")}/`;
@@ -88,6 +95,7 @@ function createValueWriter(parts: Part[]) {
 export function packRun(content: RunContent): { detail: string; parts: Part[] } {
   const parts: Part[] = [];
   const writeValue = createValueWriter(parts);
+  const allCalls: [string, Call[]][] = [];
 
   function document<Body>(build: (swap: Swap) => Body): string {
     const table = new Map<string, number>();
@@ -101,23 +109,25 @@ export function packRun(content: RunContent): { detail: string; parts: Part[] } 
 
   function storePasses(loopKey: string, outer: number[], passes: PassRecord[]): void {
     const stretches = new Map<string, RunPass[]>();
-    for (const { index, steps } of passes) {
+    for (const { index, steps, carried } of passes) {
       const name = passesPartName(loopKey, outer, index);
       if (!stretches.has(name)) stretches.set(name, []);
-      stretches.get(name)?.push({ index, steps: withoutPasses(steps, [...outer, index]) });
+      stretches.get(name)?.push({ index, carried, steps: withoutPasses(steps, [...outer, index]) });
     }
     for (const [name, stretch] of stretches) parts.push({ name, text: document((swap) => swapPasses(stretch, swap)) });
   }
 
   const withoutPasses = (steps: StepRecords, outer: number[]): RunSteps =>
     Object.fromEntries(
-      Object.entries(steps).map(([key, { passes, ...record }]) => {
+      Object.entries(steps).map(([key, { passes, calls, ...record }]) => {
+        if (calls) allCalls.push([placeId(key, outer), calls]);
         if (passes) storePasses(key, outer, passes);
         return [key, passes ? { ...record, ...passSummary(passes) } : record];
       }),
     );
 
   const steps = withoutPasses(content.steps, []);
+  if (allCalls.length > 0) parts.push({ name: CALLS_PART, text: stringifyJson(allCalls) });
   return { detail: document((swap) => swapContent({ ...content, steps }, swap)), parts };
 }
 

@@ -1,11 +1,12 @@
 import { stringifyJson } from "@/lib/flow/json-text";
+import type { Call } from "@/lib/flow/record";
 import type { Flow } from "@/lib/flow/schema";
 import type { Page, RunDetail, RunFilter, RunPass, RunSteps, RunSummary } from "@/lib/sdk";
 import type { Connection } from "./connect";
 import type { Prisma, Run } from "./generated/client";
 import { pageOf } from "./page";
 import { firstRunIdAt, whereRuns } from "./run-filter";
-import { createUnpacker, passesPartName, passesPrefix } from "./run-packing";
+import { CALLS_PART, createUnpacker, passesPartName, passesPrefix } from "./run-packing";
 import { runStats, type StatsQuery } from "./run-stats";
 import { createRunWriter } from "./run-writer";
 import { hashOf, parseStored } from "./stored-json";
@@ -110,6 +111,11 @@ export function createRunStore(connection: Connection) {
       const index = indexes.at(-1) ?? 0;
       const part = await findPart(projectId, id, passesPartName(loopKey, indexes.slice(0, -1), index));
       return part ? (await unpackerFor(projectId, id).passes(part.text, index))[0] : undefined;
+    },
+
+    /** The calls of the run's scripts, by `placeId`. */
+    async findCalls(projectId: string, id: string): Promise<Map<string, Call[]>> {
+      return new Map(parseStored<[string, Call[]][]>((await findPart(projectId, id, CALLS_PART))?.text ?? "[]"));
     },
 
     /** The run that a webhook call with this dedupe key started, if it came after `since`. */

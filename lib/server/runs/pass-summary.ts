@@ -11,8 +11,9 @@ export const passSummary = (passes: PassRecord[]) => ({
 
 /** A record as the API gives it: a loop's has a summary of its passes, and the passes themselves if they are wanted. */
 export function presentStep(record: StepRecord, withPasses: boolean): RunStep {
-  if (!record.passes) return record;
-  const { passes, ...rest } = record;
+  if (!record.passes && !record.calls) return record;
+  const { passes, calls, ...rest } = record;
+  if (!passes) return rest;
   return {
     ...rest,
     ...passSummary(passes),

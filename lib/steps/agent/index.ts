@@ -53,6 +53,11 @@ export const agent = defineStep({
     ...requireText(model, "model", "Name the model."),
     ...requireText(prompt, "prompt", "Write the prompt."),
   ],
+  sends: (config, scope) => ({
+    ...config,
+    model: fillText(config.model, scope),
+    prompt: fillText(config.prompt, scope),
+  }),
   async run({ config, scope, host, signal, report }) {
     const question = { role: "user", content: fillText(config.prompt, scope) };
     const body = stringifyJson({

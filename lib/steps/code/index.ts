@@ -26,6 +26,9 @@ export const code = defineStep({
   oversized: ({ code }, limits) => oversizedCodeMessage(code, limits),
   defaultAction: ({ style }) => STYLES[style].defaultAction ?? "stop",
   writes: ({ persistSandbox }) => (persistSandbox ? [SANDBOX_ID_KEY] : []),
+  // What a script does on a machine of its own does not cross the bridge, so there the whole step is the request.
+  sends: ({ runtime, code }, { lastOutput }) =>
+    runtime && RUNTIME_DEFINITIONS[runtime].isMachine ? { runtime, code, last_output: lastOutput } : undefined,
   async run(context) {
     const config = await withSource(context);
     const job = await buildJob(context, config);

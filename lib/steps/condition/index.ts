@@ -20,6 +20,7 @@ export const condition = defineStep({
   ports: ["true", "false"],
   summary: ({ expression }) => expression || "No condition yet",
   check: ({ expression }) => requireText(expression, "expression", "Write the condition."),
+  passesOn: true,
   run: async (context) => ({
     output: context.scope.lastOutput,
     port: String(await holds(context, context.config.expression, context.scope)),

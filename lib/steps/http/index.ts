@@ -1,7 +1,7 @@
 import { defineStep } from "../define-step";
 import { problemIf, requireText } from "../problems";
 import { httpConfig, METHODS_WITH_BODY } from "./config";
-import { buildRequest } from "./request";
+import { buildRequest, sentRequest } from "./request";
 import { assertSucceeded, readBody } from "./response";
 
 export const http = defineStep({
@@ -33,6 +33,7 @@ export const http = defineStep({
       },
     ),
   ],
+  sends: sentRequest,
   async run({ config, scope, host, signal, report, info, place }) {
     const request = await buildRequest(config, scope, host);
     // The same for every try of this step in this run, so that the other side can spot a repeat.

@@ -2,6 +2,7 @@ import type { Host, HttpRequest } from "@/lib/engine/host";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 import { assertFits } from "@/lib/flow/json-size";
 import { jsonToText, stringifyJson } from "@/lib/flow/json-text";
+import type { SizeLimits } from "@/lib/flow/limits";
 import type { Scope } from "@/lib/flow/scope";
 import { stepError } from "@/lib/flow/step-error";
 import { fillObject, fillText, fillValue, solePlaceholder, type TemplateOptions } from "@/lib/flow/template";
@@ -46,30 +47,30 @@ function encodeBody(
   type: HttpConfig["bodyType"],
   body: Json,
   scope: Scope,
-  host: Host,
+  limits: SizeLimits,
   options: TemplateOptions,
 ): string {
   if (type === "form" && typeof body === "string" && !solePlaceholder(body)) {
     if (!/^\s*\{(?!\{)/.test(body)) return fillText(body.trim(), scope, options, percentEncode);
   }
   const value = type === "text" ? fillValue(body, scope, options) : fillJson(body, scope, options);
-  assertFits(value, host.limits, "The request's body");
+  assertFits(value, limits, "The request's body");
   if (type !== "form") return type === "json" ? stringifyJson(value) : jsonToText(value);
   if (isJsonObject(value)) return encodePairs(value);
   throw stepError("config", "A form body must be an object, or text such as name={{input.name}}.");
 }
 
-export async function buildRequest(config: HttpConfig, scope: Scope, host: Host): Promise<HttpRequest> {
+function fillRequest(
+  config: HttpConfig,
+  scope: Scope,
+  limits: SizeLimits,
+  secrets: Record<string, string>,
+): HttpRequest {
   const { method, bodyType, body } = config;
-  const secrets = secretsNamedIn(config);
-  const options = {
-    secrets: Object.fromEntries(
-      await Promise.all(secrets.map(async (name) => [name, await host.project.secret(name)] as const)),
-    ),
-  };
+  const options = { secrets };
   const hasBody = body !== undefined && body !== "" && METHODS_WITH_BODY.includes(method);
   const query = fillObject(config.query, scope, options);
-  assertFits(query, host.limits, "The query");
+  assertFits(query, limits, "The query");
   return {
     method,
     url: withQuery(fillUrl(config.url, scope, options), query),
@@ -77,9 +78,30 @@ export async function buildRequest(config: HttpConfig, scope: Scope, host: Host)
       ...(hasBody && { "content-type": CONTENT_TYPES[bodyType] }),
       ...fillHeaders(config.headers, scope, options),
     },
-    body: hasBody ? encodeBody(bodyType, body, scope, host, options) : undefined,
+    body: hasBody ? encodeBody(bodyType, body, scope, limits, options) : undefined,
     timeoutMs: Math.min(config.timeoutMs, MAX_TIMEOUT_MS),
     connection: config.connection || undefined,
-    secrets,
+    secrets: Object.keys(secrets),
+  };
+}
+
+export async function buildRequest(config: HttpConfig, scope: Scope, host: Host): Promise<HttpRequest> {
+  const secrets = secretsNamedIn(config).map(async (name) => [name, await host.project.secret(name)] as const);
+  return fillRequest(config, scope, host.limits, Object.fromEntries(await Promise.all(secrets)));
+}
+
+export const secretByName = (name: string): string => `{{secrets.${name}}}`;
+
+/** The request with no secret's value in it. */
+export function sentRequest(config: HttpConfig, scope: Scope, limits: SizeLimits): JsonObject {
+  const secrets = Object.fromEntries(secretsNamedIn(config).map((name) => [name, secretByName(name)]));
+  const { method, url, headers, body, connection } = fillRequest(config, scope, limits, secrets);
+  return {
+    method,
+    url,
+    ...(connection && { connection }),
+    headers,
+    ...(body !== undefined && { body }),
+    ...(config.fullResponse && { fullResponse: true }),
   };
 }

@@ -1,7 +1,9 @@
 import { z } from "zod";
+import type { Json, JsonObject } from "@/lib/flow/json";
 import { assertFits } from "@/lib/flow/json-size";
 import { jsonToText } from "@/lib/flow/json-text";
 import { jsonObjectSchema, jsonSchema } from "@/lib/flow/schema";
+import type { Scope } from "@/lib/flow/scope";
 import { stepError } from "@/lib/flow/step-error";
 import { fillValue } from "@/lib/flow/template";
 import { fillHeaders, fillJson } from "@/lib/flow/template-http";
@@ -12,6 +14,12 @@ import { triggerConfigOf } from "../trigger";
 
 const isStatus = (status: number) => Number.isInteger(status) && status >= 200 && status <= 599;
 const statusMessage = (status: string) => `The status must be a number from 200 to 599, and is ${status}.`;
+
+const fillReply = (config: { status: Json; headers: JsonObject; bodyType: string; body: Json }, scope: Scope) => ({
+  status: jsonToText(fillValue(config.status, scope)),
+  headers: fillHeaders(config.headers, scope),
+  body: config.bodyType === "json" ? fillJson(config.body, scope) : fillValue(config.body, scope),
+});
 
 export const respond = defineStep({
   kind: "respond",
@@ -49,11 +57,12 @@ export const respond = defineStep({
       ),
     ];
   },
+  passesOn: true,
+  sends: (config, scope) => fillReply(config, scope),
   run({ config, scope, host, report }) {
     const { bodyType } = config;
-    const status = jsonToText(fillValue(config.status, scope));
+    const { status, headers, body } = fillReply(config, scope);
     if (!isStatus(Number(status))) throw stepError("config", statusMessage(status.slice(0, 50)));
-    const body = bodyType === "json" ? fillJson(config.body, scope) : fillValue(config.body, scope);
     assertFits(body, host.limits, "The response");
     if (bodyType === "base64" && (typeof body !== "string" || !/^[\w+/\s-]*[=\s]*$/.test(body))) {
       throw stepError(
@@ -61,12 +70,7 @@ export const respond = defineStep({
         "The body is not base64 text. Give a file's base64 field, or choose another body type.",
       );
     }
-    const isFirst = host.respond({
-      status: Number(status),
-      headers: fillHeaders(config.headers, scope),
-      bodyType,
-      body,
-    });
+    const isFirst = host.respond({ status: Number(status), headers, bodyType, body });
     if (!isFirst) report.warnings.push("The call was already answered, so this answer was not sent.");
     return { output: scope.lastOutput };
   },

@@ -19,5 +19,6 @@ export const setState = defineStep({
   }),
   summary: ({ values }) => Object.keys(values).join(", ") || "No values yet",
   writes: ({ values }) => Object.keys(values),
+  passesOn: true,
   run: ({ config, scope }) => ({ output: scope.lastOutput, wrote: fillObject(config.values, scope) }),
 });

@@ -1,4 +1,4 @@
-import { isJsonObject, jsonEqual, valueAt, type Json, type Path } from "@/lib/flow/json";
+import { isJsonObject, jsonEqual, valueAt, type Json, type Path } from "./json";
 
 /** An addition has no `before`, and a removal no `after`. */
 export interface JsonChange {

@@ -1,0 +1,95 @@
+// Replays runs from the history, and turns one into a test.
+import { allSteps, findStep } from "@/lib/flow/graph";
+import { isJsonObject } from "@/lib/flow/json";
+import type { Flow, FlowTest, InputCtx } from "@/lib/flow/schema";
+import { ApiError, type RunDetail, type RunSummary } from "@/lib/sdk";
+import type { Comparison } from "@/lib/sdk/replay";
+import { runUserOf, type Actor } from "../auth/actor";
+import type { Services } from "../services";
+import { behaviourOf } from "./behaviour";
+import { compare, isIncomplete } from "./compare";
+import { maskHeaders } from "./describe";
+import { differences, unsteadyPaths } from "./differences";
+import { testInfo, tryTest } from "./flow-tests";
+import { play, type Stage } from "./play";
+import { followRenames } from "./renames";
+
+/** A run that was cancelled, or that the server cut short, has no ending to compare with. */
+export const isReplayable = ({ mode, status, error }: RunSummary): boolean =>
+  mode === "flow" && (status === "succeeded" || (status === "failed" && Boolean(error?.step)));
+
+async function recordedBehaviour({ db, settings }: Services, { projectId }: Actor, run: RunDetail) {
+  return behaviourOf(run, settings.limits, await db.runs.findCalls(projectId, run.id));
+}
+
+const usesSavedScripts = (flow: Flow) => allSteps(flow).some(({ step }) => step.config.scriptId != null);
+
+export async function replayRun(
+  services: Services,
+  actor: Actor,
+  { run, draft, signal }: { run: RunDetail; draft: Flow; signal: AbortSignal },
+): Promise<Comparison> {
+  const { id: runId, flowId, createdAt: startedAt } = run;
+  const environment = run.source === "manual" ? "test" : "production";
+  const info = { runId, flowId, version: null, environment, startedAt, user: runUserOf(actor) } as const;
+  const stage: Stage = { executor: services.executor, info, signal };
+  const shared = new Set(allSteps(draft).map(({ step }) => step.key));
+  const renamed = followRenames(run.flow, draft);
+  const real = await recordedBehaviour(services, actor, run);
+  const before = renamed(real);
+  for (const key of shared) if (!findStep(run.flow, key) && !before.results.has(key)) shared.delete(key);
+
+  const after = await play(stage, draft, run.ctx, before.recording);
+  const against = (ignored: string[]) =>
+    compare({ before, after, flow: draft }, differences(before, after, shared), ignored);
+  const plain = against([]);
+  if (plain.findings.every(({ changes }) => changes.length === 0)) return plain;
+
+  // What differs even when the old flow is replayed is no effect of the draft.
+  const control = async () => renamed(await play(stage, run.flow, run.ctx, real.recording));
+  // A saved script may have been edited since, and that is a change to report. Two replays both have the edit.
+  const reference = usesSavedScripts(run.flow) ? await control() : before;
+  return against(unsteadyPaths(differences(reference, await control(), shared)));
+}
+
+function withoutCredentials(ctx: InputCtx): InputCtx {
+  const headers = ctx.event?.headers;
+  return isJsonObject(headers) ? { ...ctx, event: { ...ctx.event, headers: maskHeaders(headers) } } : ctx;
+}
+
+/** A test that the flow, as it ran, passes. `draft` gives the steps their keys. */
+export async function testFromRun(services: Services, actor: Actor, run: RunDetail, draft: Flow): Promise<FlowTest> {
+  if (run.mode !== "flow" || run.status !== "succeeded")
+    throw new ApiError(409, "CONFLICT", "Only a run of the whole flow that succeeded can become a test.");
+  const stage = { executor: services.executor, info: testInfo(runUserOf(actor), run.flowId) };
+  const real = await recordedBehaviour(services, actor, run);
+  const renamed = followRenames(run.flow, draft);
+  const name = `Run of ${run.createdAt.slice(0, 19).replace("T", " ")} UTC`;
+
+  async function trial(ctx: InputCtx) {
+    const test = { name, ctx, recorded: real.recording, expected: run.output };
+    const { before, after } = await tryTest(stage, run.flow, test);
+    const found = () => differences(renamed(before), renamed(after), new Set());
+    const ignore = unsteadyPaths(found());
+    return { ctx, after, ignore, ...compare({ before, after, flow: draft }, found(), ignore) };
+  }
+
+  // A test goes into the flow's file, so it keeps the caller's credentials only if the flow reads them.
+  let best = await trial(withoutCredentials(run.ctx));
+  if (run.ctx.event && (best.verdict !== "same" || best.ignore.length > 0)) {
+    const whole = await trial(run.ctx);
+    if (best.verdict !== "same" || whole.ignore.length < best.ignore.length) best = whole;
+  }
+  if (best.verdict !== "same") {
+    const cause = isIncomplete(best.after) ? "" : "It goes differently each time. ";
+    throw new ApiError(409, "CONFLICT", `This run cannot be repeated. ${cause}${best.findings[0]?.message}`);
+  }
+  const { recording } = renamed(real);
+  return {
+    name,
+    ctx: best.ctx,
+    ...(Object.keys(recording).length > 0 && { recorded: recording }),
+    expected: run.output,
+    ...(best.ignore.length > 0 && { ignore: best.ignore }),
+  };
+}
