@@ -24,8 +24,9 @@ test("a page that a webhook answers with cannot act as the editor", async ({ pag
     }),
   );
   const { webhookPath } = await api.flows.publish(id);
+  const cookies = await context.cookies();
   await page.goto(webhookPath ?? "");
   await expect(page.locator("p")).toHaveText("inert");
   expect(await page.evaluate(() => window.origin)).toBe("null");
-  expect(await context.cookies()).toEqual([]);
+  expect(await context.cookies()).toEqual(cookies);
 });

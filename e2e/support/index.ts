@@ -1,6 +1,7 @@
 import { test as base, expect } from "@playwright/test";
-import { createClient, type Client } from "@/lib/sdk";
+import type { Client } from "@/lib/sdk";
 import { spawnServer } from "@/lib/server/testing/cli-process";
+import { browser, OWNER } from "@/lib/server/testing/people";
 import { removeFolder, scratchFolder } from "@/lib/server/testing/scratch";
 import { startUpstream, type Upstream, type UpstreamHandler } from "@/lib/server/testing/upstream";
 
@@ -12,8 +13,10 @@ interface Server {
   dataDir?: string;
 }
 
+type Owner = ReturnType<typeof browser>;
+
 interface Fixtures {
-  /** The API of the server under test. Each test starts with no flows. */
+  /** The API of the server under test, as its owner. Each test starts with no flows. */
   api: Client;
   /** Starts a server on loopback for flows to call, and stops it after the test. */
   upstream(handle: UpstreamHandler): Promise<Upstream>;
@@ -21,7 +24,7 @@ interface Fixtures {
   pageFaults: string[];
 }
 
-export const test = base.extend<Fixtures, { server: Server }>({
+export const test = base.extend<Fixtures, { server: Server; owner: Owner }>({
   server: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {
@@ -40,11 +43,28 @@ export const test = base.extend<Fixtures, { server: Server }>({
     { scope: "worker" },
   ],
 
+  owner: [
+    async ({ server }, use) => {
+      const owner = browser(server.url);
+      const { name, ...credentials } = OWNER;
+      if ((await owner.account.session()).firstSignUp) await owner.account.signUp({ name, ...credentials });
+      else await owner.account.signIn(credentials);
+      await use(owner);
+    },
+    { scope: "worker" },
+  ],
+
+  // Pages and `request` start signed in as the owner.
+  storageState({ server, owner }, use) {
+    const [name, value] = owner.jar.cookie.split("=");
+    const place = { domain: new URL(server.url).hostname, path: "/", expires: -1 };
+    return use({ cookies: [{ name, value, ...place, httpOnly: true, secure: false, sameSite: "Lax" }], origins: [] });
+  },
+
   baseURL: ({ server }, use) => use(server.url),
 
   api: [
-    async ({ server }, use) => {
-      const api = createClient({ baseUrl: server.url });
+    async ({ server, owner: { api } }, use) => {
       await use(api);
       // A server that the tests did not start may hold someone's work.
       if (server.dataDir) for (const { id } of (await api.flows.list({ limit: 1000 })).data) await api.flows.delete(id);

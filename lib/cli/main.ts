@@ -90,6 +90,12 @@ program
   .option("--force", "replace drafts that have changed on the server")
   .action(async (paths: string[], flags: PushFlags) => (await import("./push")).push(paths, flags));
 
+program
+  .command("reset-password")
+  .description("give an account a new password, print it, and sign the account out everywhere")
+  .argument("<email>", "the account's address")
+  .action(async (email: string) => (await import("./reset-password")).resetPassword(email));
+
 // A reader such as `head` may leave early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;

@@ -1,5 +1,5 @@
-import { isLoopback } from "@/lib/server/http/host-names";
 import { messageOf } from "@/lib/flow/step-error";
+import { codeNotice, isExposed } from "@/lib/server/auth/first-sign-up";
 import { logFault } from "@/lib/server/log";
 import { startServer } from "@/lib/server/server";
 import { readSettings } from "@/lib/server/settings";
@@ -30,8 +30,7 @@ export async function serve({ dev }: { dev?: boolean }): Promise<void> {
   console.log(`Runnel is at ${server.url}${settings.publicUrl ? ` and ${settings.publicUrl}` : ""}`);
   if (process.env.DATABASE_URL)
     console.warn(`DATABASE_URL is not used: the database is SQLite, in ${settings.dataDir}.`);
-  if (!isLoopback(settings.host) && !settings.adminToken)
-    console.warn("Beyond loopback the API needs a token, and RUNNEL_ADMIN_TOKEN is not set.");
+  if (isExposed(settings) && (await server.services.db.accounts.isEmpty())) console.log(codeNotice(settings));
   server.services.executor.ready().catch((error: unknown) => {
     if (askedAtMs === undefined) console.error(`Scripts cannot run. ${messageOf(error)}`);
   });

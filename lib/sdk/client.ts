@@ -1,4 +1,5 @@
 import type { InputCtx } from "@/lib/flow/schema";
+import { accessCalls } from "./access-calls";
 import type { Health, Page, ServerInfo } from "./common";
 import type * as Flows from "./flows";
 import { resourceCalls } from "./resource-calls";
@@ -98,6 +99,7 @@ export function createClient(clientOptions: ClientOptions) {
     runs: runCalls(transport),
     replay: replayCalls(transport),
     ...resourceCalls(transport),
+    ...accessCalls(transport),
   };
 }
 

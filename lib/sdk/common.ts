@@ -17,6 +17,7 @@ export const ERROR_CODES = [
   "JSON_LIMIT",
   "UNSUPPORTED_MEDIA_TYPE",
   "QUEUE_FULL",
+  "RATE_LIMITED",
   "RUN_FAILED",
   "UNAVAILABLE",
   "INTERNAL",
@@ -50,6 +51,8 @@ export const errorBodySchema = z.object({
   usedBy: z.array(useSchema).optional(),
   /** With `RUN_FAILED`. */
   runId: z.string().optional(),
+  /** With `RATE_LIMITED`: how many seconds to wait. */
+  retryAfter: z.int().optional(),
 });
 export type ErrorBody = z.infer<typeof errorBodySchema>;
 
@@ -95,6 +98,8 @@ export const serverInfoSchema = z.object({
   }),
   /** The names that a step may list in `allowedEnvVars`. */
   publicVariables: z.array(z.string()),
+  /** The project's cap on the time of a step in the `script` style. */
+  scriptQuotaMs: z.int(),
   actor: z.object({ projectId: z.string(), role: z.enum(ROLES), userId: z.string().nullable() }),
 });
 export type ServerInfo = z.infer<typeof serverInfoSchema>;

@@ -1,3 +1,4 @@
+export type * from "./access";
 export { ApiError } from "./api-error";
 export { createClient, type Client } from "./client";
 export type * from "./collections";

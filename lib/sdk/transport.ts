@@ -8,6 +8,8 @@ export interface ClientOptions {
   /** Such as `http://127.0.0.1:3000`. In the editor it is empty, which means the page's own origin. */
   baseUrl: string;
   token?: string;
+  /** Sends each request, in place of the global `fetch`. */
+  fetch?(url: string, init: RequestInit): Promise<Response>;
 }
 
 /** An aborted call rejects with the signal's reason. `keepalive` lets a small request outlive its page. */
@@ -29,7 +31,7 @@ function refusal(status: number, text: string): ApiError {
   return new ApiError(status, code, message, details);
 }
 
-export function createTransport({ baseUrl, token }: ClientOptions) {
+export function createTransport({ baseUrl, token, fetch: ownFetch }: ClientOptions) {
   const lost = (signal: CallOptions["signal"]): unknown =>
     signal?.aborted
       ? signal.reason
@@ -42,7 +44,7 @@ export function createTransport({ baseUrl, token }: ClientOptions) {
     const { query = {}, body, signal, keepalive } = call;
     const given = Object.entries(query).filter(([, value]) => value !== undefined);
     const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
-    const request = fetch(`${baseUrl.replace(/\/$/, "")}${path}${search && `?${search}`}`, {
+    const request = (ownFetch ?? fetch)(`${baseUrl.replace(/\/$/, "")}${path}${search && `?${search}`}`, {
       method,
       headers: {
         ...(token && { authorization: `Bearer ${token}` }),

@@ -5,6 +5,7 @@ import { ERROR_CODES } from "@/lib/sdk/common";
 import { ROUTES } from "./api/routes";
 import { PACKAGE_ROOT } from "./installation";
 import { environmentSchema } from "./settings";
+import { AS_OWNER } from "./testing/people";
 import { ownServer } from "./testing/use-server";
 
 const page = (name) => readFileSync(join(PACKAGE_ROOT, "docs", name), "utf8");
@@ -24,7 +25,7 @@ test("the manual lists every setting", () => {
 });
 
 test("the manual's first request works", async () => {
-  const [, path, body] = /^curl http:\/\/[^/]+(\S+) -d '([^']+)'/m.exec(page("api.md"));
-  const response = await fetch((await ownServer()).url + path, { method: "POST", body });
+  const [, path, body] = /^curl http:\/\/[^/]+(\S+) -H "[^"]+" -d '([^']+)'/m.exec(page("api.md"));
+  const response = await fetch((await ownServer()).url + path, { method: "POST", headers: AS_OWNER, body });
   expect((await response.json()).data.output).toBe(42);
 });

@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { spawnRunnel, spawnServer } from "./testing/cli-process";
 import { createClient } from "@/lib/sdk";
 import { sql } from "./testing/database-file";
+import { TEST_TOKEN } from "./testing/people";
 import { get, manual, webhook } from "./testing/flows";
 import { ownFolder, ownGate, ownServer, PATIENTLY } from "./testing/use-server";
 
@@ -50,7 +51,11 @@ describe("stopping", () => {
     const RUNNEL_DATA_DIR = ownFolder();
     const server = await spawnServer({ RUNNEL_DATA_DIR, RUNNEL_ALLOW_PRIVATE_HOSTS: "127.0.0.1" });
     onTestFinished(async () => void (await server.stop("SIGKILL")));
-    return { ...server, api: createClient({ baseUrl: server.url }), restart: () => ownServer({ RUNNEL_DATA_DIR }) };
+    return {
+      ...server,
+      api: createClient({ baseUrl: server.url, token: TEST_TOKEN }),
+      restart: () => ownServer({ RUNNEL_DATA_DIR }),
+    };
   }
 
   test("after a crash, runs that were going are failed and webhooks answer again", async () => {

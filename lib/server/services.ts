@@ -1,3 +1,5 @@
+import { createAccess, type Access } from "./auth/access";
+import { createSessions, type Sessions } from "./auth/sessions";
 import { openDatabase, type Changes, type Database } from "./db";
 import { createExecutor, type Executor } from "./executor";
 import { createPublisher, type Publisher } from "./flows/publisher";
@@ -15,6 +17,8 @@ export interface Services {
   settings: Settings;
   db: Database;
   changes: Changes;
+  access: Access;
+  sessions: Sessions;
   integrations: Integrations;
   executor: Executor;
   runs: RunService;
@@ -29,18 +33,21 @@ export interface Services {
 export async function startServices(settings: Settings): Promise<Services> {
   const db = await openDatabase(settings.dataDir);
   await db.runs.failUnfinished(SERVER_STOPPED);
+  const access = await createAccess(db, settings);
   const integrations = createIntegrations(db, settings);
   const executor = createExecutor(settings);
   const runs = createRunService(db, executor, settings);
   const webhooks = createWebhooks();
-  const schedules = createSchedules(db, runs);
+  const schedules = createSchedules(db, runs, access);
   const publisher = createPublisher(db, webhooks, schedules);
   await publisher.activateAll();
-  const stopPruning = startPruning(db, settings.retentionDays);
+  const stopPruning = startPruning(db, access);
   return {
     settings,
     db,
     changes: db.changes,
+    access,
+    sessions: createSessions(db, settings),
     integrations,
     executor,
     runs,

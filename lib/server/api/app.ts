@@ -8,9 +8,11 @@ import { createHostCheck } from "../http/guards";
 import type { Pages } from "../http/pages";
 import { errorReply, INERT_HEADERS, jsonReply, methodNotAllowed, send } from "../http/reply";
 import { createSandboxFiles } from "../http/sandbox-files";
+import { signInRedirect } from "../http/sign-in-redirect";
 import { VERSION } from "../installation";
 import type { Services } from "../services";
 import { answerWebhook } from "../webhooks/answer-webhook";
+import { createAccountRoutes } from "./account-routes";
 import { callRoute } from "./call-route";
 import { openApiDocument } from "./openapi";
 import { ROUTES } from "./routes";
@@ -53,9 +55,19 @@ export function createRequestListener(services: Services, pages?: Pages) {
   const sandboxFile = async ({ env, req }: Call) =>
     send(env.outgoing, await sandboxFiles(req.param("path") ?? "", env.incoming.headers["if-none-match"]));
 
+  function page(call: Call) {
+    if (!pages) return notFound(call);
+    const redirect = signInRedirect(call.env.incoming);
+    return redirect ? send(call.env.outgoing, redirect) : pages.handle(call.env);
+  }
+
   app.all("/hooks/*", handler(webhook));
   app.get("/api/health", handler(health));
   app.get("/api/v1/openapi.json", handler(openApi));
+  for (const route of createAccountRoutes(services)) {
+    const answer = ({ env }: Call) => route.answer(env);
+    app.on(route.method, `/api/auth${route.path}`, handler(answer));
+  }
   for (const route of ROUTES) {
     const answer = ({ env, req }: Call) => callRoute(route, env, { params: req.param(), query: req.query() }, services);
     app.on(route.method, `/api/v1${route.path}`, handler(answer));
@@ -67,7 +79,7 @@ export function createRequestListener(services: Services, pages?: Pages) {
   }
   app.all("/api/*", handler(notFound));
   app.get("/sandbox/:path{.+}", handler(sandboxFile));
-  app.all("*", handler(pages ? ({ env }) => pages.handle(env) : notFound));
+  app.all("*", handler(page));
 
   // Next shares this process, and needs the real Request and Response.
   return getRequestListener(app.fetch, { overrideGlobalObjects: false });

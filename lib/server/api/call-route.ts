@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { formatPath, type Path } from "@/lib/flow/json";
+import type { SizeLimits } from "@/lib/flow/limits";
 import { ApiError } from "@/lib/sdk";
 import { hasRole } from "../auth/actor";
 import { authenticate } from "../auth/authenticate";
@@ -11,9 +12,9 @@ import { INERT_HEADERS, jsonReply, send } from "../http/reply";
 import type { Services } from "../services";
 import type { Route } from "./route";
 
-const API_HEADERS = { ...INERT_HEADERS, "cache-control": "no-store" };
+export const API_HEADERS = { ...INERT_HEADERS, "cache-control": "no-store" };
 
-function checked<Value>(schema: z.ZodType<Value>, value: unknown, what: string): Value {
+export function checked<Value>(schema: z.ZodType<Value>, value: unknown, what: string): Value {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const faults = result.error.issues
@@ -23,7 +24,7 @@ function checked<Value>(schema: z.ZodType<Value>, value: unknown, what: string):
 }
 
 /** JSON whatever its Content-Type says, as `curl -d` sends it. The Origin check is what keeps web forms out. */
-async function readJson(exchange: Exchange, { settings: { limits } }: Services) {
+export async function readJson(exchange: Exchange, limits: Pick<SizeLimits, "requestBytes" | "jsonDepth">) {
   const { incoming } = exchange;
   const bytes = await inflate(await readBytes(exchange, limits.requestBytes), incoming, limits.requestBytes);
   return parseJsonBody(decodeText(bytes, mediaTypeOf(incoming.headers["content-type"]).charset), limits.jsonDepth);
@@ -38,7 +39,7 @@ export async function callRoute(
 ): Promise<void> {
   const { incoming, outgoing } = exchange;
   checkOrigin(incoming, services.settings);
-  const actor = await authenticate(services, incoming);
+  const actor = await authenticate(services, exchange);
   if (!hasRole(actor, route.role))
     throw new ApiError(403, "FORBIDDEN", `This needs the role ${route.role}, and yours is ${actor.role}.`);
 
@@ -48,7 +49,7 @@ export async function callRoute(
     actor,
     params,
     query: route.query && checked(route.query, given, "query"),
-    body: route.body && checked(route.body, await readJson(exchange, services), "request body"),
+    body: route.body && checked(route.body, await readJson(exchange, services.settings.limits), "request body"),
   };
   const answer = await route.handle(call, services);
   if ("events" in answer) return sendEvents(outgoing, answer.events, API_HEADERS);

@@ -4,7 +4,7 @@ import { assertRunnable, validateFlow } from "@/lib/engine/validate";
 import { flowTestSchema, type Flow } from "@/lib/flow/schema";
 import { ApiError, type Publish } from "@/lib/sdk";
 import * as schemas from "@/lib/sdk/replay";
-import { runUserOf, type Actor } from "../auth/actor";
+import type { Actor } from "../auth/actor";
 import { requireDraft, requireFlow } from "../flows/find-flow";
 import { runTests, testInfo } from "../replay/flow-tests";
 import { isReplayable, replayRun, testFromRun } from "../replay/stored-runs";
@@ -18,8 +18,8 @@ async function runnableDraft({ db, settings }: Services, { projectId }: Actor, i
   return flow;
 }
 
-const testResults = ({ executor }: Services, actor: Actor, id: string, flow: Flow) =>
-  runTests({ executor, info: testInfo(runUserOf(actor), id) }, flow);
+const testResults = ({ executor, access }: Services, actor: Actor, id: string, flow: Flow) =>
+  runTests({ executor, info: testInfo(access.userOf(actor), id) }, flow);
 
 /** Refuses a draft whose tests fail. What it gives names the revision that was tested, so that no other is published. */
 export async function afterTests(services: Services, actor: Actor, id: string, publish: Publish): Promise<Publish> {

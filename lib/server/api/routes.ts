@@ -2,10 +2,13 @@ import { serverInfoSchema } from "@/lib/sdk/common";
 import { VERSION } from "../installation";
 import { flowRoutes } from "./flow-routes";
 import { integrationRoutes } from "./integration-routes";
+import { peopleRoutes } from "./people-routes";
+import { projectRoutes } from "./project-routes";
 import { publishRoutes } from "./publish-routes";
 import { replayRoutes } from "./replay-routes";
 import { route, type Route } from "./route";
 import { runRoutes } from "./run-routes";
+import { tokenRoutes } from "./token-routes";
 
 const infoRoute = route({
   method: "GET",
@@ -13,13 +16,14 @@ const infoRoute = route({
   summary: "The server's version, address and limits, and who is calling",
   role: "viewer",
   data: serverInfoSchema,
-  handle: async ({ actor }, { settings }) => ({
+  handle: async ({ actor: { projectId, role, userId } }, { settings, access }) => ({
     data: {
       version: VERSION,
       publicUrl: settings.publicUrl ?? null,
       limits: settings.limits,
       publicVariables: [...settings.publicEnv.keys()].sort(),
-      actor,
+      scriptQuotaMs: access.project(projectId).scriptQuotaMs,
+      actor: { projectId, role, userId },
     },
   }),
 });
@@ -27,6 +31,9 @@ const infoRoute = route({
 /** The whole of /api/v1. Where two paths fit a request, the earlier answers. */
 export const ROUTES: Route[] = [
   infoRoute,
+  ...peopleRoutes,
+  ...projectRoutes,
+  ...tokenRoutes,
   ...flowRoutes,
   ...integrationRoutes,
   ...publishRoutes,

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { sql } from "../testing/database-file";
 import { collect, failing, get, keep, loop, manual, step } from "../testing/flows";
+import { AS_OWNER } from "../testing/people";
 import { ownGate, ownServer, PATIENTLY, sharedServer } from "../testing/use-server";
 
 const server = sharedServer({ AUTOMATE_PUBLIC_REGION: "north" });
@@ -101,7 +102,11 @@ describe("a run that is going", () => {
     await own.api.runs.start(body);
     const queued = await own.api.runs.start(body);
     expect(queued.status).toBe("queued");
-    const refused = await fetch(`${own.url}/api/v1/runs`, { method: "POST", body: JSON.stringify(body) });
+    const refused = await fetch(`${own.url}/api/v1/runs`, {
+      method: "POST",
+      headers: AS_OWNER,
+      body: JSON.stringify(body),
+    });
     expect([refused.status, refused.headers.get("retry-after")]).toEqual([429, "1"]);
 
     expect(await own.api.runs.cancel(queued.id)).toMatchObject({ status: "cancelled", steps: {} });

@@ -1,26 +1,26 @@
-import { createHash, timingSafeEqual } from "node:crypto";
-import type { IncomingMessage } from "node:http";
 import { ApiError } from "@/lib/sdk";
-import { hostnameOf, isLoopback } from "../http/host-names";
+import { PROJECT_HEADER } from "@/lib/sdk/access";
+import type { Exchange } from "../http/read-body";
 import type { Services } from "../services";
-import { DEFAULT_PROJECT_ID, type Actor } from "./actor";
+import type { Actor } from "./actor";
 
-const OWNER: Actor = { projectId: DEFAULT_PROJECT_ID, role: "owner", userId: null };
-
-const digest = (text: string) => createHash("sha256").update(text).digest();
-
-/** A proxy or a tunnel also connects from loopback, but on behalf of anyone. */
-const isDirect = ({ headers }: IncomingMessage) =>
-  isLoopback(hostnameOf(headers.host)) && !headers["x-forwarded-for"] && !headers["x-real-ip"] && !headers.forwarded;
-
-/** The one place that decides who is calling. Throws a 401. */
-export async function authenticate({ settings }: Services, request: IncomingMessage): Promise<Actor> {
-  const { authorization } = request.headers;
-  if (authorization === undefined) {
-    if (isLoopback(settings.host) && isDirect(request)) return OWNER;
-    throw new ApiError(401, "UNAUTHENTICATED", "Send a token in the header Authorization: Bearer TOKEN.");
+/** The one place that decides who is calling, and in which project. */
+export async function authenticate({ access, sessions }: Services, exchange: Exchange): Promise<Actor> {
+  const { headers } = exchange.incoming;
+  // Any other scheme is a proxy's own sign-in, which browsers send along with the cookie.
+  const token = /^Bearer +(.+)$/i.exec(headers.authorization ?? "")?.[1];
+  if (token) {
+    const actor = access.actorOfToken(token);
+    if (actor) return actor;
+    throw new ApiError(401, "UNAUTHENTICATED", "The token is not valid. It may have been revoked.");
   }
-  const token = /^Bearer +(.+)$/i.exec(authorization)?.[1];
-  if (token && settings.adminToken && timingSafeEqual(digest(token), digest(settings.adminToken))) return OWNER;
-  throw new ApiError(401, "UNAUTHENTICATED", "The token is not valid.");
+
+  const user = await sessions.userOf(exchange);
+  if (!user)
+    throw new ApiError(401, "UNAUTHENTICATED", "Sign in, or send a token in the header Authorization: Bearer TOKEN.");
+  const asked = headers[PROJECT_HEADER];
+  const project = access.projectsOf(user.id).find(({ id }) => !asked || id === asked);
+  if (project) return { projectId: project.id, role: project.role, userId: user.id };
+  if (asked) throw new ApiError(404, "NOT_FOUND", `You are in no project "${asked}".`);
+  throw new ApiError(403, "FORBIDDEN", "You are in no project. Ask an owner for an invitation link.");
 }

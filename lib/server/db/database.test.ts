@@ -41,6 +41,7 @@ test("another project finds and changes nothing", async () => {
   await db.versions.publish(await db.flows.draft("default", id), {
     note: "",
     publisherId: null,
+    publisherCap: null,
     webhookPath: null,
     nextRunAt: null,
   });

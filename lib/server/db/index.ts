@@ -1,11 +1,15 @@
 import { DEFAULT_PROJECT_ID } from "../auth/actor";
+import { createAccountStore } from "./account-store";
 import { connect } from "./connect";
+import { createInvitationStore, createTokenStore } from "./credential-store";
 import { createFlowStore } from "./flow-store";
 import { createIntegrationStore } from "./integration-store";
+import { createProjectStore } from "./project-store";
 import { createRunStore } from "./run-store";
 import { createVersionStore } from "./version-store";
 
 export type { Changes } from "./changes";
+export type { InvitationRow, TokenRow, TokenScope } from "./credential-store";
 export type { Draft, FlowRow } from "./flow-store";
 export type { PublicationRow, Published, VersionRow } from "./version-store";
 
@@ -14,6 +18,10 @@ export async function openDatabase(dataDir: string) {
   const id = DEFAULT_PROJECT_ID;
   await connection.write((db) => db.project.upsert({ where: { id }, create: { id, name: "Default" }, update: {} }));
   return {
+    accounts: createAccountStore(connection),
+    projects: createProjectStore(connection),
+    invitations: createInvitationStore(connection),
+    tokens: createTokenStore(connection),
     flows: createFlowStore(connection),
     integrations: createIntegrationStore(connection),
     versions: createVersionStore(connection),

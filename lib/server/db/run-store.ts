@@ -135,12 +135,12 @@ export function createRunStore(connection: Connection) {
 
     deleteOfFlow: (projectId: string, flowId: string) => deleteWhere({ projectId, flowId }),
 
-    async prune(before: { runs: Date; seenCalls: Date }, signal?: AbortSignal): Promise<void> {
-      await deleteWhere({ id: { lt: firstRunIdAt(before.runs.getTime()) } }, signal);
+    async prune(projectId: string, before: { runs: Date; seenCalls: Date }, signal?: AbortSignal): Promise<void> {
+      await deleteWhere({ projectId, id: { lt: firstRunIdAt(before.runs.getTime()) } }, signal);
       if (signal?.aborted) return;
       // A snapshot is marked as used after each of its runs is created, so it outlives them all.
-      await write((db) => db.snapshot.deleteMany({ where: { usedAt: { lt: before.runs } } }));
-      await write((db) => db.seenCall.deleteMany({ where: { seenAt: { lt: before.seenCalls } } }));
+      await write((db) => db.snapshot.deleteMany({ where: { projectId, usedAt: { lt: before.runs } } }));
+      await write((db) => db.seenCall.deleteMany({ where: { projectId, seenAt: { lt: before.seenCalls } } }));
     },
   };
 }

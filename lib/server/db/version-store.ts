@@ -9,10 +9,12 @@ import { parseStored } from "./stored-json";
 export type PublicationRow = Publication;
 export type VersionRow = Omit<Version, "text">;
 
-/** A publication with what its trigger needs to start a run. */
-export type Published = PublicationRow & { flow: Flow; hookId: string; publisherId: string | null };
+type Publisher = Pick<Version, "publisherId" | "publisherCap">;
 
-type Facts = Pick<Publication, "webhookPath" | "nextRunAt"> & Pick<Version, "note" | "publisherId">;
+/** A publication with what its trigger needs to start a run. */
+export type Published = PublicationRow & Publisher & { flow: Flow; hookId: string };
+
+type Facts = Pick<Publication, "webhookPath" | "nextRunAt"> & Pick<Version, "note"> & Publisher;
 
 const WITH_FLOW = { version: true, flow: { select: { hookId: true } } } as const;
 
@@ -25,22 +27,33 @@ const toPublished = ({
   flow: parseStored<Flow>(version.text),
   hookId: flow.hookId,
   publisherId: version.publisherId,
+  publisherCap: version.publisherCap,
 });
 
 export const createVersionStore = ({ prisma, write, transaction }: Connection) => ({
   /** Makes the draft a new version, and that version the published one. */
-  publish: (draft: Draft, { note, publisherId, ...facts }: Facts): Promise<Published> =>
+  publish: (draft: Draft, { note, publisherId, publisherCap, ...facts }: Facts): Promise<Published> =>
     transaction(async (db) => {
       const { id: flowId, projectId, hash, trigger, flow, hookId } = draft;
       const { _max } = await db.version.aggregate({ where: { flowId }, _max: { number: true } });
       const number = (_max.number ?? 0) + 1;
       const createdAt = new Date();
       await db.version.createMany({
-        data: { flowId, number, projectId, note, publisherId, createdAt, hash, text: stringifyJson(flow) },
+        data: {
+          flowId,
+          number,
+          projectId,
+          note,
+          publisherId,
+          publisherCap,
+          createdAt,
+          hash,
+          text: stringifyJson(flow),
+        },
       });
       const row = { ...facts, flowId, projectId, number, trigger, publishedAt: createdAt, lastSkippedAt: null };
       await db.publication.upsert({ where: { flowId }, create: row, update: row });
-      return { ...row, flow, hookId, publisherId };
+      return { ...row, flow, hookId, publisherId, publisherCap };
     }),
 
   unpublish: (projectId: string, flowId: string) =>

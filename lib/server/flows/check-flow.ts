@@ -16,7 +16,7 @@ export async function checkFlow(db: Database, projectId: string, flow: Flow): Pr
     const message = "This server cannot check a webhook's credentials. Remove the setting to publish a public webhook.";
     refuse(triggerOf(flow)?.key ?? null, "auth", "WEBHOOK_AUTH_UNAVAILABLE", message);
   }
-  if (typeof flow.runAs === "object")
+  if (typeof flow.runAs === "object" && !(await db.projects.hasMember(projectId, flow.runAs.userId)))
     refuse(null, "runAs", "UNKNOWN_USER", `This project has no user "${flow.runAs.userId}".`);
   if (flow.onFailure && !(await db.flows.find(projectId, flow.onFailure)))
     refuse(null, "onFailure", "UNKNOWN_FAILURE_FLOW", `This project has no flow "${flow.onFailure}".`);

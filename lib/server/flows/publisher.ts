@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import { InvalidFlowError } from "@/lib/engine/problem";
-import type { Publish } from "@/lib/sdk";
+import { ApiError, type Publish } from "@/lib/sdk";
 import type { Actor } from "../auth/actor";
 import type { Database, Published } from "../db";
 import { logFault } from "../log";
@@ -37,15 +37,18 @@ export function createPublisher(db: Database, webhooks: Webhooks, schedules: Sch
       }
     },
 
-    publish: ({ projectId, userId }: Actor, flowId: string, { revision, note = "" }: Publish) =>
+    publish: ({ projectId, userId, role, token }: Actor, flowId: string, { revision, note = "" }: Publish) =>
       inTurn(async () => {
         const draft = await requireDraft(db, projectId, flowId);
         if (revision !== undefined && revision !== draft.revision) throw staleRevision(revision, draft);
+        if (typeof draft.flow.runAs === "object" && role !== "owner")
+          throw new ApiError(403, "FORBIDDEN", "Only an owner can publish a flow that runs as a chosen person.");
         const { errors } = await checkFlow(db, projectId, draft.flow);
         if (errors.length > 0) throw new InvalidFlowError(errors);
         const published = await db.versions.publish(draft, {
           note,
           publisherId: userId,
+          publisherCap: token?.role ?? null,
           webhookPath: draft.trigger === "webhook" ? webhooks.freePathOf(draft) : null,
           nextRunAt: draft.trigger === "schedule" ? nextRunOf(draft.flow) : null,
         });

@@ -46,7 +46,8 @@ function toApiError(thrown: unknown): ApiError {
 /** The one place that turns a throw into an answer. An unexpected one is logged, and the caller learns nothing of it. */
 export function errorReply(thrown: unknown, headers?: OutgoingHttpHeaders): Reply {
   const { status, code, message, details } = toApiError(thrown);
-  return jsonReply(status, { error: { code, message, ...details } }, { ...HEADERS_BY_STATUS[status], ...headers });
+  const usual = details.retryAfter ? { "retry-after": String(details.retryAfter) } : HEADERS_BY_STATUS[status];
+  return jsonReply(status, { error: { code, message, ...details } }, { ...usual, ...headers });
 }
 
 export const methodNotAllowed = (method: string, allowed: string[]): Reply =>

@@ -4,7 +4,7 @@ import { isJsonObject } from "@/lib/flow/json";
 import type { Flow, FlowTest, InputCtx } from "@/lib/flow/schema";
 import { ApiError, type RunDetail, type RunSummary } from "@/lib/sdk";
 import type { Comparison } from "@/lib/sdk/replay";
-import { runUserOf, type Actor } from "../auth/actor";
+import type { Actor } from "../auth/actor";
 import type { Services } from "../services";
 import { behaviourOf } from "./behaviour";
 import { compare, isIncomplete } from "./compare";
@@ -31,7 +31,7 @@ export async function replayRun(
 ): Promise<Comparison> {
   const { id: runId, flowId, createdAt: startedAt } = run;
   const environment = run.source === "manual" ? "test" : "production";
-  const info = { runId, flowId, version: null, environment, startedAt, user: runUserOf(actor) } as const;
+  const info = { runId, flowId, version: null, environment, startedAt, user: services.access.userOf(actor) } as const;
   const stage: Stage = { executor: services.executor, info, signal };
   const shared = new Set(allSteps(draft).map(({ step }) => step.key));
   const renamed = followRenames(run.flow, draft);
@@ -61,7 +61,7 @@ function withoutCredentials(ctx: InputCtx): InputCtx {
 export async function testFromRun(services: Services, actor: Actor, run: RunDetail, draft: Flow): Promise<FlowTest> {
   if (run.mode !== "flow" || run.status !== "succeeded")
     throw new ApiError(409, "CONFLICT", "Only a run of the whole flow that succeeded can become a test.");
-  const stage = { executor: services.executor, info: testInfo(runUserOf(actor), run.flowId) };
+  const stage = { executor: services.executor, info: testInfo(services.access.userOf(actor), run.flowId) };
   const real = await recordedBehaviour(services, actor, run);
   const renamed = followRenames(run.flow, draft);
   const name = `Run of ${run.createdAt.slice(0, 19).replace("T", " ")} UTC`;

@@ -1,3 +1,4 @@
+import type { Access } from "../auth/access";
 import type { Database } from "../db";
 import { logFault } from "../log";
 
@@ -8,15 +9,15 @@ const DAY_MS = 24 * HOUR_MS;
 export const DEDUPE_WINDOW_MS = DAY_MS;
 
 /** Deletes what has expired, now and every hour, in the background. Gives the function that stops it. */
-export function startPruning(db: Database, retentionDays: number): () => Promise<void> {
+export function startPruning(db: Database, access: Access): () => Promise<void> {
   const stopped = new AbortController();
-  const prune = () =>
-    db.runs
-      .prune(
-        { runs: new Date(Date.now() - retentionDays * DAY_MS), seenCalls: new Date(Date.now() - DEDUPE_WINDOW_MS) },
-        stopped.signal,
-      )
-      .catch((error: unknown) => logFault("pruning old runs", error));
+  async function pruneAll(): Promise<void> {
+    const seenCalls = new Date(Date.now() - DEDUPE_WINDOW_MS);
+    for (const { id, retentionDays } of access.allProjects())
+      await db.runs.prune(id, { runs: new Date(Date.now() - retentionDays * DAY_MS), seenCalls }, stopped.signal);
+    await db.accounts.pruneExpired();
+  }
+  const prune = () => pruneAll().catch((error: unknown) => logFault("pruning old runs", error));
   let pruning = prune();
   const timer = setInterval(() => (pruning = pruning.then(prune)), HOUR_MS);
   return () => {

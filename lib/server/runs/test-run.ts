@@ -5,7 +5,7 @@ import { descendantKeys, findStep } from "@/lib/flow/graph";
 import type { Flow } from "@/lib/flow/schema";
 import { ApiError } from "@/lib/sdk";
 import type { startRunSchema } from "@/lib/sdk/runs";
-import { runUserOf, type Actor } from "../auth/actor";
+import type { Actor } from "../auth/actor";
 import { requireDraft, requireFlow } from "../flows/find-flow";
 import type { Services } from "../services";
 import type { ActiveRun } from "./active-run";
@@ -47,7 +47,7 @@ export async function startTestRun(
   const flow = await flowToRun(services, actor, body);
   assertRunnable(flow, { mode, step });
   const start = mode === "last-run" ? await earlierRun(services, actor, body, flow) : { ctx };
-  const user = runUserOf(actor);
+  const user = services.access.userOf(actor);
   return services.runs.start({
     ...start,
     user,

@@ -2,7 +2,7 @@ import { Cron } from "croner";
 import type { Flow } from "@/lib/flow/schema";
 import { ApiError } from "@/lib/sdk";
 import { nextTimes, triggerConfigOf } from "@/lib/steps/trigger";
-import { runAsOf } from "../auth/run-as";
+import type { Access } from "../auth/access";
 import type { Database, Published } from "../db";
 import { logFault, logNotice } from "../log";
 import type { RunService } from "../runs/run-service";
@@ -12,7 +12,7 @@ export function nextRunOf(flow: Flow): Date | null {
   return nextTimes(cron, timeZone, 1)[0] ?? null;
 }
 
-export function createSchedules(db: Database, runs: RunService) {
+export function createSchedules(db: Database, runs: RunService, { runAs }: Access) {
   const jobs = new Map<string, Cron>();
   /** By flow, so that publishing a new version does not start it beside the old one. */
   const going = new Set<string>();
@@ -22,7 +22,7 @@ export function createSchedules(db: Database, runs: RunService) {
     const { flowId, flow, number: version } = published;
     if (going.has(flowId)) return "Its previous run is still going.";
     try {
-      const run = runs.start({ user: runAsOf(published), flow, flowId, version, source: "schedule", storeFirst: true });
+      const run = runs.start({ user: runAs(published), flow, flowId, version, source: "schedule", storeFirst: true });
       const release = () => going.delete(flowId);
       going.add(flowId);
       run.finished.then(release, release);

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { PACKAGE_ROOT } from "../installation";
 import type { Environment } from "../settings";
+import { TEST_TOKEN } from "./people";
 
 /** The built `runnel` command, untouched by the settings of whoever runs the tests. */
 export function spawnRunnel(args: string[], environment: Environment = {}, cwd?: string) {
@@ -18,7 +19,11 @@ export function spawnRunnel(args: string[], environment: Environment = {}, cwd?:
 
 /** `runnel serve` on a free port. */
 export async function spawnServer(environment: Environment) {
-  const { child, printed, ended } = spawnRunnel(["serve"], { PORT: "0", ...environment });
+  const { child, printed, ended } = spawnRunnel(["serve"], {
+    PORT: "0",
+    RUNNEL_ADMIN_TOKEN: TEST_TOKEN,
+    ...environment,
+  });
   const url = await new Promise<string>((resolve, reject) => {
     child.stdout.on("data", () => {
       const address = /^Runnel is at (\S+)\s/m.exec(printed.stdout)?.[1];

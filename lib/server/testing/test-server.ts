@@ -1,6 +1,8 @@
-import { createClient } from "@/lib/sdk";
+import { createClient, type MemberRole } from "@/lib/sdk";
+import { DEFAULT_PROJECT_ID } from "../auth/actor";
 import { startServer } from "../server";
 import { readSettings, type Environment } from "../settings";
+import { addMember, TEST_TOKEN } from "./people";
 import { removeFolder, scratchFolder } from "./scratch";
 
 /**
@@ -9,7 +11,13 @@ import { removeFolder, scratchFolder } from "./scratch";
  */
 export async function startTestServer(environment: Environment = {}) {
   const dataDir = environment.RUNNEL_DATA_DIR ?? scratchFolder();
-  const settings = readSettings({ PORT: "0", RUNNEL_SHUTDOWN_SECONDS: "0", RUNNEL_DATA_DIR: dataDir, ...environment });
+  const settings = readSettings({
+    PORT: "0",
+    RUNNEL_SHUTDOWN_SECONDS: "0",
+    RUNNEL_ADMIN_TOKEN: TEST_TOKEN,
+    RUNNEL_DATA_DIR: dataDir,
+    ...environment,
+  });
   const { url, services, close } = await startServer(settings);
   const api = createClient({ baseUrl: url, token: settings.adminToken });
   return {
@@ -17,6 +25,18 @@ export async function startTestServer(environment: Environment = {}) {
     dataDir,
     services,
     api,
+
+    /** A new person in a project, with a client that acts as them. */
+    join: (role: MemberRole, projectId = DEFAULT_PROJECT_ID) => addMember(url, services, role, projectId),
+
+    /** The owner of a new project, who is in no other. */
+    async otherProject() {
+      const founder = await addMember(url, services, "viewer", DEFAULT_PROJECT_ID);
+      const { id } = await services.db.projects.create("Other", founder.id);
+      const owner = await addMember(url, services, "owner", id);
+      for (const client of [api, owner.api]) await client.users.remove(founder.id);
+      return owner;
+    },
 
     /** Saves and publishes a flow. `hook` is its webhook's whole address, and `call` posts to it. */
     async publish(flow: unknown) {

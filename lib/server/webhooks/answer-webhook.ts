@@ -2,7 +2,6 @@ import { unescape as decodeSegment } from "node:querystring";
 import type { WebhookReply } from "@/lib/engine/host";
 import type { InputCtx } from "@/lib/flow/schema";
 import { ApiError, segmentsOf } from "@/lib/sdk";
-import { runAsOf } from "../auth/run-as";
 import type { Exchange } from "../http/read-body";
 import { errorReply, INERT_HEADERS, jsonReply, methodNotAllowed, type Reply } from "../http/reply";
 import type { ActiveRun } from "../runs/active-run";
@@ -24,7 +23,7 @@ const withRunId = (reply: Reply, runId: string): Reply => ({
   headers: { ...reply.headers, "x-runnel-run-id": runId },
 });
 
-async function runHook(hook: Hook, ctx: InputCtx, { runs, startOnce }: Services): Promise<Reply> {
+async function runHook(hook: Hook, ctx: InputCtx, { runs, startOnce, access }: Services): Promise<Reply> {
   const { flowId, config, published } = hook;
   const waits = config.respond === "wait";
   let answer: ((reply: Reply) => void) | undefined;
@@ -39,7 +38,7 @@ async function runHook(hook: Hook, ctx: InputCtx, { runs, startOnce }: Services)
   const dedupeKey = dedupeKeyOf(hook, ctx);
   const start = () =>
     runs.start({
-      user: runAsOf(published),
+      user: access.runAs(published),
       flow: published.flow,
       flowId,
       version: published.number,
