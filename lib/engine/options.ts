@@ -33,6 +33,8 @@ export interface StepPlace {
 
 export interface RunObserver {
   stepStarted?(place: StepPlace, scope: Scope): void;
+  /** Called by the host, with what a running step is busy with before its script, or with nothing when that is over. */
+  stepProgress?(key: string, text?: string): void;
   /** Skipped steps are reported too. Later steps wait for a returned promise. */
   stepFinished?(place: StepPlace, record: StepRecord): void | Promise<void>;
 }

@@ -7,7 +7,7 @@ const id = z.int();
 const name = z.string().max(255);
 const text = z.string().max(BOUNDS.textLength);
 
-const outcome = z.object({
+export const outcomeSchema = z.object({
   error: failureSchema
     .pick({ code: true, reason: true, line: true, column: true })
     .extend({ message: text, stack: text })
@@ -33,5 +33,5 @@ export const reportSchema: z.ZodType<Report> = z.discriminatedUnion("type", [
   z.object({ type: z.literal("call"), id, question: id, method: name, body: z.string() }),
   z.object({ type: z.literal("waiting"), id }),
   z.object({ type: z.literal("evicted"), id }),
-  z.object({ type: z.literal("done"), id, outcome, body: z.string().optional() }),
+  z.object({ type: z.literal("done"), id, outcome: outcomeSchema, body: z.string().optional() }),
 ]);

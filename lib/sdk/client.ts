@@ -7,6 +7,7 @@ import type { IntegrationChanges, Integrations } from "./integrations";
 import { replayCalls } from "./replay";
 import type * as Runs from "./runs";
 import { createTransport, v1, type CallOptions, type ClientOptions, type Transport } from "./transport";
+import type { Usage, UsageQuery } from "./usage";
 
 const flowCalls = ({ json, data, events }: Transport) => ({
   list: (query?: Flows.FlowListQuery, options?: CallOptions) =>
@@ -98,6 +99,9 @@ export function createClient(clientOptions: ClientOptions) {
     integrations: integrationCalls(transport),
     runs: runCalls(transport),
     replay: replayCalls(transport),
+    /** Container seconds and model tokens, of the last 30 days unless the query says otherwise. */
+    usage: (query?: UsageQuery, options?: CallOptions) =>
+      transport.data<Usage>("GET", v1`/usage`, { ...options, query }),
     ...resourceCalls(transport),
     ...accessCalls(transport),
   };

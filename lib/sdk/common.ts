@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { LANGUAGES, RUNTIMES } from "@/lib/script/job";
 
 export const ERROR_CODES = [
   "BAD_REQUEST",
@@ -83,6 +84,15 @@ export type Role = (typeof ROLES)[number];
 /** Each role may do all that the ones before it may. */
 export const roleIncludes = (role: Role, needed: Role): boolean => ROLES.indexOf(role) >= ROLES.indexOf(needed);
 
+export const runtimeStatusSchema = z.object({
+  available: z.boolean(),
+  /** Why it is not available, and what to do about that. */
+  reason: z.string().nullable(),
+  /** The languages that an available runtime lacks on this server, each with the reason. */
+  without: z.partialRecord(z.enum(LANGUAGES), z.string()),
+});
+export type RuntimeStatus = z.infer<typeof runtimeStatusSchema>;
+
 export const serverInfoSchema = z.object({
   version: z.string(),
   /** The operator's address for this server. When `null`, webhook paths follow the address that was used to reach it. */
@@ -96,6 +106,7 @@ export const serverInfoSchema = z.object({
     steps: z.int(),
     loopItems: z.int(),
   }),
+  runtimes: z.record(z.enum(RUNTIMES), runtimeStatusSchema),
   /** The names that a step may list in `allowedEnvVars`. */
   publicVariables: z.array(z.string()),
   /** The project's cap on the time of a step in the `script` style. */

@@ -13,4 +13,5 @@ export type * from "./runs";
 export type * from "./scripts";
 export type * from "./secrets";
 export type * from "./tools";
+export type * from "./usage";
 export type { CallOptions, ClientOptions } from "./transport";

@@ -136,9 +136,10 @@ export type RunStats = z.infer<typeof runStatsSchema>;
  * A listener gets the latest event of each step, however late it joins, so a step may finish without having been seen
  * to start, and quick passes of a loop are skipped. `passes` is the pass of each loop around the step, outermost
  * first. `run-started` comes first and `run-finished` last. No record here holds a loop's passes.
+ * `step-started` comes again as a step's `progress` changes, which says what it does before its script runs.
  */
 export type RunEvent =
   | { type: "run-started"; run: RunSummary }
-  | { type: "step-started"; key: string; passes: readonly number[] }
+  | { type: "step-started"; key: string; passes: readonly number[]; progress?: string }
   | { type: "step-finished"; key: string; passes: readonly number[]; record: RunStep }
   | { type: "run-finished"; run: Run };

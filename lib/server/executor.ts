@@ -2,12 +2,18 @@ import { DEFAULT_SCRIPT_QUOTA_MS, type Host, type Project } from "@/lib/engine/h
 import type { RunInfo, RunOptions } from "@/lib/engine/options";
 import { runFlow } from "@/lib/engine/run-flow";
 import type { RunResult } from "@/lib/flow/record";
-import { stepError } from "@/lib/flow/step-error";
+import { messageOf, stepError } from "@/lib/flow/step-error";
+import type { Runtime } from "@/lib/script/job";
+import { RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
+import type { RuntimeStatus } from "@/lib/sdk";
 import { networkCapabilities, withBridge } from "./bridge";
+import { AVAILABLE, unavailable } from "./container/machine";
+import { createMachines, type MachineOptions } from "./container/machines";
 import { createEgress } from "./egress";
 import { PACKAGE_ROOT } from "./installation";
 import type { Sealed } from "./replay/sealed-host";
 import { createRunnerPool } from "./runner";
+import { findDeno } from "./runner/launch";
 import type { Settings } from "./settings";
 
 const absent = (kind: string, name: string) =>
@@ -27,14 +33,16 @@ export interface Execution extends Omit<RunOptions, "host"> {
 }
 
 /** Runs flows on this machine, with real runners and the real network. It stores nothing, so the CLI uses it too. */
-export function createExecutor({ limits, wheelsDir, maxRunners, allowPrivateHosts, publicEnv }: Settings) {
+export function createExecutor(settings: Settings, options: { machines?: MachineOptions } = {}) {
+  const { limits, wheelsDir, maxRunners, allowPrivateHosts, publicEnv } = settings;
   const pool = createRunnerPool({ root: PACKAGE_ROOT, wheelsDir, limits, maxRunners });
   const egress = createEgress({ allowPrivateHosts, limits });
+  const machines = createMachines(settings, egress, options.machines);
 
   const capabilities = networkCapabilities(egress);
   let ready: Promise<void> | undefined;
 
-  function hostFor({ info, respond }: Pick<Execution, "info" | "respond">): Host {
+  function hostFor({ info, respond, observer }: Pick<Execution, "info" | "respond" | "observer">): Host {
     const { projectId, id: userId } = info.user;
     // A Python runner serves one published flow, or one person's test runs, and never both.
     const tenant = info.environment === "production" ? `flow:${info.flowId}` : `user:${userId}`;
@@ -45,7 +53,14 @@ export function createExecutor({ limits, wheelsDir, maxRunners, allowPrivateHost
       http: egress.http,
       respond: respond ?? (() => true),
       runScript: (job, signal) =>
-        withBridge(job.grants, capabilities, (bridge) => pool.run(job, { signal, owner, bridge })),
+        RUNTIME_DEFINITIONS[job.runtime].isMachine
+          ? machines.run(job, {
+              ...owner,
+              runId: info.runId,
+              signal,
+              progress: (text) => observer?.stepProgress?.(job.stepKey, text),
+            })
+          : withBridge(job.grants, capabilities, (bridge) => pool.run(job, { signal, owner, bridge })),
       publicEnv: async (names) =>
         Object.fromEntries(
           names.flatMap((name) => {
@@ -75,8 +90,16 @@ export function createExecutor({ limits, wheelsDir, maxRunners, allowPrivateHost
         ready = undefined;
         throw error;
       })),
+    /** Which runtimes the project's steps can use here. It starts no runner. */
+    async runtimes(projectId: string): Promise<Record<Runtime, RuntimeStatus>> {
+      const runner = await findDeno(PACKAGE_ROOT).then(
+        () => AVAILABLE,
+        (error) => unavailable(messageOf(error)),
+      );
+      return { quickjs: runner, pyodide: runner, v8: runner, ...(await machines.status(projectId)) };
+    },
     async close() {
-      await Promise.all([pool.close(), egress.close()]);
+      await Promise.all([pool.close(), machines.close(), egress.close()]);
     },
   };
 }

@@ -35,7 +35,7 @@ export async function startServices(settings: Settings): Promise<Services> {
   await db.runs.failUnfinished(SERVER_STOPPED);
   const access = await createAccess(db, settings);
   const integrations = createIntegrations(db, settings);
-  const executor = createExecutor(settings);
+  const executor = createExecutor(settings, { machines: { recordUsage: db.usage.add } });
   const runs = createRunService(db, executor, settings);
   const webhooks = createWebhooks();
   const schedules = createSchedules(db, runs, access);

@@ -1,3 +1,4 @@
+import { availableParallelism, totalmem } from "node:os";
 import { join, resolve } from "node:path";
 import { z } from "zod";
 import { DEFAULT_SIZE_LIMITS as DEFAULTS, MEGABYTE } from "@/lib/flow/limits";
@@ -28,6 +29,9 @@ const hostList = z
   )
   .default([]);
 
+/** A container's files are in memory too, so by default each can take 2 GB. */
+const DEFAULT_MAX_CONTAINERS = Math.max(2, Math.min(4 * availableParallelism(), Math.floor(totalmem() / 2 ** 31)));
+
 const ORIGIN = "an address with no path, such as https://flows.example.com";
 
 export const environmentSchema = z.object({
@@ -50,6 +54,12 @@ export const environmentSchema = z.object({
   DAYTONA_TARGET: z.string().optional(),
   DAYTONA_SNAPSHOT: z.string().optional(),
   RUNNEL_MAX_RUNNERS: whole(1, 1024).optional(),
+  RUNNEL_MAX_CONTAINERS: whole(1, 1024).default(DEFAULT_MAX_CONTAINERS),
+  RUNNEL_CONTAINER_DISK_MB: whole(1, 1_000_000).default(1024),
+  RUNNEL_CONTAINER_PROCESSES: whole(32, 32_768).default(256),
+  RUNNEL_CONTAINER_IDLE_HOURS: whole(1, 720).default(24),
+  RUNNEL_CONTAINER_STORE_MB: whole(1, 100_000_000).default(4096),
+  RUNNEL_CONTAINER_PYTHON: z.string().optional(),
   RUNNEL_MAX_ACTIVE_RUNS: whole(1, 100_000).default(256),
   RUNNEL_MAX_QUEUED_RUNS: whole(0, 1_000_000).default(1000),
   RUNNEL_RETENTION_DAYS: whole(1, 36_500).default(30),
@@ -92,6 +102,16 @@ export function readSettings(environment: Environment) {
     secretKey: env.RUNNEL_SECRET_KEY,
     allowPrivateHosts: env.RUNNEL_ALLOW_PRIVATE_HOSTS,
     maxRunners: env.RUNNEL_MAX_RUNNERS,
+    containers: {
+      atOnce: env.RUNNEL_MAX_CONTAINERS,
+      diskBytes: env.RUNNEL_CONTAINER_DISK_MB * MEGABYTE,
+      processes: env.RUNNEL_CONTAINER_PROCESSES,
+      idleMs: env.RUNNEL_CONTAINER_IDLE_HOURS * 3_600_000,
+      storeBytes: env.RUNNEL_CONTAINER_STORE_MB * MEGABYTE,
+      python: env.RUNNEL_CONTAINER_PYTHON,
+      /** Reads the variables that set up npm, pip and certificates. */
+      variable: (name: string) => environment[name]?.trim() || undefined,
+    },
     maxActiveRuns: env.RUNNEL_MAX_ACTIVE_RUNS,
     maxQueuedRuns: env.RUNNEL_MAX_QUEUED_RUNS,
     retentionDays: env.RUNNEL_RETENTION_DAYS,

@@ -31,7 +31,7 @@ function checkSize(valueJson: string, { outputBytes }: Limits): Result {
   return isTooLarge ? { error: failure("size", describeTooLarge(outputBytes)) } : { valueJson };
 }
 
-function readPrinted(text: string, limits: Limits): Result {
+export function readPrinted(text: string, limits: Limits): Result {
   try {
     return checkSize(stringifyJson(parseJsonOrText(text, limits.jsonDepth)), limits);
   } catch (error) {

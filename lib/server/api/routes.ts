@@ -9,6 +9,7 @@ import { replayRoutes } from "./replay-routes";
 import { route, type Route } from "./route";
 import { runRoutes } from "./run-routes";
 import { tokenRoutes } from "./token-routes";
+import { usageRoutes } from "./usage-routes";
 
 const infoRoute = route({
   method: "GET",
@@ -16,11 +17,12 @@ const infoRoute = route({
   summary: "The server's version, address and limits, and who is calling",
   role: "viewer",
   data: serverInfoSchema,
-  handle: async ({ actor: { projectId, role, userId } }, { settings, access }) => ({
+  handle: async ({ actor: { projectId, role, userId } }, { settings, access, executor }) => ({
     data: {
       version: VERSION,
       publicUrl: settings.publicUrl ?? null,
       limits: settings.limits,
+      runtimes: await executor.runtimes(projectId),
       publicVariables: [...settings.publicEnv.keys()].sort(),
       scriptQuotaMs: access.project(projectId).scriptQuotaMs,
       actor: { projectId, role, userId },
@@ -39,4 +41,5 @@ export const ROUTES: Route[] = [
   ...publishRoutes,
   ...runRoutes,
   ...replayRoutes,
+  ...usageRoutes,
 ];

@@ -6,6 +6,7 @@ import { createFlowStore } from "./flow-store";
 import { createIntegrationStore } from "./integration-store";
 import { createProjectStore } from "./project-store";
 import { createRunStore } from "./run-store";
+import { createUsageStore } from "./usage-store";
 import { createVersionStore } from "./version-store";
 
 export type { Changes } from "./changes";
@@ -24,6 +25,7 @@ export async function openDatabase(dataDir: string) {
     tokens: createTokenStore(connection),
     flows: createFlowStore(connection),
     integrations: createIntegrationStore(connection),
+    usage: createUsageStore(connection),
     versions: createVersionStore(connection),
     runs: createRunStore(connection),
     changes: connection.changes,

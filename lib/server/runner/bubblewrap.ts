@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { delimiter, isAbsolute, join } from "node:path";
 import { promisify } from "node:util";
 
 export const JAILED_DENO = "/runner/deno";
@@ -22,10 +22,14 @@ export const jailArguments = (deno: string): string[] =>
     ["--chdir", "/"],
   ].flat();
 
+export function findProgram(name: string): string | undefined {
+  const folders = (process.env.PATH ?? "").split(delimiter).filter(isAbsolute);
+  return folders.map((folder) => join(folder, name)).find(existsSync);
+}
+
 /** The path of bubblewrap, if it is installed and this system lets it start Deno. */
 export async function findBubblewrap(deno: string): Promise<string | undefined> {
-  const folders = process.platform === "linux" ? (process.env.PATH ?? "").split(delimiter) : [];
-  const bwrap = folders.map((folder) => join(folder, "bwrap")).find(existsSync);
+  const bwrap = process.platform === "linux" && findProgram("bwrap");
   if (!bwrap) return undefined;
   return promisify(execFile)(bwrap, [...jailArguments(deno), JAILED_DENO, "--version"]).then(
     () => bwrap,

@@ -80,7 +80,7 @@ function startPlain(deno: string, script: string): Launched {
 }
 
 /** Rejects with a `StepError` when Deno is not installed. */
-export async function createLauncher(root: string, useBubblewrap: boolean): Promise<Launcher> {
+export async function findDeno(root: string): Promise<string> {
   // In an installed Runnel, packages lie beside it and not inside it.
   const deno = createRequire(join(root, "package.json"))
     .resolve.paths("deno")
@@ -91,6 +91,11 @@ export async function createLauncher(root: string, useBubblewrap: boolean): Prom
       "unavailable",
       'Deno, which isolates scripts, is not installed. Run "npm rebuild deno" where Runnel is installed, with install scripts allowed.',
     );
+  return deno;
+}
+
+export async function createLauncher(root: string, useBubblewrap: boolean): Promise<Launcher> {
+  const deno = await findDeno(root);
   const bwrap = useBubblewrap ? await findBubblewrap(deno) : undefined;
   return {
     isJailed: bwrap !== undefined,

@@ -122,6 +122,7 @@ export class ActiveRun {
         signal: this.#abort.signal,
         observer: {
           stepStarted: (place) => this.feed.report(place),
+          stepProgress: (key, text) => this.feed.progress(key, text),
           stepFinished: (place, record) => {
             if (place.passes.length === 0) this.#content.steps[place.key] = record;
             this.feed.report(place, record);

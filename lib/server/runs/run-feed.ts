@@ -10,10 +10,13 @@ const PAUSE_BETWEEN_BATCHES_MS = 30;
 interface Progress {
   place: StepPlace;
   record?: StepRecord;
+  progress?: string;
 }
 
-const toEvent = ({ place, record }: Progress): RunEvent =>
-  record ? { type: "step-finished", ...place, record: presentStep(record, false) } : { type: "step-started", ...place };
+const toEvent = ({ place, record, progress }: Progress): RunEvent =>
+  record
+    ? { type: "step-finished", ...place, record: presentStep(record, false) }
+    : { type: "step-started", ...place, progress };
 
 /** Keeps only the latest news of each step, so neither a long run nor a slow listener makes memory grow. */
 export class RunFeed {
@@ -21,11 +24,16 @@ export class RunFeed {
   readonly #listeners = new Set<() => void>();
   #hasEnded = false;
 
-  report(place: StepPlace, record?: StepRecord): void {
+  report(place: StepPlace, record?: StepRecord, progress?: string): void {
     // Deleting first keeps the map in the order of events.
     this.#latest.delete(place.key);
-    this.#latest.set(place.key, { place, record });
+    this.#latest.set(place.key, { place, record, progress });
     for (const wake of this.#listeners) wake();
+  }
+
+  progress(key: string, text?: string): void {
+    const latest = this.#latest.get(key);
+    if (latest && !latest.record) this.report(latest.place, undefined, text);
   }
 
   end(): void {

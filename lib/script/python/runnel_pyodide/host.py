@@ -21,7 +21,7 @@ from .channel import send
 
 # Each of these is free to import in a script, and adds to what is copied back before every run.
 PRELOADED = """
-    base64 bisect calendar collections copy csv dataclasses datetime decimal enum fractions functools hashlib heapq
+    array base64 bisect calendar collections copy csv dataclasses datetime decimal enum fractions functools hashlib heapq
     hmac html itertools logging math operator pathlib pprint random re secrets statistics string tempfile textwrap
     typing unicodedata urllib.parse uuid zoneinfo _strptime encodings.utf_16_le encodings.utf_8_sig
 """.split()

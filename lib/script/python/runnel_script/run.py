@@ -1,10 +1,8 @@
 """One run of one script. It changes the interpreter for good, so each run needs a fresh one."""
 
-import asyncio
 import builtins
 import contextlib
 import errno
-import inspect
 import json
 import sys
 import traceback
@@ -15,6 +13,8 @@ from .logs import Log, LogSink, ValueSink
 from .prepare import check_imports, compile_script, main_module
 from .values import encode_value, log_text, printed_value, too_large
 
+# inspect.CO_COROUTINE. Importing inspect would add a third to the time that CPython takes to start a script.
+_CO_COROUTINE = 0x80
 _NO_VALUE = object()
 _builtin_print = print
 
@@ -24,6 +24,8 @@ class Run:
     `job` is a `GuestJob` without its names. `host` has `started()`, `log(level, text)`, and `advise(error)`,
     which gives a sentence on what to do about an exception, or None.
     """
+
+    files_are_memory = True
 
     def __init__(self, job, host):
         self.job, self.host = job, host
@@ -63,7 +65,7 @@ class Run:
             return self.outcome(failure("memory", message, **({"line": line} if line else {}))), None
         except BaseException as error:
             report = exception_failure(error, self.host.advise)
-            if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+            if self.files_are_memory and isinstance(error, OSError) and error.errno == errno.ENOSPC:
                 message = f"The script's files and data took more than its {self.limits['memoryMb']} MB of memory."
                 report.update(reason="memory", message=message)
             return self.outcome(report), None
@@ -78,7 +80,7 @@ class Run:
         self.host.started()
         try:
             pending = eval(code, self.scope)
-            if code.co_flags & inspect.CO_COROUTINE:
+            if code.co_flags & _CO_COROUTINE:
                 self.wait(pending)
         except SystemExit as request:
             if request.code not in (None, 0):
@@ -98,6 +100,8 @@ class Run:
         return printed_value(self.sinks[0].output, self.limits) if self.sinks[0].output else _NO_VALUE
 
     def wait(self, awaitable):
+        import asyncio
+
         # One loop for the whole run, so that a task left in the value can still finish.
         self.loop = self.loop or getattr(awaitable, "_loop", None) or asyncio.new_event_loop()
         return self.loop.run_until_complete(awaitable)

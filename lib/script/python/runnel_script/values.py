@@ -1,15 +1,9 @@
 """Writes a script's value as JSON, by the table in docs/python.md."""
 
-import array
-import base64
-import dataclasses
-import datetime
-import decimal
-import inspect
+# Other modules are imported where they are used: most values need none, and CPython pays for each at every start.
 import itertools
 import json
 import math
-import uuid
 
 from .errors import Refusal
 
@@ -21,6 +15,12 @@ _DEPTH_CHANGE = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 
 def _simplify(value):
     """One step towards JSON for a type that JSON lacks. Raises TypeError if the table has no row for it."""
+    import base64
+    import dataclasses
+    import datetime
+    import decimal
+    import uuid
+
     if isinstance(value, (datetime.date, datetime.time)):
         return value.isoformat()
     if isinstance(value, (decimal.Decimal, uuid.UUID)):
@@ -55,6 +55,8 @@ def _is_deeper(text, max_depth):
     """Measures the nesting of JSON text without a loop in Python."""
     if text.count(b"[") + text.count(b"{") <= max_depth:
         return False
+    import array
+
     marks = text.replace(b"\\\\", b"").replace(b'\\"', b"").translate(_DEPTH_CHANGE, _NOT_STRUCTURE)
     outside_strings = b"".join(marks.replace(b'""', b"").split(b'"')[::2])
     return max(itertools.accumulate(array.array("b", outside_strings)), default=0) > max_depth
@@ -75,6 +77,8 @@ def _key_text(key):
         return key
     if key is None or isinstance(key, (int, float)):
         return json.dumps(key)
+    import datetime
+
     return key.isoformat() if isinstance(key, (datetime.date, datetime.time)) else str(key)
 
 
@@ -113,6 +117,8 @@ class _Walk:
 
     def compound(self, value):
         if not isinstance(value, (dict, list, tuple)):
+            import inspect
+
             return self.plain(self.wait(value) if inspect.isawaitable(value) else self.simplified(value))
         if len(self.path) >= self.limits["jsonDepth"]:
             raise too_deep(self.limits)

@@ -1,0 +1,55 @@
+import { spawnSync } from "node:child_process";
+import { cpSync, existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { root } from "../setup/shell.mjs";
+
+const GUEST = "lib/server/container/guest";
+const OUTPUT = "dist/container";
+
+const COPIES = {
+  "init.sh": `${GUEST}/init.sh`,
+  etc: `${GUEST}/etc`,
+  "python.py": `${GUEST}/python.py`,
+  runnel_container: `${GUEST}/runnel_container`,
+  runnel_script: "lib/script/python/runnel_script",
+  "typescript.js": "public/sandbox/javascript/typescript.js",
+};
+
+export const stage = {
+  name: "container",
+  label: "Building the containers' guest programs",
+  after: ["javascript"],
+  inputs: [GUEST, "lib/server/container/wire.ts", "lib/flow", "lib/script", "lib/sandbox/javascript/assets.ts"],
+  outputs: [OUTPUT],
+  async run() {
+    const { build } = await import("esbuild");
+    const folder = join(root, OUTPUT);
+    rmSync(folder, { recursive: true, force: true });
+    await build({
+      absWorkingDir: root,
+      entryPoints: {
+        node: `${GUEST}/node/main.ts`,
+        command: `${GUEST}/node/command.ts`,
+        undici: `${GUEST}/node/undici.ts`,
+      },
+      outdir: OUTPUT,
+      outExtension: { ".js": ".cjs" },
+      bundle: true,
+      // Names stay, as undici's errors and events are known by their classes.
+      minifyWhitespace: true,
+      minifySyntax: true,
+      platform: "node",
+      format: "cjs",
+      target: "node20",
+      legalComments: "none",
+      logLevel: "warning",
+    });
+    for (const [name, from] of Object.entries(COPIES))
+      cpSync(join(root, from), join(folder, name), { recursive: true });
+    // The jail cannot write bytecode here. Without it, as when there is no Python, the guest only starts more slowly.
+    const python =
+      process.env.RUNNEL_CONTAINER_PYTHON || (existsSync("/usr/bin/python3") ? "/usr/bin/python3" : "python3");
+    if (process.platform === "linux")
+      spawnSync(python, ["-m", "compileall", "-q", "--invalidation-mode", "unchecked-hash", "-d", "/runnel", folder]);
+  },
+};

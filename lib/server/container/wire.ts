@@ -1,0 +1,43 @@
+// What passes between the server and a guest program. It needs only files and a command, so it suits a remote sandbox too:
+//
+//     node node.cjs  <job  >stdout  2>stderr  3>events
+//
+// The job is a `GuestHeader` as one line of JSON, and then the JSON text of the names. Each event is a line of its
+// kind, a space, and JSON. Where the value is what the script prints, it is the whole of standard output.
+import type { GuestJob, GuestOutcome } from "@/lib/sandbox/sandbox";
+import type { LogLine } from "@/lib/flow/record";
+
+export const EVENTS_DESCRIPTOR = 3;
+
+/** The jail's own name for itself, which is the one host that is not reached through the proxy. */
+export const OWN_HOST = "localhost";
+export const PROXY_PORT = 3128;
+
+export interface Transpiled {
+  outputText: string;
+  sourceMapText?: string;
+}
+
+export interface GuestHeader extends Omit<GuestJob, "namesJson"> {
+  /** What an earlier run of this TypeScript source reported, which spares this one from loading the compiler. */
+  transpiled?: Transpiled;
+  /** A folder that pip installed into. */
+  sitePackages?: string;
+}
+
+export interface GuestEvents {
+  transpiled: Transpiled;
+  /** The script's first line is next. The numbers are what the interpreter has used so far. */
+  started: { memoryBytes: number; cpuMs: number };
+  log: LogLine;
+  /** Comes before `done`, when the script has given a value. */
+  value: unknown;
+  done: Pick<GuestOutcome, "error" | "warnings" | "cpuTimeMs"> & { fetchCount?: number };
+}
+
+/** The job of the guest program that runs a command in place of a script. */
+export interface CommandJob {
+  /** Written to the working folder first. */
+  files: Record<string, string>;
+  command: string[];
+}
