@@ -3,10 +3,11 @@ import { startUpstream } from "@/lib/server/testing/upstream";
 import core from "./cases/core.mjs";
 import flows from "./cases/flows.mjs";
 import network from "./cases/network.mjs";
+import project from "./cases/project.mjs";
 import styles from "./cases/styles.mjs";
 import values from "./cases/values.mjs";
 
-export const GROUPS = { core, values, styles, network, flows };
+export const GROUPS = { core, values, styles, network, flows, project };
 
 /** The server's environment that the cases expect. */
 export const environmentFor = ({ open }) => ({

@@ -2,7 +2,13 @@
 import { z } from "zod";
 import { flagSchema, timeSchema } from "./common";
 
-export const storedSchema = z.object({ id: z.string(), createdAt: timeSchema, updatedAt: timeSchema });
+export const storedSchema = z.object({
+  id: z.string(),
+  /** Goes up by one with each change. */
+  revision: z.int(),
+  createdAt: timeSchema,
+  updatedAt: timeSchema,
+});
 
 /** Flows refer to a connection, a collection or a tool by this, so it never changes. */
 export const resourceNameSchema = z

@@ -39,7 +39,7 @@ export type NewScript = z.input<typeof newScriptSchema>;
 export const scriptChangesSchema = settingsSchema.extend({ revision: z.int() }).partial();
 export type ScriptChanges = z.input<typeof scriptChangesSchema>;
 
-export const scriptSchema = storedSchema.extend({ ...settingsSchema.shape, revision: z.int() });
+export const scriptSchema = storedSchema.extend(settingsSchema.shape);
 export type Script = z.infer<typeof scriptSchema>;
 
 /** A script that fails is still an answer: its `error` is set, and its `output` is `null`. */

@@ -1,66 +1,67 @@
-import { DEFAULT_SCRIPT_QUOTA_MS, type Host, type Project } from "@/lib/engine/host";
+import type { Host } from "@/lib/engine/host";
 import type { RunInfo, RunOptions } from "@/lib/engine/options";
 import { runFlow } from "@/lib/engine/run-flow";
 import type { RunResult } from "@/lib/flow/record";
-import { messageOf, stepError } from "@/lib/flow/step-error";
+import { messageOf } from "@/lib/flow/step-error";
 import type { Runtime } from "@/lib/script/job";
 import { RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
 import type { RuntimeStatus } from "@/lib/sdk";
-import { networkCapabilities, withBridge } from "./bridge";
+import { withBridge } from "./bridge";
 import { AVAILABLE, unavailable } from "./container/machine";
 import { createMachines, type MachineOptions } from "./container/machines";
 import { createEgress } from "./egress";
 import { PACKAGE_ROOT } from "./installation";
+import { NO_PROJECT } from "./project/no-project";
+import type { EnterProject } from "./project/run-project";
 import type { Sealed } from "./replay/sealed-host";
 import { createRunnerPool } from "./runner";
 import { findDeno } from "./runner/launch";
 import type { Settings } from "./settings";
 
-const absent = (kind: string, name: string) =>
-  Promise.reject(stepError("config", `This project has no ${kind} "${name}".`));
-
-/** A project that holds nothing but flows. */
-const BARE_PROJECT: Project = {
-  scriptQuotaMs: DEFAULT_SCRIPT_QUOTA_MS,
-  savedScript: (id) => absent("saved script", id),
-  secret: (name) => absent("secret", name),
-  connections: ([name]) => (name === undefined ? Promise.resolve([]) : absent("connection", name)),
-};
-
 export interface Execution extends Omit<RunOptions, "host"> {
   /** Answers the webhook call that is waiting, if there is one. */
   respond?: Host["respond"];
+  /** How many tool calls lead to this flow. */
+  toolDepth?: number;
 }
 
 /** Runs flows on this machine, with real runners and the real network. It stores nothing, so the CLI uses it too. */
-export function createExecutor(settings: Settings, options: { machines?: MachineOptions } = {}) {
+export function createExecutor(
+  settings: Settings,
+  options: { machines?: MachineOptions; enterProject?: EnterProject } = {},
+) {
   const { limits, wheelsDir, maxRunners, allowPrivateHosts, publicEnv } = settings;
+  const { enterProject = NO_PROJECT } = options;
   const pool = createRunnerPool({ root: PACKAGE_ROOT, wheelsDir, limits, maxRunners });
   const egress = createEgress({ allowPrivateHosts, limits });
   const machines = createMachines(settings, egress, options.machines);
 
-  const capabilities = networkCapabilities(egress);
   let ready: Promise<void> | undefined;
 
-  function hostFor({ info, respond, observer }: Pick<Execution, "info" | "respond" | "observer">): Host {
+  const run = (execution: Execution): Promise<RunResult> => runFlow({ ...execution, host: hostFor(execution) });
+
+  function hostFor(execution: Omit<Execution, "flow">): Host {
+    const { info, respond, observer, toolDepth: depth } = execution;
+    const { project, http, capabilities, screen } = enterProject(execution, { egress, run });
     const { projectId, id: userId } = info.user;
     // A Python runner serves one published flow, or one person's test runs, and never both.
     const tenant = info.environment === "production" ? `flow:${info.flowId}` : `user:${userId}`;
     const owner = { projectId, flowId: info.flowId, tenant };
     return {
       limits,
-      project: BARE_PROJECT,
-      http: egress.http,
+      project,
+      http,
       respond: respond ?? (() => true),
       runScript: (job, signal) =>
-        RUNTIME_DEFINITIONS[job.runtime].isMachine
+        (RUNTIME_DEFINITIONS[job.runtime].isMachine
           ? machines.run(job, {
               ...owner,
               runId: info.runId,
               signal,
               progress: (text) => observer?.stepProgress?.(job.stepKey, text),
             })
-          : withBridge(job.grants, capabilities, (bridge) => pool.run(job, { signal, owner, bridge })),
+          : withBridge(job.grants, capabilities, (bridge) => pool.run(job, { signal, owner, bridge, depth }))
+        ).then(screen),
       publicEnv: async (names) =>
         Object.fromEntries(
           names.flatMap((name) => {
@@ -72,7 +73,7 @@ export function createExecutor(settings: Settings, options: { machines?: Machine
   }
 
   return {
-    run: (execution: Execution): Promise<RunResult> => runFlow({ ...execution, host: hostFor(execution) }),
+    run,
     /** For a replay. Its scripts are a draft's, so they never share a published flow's runner. */
     sealed(info: RunInfo): Sealed {
       const { project, publicEnv } = hostFor({ info });

@@ -4,10 +4,12 @@ import { openDatabase, type Changes, type Database } from "./db";
 import { createExecutor, type Executor } from "./executor";
 import { createPublisher, type Publisher } from "./flows/publisher";
 import { createIntegrations, type Integrations } from "./integrations";
+import { createProjects } from "./project/run-project";
 import { SERVER_STOPPED } from "./runs/active-run";
 import { startPruning } from "./runs/retention";
 import { createRunService, type RunService } from "./runs/run-service";
 import { createSchedules } from "./schedules/schedules";
+import { openVault, type Vault } from "./secrets/vault";
 import type { Settings } from "./settings";
 import { createDeduper, type Deduper } from "./webhooks/dedupe";
 import { createWebhooks, type Webhooks } from "./webhooks/webhooks";
@@ -20,6 +22,7 @@ export interface Services {
   access: Access;
   sessions: Sessions;
   integrations: Integrations;
+  vault: Vault;
   executor: Executor;
   runs: RunService;
   webhooks: Webhooks;
@@ -33,9 +36,16 @@ export interface Services {
 export async function startServices(settings: Settings): Promise<Services> {
   const db = await openDatabase(settings.dataDir);
   await db.runs.failUnfinished(SERVER_STOPPED);
+  const vault = await openVault(db, settings).catch(async (error: unknown) => {
+    await db.close();
+    throw error;
+  });
   const access = await createAccess(db, settings);
   const integrations = createIntegrations(db, settings);
-  const executor = createExecutor(settings, { machines: { recordUsage: db.usage.add } });
+  const executor = createExecutor(settings, {
+    machines: { recordUsage: db.usage.add },
+    enterProject: createProjects(db, vault, access),
+  });
   const runs = createRunService(db, executor, settings);
   const webhooks = createWebhooks();
   const schedules = createSchedules(db, runs, access);
@@ -49,6 +59,7 @@ export async function startServices(settings: Settings): Promise<Services> {
     access,
     sessions: createSessions(db, settings),
     integrations,
+    vault,
     executor,
     runs,
     webhooks,
@@ -59,7 +70,7 @@ export async function startServices(settings: Settings): Promise<Services> {
       await Promise.all([runs.drain(settings.shutdownMs), stopPruning()]);
     },
     async close() {
-      await Promise.all([executor.close(), db.close()]);
+      await Promise.all([executor.close(), vault.close(), db.close()]);
     },
   };
 }

@@ -2,6 +2,7 @@ import { NETWORK_GLOBALS } from "@/lib/script/libraries/catalog";
 import { createHelpers } from "./helpers";
 import type { GuestHost } from "./host";
 import { installIntl } from "./intl";
+import { createCollections, defineTools } from "./project";
 import type { Engine } from "./protocol";
 import { installWeb } from "./web";
 import { defineHidden, defineLazyGlobal } from "./web/define";
@@ -11,9 +12,10 @@ export function installGlobals(host: GuestHost, engine: Engine): () => void {
   installWeb(host);
   if (engine === "quickjs") installIntl(host);
   const helpers = createHelpers(host);
-  defineHidden(globalThis, { helpers });
+  defineHidden(globalThis, { helpers, collections: createCollections(host) });
 
   return () => {
+    defineTools(host);
     if (host.features.helperGlobals) defineHidden(globalThis, helpers);
     if (host.features.fetch) {
       const load = () => (host.require("network") as { network: Record<string, unknown> }).network;

@@ -135,7 +135,7 @@ describe("publishing", () => {
 
   test.each([
     ["a schedule that cannot be read", line({ type: "schedule", cron: "soon" }), "cron"],
-    ["credentials that it cannot check", webhook({ auth: { type: "bearer", secret: "KEY" } }), "auth"],
+    ["a secret that does not exist", webhook({ auth: { type: "bearer", secret: "KEY" } }), "auth"],
     ["a failure flow that does not exist", { ...manual(), onFailure: "gone" }, "onFailure"],
   ])("a flow with %s is saved but not published", async (_, flow, field) => {
     const { id } = await server.api.flows.create(flow);

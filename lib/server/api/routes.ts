@@ -1,5 +1,6 @@
 import { serverInfoSchema } from "@/lib/sdk/common";
 import { VERSION } from "../installation";
+import { collectionRoutes } from "./collection-routes";
 import { flowRoutes } from "./flow-routes";
 import { integrationRoutes } from "./integration-routes";
 import { peopleRoutes } from "./people-routes";
@@ -8,7 +9,10 @@ import { publishRoutes } from "./publish-routes";
 import { replayRoutes } from "./replay-routes";
 import { route, type Route } from "./route";
 import { runRoutes } from "./run-routes";
+import { scriptRoutes } from "./script-routes";
+import { secretRoutes } from "./secret-routes";
 import { tokenRoutes } from "./token-routes";
+import { toolRoutes } from "./tool-routes";
 import { usageRoutes } from "./usage-routes";
 
 const infoRoute = route({
@@ -42,4 +46,8 @@ export const ROUTES: Route[] = [
   ...runRoutes,
   ...replayRoutes,
   ...usageRoutes,
+  ...secretRoutes,
+  ...collectionRoutes,
+  ...scriptRoutes,
+  ...toolRoutes,
 ];

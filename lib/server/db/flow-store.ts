@@ -11,7 +11,11 @@ import { hashOf, parseStored } from "./stored-json";
 
 const SUMMARY = {
   omit: { text: true },
-  include: { publication: { include: { version: { select: { hash: true } } } } },
+  include: {
+    publication: {
+      include: { version: { select: { hash: true, frozen: { select: { kind: true, handle: true, hash: true } } } } },
+    },
+  },
 } as const;
 
 export type FlowRow = Prisma.FlowGetPayload<typeof SUMMARY>;
@@ -65,6 +69,9 @@ export const createFlowStore = ({ prisma, write }: Connection) => ({
     });
     return pageOf(rows, limit, cursorOf);
   },
+
+  names: (projectId: string) =>
+    prisma.flow.findMany({ where: { projectId }, select: { id: true, name: true }, orderBy: { name: "asc" } }),
 
   find: (projectId: string, id: string): Promise<FlowRow | null> =>
     prisma.flow.findUnique({ ...SUMMARY, where: { id, projectId } }),

@@ -2,19 +2,22 @@ import { stringifyJson } from "@/lib/flow/json-text";
 import type { Flow } from "@/lib/flow/schema";
 import type { Connection } from "./connect";
 import type { Draft } from "./flow-store";
-import type { Prisma, Publication, Version } from "./generated/client";
+import type { Frozen, Prisma, Publication, Version } from "./generated/client";
 import { pageOf } from "./page";
 import { parseStored } from "./stored-json";
 
 export type PublicationRow = Publication;
 export type VersionRow = Omit<Version, "text">;
+export type FrozenRow = Omit<Frozen, "flowId" | "number">;
 
 type Publisher = Pick<Version, "publisherId" | "publisherCap">;
 
 /** A publication with what its trigger needs to start a run. */
 export type Published = PublicationRow & Publisher & { flow: Flow; hookId: string };
 
-type Facts = Pick<Publication, "webhookPath" | "nextRunAt"> & Pick<Version, "note"> & Publisher;
+type Facts = Pick<Publication, "webhookPath" | "nextRunAt"> &
+  Pick<Version, "note"> &
+  Publisher & { frozen: FrozenRow[] };
 
 const WITH_FLOW = { version: true, flow: { select: { hookId: true } } } as const;
 
@@ -32,7 +35,7 @@ const toPublished = ({
 
 export const createVersionStore = ({ prisma, write, transaction }: Connection) => ({
   /** Makes the draft a new version, and that version the published one. */
-  publish: (draft: Draft, { note, publisherId, publisherCap, ...facts }: Facts): Promise<Published> =>
+  publish: (draft: Draft, { note, publisherId, publisherCap, frozen, ...facts }: Facts): Promise<Published> =>
     transaction(async (db) => {
       const { id: flowId, projectId, hash, trigger, flow, hookId } = draft;
       const { _max } = await db.version.aggregate({ where: { flowId }, _max: { number: true } });
@@ -51,10 +54,14 @@ export const createVersionStore = ({ prisma, write, transaction }: Connection) =
           text: stringifyJson(flow),
         },
       });
+      if (frozen.length > 0) await db.frozen.createMany({ data: frozen.map((one) => ({ ...one, flowId, number })) });
       const row = { ...facts, flowId, projectId, number, trigger, publishedAt: createdAt, lastSkippedAt: null };
       await db.publication.upsert({ where: { flowId }, create: row, update: row });
       return { ...row, flow, hookId, publisherId, publisherCap };
     }),
+
+  frozen: (flowId: string, number: number): Promise<FrozenRow[]> =>
+    prisma.frozen.findMany({ where: { flowId, number }, omit: { flowId: true, number: true } }),
 
   unpublish: (projectId: string, flowId: string) =>
     write((db) => db.publication.deleteMany({ where: { projectId, flowId } })),

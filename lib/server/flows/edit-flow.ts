@@ -1,6 +1,7 @@
 import type { Flow } from "@/lib/flow/schema";
 import { ApiError } from "@/lib/sdk";
 import type { Database, FlowRow } from "../db";
+import { assertUnused, toolsThatRun } from "../project/used-by";
 import type { Services } from "../services";
 import { requireFlow } from "./find-flow";
 
@@ -16,6 +17,7 @@ export async function saveDraft(db: Database, projectId: string, id: string, flo
 }
 
 export async function deleteFlow({ db, publisher, runs }: Services, projectId: string, id: string): Promise<void> {
+  assertUnused("This flow", await toolsThatRun(db, projectId, id));
   await publisher.unpublish(projectId, id);
   await runs.cancelOfFlow(id);
   await db.runs.deleteOfFlow(projectId, id);

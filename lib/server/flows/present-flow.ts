@@ -1,5 +1,6 @@
 import { HOOKS_PREFIX, type FlowSummary, type Publication, type VersionSummary } from "@/lib/sdk";
 import type { Database, FlowRow, PublicationRow, VersionRow } from "../db";
+import { waitingFor } from "../project/freeze";
 
 export const presentPublication = (row: PublicationRow): Publication => ({
   version: row.number,
@@ -20,6 +21,7 @@ export const presentVersion = ({ number, note, createdAt }: VersionRow, flow: Fl
 export async function presentFlow(db: Database, row: FlowRow): Promise<FlowSummary> {
   const { id, name, description, revision, stepCount, publication } = row;
   const latest = await db.runs.list(row.projectId, { flowId: id, limit: 1 });
+  const waiting = await waitingFor(db, row);
   return {
     id,
     name,
@@ -29,8 +31,8 @@ export async function presentFlow(db: Database, row: FlowRow): Promise<FlowSumma
     stepCount,
     defaultWebhookPath: HOOKS_PREFIX + row.hookId,
     published: publication && presentPublication(publication),
-    hasUnpublishedChanges: publication !== null && publication.version.hash !== row.hash,
-    waiting: [],
+    hasUnpublishedChanges: publication !== null && (publication.version.hash !== row.hash || waiting.length > 0),
+    waiting,
     lastRun: latest.data[0] ?? null,
     createdAt: row.createdAt.toISOString(),
     updatedAt: row.updatedAt.toISOString(),

@@ -4,6 +4,7 @@ import { ApiError, type Publish } from "@/lib/sdk";
 import type { Actor } from "../auth/actor";
 import type { Database, Published } from "../db";
 import { logFault } from "../log";
+import { freeze } from "../project/freeze";
 import { nextRunOf, type Schedules } from "../schedules/schedules";
 import type { Webhooks } from "../webhooks/webhooks";
 import { checkFlow } from "./check-flow";
@@ -43,10 +44,11 @@ export function createPublisher(db: Database, webhooks: Webhooks, schedules: Sch
         if (revision !== undefined && revision !== draft.revision) throw staleRevision(revision, draft);
         if (typeof draft.flow.runAs === "object" && role !== "owner")
           throw new ApiError(403, "FORBIDDEN", "Only an owner can publish a flow that runs as a chosen person.");
-        const { errors } = await checkFlow(db, projectId, draft.flow);
+        const { errors } = await checkFlow(db, projectId, draft.flow, draft);
         if (errors.length > 0) throw new InvalidFlowError(errors);
         const published = await db.versions.publish(draft, {
           note,
+          frozen: await freeze(db, draft),
           publisherId: userId,
           publisherCap: token?.role ?? null,
           webhookPath: draft.trigger === "webhook" ? webhooks.freePathOf(draft) : null,

@@ -22,3 +22,7 @@ export async function collect<Item>(items: AsyncIterable<Item>): Promise<Item[]>
   for await (const item of items) all.push(item);
   return all;
 }
+
+export const code = (source: string | undefined, config = {}, key = "code") =>
+  step(key, "code", { code: source, ...config });
+export const script = (source: string, config = {}) => code(source, { style: "script", ...config });

@@ -1,11 +1,13 @@
 import { unescape as decodeSegment } from "node:querystring";
 import type { WebhookReply } from "@/lib/engine/host";
 import type { InputCtx } from "@/lib/flow/schema";
+import { lazy } from "@/lib/flow/lazy";
 import { ApiError, segmentsOf } from "@/lib/sdk";
-import type { Exchange } from "../http/read-body";
+import { readBytes, type Exchange } from "../http/read-body";
 import { errorReply, INERT_HEADERS, jsonReply, methodNotAllowed, type Reply } from "../http/reply";
 import type { ActiveRun } from "../runs/active-run";
 import type { Services } from "../services";
+import { isAuthentic, refusalFor } from "./check-caller";
 import { dedupeKeyOf } from "./dedupe";
 import { toHttpReply } from "./flow-reply";
 import { readCall } from "./webhook-event";
@@ -67,17 +69,25 @@ async function answerCall(exchange: Exchange, url: URL, services: Services): Pro
   const takes = ({ config }: Listener) => config.methods.some((one) => one === method);
   const hook = hooks.find(takes);
   // A draft may not overhear the calls of another flow.
-  const flowId = (hook ?? captures.find(takes))?.flowId;
-  const waiting = captures.filter((capture) => takes(capture) && capture.flowId === flowId);
+  const first = hook ?? captures.find(takes);
+  const waiting = captures.filter((capture) => takes(capture) && capture.flowId === first?.flowId);
 
-  if (!hook && waiting.length === 0) {
+  if (!first) {
     const allowed = new Set([...hooks, ...captures].flatMap(({ config }) => config.methods));
     if (allowed.size > 0) return methodNotAllowed(method, [...allowed]);
     throw new ApiError(404, "NOT_FOUND", `No published flow answers ${url.pathname}.`);
   }
 
   if (hook) services.runs.assertHasRoom(hook.flowId);
-  const eventFor = await readCall(exchange, url, segments, services.settings.limits);
+  const { incoming } = exchange;
+  const { limits } = services.settings;
+  const keyring = await services.vault.keyring(first.projectId);
+  const readBody = lazy(() => readBytes(exchange, limits.requestBytes));
+  const { auth } = first.config;
+  if (auth && !(await isAuthentic(auth, keyring, incoming.headers, readBody))) return refusalFor(auth);
+
+  const call = { incoming, url, segments, received: await readBody(), listeners: [first, ...waiting] };
+  const eventFor = await readCall(call, keyring.mask(), limits);
   for (const capture of waiting) capture.deliver({ event: eventFor(capture) });
   return hook ? runHook(hook, { event: eventFor(hook) }, services) : jsonReply(202, { data: { captured: true } });
 }

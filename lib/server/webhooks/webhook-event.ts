@@ -1,8 +1,10 @@
-import type { IncomingHttpHeaders } from "node:http";
+import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import type { SizeLimits } from "@/lib/flow/limits";
 import { decodeText, mediaTypeOf, parseJsonBody } from "../http/body-text";
-import { inflate, readBytes, type Exchange } from "../http/read-body";
+import { inflate } from "../http/read-body";
+import type { Mask } from "../secrets/mask";
+import { headerOf } from "./check-caller";
 import { fileValue, groupFields, parseMultipart, parseUrlEncoded } from "./form-fields";
 import { paramsOf } from "./path-table";
 import type { Listener } from "./webhooks";
@@ -15,7 +17,8 @@ const opensLikeJson = (bytes: Buffer) => /^\s*[[{]/.test(bytes.toString("utf8", 
 /** Runnel's own cookies are named with this prefix. Webhooks share the editor's origin, so browsers send them here too. */
 const isOwnCookie = (cookie: string) => /^\s*(__Secure-|__Host-)?runnel[._-]/i.test(cookie);
 
-function visibleHeaders({ cookie, ...headers }: IncomingHttpHeaders): JsonObject {
+function visibleHeaders({ cookie, ...headers }: IncomingHttpHeaders, listeners: Listener[]): JsonObject {
+  for (const { config } of listeners) if (config.auth) Reflect.deleteProperty(headers, headerOf(config.auth));
   const others = cookie?.split(";").filter((one) => !isOwnCookie(one));
   return { ...(headers as JsonObject), ...(others?.length && { cookie: others.join(";").trim() }) };
 }
@@ -38,16 +41,26 @@ function rawBodyOf(bytes: Buffer, contentType: string | undefined): string {
   return isText ? decodeText(bytes, charset, { ignoreBOM: true }) : bytes.toString("base64");
 }
 
+export interface Call {
+  incoming: IncomingMessage;
+  url: URL;
+  segments: string[];
+  /** The body as it was sent. */
+  received: Buffer;
+  /** All who will hear of it. */
+  listeners: Listener[];
+}
+
 /** Reads the call, and gives the function that makes its `event` for each listener. */
-export async function readCall(exchange: Exchange, url: URL, segments: string[], limits: SizeLimits) {
-  const { incoming } = exchange;
+export async function readCall({ incoming, url, segments, received, listeners }: Call, mask: Mask, limits: SizeLimits) {
   const contentType = incoming.headers["content-type"];
-  const bytes = await inflate(await readBytes(exchange, limits.requestBytes), incoming, limits.requestBytes);
+  const bytes = await inflate(received, incoming, limits.requestBytes);
   const shared = {
     method: incoming.method ?? "POST",
     body: await parseBody(bytes, contentType, limits.jsonDepth),
-    headers: visibleHeaders(incoming.headers),
-    query: groupFields(url.searchParams),
+    // Otherwise an editor could read a caller's token by taking `auth` off the trigger.
+    headers: mask.json(visibleHeaders(incoming.headers, listeners)),
+    query: mask.json(groupFields(url.searchParams)),
   };
   return ({ path, config }: Listener): JsonObject => ({
     ...shared,

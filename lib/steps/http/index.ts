@@ -37,7 +37,9 @@ export const http = defineStep({
   async run({ config, scope, host, signal, report, info, place }) {
     const request = await buildRequest(config, scope, host);
     // The same for every try of this step in this run, so that the other side can spot a repeat.
-    request.headers["idempotency-key"] ??= encodeURIComponent([info.runId, place.key, ...place.passes].join("."));
+    request.headers["idempotency-key"] ??= encodeURIComponent(
+      [info.toolCallId ?? info.runId, place.key, ...place.passes].join("."),
+    );
     report.stats.fetchCount++;
     const response = await host.http(request, signal);
     if (!config.fullResponse) assertSucceeded(response);

@@ -1,0 +1,120 @@
+import { formatBytes } from "@/lib/flow/limits";
+import { ApiError, type Page } from "@/lib/sdk";
+import type { Condition } from "../collections/filter";
+import { absenceOf, type Resource, type SettingsByKind } from "../project/resource";
+import type { Connection } from "./connect";
+import { Prisma } from "./generated/client";
+import { pageOf } from "./page";
+import { conditionSql, factColumn, shortcutFor } from "./record-query";
+import { findRecords, putRecords, type RecordRow } from "./record-writer";
+import { parseStored } from "./stored-json";
+
+const { sql, raw, join } = Prisma;
+
+type Collection = Resource<"collection">;
+
+export interface RecordPage {
+  limit: number;
+  offset: number;
+  cursor?: string;
+  sort?: string;
+  maxBytes: number;
+}
+
+/** A collection that nobody else is writing to. */
+export interface HeldCollection {
+  /** As they are now, which may be newer than the catalog's. */
+  settings: SettingsByKind["collection"];
+  find(by: "id" | "key", values: string[]): Promise<RecordRow[]>;
+  put(records: RecordRow[]): Promise<void>;
+  delete(id: string): Promise<unknown>;
+}
+
+/** Up to this many matches are found by their keys and then sorted. More are met soon enough in the page's own order. */
+const FEW_MATCHES = 1000;
+
+/** An expression of a column, for which neither database uses the column's index. */
+const unindexed = (column: string) => raw(`("${column}" || '')`);
+
+function indexedOrderOf(field: string, [firstUnique]: string[]): "id" | "key" | undefined {
+  if (field === "id" || field === "createdAt") return "id";
+  return field === firstUnique ? "key" : undefined;
+}
+
+export function createRecordStore({ prisma, transaction, dialect }: Connection) {
+  async function countUpTo(limit: number, where: Prisma.Sql): Promise<number> {
+    const [row] = await prisma.$queryRaw<{ count: bigint }[]>`
+      SELECT COUNT(*) AS "count" FROM (SELECT 1 FROM "StoredRecord" WHERE ${where} LIMIT ${raw(`${limit}`)}) AS "some"`;
+    return Number(row?.count);
+  }
+
+  const demandsOf = ({ id }: Collection, conditions: Condition[], first: Prisma.Sql[]) =>
+    join([sql`"collectionId" = ${id}`, ...first, ...conditions.map((one) => conditionSql(dialect, one))], " AND ");
+
+  /** Chooses the index, because neither database can tell how many records a range of keys holds. */
+  async function planFor(collection: Collection, conditions: Condition[], order: "id" | "key" | undefined) {
+    const shortcut = shortcutFor(collection.settings.unique, conditions);
+    if (!shortcut) return { narrowing: [], walksOrder: true };
+    const indexed = shortcut.test(raw(`"${shortcut.column}"`));
+    if (shortcut.column === order) return { narrowing: [indexed], walksOrder: true };
+    const isWide =
+      shortcut.isRange && order && (await countUpTo(FEW_MATCHES, demandsOf(collection, [], [indexed]))) === FEW_MATCHES;
+    return { narrowing: [isWide ? shortcut.test(unindexed(shortcut.column)) : indexed], walksOrder: isWide };
+  }
+
+  return {
+    find: async ({ id: collectionId }: Collection, id: string): Promise<RecordRow | undefined> =>
+      (await findRecords(prisma, collectionId, "id", [id]))[0],
+
+    async count(collection: Collection, conditions: Condition[]): Promise<number> {
+      const { narrowing } = await planFor(collection, conditions, undefined);
+      return countUpTo(Number.MAX_SAFE_INTEGER, demandsOf(collection, conditions, narrowing));
+    },
+
+    /** In an order that has an index, a cursor is the last record's place in it. In any other it is an offset. */
+    async list(collection: Collection, conditions: Condition[], page: RecordPage): Promise<Page<RecordRow>> {
+      const { limit, cursor, sort = "id", maxBytes } = page;
+      const [field, direction, beyond] = sort.startsWith("-") ? [sort.slice(1), "DESC", "<"] : [sort, "ASC", ">"];
+      const order = indexedOrderOf(field, collection.settings.unique);
+      if (cursor !== undefined && !(order ? /^[\da-f-]+$/ : /^\d{1,15}$/).test(cursor))
+        throw new ApiError(400, "BAD_REQUEST", "The cursor is not one that a page in this order gave.");
+      const offset = cursor === undefined ? page.offset : order ? 0 : Number(cursor);
+
+      const { narrowing, walksOrder } = await planFor(collection, conditions, order);
+      const place = order && walksOrder ? raw(`"${order}"`) : unindexed(order ?? "id");
+      const after = order && cursor !== undefined ? [sql`${place} ${raw(beyond)} ${cursor}`] : [];
+      const sorted = [...(order ? [] : [factColumn(dialect, field)]), place].map((by) => sql`${by} ${raw(direction)}`);
+      const places = await prisma.$queryRaw<{ id: string; key: string; size: number | bigint }[]>`
+        SELECT "id", "key", "size" FROM "StoredRecord" WHERE ${demandsOf(collection, conditions, [...narrowing, ...after])}
+        ORDER BY ${join(sorted)} ${raw(`LIMIT ${limit + 1} OFFSET ${offset}`)}`;
+
+      const { data, nextCursor } = pageOf(places, limit, (last) => (order ? last[order] : `${offset + limit}`));
+      if (data.reduce((sum, { size }) => sum + Number(size), 0) > maxBytes) {
+        const message = `These records are larger than the limit of ${formatBytes(maxBytes)}. Ask for fewer at a time.`;
+        throw new ApiError(413, "TOO_LARGE", message);
+      }
+      const rows = await findRecords(
+        prisma,
+        collection.id,
+        "id",
+        data.map(({ id }) => id),
+      );
+      const byId = new Map(rows.map((row) => [row.id, row]));
+      return { data: data.flatMap(({ id }) => byId.get(id) ?? []), nextCursor };
+    },
+
+    /** All of `work` or none of it is stored. Writers of one collection take turns, on every machine. */
+    change: <Result>({ id, name }: Collection, work: (held: HeldCollection) => Promise<Result>): Promise<Result> =>
+      transaction(async (db) => {
+        const [locked] = await db.$queryRaw<{ text: string }[]>`
+          UPDATE "Resource" SET "revision" = "revision" WHERE "id" = ${id} RETURNING "text"`;
+        if (!locked) throw new ApiError(404, "NOT_FOUND", absenceOf("collection", name));
+        return work({
+          settings: parseStored(locked.text),
+          find: (by, values) => findRecords(db, id, by, values),
+          put: (records) => putRecords(db, id, records),
+          delete: (recordId) => db.storedRecord.deleteMany({ where: { collectionId: id, id: recordId } }),
+        });
+      }),
+  };
+}

@@ -1,0 +1,100 @@
+import { randomUUID } from "node:crypto";
+import { LRUCache } from "lru-cache";
+import { jsonEqual } from "@/lib/flow/json";
+import { stringifyJson } from "@/lib/flow/json-text";
+import type { Catalog, Content, Resource, ResourceKind } from "../project/resource";
+import type { Connection } from "./connect";
+import type { Resource as Row } from "./generated/client";
+import { rekeyRecords } from "./record-writer";
+import { parseStored } from "./stored-json";
+
+const TOPIC = "resources";
+const PROJECTS_KEPT = 1000;
+
+const toResource = <Kind extends ResourceKind>({ text, ...row }: Row) =>
+  ({ ...row, settings: parseStored(text) }) as Resource<Kind>;
+
+const columnsOf = ({ name, settings, sealed = null }: Content<ResourceKind>) => ({
+  name,
+  sealed,
+  text: stringifyJson(settings),
+  updatedAt: new Date(),
+});
+
+const uniqueOf = ({ settings }: Content<ResourceKind>) => ("unique" in settings ? settings.unique : []);
+
+export function createResourceStore({ prisma, write, transaction, changes }: Connection) {
+  const catalogs = new LRUCache<string, Promise<Catalog>>({ max: PROJECTS_KEPT });
+  changes.on(TOPIC, (projectId) => void (projectId === undefined ? catalogs.clear() : catalogs.delete(projectId)));
+
+  async function readCatalog(projectId: string): Promise<Catalog> {
+    const catalog = {
+      secret: new Map(),
+      connection: new Map(),
+      collection: new Map(),
+      script: new Map(),
+      tool: new Map(),
+    };
+    for (const row of await prisma.resource.findMany({ where: { projectId } }))
+      catalog[row.kind as ResourceKind].set(row.handle, toResource(row));
+    return catalog;
+  }
+
+  const announcing = <Result>(projectId: string, work: Promise<Result>) =>
+    work.finally(() => changes.announce(TOPIC, projectId));
+
+  return {
+    /** Held in memory until something in it changes, so a run pays no query for it. */
+    catalog(projectId: string): Promise<Catalog> {
+      const held = catalogs.get(projectId);
+      if (held) return held;
+      const reading = readCatalog(projectId);
+      catalogs.set(projectId, reading);
+      reading.catch(() => catalogs.delete(projectId));
+      return reading;
+    },
+
+    /** Of all projects. */
+    allSealed: async (): Promise<Resource[]> =>
+      (await prisma.resource.findMany({ where: { sealed: { not: null } } })).map(toResource),
+
+    /** `null` when the name is taken. */
+    async create<Kind extends ResourceKind>(projectId: string, kind: Kind, content: Content<Kind>) {
+      const id = randomUUID();
+      const columns = columnsOf(content);
+      const handle = kind === "script" ? id : content.name;
+      const data = { ...columns, id, projectId, kind, handle, revision: 1, createdAt: columns.updatedAt };
+      try {
+        return toResource<Kind>(
+          await announcing(
+            projectId,
+            write((db) => db.resource.create({ data })),
+          ),
+        );
+      } catch (error) {
+        if ((error as { code?: string }).code === "P2002") return null;
+        throw error;
+      }
+    },
+
+    /** `null` when it has changed since `old` was read. */
+    update: <Kind extends ResourceKind>(old: Resource<Kind>, content: Content<Kind>): Promise<Resource<Kind> | null> =>
+      announcing(
+        old.projectId,
+        transaction(async (db) => {
+          const { id, revision } = old;
+          const data = { ...columnsOf(content), revision: revision + 1 };
+          const { count } = await db.resource.updateMany({ where: { id, revision }, data });
+          if (count === 0) return null;
+          if (!jsonEqual(uniqueOf(old), uniqueOf(content))) await rekeyRecords(db, id, uniqueOf(content));
+          return toResource<Kind>({ ...old, ...data });
+        }),
+      ),
+
+    delete: ({ id, projectId }: Resource) =>
+      announcing(
+        projectId,
+        write((db) => db.resource.deleteMany({ where: { id } })),
+      ),
+  };
+}
