@@ -66,6 +66,8 @@ const importBlocks = [...folders].sort().map((folder) => {
 
 export default defineConfig(
   includeIgnoreFile(`${import.meta.dirname}/.gitignore`),
+  // A flow's scripts, which see names that no linter knows.
+  { ignores: ["e2e/compatibility/format-1"] },
   js.configs.recommended,
   tseslint.configs.strict,
   {

@@ -3,6 +3,8 @@ import { findChromium } from "./bin/setup/browser.mjs";
 
 export default defineConfig({
   testDir: "e2e",
+  // `npm run test:package` sets this.
+  testIgnore: process.env.RUNNEL_E2E_INSTALL ? [] : ["installed.spec.ts"],
   // A browser, a server and its runners already keep two processors busy.
   workers: 1,
   forbidOnly: Boolean(process.env.CI),

@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { ensureChromium } from "./setup/browser.mjs";
 import { isForCheckout, setUp } from "./setup/index.mjs";
+import { withPackedInstall } from "./setup/packed.mjs";
 import { root, run, runPackage } from "./setup/shell.mjs";
 
 Object.assign(process.env, { NEXT_TELEMETRY_DISABLED: "1", CHECKPOINT_DISABLE: "1", PRISMA_HIDE_UPDATE_MESSAGE: "1" });
@@ -45,6 +46,16 @@ const tasks = {
     await setUp();
     await ensureChromium();
     await runPackage("@playwright/test", ["test", ...args], { command: "playwright" });
+  },
+  async "test:package"() {
+    await setUp(() => true);
+    await ensureChromium();
+    await withPackedInstall((folder) =>
+      runPackage("@playwright/test", ["test", "installed.spec", ...args], {
+        command: "playwright",
+        env: { ...process.env, RUNNEL_E2E_INSTALL: folder },
+      }),
+    );
   },
   async bench() {
     await setUp();

@@ -1,10 +1,11 @@
 import { run } from "./shell.mjs";
 
 // An npm that started this hands down its options, and these two would install elsewhere or not at all.
-const npm = (...args) =>
+export const npm = (args, options) =>
   run("npm", [...args, "--global=false", "--dry-run=false"], {
     shell: process.platform === "win32",
     env: { ...process.env, RUNNEL_SETTING_UP: "1" },
+    ...options,
   });
 
 export const packages = {
@@ -14,9 +15,9 @@ export const packages = {
   outputs: ["node_modules/.package-lock.json"],
   async run() {
     // Unlike `npm ci`, this keeps what is already installed. It follows the lock file and leaves it alone.
-    await npm("install", "--no-save", "--include=dev", "--no-audit", "--no-fund");
+    await npm(["install", "--no-save", "--include=dev", "--no-audit", "--no-fund"]);
     // SQLite's add-on loads only in the version of Node.js that it was built for.
     const loadSqlite = ["--eval", "new (require('better-sqlite3'))()"];
-    await run(process.execPath, loadSqlite, { stdio: "ignore" }).catch(() => npm("rebuild", "better-sqlite3"));
+    await run(process.execPath, loadSqlite, { stdio: "ignore" }).catch(() => npm(["rebuild", "better-sqlite3"]));
   },
 };

@@ -5,18 +5,14 @@ import { promisify } from "node:util";
 import { transformSync } from "esbuild";
 import { expect, test } from "vitest";
 import { PACKAGE_ROOT } from "@/lib/server/installation";
+import { examplesIn } from "@/lib/server/testing/manual";
+import { TEST_TOKEN } from "@/lib/server/testing/people";
 import { ownFolder, sharedServer } from "@/lib/server/testing/use-server";
 
-const RUNNEL_TOKEN = "the-token-of-the-manual";
-const server = sharedServer({ RUNNEL_ADMIN_TOKEN: RUNNEL_TOKEN });
-
-function examples(page, language) {
-  const text = readFileSync(join(PACKAGE_ROOT, "docs", page), "utf8");
-  return [...text.matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, "gms"))].map(([, code]) => code).join("");
-}
+const server = sharedServer();
 
 async function run(cwd, command, ...args) {
-  const env = { PATH: process.env.PATH, RUNNEL_URL: server.url, RUNNEL_TOKEN };
+  const env = { PATH: process.env.PATH, RUNNEL_URL: server.url, RUNNEL_TOKEN: TEST_TOKEN };
   return (await promisify(execFile)(command, args, { cwd, env })).stdout;
 }
 
@@ -24,7 +20,7 @@ test.skipIf(process.platform === "win32")("each command in the manual prints wha
   const folder = ownFolder();
   cpSync(join(PACKAGE_ROOT, "examples"), join(folder, "examples"), { recursive: true });
   const define = `exec 2>&1; runnel() { "${process.execPath}" "${PACKAGE_ROOT}/bin/runnel.mjs" "$@"; }`;
-  const [, ...commands] = examples("cli.md", "console").split(/^\$ /m);
+  const [, ...commands] = examplesIn("cli.md", "console").split(/^\$ /m);
   expect(commands.length).toBeGreaterThan(5);
   for (const [command, ...lines] of commands.map((text) => text.split("\n"))) {
     const printed = await run(folder, "sh", "-c", `${define}; ${command}`);
@@ -36,7 +32,7 @@ test("the SDK's examples print what their comments say", async () => {
   const folder = ownFolder();
   mkdirSync(join(folder, "node_modules"));
   symlinkSync(PACKAGE_ROOT, join(folder, "node_modules/runnel"), "junction");
-  const program = examples("sdk.md", "ts");
+  const program = examplesIn("sdk.md", "ts");
   writeFileSync(join(folder, "examples.mjs"), transformSync(program, { loader: "ts" }).code);
   const expected = [...program.matchAll(/console\.log\(.*; \/\/ (.*\n)/g)].map(([, line]) => line);
   expect(expected.length).toBeGreaterThan(3);

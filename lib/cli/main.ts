@@ -86,6 +86,7 @@ program
   .description("save flow files on a server, as drafts")
   .argument("<flows...>", "flow files, or folders of them")
   .option("--publish", "publish them too")
+  .option("--skip-tests", "with --publish, do not run their tests first")
   .option("--server <url>", SERVER_HELP)
   .option("--force", "replace drafts that have changed on the server")
   .action(async (paths: string[], flags: PushFlags) => (await import("./push")).push(paths, flags));

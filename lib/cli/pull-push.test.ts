@@ -3,17 +3,17 @@ import { join } from "node:path";
 import { beforeEach, expect, test, vi } from "vitest";
 import { spawnRunnel } from "@/lib/server/testing/cli-process";
 import { manual, step } from "@/lib/server/testing/flows";
+import { TEST_TOKEN } from "@/lib/server/testing/people";
 import { ownFolder, ownServer, sharedServer } from "@/lib/server/testing/use-server";
 import { pull } from "./pull";
 import { push } from "./push";
 import { validate } from "./validate";
 
-const RUNNEL_ADMIN_TOKEN = "the-token-of-these-tests";
-const server = sharedServer({ RUNNEL_ADMIN_TOKEN });
+const server = sharedServer();
 
 beforeEach(() => {
   vi.stubEnv("RUNNEL_URL", `${server.url}/flows/copied-from-the-editor`);
-  vi.stubEnv("RUNNEL_TOKEN", `${RUNNEL_ADMIN_TOKEN}\r`);
+  vi.stubEnv("RUNNEL_TOKEN", `${TEST_TOKEN}\r`);
   return () => void vi.unstubAllEnvs();
 });
 
@@ -90,7 +90,7 @@ test("files that were only saved again are no change, and are published once", a
 });
 
 test("one folder serves two servers", async () => {
-  const [flow, other] = [await pulled("first"), await ownServer({ RUNNEL_ADMIN_TOKEN })];
+  const [flow, other] = [await pulled("first"), await ownServer()];
   expect(await flow.push({ server: other.url })).toContain("was created");
   flow.editHere("second");
   expect(await flow.push({ server: other.url })).toContain("was saved");

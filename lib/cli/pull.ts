@@ -23,11 +23,10 @@ async function listFlows(client: Client, cursor?: string): Promise<FlowSummary[]
   return nextCursor ? [...data, ...(await listFlows(client, nextCursor))] : data;
 }
 
+const asTyped = (name: string) => name.normalize("NFKC").trim().toLowerCase();
+
 function chooseFlow(flows: FlowSummary[], wanted: string): FlowSummary {
-  const text = wanted.trim().toLowerCase();
-  const [found, ...others] = flows.filter(({ id, name }) =>
-    [id, name.trim()].some((one) => one.toLowerCase() === text),
-  );
+  const [found, ...others] = flows.filter(({ id, name }) => [id, name].map(asTyped).includes(asTyped(wanted)));
   if (!found) throw new UsageError(`The project has no flow with the name or id "${wanted}".`);
   if (others.length === 0) return found;
   const ids = [found, ...others].map(({ id }) => id).join(", ");

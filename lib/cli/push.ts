@@ -11,6 +11,7 @@ export interface PushFlags {
   server?: string;
   force?: boolean;
   publish?: boolean;
+  skipTests?: boolean;
 }
 
 interface Local {
@@ -74,7 +75,7 @@ async function pushOne(client: Client, local: Local, flags: PushFlags): Promise<
   if (!flags.publish) return printProblems(file, validateFlow(flow), console.error);
   if (published && !hasUnpublishedChanges && waiting.length === 0)
     return console.log(`${file}: It is already published, as version ${published.version}.`);
-  const { version, webhookPath } = await client.flows.publish(id, { revision });
+  const { version, webhookPath } = await client.flows.publish(id, { revision, skipTests: flags.skipTests });
   console.log(`${file}: It is published, as version ${version}${webhookPath ? ` at ${webhookPath}` : ""}.`);
 }
 

@@ -53,7 +53,8 @@ export function createJsonSchemas() {
       override({ jsonSchema }) {
         // A later version may add fields to an answer.
         if (io === "output" && jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
-        if (jsonSchema.format) delete jsonSchema.pattern;
+        // Few validators know Unicode's properties, and a format says more than its pattern does.
+        if (jsonSchema.format || /\\p\{/i.test(jsonSchema.pattern ?? "")) delete jsonSchema.pattern;
         if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
         if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
       },

@@ -5,11 +5,15 @@ import { PACKAGE_ROOT } from "../installation";
 import type { Environment } from "../settings";
 import { TEST_TOKEN } from "./people";
 
+// A folder in which Runnel has been installed, to test that in place of the checkout.
+const { RUNNEL_E2E_INSTALL } = process.env;
+const TESTED_PACKAGE = RUNNEL_E2E_INSTALL ? join(RUNNEL_E2E_INSTALL, "node_modules/runnel") : PACKAGE_ROOT;
+
 /** The built `runnel` command, untouched by the settings of whoever runs the tests. */
 export function spawnRunnel(args: string[], environment: Environment = {}, cwd?: string) {
   const inherited = Object.entries(process.env).filter(([name]) => !/^(RUNNEL_|PORT$|DATABASE_URL$)/.test(name));
   const env = { ...Object.fromEntries(inherited), ...environment } as NodeJS.ProcessEnv;
-  const child = spawn(process.execPath, [join(PACKAGE_ROOT, "bin/runnel.mjs"), ...args], { env, cwd });
+  const child = spawn(process.execPath, [join(TESTED_PACKAGE, "bin/runnel.mjs"), ...args], { env, cwd });
   const printed = { stdout: "", stderr: "" };
   child.stdout.setEncoding("utf8").on("data", (text) => (printed.stdout += text));
   child.stderr.setEncoding("utf8").on("data", (text) => (printed.stderr += text));

@@ -1,0 +1,1 @@
+result = item.price * item.qty;
