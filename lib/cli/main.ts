@@ -7,6 +7,7 @@ import { EXIT, UsageError } from "./exit";
 import type { PullFlags } from "./pull";
 import type { PushFlags } from "./push";
 import type { RunFlags } from "./run";
+import type { ServeFlags } from "./serve";
 import type { ValidateFlags } from "./validate";
 
 // Each command is imported when it is chosen, so none pays for another's packages.
@@ -20,7 +21,24 @@ program
   .command("serve")
   .description("start the editor, the API and the triggers")
   .option("--dev", "rebuild the editor as its source changes")
-  .action(async (flags: { dev?: boolean }) => (await import("./serve")).serve(flags));
+  .option("--no-worker", "with PostgreSQL, leave all runs to other processes")
+  .action(async (flags: ServeFlags) => (await import("./serve")).serve(flags));
+
+program
+  .command("worker")
+  .description("carry out runs from the queue in PostgreSQL")
+  .action(async () => (await import("./worker")).worker());
+
+program
+  .command("backup")
+  .description("copy the database and its key, while the server runs or not")
+  .argument("<folder>", "a new or empty folder")
+  .action(async (folder: string) => (await import("./database")).backup(folder));
+
+program
+  .command("move-to-postgres")
+  .description("copy the data folder's SQLite database into the empty one at DATABASE_URL")
+  .action(async () => (await import("./database")).moveToPostgres());
 
 program
   .command("run")

@@ -8,7 +8,7 @@ import { UsageError } from "./exit";
 export async function resetPassword(typed: string): Promise<void> {
   const email = typed.trim().toLowerCase();
   const password = randomBytes(10).toString("hex");
-  const db = await openDatabase(readSettings(process.env).dataDir);
+  const db = await openDatabase(readSettings(process.env), { besideServer: true });
   try {
     if (!(await db.accounts.setPassword(email, await hashPassword(password)))) {
       const emails = await db.accounts.emails();

@@ -14,6 +14,8 @@ export interface Frame {
   /** The pass of each loop around the graph. */
   passes: readonly number[];
   records: StepRecords;
+  /** What its steps' places in the run's journal begin with. */
+  trail?: string;
 }
 
 // Keys such as `constructor` are valid, so only own fields count.

@@ -41,6 +41,16 @@ export interface RunObserver {
   stepFinished?(place: StepPlace, record: StepRecord): void | Promise<void>;
 }
 
+/** Lets a run go on after its process has died. A place names a step, and the try and pass of each loop around it. */
+export interface RunJournal {
+  /** How long the run had already been going. */
+  elapsedMs: number;
+  /** A step that has a record does not run again. */
+  find(place: string): StepRecord | undefined;
+  /** The step counts as finished once a returned promise resolves. It must not reject. */
+  add(place: string, record: StepRecord, isPure: boolean): Promise<unknown> | undefined;
+}
+
 export interface RunOptions {
   /** From `loadFlow`, and free of the problems that `assertRunnable` refuses. */
   flow: Flow;
@@ -63,4 +73,5 @@ export interface RunOptions {
   host: Host;
   signal?: AbortSignal;
   observer?: RunObserver;
+  journal?: RunJournal;
 }

@@ -4,6 +4,7 @@ import { MAX_RECORDED_BYTES, type Call, type RunResult, type StepRecord } from "
 import type { Step } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
 import { StepError, stepError } from "@/lib/flow/step-error";
+import { definitionOf } from "@/lib/steps";
 import type { PassStart, StepReport } from "@/lib/steps/define-step";
 import { outcomeOf, recordOf, scopeIn, type Frame } from "./frame";
 import type { RunOptions } from "./options";
@@ -72,13 +73,24 @@ export class GraphRunner {
     const { options } = this;
     const place = { key: step.key, passes: frame.passes };
     let record: StepRecord;
-    if (scope) {
-      const startedAtMs = Math.round((performance.now() - this.startedAtMs) * 1000) / 1000;
+    const { journal } = options;
+    const entry = (frame.trail ?? "") + step.key;
+    const earlier = journal?.find(entry);
+    if (earlier) record = earlier;
+    else if (scope) {
+      const startedAtMs = Math.round((performance.now() - this.startedAtMs + (journal?.elapsedMs ?? 0)) * 1000) / 1000;
       options.observer?.stepStarted?.(place, scope);
-      const runBody = (report: StepReport) => (start: PassStart, passSignal: AbortSignal) =>
-        this.runPass(passFrame(frame, step, scope, start, {}), start, report, passSignal);
+      let tries = 0;
+      const runBody = (report: StepReport) => {
+        const trail = `${entry}.${tries++}.`;
+        return (start: PassStart, passSignal: AbortSignal) => {
+          const pass = { ...passFrame(frame, step, scope, start, {}), trail: `${trail}${start.index}/` };
+          return this.runPass(pass, start, report, passSignal);
+        };
+      };
       record = { ...(await runStep({ options, frame, step, scope, signal, runBody })), startedAtMs };
       if (record.calls) record.calls = this.withinLimit(record.calls);
+      if (record.status !== "cancelled") await journal?.add(entry, record, definitionOf(step).isPure ?? false);
     } else record = idleRecord("skipped");
     frame.records[step.key] = record;
     await options.observer?.stepFinished?.(place, record);

@@ -58,18 +58,24 @@ describe("stopping", () => {
     };
   }
 
-  test("after a crash, runs that were going are failed and webhooks answer again", async () => {
+  test("after a crash, a run whose caller was waiting is failed and webhooks answer again", async () => {
     const [server, gate] = [await serveInAProcess(), await ownGate()];
     const { webhookPath } = await server.api.flows.publish((await server.api.flows.create(webhook())).id);
-    const { id } = await server.api.runs.start({ flow: manual(get(gate.url)), ctx: { input: 7 }, wait: false });
+    const dropped = expect(server.api.runs.start({ flow: manual(get(gate.url)), ctx: { input: 7 } })).rejects.toThrow();
+    const listed = async () => (await server.api.runs.list()).data;
+    await expect.poll(listed, PATIENTLY).toHaveLength(1);
+    const [{ id }] = await listed();
     await server.stop("SIGKILL");
+    await dropped;
 
     const { api, url } = await server.restart();
-    expect(await api.runs.get(id)).toMatchObject({
-      status: "failed",
-      error: { reason: "unavailable" },
-      ctx: { input: 7 },
-    });
+    await expect
+      .poll(() => api.runs.get(id), PATIENTLY)
+      .toMatchObject({
+        status: "failed",
+        error: { reason: "unavailable" },
+        ctx: { input: 7 },
+      });
     expect((await fetch(url + webhookPath, { method: "POST" })).status).toBe(200);
   });
 

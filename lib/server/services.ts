@@ -1,16 +1,20 @@
+import type { RunSummary } from "@/lib/sdk";
 import { createAccess, type Access } from "./auth/access";
 import { createSessions, type Sessions } from "./auth/sessions";
 import { openDatabase, type Changes, type Database } from "./db";
 import { createExecutor, type Executor } from "./executor";
 import { createPublisher, type Publisher } from "./flows/publisher";
 import { createIntegrations, type Integrations } from "./integrations";
+import { startTriggers } from "./flows/triggers";
+import { configureLog, logRunEnd } from "./log";
+import type { Metrics } from "./metrics";
 import { createProjects } from "./project/run-project";
-import { SERVER_STOPPED } from "./runs/active-run";
+import { createSoleDispatcher } from "./runs/dispatcher";
 import { startPruning } from "./runs/retention";
 import { createRunService, type RunService } from "./runs/run-service";
 import { createSchedules } from "./schedules/schedules";
 import { openVault, type Vault } from "./secrets/vault";
-import type { Settings } from "./settings";
+import { secretsOf, type Settings } from "./settings";
 import { createDeduper, type Deduper } from "./webhooks/dedupe";
 import { createWebhooks, type Webhooks } from "./webhooks/webhooks";
 
@@ -28,29 +32,38 @@ export interface Services {
   webhooks: Webhooks;
   startOnce: Deduper;
   publisher: Publisher;
+  metrics?: Metrics;
   /** Stops triggers and lets runs end. The database stays open, for the answers that are still to be sent. */
   drain(): Promise<void>;
   close(): Promise<void>;
 }
 
 export async function startServices(settings: Settings): Promise<Services> {
-  const db = await openDatabase(settings.dataDir);
-  await db.runs.failUnfinished(SERVER_STOPPED);
+  configureLog(settings.logLevel, secretsOf(settings));
+  const db = await openDatabase(settings);
   const vault = await openVault(db, settings).catch(async (error: unknown) => {
     await db.close();
     throw error;
   });
   const access = await createAccess(db, settings);
   const integrations = createIntegrations(db, settings);
-  const executor = createExecutor(settings, {
-    machines: { recordUsage: db.usage.add },
-    enterProject: createProjects(db, vault, access),
-  });
-  const runs = createRunService(db, executor, settings);
+  const executor = createExecutor(settings, { machines: { recordUsage: db.usage.add }, enterProject: createProjects(db, vault, access) });
+  const onEnd = (summary: RunSummary): void => {
+    logRunEnd(summary);
+    metrics?.countRun(summary);
+  };
+  const parts = { db, access, executor, settings, onEnd };
+  const dispatcher = db.bus
+    ? (await import("./queue/dispatcher")).createQueueDispatcher(db.bus, parts)
+    : createSoleDispatcher(parts);
+  const metrics = settings.metricsToken ? (await import("./metrics")).createMetrics(dispatcher) : undefined;
+  const runs = createRunService(db, dispatcher, settings);
   const webhooks = createWebhooks();
+  if (db.bus) await (await import("./queue/captures")).shareCaptures(db.bus, webhooks);
   const schedules = createSchedules(db, runs, access);
-  const publisher = createPublisher(db, webhooks, schedules);
-  await publisher.activateAll();
+  const publisher = createPublisher(db, webhooks);
+  await dispatcher.open();
+  await startTriggers(db, webhooks, schedules);
   const stopPruning = startPruning(db, access);
   return {
     settings,
@@ -65,6 +78,7 @@ export async function startServices(settings: Settings): Promise<Services> {
     webhooks,
     startOnce: createDeduper(db),
     publisher,
+    metrics,
     async drain() {
       schedules.stop();
       await Promise.all([runs.drain(settings.shutdownMs), stopPruning()]);

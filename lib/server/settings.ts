@@ -1,7 +1,9 @@
 import { availableParallelism, totalmem } from "node:os";
 import { join, resolve } from "node:path";
+import { unescape } from "node:querystring";
 import { z } from "zod";
 import { DEFAULT_SIZE_LIMITS as DEFAULTS, MEGABYTE } from "@/lib/flow/limits";
+import { LOG_LEVELS } from "./log";
 import { StartupError } from "./startup-error";
 
 function whole(min: number, max: number) {
@@ -34,6 +36,11 @@ const DEFAULT_MAX_CONTAINERS = Math.max(2, Math.min(4 * availableParallelism(), 
 
 const ORIGIN = "an address with no path, such as https://flows.example.com";
 
+const POSTGRES_URL =
+  "an address such as postgresql://user:password@host/runnel, with any special character of the password percent-encoded";
+/** Their values are never shown. */
+const SECRET_NAMES = /_(TOKEN|KEY)$|^DATABASE_URL$/;
+
 export const environmentSchema = z.object({
   PORT: whole(0, 65535).default(3000),
   RUNNEL_HOST: z.string().default("127.0.0.1"),
@@ -46,7 +53,19 @@ export const environmentSchema = z.object({
   RUNNEL_DATA_DIR: z.string().default(".runnel"),
   RUNNEL_KEY_LOST: z.stringbool("true or false").default(false),
   RUNNEL_ADMIN_TOKEN: z.string().optional(),
-  RUNNEL_SECRET_KEY: z.string().optional(),
+  DATABASE_URL: z
+    .string()
+    // An address with a user and no host names a Unix socket.
+    .refine((url) => /^postgres(ql)?:\/\//i.test(url) && URL.canParse(url.replace("@/", "@host/")), POSTGRES_URL)
+    .optional(),
+  RUNNEL_SECRET_KEY: z.string().min(32, "at least 32 characters long, as from `openssl rand -base64 32`").optional(),
+  RUNNEL_METRICS_TOKEN: z.string().optional(),
+  RUNNEL_LOG_LEVEL: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(LOG_LEVELS, `one of ${LOG_LEVELS.join(", ")}`))
+    .default("info"),
+  RUNNEL_TAKEOVER_SECONDS: whole(2, 3600).default(30),
   RUNNEL_ALLOW_PRIVATE_HOSTS: hostList,
   DAYTONA_API_KEY: z.string().optional(),
   DAYTONA_API_URL: z
@@ -82,7 +101,8 @@ export function readSettings(environment: Environment) {
   const { data: env, error } = environmentSchema.safeParse(Object.fromEntries(trimmed));
   if (!env) {
     const name = String(error.issues[0]?.path[0]);
-    throw new StartupError(`${name} is "${environment[name]}", but it must be ${error.issues[0]?.message}.`);
+    const given = SECRET_NAMES.test(name) ? "" : ` is "${environment[name]}", but it`;
+    throw new StartupError(`${name}${given} must be ${error.issues[0]?.message}.`);
   }
   const dataDir = resolve(env.RUNNEL_DATA_DIR);
   return {
@@ -101,6 +121,13 @@ export function readSettings(environment: Environment) {
     },
     isKeyLost: env.RUNNEL_KEY_LOST,
     adminToken: env.RUNNEL_ADMIN_TOKEN,
+    databaseUrl: env.DATABASE_URL,
+    /** With PostgreSQL, a process may only answer requests, or only carry out runs. */
+    isServer: true,
+    isWorker: true,
+    takeoverMs: env.RUNNEL_TAKEOVER_SECONDS * 1000,
+    metricsToken: env.RUNNEL_METRICS_TOKEN,
+    logLevel: env.RUNNEL_LOG_LEVEL,
     secretKey: env.RUNNEL_SECRET_KEY,
     allowPrivateHosts: env.RUNNEL_ALLOW_PRIVATE_HOSTS,
     maxRunners: env.RUNNEL_MAX_RUNNERS,
@@ -133,3 +160,11 @@ export function readSettings(environment: Environment) {
 }
 
 export type Settings = ReturnType<typeof readSettings>;
+
+/** What no log or message may show. A very short value would hide ordinary words, and is no secret anyway. */
+export function secretsOf({ adminToken, secretKey, metricsToken, databaseUrl = "" }: Settings): string[] {
+  const password = /^\w+:\/\/[^:/]*:(.+)@/.exec(databaseUrl)?.[1] ?? "";
+  return [adminToken, secretKey, metricsToken, databaseUrl, password, unescape(password)].flatMap((secret = "") =>
+    secret.length >= 8 ? secret : [],
+  );
+}

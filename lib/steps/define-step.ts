@@ -70,6 +70,8 @@ export interface StepDefinition<Config = unknown> {
   oversized?(config: Config, limits: SizeLimits): string | undefined;
   /** Its templates may name `secrets`. */
   readsSecrets?: boolean;
+  /** It touches nothing outside and always gives the same result, so a run need not wait for it to be recorded. */
+  isPure?: boolean;
   /** What happens on failure when the step does not say. `stop` unless given. */
   defaultAction?(config: Config): "stop" | "continue";
   /** The state keys that the step writes. */

@@ -2,19 +2,18 @@ import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { Hono, type Context } from "hono";
 import { lazy } from "@/lib/flow/lazy";
-import { messageOf } from "@/lib/flow/step-error";
 import { ApiError } from "@/lib/sdk";
 import { createHostCheck } from "../http/guards";
 import type { Pages } from "../http/pages";
 import { errorReply, INERT_HEADERS, jsonReply, methodNotAllowed, send } from "../http/reply";
 import { createSandboxFiles } from "../http/sandbox-files";
 import { signInRedirect } from "../http/sign-in-redirect";
-import { VERSION } from "../installation";
 import type { Services } from "../services";
 import { answerWebhook } from "../webhooks/answer-webhook";
 import { createAccountRoutes } from "./account-routes";
 import { callRoute } from "./call-route";
 import { openApiDocument } from "./openapi";
+import { answerHealth, answerMetrics } from "./monitoring";
 import { ROUTES } from "./routes";
 
 type Call = Context<{ Bindings: HttpBindings }>;
@@ -39,16 +38,11 @@ export function createRequestListener(services: Services, pages?: Pages) {
     return RESPONSE_ALREADY_SENT;
   };
 
-  async function health({ env }: Call) {
-    await services.executor.ready().catch((error: unknown) => {
-      throw new ApiError(503, "UNAVAILABLE", messageOf(error));
-    });
-    send(env.outgoing, jsonReply(200, { data: { status: "ok", version: VERSION } }, { "cache-control": "no-store" }));
-  }
-
   const apiDocument = lazy(() => jsonReply(200, openApiDocument(ROUTES), INERT_HEADERS));
   const openApi = ({ env }: Call) => send(env.outgoing, apiDocument());
 
+  const health = async ({ env }: Call) => send(env.outgoing, await answerHealth(services));
+  const metrics = async ({ env }: Call) => send(env.outgoing, await answerMetrics(services, env.incoming));
   const webhook = async ({ env, req }: Call) =>
     send(env.outgoing, await answerWebhook(env, new URL(req.url), services));
   const sandboxFiles = createSandboxFiles(services.settings.wheelsDir);
@@ -61,8 +55,10 @@ export function createRequestListener(services: Services, pages?: Pages) {
     return redirect ? send(call.env.outgoing, redirect) : pages.handle(call.env);
   }
 
-  app.all("/hooks/*", handler(webhook));
   app.get("/api/health", handler(health));
+  app.get("/metrics", handler(metrics));
+  if (!services.settings.isServer) app.all("*", handler(notFound));
+  app.all("/hooks/*", handler(webhook));
   app.get("/api/v1/openapi.json", handler(openApi));
   for (const route of createAccountRoutes(services)) {
     const answer = ({ env }: Call) => route.answer(env);

@@ -1,6 +1,6 @@
 import { ApiError, type Run, type RunDetail, type RunEvent } from "@/lib/sdk";
 import * as schemas from "@/lib/sdk/runs";
-import type { ActiveRun } from "../runs/active-run";
+import type { StartedRun } from "../runs/run-request";
 import { startTestRun } from "../runs/test-run";
 import { route } from "./route";
 
@@ -8,13 +8,13 @@ const DAY_MS = 86_400_000;
 
 const withoutSource = ({ flow, ctx, ...run }: RunDetail): Run => run;
 
-async function* follow(run: ActiveRun, signal: AbortSignal): AsyncGenerator<RunEvent> {
+async function* follow(run: StartedRun, signal: AbortSignal): AsyncGenerator<RunEvent> {
   await run.stored();
   yield { type: "run-started", run: run.summary };
-  yield* run.feed.follow(signal);
+  yield* run.follow(signal);
   if (signal.aborted) return;
   await run.finished;
-  yield { type: "run-finished", run: run.view(false) };
+  yield { type: "run-finished", run: await run.view(false) };
 }
 
 async function* recall(run: Run): AsyncGenerator<RunEvent> {
@@ -31,9 +31,9 @@ export const runRoutes = [
     body: schemas.startRunSchema,
     data: schemas.runSchema,
     async handle({ actor, body }, services) {
-      const run = await startTestRun(services, actor, body, !body.wait);
+      const run = await startTestRun(services, actor, body, { isAccepted: !body.wait });
       await (body.wait ? run.finished : run.stored());
-      return { data: run.view(body.passes), status: body.wait ? undefined : 202 };
+      return { data: await run.view(body.passes), status: body.wait ? undefined : 202 };
     },
   }),
   route({
@@ -43,7 +43,7 @@ export const runRoutes = [
     role: "editor",
     body: schemas.startRunSchema,
     async handle({ actor, body }, services) {
-      const run = await startTestRun(services, actor, body, true);
+      const run = await startTestRun(services, actor, body, { storeFirst: true });
       return { events: (signal) => follow(run, signal) };
     },
   }),
@@ -101,7 +101,7 @@ export const runRoutes = [
     summary: "Follow a run, as events",
     role: "viewer",
     async handle({ actor: { projectId }, params: { id } }, { runs }) {
-      const going = runs.going(projectId, id);
+      const going = await runs.going(projectId, id);
       if (going) return { events: (signal) => follow(going, signal) };
       const run = withoutSource(await runs.find(projectId, id, false));
       return { events: () => recall(run) };
@@ -114,8 +114,8 @@ export const runRoutes = [
     role: "editor",
     data: schemas.runSchema,
     async handle({ actor: { projectId }, params: { id } }, { runs }) {
-      const going = runs.going(projectId, id);
-      going?.cancel();
+      const going = await runs.going(projectId, id);
+      await going?.cancel();
       await going?.finished;
       return { data: withoutSource(await runs.find(projectId, id, false)) };
     },

@@ -1,12 +1,8 @@
-import { mkdirSync } from "node:fs";
-import { join } from "node:path";
-import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
-import pLimit from "p-limit";
-import { messageOf } from "@/lib/flow/step-error";
-import { StartupError } from "../startup-error";
-import { createChanges, type Changes } from "./changes";
-import { PrismaClient, type Prisma } from "./generated/client";
-import { migrate } from "./migrate";
+import pLimit, { type LimitFunction } from "p-limit";
+import type { Bus } from "../queue/bus";
+import type { Settings } from "../settings";
+import type { Changes } from "./changes";
+import type { Prisma, PrismaClient } from "./generated/client";
 
 export type Writer = Prisma.TransactionClient;
 
@@ -14,71 +10,43 @@ export interface Connection {
   /** For the raw SQL that must differ. */
   dialect: "sqlite" | "postgresql";
   changes: Changes;
+  /** Reaches the other processes, when the database can have any. */
+  bus?: Bus;
   /** For reading. */
   prisma: PrismaClient;
   /** One statement that changes data. */
   write<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result>;
   /** Several statements, all or none. */
   transaction<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result>;
+  /** No other work of this name goes on meanwhile, in any process. */
+  exclusively<Result>(name: string, work: () => Promise<Result>): Promise<Result>;
   close(): Promise<void>;
 }
 
+export type DatabaseSettings = Pick<Settings, "dataDir" | "databaseUrl" | "secretKey" | "takeoverMs">;
+
+export interface ConnectOptions {
+  /** For a command that may run while a server does. It takes no lock on the data folder. */
+  besideServer?: boolean;
+}
+
 // Storing a run with a very long loop is one transaction. This only catches a hang.
-const TRANSACTION_LIMIT_MS = 300_000;
+export const TRANSACTION_LIMIT_MS = 300_000;
 
-/** A second server would take this one's runs for crashed ones. The system frees the lock when its holder dies. */
-async function lockFolder(dataDir: string) {
-  const lock = await new PrismaBetterSqlite3({ url: join(dataDir, "server.lock"), timeout: 1000 }).connect();
-  try {
-    await lock.executeScript("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
-    return lock;
-  } catch (error) {
-    await lock.dispose();
-    if (!/locked|timeout/i.test(messageOf(error))) throw error;
-    throw new StartupError(
-      `Another Runnel server is using ${dataDir}: stop it, or set RUNNEL_DATA_DIR to another folder.`,
-    );
-  }
+/** `exclusively`, for the work of one process. */
+export function createTurns(): Connection["exclusively"] {
+  const lines = new Map<string, LimitFunction>();
+  return (name, work) => {
+    const inTurn = lines.get(name) ?? pLimit(1);
+    lines.set(name, inTurn);
+    return inTurn(work);
+  };
 }
 
-async function openFile(file: string): Promise<PrismaClient> {
-  const adapter = new PrismaBetterSqlite3({ url: file });
-  const setUp = await adapter.connect();
-  try {
-    await setUp.executeScript("PRAGMA journal_mode = WAL");
-    await migrate(setUp, file);
-  } finally {
-    await setUp.dispose();
-  }
-  const prisma = new PrismaClient({ adapter });
-  // With WAL this survives any crash of the process, and spares each commit a wait for the disk.
-  await prisma.$queryRaw`PRAGMA synchronous = NORMAL`;
-  return prisma;
-}
-
-/** Opens the data folder's database, creating and migrating it as needed. Throws `StartupError`. */
-export async function connect(dataDir: string): Promise<Connection> {
-  const file = join(dataDir, "runnel.db");
-  let lock: Awaited<ReturnType<typeof lockFolder>> | undefined;
-  try {
-    mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-    lock = await lockFolder(dataDir);
-    const prisma = await openFile(file);
-    // All queries share one connection, so a write made during another's transaction would be rolled back with it.
-    const inTurn = pLimit(1);
-    return {
-      dialect: "sqlite",
-      changes: createChanges().changes,
-      prisma,
-      write: (work) => inTurn(() => work(prisma)),
-      transaction: (work) => inTurn(() => prisma.$transaction(work, { timeout: TRANSACTION_LIMIT_MS })),
-      close: () => inTurn(() => prisma.$disconnect()).finally(() => lock?.dispose()),
-    };
-  } catch (error) {
-    await lock?.dispose();
-    if (error instanceof StartupError) throw error;
-    throw new StartupError(
-      `The database ${file} cannot be opened (${messageOf(error)}): set RUNNEL_DATA_DIR to a writable folder, or restore the file from a backup.`,
-    );
-  }
+/** Opens the database, creating and migrating it as needed. Only its own driver is loaded. Throws `StartupError`. */
+export async function connect(settings: DatabaseSettings, options: ConnectOptions = {}): Promise<Connection> {
+  const { databaseUrl, dataDir } = settings;
+  return databaseUrl
+    ? (await import("./postgresql")).connectPostgresql(databaseUrl, settings)
+    : (await import("./sqlite")).connectSqlite(dataDir, options);
 }

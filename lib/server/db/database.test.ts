@@ -8,7 +8,7 @@ import { Prisma } from "./generated/client";
 
 async function ownDatabase() {
   const dataDir = ownFolder();
-  const db = await openDatabase(dataDir);
+  const db = await openDatabase({ dataDir });
   onTestFinished(db.close);
   return { db, dataDir };
 }

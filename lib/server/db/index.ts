@@ -1,9 +1,10 @@
 import { DEFAULT_PROJECT_ID } from "../auth/actor";
 import { createAccountStore } from "./account-store";
-import { connect } from "./connect";
+import { connect, type ConnectOptions, type DatabaseSettings } from "./connect";
 import { createInvitationStore, createTokenStore } from "./credential-store";
 import { createFlowStore } from "./flow-store";
 import { createIntegrationStore } from "./integration-store";
+import { createPendingStore } from "./pending-store";
 import { createProjectStore } from "./project-store";
 import { createRecordStore } from "./record-store";
 import { createResourceStore } from "./resource-store";
@@ -17,11 +18,15 @@ export type { Draft, FlowRow } from "./flow-store";
 export type { HeldCollection, RecordPage } from "./record-store";
 export type { RecordRow } from "./record-writer";
 export type { FrozenRow, PublicationRow, Published, VersionRow } from "./version-store";
+export { Superseded, type DueTime, type JournalEntry, type Opening } from "./pending-store";
 
-export async function openDatabase(dataDir: string) {
-  const connection = await connect(dataDir);
+export async function openDatabase(settings: DatabaseSettings, options?: ConnectOptions) {
+  const connection = await connect(settings, options);
   const id = DEFAULT_PROJECT_ID;
-  await connection.write((db) => db.project.upsert({ where: { id }, create: { id, name: "Default" }, update: {} }));
+  const createProject = () =>
+    connection.write((db) => db.project.upsert({ where: { id }, create: { id, name: "Default" }, update: {} }));
+  await connection.exclusively("default project", createProject);
+  const runs = createRunStore(connection);
   return {
     accounts: createAccountStore(connection),
     projects: createProjectStore(connection),
@@ -33,8 +38,12 @@ export async function openDatabase(dataDir: string) {
     versions: createVersionStore(connection),
     resources: createResourceStore(connection),
     records: createRecordStore(connection),
-    runs: createRunStore(connection),
+    runs,
+    pending: createPendingStore(connection, runs.save),
     changes: connection.changes,
+    bus: connection.bus,
+    exclusively: connection.exclusively,
+    ping: () => connection.prisma.$queryRaw`SELECT 1`,
     close: connection.close,
   };
 }

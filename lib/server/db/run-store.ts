@@ -1,4 +1,3 @@
-import { stringifyJson } from "@/lib/flow/json-text";
 import type { Call } from "@/lib/flow/record";
 import type { Flow } from "@/lib/flow/schema";
 import type { Page, RunDetail, RunFilter, RunPass, RunSteps, RunSummary } from "@/lib/sdk";
@@ -98,6 +97,10 @@ export function createRunStore(connection: Connection) {
       return (await newest({ projectId, flowId, finishedAtMs: { not: null }, OR: modes }, 1))[0]?.id;
     },
 
+    async summary(projectId: string, id: string): Promise<RunSummary | undefined> {
+      return (await newest({ projectId, id }, 1)).map(toSummary)[0];
+    },
+
     async find(projectId: string, id: string, withPasses: boolean): Promise<RunDetail | null> {
       const row = await prisma.run.findUnique({ where: { id, projectId } });
       if (!row) return null;
@@ -123,15 +126,6 @@ export function createRunStore(connection: Connection) {
       const where = { flowId_keyHash: { flowId, keyHash: hashOf(dedupeKey) }, seenAt: { gt: since } };
       return (await prisma.seenCall.findUnique({ where }))?.runId;
     },
-
-    /** At start-up, when no run can really be going. */
-    failUnfinished: (error: RunSummary["error"]) =>
-      write((db) =>
-        db.run.updateMany({
-          where: { status: { in: ["queued", "running"] } },
-          data: { status: "failed", error: stringifyJson(error), finishedAtMs: Date.now() },
-        }),
-      ),
 
     deleteOfFlow: (projectId: string, flowId: string) => deleteWhere({ projectId, flowId }),
 

@@ -11,10 +11,15 @@ export interface RunWrite {
   summary: RunSummary;
   content: RunContent;
   /** Given with a run's first write, which creates its row. */
-  first?: { flow: Flow; dedupeKey?: string };
+  first?: { flow: Flow };
+  /** More statements for the same commit. They come after the run's row is created. */
+  alongside?(db: Writer): Promise<void>;
 }
 
-function prepare({ projectId, summary, content, first }: RunWrite) {
+/** Resolves when the writes are committed, all or none. */
+export type SaveRuns = (...runs: RunWrite[]) => Promise<void>;
+
+function prepare({ projectId, summary, content, first, alongside }: RunWrite) {
   const { id: runId, flowId, createdAt, finishedAt, error } = summary;
   const { detail, parts } = packRun(content);
   const flowText = first && summary.version === null ? stringifyJson(first.flow) : undefined;
@@ -39,7 +44,7 @@ function prepare({ projectId, summary, content, first }: RunWrite) {
     },
     parts: parts.map((part) => ({ ...part, runId, projectId })),
     snapshot,
-    seenCall: first?.dedupeKey && flowId && { flowId, keyHash: hashOf(first.dedupeKey), projectId, runId },
+    alongside,
   };
 }
 
@@ -61,19 +66,16 @@ async function apply(db: Writer, batch: Prepared[]): Promise<void> {
   const snapshots = new Map(batch.flatMap(({ snapshot }) => (snapshot ? [[snapshot.id, snapshot]] : [])));
   for (const [id, snapshot] of snapshots) {
     const { count } = await db.snapshot.updateMany({ where: { id }, data: { usedAt: now } });
-    if (count === 0) await db.snapshot.createMany({ data: { ...snapshot, usedAt: now } });
+    if (count === 0)
+      await db.snapshot.upsert({ where: { id }, create: { ...snapshot, usedAt: now }, update: { usedAt: now } });
   }
   const rows = batch.flatMap(({ row }) => row ?? []);
   await insertRuns(db, rows);
-  for (const { row, runId, changes, seenCall } of batch) {
+  for (const { row, runId, changes, alongside } of batch) {
+    await alongside?.(db);
     if (!row) {
       await db.run.updateMany({ where: { id: runId }, data: changes });
       await db.runPart.deleteMany({ where: { runId } });
-    }
-    if (seenCall) {
-      const { flowId, keyHash } = seenCall;
-      const seen = { ...seenCall, seenAt: now };
-      await db.seenCall.upsert({ where: { flowId_keyHash: { flowId, keyHash } }, create: seen, update: seen });
     }
   }
   const parts = batch.flatMap(({ parts }) => parts);
@@ -82,10 +84,10 @@ async function apply(db: Writer, batch: Prepared[]): Promise<void> {
 
 const isOneStatement = (batch: Prepared[]) =>
   batch.length <= ROWS_A_STATEMENT &&
-  batch.every(({ row, parts, snapshot, seenCall }) => row && !parts.length && !snapshot && !seenCall);
+  batch.every(({ row, parts, snapshot, alongside }) => row && !parts.length && !snapshot && !alongside);
 
 /** Gives a function that resolves when a write is committed. Writes of one turn of the event loop share a commit. */
-export function createRunWriter({ write, transaction }: Connection): (run: RunWrite) => Promise<void> {
+export function createRunWriter({ write, transaction }: Connection): SaveRuns {
   let next: { batch: Prepared[]; committed: Promise<void> } | undefined;
 
   const commit = (batch: Prepared[]) => (isOneStatement(batch) ? write : transaction)((db) => apply(db, batch));
@@ -99,11 +101,11 @@ export function createRunWriter({ write, transaction }: Connection): (run: RunWr
     return { batch, committed };
   }
 
-  return async (run) => {
-    const prepared = prepare(run);
+  return async (...runs) => {
+    const prepared = runs.map(prepare);
     const { batch, committed } = (next ??= open());
-    batch.push(prepared);
+    batch.push(...prepared);
     // One run that cannot be stored, as when its flow has just been deleted, must not take the others with it.
-    await committed.catch((error: unknown) => (batch.length > 1 ? commit([prepared]) : Promise.reject(error)));
+    await committed.catch((error: unknown) => (batch.length > runs.length ? commit(prepared) : Promise.reject(error)));
   };
 }

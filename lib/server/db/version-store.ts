@@ -67,16 +67,15 @@ export const createVersionStore = ({ prisma, write, transaction }: Connection) =
     write((db) => db.publication.deleteMany({ where: { projectId, flowId } })),
 
   /** Of all projects: triggers belong to the server. */
-  allPublished: async (): Promise<Published[]> =>
-    (await prisma.publication.findMany({ where: { trigger: { not: "manual" } }, include: WITH_FLOW })).map(toPublished),
+  allPublished: async (flowId?: string): Promise<Published[]> =>
+    (await prisma.publication.findMany({ where: { flowId, trigger: { not: "manual" } }, include: WITH_FLOW })).map(
+      toPublished,
+    ),
 
   async published(projectId: string, flowId: string): Promise<Published | null> {
     const row = await prisma.publication.findUnique({ where: { flowId, projectId }, include: WITH_FLOW });
     return row && toPublished(row);
   },
-
-  noteSchedule: ({ flowId, number }: PublicationRow, data: Partial<Pick<Publication, "nextRunAt" | "lastSkippedAt">>) =>
-    write((db) => db.publication.updateMany({ where: { flowId, number }, data })),
 
   async list(projectId: string, flowId: string, { limit, cursor }: { limit: number; cursor?: string }) {
     const rows = await prisma.version.findMany({

@@ -1,43 +1,20 @@
-import pLimit from "p-limit";
 import { InvalidFlowError } from "@/lib/engine/problem";
 import { ApiError, type Publish } from "@/lib/sdk";
 import type { Actor } from "../auth/actor";
-import type { Database, Published } from "../db";
-import { logFault } from "../log";
+import type { Database } from "../db";
 import { freeze } from "../project/freeze";
-import { nextRunOf, type Schedules } from "../schedules/schedules";
+import { nextRunOf } from "../schedules/schedules";
 import type { Webhooks } from "../webhooks/webhooks";
 import { checkFlow } from "./check-flow";
 import { staleRevision } from "./edit-flow";
 import { requireDraft, requireFlow } from "./find-flow";
+import { PUBLISHED } from "./triggers";
 
-/** Keeps the triggers that are listening in step with what the database says is published. */
-export function createPublisher(db: Database, webhooks: Webhooks, schedules: Schedules) {
+export function createPublisher(db: Database, webhooks: Webhooks) {
   // One change at a time, so that two flows cannot both find a path free.
-  const inTurn = pLimit(1);
-
-  function deactivate(flowId: string): void {
-    webhooks.remove(flowId);
-    schedules.remove(flowId);
-  }
-
-  function activate(published: Published): void {
-    deactivate(published.flowId);
-    if (published.trigger === "webhook") webhooks.add(published);
-    if (published.trigger === "schedule") schedules.add(published);
-  }
+  const inTurn = <Result>(work: () => Promise<Result>) => db.exclusively(PUBLISHED, work);
 
   return {
-    async activateAll(): Promise<void> {
-      for (const published of await db.versions.allPublished()) {
-        try {
-          activate(published);
-        } catch (error) {
-          logFault(`starting the trigger of flow ${published.flowId}`, error);
-        }
-      }
-    },
-
     publish: ({ projectId, userId, role, token }: Actor, flowId: string, { revision, note = "" }: Publish) =>
       inTurn(async () => {
         const draft = await requireDraft(db, projectId, flowId);
@@ -54,7 +31,7 @@ export function createPublisher(db: Database, webhooks: Webhooks, schedules: Sch
           webhookPath: draft.trigger === "webhook" ? webhooks.freePathOf(draft) : null,
           nextRunAt: draft.trigger === "schedule" ? nextRunOf(draft.flow) : null,
         });
-        activate(published);
+        await db.changes.announce(PUBLISHED, flowId);
         return published;
       }),
 
@@ -62,7 +39,7 @@ export function createPublisher(db: Database, webhooks: Webhooks, schedules: Sch
       inTurn(async () => {
         await requireFlow(db, projectId, flowId);
         await db.versions.unpublish(projectId, flowId);
-        deactivate(flowId);
+        await db.changes.announce(PUBLISHED, flowId);
       }),
   };
 }

@@ -2,6 +2,7 @@ import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
 import { InvalidFlowError } from "@/lib/engine/problem";
 import { stringifyJson } from "@/lib/flow/json-text";
 import { ApiError } from "@/lib/sdk";
+import { outageOf } from "../db/outage";
 import { logFault } from "../log";
 
 /** An answer as plain data. Writing it straight to the socket is several times quicker than building a `Response`. */
@@ -40,6 +41,8 @@ function toApiError(thrown: unknown): ApiError {
   if (thrown instanceof InvalidFlowError)
     return new ApiError(400, "INVALID_FLOW", thrown.message, { problems: thrown.problems });
   logFault("answering a request", thrown);
+  const outage = outageOf(thrown);
+  if (outage) return new ApiError(503, "UNAVAILABLE", `${outage} Try again shortly.`);
   return new ApiError(500, "INTERNAL", "The server failed. Its log says why.");
 }
 

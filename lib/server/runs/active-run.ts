@@ -1,137 +1,206 @@
-import type { RunUser } from "@/lib/engine/options";
-import type { RunResult } from "@/lib/flow/record";
-import { failure } from "@/lib/flow/step-error";
-import type { Run, RunSource, RunSummary } from "@/lib/sdk";
-import type { Database } from "../db";
-import type { Execution, Executor } from "../executor";
+import type { WebhookReply } from "@/lib/engine/host";
+import type { RunResult, StepRecord } from "@/lib/flow/record";
+import { ApiError, type Run, type RunSummary } from "@/lib/sdk";
+import type { Access } from "../auth/access";
+import { Superseded } from "../db";
+import type { Executor } from "../executor";
 import { logFault } from "../log";
+import { failureRunOf, hasFailureFlow } from "./failure-flow";
+import { Journal } from "./journal";
 import { presentSteps } from "./pass-summary";
 import { RunFeed } from "./run-feed";
+import { RunLedger, type Books, type RunOutcome } from "./run-ledger";
 import type { RunQueue } from "./run-queue";
-import { endTimes, newRunSummary } from "./run-summary";
+import { queueKeyOf, summaryOf, type RunRequest, type StartedRun } from "./run-request";
+import { endTimes } from "./run-summary";
+import { CANCELLED, HANDED_BACK, SERVER_FAULT, SERVER_STOPPED, type Stop } from "./stops";
 
 /** A run that ends sooner is written once, at its end. A longer one is written now too, so that it is listed. */
 const SHORT_RUN_MS = 200;
 
-export const SERVER_STOPPED = { ...failure("unavailable", "The server stopped before this run finished."), step: "" };
-const SERVER_FAULT = { ...failure("unavailable", "The server failed during this run. Its log says why."), step: "" };
-
-export interface RunRequest extends Omit<Execution, "info" | "signal" | "observer"> {
-  user: RunUser;
-  flowId: string | null;
-  version: number | null;
-  source: RunSource;
-  /** Store the run before any step runs, for a caller that will not wait for its end. */
-  storeFirst?: boolean;
-  /** Stored together with the run. */
-  dedupeKey?: string;
+/** A run that is already stored. With `stop`, it is only to be ended. */
+export interface Stored {
+  summary: RunSummary;
+  journal: Journal;
+  stop?: Stop;
 }
 
-/** A project's inline flows count as one. */
-export const queueKeyOf = ({ flowId, user }: RunRequest): string => flowId ?? user.projectId;
-
-/** A run from its arrival until its end is stored. */
-export class ActiveRun {
-  readonly feed = new RunFeed();
-  /** Resolves once the end is stored, and rejects only if it could not be. */
+/** A run in this process, from its arrival until its end is stored or it is handed back. */
+export class ActiveRun implements StartedRun {
   readonly finished: Promise<void>;
+  /** Never rejects, and waits out a database that is away. Gives nothing unless the end is stored. */
+  readonly settled: Promise<{ failureRunId?: string } | undefined>;
   summary: RunSummary;
 
   readonly #abort = new AbortController();
-  #content: Pick<RunResult, "output" | "state" | "steps"> = { output: null, state: {}, steps: {} };
-  #hasRow = false;
-  #lastWrite?: Promise<void>;
+  readonly #feed = new RunFeed();
+  readonly #journal: Journal;
+  readonly #ledger: RunLedger;
+  #outcome: RunOutcome = { output: null, state: {}, steps: {} };
+  #isAccepted: boolean;
+  #isAnswered: boolean;
+  #unsentReply?: WebhookReply;
+  #paused?: Promise<unknown>;
+  #isOver = false;
 
   constructor(
     readonly request: RunRequest,
-    private readonly services: { db: Database; executor: Executor; queue: RunQueue },
+    private readonly services: Books & { access: Access; executor: Executor; queue: RunQueue },
+    stored?: Stored,
   ) {
-    const { flow, flowId, version, source, mode = "flow", step = null } = request;
+    let finish = () => {};
+    let giveUp: (error: unknown) => void = () => {};
+    this.finished = new Promise((resolve, reject) => ([finish, giveUp] = [resolve, reject]));
+    this.finished.catch(() => {});
+    this.#isAccepted = this.#isAnswered = request.isAccepted ?? false;
+    this.#journal = stored?.journal ?? new Journal();
+    this.#ledger = new RunLedger(services, request, stored !== undefined, giveUp);
     const { turn, leave } = services.queue.enter(queueKeyOf(request), this.#abort.signal);
-    const status = turn ? "queued" : "running";
-    this.summary = newRunSummary({ flowId, flowName: flow.name, version, source, mode, step, status });
-    this.finished = this.#execute(turn)
+    this.summary = stored?.summary ?? summaryOf(request, turn ? "queued" : "running");
+    if (stored?.stop) this.#abort.abort(stored.stop);
+
+    this.settled = this.#execute(turn)
       .finally(leave)
-      .then(() => this.#write())
-      .finally(() => this.feed.end());
+      .then(() => this.#store())
+      .then(
+        (failureRunId) => (finish(), { failureRunId }),
+        (error: unknown) => {
+          if (!(error instanceof Superseded || error instanceof ApiError))
+            logFault(`storing run ${this.summary.id}`, error);
+          return void giveUp(error);
+        },
+      )
+      .finally(() => this.#feed.end());
   }
 
   view(withPasses: boolean): Run {
-    return { ...this.summary, ...this.#content, steps: presentSteps(this.#content.steps, withPasses) };
+    return { ...this.summary, ...this.#outcome, steps: presentSteps(this.#outcome.steps, withPasses) };
   }
 
-  /** Resolves when the run has a row, whether or not it has ended. */
-  async stored(): Promise<void> {
-    if (!this.#hasRow) await (this.#lastWrite ?? this.#write());
+  follow(signal: AbortSignal) {
+    return this.#feed.follow(signal);
+  }
+
+  stored(): Promise<void> {
+    return this.#isOver && !this.#ledger.isOpened ? this.finished : this.#ledger.open(this.summary);
   }
 
   cancel(): void {
-    this.#abort.abort();
+    this.#abort.abort(CANCELLED);
   }
 
-  /** Ends the run as failed, because the server is stopping. */
+  /** An accepted run starts no further step, so that stopping cuts none short. One that has yet to begin is handed back. */
+  pause(evenIfRunning: boolean): void {
+    const { signal } = this.#abort;
+    if (!this.#isAccepted || signal.aborted) return;
+    if (this.summary.status === "queued") this.interrupt();
+    else if (evenIfRunning) this.#paused ??= new Promise((resolve) => signal.addEventListener("abort", resolve));
+  }
+
+  /** The process is stopping, or has lost the run. */
   interrupt(): void {
-    this.#abort.abort(SERVER_STOPPED);
-  }
-
-  /** Writes go one at a time, and each stores the run as it then is. */
-  #write(): Promise<void> {
-    const { user, flow, ctx = {}, dedupeKey } = this.request;
-    const save = async () => {
-      const ended = this.summary.finishedAt !== null;
-      await this.services.db.runs.save({
-        projectId: user.projectId,
-        summary: this.summary,
-        content: { ctx, ...this.#content, ...(!ended && { steps: {} }) },
-        first: this.#hasRow ? undefined : { flow, dedupeKey },
-      });
-      this.#hasRow = true;
-    };
-    return (this.#lastWrite = this.#lastWrite?.then(save, save) ?? save());
+    this.#abort.abort(this.#isAccepted ? HANDED_BACK : SERVER_STOPPED);
   }
 
   async #execute(turn?: Promise<void>): Promise<void> {
-    const report = (error: unknown) => logFault(`storing run ${this.summary.id}`, error);
-    if (this.request.storeFirst) await this.stored();
-    const timer = setTimeout(() => this.stored().catch(report), SHORT_RUN_MS);
     const { signal } = this.#abort;
-    if (turn) {
-      await turn;
+    if (this.request.storeFirst || this.#isAccepted) await this.stored();
+    const report = (error: unknown) => logFault(`storing run ${this.summary.id}`, error);
+    const timer = setTimeout(() => this.stored().catch(report), SHORT_RUN_MS);
+    if (turn) await turn;
+    if (this.summary.status === "queued" && !signal.aborted) {
       this.summary = { ...this.summary, status: "running" };
-      if (this.#lastWrite && !signal.aborted) this.#write().catch(report);
+      if (this.#ledger.isOpened) await this.#ledger.markRunning(this.summary).catch(this.#stopOn);
     }
 
-    const startedAtMs = performance.now();
-    const { status, error, ...content } = signal.aborted
-      ? { ...this.#content, status: "cancelled" as const, error: null }
-      : await this.#runSteps();
+    const startedAtMs = performance.now() - this.#journal.elapsedMs;
+    // A run that is stopped after a restart is still played, for the sake of the steps that it had finished.
+    const { status, error, ...outcome } =
+      signal.aborted && this.#journal.elapsedMs === 0 ? { ...this.#outcome, ...CANCELLED } : await this.#runSteps();
     clearTimeout(timer);
-    const wasInterrupted = status === "cancelled" && signal.reason === SERVER_STOPPED;
-    const outcome = wasInterrupted ? { status: "failed" as const, error: SERVER_STOPPED } : { status, error };
-    this.#content = content;
-    this.summary = { ...this.summary, ...outcome, ...endTimes(startedAtMs) };
+    const ending = status === "cancelled" ? (signal.reason as Stop) : { status, error };
+    this.#isOver = true;
+    this.#outcome = outcome;
+    this.summary = { ...this.summary, ...ending, ...(ending !== HANDED_BACK && endTimes(startedAtMs)) };
+  }
+
+  async #store(): Promise<string | undefined> {
+    const { request, summary } = this;
+    const { db, access, storage } = this.services;
+    if (summary.status === "queued") {
+      await this.#ledger.release(summary);
+      throw new ApiError(503, "UNAVAILABLE", `The server is stopping. Run ${summary.id} goes on after a restart.`);
+    }
+    if (summary.error === SERVER_STOPPED.error && summary.flowId !== null)
+      await db.pending.forgetCall(summary.flowId, summary.id);
+    const next =
+      summary.status === "failed" && hasFailureFlow(request)
+        ? await storage.insist(() => failureRunOf(db, access, request, summary))
+        : undefined;
+    await this.#ledger.end(summary, this.#outcome, next);
+    this.#sendReply();
+    return next?.run.summary.id;
+  }
+
+  readonly #stopOn = (error: unknown): void => {
+    if (error instanceof Superseded || this.services.storage.hasGivenUp) return this.interrupt();
+    logFault(`storing run ${this.summary.id}`, error);
+    this.#abort.abort(SERVER_FAULT);
+  };
+
+  #sendReply(): void {
+    if (this.#unsentReply) this.request.respond?.(this.#unsentReply);
+    this.#unsentReply = undefined;
+  }
+
+  /** A run that goes on after its answer has nobody waiting for it, so from then on it counts as accepted. */
+  #respond(reply: WebhookReply): boolean {
+    if (this.request.source !== "webhook") return true;
+    if (this.#isAnswered) return false;
+    this.#isAnswered = true;
+    this.#unsentReply = reply;
+    // When `respond` is the last step, this pause lets the run end, so that it is written once.
+    setImmediate(() => {
+      if (this.#isOver) return;
+      this.#isAccepted = true;
+      this.#ledger.checkpoint(this.summary, this.#journal, true).then(() => this.#sendReply(), this.#stopOn);
+    });
+    return true;
+  }
+
+  #keep(place: string, record: StepRecord, isPure: boolean): Promise<unknown> | undefined {
+    this.#journal.add(place, record);
+    if (isPure || !this.#isAccepted) return undefined;
+    return this.#ledger.checkpoint(this.summary, this.#journal).then(() => this.#paused, this.#stopOn);
   }
 
   async #runSteps(): Promise<RunResult> {
-    const { user, flowId, version, source } = this.request;
+    const { flowId, version, source } = this.request;
+    // Rights may have changed while the run was waiting.
+    const user = this.services.access.refresh(this.request.user);
+    const { id: runId, createdAt } = this.summary;
+    const { elapsedMs } = this.#journal;
     const environment = source === "manual" ? "test" : "production";
+    const startedAt = elapsedMs > 0 ? createdAt : new Date().toISOString();
     try {
       return await this.services.executor.run({
         ...this.request,
-        info: { runId: this.summary.id, flowId, version, environment, startedAt: new Date().toISOString(), user },
+        info: { runId, flowId, version, environment, startedAt, user },
         signal: this.#abort.signal,
+        respond: (reply) => this.#respond(reply),
+        journal: { elapsedMs, find: (place) => this.#journal.find(place), add: (...entry) => this.#keep(...entry) },
         observer: {
-          stepStarted: (place) => this.feed.report(place),
-          stepProgress: (key, text) => this.feed.progress(key, text),
+          stepStarted: (place) => this.#feed.report(place),
+          stepProgress: (key, text) => this.#feed.progress(key, text),
           stepFinished: (place, record) => {
-            if (place.passes.length === 0) this.#content.steps[place.key] = record;
-            this.feed.report(place, record);
+            if (place.passes.length === 0) this.#outcome.steps[place.key] = record;
+            this.#feed.report(place, record);
           },
         },
       });
     } catch (error) {
-      logFault(`running ${this.summary.id}`, error);
-      return { ...this.#content, status: "failed", error: SERVER_FAULT };
+      logFault(`running ${runId}`, error);
+      return { ...this.#outcome, status: "failed", error: SERVER_FAULT.error };
     }
   }
 }

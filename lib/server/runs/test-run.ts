@@ -8,7 +8,7 @@ import type { startRunSchema } from "@/lib/sdk/runs";
 import type { Actor } from "../auth/actor";
 import { requireDraft, requireFlow } from "../flows/find-flow";
 import type { Services } from "../services";
-import type { ActiveRun } from "./active-run";
+import type { RunRequest, StartedRun } from "./run-request";
 
 type Body = Omit<z.output<typeof startRunSchema>, "wait" | "passes">;
 
@@ -40,8 +40,8 @@ export async function startTestRun(
   services: Services,
   actor: Actor,
   body: Body,
-  storeFirst: boolean,
-): Promise<ActiveRun> {
+  storing: Pick<RunRequest, "isAccepted" | "storeFirst">,
+): Promise<StartedRun> {
   const { flowId = null, ctx, mode, stepTimeoutMs } = body;
   const step = mode === "flow" ? undefined : body.step;
   const flow = await flowToRun(services, actor, body);
@@ -58,6 +58,6 @@ export async function startTestRun(
     mode,
     step,
     stepTimeoutMs,
-    storeFirst,
+    ...storing,
   });
 }

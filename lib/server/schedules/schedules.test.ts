@@ -4,7 +4,7 @@ import { get, line } from "../testing/flows";
 import { ownFolder, ownGate, ownServer, PATIENTLY } from "../testing/use-server";
 
 test("a schedule fires by itself, and is skipped and noted while its last run is going", async () => {
-  const notices = vi.spyOn(console, "warn").mockImplementation(() => {});
+  const notices = vi.spyOn(console, "error").mockImplementation(() => {});
   onTestFinished(() => notices.mockRestore());
   const [server, gate] = [await ownServer(), await ownGate()];
   const { id } = await server.publish(line({ type: "schedule", cron: "* * * * * *" }, get(gate.url)));

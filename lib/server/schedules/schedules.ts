@@ -3,63 +3,73 @@ import type { Flow } from "@/lib/flow/schema";
 import { ApiError } from "@/lib/sdk";
 import { nextTimes, triggerConfigOf } from "@/lib/steps/trigger";
 import type { Access } from "../auth/access";
-import type { Database, Published } from "../db";
+import { Superseded, type Database, type DueTime, type Published } from "../db";
+import { outageOf } from "../db/outage";
 import { logFault, logNotice } from "../log";
 import type { RunService } from "../runs/run-service";
+
+const RETRY_MS = 2000;
 
 export function nextRunOf(flow: Flow): Date | null {
   const { cron, timeZone } = triggerConfigOf(flow);
   return nextTimes(cron, timeZone, 1)[0] ?? null;
 }
 
+/** Every process keeps time for every schedule. The database decides which of them deals with a time that is due. */
 export function createSchedules(db: Database, runs: RunService, { runAs }: Access) {
-  const jobs = new Map<string, Cron>();
-  /** By flow, so that publishing a new version does not start it beside the old one. */
-  const going = new Set<string>();
+  const jobs = new Map<string, { cron: Cron; retry?: NodeJS.Timeout }>();
+  let isStopped = false;
 
-  /** Gives the reason if no run was started. */
-  async function startRun(published: Published): Promise<string | undefined> {
+  /** Gives the reason if no run is to be started. The run and the next time are one commit. */
+  async function startRun(published: Published, due: DueTime): Promise<string | undefined> {
     const { flowId, flow, number: version } = published;
-    if (going.has(flowId)) return "Its previous run is still going.";
+    const going = await db.pending.list({ run: { flowId, source: "schedule" } });
+    if (going.length > 0) return "Its previous run is still going.";
     try {
-      const run = runs.start({ user: runAs(published), flow, flowId, version, source: "schedule", storeFirst: true });
-      const release = () => going.delete(flowId);
-      going.add(flowId);
-      run.finished.then(release, release);
-      await run.stored();
-      return undefined;
+      const user = runAs(published);
+      await runs.start({ user, flow, flowId, version, source: "schedule", isAccepted: true, due }).stored();
     } catch (error) {
-      if (error instanceof ApiError) return error.message;
-      throw error;
+      if (error instanceof ApiError && error.status !== 503) return error.message;
+      if (!(error instanceof Superseded)) throw error;
     }
+    return undefined;
   }
 
-  /** The next time is stored after the run is, so a crash between the two repeats a run and never loses one. */
   async function comeDue(published: Published): Promise<void> {
+    const { flowId, number, flow } = published;
+    const job = jobs.get(flowId);
+    clearTimeout(job?.retry);
     try {
-      const refusal = await startRun(published);
-      if (refusal) logNotice(`Skipped a scheduled run of flow ${published.flowId}. ${refusal}`);
-      const nextRunAt = nextRunOf(published.flow);
-      await db.versions.noteSchedule(published, { nextRunAt, ...(refusal && { lastSkippedAt: new Date() }) });
+      const due = { flowId, number, now: new Date(), nextRunAt: nextRunOf(flow) };
+      const refusal = await startRun(published, due);
+      if (refusal && (await db.pending.skip(due))) logNotice(`Skipped a scheduled run of flow ${flowId}. ${refusal}`);
     } catch (error) {
-      logFault(`starting a scheduled run of flow ${published.flowId}`, error);
+      if (!job || jobs.get(flowId) !== job) return;
+      // The time stays due in the database, so it is only late.
+      if (error instanceof ApiError || outageOf(error)) job.retry = setTimeout(() => comeDue(published), RETRY_MS);
+      if (!(error instanceof ApiError)) logFault(`starting a scheduled run of flow ${flowId}`, error);
     }
   }
 
   function remove(flowId: string): void {
-    jobs.get(flowId)?.stop();
+    jobs.get(flowId)?.cron.stop();
+    clearTimeout(jobs.get(flowId)?.retry);
     jobs.delete(flowId);
   }
 
   return {
     /** However many times were missed while the server was down, they give one run now. */
     add(published: Published): void {
+      if (isStopped) return;
       const { cron, timeZone } = triggerConfigOf(published.flow);
-      jobs.set(published.flowId, new Cron(cron.trim(), { timezone: timeZone }, () => comeDue(published)));
+      jobs.set(published.flowId, { cron: new Cron(cron.trim(), { timezone: timeZone }, () => comeDue(published)) });
       if (published.nextRunAt && published.nextRunAt <= new Date()) void comeDue(published);
     },
     remove,
-    stop: () => [...jobs.keys()].forEach(remove),
+    stop(): void {
+      isStopped = true;
+      [...jobs.keys()].forEach(remove);
+    },
   };
 }
 

@@ -15,6 +15,7 @@ export async function startTestServer(environment: Environment = {}) {
     PORT: "0",
     RUNNEL_SHUTDOWN_SECONDS: "0",
     RUNNEL_ADMIN_TOKEN: TEST_TOKEN,
+    RUNNEL_LOG_LEVEL: "warn",
     RUNNEL_DATA_DIR: dataDir,
     ...environment,
   });

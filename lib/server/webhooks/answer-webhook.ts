@@ -2,10 +2,9 @@ import { unescape as decodeSegment } from "node:querystring";
 import type { WebhookReply } from "@/lib/engine/host";
 import type { InputCtx } from "@/lib/flow/schema";
 import { lazy } from "@/lib/flow/lazy";
-import { ApiError, segmentsOf } from "@/lib/sdk";
+import { ApiError, segmentsOf, type Run } from "@/lib/sdk";
 import { readBytes, type Exchange } from "../http/read-body";
 import { errorReply, INERT_HEADERS, jsonReply, methodNotAllowed, type Reply } from "../http/reply";
-import type { ActiveRun } from "../runs/active-run";
 import type { Services } from "../services";
 import { isAuthentic, refusalFor } from "./check-caller";
 import { dedupeKeyOf } from "./dedupe";
@@ -13,8 +12,7 @@ import { toHttpReply } from "./flow-reply";
 import { readCall } from "./webhook-event";
 import type { Hook, Listener } from "./webhooks";
 
-function resultReply(run: ActiveRun): Reply {
-  const { id: runId, status, output } = run.view(false);
+function resultReply({ id: runId, status, output }: Run): Reply {
   if (status === "succeeded") return jsonReply(200, output);
   const what = status === "cancelled" ? "was cancelled" : "failed";
   return errorReply(new ApiError(500, "RUN_FAILED", `Run ${runId} ${what}.`, { runId }));
@@ -28,14 +26,8 @@ const withRunId = (reply: Reply, runId: string): Reply => ({
 async function runHook(hook: Hook, ctx: InputCtx, { runs, startOnce, access }: Services): Promise<Reply> {
   const { flowId, config, published } = hook;
   const waits = config.respond === "wait";
-  let answer: ((reply: Reply) => void) | undefined;
-  const responded = new Promise<Reply>((resolve) => (answer = waits ? resolve : undefined));
-  function respond(reply: WebhookReply): boolean {
-    if (!answer) return false;
-    answer(toHttpReply(reply));
-    answer = undefined;
-    return true;
-  }
+  let respond: (reply: WebhookReply) => void;
+  const responded = new Promise<WebhookReply>((resolve) => (respond = resolve));
 
   const dedupeKey = dedupeKeyOf(hook, ctx);
   const start = () =>
@@ -48,18 +40,20 @@ async function runHook(hook: Hook, ctx: InputCtx, { runs, startOnce, access }: S
       ctx,
       respond,
       dedupeKey,
-      storeFirst: !waits || dedupeKey !== undefined,
+      isAccepted: !waits,
+      storeFirst: dedupeKey !== undefined,
     });
   const run = dedupeKey === undefined ? start() : await startOnce(flowId, dedupeKey, start);
   if (typeof run === "string")
     return withRunId(jsonReply(waits ? 200 : 202, { data: { id: run, duplicate: true } }), run);
 
   const { id } = run.summary;
-  const reply = waits ? await Promise.race([responded, run.finished]) : jsonReply(202, { data: { id } });
-  // When `respond` is the last step, this pause lets the run end, so that it is written once.
-  if (reply && waits) await new Promise(setImmediate);
-  await run.stored();
-  return withRunId(reply ?? resultReply(run), id);
+  if (!waits) {
+    await run.stored();
+    return withRunId(jsonReply(202, { data: { id } }), id);
+  }
+  const reply = await Promise.race([responded, run.finished]);
+  return withRunId(reply ? toHttpReply(reply) : resultReply(await run.view(false)), id);
 }
 
 async function answerCall(exchange: Exchange, url: URL, services: Services): Promise<Reply> {

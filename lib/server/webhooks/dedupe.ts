@@ -4,9 +4,9 @@ import type { InputCtx } from "@/lib/flow/schema";
 import { messageOf } from "@/lib/flow/step-error";
 import { fillValue } from "@/lib/flow/template";
 import { ApiError } from "@/lib/sdk";
-import type { Database } from "../db";
-import type { ActiveRun } from "../runs/active-run";
+import { Superseded, type Database } from "../db";
 import { DEDUPE_WINDOW_MS } from "../runs/retention";
+import type { StartedRun } from "../runs/run-request";
 import type { Hook } from "./webhooks";
 
 /** A call whose key comes to nothing is never taken for a repeat. */
@@ -20,22 +20,19 @@ export function dedupeKeyOf({ config, published }: Hook, ctx: InputCtx): string 
 }
 
 export function createDeduper(db: Database) {
-  /** The last call in line for each key. A key is stored with its run, so a repeat waits until that is done. */
-  const lines = new Map<string, Promise<unknown>>();
-
   /** Gives the run that `start` began, or the id of the one that an earlier call with this key began. */
-  return function startOnce(flowId: string, key: string, start: () => ActiveRun): Promise<ActiveRun | string> {
-    async function attempt() {
-      const earlier = await db.runs.findSeenCall(flowId, key, new Date(Date.now() - DEDUPE_WINDOW_MS));
-      if (earlier) return earlier;
-      const run = start();
+  return async function startOnce(flowId: string, key: string, start: () => StartedRun): Promise<StartedRun | string> {
+    const earlier = await db.runs.findSeenCall(flowId, key, new Date(Date.now() - DEDUPE_WINDOW_MS));
+    if (earlier) return earlier;
+    const run = start();
+    try {
+      // The key is stored with the run, so of calls that come at once only one gets past this.
       await run.stored();
       return run;
+    } catch (error) {
+      if (error instanceof Superseded) return startOnce(flowId, key, start);
+      throw error;
     }
-    const line = `${flowId} ${key}`;
-    const turn = (lines.get(line) ?? Promise.resolve()).then(attempt, attempt);
-    lines.set(line, turn);
-    return turn.finally(() => lines.get(line) === turn && lines.delete(line));
   };
 }
 

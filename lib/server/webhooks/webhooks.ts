@@ -22,6 +22,9 @@ export interface Capture extends Listener {
   deliver(ctx: InputCtx): void;
 }
 
+/** Makes a capture known to other servers. Gives the function that ends it there. */
+type ShareCapture = (capture: Capture) => Promise<() => Promise<void>>;
+
 function listenerOf(flowId: string, { projectId, flow, hookId }: Draft | Published): Listener {
   const config = triggerConfigOf(flow);
   return { flowId, projectId, name: flow.name, path: webhookPathOf(config.path, hookId), config };
@@ -32,6 +35,8 @@ export function createWebhooks() {
   const hooks = new PathTable<Hook>();
   const captures = new PathTable<Capture>();
   const removers = new Map<string, () => void>();
+  let share: ShareCapture | undefined;
+  const addCapture = (capture: Capture) => captures.add(capture.path, capture);
 
   function freeListenerOf(draft: Draft): Listener {
     const listener = listenerOf(draft.id, draft);
@@ -62,22 +67,27 @@ export function createWebhooks() {
       removers.delete(flowId);
     },
 
+    addCapture,
+    shareCapturesBy: (given: ShareCapture) => void (share = given),
+
     async *capture(draft: Draft, signal: AbortSignal): AsyncGenerator<CaptureEvent> {
       if (draft.trigger !== "webhook") throw new ApiError(409, "CONFLICT", "This flow's trigger is not a webhook.");
       const listener = freeListenerOf(draft);
-      let stop = () => {};
-      const captured = new Promise<InputCtx | undefined>((deliver) => {
-        stop = captures.add(listener.path, { ...listener, deliver });
-        signal.addEventListener("abort", () => deliver(undefined));
-      });
+      let deliver: (ctx?: InputCtx) => void = () => {};
+      const captured = new Promise<InputCtx | undefined>((resolve) => (deliver = resolve));
+      signal.addEventListener("abort", () => deliver());
+      const stop = addCapture({ ...listener, deliver });
+      let ctx: InputCtx | undefined;
+      let unshare: (() => Promise<void>) | undefined;
       try {
+        unshare = await share?.({ ...listener, deliver });
         yield { type: "listening", webhookPath: listener.path };
-        const ctx = await captured;
-        stop();
-        if (ctx) yield { type: "captured", ctx };
+        ctx = await captured;
       } finally {
         stop();
+        await unshare?.();
       }
+      if (ctx) yield { type: "captured", ctx };
     },
   };
 }

@@ -9,6 +9,7 @@ export const setState = defineStep({
   label: "Set state",
   description: "Remember values for later steps",
   keywords: ["variable", "store", "assign"],
+  isPure: true,
   config: z.object({
     values: field(jsonObjectSchema.default({}), {
       label: "Values",

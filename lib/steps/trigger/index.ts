@@ -62,6 +62,7 @@ export const trigger = defineStep({
   label: "Trigger",
   description: "Start by hand, on a webhook call or on a schedule",
   keywords: ["start", "webhook", "schedule", "cron", "manual"],
+  isPure: true,
   config: triggerConfig,
   summary: (config) => TYPES[config.type].summary(config),
   check: (config) => TYPES[config.type].check(config),

@@ -1,0 +1,65 @@
+import { execFile } from "node:child_process";
+import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { messageOf } from "@/lib/flow/step-error";
+import { KEY_FILE } from "../secret-key";
+import type { Settings } from "../settings";
+import { StartupError } from "../startup-error";
+import { DATABASE_FILE } from "./sqlite";
+import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
+
+export const DUMP_FILE = "runnel.dump";
+
+/** One read transaction, which holds up no writer. The database is not migrated, so this is safe before an upgrade. */
+async function copySqlite(dataDir: string, folder: string): Promise<void> {
+  const url = join(dataDir, DATABASE_FILE);
+  if (!existsSync(url))
+    throw new StartupError(`There is no database in ${dataDir}: set RUNNEL_DATA_DIR as the server has it.`);
+  const source = await new PrismaBetterSqlite3({ url }).connect();
+  try {
+    const argTypes = [{ scalarType: "string", arity: "scalar" } as const];
+    await source.executeRaw({ sql: "VACUUM INTO ?", args: [join(folder, DATABASE_FILE)], argTypes });
+  } finally {
+    await source.dispose();
+  }
+}
+
+async function dumpPostgresql(databaseUrl: string, folder: string): Promise<void> {
+  // Anyone on the machine can read a command line.
+  const [, before = databaseUrl, password, after = ""] = /^(\w+:\/\/[^:/]*):(.*)(@.*)$/.exec(databaseUrl) ?? [];
+  const env = { ...process.env, ...(password && { PGPASSWORD: decodeURIComponent(password) }) };
+  // The queue is rebuilt from the runs that are pending.
+  const args = [
+    "--format=custom",
+    "--no-owner",
+    "--exclude-schema=bullmq",
+    `--file=${join(folder, DUMP_FILE)}`,
+    before + after,
+  ];
+  await promisify(execFile)("pg_dump", args, { env }).catch((error: NodeJS.ErrnoException & { stderr?: string }) => {
+    if (error.code === "ENOENT")
+      throw new StartupError("pg_dump is not on the PATH: install PostgreSQL's client programs.");
+    throw new Error(error.stderr?.trim().split("\n")[0]);
+  });
+}
+
+/** Fills `folder`, which appears whole or not at all. Throws `StartupError`. */
+export async function backUp({ dataDir, databaseUrl, wheelsDir }: Settings, folder: string): Promise<void> {
+  const draft = `${folder}.partial-${process.pid}`;
+  try {
+    if (existsSync(folder) && readdirSync(folder).length > 0)
+      throw new StartupError(`${folder} is not empty: name a new folder for the backup.`);
+    mkdirSync(draft, { recursive: true, mode: 0o700 });
+    await (databaseUrl ? dumpPostgresql(databaseUrl, draft) : copySqlite(dataDir, draft));
+    const files = { [KEY_FILE]: join(dataDir, KEY_FILE), wheels: wheelsDir };
+    for (const [name, path] of Object.entries(files))
+      if (existsSync(path)) cpSync(path, join(draft, name), { recursive: true });
+    renameSync(draft, folder);
+  } catch (error) {
+    if (existsSync(draft)) rmSync(draft, { recursive: true });
+    throw error instanceof StartupError
+      ? error
+      : new StartupError(`No backup was made in ${folder}: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,135 @@
+// A stored run that has not ended has a pending row, from which any process can take it up.
+import { DEDUPE_WINDOW_MS } from "../runs/retention";
+import type { Connection, Writer } from "./connect";
+import { Prisma, type PendingRun } from "./generated/client";
+import type { RunWrite, SaveRuns } from "./run-writer";
+import { hashOf } from "./stored-json";
+
+/** Another process got there first: it has the run, or has started one for the same dedupe key or due time. */
+export class Superseded extends Error {}
+
+export interface JournalEntry {
+  place: string;
+  text: string;
+}
+
+/** Moves a schedule on from the time that has come due. */
+export interface DueTime {
+  flowId: string;
+  number: number;
+  now: Date;
+  nextRunAt: Date | null;
+}
+
+export interface Opening extends Pick<PendingRun, "holder" | "isAccepted" | "request"> {
+  run: RunWrite;
+  dedupeKey?: string;
+  due?: DueTime;
+}
+
+const ENTRIES_A_STATEMENT = 500;
+
+async function claimKey(db: Writer, { projectId, summary: { id: runId, flowId } }: RunWrite, dedupeKey: string) {
+  const key = { flowId: flowId ?? "", keyHash: hashOf(dedupeKey) };
+  const seenAt = new Date();
+  await db.seenCall.deleteMany({ where: { ...key, seenAt: { lte: new Date(seenAt.getTime() - DEDUPE_WINDOW_MS) } } });
+  await db.seenCall.create({ data: { ...key, projectId, runId, seenAt } }).catch((error: { code?: string }) => {
+    throw error.code === "P2002" ? new Superseded() : error;
+  });
+}
+
+async function moveOn(db: Writer, { flowId, number, now, nextRunAt }: DueTime, lastSkippedAt?: Date) {
+  const where = { flowId, number, nextRunAt: { lte: now } };
+  return (await db.publication.updateMany({ where, data: { nextRunAt, lastSkippedAt } })).count > 0;
+}
+
+const opened = ({ run, dedupeKey, due, holder, isAccepted, request }: Opening): RunWrite => ({
+  ...run,
+  async alongside(db) {
+    if (due && !(await moveOn(db, due))) throw new Superseded();
+    if (dedupeKey !== undefined) await claimKey(db, run, dedupeKey);
+    await db.$executeRaw`INSERT INTO "PendingRun" ("runId", "projectId", "holder", "isAccepted", "request")
+      VALUES (${run.summary.id}, ${run.projectId}, ${holder}, ${isAccepted}, ${request})`;
+  },
+});
+
+/** Every write for a run names its holder, so a process that was taken for dead can no longer change it. */
+function assertHeld({ count }: { count: number }): void {
+  if (count === 0) throw new Superseded();
+}
+
+export const createPendingStore = ({ prisma, write, transaction }: Connection, save: SaveRuns) => ({
+  /** Stores a run that has not ended. Throws `Superseded`. */
+  open: (opening: Opening) => save(opened(opening)),
+
+  /** Stores a run's end, and in the same commit the run that follows from it. */
+  end(run: RunWrite, holder: string, next?: Opening) {
+    const close = async (db: Writer) =>
+      assertHeld(await db.pendingRun.deleteMany({ where: { runId: run.summary.id, holder } }));
+    const ended = run.first ? run : { ...run, alongside: close };
+    return next ? save(ended, opened(next)) : save(ended);
+  },
+
+  /** Records finished steps. From then on the run counts as accepted. */
+  addSteps: (projectId: string, runId: string, holder: string, entries: JournalEntry[]) =>
+    transaction(async (db) => {
+      assertHeld(await db.pendingRun.updateMany({ where: { runId, holder }, data: { isAccepted: true } }));
+      const rows = entries.map(({ place, text }) => Prisma.sql`(${runId}, ${place}, ${projectId}, ${text})`);
+      // A commit whose answer was lost is tried again.
+      for (let at = 0; at < rows.length; at += ENTRIES_A_STATEMENT)
+        await db.$executeRaw`INSERT INTO "FinishedStep" ("runId", "place", "projectId", "text")
+          VALUES ${Prisma.join(rows.slice(at, at + ENTRIES_A_STATEMENT))} ON CONFLICT DO NOTHING`;
+    }),
+
+  steps: (runId: string): Promise<JournalEntry[]> =>
+    prisma.finishedStep.findMany({ where: { runId }, select: { place: true, text: true } }),
+
+  markRunning: (id: string) =>
+    write((db) => db.run.updateMany({ where: { id, status: "queued" }, data: { status: "running" } })),
+
+  /** Makes the run this holder's. Gives nothing when it has ended, or when it is wanted only if free and is not. */
+  take: (runId: string, holder: string, onlyIfFree = false): Promise<PendingRun | undefined> =>
+    write(async (db) => {
+      const where = { runId, ...(onlyIfFree && { holder: null }) };
+      return (await db.pendingRun.updateManyAndReturn({ where, data: { holder } }))[0];
+    }),
+
+  /** Notes that the run's last holder died with it. */
+  noteCrash: (runId: string) =>
+    transaction(async (db) => {
+      await db.pendingRun.updateMany({ where: { runId }, data: { crashes: { increment: 1 } } });
+      await db.run.updateMany({ where: { id: runId, status: "running" }, data: { status: "queued" } });
+    }),
+
+  release: (runId: string, holder: string) =>
+    transaction(async (db) => {
+      assertHeld(await db.pendingRun.updateMany({ where: { runId, holder }, data: { holder: null } }));
+      await db.run.updateMany({ where: { id: runId }, data: { status: "queued" } });
+    }),
+
+  markCancelled: (runId: string) =>
+    write((db) => db.pendingRun.updateMany({ where: { runId }, data: { isCancelled: true } })),
+
+  /** Lets a caller whose call came to nothing send it again. */
+  forgetCall: (flowId: string, runId: string) => write((db) => db.seenCall.deleteMany({ where: { flowId, runId } })),
+
+  /** False when another process has already dealt with this time. */
+  skip: (due: DueTime) => write((db) => moveOn(db, due, due.now)),
+
+  /** Oldest first. */
+  list: (where: { runId?: string; projectId?: string; run?: { flowId: string; source?: string } } = {}) =>
+    prisma.pendingRun.findMany({
+      where,
+      select: { runId: true, projectId: true, holder: true },
+      orderBy: { runId: "asc" },
+    }),
+
+  /** Those of these runs that have not ended. */
+  async among(runIds: string[]): Promise<string[]> {
+    if (runIds.length === 0) return [];
+    const rows = await prisma.pendingRun.findMany({ where: { runId: { in: runIds } }, select: { runId: true } });
+    return rows.map(({ runId }) => runId);
+  },
+
+  countQueued: () => prisma.run.count({ where: { status: "queued" } }),
+});

@@ -1,0 +1,73 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
+import pLimit from "p-limit";
+import { messageOf } from "@/lib/flow/step-error";
+import { StartupError } from "../startup-error";
+import { createChanges } from "./changes";
+import { createTurns, TRANSACTION_LIMIT_MS, type Connection, type ConnectOptions } from "./connect";
+import { PrismaClient } from "./generated/client";
+import { migrate } from "./migrate";
+
+export const DATABASE_FILE = "runnel.db";
+
+/** A second server would take this one's runs for crashed ones. The system frees the lock when its holder dies. */
+async function lockFolder(dataDir: string) {
+  const lock = await new PrismaBetterSqlite3({ url: join(dataDir, "server.lock"), timeout: 1000 }).connect();
+  try {
+    await lock.executeScript("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
+    return lock;
+  } catch (error) {
+    await lock.dispose();
+    if (!/locked|timeout/i.test(messageOf(error))) throw error;
+    throw new StartupError(
+      `Another Runnel server is using ${dataDir}: stop it, or set RUNNEL_DATA_DIR to another folder.`,
+    );
+  }
+}
+
+async function openFile(file: string): Promise<PrismaClient> {
+  const adapter = new PrismaBetterSqlite3({ url: file });
+  const setUp = await adapter.connect();
+  try {
+    // A migration that rebuilds a table drops the old one, which must not cascade. This has no effect in a transaction.
+    await setUp.executeScript("PRAGMA journal_mode = WAL; PRAGMA foreign_keys = OFF");
+    await migrate("sqlite", file, {
+      run: (script) => setUp.executeScript(script),
+      column: async (sql) => (await setUp.queryRaw({ sql, args: [], argTypes: [] })).rows.flat(),
+    });
+  } finally {
+    await setUp.dispose();
+  }
+  const prisma = new PrismaClient({ adapter });
+  // With WAL this survives any crash of the process, and spares each commit a wait for the disk.
+  await prisma.$queryRaw`PRAGMA synchronous = NORMAL`;
+  return prisma;
+}
+
+export async function connectSqlite(dataDir: string, { besideServer }: ConnectOptions): Promise<Connection> {
+  const file = join(dataDir, DATABASE_FILE);
+  let lock: Awaited<ReturnType<typeof lockFolder>> | undefined;
+  try {
+    mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+    if (!besideServer) lock = await lockFolder(dataDir);
+    const prisma = await openFile(file);
+    // All queries share one connection, so a write made during another's transaction would be rolled back with it.
+    const inTurn = pLimit(1);
+    return {
+      dialect: "sqlite",
+      changes: createChanges().changes,
+      prisma,
+      write: (work) => inTurn(() => work(prisma)),
+      transaction: (work) => inTurn(() => prisma.$transaction(work, { timeout: TRANSACTION_LIMIT_MS })),
+      exclusively: createTurns(),
+      close: () => inTurn(() => prisma.$disconnect()).finally(() => lock?.dispose()),
+    };
+  } catch (error) {
+    await lock?.dispose();
+    if (error instanceof StartupError) throw error;
+    throw new StartupError(
+      `The database ${file} cannot be opened (${messageOf(error)}): set RUNNEL_DATA_DIR to a writable folder, or restore the file from a backup.`,
+    );
+  }
+}

@@ -1,0 +1,33 @@
+import type { RunSummary } from "@/lib/sdk";
+import type { Access } from "../auth/access";
+import type { Database, Opening } from "../db";
+import { logNotice } from "../log";
+import { openingOf, summaryOf, type RunRequest } from "./run-request";
+
+/** A failure flow's own failure starts nothing, so no chain can form. */
+export const hasFailureFlow = ({ flow, source }: RunRequest): boolean =>
+  Boolean(flow.onFailure) && source !== "manual" && source !== "failure";
+
+/** The run of the flow's `onFailure`. It takes the place of the run that failed, so a full queue does not refuse it. */
+export async function failureRunOf(
+  db: Database,
+  access: Access,
+  { flow, user }: RunRequest,
+  failed: RunSummary,
+): Promise<Opening | undefined> {
+  const flowId = flow.onFailure ?? "";
+  const published = await db.versions.published(user.projectId, flowId);
+  const handler = published ?? (await db.flows.draft(user.projectId, flowId));
+  if (!handler) return void logNotice(`Run ${failed.id} failed, and its failure flow ${flowId} does not exist.`);
+  const request: RunRequest = {
+    // Any editor can change a draft, so it gets nobody's rights, and never those of the run that failed.
+    user: published ? access.runAs(published) : access.nobody(user.projectId),
+    flow: handler.flow,
+    flowId,
+    version: published?.number ?? null,
+    source: "failure",
+    ctx: { input: { flowId: failed.flowId, runId: failed.id, error: failed.error } },
+    isAccepted: true,
+  };
+  return openingOf(request, summaryOf(request, "queued"), null);
+}

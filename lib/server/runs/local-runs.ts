@@ -1,0 +1,131 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { RunSummary } from "@/lib/sdk";
+import { runSummarySchema } from "@/lib/sdk/runs";
+import type { Access } from "../auth/access";
+import type { Database } from "../db";
+import { parseStored } from "../db/stored-json";
+import type { Executor } from "../executor";
+import { logFault } from "../log";
+import { ActiveRun, type Stored } from "./active-run";
+import { Journal } from "./journal";
+import type { RunQueue } from "./run-queue";
+import type { RunRequest } from "./run-request";
+import { CANCELLED, CRASHED_TOO_OFTEN, MAX_CRASHES, SERVER_STOPPED } from "./stops";
+import { Storage } from "./storage";
+
+export interface LocalRunsOptions {
+  db: Database;
+  access: Access;
+  executor: Executor;
+  queue: RunQueue;
+  /** Gets a stored run going that nobody holds. */
+  handOn(runId: string): Promise<unknown>;
+  onEnd(summary: RunSummary): void | Promise<void>;
+}
+
+export interface TakeOptions {
+  onlyIfFree?: boolean;
+  respond?: RunRequest["respond"];
+  /** Asked of a run that was not accepted and has yet to begin. Without it, the caller is taken to have gone. */
+  isCallerWaiting?(summary: RunSummary): Promise<boolean>;
+}
+
+/** The runs that this process carries out. */
+export function createLocalRuns({ db, access, executor, queue, handOn, onEnd }: LocalRunsOptions) {
+  const storage = new Storage();
+  const holder = randomUUID();
+  const services = { db, access, executor, queue, storage, holder };
+  /** Each run, with a promise that also covers handing on to its failure flow. */
+  const active = new Map<string, { run: ActiveRun; done: Promise<unknown> }>();
+  const taking = new Map<string, Promise<ActiveRun | undefined>>();
+  let isDraining = false;
+
+  function begin(request: RunRequest, stored?: Stored): ActiveRun {
+    const run = new ActiveRun(request, services, stored);
+    const { id } = run.summary;
+    const done = run.settled
+      .then(async (ended) => {
+        if (ended) await onEnd(run.summary);
+        if (ended?.failureRunId) await handOn(ended.failureRunId);
+      })
+      .catch((error: unknown) => logFault(`finishing run ${id}`, error))
+      .finally(() => active.delete(id));
+    active.set(id, { run, done });
+    if (isDraining) run.pause(false);
+    return run;
+  }
+
+  async function load(id: string, { onlyIfFree, respond, isCallerWaiting }: TakeOptions) {
+    const pending = await db.pending.take(id, holder, onlyIfFree);
+    if (!pending) return undefined;
+    const { projectId, isAccepted, isCancelled } = pending;
+    const [found, entries] = await Promise.all([
+      db.runs.find(projectId, id, false),
+      isAccepted ? db.pending.steps(id) : [],
+    ]);
+    if (!found) return undefined;
+    const hasCrashed = found.status === "running";
+    if (hasCrashed) await db.pending.noteCrash(id);
+    const summary = { ...runSummarySchema.parse(found), status: "queued" as const };
+    const crashes = pending.crashes + Number(hasCrashed);
+
+    async function reasonToStop() {
+      if (isCancelled) return CANCELLED;
+      if (isAccepted) return crashes >= MAX_CRASHES ? CRASHED_TOO_OFTEN : undefined;
+      return crashes === 0 && (await isCallerWaiting?.(summary)) ? undefined : SERVER_STOPPED;
+    }
+    const request = {
+      ...parseStored<RunRequest>(pending.request),
+      flow: found.flow,
+      ctx: found.ctx,
+      isAccepted,
+      respond,
+    };
+    return begin(request, { summary, journal: new Journal(entries), stop: await reasonToStop() });
+  }
+
+  const all = () => [...active.values()].map(({ run }) => run);
+
+  async function idle(): Promise<void> {
+    while (active.size + taking.size > 0)
+      await Promise.allSettled([...[...active.values()].map(({ done }) => done), ...taking.values()]);
+  }
+
+  return {
+    holder,
+    storage,
+    begin,
+    all,
+
+    /** Resolves when this process is through with the run. */
+    done: async (id: string) => active.get(id)?.done,
+
+    /** Also finds a run that is just being taken up. */
+    find: async (id: string) => active.get(id)?.run ?? taking.get(id),
+
+    /** Goes on with a stored run from its last finished step. Gives nothing when it has ended. */
+    async takeUp(id: string, options: TakeOptions = {}): Promise<ActiveRun | undefined> {
+      const known = active.get(id)?.run ?? taking.get(id);
+      if (known) return known;
+      const loading = load(id, options).finally(() => taking.delete(id));
+      taking.set(id, loading);
+      return loading;
+    },
+
+    /** Gives the runs time to end. Of those that do not, the accepted are handed back and the others fail. */
+    async drain(graceMs: number): Promise<void> {
+      isDraining = true;
+      for (const isSecondHalf of [false, true]) {
+        for (const run of all()) run.pause(isSecondHalf);
+        await Promise.race([idle(), sleep(graceMs / 2, undefined, { ref: false })]);
+      }
+      storage.giveUp();
+      await Promise.allSettled(taking.values());
+      for (const run of all()) run.interrupt();
+      await idle();
+    },
+  };
+}
+
+export type LocalRuns = ReturnType<typeof createLocalRuns>;

@@ -1,0 +1,78 @@
+import type { RunResult } from "@/lib/flow/record";
+import type { RunSummary } from "@/lib/sdk";
+import type { Database, Opening } from "../db";
+import type { Journal } from "./journal";
+import { openingOf, type RunRequest } from "./run-request";
+import type { Storage } from "./storage";
+
+export interface Books {
+  db: Database;
+  storage: Storage;
+  /** This process, as the holder of its runs. */
+  holder: string;
+}
+
+export type RunOutcome = Pick<RunResult, "output" | "state" | "steps">;
+
+/** One run's writes, which go one at a time. All but `open` wait out a database that is away. */
+export class RunLedger {
+  #opening?: Promise<void>;
+  #lastWrite?: Promise<unknown>;
+
+  constructor(
+    private readonly books: Books,
+    private readonly request: RunRequest,
+    private hasRow: boolean,
+    private readonly onStuck: (error: unknown) => void,
+  ) {}
+
+  get isOpened(): boolean {
+    return this.hasRow || this.#opening !== undefined;
+  }
+
+  async open(summary: RunSummary): Promise<void> {
+    if (!this.hasRow) await (this.#opening ??= this.#inTurn(() => this.#open(summary)));
+  }
+
+  markRunning({ id }: RunSummary): Promise<unknown> {
+    return this.#inTurn(() => this.#insist(() => this.books.db.pending.markRunning(id)));
+  }
+
+  /** Writes the steps that have finished since the last time. Those that finish meanwhile share the next commit. */
+  checkpoint(summary: RunSummary, journal: Journal, evenIfNone = false): Promise<void> {
+    const { db, holder } = this.books;
+    return this.#inTurn(async () => {
+      if (!this.hasRow) await this.#insist(() => this.#open(summary));
+      const entries = journal.takeUnwritten();
+      if (entries.length > 0 || evenIfNone)
+        await this.#insist(() => db.pending.addSteps(this.request.user.projectId, summary.id, holder, entries));
+    });
+  }
+
+  release({ id }: RunSummary): Promise<void> {
+    return this.#inTurn(() => this.#insist(() => this.books.db.pending.release(id, this.books.holder)));
+  }
+
+  end(summary: RunSummary, outcome: RunOutcome, next?: Opening): Promise<void> {
+    const { user, flow, ctx = {} } = this.request;
+    const { db, holder } = this.books;
+    return this.#inTurn(() => {
+      const first = this.hasRow ? undefined : { flow };
+      const run = { projectId: user.projectId, summary, content: { ctx, ...outcome }, first };
+      return this.#insist(() => db.pending.end(run, holder, next));
+    });
+  }
+
+  async #open(summary: RunSummary): Promise<void> {
+    await this.books.db.pending.open(openingOf(this.request, summary, this.books.holder));
+    this.hasRow = true;
+  }
+
+  #insist<Result>(write: () => Promise<Result>): Promise<Result> {
+    return this.books.storage.insist(write, this.onStuck);
+  }
+
+  #inTurn<Result>(write: () => Promise<Result>): Promise<Result> {
+    return (this.#lastWrite = this.#lastWrite?.then(write, write) ?? write());
+  }
+}

@@ -1,0 +1,53 @@
+import type { WebhookReply } from "@/lib/engine/host";
+import type { RunUser } from "@/lib/engine/options";
+import { stringifyJson } from "@/lib/flow/json-text";
+import type { Run, RunEvent, RunSource, RunSummary } from "@/lib/sdk";
+import type { DueTime, Opening } from "../db";
+import type { Execution } from "../executor";
+import { newRunSummary } from "./run-summary";
+
+/** Plain JSON, but for `respond`: it is stored, and may be run by another process. */
+export interface RunRequest extends Omit<Execution, "info" | "signal" | "observer" | "journal" | "respond"> {
+  user: RunUser;
+  flowId: string | null;
+  version: number | null;
+  source: RunSource;
+  /** Nobody waits for its end. It is stored before any step runs, and outlives a crash. */
+  isAccepted?: boolean;
+  /** Store the run before any step runs, although its caller waits. */
+  storeFirst?: boolean;
+  /** Takes a `respond` step's answer to a waiting webhook call, once the run is stored. */
+  respond?(reply: WebhookReply): void;
+  /** Each is claimed together with the run's first write, which throws `Superseded` if another run has it. */
+  dedupeKey?: string;
+  due?: DueTime;
+}
+
+/** A run that has not ended, in this process or in another. */
+export interface StartedRun {
+  readonly summary: RunSummary;
+  /** Resolves once the end is stored. Rejects when that cannot be waited for. */
+  readonly finished: Promise<void>;
+  /** Resolves when the run has a row, whether or not it has ended. */
+  stored(): Promise<void>;
+  view(withPasses: boolean): Run | Promise<Run>;
+  /** The events of its steps. Ends when the run does, or on abort. */
+  follow(signal: AbortSignal): AsyncIterable<RunEvent>;
+  cancel(): void | Promise<void>;
+}
+
+/** A project's inline flows count as one. */
+export const queueKeyOf = ({ flowId, user }: RunRequest): string => flowId ?? user.projectId;
+
+export const summaryOf = (
+  { flow, flowId, version, source, mode = "flow", step }: RunRequest,
+  status: "queued" | "running",
+): RunSummary => newRunSummary({ flowId, flowName: flow.name, version, source, mode, step: step ?? null, status });
+
+/** The first write of a run that has not ended. The flow and the Input ctx are in the run's own rows. */
+export function openingOf(request: RunRequest, summary: RunSummary, holder: string | null): Opening {
+  const { flow, ctx = {}, isAccepted = false, storeFirst, respond, dedupeKey, due, ...rest } = request;
+  const content = { ctx, output: null, state: {}, steps: {} };
+  const run = { projectId: request.user.projectId, summary, content, first: { flow } };
+  return { run, holder, isAccepted, request: stringifyJson(rest), dedupeKey, due };
+}
