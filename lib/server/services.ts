@@ -47,7 +47,10 @@ export async function startServices(settings: Settings): Promise<Services> {
   });
   const access = await createAccess(db, settings);
   const integrations = createIntegrations(db, settings);
-  const executor = createExecutor(settings, { machines: { recordUsage: db.usage.add }, enterProject: createProjects(db, vault, access) });
+  const executor = createExecutor(settings, {
+    machines: { recordUsage: db.usage.add },
+    enterProject: createProjects(db, vault, access),
+  });
   const onEnd = (summary: RunSummary): void => {
     logRunEnd(summary);
     metrics?.countRun(summary);
