@@ -1,4 +1,5 @@
 import type { Json } from "./json";
+import { originOf } from "./json-text";
 import { formatBytes, type SizeLimits } from "./limits";
 import { stepError } from "./step-error";
 
@@ -41,6 +42,8 @@ export const approximateBytes = (value: Json): number => measure(value).bytes;
 
 /** Fails the step if the value is too large or too deep. `what` opens the message. */
 export function assertFits(value: Json, limits: SizeLimits, what: string): void {
+  const origin = originOf(value);
+  if (origin && origin.text.length <= limits.outputBytes && origin.depth <= limits.jsonDepth) return;
   const { bytes, depth } = measure(value);
   if (bytes > limits.outputBytes)
     throw stepError("size", `${what} is larger than the limit of ${formatBytes(limits.outputBytes)}.`);

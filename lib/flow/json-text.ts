@@ -22,30 +22,41 @@ export class JsonTextError extends Error {
   }
 }
 
-const [QUOTE, BACKSLASH, OPEN_BRACKET, CLOSE_BRACKET, OPEN_BRACE, CLOSE_BRACE, ZERO, NINE] = [
-  34, 92, 91, 93, 123, 125, 48, 57,
-];
+const [QUOTE, BACKSLASH, OPEN_BRACKET, CLOSE_BRACKET, OPEN_BRACE, CLOSE_BRACE] = [34, 92, 91, 93, 123, 125];
+const [SPACE, MINUS, ZERO, NINE, CAPITAL_E, SMALL_E] = [32, 45, 48, 57, 69, 101];
 const DIGITS_OF_LARGEST_SAFE_INTEGER = 16;
+const NEGATIVE_ZERO = /-0(?!\.0*[1-9])/y;
 
-/** One pass over what lies outside strings: refuses deep nesting before any parser recurses, and spots long numbers. */
-function scan(text: string, maxDepth: number): { hasLongNumber: boolean } {
+/** One pass over what lies outside strings: refuses deep nesting before any parser recurses, and spots odd numbers. */
+function scan(text: string, maxDepth: number) {
+  const { length } = text;
   let depth = 0;
+  let deepest = 0;
   let digits = 0;
+  let spaces = 0;
   let hasLongNumber = false;
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
+  // Such as 1e999 and -0, which are read as one value and written as another.
+  let hasOddNumber = false;
+  for (let at = 0; at < length; at++) {
+    let code = text.charCodeAt(at);
     if (code >= ZERO && code <= NINE) {
       if (++digits === DIGITS_OF_LARGEST_SAFE_INTEGER && text[at - digits] !== ".") hasLongNumber = true;
       continue;
     }
-    digits = 0;
     if (code === QUOTE) {
-      for (at++; at < text.length && text.charCodeAt(at) !== QUOTE; at++) if (text.charCodeAt(at) === BACKSLASH) at++;
+      while (++at < length && (code = text.charCodeAt(at)) !== QUOTE) if (code === BACKSLASH) at++;
     } else if (code === OPEN_BRACKET || code === OPEN_BRACE) {
       if (++depth > maxDepth) throw new JsonTextError("size", `Nested more than ${maxDepth} levels deep`, text, at);
+      if (depth > deepest) deepest = depth;
     } else if (code === CLOSE_BRACKET || code === CLOSE_BRACE) depth--;
+    else if (code <= SPACE) spaces++;
+    else if (code === MINUS) {
+      NEGATIVE_ZERO.lastIndex = at;
+      hasOddNumber ||= NEGATIVE_ZERO.test(text);
+    } else if (digits > 0 && (code === SMALL_E || code === CAPITAL_E)) hasOddNumber = true;
+    digits = 0;
   }
-  return { hasLongNumber };
+  return { hasLongNumber, deepest, isPlain: !hasLongNumber && !hasOddNumber && spaces < length / 4 };
 }
 
 // Reading and writing a bigint takes more than linear time. Python sets the same limit for the same reason.
@@ -73,9 +84,7 @@ function throwSyntaxError(text: string): never {
   throw new JsonTextError("syntax", "Invalid JSON", text, 0);
 }
 
-/** Like `JSON.parse`, but big integers keep their digits. Throws `JsonTextError`. */
-export function parseJson(text: string, maxDepth = DEFAULT_SIZE_LIMITS.jsonDepth): Json {
-  const { hasLongNumber } = scan(text, maxDepth);
+function parseScanned(text: string, { hasLongNumber }: { hasLongNumber: boolean }): Json {
   try {
     if (!hasLongNumber) return JSON.parse(text) as Json;
     return parseLossless(text, undefined, {
@@ -87,6 +96,25 @@ export function parseJson(text: string, maxDepth = DEFAULT_SIZE_LIMITS.jsonDepth
     return throwSyntaxError(text);
   }
 }
+
+/** Like `JSON.parse`, but big integers keep their digits. Throws `JsonTextError`. */
+export const parseJson = (text: string, maxDepth = DEFAULT_SIZE_LIMITS.jsonDepth): Json =>
+  parseScanned(text, scan(text, maxDepth));
+
+const origins = new WeakMap<object, { text: string; depth: number }>();
+const KEEP_FROM_LENGTH = 512;
+
+/** As `parseJson`, for a value that will never be changed. Its text is kept, so that it need not be written again. */
+export function parseRunValue(text: string, maxDepth = DEFAULT_SIZE_LIMITS.jsonDepth): Json {
+  const found = scan(text, maxDepth);
+  const value = parseScanned(text, found);
+  if (found.isPlain && text.length >= KEEP_FROM_LENGTH && typeof value === "object" && value !== null)
+    origins.set(value, { text, depth: found.deepest });
+  return value;
+}
+
+/** The text that `parseRunValue` kept. JavaScript reads it as it would `stringifyJson`'s. Python might not: 1.0 is not 1 there. */
+export const originOf = (value: Json) => (typeof value === "object" && value !== null ? origins.get(value) : undefined);
 
 /** The parsed value when the text is JSON, and otherwise the text itself. */
 export function parseJsonOrText(text: string, maxDepth?: number): Json {

@@ -6,18 +6,36 @@ const [NO_BODY, TEXT_BODY, BYTES_BODY] = [0, 1, 2];
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
+/** Making a buffer costs more than filling a small one, so small frames are cut from a larger. None is used twice. */
+const SLAB_BYTES = 128 * 1024;
+let slab = new Uint8Array(0);
+
+function takeRoom(bytes: number): Uint8Array {
+  if (bytes > slab.length) slab = new Uint8Array(Math.max(bytes, SLAB_BYTES));
+  const room = slab.subarray(0, bytes);
+  slab = bytes < SLAB_BYTES ? slab.subarray(bytes) : new Uint8Array(0);
+  return room;
+}
+
+const mostBytes = (part: Body) => (typeof part === "string" ? 3 * part.length : part.length);
+
+function put(part: Body, room: Uint8Array): number {
+  if (typeof part === "string") return encoder.encodeInto(part, room).written;
+  room.set(part);
+  return part.length;
+}
+
 export function encodeFrame({ body, ...head }: { type: string; body?: Body }): Uint8Array {
   // A head holds none of a user's numbers, so it needs no lossless JSON.
-  const headBytes = encoder.encode(JSON.stringify(head));
-  const bodyBytes = typeof body === "string" ? encoder.encode(body) : body;
-  const frame = new Uint8Array(PREFIX_BYTES + headBytes.length + (bodyBytes?.length ?? 0));
-  const prefix = new DataView(frame.buffer);
-  prefix.setUint32(0, headBytes.length);
-  prefix.setUint32(4, bodyBytes?.length ?? 0);
+  const headText = JSON.stringify(head);
+  const room = takeRoom(PREFIX_BYTES + mostBytes(headText) + mostBytes(body ?? ""));
+  const headLength = put(headText, room.subarray(PREFIX_BYTES));
+  const bodyLength = put(body ?? "", room.subarray(PREFIX_BYTES + headLength));
+  const prefix = new DataView(room.buffer, room.byteOffset);
+  prefix.setUint32(0, headLength);
+  prefix.setUint32(4, bodyLength);
   prefix.setUint8(8, body === undefined ? NO_BODY : typeof body === "string" ? TEXT_BODY : BYTES_BODY);
-  frame.set(headBytes, PREFIX_BYTES);
-  if (bodyBytes) frame.set(bodyBytes, PREFIX_BYTES + headBytes.length);
-  return frame;
+  return room.subarray(0, PREFIX_BYTES + headLength + bodyLength);
 }
 
 /**

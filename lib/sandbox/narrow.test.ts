@@ -1,9 +1,11 @@
 import { expect, test } from "vitest";
+import { parseRunValue } from "@/lib/flow/json-text";
 import { narrowNames } from "./narrow";
 
 const input = { id: 2n ** 60n, user: { name: "Ada", tags: [{ a: 1, b: 2 }] }, city: "Oslo" };
 const whole = '{"id":1152921504606846976,"user":{"name":"Ada","tags":[{"a":1,"b":2}]},"city":"Oslo"}';
-const narrow = (reads, job = {}) => narrowNames({ names: { input, index: 3 }, features: {}, ...job }, reads);
+const narrow = (reads, job = {}) =>
+  narrowNames({ source: {}, names: { input, index: 3 }, features: {}, ...job }, reads);
 
 test.each([
   ["nothing", [], "{}"],
@@ -51,4 +53,13 @@ test("a name that is not read is never computed", () => {
     },
   };
   expect(narrow([["index"]], { names })).toBe('{"index":3}');
+});
+
+test("JavaScript is sent a value's own text when it reads nearly all of it, and Python never is", () => {
+  const text = `{"n":1.0,"rows":["${"x".repeat(600)}"]}`;
+  const names = { input: parseRunValue(text, 9) };
+  const rows = [["input", "rows"]];
+  expect(narrow(rows, { names })).toBe(`{"input":${text}}`);
+  expect(narrow([["input", "n"]], { names })).toBe('{"input":{"n":1}}');
+  expect(narrow("all", { names, source: { language: "python" } })).toBe(`{"input":${text.replace("1.0", "1")}}`);
 });

@@ -1,5 +1,5 @@
 import { isJsonObject, type Json, type JsonObject, type Path } from "@/lib/flow/json";
-import { stringifyJson } from "@/lib/flow/json-text";
+import { originOf, stringifyJson } from "@/lib/flow/json-text";
 import type { ScriptJob } from "@/lib/script/job";
 import type { Reads } from "./sandbox";
 
@@ -9,6 +9,9 @@ type Wanted = Map<string, Wanted | true>;
 /** Values never change, so a large one that many steps or passes read is written once, and let go with the value. */
 const largeTexts = new WeakMap<object, string>();
 const LARGE_TEXT_LENGTH = 4096;
+const SMALL_TEXT_LENGTH = 100;
+/** Sending a few small fields that nobody reads costs less than writing the rest anew. */
+const MAX_UNREAD_FIELDS = 8;
 
 function writeWhole(value: Json): string {
   if (typeof value !== "object" || value === null) return stringifyJson(value);
@@ -19,12 +22,27 @@ function writeWhole(value: Json): string {
   return text;
 }
 
-function write(value: Json, wanted: Wanted | true): string {
+const isSmall = (value: Json | undefined) =>
+  typeof value === "string" ? value.length < SMALL_TEXT_LENGTH : typeof value !== "object" || value === null;
+
+function isMostlyRead(value: JsonObject, wanted: Wanted): boolean {
+  let unread = 0;
+  for (const key in value)
+    if (wanted.get(key) !== true && (!isSmall(value[key]) || ++unread > MAX_UNREAD_FIELDS)) return false;
+  return true;
+}
+
+const isNearlyAll = (value: Json, wanted: Wanted | true) =>
+  wanted === true || !isJsonObject(value) || (wanted.size > 0 && isMostlyRead(value, wanted));
+
+function write(value: Json, wanted: Wanted | true, usesOrigins: boolean): string {
+  const origin = usesOrigins ? originOf(value) : undefined;
+  if (origin && isNearlyAll(value, wanted)) return origin.text;
   if (wanted === true || !isJsonObject(value)) return writeWhole(value);
   let fields = "";
   for (const [key, inner] of wanted) {
     const field = Object.hasOwn(value, key) ? value[key] : undefined;
-    if (field !== undefined) fields += `${fields && ","}${JSON.stringify(key)}:${write(field, inner)}`;
+    if (field !== undefined) fields += `${fields && ","}${JSON.stringify(key)}:${write(field, inner, usesOrigins)}`;
   }
   return `{${fields}}`;
 }
@@ -44,9 +62,10 @@ function want(root: Wanted, path: Path): void {
 }
 
 /** A job's names as JSON text, without what the script cannot read. Only plain objects lose fields. */
-export function narrowNames(job: Pick<ScriptJob, "names" | "spread" | "features">, reads: Reads): string {
+export function narrowNames(job: Pick<ScriptJob, "source" | "names" | "spread" | "features">, reads: Reads): string {
   const { names, spread, features } = job;
-  if (reads === "all") return write(names, new Map(Object.keys(names).map((name) => [name, true])));
+  const usesOrigins = job.source.language !== "python";
+  if (reads === "all") return write(names, new Map(Object.keys(names).map((name) => [name, true])), usesOrigins);
   const wanted: Wanted = new Map(spread === undefined ? [] : [[spread, new Map()]]);
   for (const path of reads) {
     const name = String(path[0]);
@@ -57,7 +76,7 @@ export function narrowNames(job: Pick<ScriptJob, "names" | "spread" | "features"
       want(wanted, [name]);
     } else want(wanted, path);
   }
-  return write(names, wanted);
+  return write(names, wanted, usesOrigins);
 }
 
 const hasField = (value: Json | undefined, key: Path[number] | undefined): value is JsonObject =>

@@ -10,15 +10,18 @@ export type Body = string | Uint8Array<ArrayBuffer>;
 /** From the caller to the host. */
 export type Order =
   | { type: "inspect"; id: number; source: Source }
-  /** `body` is the names. A `movable` run may be given back as `evicted`. */
-  | { type: "run"; id: number; job: Omit<GuestJob, "namesJson">; movable: boolean; body: string }
+  /**
+   * `body` is the names. A `movable` run may be given back as `evicted`. The caller times a `routine` run from now, so
+   * `started` is sent only if it lasts, and no `ready` follows: waking the caller costs more than a small script does.
+   */
+  | { type: "run"; id: number; job: Omit<GuestJob, "namesJson">; movable: boolean; routine: boolean; body: string }
   | { type: "cancel"; id: number }
   | { type: "answer"; question: number; body: Body }
   | { type: "refusal"; question: number; message: string; reason?: FailureReason };
 
 /** From the host to the caller, which trusts none of it. */
 export type Report =
-  /** The sandbox is warm: once at the start, and again after each run. */
+  /** The sandbox is warm: once at the start, and again after each run that is not routine. */
   | { type: "ready" }
   | { type: "broken"; message: string }
   | { type: "asset"; question: number; path: string }

@@ -27,6 +27,8 @@ export interface RunListener {
   /** Given by a caller that can start the run again elsewhere. Only such runs report `waiting`. */
   evicted?(): void;
   waiting?(): void;
+  /** Set by a caller that times the run from when it is sent. If it is soon over, `started` is not called. */
+  isRoutine?: boolean;
 }
 
 interface OpenRun {
@@ -72,7 +74,8 @@ export class RemoteSandbox {
     if (this.cause) listener.lost(this.cause);
     else {
       this.runs.set(id, { listener, phase: "sent", logCount: 0, openCalls: 0 });
-      this.connection.send({ type: "run", id, job, movable: listener.evicted !== undefined, body: namesJson });
+      const [movable, routine] = [listener.evicted !== undefined, listener.isRoutine ?? false];
+      this.connection.send({ type: "run", id, job, movable, routine, body: namesJson });
     }
     return () => void (this.runs.has(id) && this.connection.send({ type: "cancel", id }));
   }
@@ -153,8 +156,8 @@ export class RemoteSandbox {
   }
 
   private end(id: number): void {
+    if (!this.runs.get(id)?.listener.isRoutine) this.warmUpsDue++;
     this.runs.delete(id);
-    this.warmUpsDue++;
   }
 
   private async answer(question: number, work: () => Promise<Body>): Promise<void> {

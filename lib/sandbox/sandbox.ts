@@ -29,6 +29,8 @@ export interface Link {
   signal?: AbortSignal;
   /** Called now and then while the script holds the thread, with how long it has done so without waiting. */
   computing?(turnMs: number): void;
+  /** Called whenever the script leaves the thread to wait. */
+  resting?(): void;
   /** Called once, just before the script's first line. The clock of the time limit starts here. */
   started(): void;
   /** Called as each line is written, so that the log survives a kill. */

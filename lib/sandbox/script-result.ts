@@ -1,6 +1,6 @@
 // Between the engine's jobs and results and what crosses a sandbox's wall.
 import type { Failure } from "@/lib/flow/failure";
-import { JsonTextError, parseJson } from "@/lib/flow/json-text";
+import { JsonTextError, parseRunValue } from "@/lib/flow/json-text";
 import { formatBytes, type SizeLimits } from "@/lib/flow/limits";
 import type { LogLine } from "@/lib/flow/record";
 import { failure } from "@/lib/flow/step-error";
@@ -37,7 +37,7 @@ function readValue(valueJson: string, limits: SizeLimits): Pick<ScriptResult, "v
   if (mayBeTooLarge && new TextEncoder().encode(valueJson).length > limits.outputBytes)
     return { error: failure("size", `The output is larger than the limit of ${formatBytes(limits.outputBytes)}.`) };
   try {
-    return { value: parseJson(valueJson, limits.jsonDepth) };
+    return { value: parseRunValue(valueJson, limits.jsonDepth) };
   } catch (error) {
     if (error instanceof JsonTextError && error.reason === "size")
       return { error: failure("size", `The output cannot be passed on. ${error.problem}.`) };

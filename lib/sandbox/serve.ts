@@ -17,30 +17,41 @@ const bounded = ({ error, warnings, cpuTimeMs, inlineValues, spent }: GuestOutco
   spent,
 });
 
-/** Returns the function to give each order to. `send` must not wait for a free thread, as a script may never yield. */
-export function serveSandbox(create: CreateSandbox, send: (report: Report) => void): (order: Order) => void {
+/** A run that is over within this time is not worth telling of. */
+const SHORT_RUN_MS = 2;
+
+/** `send` must not wait for a free thread, as a script may never yield. */
+export function serveSandbox(create: CreateSandbox, send: (report: Report) => void) {
   const questions = new Questions(send);
   const runs = new Map<number, AbortController>();
-  const giveUp = (error: unknown) => send({ type: "broken", message: clip(messageOf(error)) });
+  let openCount = 0;
+
+  function carryOut(work: Promise<unknown>) {
+    openCount++;
+    work.then(
+      () => openCount--,
+      (error: unknown) => send({ type: "broken", message: clip(messageOf(error)) }),
+    );
+  }
 
   const bytes = (path: string) => questions.asset(path);
   const assets: Assets = { bytes, text: async (path) => new TextDecoder().decode(await bytes(path)) };
 
-  async function warmUp(pending: Sandbox | Promise<Sandbox>) {
+  async function warmUp(pending: Sandbox | Promise<Sandbox>, isAwaited = true) {
     const sandbox = await pending;
     await sandbox.warm();
-    send({ type: "ready" });
+    if (isAwaited) send({ type: "ready" });
     return sandbox;
   }
   let warmSandbox = warmUp(create(assets));
-  warmSandbox.catch(giveUp);
+  carryOut(warmSandbox);
 
   async function inspect({ id, source }: Order & { type: "inspect" }) {
     const reads = await (await warmSandbox).inspect(source);
     send({ type: "reads", id, reads: reads.length > BOUNDS.paths ? "all" : reads });
   }
 
-  async function run({ id, job, movable, body }: Order & { type: "run" }) {
+  async function run({ id, job, movable, routine, body }: Order & { type: "run" }) {
     const stop = new AbortController();
     runs.set(id, stop);
     const calls = questions.callsOf(id);
@@ -48,20 +59,31 @@ export function serveSandbox(create: CreateSandbox, send: (report: Report) => vo
     let isEvicted = false;
     let hasCalled = false;
     let waitTimer: ReturnType<typeof setTimeout> | undefined;
+    let isStartUntold = false;
+    function tellStart() {
+      if (isStartUntold) send({ type: "started", id });
+      isStartUntold = false;
+    }
     const link: Link = {
       signal: stop.signal,
       started() {
-        send({ type: "started", id });
-        if (movable) waitTimer = setTimeout(() => send({ type: "waiting", id }), 2);
+        isStartUntold = true;
+        if (!routine) tellStart();
+      },
+      resting() {
+        tellStart();
+        if (movable) waitTimer ??= setTimeout(() => send({ type: "waiting", id }), SHORT_RUN_MS);
       },
       log({ level, text }) {
         if (runs.has(id) && ++logCount <= MAX_LOG_LINES) send({ type: "log", id, level, text: clip(text) });
       },
       call(method, argsJson) {
         hasCalled = true;
+        tellStart();
         return calls.call(method, argsJson);
       },
       computing(turnMs) {
+        if (turnMs > SHORT_RUN_MS) tellStart();
         if (!movable || hasCalled || runs.size === 1 || turnMs < TURN_MS) return;
         isEvicted = true;
         stop.abort();
@@ -75,13 +97,17 @@ export function serveSandbox(create: CreateSandbox, send: (report: Report) => vo
     send(
       isEvicted ? { type: "evicted", id } : { type: "done", id, outcome: bounded(outcome), body: outcome.valueJson },
     );
-    if (!outcome.spent) await (warmSandbox = warmUp(warmSandbox));
+    if (!outcome.spent) await (warmSandbox = warmUp(warmSandbox, !routine));
   }
 
-  return (order) => {
-    if (order.type === "inspect") inspect(order).catch(giveUp);
-    else if (order.type === "run") run(order).catch(giveUp);
-    else if (order.type === "cancel") runs.get(order.id)?.abort();
-    else questions.settle(order);
+  return {
+    obey(order: Order): void {
+      if (order.type === "inspect") carryOut(inspect(order));
+      else if (order.type === "run") carryOut(run(order));
+      else if (order.type === "cancel") runs.get(order.id)?.abort();
+      else questions.settle(order);
+    },
+    /** Whether nothing can happen here until the next order. */
+    isIdle: () => openCount === 0,
   };
 }

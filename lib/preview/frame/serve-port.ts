@@ -7,7 +7,7 @@ export function servePort(create: CreateSandbox): void {
     "message",
     ({ ports: [port] }: MessageEvent) => {
       if (!port) return;
-      const obey = serveSandbox(create, (report) => port.postMessage(report));
+      const { obey } = serveSandbox(create, (report) => port.postMessage(report));
       port.onmessage = ({ data }: MessageEvent<Order>) => obey(data);
     },
     { once: true },

@@ -4,7 +4,7 @@ import type { Order, Report } from "../protocol";
 import { serveSandbox, type CreateSandbox } from "../serve";
 
 declare const Deno: {
-  stdin: { read(buffer: Uint8Array): Promise<number | null> };
+  stdin: { read(buffer: Uint8Array): Promise<number | null>; readSync(buffer: Uint8Array): number | null };
   stdout: { writeSync(bytes: Uint8Array): number };
   exit(code: number): never;
 };
@@ -19,9 +19,14 @@ function send(report: Report): void {
 export async function servePipes(create: CreateSandbox): Promise<void> {
   // Standard output is the protocol's. Interpreters' glue code may log, so that goes to standard error.
   console.log = console.info = console.debug = console.error;
-  const obey = serveSandbox(create, send);
+  const { obey, isIdle } = serveSandbox(create, send);
   const read = createFrameReader((order) => obey(order as Order));
   const chunk = new Uint8Array(CHUNK_BYTES);
-  for (let length; (length = await Deno.stdin.read(chunk)) !== null;) read(chunk.subarray(0, length));
-  Deno.exit(0);
+  for (;;) {
+    // Deno reads asynchronously on a second thread, and waking two threads takes longer than a small script does.
+    const length = isIdle() ? Deno.stdin.readSync(chunk) : await Deno.stdin.read(chunk);
+    if (length === null) Deno.exit(0);
+    read(chunk.subarray(0, length));
+    await new Promise((resolve) => setImmediate(resolve));
+  }
 }

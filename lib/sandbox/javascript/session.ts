@@ -110,6 +110,7 @@ export async function runSession(
   });
 
   function rest(ms: number): Promise<void> {
+    link.resting?.();
     return new Promise((resolve) => {
       const timer = setTimeout(() => wake?.(), Math.ceil(ms));
       wake = () => {

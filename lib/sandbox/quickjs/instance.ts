@@ -41,6 +41,9 @@ export interface Image extends Snapshot {
 const CONTEXT_BYTES = 1024;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
+const shortText = new Uint8Array(32 * 1024);
+/** Spares making a buffer. The bytes hold until the next call. */
+const encodeShort = (text: string) => shortText.subarray(0, encoder.encodeInto(text, shortText).written);
 
 export class Instance {
   send: Send = () => "";
@@ -180,7 +183,7 @@ export class Instance {
 
   private write(text: string): { address: BorrowedHeapCharPointer; length: number } {
     // The glue's own conversion goes a character at a time.
-    const bytes = encoder.encode(text);
+    const bytes = text.length < shortText.length / 3 ? encodeShort(text) : encoder.encode(text);
     const address = this.allocate(bytes.length + 1);
     this.module.HEAPU8.set(bytes, address);
     this.module.HEAPU8[address + bytes.length] = 0;

@@ -11,6 +11,14 @@ const OVERGROWTH = 1.05;
 export const MAX_STACK_BYTES = MEGABYTE;
 /** Room below the limit for the C functions that do not check it. */
 const STACK_SLACK_BYTES = 128 * 1024;
+/** Most scripts stay within this much of it. One that goes deeper leaves marks in the band at the end of that stretch. */
+const SHALLOW_STACK_BYTES = 64 * 1024;
+const STACK_BAND_BYTES = 16 * 1024;
+
+function isZero(words: Int32Array): boolean {
+  for (let at = 0; at < words.length; at++) if (words[at] !== 0) return false;
+  return true;
+}
 
 /** Where things are in this build of QuickJS. */
 export interface Layout {
@@ -86,7 +94,9 @@ export class BoundedMemory extends WebAssembly.Memory {
   restore({ layout, statics, heap }: Snapshot): void {
     const bytes = new Uint8Array(this.buffer);
     bytes.fill(0, layout.heapStart + heap.length, this.heapEnd(layout));
-    bytes.fill(0, layout.heapStart - MAX_STACK_BYTES - STACK_SLACK_BYTES, layout.heapStart);
+    const shallowEnd = layout.heapStart - SHALLOW_STACK_BYTES;
+    const wentDeep = !isZero(new Int32Array(this.buffer, shallowEnd & ~3, STACK_BAND_BYTES / 4));
+    bytes.fill(0, wentDeep ? layout.heapStart - MAX_STACK_BYTES - STACK_SLACK_BYTES : shallowEnd, layout.heapStart);
     bytes.set(statics);
     bytes.set(heap, layout.heapStart);
     this.limitBytes = Infinity;

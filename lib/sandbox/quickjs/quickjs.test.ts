@@ -58,6 +58,19 @@ test("restoring leaves none of the last run's bytes", async () => {
   expect(holdsSecret()).toBe(false);
 });
 
+test.each([3, 200, 900])("restoring clears the stack after calls %i deep", async (depth) => {
+  const pool = await createPool(fileAssets, createBundles(fileAssets));
+  const instance = await pool.take([]);
+  const { staticEnd, heapStart } = pool.layout;
+  const isStackClear = () =>
+    Buffer.from(instance.memory.buffer, staticEnd, heapStart - staticEnd).equals(Buffer.alloc(heapStart - staticEnd));
+  instance.deliver(["poll"], "", `(function down(n) { return n && 1 + down(n - 1) })(${depth})`);
+  expect(isStackClear()).toBe(false);
+  pool.giveBack(instance);
+  await pool.warm();
+  expect(isStackClear()).toBe(true);
+});
+
 test("the compiler is fetched only for TypeScript, and a fetch that failed is tried again", async () => {
   const text = vi.fn(fileAssets.text);
   const run = runnerOn(createQuickJsSandbox({ ...fileAssets, text }));

@@ -1,7 +1,7 @@
 // How a run becomes rows. Its detail and each stretch of a loop's passes are documents whose values sit in a table,
 // once each. A large value is a part of its own, which every document of the run can name.
 import type { Json, JsonObject } from "@/lib/flow/json";
-import { stringifyJson } from "@/lib/flow/json-text";
+import { originOf, stringifyJson } from "@/lib/flow/json-text";
 import { placeId, type Call, type PassRecord, type StepRecords } from "@/lib/flow/record";
 import type { InputCtx } from "@/lib/flow/schema";
 import type { RunPass, RunSteps } from "@/lib/sdk";
@@ -68,12 +68,15 @@ export const passesPartName = (loopKey: string, outer: readonly number[], index:
 function createValueWriter(parts: Part[]) {
   type Written = { text: string } | { name: string };
   const recent = new Map<Json, { value: Json; written: Written }>();
+  const firstOfLength = new Map<number, string>();
   const names = new Map<string, string>();
 
   function write(value: Json): Written {
-    const text = stringifyJson(value ?? null);
+    const text = originOf(value)?.text ?? stringifyJson(value ?? null);
     if (text.length < LARGE_VALUE_CHARS) return { text };
-    const hash = hashOf(text);
+    // Only texts of one length need a hash to tell them apart.
+    if (!firstOfLength.has(text.length)) firstOfLength.set(text.length, text);
+    const hash = firstOfLength.get(text.length) === text ? `${text.length}` : hashOf(text);
     const name = names.get(hash) ?? `value/${names.size}`;
     if (!names.has(hash)) parts.push({ name, text });
     names.set(hash, name);

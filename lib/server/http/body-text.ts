@@ -34,9 +34,9 @@ export function decodeText(bytes: Uint8Array, charset: string, options?: { ignor
 }
 
 /** An empty body is `{}`. */
-export function parseJsonBody(text: string, maxDepth: number): Json {
+export function parseJsonBody(text: string, maxDepth: number, parse = parseJson): Json {
   try {
-    return /\S/.test(text) ? parseJson(text, maxDepth) : {};
+    return /\S/.test(text) ? parse(text, maxDepth) : {};
   } catch (error) {
     if (!(error instanceof JsonTextError)) throw error;
     if (error.reason === "syntax")

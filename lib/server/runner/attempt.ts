@@ -23,12 +23,15 @@ export interface AttemptContext {
 
 /** The open calls of one script may hold this many of the largest requests. */
 const OPEN_REQUESTS = 4;
+/** Names of up to this length are read in well under a millisecond. */
+const ROUTINE_NAMES_LENGTH = 16_384;
 
 /** One try at a task on one runner. It keeps its place there until the runner is done with it, even if abandoned. */
 export class Attempt implements RunListener {
   readonly sentAtMs = performance.now();
   startedAtMs?: number;
   abandonedAtMs?: number;
+  isRoutine = false;
   isWaiting = false;
   hadCompany = false;
   /** Time that the other scripts in the runner took from this one. */
@@ -40,6 +43,7 @@ export class Attempt implements RunListener {
   verdict?: Failure;
   readonly evicted?: () => void;
   private readonly logs: LogLine[] = [];
+  private key = "";
   private calls?: AbortController;
   private openCallLength = 0;
   private cancelRun?: () => void;
@@ -60,12 +64,14 @@ export class Attempt implements RunListener {
     if (runner.attempts.size > 1) for (const attempt of runner.attempts) attempt.hadCompany = true;
     task.abandon = () => this.abandon();
     try {
-      const key = `${task.scope}\0${sourceKey(task.job.source)}`;
+      const key = (this.key = `${task.scope}\0${sourceKey(task.job.source)}`);
       let reads = context.reads.get(key);
       if (!reads) context.reads.set(key, (reads = await runner.sandbox.inspect(task.job.source)));
       if (this.abandonedAtMs !== undefined) return this.end(0, () => {});
       const job = toGuestJob(task.job, reads, context.limits);
       this.namesLength = job.namesJson.length;
+      const isQuick = task.runtime === "quickjs" && this.namesLength <= ROUTINE_NAMES_LENGTH && !this.hadCompany;
+      this.isRoutine = isQuick && job.limits.cpuMs === undefined && runner.familiar.get(key) === true;
       this.cancelRun = runner.sandbox.run(job, this);
     } catch (error) {
       this.lost(toFailure(error));
@@ -118,6 +124,7 @@ export class Attempt implements RunListener {
 
   done(outcome: GuestOutcome): void {
     if (outcome.spent) this.runner.isRetiring = true;
+    if (!this.isRoutine && !outcome.error) this.runner.familiar.set(this.key, true);
     this.end(Math.min(outcome.cpuTimeMs, this.task.job.limits.timeoutMs), () => this.finish(outcome));
   }
 
@@ -134,8 +141,13 @@ export class Attempt implements RunListener {
     });
   }
 
+  /** When its time began to count, if it has. */
+  get timedFromMs(): number | undefined {
+    return this.isRoutine ? this.sentAtMs : this.startedAtMs;
+  }
+
   elapsedMs(nowMs = performance.now()): number {
-    return this.startedAtMs === undefined ? 0 : nowMs - this.startedAtMs;
+    return nowMs - (this.timedFromMs ?? nowMs);
   }
 
   private finish(outcome: GuestOutcome): void {

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { LRUCache } from "lru-cache";
 import pidusage from "pidusage";
 import type { Failure } from "@/lib/flow/failure";
 import { MEGABYTE, type SizeLimits } from "@/lib/flow/limits";
@@ -42,6 +43,12 @@ export class Runner {
   /** Infinite while a measurement is under way. */
   measuredAtMs = 0;
   pid?: number;
+  /** The scripts that it has lately run. These are fewer than it keeps prepared, so each would start at once. */
+  readonly familiar = new LRUCache<string, true>({
+    max: 100,
+    maxSize: 500_000,
+    sizeCalculation: (_, key) => key.length,
+  });
   private lastWords = "";
 
   constructor(

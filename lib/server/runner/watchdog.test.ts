@@ -18,6 +18,15 @@ describe("limits", () => {
     expect((await script("return 1")).value).toBe(1);
   });
 
+  test("a familiar script is timed although it never gets to say that it has started", async () => {
+    const real = poolForTest();
+    // This search is one operation, which QuickJS cannot interrupt.
+    const code = 'result = "a".repeat(input * 100).indexOf("a".repeat(input) + "b")';
+    const search = (input) => real.script(code, { names: { input }, limits: { timeoutMs: 200 } });
+    expect((await search(1)).value).toBe(-1);
+    expect((await search(100_000)).error.message).toBe("The script took longer than its limit of 200 ms.");
+  });
+
   test("computing counts against cpuMs, and waiting does not", async () => {
     const limits = { cpuMs: 20 };
     expect((await script("for (;;);", { limits })).error).toMatchObject({
@@ -104,8 +113,8 @@ describe("a broken install", () => {
   test("says what to do at each stage of its repair", async () => {
     const broken = poolForTest({ root: folder });
     const unavailable = (message) => ({ reason: "unavailable", message: expect.stringMatching(message) });
-    await expect(broken.ready()).rejects.toThrow(/Deno.*npm install/);
-    expect((await broken.script("return 1")).error).toMatchObject(unavailable(/Deno.*npm install/));
+    await expect(broken.ready()).rejects.toThrow(/Deno.*npm rebuild/);
+    expect((await broken.script("return 1")).error).toMatchObject(unavailable(/Deno.*npm rebuild/));
 
     symlinkSync(join(root, "node_modules"), join(folder, "node_modules"), "junction");
     expect((await broken.script("return 1")).error).toMatchObject(unavailable(/quickjs\.js is missing.*npm run build/));

@@ -30,7 +30,7 @@ function condemn(runner: Runner, verdictFor: (attempt: Attempt) => Failure): voi
 }
 
 function isOverdue(attempt: Attempt, nowMs: number): boolean {
-  if (attempt.startedAtMs !== undefined)
+  if (attempt.timedFromMs !== undefined)
     return attempt.elapsedMs(nowMs) > attempt.task.job.limits.timeoutMs + attempt.creditMs + GRACE_MS;
   return attempt.abandonedAtMs !== undefined || nowMs - attempt.sentAtMs > START_TIMEOUT_MS;
 }
@@ -43,8 +43,8 @@ export function checkClocks(runner: Runner, nowMs: number): void {
   if (attempts.every(({ abandonedAtMs }) => abandonedAtMs !== undefined)) {
     if (attempts.every(({ abandonedAtMs = nowMs }) => nowMs - abandonedAtMs > GRACE_MS)) runner.release();
   } else if (attempts.every((attempt) => isOverdue(attempt, nowMs))) {
-    condemn(runner, ({ startedAtMs, task }) =>
-      startedAtMs === undefined ? startTooSlow() : timedOut(task.job.limits),
+    condemn(runner, ({ timedFromMs, task }) =>
+      timedFromMs === undefined ? startTooSlow() : timedOut(task.job.limits),
     );
   } else if (attempts.length > 1) {
     // The patience doubles, so that a script that is merely slow to prepare does start in the end.
@@ -68,7 +68,7 @@ export async function checkUsage(runner: Runner, nowMs: number): Promise<void> {
   const [watched] = runner.attempts;
   const everyMs = watched ? MEASURE_EVERY_MS[runner.runtime] : MEASURE_IDLE_EVERY_MS;
   if (runner.blankBytes === undefined || nowMs - runner.measuredAtMs < everyMs) return;
-  const hadStarted = watched?.startedAtMs !== undefined;
+  const hadStarted = watched?.timedFromMs !== undefined;
   runner.measuredAtMs = Infinity;
   const usage = await runner.measure();
   runner.measuredAtMs = nowMs;

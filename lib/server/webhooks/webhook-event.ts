@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import type { Json, JsonObject } from "@/lib/flow/json";
+import { parseRunValue } from "@/lib/flow/json-text";
 import type { SizeLimits } from "@/lib/flow/limits";
 import { decodeText, mediaTypeOf, parseJsonBody } from "../http/body-text";
 import { inflate } from "../http/read-body";
@@ -28,7 +29,7 @@ async function parseBody(bytes: Buffer, contentType: string | undefined, maxDept
   const { essence, charset } = mediaTypeOf(contentType);
   // `curl -d` labels whatever it sends as a form, and a real form would have escaped the bracket.
   if (isJsonType(essence) || ((essence === FORM || essence === "") && opensLikeJson(bytes)))
-    return parseJsonBody(decodeText(bytes, charset), maxDepth);
+    return parseJsonBody(decodeText(bytes, charset), maxDepth, parseRunValue);
   if (essence === FORM) return parseUrlEncoded(bytes, charset);
   if (essence === "multipart/form-data") return parseMultipart(bytes, contentType ?? "");
   return isTextType(essence) ? decodeText(bytes, charset) : fileValue(null, essence, bytes);
