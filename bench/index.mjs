@@ -1,5 +1,6 @@
 // `npm run bench [SECTION…]` measures the built server over HTTP, checks every answer, and prints a table a section.
 import { availableParallelism, cpus, loadavg } from "node:os";
+import { collections } from "./sections/collections.mjs";
 import { compute } from "./sections/compute.mjs";
 import { footprint } from "./sections/footprint.mjs";
 import { growth } from "./sections/growth.mjs";
@@ -16,6 +17,7 @@ const SECTIONS = {
   growth,
   pressure,
   history,
+  collections,
   steps,
   libraries,
   compute,

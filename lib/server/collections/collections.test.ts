@@ -1,4 +1,7 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
+import { PACKAGE_ROOT } from "../installation";
 import { code, manual, script } from "../testing/flows";
 import { sharedServer } from "../testing/use-server";
 
@@ -102,6 +105,8 @@ test("unique fields hold under racing writers, in upserts, and when they change"
   expect(await records.upsert("stock", [...many, { sku: 5, n: 7 }])).toEqual({ created: 1199, updated: 1 });
   const { data } = await records.list("stock", { filter: { sku: { $gte: 0 } }, limit: 6 });
   expect(data.map(({ sku, n, note }) => note ?? [sku, n])).toEqual(["kept", [1, 1], [2, 0], [3, 1], [4, 0], [5, 7]]);
+  const newest = await records.list("stock", { filter: { sku: { $lt: 1100 }, n: 0 }, sort: "-id", limit: 1 });
+  expect(newest.data).toMatchObject([{ sku: 1098 }]);
   await expect(records.update("stock", data[1].id, { sku: 2 })).rejects.toMatchObject({ status: 409 });
 
   await expect(collections.update("stock", { unique: ["n"] })).rejects.toThrow('have the same "n"');
@@ -141,4 +146,11 @@ test("a run works on the selected records", async () => {
     selection,
   });
   expect((await server.api.records.list("jobs")).data.map(({ done }) => done)).toEqual([true, undefined]);
+});
+
+test("the manual's script works", async () => {
+  const manualPage = readFileSync(join(PACKAGE_ROOT, "docs/collections.md"), "utf8");
+  const [definition, source] = [...manualPage.matchAll(/^```\w+\n(.*?)^```/gms)].map(([, text]) => text);
+  await server.api.collections.create(JSON.parse(definition));
+  expect((await run(script(source))).output).toBe(11);
 });

@@ -33,15 +33,15 @@ export interface HeldCollection {
 /** Up to this many matches are found by their keys and then sorted. More are met soon enough in the page's own order. */
 const FEW_MATCHES = 1000;
 
-/** An expression of a column, for which neither database uses the column's index. */
-const unindexed = (column: string) => raw(`("${column}" || '')`);
-
 function indexedOrderOf(field: string, [firstUnique]: string[]): "id" | "key" | undefined {
   if (field === "id" || field === "createdAt") return "id";
   return field === firstUnique ? "key" : undefined;
 }
 
 export function createRecordStore({ prisma, transaction, dialect }: Connection) {
+  /** The column as an expression, which the database does not look up in an index. */
+  const unindexed = (column: string) => raw(dialect === "sqlite" ? `+"${column}"` : `("${column}" || '')`);
+
   async function countUpTo(limit: number, where: Prisma.Sql): Promise<number> {
     const [row] = await prisma.$queryRaw<{ count: bigint }[]>`
       SELECT COUNT(*) AS "count" FROM (SELECT 1 FROM "StoredRecord" WHERE ${where} LIMIT ${raw(`${limit}`)}) AS "some"`;
@@ -52,14 +52,19 @@ export function createRecordStore({ prisma, transaction, dialect }: Connection) 
     join([sql`"collectionId" = ${id}`, ...first, ...conditions.map((one) => conditionSql(dialect, one))], " AND ");
 
   /** Chooses the index, because neither database can tell how many records a range of keys holds. */
-  async function planFor(collection: Collection, conditions: Condition[], order: "id" | "key" | undefined) {
+  async function planFor(collection: Collection, conditions: Condition[], order?: "id" | "key", direction = "ASC") {
     const shortcut = shortcutFor(collection.settings.unique, conditions);
     if (!shortcut) return { narrowing: [], walksOrder: true };
     const indexed = shortcut.test(raw(`"${shortcut.column}"`));
     if (shortcut.column === order) return { narrowing: [indexed], walksOrder: true };
-    const isWide =
-      shortcut.isRange && order && (await countUpTo(FEW_MATCHES, demandsOf(collection, [], [indexed]))) === FEW_MATCHES;
-    return { narrowing: [isWide ? shortcut.test(unindexed(shortcut.column)) : indexed], walksOrder: isWide };
+    if (!shortcut.isRange || !order) return { narrowing: [indexed], walksOrder: false };
+    if ((await countUpTo(FEW_MATCHES, demandsOf(collection, [], [indexed]))) < FEW_MATCHES)
+      return { narrowing: [indexed], walksOrder: false };
+    // The walk starts at the first record in the range, which an index alone can find.
+    const inRange = shortcut.test(unindexed("key"));
+    const start = sql`SELECT "id" FROM "StoredRecord" WHERE ${demandsOf(collection, [], [inRange])}
+      ORDER BY "id" ${raw(direction)} LIMIT 1`;
+    return { narrowing: [sql`"id" ${raw(direction === "ASC" ? ">=" : "<=")} (${start})`, inRange], walksOrder: true };
   }
 
   return {
@@ -67,7 +72,7 @@ export function createRecordStore({ prisma, transaction, dialect }: Connection) 
       (await findRecords(prisma, collectionId, "id", [id]))[0],
 
     async count(collection: Collection, conditions: Condition[]): Promise<number> {
-      const { narrowing } = await planFor(collection, conditions, undefined);
+      const { narrowing } = await planFor(collection, conditions);
       return countUpTo(Number.MAX_SAFE_INTEGER, demandsOf(collection, conditions, narrowing));
     },
 
@@ -80,7 +85,7 @@ export function createRecordStore({ prisma, transaction, dialect }: Connection) 
         throw new ApiError(400, "BAD_REQUEST", "The cursor is not one that a page in this order gave.");
       const offset = cursor === undefined ? page.offset : order ? 0 : Number(cursor);
 
-      const { narrowing, walksOrder } = await planFor(collection, conditions, order);
+      const { narrowing, walksOrder } = await planFor(collection, conditions, order, direction);
       const place = order && walksOrder ? raw(`"${order}"`) : unindexed(order ?? "id");
       const after = order && cursor !== undefined ? [sql`${place} ${raw(beyond)} ${cursor}`] : [];
       const sorted = [...(order ? [] : [factColumn(dialect, field)]), place].map((by) => sql`${by} ${raw(direction)}`);

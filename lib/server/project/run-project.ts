@@ -58,7 +58,7 @@ export function createProjects(db: Database, vault: Vault, access: Access): Ente
   return ({ info, stepTimeoutMs, toolDepth = 0 }, { egress, run }) => {
     const { projectId, role, id: userId } = info.user;
     const who = { projectId, role: role as Role, userId };
-    const secrets = createRunSecrets(vault, projectId, egress);
+    const secrets = createRunSecrets(vault, info, egress);
     const library = lazy(() => libraryOf(info));
 
     /** A tool acts as the run that called it, and finds what that run's version froze. */

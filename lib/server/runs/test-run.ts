@@ -42,7 +42,8 @@ export async function startTestRun(
   body: Body,
   storing: Pick<RunRequest, "isAccepted" | "storeFirst">,
 ): Promise<StartedRun> {
-  const { flowId = null, ctx, mode, stepTimeoutMs } = body;
+  const { flowId = null, mode, stepTimeoutMs } = body;
+  const ctx = body.ctx && (await services.vault.keyring(actor.projectId)).mask().json(body.ctx);
   const step = mode === "flow" ? undefined : body.step;
   const flow = await flowToRun(services, actor, body);
   assertRunnable(flow, { mode, step });

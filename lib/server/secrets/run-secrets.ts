@@ -1,5 +1,6 @@
 import { Headers } from "undici";
 import type { Host, HttpRequest } from "@/lib/engine/host";
+import type { RunInfo } from "@/lib/engine/options";
 import { StepError, stepError, toFailure } from "@/lib/flow/step-error";
 import type { ScriptResult } from "@/lib/script/job";
 import type { Egress } from "../egress";
@@ -23,7 +24,7 @@ const maskHeaders = (mask: Mask, headers: Iterable<[string, string]>) =>
   [...headers].map(([name, value]): [string, string] => [mask.text(name), mask.text(value)]);
 
 /** One run's use of its project's secrets: it sends them only where they may go, and masks them in what comes back. */
-export function createRunSecrets(vault: Vault, projectId: string, egress: Egress) {
+export function createRunSecrets(vault: Vault, { user: { projectId }, environment }: RunInfo, egress: Egress) {
   const used = new Set<string>();
   let usedMask = NO_MASK;
 
@@ -103,13 +104,13 @@ export function createRunSecrets(vault: Vault, projectId: string, egress: Egress
     }) satisfies Egress["send"],
 
     /**
-     * The value is held only against the secrets that this run has used. Held against all, a flow that echoes its
-     * input would tell any caller which of a million guesses is a secret.
+     * In a triggered run the value is held only against the secrets that the run has used. Held against all, a webhook
+     * that echoes its input would tell anyone which of a million guesses is a secret.
      */
     async screen(result: ScriptResult): Promise<ScriptResult> {
       const { value, logs, warnings, error } = result;
-      const screened =
-        value === undefined || usedMask === NO_MASK ? result : { ...result, value: usedMask.json(value) };
+      const mask = environment === "test" ? await fullMask() : usedMask;
+      const screened = value === undefined || mask === NO_MASK ? result : { ...result, value: mask.json(value) };
       if (logs.length + warnings.length === 0 && !error) return screened;
       const { text } = await fullMask();
       return {

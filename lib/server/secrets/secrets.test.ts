@@ -52,6 +52,9 @@ test("a secret is sent, and is masked in the answer, in errors and in logs", asy
   const logged = await run(code(source, { networkAccess: "on" }));
   expect(logged.steps.code).toMatchObject({ logs: [{ text: "3 ***" }], error: { message: "***" } });
 
+  const flow = manual(code('result = [input, "s3cret" + " value/+1"]'));
+  expect((await server.api.runs.start({ flow, ctx: { input: value } })).output).toEqual(["***", "***"]);
+
   expect(JSON.stringify([created, await server.api.secrets.list()])).not.toContain("s3cret");
   const files = readdirSync(server.dataDir, { withFileTypes: true }).filter(
     (entry) => entry.isFile() && /\.db/.test(entry.name),

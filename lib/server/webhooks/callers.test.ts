@@ -51,6 +51,13 @@ test("a signature covers the bytes as sent, and is checked before they are parse
   expect((await call("{broken", headers)).status).toBe(401);
 });
 
+test("a caller who repeats the token in the body does not leave it in the history", async () => {
+  const { call } = await echo({ type: "bearer" });
+  const reply = await call(JSON.stringify({ token: VALUE }), { authorization: `Bearer ${VALUE}` });
+  const { ctx } = await server.api.runs.get(reply.headers.get("x-runnel-run-id"));
+  expect(ctx.event.body).toContain('"***"');
+});
+
 test("a token cannot be read by taking auth off, nor by listening with a draft", async () => {
   const headers = { authorization: `Bearer ${VALUE}` };
   const open = await (await (await echo()).call("", headers, `?token=${VALUE}`)).json();

@@ -4,7 +4,7 @@ import { parseRunValue } from "@/lib/flow/json-text";
 import type { SizeLimits } from "@/lib/flow/limits";
 import { decodeText, mediaTypeOf, parseJsonBody } from "../http/body-text";
 import { inflate } from "../http/read-body";
-import type { Mask } from "../secrets/mask";
+import { NO_MASK, type Mask } from "../secrets/mask";
 import { headerOf } from "./check-caller";
 import { fileValue, groupFields, parseMultipart, parseUrlEncoded } from "./form-fields";
 import { paramsOf } from "./path-table";
@@ -48,7 +48,7 @@ export interface Call {
   segments: string[];
   /** The body as it was sent. */
   received: Buffer;
-  /** All who will hear of it. */
+  /** All who will hear of it. The first one has let the caller in. */
   listeners: Listener[];
 }
 
@@ -56,9 +56,11 @@ export interface Call {
 export async function readCall({ incoming, url, segments, received, listeners }: Call, mask: Mask, limits: SizeLimits) {
   const contentType = incoming.headers["content-type"];
   const bytes = await inflate(received, incoming, limits.requestBytes);
+  // A body has room for a million guesses at a secret, so it is masked only for a caller who has proved who they are.
+  const bodyMask = listeners[0]?.config.auth ? mask : NO_MASK;
   const shared = {
     method: incoming.method ?? "POST",
-    body: await parseBody(bytes, contentType, limits.jsonDepth),
+    body: bodyMask.json(await parseBody(bytes, contentType, limits.jsonDepth)),
     // Otherwise an editor could read a caller's token by taking `auth` off the trigger.
     headers: mask.json(visibleHeaders(incoming.headers, listeners)),
     query: mask.json(groupFields(url.searchParams)),
@@ -66,6 +68,6 @@ export async function readCall({ incoming, url, segments, received, listeners }:
   return ({ path, config }: Listener): JsonObject => ({
     ...shared,
     params: paramsOf(path, segments),
-    ...(config.rawBody && { rawBody: rawBodyOf(bytes, contentType) }),
+    ...(config.rawBody && { rawBody: bodyMask.text(rawBodyOf(bytes, contentType)) }),
   });
 }

@@ -50,3 +50,5 @@ CREATE UNIQUE INDEX "Resource_projectId_kind_handle_key" ON "Resource"("projectI
 -- CreateIndex
 CREATE UNIQUE INDEX "StoredRecord_collectionId_key_key" ON "StoredRecord"("collectionId", "key");
 
+-- CreateIndex
+CREATE INDEX "StoredRecord_collectionId_id_key_idx" ON "StoredRecord"("collectionId", "id", "key");

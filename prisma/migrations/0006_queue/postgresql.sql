@@ -337,6 +337,9 @@ CREATE INDEX "Usage_projectId_at_idx" ON "Usage"("projectId", "at");
 CREATE UNIQUE INDEX "Resource_projectId_kind_handle_key" ON "Resource"("projectId", "kind", "handle");
 
 -- CreateIndex
+CREATE INDEX "StoredRecord_collectionId_id_key_idx" ON "StoredRecord"("collectionId", "id", "key");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "StoredRecord_collectionId_key_key" ON "StoredRecord"("collectionId", "key");
 
 -- AddForeignKey
