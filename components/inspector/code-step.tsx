@@ -3,7 +3,9 @@
 import { useCallback, useEffect, useMemo, useState, type RefObject } from "react";
 import { CodeEditor, type CodeEditorHandle } from "@/components/code-editor";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
+import { useProjectTypes } from "@/components/resources/use-project-types";
 import { revealSetting, StepSettings } from "@/components/step-settings";
+import { ScriptLinks, useSavedScript } from "@/components/step-settings/kinds/saved-script";
 import { Tab, TabList, TabPanel, Tabs } from "@/components/ui";
 import { updateConfig } from "@/lib/editor";
 import { writePath } from "@/lib/editor/completion/notation";
@@ -16,6 +18,7 @@ import type { Step } from "@/lib/flow/schema";
 import { STYLES } from "@/lib/script/styles";
 import { configOf } from "@/lib/steps";
 import type { CodeConfig } from "@/lib/steps/code/config";
+import { withSavedScript } from "@/lib/steps/code/job";
 import { CodePickers } from "./code-pickers";
 import { CodeTools } from "./code-tools";
 import { WithInput } from "./input-pane";
@@ -32,34 +35,38 @@ interface CodeStepProps {
 function useScriptData(step: Step, config: CodeConfig) {
   const editor = useEditor();
   const scopes = useTestingState((state) => state.scopes);
-  const settings = stringifyJson({ ...step.config, code: undefined });
+  const settings = stringifyJson({ ...config, code: undefined });
+  const project = useProjectTypes();
   const [steady, setSteady] = useState({ settings, config });
   if (steady.settings !== settings) setSteady({ settings, config });
   return useMemo(() => {
     const setting = { flow: editor.store.getState().flow, stepKey: step.key, config: steady.config };
     return {
-      environment: scriptEnvironment(setting, scopes),
+      environment: { ...scriptEnvironment(setting, scopes), project },
       values: scopes[0] ? scriptValues(setting, scopes[0]) : {},
     };
-  }, [editor, step.key, steady, scopes]);
+  }, [editor, step.key, steady, scopes, project]);
 }
 
 export function CodeStep({ step, marks, editorRef, onAddInput }: CodeStepProps) {
   const editor = useEditor();
   const flowId = useEditorState((state) => state.flowId);
   const inlineValues = useTestingState((state) => state.previewed?.inlineValues);
-  const config = configOf(step) as CodeConfig;
+  const own = configOf(step) as CodeConfig;
+  const script = useSavedScript(own.scriptId);
+  const config = script ? withSavedScript(own, script) : own;
+  const hasCode = hasOwnCode(own) || script !== undefined;
   const { language } = config;
   const { environment, values } = useScriptData(step, config);
   const [chosenTab, setTab] = useState("code");
-  const tab = hasOwnCode(config) ? chosenTab : "settings";
+  const tab = hasCode ? chosenTab : "settings";
   const format = useCallback((path: Path) => writePath(path, language), [language]);
   const pick = useCallback((path: Path) => editorRef.current?.insert(format(path)), [editorRef, format]);
 
   useEffect(() => preview.warm(language), [language]);
 
-  const write = (code: string) =>
-    editor.edit((flow) => updateConfig(flow, step.key, { code }), { coalesce: `code:${step.key}` });
+  const write = (code: string, more?: { tools: string[] }) =>
+    editor.edit((flow) => updateConfig(flow, step.key, { code, ...more }), { coalesce: `code:${step.key}` });
 
   function showNetwork() {
     setTab("settings");
@@ -72,7 +79,7 @@ export function CodeStep({ step, marks, editorRef, onAddInput }: CodeStepProps) 
         label="Code and settings"
         actions={<CodePickers stepKey={step.key} config={config} onShowNetwork={showNetwork} />}
       >
-        <Tab value="code" disabled={!hasOwnCode(config)} onClick={() => setTab("code")}>
+        <Tab value="code" disabled={!hasCode} onClick={() => setTab("code")}>
           Code
         </Tab>
         <Tab value="settings">Settings</Tab>
@@ -85,13 +92,23 @@ export function CodeStep({ step, marks, editorRef, onAddInput }: CodeStepProps) 
                 ref={editorRef}
                 label="Code"
                 placeholder={STYLES[config.style].description}
-                modelId={`${flowId}/${step.key}`}
+                modelId={script ? undefined : `${flowId}/${step.key}`}
+                readOnly={script !== undefined}
                 value={config.code}
-                onChange={write}
+                onChange={script ? undefined : write}
                 {...{ language, environment, marks, inlineValues }}
               />
             </div>
-            <CodeTools {...{ config, environment }} onReplace={write} onFormat={() => editorRef.current?.format()} />
+            {script ? (
+              <div className="flex h-8 shrink-0 items-center gap-1 pr-1.5 pl-3 text-xs text-faint">
+                <span className="mr-auto truncate">
+                  Saved script <span className="font-medium text-fg">{script.name}</span>
+                </span>
+                <ScriptLinks script={script} />
+              </div>
+            ) : (
+              <CodeTools {...{ config, environment }} onReplace={write} onFormat={() => editorRef.current?.format()} />
+            )}
           </TabPanel>
           <TabPanel value="settings" tabIndex={-1} className="h-full">
             <StepSettings step={step} />

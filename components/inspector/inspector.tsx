@@ -3,21 +3,25 @@
 import { useMemo, useRef, useState, type KeyboardEvent } from "react";
 import { FieldScopeContext, type CodeEditorHandle } from "@/components/code-editor";
 import { useEditorState } from "@/components/editor/editor-context";
+import { useResources } from "@/components/resources/kinds";
 import { Split } from "@/components/ui";
 import { stepOf } from "@/lib/editor";
-import { expressionNames, templateNames } from "@/lib/editor/shapes/names";
+import { expressionNames, secretsName, templateNames } from "@/lib/editor/shapes/names";
 import { isTrigger } from "@/lib/flow/graph";
 import type { Step } from "@/lib/flow/schema";
+import { definitionOf } from "@/lib/steps";
 import { CodeStep } from "./code-step";
 import { FormStep } from "./form-step";
 import { InspectorHeader } from "./inspector-header";
 import { TestPanel, type TestTab } from "./test-panel";
 import { useFindings } from "./use-findings";
+import { useKnownProject } from "./use-known-project";
 import { useLinkedRun } from "./use-linked-run";
 import { useLivePreview, useTesting, useTestingState } from "./use-testing";
 
 /** The open step: its code or form above, and its test panel below. */
 export function Inspector() {
+  useKnownProject();
   useLivePreview();
   useLinkedRun();
   const step = useEditorState((state) => stepOf(state, state.openKey));
@@ -32,10 +36,12 @@ function StepInspector({ step }: { step: Step }) {
   const findings = useFindings(step.key);
   const code = useRef<CodeEditorHandle>(null);
   const [tab, setTab] = useState<TestTab>(isTrigger(step) ? "ctx" : "output");
-  const fieldScope = useMemo(
-    () => ({ scope, names: expressionNames(scopes), templateNames: templateNames(scopes) }),
-    [scope, scopes],
-  );
+  const { readsSecrets = false } = definitionOf(step);
+  const { items: secrets } = useResources("secrets", readsSecrets);
+  const fieldScope = useMemo(() => {
+    const forTemplates = [...templateNames(scopes), ...(readsSecrets ? secretsName(secrets) : [])];
+    return { scope, names: expressionNames(scopes), templateNames: forTemplates };
+  }, [scope, scopes, readsSecrets, secrets]);
 
   function run() {
     if (tab === "ctx") setTab("output");

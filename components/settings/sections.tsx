@@ -1,4 +1,4 @@
-import { KeyRound, SlidersHorizontal, Users } from "lucide-react";
+import { KeyRound, LockKeyhole, Plug, SlidersHorizontal, Users, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Role } from "@/lib/sdk";
 
@@ -15,4 +15,7 @@ export const SECTIONS: Section[] = [
   { name: "project", label: "Project", icon: <SlidersHorizontal />, role: "viewer" },
   { name: "people", label: "People", icon: <Users />, role: "viewer" },
   { name: "tokens", label: "Tokens", icon: <KeyRound />, role: "viewer" },
+  { name: "secrets", label: "Secrets", icon: <LockKeyhole />, role: "editor" },
+  { name: "connections", label: "Connections", icon: <Plug />, role: "editor" },
+  { name: "tools", label: "Tools", icon: <Wrench />, role: "viewer" },
 ];

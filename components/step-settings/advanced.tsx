@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useState, type ReactNode } from "react";
 import { Chip, Disclosure, formatDuration, type Tone } from "@/components/ui";
 import { jsonEqual, type JsonObject } from "@/lib/flow/json";
 import { ConfigField, defaultOf } from "./config-field";
@@ -9,7 +9,7 @@ import { concerns } from "./rows";
 import { SETTING_LINES } from "./setting";
 import { writeText } from "./text/values";
 
-function stateOf(row: Row, config: JsonObject): string {
+function stateOf(row: Row, config: JsonObject): ReactNode {
   if (row.chip) return row.chip(config);
   const value = config[row.name];
   if (typeof value === "boolean") return value ? "on" : "off";
@@ -18,12 +18,16 @@ function stateOf(row: Row, config: JsonObject): string {
 }
 
 /** A number always has a chip. Any other setting has one once it is changed, or at fault. */
-function chipsOf(rows: Row[], { config, problems }: ConfigForm): { name: string; text: string; tone?: Tone }[] {
+function chipsOf(rows: Row[], { config, problems }: ConfigForm): { name: string; text: ReactNode; tone?: Tone }[] {
   return rows.flatMap((row) => {
     const severity = problems.find((problem) => concerns(row, problem))?.severity;
     const isChanged = !jsonEqual(config[row.name], defaultOf(row));
     const tone = severity ? (severity === "error" ? "danger" : severity) : isChanged ? "accent" : undefined;
-    const text = `${row.label.replace(/ \(.*\)$/, "")}: ${stateOf(row, config)}`;
+    const text = (
+      <>
+        {row.label.replace(/ \(.*\)$/, "")}: {stateOf(row, config)}
+      </>
+    );
     return tone || row.control === "number" ? { name: row.name, text, tone } : [];
   });
 }

@@ -1,4 +1,4 @@
-import type { ComponentType } from "react";
+import type { ComponentType, ReactNode } from "react";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import type { Step } from "@/lib/flow/schema";
 import type { Field } from "@/lib/steps/field";
@@ -31,7 +31,7 @@ export interface FieldLook {
   applies?(config: JsonObject): boolean;
   advanced?: boolean;
   /** Its state, for the chip beside Advanced. */
-  chip?(config: JsonObject): string;
+  chip?(config: JsonObject): ReactNode;
   /** What to change when the control gives this value. */
   changes?(value: Json | undefined, config: JsonObject): Changes;
   /** Other fields whose problems it shows while they are hidden. */

@@ -35,6 +35,8 @@ function OpenDialog(props: Omit<DialogProps, "open">) {
           <Radix.Content
             role={role}
             {...(!description && { "aria-describedby": undefined })}
+            // In a code editor, Escape closes the suggestions and frees the Tab key.
+            onEscapeKeyDown={(event) => (event.target as Element).closest(".runnel-monaco") && event.preventDefault()}
             onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
             className={cn(FLOATING, "relative flex max-h-[82vh] w-full flex-col rounded-xl", WIDTHS[size])}
           >

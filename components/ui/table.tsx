@@ -46,19 +46,17 @@ export function Td({ className, ...props }: ComponentProps<"td">) {
   return <td className={cn(CELL, "h-10", className)} {...props} />;
 }
 
+const COVERS_ROW =
+  "scroll-my-12 outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-accent focus-visible:after:outline-2";
+
 /** Makes its whole row a link. Other controls in the row need `relative` to lie above it. */
 export function RowLink({ className, ...props }: ComponentProps<typeof Link>) {
-  return (
-    <Link
-      data-row-link
-      prefetch={false}
-      className={cn(
-        "scroll-my-12 outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-accent focus-visible:after:outline-2",
-        className,
-      )}
-      {...props}
-    />
-  );
+  return <Link data-row-link prefetch={false} className={cn(COVERS_ROW, className)} {...props} />;
+}
+
+/** The same, for a row that opens a dialog. */
+export function RowButton({ className, ...props }: ComponentProps<"button">) {
+  return <button type="button" data-row-link className={cn(COVERS_ROW, "cursor-pointer", className)} {...props} />;
 }
 
 /** Stands in for a table while it loads. */

@@ -5,6 +5,7 @@ import { Badge, Button, toastError } from "@/components/ui";
 import { PublishDialog } from "./publish-dialog";
 import { versionsQuery } from "./queries";
 import { usePrepareReview } from "./use-publish";
+import { WaitingBadge } from "./waiting";
 
 interface PublishButtonProps {
   flowId: string;
@@ -23,6 +24,7 @@ export function PublishButton({ flowId, save, onSelectStep }: PublishButtonProps
           v{live.version} live
         </Badge>
       )}
+      {live && <WaitingBadge flowId={flowId} />}
       <Button
         variant="primary"
         loading={isPending}

@@ -5,6 +5,7 @@ import type { Problem } from "@/lib/sdk";
 import { FlowReview, Section } from "./flow-review";
 import { HowItStarts } from "./how-it-starts";
 import { usePublish, type Review } from "./use-publish";
+import { WaitingNotice } from "./waiting";
 
 interface PublishDialogProps {
   review: Review;
@@ -124,6 +125,7 @@ export function PublishDialog({
       {warnings.length > 0 && (
         <Section title={plural(warnings.length, "warning")}>{problemList(warnings, "warning")}</Section>
       )}
+      <WaitingNotice waiting={draft.waiting} />
       <FlowReview before={live} after={draft.flow} />
     </Dialog>
   );

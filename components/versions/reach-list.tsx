@@ -1,4 +1,5 @@
 import { Database, FileCode, Globe, KeyRound, Plug, Variable, Wrench, type LucideIcon } from "lucide-react";
+import { useResources } from "@/components/resources/kinds";
 import { Badge, cn } from "@/components/ui";
 import type { ReachChange } from "@/lib/editor/review/reach";
 import { ANY, type ReachKind } from "@/lib/engine/reach";
@@ -14,12 +15,16 @@ const KINDS: Record<ReachKind, { label: string; Icon: LucideIcon; any?: string }
 };
 
 export function ReachList({ reach }: { reach: ReachChange[] }) {
+  const { items: scripts } = useResources(
+    "scripts",
+    reach.some(({ kind }) => kind === "script"),
+  );
   if (reach.length === 0) return <p className="text-xs text-muted">No hosts, secrets or collections.</p>;
   return (
     <ul className="divide-y rounded-lg border text-xs">
       {reach.map(({ kind, name, steps, change }) => {
         const { label, Icon, any } = KINDS[kind];
-        const words = name === ANY && any;
+        const words = kind === "script" ? scripts?.find(({ id }) => id === name)?.name : name === ANY && any;
         return (
           <li key={`${kind} ${name}`} className="flex h-8 items-center gap-2 px-3">
             <Icon className="text-faint" />

@@ -3,6 +3,7 @@ import { loadFlow } from "@/lib/engine/load-flow";
 import type { SizeLimits } from "@/lib/flow/limits";
 import type { Flow } from "@/lib/flow/schema";
 import { messageOf } from "@/lib/flow/step-error";
+import { withConnections } from "./edits/connections";
 import { allIds } from "./ids";
 import { withLayout } from "./layout/auto-layout";
 import { findProblems, onlyRearranged } from "./problems";
@@ -97,7 +98,7 @@ export function createEditor(
       if (flow === state.flow) return undefined;
       // Only as a check: the copy that it returns would make every step look changed.
       load(flow);
-      flow = withLayout(flow);
+      flow = withLayout(withConnections(state.flow, flow));
     } catch (error) {
       if (!quiet) refuse(messageOf(error));
       return messageOf(error);

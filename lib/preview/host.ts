@@ -1,18 +1,43 @@
-import { DEFAULT_SCRIPT_QUOTA_MS, type Host } from "@/lib/engine/host";
+import { DEFAULT_SCRIPT_QUOTA_MS, type Host, type SavedScript } from "@/lib/engine/host";
 import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
-import { StepError } from "@/lib/flow/step-error";
+import { StepError, stepError } from "@/lib/flow/step-error";
 import { needsServer } from "./needs-server";
 
 const refuse = (deed: string) => Promise.reject(new StepError(needsServer(deed)));
 
+/** What the editor has already read of the project. */
+export interface KnownProject {
+  scriptQuotaMs?: number;
+  scripts?: readonly (SavedScript & { id: string })[];
+  connections?: readonly { id: string; name: string; baseUrl: string; auth: { type: string } }[];
+}
+
+function knownProject({ scripts, connections }: KnownProject): Pick<Host["project"], "savedScript" | "connections"> {
+  const absent = (what: string) => Promise.reject(stepError("config", `This project has no ${what}.`));
+  return {
+    async savedScript(id) {
+      if (!scripts) return refuse("runs a saved script");
+      return scripts.find((script) => script.id === id) ?? absent(`saved script with the id "${id}"`);
+    },
+    async connections(names) {
+      if (!connections && names.length > 0) return refuse("reads the flow's connections");
+      const found = names.map(async (name) => {
+        const { id, baseUrl, auth } =
+          connections?.find((one) => one.name === name) ?? (await absent(`connection "${name}"`));
+        return { id, name, baseUrl, authType: auth.type };
+      });
+      return Promise.all(found);
+    },
+  };
+}
+
 /** A world with nothing in it but scripts, so that a preview has no side effect and asks nothing of the server. */
-export const createPreviewHost = (runScript: Host["runScript"]): Host => ({
+export const createPreviewHost = (runScript: Host["runScript"], known: KnownProject = {}): Host => ({
   limits: DEFAULT_SIZE_LIMITS,
   project: {
-    scriptQuotaMs: DEFAULT_SCRIPT_QUOTA_MS,
-    savedScript: () => refuse("runs a saved script"),
+    scriptQuotaMs: known.scriptQuotaMs ?? DEFAULT_SCRIPT_QUOTA_MS,
     secret: (name) => refuse(`uses the secret "${name}"`),
-    connections: async (names) => (names.length === 0 ? [] : refuse("reads the flow's connections")),
+    ...knownProject(known),
   },
   runScript,
   http: () => refuse("makes an HTTP request"),

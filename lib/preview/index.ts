@@ -2,13 +2,14 @@ import type { RunInfo, RunOptions } from "@/lib/engine/options";
 import { runFlow } from "@/lib/engine/run-flow";
 import type { RunResult } from "@/lib/flow/record";
 import type { InlineValue, Language } from "@/lib/script/job";
-import { createPreviewHost } from "./host";
+import { createPreviewHost, type KnownProject } from "./host";
 import { PreviewScripts } from "./scripts";
 
 export interface PreviewOptions extends Omit<RunOptions, "host" | "info"> {
   flowId?: string | null;
   /** Collect the inline values of `step`. */
   trace?: boolean;
+  project?: KnownProject;
 }
 
 export interface PreviewResult extends RunResult {
@@ -45,7 +46,7 @@ export function createPreview(): Preview {
   let info: RunInfo | undefined;
 
   return {
-    async run({ flowId = null, trace = false, ...options }) {
+    async run({ flowId = null, trace = false, project, ...options }) {
       if (info && info.flowId !== flowId) scripts.changeFlow();
       if (info?.flowId !== flowId || Date.now() - Date.parse(info.startedAt) > SAME_START_MS) info = infoAt(flowId);
       const counts = new Map<string, number>();
@@ -61,7 +62,7 @@ export function createPreview(): Preview {
         );
         if (isTested) inlineValues ??= result.inlineValues;
         return result;
-      });
+      }, project);
       const signal = AbortSignal.any([lifetime.signal, ...(options.signal ? [options.signal] : [])]);
       const result = await runFlow({ ...options, signal, host, info });
       return inlineValues ? { ...result, inlineValues } : result;

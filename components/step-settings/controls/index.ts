@@ -3,12 +3,14 @@ import type { Control } from "@/lib/steps/field";
 import { BodyControl } from "./body";
 import { MultiSelectControl, SelectControl, SwitchControl } from "./choices";
 import type { ControlProps } from "./control";
+import { ConnectionControl } from "./credentials";
 import { CronControl } from "./cron";
 import { JavaScriptControl, JsonataControl } from "./expression";
 import { NumberControl } from "./number";
 import { TemplatePairsControl, TemplateValuesControl } from "./pairs";
 import { TemplateControl, TemplateTextControl, TextControl } from "./text";
 import { TimeZoneControl } from "./time-zone";
+import { WebhookAuthControl } from "./webhook-auth";
 
 /** A field whose control is not here is left out of the form, and keeps its value. */
 export const CONTROLS: Partial<Record<Control, ComponentType<ControlProps>>> = {
@@ -26,4 +28,6 @@ export const CONTROLS: Partial<Record<Control, ComponentType<ControlProps>>> = {
   jsonata: JsonataControl,
   cron: CronControl,
   "time-zone": TimeZoneControl,
+  connection: ConnectionControl,
+  "webhook-auth": WebhookAuthControl,
 };

@@ -13,7 +13,11 @@ const after = (rows: readonly Pair[], count: "id" | "namedAt") => Math.max(...ro
 /** Names with values. Typing in the blank last row adds one. */
 export function PairRows({ allTyped, ...props }: ControlProps & { allTyped: boolean }) {
   const { frame, placeholder = "Value", allowsSecrets } = props;
-  const { typed: rows, type } = useTyped(props, { write: (value) => writePairs(value, allTyped), read: readPairs });
+  const {
+    typed: rows,
+    refusal,
+    type,
+  } = useTyped(props, { write: (value) => writePairs(value, allTyped), read: readPairs });
   const faults = pairFaults(rows);
 
   function change(id: number, changes: Partial<Pair>) {
@@ -71,6 +75,11 @@ export function PairRows({ allTyped, ...props }: ControlProps & { allTyped: bool
           </div>
         );
       })}
+      {refusal && (
+        <p role="alert" className="text-xs text-danger">
+          {refusal}
+        </p>
+      )}
     </div>
   );
 }

@@ -1,34 +1,18 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
-import { api } from "@/components/shell/api";
+import { allFlowsQuery } from "@/components/resources/all-flows";
 import { Select, type SelectOption } from "@/components/ui";
 import { updateFlow } from "@/lib/editor";
 import { messageOf } from "@/lib/flow/step-error";
-import type { FlowSummary } from "@/lib/sdk";
 import { Setting, withNote } from "../setting";
 
 const NONE = "none";
-
-async function allFlows(signal: AbortSignal): Promise<FlowSummary[]> {
-  const flows: FlowSummary[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await api.flows.list({ limit: 1000, cursor }, { signal });
-    flows.push(...page.data);
-    cursor = page.nextCursor ?? undefined;
-  } while (cursor);
-  return flows.sort((a, b) => a.name.localeCompare(b.name));
-}
 
 export function FailureFlow() {
   const editor = useEditor();
   const flowId = useEditorState((state) => state.flowId);
   const chosen = useEditorState((state) => state.flow.onFailure);
-  const { data: flows, error } = useQuery({
-    queryKey: ["flows", "all"],
-    queryFn: ({ signal }) => allFlows(signal),
-    staleTime: 0,
-  });
+  const { data: flows, error } = useQuery(allFlowsQuery);
   const others = (flows ?? []).filter(({ id }) => id !== flowId || id === chosen);
   const isUnlisted = chosen !== undefined && !others.some(({ id }) => id === chosen);
   const options: SelectOption[] = [

@@ -4,6 +4,7 @@ import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { Textarea } from "@/components/ui";
 import { updateFlow } from "@/lib/editor";
 import { Setting, SETTING_LINES } from "../setting";
+import { Connections } from "./connections";
 import { FailureFlow } from "./failure-flow";
 import { Variables } from "./variables";
 
@@ -23,6 +24,7 @@ export function FlowSettings() {
         />
       </Setting>
       <Variables />
+      <Connections />
       <FailureFlow />
     </div>
   );

@@ -1,10 +1,10 @@
 import { use, useMemo } from "react";
 import { CodeEditor, FieldScopeContext } from "@/components/code-editor";
-import { TagInput, Textarea } from "@/components/ui";
+import { Textarea } from "@/components/ui";
 import type { Mark } from "@/lib/editor/hints/hint";
 import { JsonTextError, parseJson, stringifyJson } from "@/lib/flow/json-text";
 import { STYLES } from "@/lib/script/styles";
-import { PUBLIC_ENV_PREFIX, refusedEnvMessage, type CodeConfig } from "@/lib/steps/code/config";
+import type { CodeConfig } from "@/lib/steps/code/config";
 import type { ControlProps } from "../controls/control";
 import { TemplateValuesControl } from "../controls/pairs";
 import { PLAIN_TEXT } from "../controls/text";
@@ -13,7 +13,7 @@ import { writeText } from "../text/values";
 import { useTyped } from "../use-typed";
 
 /** For a setting that reaches the script through a name which only some styles have. */
-function throughName(name: string, { frame, config, value }: ControlProps): Frame {
+export function throughName(name: string, { frame, config, value }: ControlProps): Frame {
   const style = STYLES[(config as CodeConfig).style];
   if (name in style.names || config?.scriptId != null) return frame;
   const owners = Object.values(STYLES).filter(({ names }) => name in names);
@@ -23,17 +23,6 @@ function throughName(name: string, { frame, config, value }: ControlProps): Fram
 
 export const ExtraInput = (props: ControlProps) => (
   <TemplateValuesControl {...props} frame={throughName("$data", props)} />
-);
-
-export const PublicVariables = (props: ControlProps) => (
-  <Setting {...throughName("$env", props)}>
-    <TagInput
-      placeholder={`${PUBLIC_ENV_PREFIX}NAME, then Enter`}
-      value={(props.value ?? []) as string[]}
-      validate={(name) => refusedEnvMessage([name])}
-      onChange={props.onChange}
-    />
-  </Setting>
 );
 
 function jsonMarks(text: string): Mark[] {

@@ -1,18 +1,29 @@
+import { useQuery } from "@tanstack/react-query";
+import { infoQuery } from "@/components/shell/api";
 import { formatDuration } from "@/components/ui";
 import { DEFAULT_SCRIPT_QUOTA_MS } from "@/lib/engine/host";
 import type { JsonObject } from "@/lib/flow/json";
 import { resolveLimits } from "@/lib/script/limits";
 import { STYLES } from "@/lib/script/styles";
 import { runtimeOf, type CodeConfig } from "@/lib/steps/code/config";
+import { withSavedScript } from "@/lib/steps/code/job";
 import type { ControlProps } from "../controls/control";
 import { NumberControl } from "../controls/number";
 import { withNote } from "../setting";
+import { useSavedScript } from "./saved-script";
 
-export function limitsOf(config: JsonObject | undefined, asked: { timeoutMs?: number; memoryMb?: number } = {}) {
-  const { style, timeoutMs, memoryMb } = config as CodeConfig;
-  const wanted = { timeoutMs, memoryMb, ...asked, scriptQuotaMs: DEFAULT_SCRIPT_QUOTA_MS };
-  return resolveLimits(STYLES[style], runtimeOf(config as CodeConfig), wanted);
+/** Gives the limits that the step gets, or would get if it asked for others. */
+function useLimits(config: JsonObject | undefined) {
+  const own = config as CodeConfig;
+  const script = useSavedScript(own.scriptId);
+  const scriptQuotaMs = useQuery(infoQuery).data?.scriptQuotaMs ?? DEFAULT_SCRIPT_QUOTA_MS;
+  const { style, timeoutMs, memoryMb, ...rest } = script ? withSavedScript(own, script) : own;
+  return (asked: { timeoutMs?: number; memoryMb?: number } = {}) =>
+    resolveLimits(STYLES[style], runtimeOf(rest), { timeoutMs, memoryMb, ...asked, scriptQuotaMs });
 }
+
+export const TimeoutState = ({ config }: { config: JsonObject }) => formatDuration(useLimits(config)().timeoutMs);
+export const MemoryState = ({ config }: { config: JsonObject }) => `${useLimits(config)().memoryMb} MB`;
 
 interface LimitProps extends ControlProps {
   limit: "timeoutMs" | "memoryMb";
@@ -20,7 +31,8 @@ interface LimitProps extends ControlProps {
 }
 
 function Limit({ limit, format, ...props }: LimitProps) {
-  const given = (asked: number | undefined) => limitsOf(props.config, { [limit]: asked })[limit];
+  const limits = useLimits(props.config);
+  const given = (asked: number | undefined) => limits({ [limit]: asked })[limit];
   const asked = props.value as number | undefined;
   const isClamped = asked !== undefined && given(asked) !== asked;
   const help = `${format(given(undefined))} by default, and at most ${format(given(Infinity))}.`;

@@ -1,37 +1,40 @@
-import { formatDuration } from "@/components/ui";
 import type { JsonObject } from "@/lib/flow/json";
 import { RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
 import { runtimeOf, type CodeConfig } from "@/lib/steps/code/config";
 import type { ConfigForm, KindForm } from "../config-form";
-import { ExtraInput, FallbackCode, PackageJson, PublicVariables, Requirements } from "./code-fields";
-import { limitsOf, MemoryLimit, Timeout } from "./code-limits";
+import { ExtraInput, FallbackCode, PackageJson, Requirements } from "./code-fields";
+import { CollectionsControl, PublicVariables, ToolsControl } from "./code-grants";
+import { MemoryLimit, MemoryState, Timeout, TimeoutState } from "./code-limits";
 import { ModeSwitch, type Mode } from "./mode-switch";
 import { NetworkAccessControl } from "./network-access";
+import { SavedScriptControl } from "./saved-script";
 
-const OWN_SOURCES: Mode[] = [
+const SOURCES: Mode[] = [
   { value: "code", label: "Code", fields: {} },
   { value: "variable", label: "Variable", fields: { codeFrom: "" } },
+  {
+    value: "saved",
+    label: "Saved script",
+    help: "The script brings its own code, memory limit and hosts.",
+    fields: { scriptId: "" },
+  },
 ];
-const SAVED_SOURCE: Mode = {
-  value: "saved",
-  label: "Saved script",
-  help: "The script brings its own code, memory limit and hosts.",
-  fields: { scriptId: "" },
-};
 
 function sourceOf({ scriptId, codeFrom }: JsonObject) {
   if (scriptId != null) return "saved";
   return codeFrom == null ? "code" : "variable";
 }
 
-function InputMode({ form }: { form: ConfigForm }) {
-  const source = sourceOf(form.config);
-  const modes = source === "saved" ? [...OWN_SOURCES, SAVED_SOURCE] : OWN_SOURCES;
-  return <ModeSwitch form={form} label="Input Mode" modes={modes} value={source} />;
-}
+const InputMode = ({ form }: { form: ConfigForm }) => (
+  <ModeSwitch form={form} label="Input Mode" modes={SOURCES} value={sourceOf(form.config)} />
+);
 
 const isOwn = (config: JsonObject) => sourceOf(config) !== "saved";
 const onMachine = (config: JsonObject) => RUNTIME_DEFINITIONS[runtimeOf(config as CodeConfig)].isMachine === true;
+
+// What a flow file lists is shown even where it has no effect, so that it can be removed.
+const reaches = (field: string) => (config: JsonObject) =>
+  (config[field] as string[] | undefined)?.length ? true : !onMachine(config) && config.language !== "python";
 
 export const codeForm: KindForm = {
   Above: InputMode,
@@ -39,16 +42,19 @@ export const codeForm: KindForm = {
   inFallbacks: { code: FallbackCode },
   fields: {
     codeFrom: { applies: (config) => sourceOf(config) === "variable", changes: (value) => ({ codeFrom: value ?? "" }) },
-    timeoutMs: { Control: Timeout, advanced: true, chip: (config) => formatDuration(limitsOf(config).timeoutMs) },
+    scriptId: { Control: SavedScriptControl, applies: (config) => !isOwn(config) },
+    timeoutMs: { Control: Timeout, advanced: true, chip: (config) => <TimeoutState config={config} /> },
     memoryMb: {
       Control: MemoryLimit,
       advanced: true,
       applies: isOwn,
-      chip: (config) => `${limitsOf(config).memoryMb} MB`,
+      chip: (config) => <MemoryState config={config} />,
     },
     networkAccess: { Control: NetworkAccessControl, applies: isOwn },
     input: { Control: ExtraInput, advanced: true },
     allowedEnvVars: { Control: PublicVariables, advanced: true },
+    tools: { Control: ToolsControl, applies: reaches("tools") },
+    collections: { Control: CollectionsControl, applies: reaches("collections") },
     packageJson: { Control: PackageJson, applies: (config) => onMachine(config) && config.language !== "python" },
     requirements: { Control: Requirements, applies: (config) => onMachine(config) && config.language === "python" },
     persistSandbox: { applies: onMachine },

@@ -1,10 +1,10 @@
 import { useState } from "react";
-import { Segmented, TagInput } from "@/components/ui";
+import { HostsInput, SUBDOMAIN_HELP } from "@/components/resources/hosts-input";
+import { Segmented } from "@/components/ui";
 import type { NetworkAccess } from "@/lib/script/job";
 import { runtimeOf, type CodeConfig } from "@/lib/steps/code/config";
 import type { ControlProps } from "../controls/control";
 import { Setting, withNote } from "../setting";
-import { hostnameFault, hostnameOf } from "../text/hostnames";
 
 const CHOICES = [
   { value: "off", label: "Blocked", help: "The script cannot reach the network." },
@@ -39,14 +39,9 @@ export function NetworkAccessControl({ frame, value = "off", config, onChange }:
       {hosts && (
         <Setting
           label="Allowed Hostnames"
-          help={`${hosts.length === 0 ? "With none, all are blocked. " : ""}*.example.com matches its subdomains, but not example.com.`}
+          help={`${hosts.length === 0 ? "With none, all are blocked. " : ""}${SUBDOMAIN_HELP}`}
         >
-          <TagInput
-            placeholder="Type a hostname, then Enter"
-            value={hosts}
-            validate={hostnameFault}
-            onChange={(entries) => onChange({ allowedHostnames: [...new Set(entries.map(hostnameOf))] })}
-          />
+          <HostsInput value={hosts} onChange={(allowedHostnames) => onChange({ allowedHostnames })} />
         </Setting>
       )}
     </>

@@ -1,4 +1,5 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
+import { createHmac } from "node:crypto";
 import { expect, test } from "vitest";
 import { triggerConfig } from "@/lib/steps/trigger/config";
 import { curlLine } from "./curl";
@@ -17,3 +18,13 @@ test.skipIf(process.platform === "win32")("sample data reaches curl as data", ()
 
 test("a method without a body sends none", () =>
   expect(lineFor({ methods: ["GET"] })).toBe("curl -X GET 'https://flows.example/hooks/orders/ID'"));
+
+const canSign = spawnSync("sh", ["-c", "command -v openssl"]).status === 0;
+
+test.skipIf(!canSign).each(["hex", "base64"])("the command signs the body that it sends, in %s", (encoding) => {
+  const input = { note: "it's" };
+  const line = lineFor({ sample: { input }, auth: { type: "hmac", secret: "KEY", encoding, prefix: "v1=" } });
+  const words = execFileSync("sh", ["-c", `SECRET='a key'; curl() { printf '%s\\n' "$@"; }; ${line}`]).toString();
+  const signature = createHmac("sha256", "a key").update(JSON.stringify(input)).digest(encoding);
+  expect(words.split("\n")).toContain(`x-signature: v1=${signature}`);
+});

@@ -1,7 +1,7 @@
 import { declareHelpers } from "@/lib/script/guest/helpers/declarations";
-import { toolFunctionName } from "@/lib/script/tool-name";
 import { dataTypes, writeNote } from "./data-types";
 import type { ScriptEnvironment } from "./environment";
+import { declareCollections, declareTool } from "./project-types";
 
 const CONTEXT_METHODS = `{
   /** An earlier step, by its key. */ getStep(key: string): {id: string; name: string; reference: string; index: number; body: any};
@@ -21,35 +21,20 @@ const EVERYDAY = `
 
 const NODE = "declare var process: any, require: any, Buffer: any;";
 
-function declareCollections(names: readonly string[]): string {
-  const listed = names.filter((name) => name !== "*").map((name) => JSON.stringify(name));
-  const name = `name: ${[...listed, "(string & {})"].join(" | ")}`;
-  const record = "{id: string; createdAt: string; updatedAt: string; createdBy: string; [field: string]: any}";
-  return `/** The project's collections. */ declare const collections: {
-    /** Throws if there is no such record. */ get(${name}, id: string): Promise<${record}>;
-    /** Oldest first. A filter is equality by field, or $gt, $gte, $lt, $lte, $ne or $in. */
-    list(${name}, filter?: object, page?: {limit?: number; offset?: number}): Promise<${record}[]>;
-    create(${name}, data: object): Promise<${record}>;
-    update(${name}, id: string, changes: object): Promise<${record}>;
-    delete(${name}, id: string): Promise<void>;
-    /** Writes many records at once, by the collection's unique fields. */ upsert(${name}, records: object[]): Promise<any>;
-  };`;
-}
-
 const finished = new WeakMap<ScriptEnvironment, string>();
 
 /** The globals of a script as a declaration file, apart from those of the language and the web. */
 export function declareEnvironment(environment: ScriptEnvironment, code: string): string {
   const known = finished.get(environment);
   if (known) return known;
-  const { names, valueVariable, features = {}, tools = [], collections = [], native } = environment;
+  const { names, valueVariable, features = {}, tools = [], collections = [], project = {}, native } = environment;
   const { types, complete } = dataTypes(names, code);
   const text = [
     EVERYDAY,
     native ? NODE : declareHelpers({ globals: features.helperGlobals === true }),
     valueVariable ? `/** The step's output. */ declare let ${valueVariable}: any;` : "",
-    collections.length > 0 ? declareCollections(collections) : "",
-    ...tools.map((tool) => `/** A tool. */ declare function ${toolFunctionName(tool)}(input?: any): Promise<any>;`),
+    collections.length > 0 ? declareCollections(collections, project) : "",
+    ...tools.map((tool) => declareTool(tool, project)),
     ...names.map(({ name, shape, description }, at) => {
       const methods = features.context && name === "context" ? ` & ${CONTEXT_METHODS}` : "";
       return `declare let ${writeNote(shape, description)}${name}: ${types[at]}${methods};`;

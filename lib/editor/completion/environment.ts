@@ -1,5 +1,6 @@
 import type { Features } from "@/lib/script/job";
 import type { ScopeName } from "../shapes/shape";
+import type { ProjectTypes } from "./project-types";
 
 /** All that a script can refer to without declaring it. */
 export interface ScriptEnvironment {
@@ -10,6 +11,7 @@ export interface ScriptEnvironment {
   /** Names of the tools and collections that the script may use. */
   tools?: readonly string[];
   collections?: readonly string[];
+  project?: ProjectTypes;
   /** The script runs in real Node.js or CPython, in place of the bundled libraries and helpers. */
   native?: boolean;
 }

@@ -1,4 +1,4 @@
-import { formatPath, type Path } from "@/lib/flow/json";
+import { formatPath, isIdentifier, type Path } from "@/lib/flow/json";
 import type { Language } from "@/lib/script/job";
 import { STYLES, type StyleId } from "@/lib/script/styles";
 import { kindsOf, type JsonKind } from "../shapes/describe";
@@ -6,6 +6,7 @@ import { fieldsOf, hasObjects, itemsOf, UNKNOWN, type Shape } from "../shapes/sh
 import { toolFunctionName } from "@/lib/script/tool-name";
 import type { ScriptEnvironment } from "./environment";
 import { writePath } from "./notation";
+import type { ToolType } from "./project-types";
 
 export interface Snippet {
   label: string;
@@ -68,16 +69,18 @@ export function snippetsFor(language: Language, style: StyleId, environment: Scr
         script("{ count: rows.length, total }", `const total = rows.reduce((sum, row) => sum + ${number}, 0)`),
         script(`Object.groupBy(rows, (row) => ${text})`),
       ];
-  const tools = isPython ? [] : (environment.tools ?? []);
   return [
     { label: "Reshape", description: "Pick and rename the fields of each item", code: reshape },
     { label: "Filter", description: "Keep the items that pass a test", code: filter },
     { label: "Total", description: "Count the items and add up a field", code: total },
     { label: "Group", description: "Sort the items into lists by a field", code: group },
-    ...tools.map((tool) => ({
-      label: `Call ${tool}`,
-      description: "Call a tool and give its answer",
-      code: `const answer = await ${toolFunctionName(tool)}({})\n\n${STYLES[style].gives(language).write("answer")}\n`,
-    })),
   ];
+}
+
+/** The Call a Tool template. */
+export function toolSnippet(language: Language, style: StyleId, { name, description, fields }: ToolType): Snippet {
+  const members = fields.map((field) => `  ${isIdentifier(field) ? field : JSON.stringify(field)}: "",\n`);
+  const call = `${toolFunctionName(name)}({${members.length > 0 ? "\n" : ""}${members.join("")}})`;
+  const code = `const answer = await ${call}\n\n${STYLES[style].gives(language).write("answer")}\n`;
+  return { label: name, description, code };
 }

@@ -5,6 +5,7 @@ import { fillValue } from "@/lib/flow/template";
 import { pathsOf, placeholdersIn, type Placeholder } from "@/lib/flow/template-syntax";
 import { applyEdits } from "../completion/suggestion";
 import { shortText } from "../shapes/describe";
+import { SECRET_MASK } from "../shapes/names";
 import { childOf, fieldsOf, type ScopeName } from "../shapes/shape";
 import { nearestName } from "./nearest";
 
@@ -16,7 +17,6 @@ export interface TemplateReading {
 
 const SINGLE_BRACES = /(?<!\{)\{\s*(?:input|event|last_output|state|steps|vars|item)[.[][\w.[\]]*\s*\}(?!\})/g;
 const SHOWN_CHARS = 200;
-const MASK = "••••••";
 
 /** The first key that leads nowhere, with the edit that puts the nearest name in its place. */
 function findSlip({ terms: [term] }: Placeholder, names: readonly ScopeName[]) {
@@ -46,7 +46,10 @@ export function explainTemplate(
   const placeholders = placeholdersIn(template);
   if (!scope || placeholders.length === 0) return undefined;
   const named = placeholders.flatMap(pathsOf).filter(([root]) => root === "secrets");
-  const secrets = allowsSecrets ? Object.fromEntries(named.map(([, name]) => [String(name), MASK])) : undefined;
+  // Until the project's secrets are known, any name passes.
+  const listed = names.find(({ name }) => name === "secrets");
+  const known = listed ? fieldsOf(listed.shape).keys() : named.map(([, name]) => String(name));
+  const secrets = allowsSecrets ? Object.fromEntries([...known].map((name) => [name, SECRET_MASK])) : undefined;
   try {
     return { text: shortText(fillValue(template, scope, { secrets }), SHOWN_CHARS) };
   } catch (error) {

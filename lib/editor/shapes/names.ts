@@ -53,6 +53,15 @@ export function templateNames(scopes: Scope[]): ScopeName[] {
   return toNames(tables, STYLES.transform.names);
 }
 
+export const SECRET_MASK = "••••••";
+
+/** The name to add to those where a template may read secrets, once the project's are known. */
+export function secretsName(secrets: readonly { name: string }[] | undefined): ScopeName[] {
+  if (!secrets) return [];
+  const shape = shapeOf(Object.fromEntries(secrets.map(({ name }) => [name, SECRET_MASK])));
+  return [{ name: "secrets", description: "The project's secrets. Each is sent only to its own hosts", shape }];
+}
+
 const SAMPLE_RUN: RunInfo = {
   runId: "preview",
   flowId: "flow",

@@ -23,12 +23,13 @@ export function diagnose(
     return { hints: lacksState && /\bstate[.[]/.test(stringifyJson(step.config)) ? [EMPTY_STATE] : [], marks: [] };
   }
   const config = configOf(step) as CodeConfig;
-  if (!hasOwnCode(config)) return { hints: [], marks: [] };
+  const { line, column, message = "" } = record.error ?? {};
+  const failure: Mark[] = line === undefined ? [] : [{ line, column, severity: "error", message }];
+  if (!hasOwnCode(config)) return { hints: [], marks: failure };
   const names = scope ? scriptEnvironment({ flow, stepKey: step.key, config }, [scope]).names : [];
   const hints = scope ? findHints({ config, names, record, scope, mode }) : [];
   const marks = hints.flatMap(({ span, message }): Mark[] =>
     span ? [{ ...placeOf(config.code, span.from), length: span.to - span.from, severity: "warning", message }] : [],
   );
-  const { line, column, message = "" } = record.error ?? {};
-  return { hints, marks: line === undefined ? marks : [...marks, { line, column, severity: "error", message }] };
+  return { hints, marks: [...marks, ...failure] };
 }

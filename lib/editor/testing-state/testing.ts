@@ -4,7 +4,7 @@ import { visibleSteps } from "@/lib/flow/graph";
 import type { RunResult, StepRecord, StepRecords } from "@/lib/flow/record";
 import type { Scope } from "@/lib/flow/scope";
 import { toFailure } from "@/lib/flow/step-error";
-import type { Preview, PreviewResult } from "@/lib/preview";
+import type { Preview, PreviewOptions, PreviewResult } from "@/lib/preview";
 import type { InlineValue } from "@/lib/script/job";
 import type { RunDetail } from "@/lib/sdk";
 import { inputCtxOf, updateStep } from "../edits/fields";
@@ -27,6 +27,7 @@ export interface TestingState {
   mode: TestMode;
   /** The run whose input the mode `last-run` uses. */
   recording?: RunDetail;
+  project?: PreviewOptions["project"];
   subject?: Subject;
   /** What the step really sees, once the preview has reached it. */
   seen?: Scope;
@@ -98,6 +99,7 @@ export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Previ
         step: step.key,
         recorded: store.getState().recording?.steps,
         standIn: ({ key }) => [recordOf(last, key)].find((record) => record?.port !== undefined),
+        project: store.getState().project,
         trace: true,
         ...{ mode, ctx, signal },
         observer: {
@@ -128,13 +130,13 @@ export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Previ
 
   function refresh() {
     const { flow, placed, openKey, shownPasses } = editor.getState();
-    const { mode, recording, subject: old } = store.getState();
+    const { mode, recording, project, subject: old } = store.getState();
     const { step, loops } = placed.get(openKey ?? "") ?? {};
     if (!step) return;
     const given = mode === "last-run" && recording ? recording.ctx : inputCtxOf(flow);
     const index = given.index ?? shownPasses.get(loops?.at(-1)?.key ?? "");
     const records = Object.values(lastRecords({ flow, step }));
-    const parts = [step.key, mode, recording, given, index, ...partsBefore(flow, step.key), ...records];
+    const parts = [step.key, mode, recording, project, given, index, ...partsBefore(flow, step.key), ...records];
     const kept = old && sameItems(old.upstream, parts) ? old : undefined;
     if (kept && sameItems(behaviourOf(kept.step), behaviourOf(step))) return;
 
@@ -153,9 +155,10 @@ export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Previ
     store,
     watch() {
       const watched = ({ flow, openKey, results, shownPasses }: EditorState) => [flow, openKey, results, shownPasses];
+      const chosen = ({ mode, recording, project }: TestingState) => [mode, recording, project];
       const stops = [
         editor.subscribe((now, before) => sameItems(watched(now), watched(before)) || refresh()),
-        store.subscribe((now, before) => (now.mode === before.mode && now.recording === before.recording) || refresh()),
+        store.subscribe((now, before) => sameItems(chosen(now), chosen(before)) || refresh()),
         stop,
       ];
       refresh();

@@ -1,3 +1,4 @@
+import type { SavedScript } from "@/lib/engine/host";
 import { jsonToText } from "@/lib/flow/json-text";
 import { assertFits } from "@/lib/flow/json-size";
 import { stepError } from "@/lib/flow/step-error";
@@ -15,20 +16,20 @@ type Context = StepContext<CodeConfig>;
 // A caller supplies data, never code or a sandbox to run in.
 const NOT_FROM_INPUT = { ownVariablesOnly: true };
 
+/** A step's config, with all that a saved script brings in place of its own. */
+export const withSavedScript = (config: CodeConfig, saved: SavedScript): CodeConfig & { cpuMs: number } => ({
+  ...config,
+  code: saved.code,
+  language: saved.language,
+  style: codeConfig.shape.style.parse(saved.style),
+  memoryMb: saved.max_memory_mb,
+  cpuMs: saved.max_cpu_ms,
+  networkAccess: saved.allowed_hosts.length > 0 ? { allowedHostnames: saved.allowed_hosts } : "off",
+});
+
 /** The config with its source in `code`, wherever that comes from. */
 export async function withSource({ config, scope, host }: Context): Promise<CodeConfig & { cpuMs?: number }> {
-  if (config.scriptId != null) {
-    const saved = await host.project.savedScript(config.scriptId);
-    return {
-      ...config,
-      code: saved.code,
-      language: saved.language,
-      style: codeConfig.shape.style.parse(saved.style),
-      memoryMb: saved.max_memory_mb,
-      cpuMs: saved.max_cpu_ms,
-      networkAccess: saved.allowed_hosts.length > 0 ? { allowedHostnames: saved.allowed_hosts } : "off",
-    };
-  }
+  if (config.scriptId != null) return withSavedScript(config, await host.project.savedScript(config.scriptId));
   if (config.codeFrom == null) return config;
   const template = config.codeFrom.trim();
   const code = fillValue(template.includes("{{") ? template : `{{${template}}}`, scope, NOT_FROM_INPUT);

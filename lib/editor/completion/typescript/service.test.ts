@@ -96,3 +96,25 @@ test("hovers show a sample, and formatting tidies the code", async () => {
   const code = "if(a){\nb=1}";
   expect(applyEdits(code, await service.format(script(code)))).toBe("if (a) {\n  b = 1\n}");
 });
+
+const project = {
+  tools: [{ name: "send-mail", description: "Sends */ one mail", fields: ["to", "reply to"] }],
+  collections: [
+    { name: "orders", fields: [{ name: "total", type: "number" }], unique: ["number"] },
+    { name: "pens", fields: [{ name: "colour", type: "string" }], unique: [] },
+  ],
+};
+
+test.each(["javascript", "typescript"])("%s completes collections and tools from the project", async (language) => {
+  const options = { language, project, collections: ["*"], tools: ["send-mail"] };
+  const labels = (text, more?) => labelsAt(text, { ...options, ...more });
+  expect(await labels('collections.list("|")')).toEqual(["orders", "pens"]);
+  expect(await labels('collections.list("|")', { collections: ["pens"] })).toEqual(["pens"]);
+  const read = await labels('(await collections.list("orders")).map((order) => order.|)');
+  expect(read).toEqual(expect.arrayContaining(["total", "number", "id", "createdAt"]));
+  expect(read).not.toContain("colour");
+  expect(await labels('(await collections.get("orders", "1")).total.|')).toContain("toFixed");
+  expect(await labels('collections.create("pens", { | })')).toEqual(["colour"]);
+  expect(await labels('collections.list("orders", { total: { | } })')).toContain("$gte");
+  expect(await labels("send_mail({ | })")).toContain("to");
+});

@@ -53,8 +53,8 @@ export function suggest(service: ts.LanguageService, path: string, code: string,
     includeCompletionsWithInsertText: true,
     quotePreference: "double",
   });
-  // In JavaScript the service also offers every word of the file, as a `warning`.
-  const entries = (found?.entries ?? []).filter(({ kind }) => kind !== ts.ScriptElementKind.warning);
+  // In JavaScript the service also offers every word of the file, as a `warning`. In empty quotes it offers those.
+  const entries = (found?.entries ?? []).filter(({ name, kind }) => name && kind !== ts.ScriptElementKind.warning);
   const rows = entries.map((entry): Suggestion => {
     const note = noteOf(entry.symbol);
     const span = entry.replacementSpan ? spanOf(entry.replacementSpan) : word;

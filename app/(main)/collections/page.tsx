@@ -1,0 +1,7 @@
+import { CollectionsPage } from "@/components/collections/collections-page";
+
+export const metadata = { title: "Collections" };
+
+export default function Page() {
+  return <CollectionsPage />;
+}

@@ -1,0 +1,77 @@
+import { useHasRole } from "@/components/account/use-role";
+import { FormDialog } from "@/components/resources/form-dialog";
+import { useRefresh } from "@/components/resources/kinds";
+import { useForm } from "@/components/resources/use-form";
+import { api } from "@/components/shell/api";
+import { cn, Notice, Select } from "@/components/ui";
+import type { Collection, RuleAction, RuleRole } from "@/lib/sdk";
+import { RULE_ACTIONS, RULE_ROLES } from "@/lib/sdk/collections";
+import { ruleOf } from "./rights";
+
+const SCOPES = [
+  { value: "all", label: "All", description: "Every record" },
+  { value: "own", label: "Own", description: "The records that the same person made" },
+  { value: "none", label: "None" },
+] as const;
+
+// A new record is always its maker's own.
+const CREATING = [
+  { value: "all", label: "Yes" },
+  { value: "none", label: "No" },
+] as const;
+
+export function RulesDialog({ collection, onClose }: { collection: Collection; onClose(): void }) {
+  const { values: rules, set, isChanged } = useForm(collection.rules);
+  const mayChange = useHasRole("owner");
+  const refresh = useRefresh();
+
+  function cell(role: RuleRole, action: RuleAction) {
+    const scope = ruleOf(rules, role, action);
+    return (
+      <Select
+        label={`${role} may ${action}`}
+        options={action === "create" ? CREATING : SCOPES}
+        value={action === "create" && scope === "own" ? "all" : scope}
+        className={cn(scope === "none" && "text-faint")}
+        onChange={(next) => set({ [role]: { ...rules[role], [action]: next } })}
+      />
+    );
+  }
+
+  const isPublic = RULE_ACTIONS.some((action) => ruleOf(rules, "public", action) !== "none");
+  return (
+    <FormDialog
+      title={`Rules of ${collection.name}`}
+      description={`They hold on this page, over the API and in scripts. ${mayChange ? "Owners may do everything." : "Only an owner can change them."}`}
+      action={mayChange ? "Save" : undefined}
+      onSubmit={() => api.collections.update(collection.id, { rules }).then(refresh)}
+      {...{ isChanged, onClose }}
+    >
+      <table aria-label="Rules" className="-m-1.5 w-full grow table-fixed border-separate border-spacing-1.5 text-left">
+        <thead className="text-xs text-faint capitalize *:*:font-medium">
+          <tr>
+            <th className="w-18">Role</th>
+            {RULE_ACTIONS.map((action) => (
+              <th key={action}>{action}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {RULE_ROLES.map((role) => (
+            <tr key={role}>
+              <th scope="row" className="font-medium capitalize">
+                {role}
+              </th>
+              {RULE_ACTIONS.map((action) => (
+                <td key={action}>{cell(role, action)}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <Notice tone={isPublic ? "warning" : "neutral"} className="basis-full">
+        Public is not a login. It is what a flow gets when it runs as public, such as one behind an open webhook.
+      </Notice>
+    </FormDialog>
+  );
+}

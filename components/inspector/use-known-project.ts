@@ -1,0 +1,25 @@
+import { useQuery } from "@tanstack/react-query";
+import { useEffect } from "react";
+import { useEditorState } from "@/components/editor/editor-context";
+import { useResources } from "@/components/resources/kinds";
+import { infoQuery } from "@/components/shell/api";
+import { allSteps } from "@/lib/flow/graph";
+import { cached } from "@/lib/flow/lazy";
+import type { Flow } from "@/lib/flow/schema";
+import { useTesting } from "./use-testing";
+
+const runsSavedScripts = cached((flow: Flow) => allSteps(flow).some(({ step }) => step.config.scriptId != null));
+
+/** Reads the saved scripts and connections that the flow uses, so that the preview need not ask the server. */
+export function useKnownProject() {
+  const { store } = useTesting();
+  const hasScripts = useEditorState(({ flow }) => runsSavedScripts(flow));
+  const hasConnections = useEditorState(({ flow }) => !!flow.connections?.length);
+  const { items: scripts } = useResources("scripts", hasScripts);
+  const { items: connections } = useResources("connections", hasConnections);
+  const scriptQuotaMs = useQuery(infoQuery).data?.scriptQuotaMs;
+  useEffect(
+    () => store.setState({ project: { scripts, connections, scriptQuotaMs } }),
+    [store, scripts, connections, scriptQuotaMs],
+  );
+}

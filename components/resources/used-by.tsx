@@ -1,0 +1,44 @@
+import { useQuery } from "@tanstack/react-query";
+import { Plug, Workflow, Wrench } from "lucide-react";
+import Link from "next/link";
+import type { Use } from "@/lib/sdk";
+import { KINDS, type ResourceKind } from "./kinds";
+
+const ICONS = { flow: Workflow, tool: Wrench, connection: Plug };
+
+const hrefOf = ({ kind, id }: Use) => (kind === "flow" ? `/flows/${id}` : KINDS[`${kind}s`].href);
+
+/** The flows, tools and connections that use a resource. */
+export function UsedBy({ kind, id }: { kind: ResourceKind; id: string }) {
+  const { data: uses, error } = useQuery({
+    queryKey: ["resources", kind, id, "used-by"],
+    queryFn: ({ signal }) => KINDS[kind].calls.usedBy(id, { signal }),
+  });
+  const note = error ? `This could not be found out. ${error.message}` : uses ? "Nothing yet." : "Loading…";
+  return (
+    <div className="min-w-0 basis-full text-xs">
+      <h3 className="font-medium">Used by</h3>
+      {uses?.length ? (
+        <ul aria-label="Used by" className="mt-1 flex flex-wrap gap-x-4">
+          {uses.map((use) => {
+            const Icon = ICONS[use.kind];
+            return (
+              <li key={`${use.kind} ${use.id}`} className="min-w-0">
+                <Link
+                  href={hrefOf(use)}
+                  prefetch={false}
+                  className="flex h-6 items-center gap-1.5 rounded hover:underline"
+                >
+                  <Icon role="img" aria-label={use.kind} className="text-faint" />
+                  <span className="truncate">{use.name}</span>
+                </Link>
+              </li>
+            );
+          })}
+        </ul>
+      ) : (
+        <p className="mt-1.5 text-faint">{note}</p>
+      )}
+    </div>
+  );
+}

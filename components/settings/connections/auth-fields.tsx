@@ -1,0 +1,85 @@
+import { LockKeyhole } from "lucide-react";
+import { CredentialInput } from "@/components/resources/credential-input";
+import { useResources } from "@/components/resources/kinds";
+import type { Form } from "@/components/resources/use-form";
+import { Setting } from "@/components/step-settings/setting";
+import { Button, Input, Menu, MenuItem, Segmented } from "@/components/ui";
+import type { Connection } from "@/lib/sdk";
+import type { ConnectionValues } from "./connection-form";
+
+const CREDENTIAL_LABELS = { bearer: "Token", basic: "Password", header: "Header value", oauth2: "Client secret" };
+
+const SEND_IN = [
+  { value: "header", label: "In a Basic header" },
+  { value: "body", label: "In the body" },
+] as const;
+
+function SecretMenu({ onChoose }: { onChoose(template: string): void }) {
+  const { items: secrets = [] } = useResources("secrets");
+  if (secrets.length === 0) return null;
+  const trigger = (
+    <Button size="sm" variant="ghost" icon={<LockKeyhole />}>
+      Use a secret
+    </Button>
+  );
+  return (
+    <Menu trigger={trigger}>
+      {secrets.map(({ name, hosts }) => (
+        <MenuItem
+          key={name}
+          description={hosts.join(", ") || "It may be sent to no host"}
+          onSelect={() => onChoose(`{{secrets.${name}}}`)}
+        >
+          {name}
+        </MenuItem>
+      ))}
+    </Menu>
+  );
+}
+
+/** `stored` is the saved connection, when it has a credential of the chosen type. */
+export function AuthFields({ form, stored }: { form: Form<ConnectionValues>; stored?: Connection }) {
+  const { values, set, text } = form;
+  const { type } = values;
+  if (type === "none") return null;
+  const field = (label: string, key: Parameters<typeof text>[0], required: boolean, placeholder?: string) => (
+    <Setting label={label} width={key === "tokenUrl" ? "line" : "long"}>
+      <Input mono {...{ required, placeholder }} {...text(key)} />
+    </Setting>
+  );
+  const kept = stored?.secrets.length ? `the secret ${stored.secrets.join(", ")}` : "the stored one";
+  return (
+    <>
+      {type === "basic" && field("User", "user", false)}
+      {type === "header" && field("Header name", "header", true, "e.g. x-api-key")}
+      {type === "oauth2" && field("Token URL", "tokenUrl", true, "e.g. https://auth.example.com/oauth/token")}
+      {type === "oauth2" && field("Client ID", "clientId", true)}
+      <Setting
+        label={CREDENTIAL_LABELS[type]}
+        help="It is never shown again once it is saved."
+        aside={<SecretMenu onChoose={(credential) => set({ credential })} />}
+      >
+        <CredentialInput
+          required={!stored && type !== "basic"}
+          placeholder={stored && `Leave empty to keep ${kept}`}
+          {...text("credential")}
+        />
+      </Setting>
+      {type === "oauth2" && (
+        <>
+          {field("Scope", "scope", false, "Optional")}
+          {field("Audience", "audience", false, "Optional")}
+          <Setting label="Send the client's ID and secret" group>
+            <Segmented
+              label="Send the client's ID and secret"
+              className="self-start"
+              options={SEND_IN}
+              value={values.sendIn}
+              onChange={(sendIn) => set({ sendIn })}
+            />
+          </Setting>
+        </>
+      )}
+    </>
+  );
+}

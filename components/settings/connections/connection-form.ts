@@ -1,0 +1,49 @@
+import type { Connection, ConnectionChanges } from "@/lib/sdk";
+
+export const AUTH_TYPES = [
+  { value: "none", label: "None", description: "Only a base URL" },
+  { value: "bearer", label: "Bearer token", description: "In the Authorization header, as model providers expect" },
+  { value: "basic", label: "Basic", description: "A user name and a password" },
+  { value: "header", label: "Header", description: "A key in a header that you name" },
+  { value: "oauth2", label: "OAuth 2", description: "Client credentials. Tokens are fetched and renewed for you" },
+] as const;
+
+/** Flat, so that what was typed for one type of authentication is still there after a look at another. */
+export function valuesOf(connection?: Connection) {
+  const auth = connection?.auth;
+  const oauth = auth?.type === "oauth2" ? auth : undefined;
+  return {
+    name: connection?.name ?? "",
+    baseUrl: connection?.baseUrl ?? "",
+    type: auth?.type ?? "bearer",
+    credential: "",
+    user: auth?.type === "basic" ? auth.user : "",
+    header: auth?.type === "header" ? auth.name : "",
+    tokenUrl: oauth?.tokenUrl ?? "",
+    clientId: oauth?.clientId ?? "",
+    scope: oauth?.scope ?? "",
+    audience: oauth?.audience ?? "",
+    sendIn: oauth?.sendIn ?? "header",
+  };
+}
+export type ConnectionValues = ReturnType<typeof valuesOf>;
+
+/** With `hasStored`, an empty credential is left out, which keeps the stored one. */
+export function authOf(values: ConnectionValues, hasStored: boolean): ConnectionChanges["auth"] {
+  const { type, user, header, tokenUrl, clientId, scope, audience, sendIn } = values;
+  const credential = hasStored && values.credential === "" ? undefined : values.credential;
+  switch (type) {
+    case "none":
+      return { type };
+    case "bearer":
+      return { type, token: credential };
+    case "basic":
+      return { type, user, password: credential };
+    case "header":
+      return { type, name: header, value: credential };
+    case "oauth2": {
+      const optional = { scope: scope || undefined, audience: audience || undefined };
+      return { type, tokenUrl, clientId, clientSecret: credential, sendIn, ...optional };
+    }
+  }
+}

@@ -1,0 +1,97 @@
+import { useHasRole } from "@/components/account/use-role";
+import { FlowSelect } from "@/components/resources/flow-select";
+import { FormDialog } from "@/components/resources/form-dialog";
+import { useRefresh } from "@/components/resources/kinds";
+import { NameField } from "@/components/resources/name-field";
+import { ResourceSelect } from "@/components/resources/resource-select";
+import { useForm } from "@/components/resources/use-form";
+import { UsedBy } from "@/components/resources/used-by";
+import { api } from "@/components/shell/api";
+import { Setting } from "@/components/step-settings/setting";
+import { Input, Segmented } from "@/components/ui";
+import { toolFunctionName } from "@/lib/script/tool-name";
+import type { Tool, ToolAction } from "@/lib/sdk";
+import { HttpFields } from "./http-fields";
+
+export const TOOL_KINDS = [
+  { value: "script", label: "Saved script", help: "The argument is the script's input, $data in the Script style." },
+  { value: "http", label: "HTTP request", help: "Templates read the argument as input, as in {{input.id}}." },
+  { value: "flow", label: "Flow", help: "The argument is the flow's input, and its output is the answer." },
+] as const;
+
+const valuesOf = (tool?: Tool) => ({
+  name: tool?.name ?? "",
+  description: tool?.description ?? "",
+  type: tool?.type ?? "script",
+  scriptId: tool?.type === "script" ? tool.scriptId : undefined,
+  config: tool?.type === "http" ? tool.config : {},
+  flowId: tool?.type === "flow" ? tool.flowId : undefined,
+});
+
+function actionOf({ type, scriptId, config, flowId }: ReturnType<typeof valuesOf>): ToolAction {
+  if (type === "http") return { type, config };
+  if (type === "script" && scriptId) return { type, scriptId };
+  if (type === "flow" && flowId) return { type, flowId };
+  throw new Error(`Choose the ${type} that the tool runs.`);
+}
+
+const callOf = (name: string) => `A script calls it as await ${toolFunctionName(name.trim() || "name")}(argument).`;
+
+export function ToolDialog({ tool, onClose }: { tool?: Tool; onClose(): void }) {
+  const { values, set, text, isChanged } = useForm(valuesOf(tool));
+  const { name, description, type } = values;
+  const mayChange = useHasRole("editor");
+  const refresh = useRefresh();
+
+  async function save() {
+    const settings = { description, ...actionOf(values) };
+    await (tool ? api.tools.update(tool.id, settings) : api.tools.create({ name, ...settings }));
+    await refresh();
+  }
+
+  return (
+    <FormDialog
+      title={tool?.name ?? "New tool"}
+      description={tool && callOf(name)}
+      size="lg"
+      action={mayChange ? (tool ? "Save" : "Add tool") : undefined}
+      onSubmit={save}
+      {...{ isChanged, onClose }}
+      footnote={tool && <UsedBy kind="tools" id={tool.id} />}
+    >
+      {!tool && <NameField placeholder="e.g. find-customer" help={callOf(name)} {...text("name")} />}
+      <Setting label="Description">
+        <Input placeholder="What it does. The code editor shows this beside its name" {...text("description")} />
+      </Setting>
+      <Setting label="Runs" group help={TOOL_KINDS.find(({ value }) => value === type)?.help}>
+        <Segmented
+          label="Runs"
+          className="self-start"
+          options={TOOL_KINDS}
+          value={type}
+          onChange={(next) => set({ type: next })}
+        />
+      </Setting>
+      {type === "script" && (
+        <ResourceSelect
+          kind="scripts"
+          frame={{ label: "Script" }}
+          value={values.scriptId}
+          onChange={(scriptId) => set({ scriptId })}
+          describe={(script) => script.description}
+        />
+      )}
+      {type === "http" && (
+        <HttpFields id={`tool/${tool?.id ?? "new"}`} written={values.config} onChange={(config) => set({ config })} />
+      )}
+      {type === "flow" && (
+        <FlowSelect
+          help="It acts as the run that calls the tool."
+          value={values.flowId}
+          onChange={(flowId) => set({ flowId })}
+          describe={({ published }) => (published ? `Version ${published.version} is published` : "Not published")}
+        />
+      )}
+    </FormDialog>
+  );
+}

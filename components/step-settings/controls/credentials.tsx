@@ -1,0 +1,54 @@
+import { Plus } from "lucide-react";
+import { useState, type ComponentType } from "react";
+import { useHasRole } from "@/components/account/use-role";
+import { ResourceSelect } from "@/components/resources/resource-select";
+import { ConnectionDialog } from "@/components/settings/connections/connection-dialog";
+import { SecretDialog } from "@/components/settings/secrets/secret-dialog";
+import { Button } from "@/components/ui";
+import type { Frame } from "../setting";
+import type { ControlProps } from "./control";
+
+interface MakeNewProps {
+  noun: string;
+  Form: ComponentType<{ onSaved(name: string): void; onClose(): void }>;
+  onSaved(name: string): void;
+}
+
+/** Lets an owner add one without leaving the step. */
+function MakeNew({ noun, Form, onSaved }: MakeNewProps) {
+  const [isOpen, setOpen] = useState(false);
+  if (!useHasRole("owner")) return <span className="text-xs font-normal text-faint">Owners add {noun}s</span>;
+  return (
+    <>
+      <Button size="sm" variant="ghost" icon={<Plus />} onClick={() => setOpen(true)}>
+        New {noun}
+      </Button>
+      {isOpen && <Form onSaved={onSaved} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+export function ConnectionControl({ frame, value, initial, onChange }: ControlProps) {
+  const aside = frame.aside ?? <MakeNew noun="connection" Form={ConnectionDialog} onSaved={onChange} />;
+  return (
+    <div className="flex basis-full">
+      <ResourceSelect
+        kind="connections"
+        frame={{ ...frame, aside }}
+        optional={initial === undefined}
+        value={value as string | undefined}
+        onChange={onChange}
+        describe={({ baseUrl }) => baseUrl}
+      />
+    </div>
+  );
+}
+
+export const SecretSelect = (props: { frame: Frame; value: string; onChange(name?: string): void }) => (
+  <ResourceSelect
+    {...props}
+    kind="secrets"
+    frame={{ ...props.frame, aside: <MakeNew noun="secret" Form={SecretDialog} onSaved={props.onChange} /> }}
+    describe={() => ""}
+  />
+);

@@ -1,0 +1,117 @@
+import { useState } from "react";
+import { Input, Select } from "@/components/ui";
+import type { JsonObject } from "@/lib/flow/json";
+import { webhookAuthSchema, type WebhookAuth } from "@/lib/steps/trigger/config";
+import { Setting } from "../setting";
+import type { ControlProps } from "./control";
+import { SecretSelect } from "./credentials";
+
+const signature = (header: string, encoding: string, prefix: string) =>
+  ({ type: "hmac", header, algorithm: "sha256", encoding, prefix }) as JsonObject;
+
+interface Choice {
+  value: string;
+  label: string;
+  description: string;
+  auth?: JsonObject;
+  /** What the secret has to hold. */
+  holds?: string;
+}
+
+const CHOICES: Choice[] = [
+  { value: "none", label: "None", description: "Anyone who knows the address can call it" },
+  {
+    ...{ value: "bearer", label: "Bearer token", description: "In the Authorization header" },
+    ...{ auth: { type: "bearer" }, holds: "Holds the token." },
+  },
+  {
+    ...{ value: "basic", label: "Basic", description: "A user name and a password" },
+    ...{ auth: { type: "basic", user: "" }, holds: "Holds the password." },
+  },
+  {
+    ...{ value: "github", label: "GitHub", description: "Checks X-Hub-Signature-256" },
+    auth: signature("x-hub-signature-256", "hex", "sha256="),
+    holds: "Holds what you enter as Secret in the webhook's settings on GitHub.",
+  },
+  {
+    ...{ value: "shopify", label: "Shopify", description: "Checks X-Shopify-Hmac-Sha256" },
+    auth: signature("x-shopify-hmac-sha256", "base64", ""),
+    holds: "Holds the app's client secret, or the signing key on the store's Webhooks page.",
+  },
+  {
+    ...{ value: "hmac", label: "Other signature", description: "An HMAC of the body, in a header that you name" },
+    ...{ auth: signature("x-signature", "hex", ""), holds: "Holds the key that the body is signed with." },
+  },
+];
+
+const optionsOf = (values: readonly string[]) => values.map((value) => ({ value, label: value }));
+const { algorithm, encoding } = webhookAuthSchema.options[2].shape;
+
+function presetOf(auth: WebhookAuth | undefined): string {
+  if (auth?.type !== "hmac") return auth?.type ?? "none";
+  const own: JsonObject = { ...auth, header: auth.header.toLowerCase() };
+  const fits = (preset?: JsonObject) => preset && Object.entries(preset).every(([name, value]) => own[name] === value);
+  return CHOICES.find((choice) => fits(choice.auth))?.value ?? "hmac";
+}
+
+export function WebhookAuthControl({ frame, value, onChange }: ControlProps) {
+  const auth = webhookAuthSchema.safeParse(value).data;
+  // Fields that come to match a preset must not vanish while they are typed in.
+  const [isCustom, setCustom] = useState(presetOf(auth) === "hmac");
+  const chosen = isCustom && auth?.type === "hmac" ? "hmac" : presetOf(auth);
+  const change = (changes: JsonObject) => onChange({ ...auth, ...changes });
+
+  function choose(next: string) {
+    setCustom(next === "hmac");
+    // Other signature starts from the preset that was chosen.
+    if (next === "hmac" && auth?.type === "hmac") return;
+    const preset = CHOICES.find((choice) => choice.value === next)?.auth;
+    onChange(preset && { ...preset, secret: auth?.secret ?? "" });
+  }
+
+  const text = (label: string, name: string, typed: string, placeholder?: string) => (
+    <Setting label={label} width="short">
+      <Input mono placeholder={placeholder} value={typed} onChange={({ target }) => change({ [name]: target.value })} />
+    </Setting>
+  );
+  return (
+    <div className="flex basis-full flex-wrap items-start gap-x-3 gap-y-4">
+      <Setting
+        {...frame}
+        notes={auth ? [] : frame.notes}
+        width="long"
+        help={auth ? "A call that fails it gets 401, and starts no run." : "Anyone who knows the address can call it."}
+      >
+        <Select options={CHOICES} value={chosen} onChange={choose} />
+      </Setting>
+      {auth && (
+        <SecretSelect
+          frame={{ label: "Secret", notes: frame.notes, help: CHOICES.find((one) => one.value === chosen)?.holds }}
+          value={auth.secret}
+          onChange={(secret = "") => change({ secret })}
+        />
+      )}
+      {auth?.type === "basic" && text("User", "user", auth.user)}
+      {auth?.type === "hmac" && chosen === "hmac" && (
+        <div className="flex basis-full flex-wrap gap-x-3 gap-y-4">
+          {text("Header", "header", auth.header)}
+          {text("Prefix", "prefix", auth.prefix, "e.g. sha256=")}
+          <Setting label="Algorithm" width="short">
+            <Select
+              options={optionsOf(algorithm.unwrap().options)}
+              value={auth.algorithm}
+              onChange={(next) => change({ algorithm: next })}
+            />
+          </Setting>
+          <Setting label="Encoding" width="short">
+            <Select
+              options={optionsOf(encoding.unwrap().options)}
+              value={auth.encoding}
+              onChange={(next) => change({ encoding: next })}
+            />
+          </Setting>
+        </div>
+      )}
+    </div>
+  );
+}
