@@ -2,6 +2,7 @@
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { collections } from "./sections/collections.mjs";
 import { compute } from "./sections/compute.mjs";
+import { containers } from "./sections/containers.mjs";
 import { footprint } from "./sections/footprint.mjs";
 import { growth } from "./sections/growth.mjs";
 import { history } from "./sections/history.mjs";
@@ -21,6 +22,7 @@ const SECTIONS = {
   steps,
   libraries,
   compute,
+  containers,
 };
 
 const asked = process.argv.slice(2);

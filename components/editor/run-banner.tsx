@@ -29,6 +29,12 @@ export function RunBanner() {
       <StatusIcon status={status} />
       <span className="truncate pr-1.5" title={run.message}>
         <span className="font-medium">{status === "running" ? "Running…" : `${what} ${outcome}`}</span>
+        {run.progress && (
+          <span className="text-muted">
+            {" "}
+            {run.progress.key}: {run.progress.text}
+          </span>
+        )}
         {run.message && status === "failed" && <span className="text-muted">: {run.message.slice(0, 140)}</span>}
       </span>
       {failedStep && status === "failed" && (

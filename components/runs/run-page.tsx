@@ -40,7 +40,7 @@ export function RunPage({ runId, flowId }: { runId: string; flowId?: string }) {
 
 function RunView({ run, tabOf, readError }: { run: RunDetail; tabOf?: string; readError: Error | null }) {
   const [picked, setPicked] = useState<Passes>(new Map());
-  const { shown, running, passError, retryPasses } = useShownRun(run, picked);
+  const { shown, running, progress, passError, retryPasses } = useShownRun(run, picked);
   // Until the person picks a step, a failed run shows the one to blame, and a test the one that it tested.
   const [chosen, setChosen] = useState<string | null>();
   const blamed = run.status === "failed" && run.error?.step ? culpritOf(run.flow, shown.steps, run.error.step) : null;
@@ -80,6 +80,7 @@ function RunView({ run, tabOf, readError }: { run: RunDetail; tabOf?: string; re
             run={run}
             shown={shown}
             running={running}
+            progress={progress}
             selected={selected}
             onSelect={setChosen}
             onShowPass={showPass}
@@ -91,6 +92,7 @@ function RunView({ run, tabOf, readError }: { run: RunDetail; tabOf?: string; re
             shown={shown}
             step={step}
             isRunning={running.has(step.key)}
+            progress={progress.get(step.key)}
             onClose={() => setChosen(null)}
           />
         ) : (

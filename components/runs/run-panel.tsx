@@ -1,4 +1,6 @@
+import { useQuery } from "@tanstack/react-query";
 import { DataView, FailureView } from "@/components/data-view";
+import { api } from "@/components/shell/api";
 import {
   CopyButton,
   EmptyState,
@@ -20,6 +22,31 @@ function Outcome({ run }: { run: RunDetail }) {
   if (run.status === "succeeded") return <DataView label="Output" value={run.output} />;
   if (run.status === "failed" && run.error) return <FailureView failure={run.error} />;
   return <EmptyState title="No output" description="The run was cancelled before it ended." />;
+}
+
+function Details({ run }: { run: RunDetail }) {
+  const { data: seconds } = useQuery({
+    queryKey: ["runs", "usage", run.id, run.finishedAt],
+    queryFn: async () => (await api.usage({ runId: run.id })).total.containerSeconds,
+  });
+  return (
+    <Facts
+      facts={{
+        Trigger: <Source source={run.source} />,
+        "What ran": whatRan(run),
+        Started: formatDateTime(run.createdAt),
+        Ended: run.finishedAt ? formatDateTime(run.finishedAt) : undefined,
+        Time: run.durationMs === null ? undefined : formatDuration(run.durationMs),
+        "Container time": seconds ? formatDuration(seconds * 1000) : undefined,
+        Id: (
+          <>
+            <code className="truncate">{run.id}</code>
+            <CopyButton label="Copy the id" text={run.id} />
+          </>
+        ),
+      }}
+    />
+  );
 }
 
 /** The run as a whole. */
@@ -47,21 +74,7 @@ export function RunPanel({ run }: { run: RunDetail }) {
           <DataView label="State" root={["state"]} value={run.state} />
         </TabPanel>
         <TabPanel value="details" className="overflow-y-auto">
-          <Facts
-            facts={{
-              Trigger: <Source source={run.source} />,
-              "What ran": whatRan(run),
-              Started: formatDateTime(run.createdAt),
-              Ended: run.finishedAt ? formatDateTime(run.finishedAt) : undefined,
-              Time: run.durationMs === null ? undefined : formatDuration(run.durationMs),
-              Id: (
-                <>
-                  <code className="truncate">{run.id}</code>
-                  <CopyButton label="Copy the id" text={run.id} />
-                </>
-              ),
-            }}
-          />
+          <Details run={run} />
         </TabPanel>
       </Tabs>
     </section>

@@ -31,6 +31,7 @@ interface StepPanelProps {
   shown: ShownRun;
   step: Step;
   isRunning: boolean;
+  progress?: string;
   onClose(): void;
 }
 
@@ -51,7 +52,7 @@ function useSeen(run: RunDetail, shown: ShownRun, key: string): JsonObject | und
   }, [run, shown, key]);
 }
 
-export function StepPanel({ run, shown, step, isRunning, onClose }: StepPanelProps) {
+export function StepPanel({ run, shown, step, isRunning, progress = "Running", onClose }: StepPanelProps) {
   const record = isRunning ? undefined : stepRecord(shown.steps, step.key);
   const seen = useSeen(run, shown, step.key);
   const passes = passesAround(run.flow, shown, step.key);
@@ -90,7 +91,7 @@ export function StepPanel({ run, shown, step, isRunning, onClose }: StepPanelPro
       </div>
       {!record || record.status === "skipped" ? (
         <div className="min-h-0 flex-1 border-t">
-          {isRunning ? <LoadingState label="Running" /> : <NotRun isSkipped={!!record} isOver={!!run.finishedAt} />}
+          {isRunning ? <LoadingState label={progress} /> : <NotRun isSkipped={!!record} isOver={!!run.finishedAt} />}
         </div>
       ) : (
         <Tabs value={tab} onValueChange={setChosen} className="flex-1">

@@ -11,6 +11,8 @@ interface TimelineProps {
   run: RunDetail;
   shown: ShownRun;
   running: ReadonlySet<string>;
+  /** What running steps are busy with before their scripts. */
+  progress: ReadonlyMap<string, string>;
   selected: string | null;
   onSelect(key: string): void;
   onShowPass(loopKey: string, index: number): void;
@@ -35,7 +37,7 @@ function walk(event: KeyboardEvent<HTMLElement>) {
   button.click();
 }
 
-export function Timeline({ run, shown, running, selected, onSelect, onShowPass }: TimelineProps) {
+export function Timeline({ run, shown, running, progress, selected, onSelect, onShowPass }: TimelineProps) {
   const rows = useMemo(() => inOrder(run.flow), [run.flow]);
   const ends = Object.values(shown.steps).map(({ startedAtMs = 0, stats }) => startedAtMs + stats.wallTimeMs);
   const totalMs = Math.max(0.1, ...ends);
@@ -79,6 +81,11 @@ export function Timeline({ run, shown, running, selected, onSelect, onShowPass }
                   {status && <StatusIcon status={status} />}
                 </span>
                 <span className="relative h-2 flex-1">
+                  {progress.has(key) && (
+                    <span className="absolute inset-x-0 -top-1 truncate text-left text-xs leading-4 text-muted">
+                      {progress.get(key)}
+                    </span>
+                  )}
                   {timed && (
                     <span
                       className={cn("absolute inset-y-0 min-w-0.75 rounded-xs", BARS[record.status])}

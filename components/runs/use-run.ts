@@ -40,14 +40,16 @@ function useStepEvents({ id, finishedAt }: RunDetail): ReadonlyMap<string, StepE
 function liveView(run: RunDetail, events: ReadonlyMap<string, StepEvent>) {
   const steps: RunSteps = { ...run.steps };
   const running = new Set<string>();
+  const progress = new Map<string, string>();
   const passes = new Map<string, number>();
   for (const event of run.finishedAt ? [] : events.values()) {
     if (event.type === "step-finished") steps[event.key] = event.record;
     else running.add(event.key);
+    if (event.type === "step-started" && event.progress) progress.set(event.key, event.progress);
     const loop = event.passes.length > 0 && findStep(run.flow, event.key)?.loops.at(-1);
     if (loop) passes.set(loop.key, Math.max(passes.get(loop.key) ?? 0, event.passes.at(-1) ?? 0));
   }
-  return { shown: { nested: steps, steps, passes } satisfies ShownRun, running };
+  return { shown: { nested: steps, steps, passes } satisfies ShownRun, running, progress };
 }
 
 /** The records to draw: live while the run is going, and afterwards through the picked passes. */
@@ -69,5 +71,5 @@ export function useShownRun(run: RunDetail, picked: Passes) {
     staleTime: Infinity,
     placeholderData: keepPreviousData,
   });
-  return { shown: data ?? live.shown, running: live.running, passError: error, retryPasses: refetch };
+  return { ...live, shown: data ?? live.shown, passError: error, retryPasses: refetch };
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { startUpstream } from "@/lib/server/testing/upstream";
+import containers from "./cases/containers.mjs";
 import core from "./cases/core.mjs";
 import flows from "./cases/flows.mjs";
 import network from "./cases/network.mjs";
@@ -7,7 +8,7 @@ import project from "./cases/project.mjs";
 import styles from "./cases/styles.mjs";
 import values from "./cases/values.mjs";
 
-export const GROUPS = { core, values, styles, network, flows, project };
+export const GROUPS = { containers, core, values, styles, network, flows, project };
 
 /** The server's environment that the cases expect. */
 export const environmentFor = ({ open }) => ({

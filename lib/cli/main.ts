@@ -65,6 +65,11 @@ program
   .option("--json", "print the results as JSON")
   .action(async (paths: string[], flags: { json?: boolean }) => (await import("./test")).testFiles(paths, flags));
 
+program
+  .command("doctor")
+  .description("say which runtimes and walls work on this machine")
+  .action(async () => (await import("./doctor")).doctor());
+
 const agents = program
   .command("agents")
   .description("list the coding agents that containers can run")

@@ -23,6 +23,8 @@ export interface EditorRun {
   /** Why it failed or was refused. */
   message?: string;
   failedStep?: string;
+  /** What a step is busy with before its script, such as installing packages. */
+  progress?: { key: string; text: string };
   /** What it ran. */
   flow: Flow;
   ctx: InputCtx;

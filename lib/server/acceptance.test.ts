@@ -1,6 +1,7 @@
 import { afterAll, describe, test } from "vitest";
 import { createClient } from "@/e2e/acceptance/client.mjs";
 import { environmentFor, GROUPS, startMocks } from "@/e2e/acceptance/index.mjs";
+import { canJail } from "./container/testing/containers";
 import { spawnServer } from "./testing/cli-process";
 import { removeFolder, scratchFolder } from "./testing/scratch";
 
@@ -22,5 +23,6 @@ function play(groups, runtime) {
   });
 }
 
-describe("on the default runtimes", () => play(Object.keys(GROUPS)));
+describe("on the default runtimes", () => play(Object.keys(GROUPS).filter((group) => group !== "containers")));
+describe.runIf(await canJail("the container cases"))("in containers", () => play(["containers"]));
 describe("on v8", () => play(["core", "values", "styles", "network"], "v8"));

@@ -72,8 +72,11 @@ export function createRuns({ store, refuse }: Editor, client: Client): Runs {
     const loops = event.passes.length > 0 ? (findStep(run.flow, event.key)?.loops ?? []) : [];
     if (event.type === "step-started") running.add(event.key);
     else running.delete(event.key);
+    const text = event.type === "step-started" ? event.progress : undefined;
+    const isNews = text !== undefined || state.run?.progress?.key === event.key;
     store.setState({
       running,
+      ...(isNews && { run: { ...run, progress: text === undefined ? undefined : { key: event.key, text } } }),
       ...(event.type === "step-finished" && { results: withRecords(results, { [event.key]: event.record }, run) }),
       ...(loops.length > 0 && {
         shownPasses: new Map([...shownPasses, ...loops.map(({ key }, at) => [key, event.passes[at] ?? 0] as const)]),

@@ -5,15 +5,14 @@ import { existsSync, readFileSync, readdirSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { findBubblewrap } from "./bubblewrap";
+import { canJail } from "../container/testing/containers";
 import { SECRET, plantBait } from "./testing/bait";
 import { PATIENTLY, jobOf, openPool, owner, root } from "./testing/jobs";
 import { openRoot } from "./testing/open-root";
 
 const openHosts = openRoot();
 const bait = await plantBait();
-const canJail = (await findBubblewrap(join(root, "node_modules/deno/deno"))) !== undefined;
-if (!canJail) console.warn("SKIPPED: bubblewrap does not work here, so the runners are tested without it only.");
+const hasBubblewrap = await canJail("runners inside bubblewrap");
 
 const text = JSON.stringify;
 const inWorker = (code) => `
@@ -56,7 +55,7 @@ function isRunning(pid) {
   }
 }
 
-describe.each(canJail ? [false, true] : [false])("with bubblewrap %s", (bubblewrap) => {
+describe.each(hasBubblewrap ? [false, true] : [false])("with bubblewrap %s", (bubblewrap) => {
   const pool = openPool({ root: openHosts, bubblewrap });
   afterAll(() => pool.close());
 
