@@ -2,15 +2,13 @@ import { stepError } from "@/lib/flow/step-error";
 import type { IntegrationChanges, Integrations as Description } from "@/lib/sdk";
 import type { Database } from "./db";
 import { listAgents } from "./inference/agents";
-import { keyFor } from "./secret-key";
-import { createCipher } from "./secrets/cipher";
+import type { Cipher } from "./secrets/cipher";
 import type { Settings } from "./settings";
 
 const placeOf = (projectId: string) => `daytona ${projectId}`;
 
 /** Each project's Daytona key and models. They are read for each step that needs them, so no copy goes stale. */
-export function createIntegrations({ integrations: store }: Database, settings: Settings) {
-  const cipher = createCipher(keyFor(settings, "secrets"));
+export function createIntegrations({ integrations: store }: Database, cipher: Cipher, settings: Settings) {
   return {
     async describe(projectId: string): Promise<Description> {
       const { sealedDaytonaKey, models } = await store.find(projectId);

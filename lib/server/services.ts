@@ -46,9 +46,9 @@ export async function startServices(settings: Settings): Promise<Services> {
     throw error;
   });
   const access = await createAccess(db, settings);
-  const integrations = createIntegrations(db, settings);
+  const integrations = createIntegrations(db, vault.cipher, settings);
   const executor = createExecutor(settings, {
-    machines: { recordUsage: db.usage.add },
+    machines: { projects: { integrations, vault }, recordUsage: db.usage.add },
     enterProject: createProjects(db, vault, access),
   });
   const onEnd = (summary: RunSummary): void => {

@@ -1,4 +1,5 @@
 import { integrationChangesSchema, integrationsSchema } from "@/lib/sdk/integrations";
+import { requireResource } from "../project/find-resource";
 import { route } from "./route";
 
 export const integrationRoutes = [
@@ -17,7 +18,9 @@ export const integrationRoutes = [
     role: "owner",
     body: integrationChangesSchema,
     data: integrationsSchema,
-    async handle({ actor: { projectId }, body }, { integrations }) {
+    async handle({ actor: { projectId }, body }, { db, integrations }) {
+      if (body.models)
+        body.models.connection = (await requireResource(db, projectId, "connection", body.models.connection)).handle;
       await integrations.change(projectId, body);
       return { data: await integrations.describe(projectId) };
     },

@@ -1,29 +1,29 @@
-import { StepError, stepError } from "@/lib/flow/step-error";
+import { StepError } from "@/lib/flow/step-error";
 import { failedOutcome, toScriptResult } from "@/lib/sandbox/script-result";
 import type { ScriptJob, ScriptResult } from "@/lib/script/job";
+import { createDaytonaRuntime } from "../daytona";
 import type { Egress } from "../egress";
+import { createModelAccess } from "../inference";
+import type { Integrations } from "../integrations";
 import { logFault } from "../log";
+import type { Vault } from "../secrets/vault";
 import type { Settings } from "../settings";
-import { unavailable, type ExtendJail, type MachineCall, type MachineRuntime } from "./machine";
-import type { Used, UsingRun } from "./machine";
+import type { MachineCall, Used, UsingRun } from "./machine";
 import { createContainerRuntime } from "./runtime";
 
 export interface MachineOptions {
-  daytona?: MachineRuntime;
-  extendJail?: ExtendJail;
+  /** Absent where there are no projects, as under `runnel run`. */
+  projects?: { integrations: Integrations; vault: Vault };
   recordUsage?(run: UsingRun, used: Used): Promise<unknown>;
 }
 
-const NO_KEY = "Daytona API key not configured.";
-const NO_DAYTONA: MachineRuntime = {
-  run: () => Promise.reject(stepError("unavailable", NO_KEY)),
-  status: async () => unavailable(NO_KEY),
-  close: async () => {},
-};
-
 export function createMachines(settings: Settings, egress: Egress, options: MachineOptions = {}) {
-  const container = createContainerRuntime(settings, egress, options.extendJail);
-  const { daytona = NO_DAYTONA } = options;
+  const container = createContainerRuntime(
+    settings,
+    egress,
+    createModelAccess(settings.agentsDir, egress, options.projects),
+  );
+  const daytona = createDaytonaRuntime(settings, options.projects?.integrations);
 
   return {
     /** A script's failure is a result. This rejects when the signal aborts. */

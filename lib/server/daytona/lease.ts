@@ -65,7 +65,7 @@ export async function findSandbox({ daytona, owner }: LeaseTerms, id: string): P
   if (sandbox?.labels[OWNER_LABEL] === owner && !sandbox.state?.startsWith("destroy")) return sandbox;
   throw stepError(
     "config",
-    `This project has no Daytona sandbox "${id.slice(0, 100)}". It may have expired, or its last step did not have Persist Sandbox on.`,
+    `This project has no Daytona sandbox "${id.slice(0, 100)}". It may have expired, or the step that made it did not have Persist Sandbox on.`,
   );
 }
 

@@ -93,6 +93,7 @@ export const AGENTS = {
         'model_provider = "runnel"',
         // Its own sandbox needs namespaces, which the jail around it does not give.
         'sandbox_mode = "danger-full-access"',
+        'approval_policy = "never"',
         "check_for_update_on_startup = false",
         "analytics.enabled = false",
         "features.plugins = false",

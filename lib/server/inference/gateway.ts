@@ -6,6 +6,7 @@ import type { Egress } from "../egress";
 import { explainFailure } from "../egress/failures";
 import { inflate, readBytes } from "../http/read-body";
 import { jsonReply, send } from "../http/reply";
+import type { Authorisation } from "../secrets/vault";
 import { ENDPOINTS, providerBody, providerHeaders, providerUrl } from "./model-call";
 import { relay } from "./relay";
 
@@ -14,13 +15,13 @@ const MAX_CALLS_AT_ONCE = 16;
 
 const ERROR_TYPES: Record<number, string> = { 401: "authentication_error", 429: "rate_limit_error", 502: "api_error" };
 
+type Credentials = Pick<Authorisation, "baseUrl" | "headers" | "mask" | "expire">;
+
 export interface GatewayOptions {
   models: ModelSettings;
   egress: Egress;
   /** The model connection's address and credentials. */
-  authorise(
-    signal: AbortSignal,
-  ): Promise<{ baseUrl: string; headers: Record<string, string>; mask(text: string): string }>;
+  authorise(signal: AbortSignal): Promise<Credentials>;
   record(usage: { model: string; inputTokens: number; outputTokens: number }): void;
 }
 
@@ -53,11 +54,20 @@ export function openGateway({ models, egress, authorise, record }: GatewayOption
   async function forward(incoming: IncomingMessage, outgoing: ServerResponse, endpoint: string, signal: AbortSignal) {
     const bytes = await inflate(await readBytes({ incoming, outgoing }, requestBytes), incoming, requestBytes);
     const { model, body } = providerBody(bytes.toString(), endpoint, models);
-    const { baseUrl, headers: credentials, mask } = await authorise(signal);
-    const url = providerUrl(baseUrl, endpoint);
-    const headers = Object.entries({ ...providerHeaders(incoming.headers, endpoint), ...credentials });
+    const connection = await authorise(signal);
+    const url = providerUrl(connection.baseUrl, endpoint);
+    const post = ({ headers }: Credentials) =>
+      egress.post(url, Object.entries({ ...providerHeaders(incoming.headers, endpoint), ...headers }), body, signal);
     try {
-      const answer = await egress.post(url, headers, body, signal);
+      let { mask } = connection;
+      let answer = await post(connection);
+      if (answer.status === 401 && connection.expire) {
+        await answer.body?.cancel();
+        connection.expire();
+        const renewed = await authorise(signal);
+        ({ mask } = renewed);
+        answer = await post(renewed);
+      }
       if (answer.status >= 300 && answer.status < 400) {
         await answer.body?.cancel();
         throw stepError("network", `${url.host} answered with a redirect. Give the connection its final address.`);

@@ -46,7 +46,11 @@ export async function startRegistry() {
       return { json: { name: "greeting", "dist-tags": { latest: "1.0.0" }, versions: { "1.0.0": version } } };
     }
     if (path === "/npm/download/greeting.tgz") return { body: tarball };
-    if (path === "/simple/greeting/") return { body: `<!DOCTYPE html><a href="../../files/${WHEEL}">${WHEEL}</a>` };
+    if (path === "/simple/greeting/")
+      return {
+        headers: { "content-type": "text/html" },
+        body: `<!DOCTYPE html><a href="../../files/${WHEEL}">${WHEEL}</a>`,
+      };
     return path === `/files/${WHEEL}` ? { body: wheel } : { status: 404 };
   });
   const url: string = registry.url;
