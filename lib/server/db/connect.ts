@@ -3,6 +3,7 @@ import type { Bus } from "../queue/bus";
 import type { Settings } from "../settings";
 import type { Changes } from "./changes";
 import type { Prisma, PrismaClient } from "./generated/client";
+import type { BusyTable } from "./insert-rows";
 
 export type Writer = Prisma.TransactionClient;
 
@@ -18,6 +19,8 @@ export interface Connection {
   write<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result>;
   /** Several statements, all or none. */
   transaction<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result>;
+  /** A quick `createMany`, for the tables that every run adds to. Each row gives all its columns. */
+  insert(writer: Writer, table: BusyTable, rows: Record<string, unknown>[]): Promise<void>;
   /** No other work of this name goes on meanwhile, in any process. */
   exclusively<Result>(name: string, work: () => Promise<Result>): Promise<Result>;
   close(): Promise<void>;

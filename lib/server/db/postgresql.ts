@@ -8,6 +8,7 @@ import { StartupError } from "../startup-error";
 import { createTurns, TRANSACTION_LIMIT_MS, type Connection, type DatabaseSettings } from "./connect";
 import type { PrismaClient } from "./generated/client";
 import { PrismaClient as PostgresqlClient } from "./generated/postgresql/client";
+import { insertByTuples } from "./insert-rows";
 import { migrate } from "./migrate";
 import { createPool, withLock } from "./postgresql-pool";
 
@@ -76,6 +77,7 @@ export async function connectPostgresql(url: string, settings: DatabaseSettings)
     prisma,
     write: (work) => work(prisma),
     transaction: (work) => prisma.$transaction(work, { timeout: TRANSACTION_LIMIT_MS, maxWait: TRANSACTION_WAIT_MS }),
+    insert: insertByTuples,
     exclusively: (name, work) => inTurn(name, () => withLock(pool, name, work)),
     async close() {
       stop();

@@ -2,7 +2,7 @@ import { stringifyJson } from "@/lib/flow/json-text";
 import type { Flow } from "@/lib/flow/schema";
 import type { RunSummary } from "@/lib/sdk";
 import type { Connection, Writer } from "./connect";
-import { Prisma, type Run } from "./generated/client";
+import { ROWS_A_STATEMENT } from "./insert-rows";
 import { packRun, type RunContent } from "./run-packing";
 import { hashOf } from "./stored-json";
 
@@ -50,18 +50,7 @@ function prepare({ projectId, summary, content, first, alongside }: RunWrite) {
 
 type Prepared = ReturnType<typeof prepare>;
 
-const COLUMNS = Object.values(Prisma.RunScalarFieldEnum);
-const INTO_RUN = Prisma.raw(`INTO "Run" (${COLUMNS.map((name) => `"${name}"`).join()})`);
-const ROWS_A_STATEMENT = 500;
-
-/** `createMany` compiles its query anew on every call, which costs more than the insert. */
-async function insertRuns(db: Writer, rows: Run[]): Promise<void> {
-  const tuples = rows.map((row) => Prisma.sql`(${Prisma.join(COLUMNS.map((name) => row[name]))})`);
-  for (let at = 0; at < tuples.length; at += ROWS_A_STATEMENT)
-    await db.$executeRaw`INSERT ${INTO_RUN} VALUES ${Prisma.join(tuples.slice(at, at + ROWS_A_STATEMENT))}`;
-}
-
-async function apply(db: Writer, batch: Prepared[]): Promise<void> {
+async function apply(db: Writer, batch: Prepared[], insert: Connection["insert"]): Promise<void> {
   const now = new Date();
   const snapshots = new Map(batch.flatMap(({ snapshot }) => (snapshot ? [[snapshot.id, snapshot]] : [])));
   for (const [id, snapshot] of snapshots) {
@@ -70,7 +59,7 @@ async function apply(db: Writer, batch: Prepared[]): Promise<void> {
       await db.snapshot.upsert({ where: { id }, create: { ...snapshot, usedAt: now }, update: { usedAt: now } });
   }
   const rows = batch.flatMap(({ row }) => row ?? []);
-  await insertRuns(db, rows);
+  await insert(db, "Run", rows);
   for (const { row, runId, changes, alongside } of batch) {
     await alongside?.(db);
     if (!row) {
@@ -79,7 +68,7 @@ async function apply(db: Writer, batch: Prepared[]): Promise<void> {
     }
   }
   const parts = batch.flatMap(({ parts }) => parts);
-  if (parts.length > 0) await db.runPart.createMany({ data: parts });
+  await insert(db, "RunPart", parts);
 }
 
 const isOneStatement = (batch: Prepared[]) =>
@@ -87,10 +76,10 @@ const isOneStatement = (batch: Prepared[]) =>
   batch.every(({ row, parts, snapshot, alongside }) => row && !parts.length && !snapshot && !alongside);
 
 /** Gives a function that resolves when a write is committed. Writes of one turn of the event loop share a commit. */
-export function createRunWriter({ write, transaction }: Connection): SaveRuns {
+export function createRunWriter({ write, transaction, insert }: Connection): SaveRuns {
   let next: { batch: Prepared[]; committed: Promise<void> } | undefined;
 
-  const commit = (batch: Prepared[]) => (isOneStatement(batch) ? write : transaction)((db) => apply(db, batch));
+  const commit = (batch: Prepared[]) => (isOneStatement(batch) ? write : transaction)((db) => apply(db, batch, insert));
 
   function open() {
     const batch: Prepared[] = [];

@@ -7,6 +7,7 @@ import { StartupError } from "../startup-error";
 import { createChanges } from "./changes";
 import { createTurns, TRANSACTION_LIMIT_MS, type Connection, type ConnectOptions } from "./connect";
 import { PrismaClient } from "./generated/client";
+import { insertByPreparedStatements, type SqliteHandle } from "./insert-rows";
 import { migrate } from "./migrate";
 
 export const DATABASE_FILE = "runnel.db";
@@ -26,7 +27,7 @@ async function lockFolder(dataDir: string) {
   }
 }
 
-async function openFile(file: string): Promise<PrismaClient> {
+async function openFile(file: string) {
   const adapter = new PrismaBetterSqlite3({ url: file });
   const setUp = await adapter.connect();
   try {
@@ -39,10 +40,12 @@ async function openFile(file: string): Promise<PrismaClient> {
   } finally {
     await setUp.dispose();
   }
-  const prisma = new PrismaClient({ adapter });
+  const shared = await adapter.connect();
+  const { provider, adapterName } = adapter;
+  const prisma = new PrismaClient({ adapter: { provider, adapterName, connect: async () => shared } });
   // With WAL this survives any crash of the process, and spares each commit a wait for the disk.
   await prisma.$queryRaw`PRAGMA synchronous = NORMAL`;
-  return prisma;
+  return { prisma, insert: insertByPreparedStatements((shared as unknown as { client: SqliteHandle }).client) };
 }
 
 export async function connectSqlite(dataDir: string, { besideServer }: ConnectOptions): Promise<Connection> {
@@ -51,7 +54,7 @@ export async function connectSqlite(dataDir: string, { besideServer }: ConnectOp
   try {
     mkdirSync(dataDir, { recursive: true, mode: 0o700 });
     if (!besideServer) lock = await lockFolder(dataDir);
-    const prisma = await openFile(file);
+    const { prisma, insert } = await openFile(file);
     // All queries share one connection, so a write made during another's transaction would be rolled back with it.
     const inTurn = pLimit(1);
     return {
@@ -60,6 +63,7 @@ export async function connectSqlite(dataDir: string, { besideServer }: ConnectOp
       prisma,
       write: (work) => inTurn(() => work(prisma)),
       transaction: (work) => inTurn(() => prisma.$transaction(work, { timeout: TRANSACTION_LIMIT_MS })),
+      insert,
       exclusively: createTurns(),
       close: () => inTurn(() => prisma.$disconnect()).finally(() => lock?.dispose()),
     };
