@@ -62,3 +62,19 @@ test("Ctrl+C cancels the run", async () => {
   child.kill("SIGINT");
   expect(await ended).toMatchObject({ code: 130, stderr: "The run was cancelled.\n" });
 });
+
+test("what only a server holds is named as missing", async () => {
+  const source = "for (const call of [mail, () => collections.list('pens')]) await call().catch((e) => log(e.message))";
+  const steps = [
+    step("s", "code", { code: source, tools: ["mail"], collections: ["pens"] }),
+    step("call", "http", { connection: "shop" }, { onError: { action: "continue" } }),
+    step("saved", "code", { scriptId: "abc" }, { onError: { action: "continue" } }),
+    step("secret", "http", { url: "{{secrets.URL}}" }),
+  ];
+  const { code, stderr } = await start([], { "flow.json": manual(...steps) }).ended;
+  const named = [...stderr.matchAll(/There is no (.*) here: only a server holds/g)].map(([, what]) => what);
+  expect([code, named]).toEqual([
+    1,
+    ['tool "mail"', 'collection "pens"', 'connection "shop"', 'saved script "abc"', 'secret "URL"'],
+  ]);
+});

@@ -40,6 +40,7 @@ test("another project finds and changes nothing", async () => {
   const runId = await saveRun(db, id);
   await db.versions.publish(await db.flows.draft("default", id), {
     note: "",
+    frozen: [],
     publisherId: null,
     publisherCap: null,
     webhookPath: null,

@@ -12,6 +12,7 @@ import { parseStored } from "./stored-json";
 const { sql, raw, join } = Prisma;
 
 type Collection = Resource<"collection">;
+type Place = { id: string; key: string; size: number | bigint };
 
 export interface RecordPage {
   limit: number;
@@ -51,6 +52,15 @@ export function createRecordStore({ prisma, transaction, dialect }: Connection) 
   const demandsOf = ({ id }: Collection, conditions: Condition[], first: Prisma.Sql[]) =>
     join([sql`"collectionId" = ${id}`, ...first, ...conditions.map((one) => conditionSql(dialect, one))], " AND ");
 
+  /** PostgreSQL expects few records to meet a filter, and would read them all and sort them, unless told not to. */
+  function placesBy(query: Prisma.Sql, walksOrder: boolean): Promise<Place[]> {
+    if (dialect === "sqlite" || !walksOrder) return prisma.$queryRaw(query);
+    return transaction(async (db) => {
+      await db.$executeRaw`SET LOCAL enable_sort = off`;
+      return db.$queryRaw(query);
+    });
+  }
+
   /** Chooses the index, because neither database can tell how many records a range of keys holds. */
   async function planFor(collection: Collection, conditions: Condition[], order?: "id" | "key", direction = "ASC") {
     const shortcut = shortcutFor(collection.settings.unique, conditions);
@@ -89,9 +99,10 @@ export function createRecordStore({ prisma, transaction, dialect }: Connection) 
       const place = order && walksOrder ? raw(`"${order}"`) : unindexed(order ?? "id");
       const after = order && cursor !== undefined ? [sql`${place} ${raw(beyond)} ${cursor}`] : [];
       const sorted = [...(order ? [] : [factColumn(dialect, field)]), place].map((by) => sql`${by} ${raw(direction)}`);
-      const places = await prisma.$queryRaw<{ id: string; key: string; size: number | bigint }[]>`
+      const query = sql`
         SELECT "id", "key", "size" FROM "StoredRecord" WHERE ${demandsOf(collection, conditions, [...narrowing, ...after])}
         ORDER BY ${join(sorted)} ${raw(`LIMIT ${limit + 1} OFFSET ${offset}`)}`;
+      const places = await placesBy(query, order !== undefined && walksOrder && conditions.length > 0);
 
       const { data, nextCursor } = pageOf(places, limit, (last) => (order ? last[order] : `${offset + limit}`));
       if (data.reduce((sum, { size }) => sum + Number(size), 0) > maxBytes) {

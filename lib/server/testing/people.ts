@@ -41,7 +41,7 @@ export async function addMember(url: string, { db, access }: Services, role: Mem
     hash: createKey().hash,
     email,
     makerId: null,
-    expiresAt: new Date(),
+    expiresAt: new Date(Date.now() + 60_000),
   });
   const id = await db.accounts.createInvited({ name: role, email, passwordHash: "" }, invitation);
   const { key: token, hash } = createKey();
