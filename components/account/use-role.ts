@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
 import { infoQuery } from "@/components/shell/api";
 import { roleIncludes, type Role } from "@/lib/sdk/common";
 
@@ -10,3 +11,6 @@ export function useHasRole(needed: Role): boolean {
   const role = useRole();
   return role !== undefined && roleIncludes(role, needed);
 }
+
+/** Shows what is in it only to those who may write and run flows. */
+export const ForEditors = ({ children }: { children: ReactNode }) => (useHasRole("editor") ? children : null);

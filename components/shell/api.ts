@@ -1,8 +1,9 @@
 import { queryOptions } from "@tanstack/react-query";
+import { fetchSignedIn } from "@/components/account/session";
 import { createClient } from "@/lib/sdk";
 
 /** The interface's one way to the server. */
-export const api = createClient({ baseUrl: "" });
+export const api = createClient({ baseUrl: "", fetch: fetchSignedIn });
 
 // Every key about flows opens with "flows", and every key about runs with "runs", so one invalidation reaches them all.
 

@@ -4,6 +4,8 @@ import { Activity, Database, FileCode, Settings, Workflow } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
+import { ProjectSwitcher } from "@/components/account/project-switcher";
+import { UserMenu } from "@/components/account/user-menu";
 import { Logo, NavLink } from "@/components/ui";
 import { ThemeSwitch } from "./theme-switch";
 
@@ -24,7 +26,8 @@ export function AppShell({ children }: { children: ReactNode }) {
           <Logo />
           <span className="max-lg:sr-only">Runnel</span>
         </Link>
-        <nav aria-label="Main" className="flex flex-1 flex-col gap-0.5">
+        <ProjectSwitcher />
+<nav aria-label="Main" className="flex flex-1 flex-col gap-0.5">
           {PAGES.map(({ href, label, icon }) => (
             <NavLink key={href} href={href} current={href === section} className="gap-2.75 px-2.75">
               {icon}
@@ -32,7 +35,8 @@ export function AppShell({ children }: { children: ReactNode }) {
             </NavLink>
           ))}
         </nav>
-        <div className="px-1">
+        <div className="flex items-center gap-1 max-lg:flex-col-reverse">
+<UserMenu />
           <ThemeSwitch />
         </div>
       </aside>

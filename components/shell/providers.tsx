@@ -4,6 +4,7 @@ import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { ThemeProvider } from "next-themes";
 import { Tooltip } from "radix-ui";
 import { useState, type ReactNode } from "react";
+import { SessionWatch } from "@/components/account/session-watch";
 import { ConfirmHost } from "@/components/ui/confirm";
 import { Toaster } from "@/components/ui/toast";
 
@@ -24,7 +25,8 @@ export function Providers({ children }: { children: ReactNode }) {
       <QueryClientProvider client={queryClient}>
         <Tooltip.Provider delayDuration={400}>
           {children}
-          <ConfirmHost />
+          <SessionWatch />
+<ConfirmHost />
           <Toaster />
         </Tooltip.Provider>
       </QueryClientProvider>

@@ -6,6 +6,7 @@ import { updateFlow } from "@/lib/editor";
 import { Setting, SETTING_LINES } from "../setting";
 import { Connections } from "./connections";
 import { FailureFlow } from "./failure-flow";
+import { RunAs } from "./run-as";
 import { Variables } from "./variables";
 
 /** The open flow's own settings. Each change is an edit like any other, so there is nothing to confirm. */
@@ -25,7 +26,8 @@ export function FlowSettings() {
       </Setting>
       <Variables />
       <Connections />
-      <FailureFlow />
+      <RunAs />
+<FailureFlow />
     </div>
   );
 }
