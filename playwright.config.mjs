@@ -16,7 +16,14 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     actionTimeout: 30_000,
     screenshot: "only-on-failure",
-    // Without a graphics card, the emulated one takes more processor time than the page does.
-    launchOptions: { executablePath: await findChromium(), args: ["--disable-gpu"] },
+    launchOptions: {
+      executablePath: await findChromium(),
+      args: [
+        // Without a graphics card, the emulated one takes more processor time than the page does.
+        "--disable-gpu",
+        // A name for this machine that the browser does not trust as it does localhost.
+        "--host-resolver-rules=MAP flows.example.test 127.0.0.1",
+      ],
+    },
   },
 });

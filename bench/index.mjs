@@ -8,6 +8,7 @@ import { growth } from "./sections/growth.mjs";
 import { history } from "./sections/history.mjs";
 import { pressure } from "./sections/pressure.mjs";
 import { libraries, steps } from "./sections/steps.mjs";
+import { tokens } from "./sections/tokens.mjs";
 import { webhooks } from "./sections/webhooks.mjs";
 import { startServer } from "./server.mjs";
 import { formatTable } from "./table.mjs";
@@ -19,6 +20,7 @@ const SECTIONS = {
   pressure,
   history,
   collections,
+  tokens,
   steps,
   libraries,
   compute,

@@ -51,7 +51,8 @@ const signedInAgain = () =>
 /** A request that finds the session over waits for a new sign-in and is sent again, so no page loses its work to one. */
 export async function fetchSignedIn(url: string, init: RequestInit): Promise<Response> {
   const projectId = openProjectId();
-  const send = () => fetch(url, { ...init, headers: { ...init.headers, ...(projectId && { [PROJECT_HEADER]: projectId }) } });
+  const send = () =>
+    fetch(url, { ...init, headers: { ...init.headers, ...(projectId && { [PROJECT_HEADER]: projectId }) } });
   const response = await send();
   if (response.status !== 401) return response;
   await checkSession();

@@ -1,7 +1,12 @@
 import { Button, CopyButton, Field, Input } from "@/components/ui";
 
 /** A token or a link that the server keeps only a hash of. */
-export function ShownOnce({ label, value, help, onDone }: Record<"label" | "value" | "help", string> & { onDone(): void }) {
+export function ShownOnce({
+  label,
+  value,
+  help,
+  onDone,
+}: Record<"label" | "value" | "help", string> & { onDone(): void }) {
   return (
     <div className="flex flex-col gap-4">
       <Field label={label} help={`Copy it now: it is not shown again. ${help}`}>

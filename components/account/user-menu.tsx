@@ -9,7 +9,13 @@ import { account, signOut, useSignedIn } from "./session";
 
 function PasswordDialog({ email, onClose }: { email: string; onClose(): void }) {
   return (
-    <Dialog open size="sm" onOpenChange={onClose} title="Change password" description="This signs you out everywhere else.">
+    <Dialog
+      open
+      size="sm"
+      onOpenChange={onClose}
+      title="Change password"
+      description="This signs you out everywhere else."
+    >
       <AccountForm<"currentPassword" | "newPassword">
         action="Change password"
         onSubmit={async (passwords) => {
@@ -51,7 +57,10 @@ export function UserMenu() {
           Change password
         </MenuItem>
         <MenuSeparator />
-        <MenuItem icon={<LogOut />} onSelect={() => signOut().catch((error) => toastError("Could not sign out", error))}>
+        <MenuItem
+          icon={<LogOut />}
+          onSelect={() => signOut().catch((error) => toastError("Could not sign out", error))}
+        >
           Sign out
         </MenuItem>
       </Menu>

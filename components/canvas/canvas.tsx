@@ -5,7 +5,7 @@ import { useMemo, useRef, type MouseEvent } from "react";
 import { ReactFlowProvider, type FinalConnectionState } from "reactflow";
 import { CommandButton } from "@/components/editor/command-controls";
 import { COMMANDS } from "@/components/editor/commands";
-import { useEditor, useEditorState } from "@/components/editor/editor-context";
+import { useEditor, useEditorState, useReadOnly } from "@/components/editor/editor-context";
 import { SelectionMenuItems } from "@/components/editor/step-menu";
 import { Button, ContextMenu, EmptyState, Kbd } from "@/components/ui";
 import { addKind } from "@/components/editor/add-kind";
@@ -62,6 +62,7 @@ function EditableSurface() {
       tools={TOOLS}
       nodeTypes={NODE_TYPES}
       edgeTypes={EDGE_TYPES}
+      nodesDraggable={!useReadOnly()}
       snapToGrid
       snapGrid={SNAP}
       nodeDragThreshold={3}
@@ -77,7 +78,8 @@ function EditableSurface() {
 function EmptyCanvas() {
   const editor = useEditor();
   const count = useEditorState(({ flow }) => flow.steps.length + (flow.notes?.length ?? 0));
-  if (count > 1) return null;
+  const readOnly = useReadOnly();
+  if (count > 1 || readOnly) return null;
   if (count === 1) {
     return (
       <p className="pointer-events-none absolute inset-x-6 bottom-20 text-center text-xs text-faint">

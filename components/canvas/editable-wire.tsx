@@ -1,7 +1,7 @@
 import { Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import type { EdgeProps } from "reactflow";
-import { useEditor, useEditorState } from "@/components/editor/editor-context";
+import { useEditor, useEditorState, useReadOnly } from "@/components/editor/editor-context";
 import { pickStep, usePanels } from "@/components/editor/panels";
 import { IconButton } from "@/components/ui";
 import { remove, type EditorState } from "@/lib/editor";
@@ -26,11 +26,12 @@ export function EditableWire(props: EdgeProps<CanvasEdge>) {
   );
   const targeted = usePanels((panels) => panels.dropTarget === id);
   const [hovered, setHovered] = useState(false);
+  const readOnly = useReadOnly();
   const [path, x, y] = wirePath(props);
   return (
     <g onMouseEnter={({ buttons }) => setHovered(buttons === 0)} onMouseLeave={() => setHovered(false)}>
       <Wire edge={edge} path={path} lit={lit} flowing={flowing} marked={selected || targeted || hovered} />
-      {hovered && (
+      {hovered && !readOnly && (
         <foreignObject
           x={x - TOOLS.width / 2}
           y={y - TOOLS.height / 2}

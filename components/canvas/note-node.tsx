@@ -1,5 +1,5 @@
 import { NodeResizeControl, type NodeProps } from "reactflow";
-import { useEditor, useEditorState } from "@/components/editor/editor-context";
+import { useEditor, useEditorState, useReadOnly } from "@/components/editor/editor-context";
 import { canvasView, usePanels } from "@/components/editor/panels";
 import { cn } from "@/components/ui";
 import { updateNote } from "@/lib/editor/edits/notes";
@@ -15,7 +15,8 @@ function focusAtEnd(field: HTMLTextAreaElement | null) {
 export function NoteNode({ id, selected }: NodeProps<CanvasNode>) {
   const editor = useEditor();
   const text = useEditorState((state) => state.flow.notes?.find((note) => noteId(note) === id)?.text ?? "");
-  const editing = usePanels((panels) => panels.editingNote === id);
+  const readOnly = useReadOnly();
+  const editing = usePanels((panels) => panels.editingNote === id && !readOnly);
   const look = cn(NOTE_PAPER, selected && "border-accent ring-3 ring-accent/20");
   return (
     <>
@@ -41,7 +42,7 @@ export function NoteNode({ id, selected }: NodeProps<CanvasNode>) {
           {text || "Double-click to write"}
         </div>
       )}
-      {selected && (
+      {selected && !readOnly && (
         <NodeResizeControl
           minWidth={96}
           minHeight={40}

@@ -2,7 +2,7 @@ import { Play, Plus } from "lucide-react";
 import { memo, useState } from "react";
 import type { NodeProps } from "reactflow";
 import { COMMANDS, runCommand } from "@/components/editor/commands";
-import { useEditor, useEditorState } from "@/components/editor/editor-context";
+import { useEditor, useEditorState, useReadOnly } from "@/components/editor/editor-context";
 import { pickStep, usePanels } from "@/components/editor/panels";
 import { StepMenuButton } from "@/components/editor/step-menu";
 import { Button, IconButton } from "@/components/ui";
@@ -52,6 +52,7 @@ const EditableStep = memo(function EditableStep({
   // Menus are costly, so only the step under the pointer has one.
   const [hovered, setHovered] = useState(false);
   const [menuOpen, setMenuOpen] = useState(false);
+  const readOnly = useReadOnly();
   if (!step) return null;
   const body = bodyOf(step);
   return (
@@ -64,12 +65,16 @@ const EditableStep = memo(function EditableStep({
       <Ports
         step={step}
         wired={wired.split(" ")}
-        onAdd={(port, event) => {
-          event.stopPropagation();
-          pickStep({ after: id, port }, event);
-        }}
+        onAdd={
+          readOnly
+            ? undefined
+            : (port, event) => {
+                event.stopPropagation();
+                pickStep({ after: id, port }, event);
+              }
+        }
       />
-      {body?.steps.length === 0 && (
+      {body?.steps.length === 0 && !readOnly && (
         <Button
           variant="ghost"
           icon={<Plus />}
@@ -83,7 +88,7 @@ const EditableStep = memo(function EditableStep({
           Add a step to repeat
         </Button>
       )}
-      {(hovered || menuOpen) && <Toolbar stepKey={id} onMenu={setMenuOpen} />}
+      {(hovered || menuOpen) && !readOnly && <Toolbar stepKey={id} onMenu={setMenuOpen} />}
     </StepCard>
   );
 });

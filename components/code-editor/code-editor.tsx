@@ -2,6 +2,7 @@
 
 import { Editor } from "@monaco-editor/react";
 import { useEffect, useId, useImperativeHandle, useMemo, useRef, useState, type DragEvent, type Ref } from "react";
+import { useReadOnly } from "@/components/editor/editor-context";
 import { PATH_DRAG_TYPE, readDraggedPath } from "@/components/data-view";
 import { cn, CONTROL_GROUP, ErrorState, LoadingState } from "@/components/ui";
 import type { ScriptEnvironment } from "@/lib/editor/completion/environment";
@@ -75,7 +76,8 @@ export function CodeEditor(props: CodeEditorProps) {
 }
 
 function ModelEditor({ path, ref, ...props }: CodeEditorProps & { path: string }) {
-  const { label, language, value, modelId, environment, placeholder, readOnly, lines, onPaste } = props;
+  const { label, language, value, modelId, environment, placeholder, lines, onPaste } = props;
+  const readOnly = useReadOnly() || props.readOnly;
   const { monaco, error, retry } = useLoadedMonaco();
   const [mounted, setMounted] = useState<Mounted>();
   const [contentHeight, setContentHeight] = useState(0);

@@ -22,6 +22,8 @@ export interface Command {
   keys?: string[];
   /** Where its keys work, besides the canvas: in the inspector but not in its fields, or in fields too. */
   reach?: "panels" | "fields";
+  /** It neither changes the flow nor runs it. */
+  forViewers?: true;
   enabled?(state: EditorState): boolean;
   run(editor: EditorSession, state: EditorState, chord?: string): unknown;
 }
@@ -53,7 +55,14 @@ const moveOf = (chord = "") => MOVES[chord.slice(-1)];
 
 /** Everything that a key, a menu or the command palette can do. */
 export const COMMANDS = {
-  commands: { label: "Commands", group: "Flow", keys: ["Mod+K"], reach: "fields", run: () => openDialog("commands") },
+  commands: {
+    label: "Commands",
+    group: "Flow",
+    forViewers: true,
+    keys: ["Mod+K"],
+    reach: "fields",
+    run: () => openDialog("commands"),
+  },
   save: {
     label: "Save now",
     group: "Flow",
@@ -77,13 +86,21 @@ export const COMMANDS = {
     enabled: ({ future }) => future.length > 0,
     run: (editor) => editor.redo(),
   },
-  settings: { label: "Flow settings", group: "Flow", run: () => openDialog("settings") },
+  settings: { label: "Flow settings", group: "Flow", forViewers: true, run: () => openDialog("settings") },
   export: {
     label: "Download the flow",
     group: "Flow",
+    forViewers: true,
     run: (_editor, { flow }) => exportFlow(flow),
   },
-  keys: { label: "Keyboard shortcuts", group: "Flow", keys: ["?"], reach: "panels", run: () => openDialog("keys") },
+  keys: {
+    label: "Keyboard shortcuts",
+    group: "Flow",
+    forViewers: true,
+    keys: ["?"],
+    reach: "panels",
+    run: () => openDialog("keys"),
+  },
 
   run: {
     label: "Run the flow",
@@ -123,6 +140,7 @@ export const COMMANDS = {
   open: {
     label: "Open",
     group: "Steps",
+    forViewers: true,
     keys: ["Enter"],
     enabled: ({ selected }) => selected.size === 1 && ![...selected][0]?.startsWith("edge:"),
     run(editor, { selected: [id = ""], placed }) {
@@ -158,7 +176,7 @@ export const COMMANDS = {
     run: (editor, state) => editor.edit((flow) => toggleDisabled(flow, markable(state))),
   },
   duplicate: { label: "Duplicate", group: "Steps", keys: ["Mod+D"], enabled: hasCopyable, run: duplicateSelection },
-  copy: { label: "Copy", group: "Steps", enabled: hasCopyable, run: copySelection },
+  copy: { label: "Copy", group: "Steps", forViewers: true, enabled: hasCopyable, run: copySelection },
   delete: {
     label: "Delete",
     group: "Steps",
@@ -170,12 +188,14 @@ export const COMMANDS = {
   selectAll: {
     label: "Select all",
     group: "Canvas",
+    forViewers: true,
     keys: ["Mod+A"],
     run: (editor, { placed, flow }) => editor.select([...placed.keys(), ...(flow.notes ?? []).map(noteId)]),
   },
   walk: {
     label: "Walk the graph",
     group: "Canvas",
+    forViewers: true,
     keys: ARROWS,
     run(editor, state, chord) {
       const next = walk(state, moveOf(chord)?.direction ?? "right");
@@ -197,6 +217,7 @@ export const COMMANDS = {
   back: {
     label: "Close or deselect",
     group: "Canvas",
+    forViewers: true,
     keys: ["Escape"],
     reach: "panels",
     run(editor, { fullScreen, openKey }) {
@@ -218,7 +239,7 @@ export const COMMANDS = {
       usePanels.setState({ editingNote: noteId(note) });
     },
   },
-  fit: { label: "Fit to view", group: "Canvas", keys: ["1"], run: () => canvasView()?.fit() },
+  fit: { label: "Fit to view", group: "Canvas", forViewers: true, keys: ["1"], run: () => canvasView()?.fit() },
   tidy: {
     label: "Tidy up",
     group: "Canvas",
@@ -232,7 +253,8 @@ export const COMMANDS = {
 
 export const ALL_COMMANDS: Command[] = Object.values(COMMANDS);
 
-export const isEnabled = (command: Command, state: EditorState): boolean => command.enabled?.(state) ?? true;
+export const isEnabled = (command: Command, state: EditorState): boolean =>
+  (command.forViewers || !state.readOnly) && (command.enabled?.(state) ?? true);
 
 export function runCommand(command: Command, editor: EditorSession, chord?: string): void {
   const state = editor.store.getState();

@@ -16,3 +16,6 @@ export function useEditor(): EditorSession {
 /** Renders again only when the slice changes. A selector that builds a new object needs `useShallow` around it. */
 export const useEditorState = <Slice>(selector: (state: EditorState) => Slice): Slice =>
   useStore(useEditor().store, selector);
+
+/** Whether a viewer has the flow open. False where no flow is. */
+export const useReadOnly = (): boolean => use(EditorContext)?.store.getState().readOnly ?? false;

@@ -6,8 +6,7 @@ import Link from "next/link";
 import { useEffect, type ReactNode } from "react";
 import { api, infoQuery } from "@/components/shell/api";
 import { Button, EmptyState, ErrorState, LoadingState } from "@/components/ui";
-import type { SizeLimits } from "@/lib/flow/limits";
-import { ApiError, type SavedFlow } from "@/lib/sdk";
+import { ApiError, type SavedFlow, type ServerInfo } from "@/lib/sdk";
 import { CommandPalette, ConnectDialog } from "./command-palette";
 import { ConflictDialog } from "./conflict-dialog";
 import { EditorContext } from "./editor-context";
@@ -39,8 +38,8 @@ function KeysAndDialogs() {
   );
 }
 
-function OpenFlow({ saved, limits, children }: { saved: SavedFlow; limits: SizeLimits; children: ReactNode }) {
-  const editor = useSession(saved, limits);
+function OpenFlow({ saved, info, children }: { saved: SavedFlow; info: ServerInfo; children: ReactNode }) {
+  const editor = useSession(saved, info);
   // Following a run that a trigger started would put Stop, for real work, in the place of Run.
   const lastRunId = saved.lastRun?.finishedAt || saved.lastRun?.source === "manual" ? saved.lastRun.id : undefined;
   useEffect(() => {
@@ -67,7 +66,7 @@ function Loader({ flowId, children }: { flowId: string; children: ReactNode }) {
   });
   if (data)
     return (
-      <OpenFlow saved={data[0]} limits={data[1].limits}>
+      <OpenFlow saved={data[0]} info={data[1]}>
         {children}
       </OpenFlow>
     );
@@ -78,7 +77,7 @@ function Loader({ flowId, children }: { flowId: string; children: ReactNode }) {
     <EmptyState
       icon={<SearchX />}
       title="There is no such flow"
-      description="It may have been deleted."
+      description="It may have been deleted, or be in another of your projects."
       action={
         <Button asChild>
           <Link href="/">All flows</Link>

@@ -1,14 +1,14 @@
-import { ChevronRight, Redo2, Settings2, Undo2 } from "lucide-react";
+import { ChevronRight, Eye, Redo2, Settings2, Undo2 } from "lucide-react";
 import Link from "next/link";
 import { useRouter, useSelectedLayoutSegment } from "next/navigation";
 import { useState } from "react";
 import { ThemeSwitch } from "@/components/shell/theme-switch";
-import { Logo, NavLink } from "@/components/ui";
+import { Badge, Logo, NavLink } from "@/components/ui";
 import { PublishButton } from "@/components/versions/publish-button";
 import { updateFlow } from "@/lib/editor";
 import { CommandButton } from "./command-controls";
 import { COMMANDS } from "./commands";
-import { useEditor, useEditorState } from "./editor-context";
+import { useEditor, useEditorState, useReadOnly } from "./editor-context";
 import { canvasView } from "./panels";
 import { ProblemList } from "./problem-list";
 import { RunMenu } from "./run-menu";
@@ -26,6 +26,7 @@ function FlowName() {
       <input
         aria-label="Flow name"
         value={blank ?? name}
+        readOnly={useReadOnly()}
         spellCheck={false}
         onChange={({ target: { value } }) => {
           setBlank(value.trim() ? undefined : value);
@@ -48,6 +49,7 @@ const TABS = [
 export function Header() {
   const editor = useEditor();
   const router = useRouter();
+  const readOnly = useReadOnly();
   const shown = useSelectedLayoutSegment();
   const flowId = useEditorState((state) => state.flowId);
   const home = `/flows/${flowId}`;
@@ -74,9 +76,15 @@ export function Header() {
           </NavLink>
         ))}
       </nav>
-      <SaveIndicator />
+      {readOnly ? (
+        <Badge icon={<Eye />} className="mx-1">
+          View only
+        </Badge>
+      ) : (
+        <SaveIndicator />
+      )}
       <ProblemList onShowStep={showStep} />
-      {shown === null && (
+      {shown === null && !readOnly && (
         <>
           <CommandButton command={COMMANDS.undo} icon={<Undo2 />} />
           <CommandButton command={COMMANDS.redo} icon={<Redo2 />} />
@@ -85,7 +93,7 @@ export function Header() {
       <CommandButton command={COMMANDS.settings} icon={<Settings2 />} />
       <ThemeSwitch />
       <div className="ml-1 flex gap-2">
-        {shown === null && <RunMenu />}
+        {shown === null && !readOnly && <RunMenu />}
         <PublishButton flowId={flowId} save={editor.save} onSelectStep={showStep} />
       </div>
     </header>

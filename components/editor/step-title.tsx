@@ -1,13 +1,14 @@
 import { Tooltip } from "@/components/ui";
 import { stepOf } from "@/lib/editor";
 import { definitionOf } from "@/lib/steps";
-import { useEditorState } from "./editor-context";
+import { useEditorState, useReadOnly } from "./editor-context";
 import { KindIcon } from "./kind-icon";
 import { usePanels } from "./panels";
 
 /** A step's icon, key and kind. Pressing the key renames it. */
 export function StepTitle({ stepKey }: { stepKey: string }) {
   const kind = useEditorState((state) => stepOf(state, stepKey)?.kind);
+  const readOnly = useReadOnly();
   if (!kind) return null;
   return (
     <h2 className="flex min-w-0 items-center gap-1">
@@ -15,7 +16,8 @@ export function StepTitle({ stepKey }: { stepKey: string }) {
       <Tooltip content="Rename" shortcut="F2">
         <button
           type="button"
-          className="truncate rounded px-1 py-0.5 font-semibold hover:bg-active"
+          disabled={readOnly}
+          className="truncate rounded px-1 py-0.5 font-semibold enabled:hover:bg-active"
           onClick={() => usePanels.setState({ renaming: stepKey })}
         >
           {stepKey}

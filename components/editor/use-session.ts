@@ -3,18 +3,18 @@ import { useEffect, useState } from "react";
 import { api } from "@/components/shell/api";
 import { toast } from "@/components/ui";
 import { createSession, type EditorSession } from "@/lib/editor";
-import type { SizeLimits } from "@/lib/flow/limits";
-import type { SavedFlow } from "@/lib/sdk";
+import type { SavedFlow, ServerInfo } from "@/lib/sdk";
 import { openDialog, usePanels } from "./panels";
 
 /** Opens a flow for editing, and ties its saving to the life of the page. */
-export function useSession(saved: SavedFlow, limits: SizeLimits): EditorSession {
+export function useSession(saved: SavedFlow, { limits, actor }: ServerInfo): EditorSession {
   const queries = useQueryClient();
   const [editor] = useState(() =>
     createSession({
       saved,
       client: api,
       limits,
+      readOnly: actor.role === "viewer",
       storage: () => localStorage,
       refuse: (message) => toast.error(message, { id: "refusal" }),
     }),

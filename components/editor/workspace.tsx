@@ -6,7 +6,7 @@ import { Canvas } from "@/components/canvas/canvas";
 import { Inspector } from "@/components/inspector/inspector";
 import { cn, Split } from "@/components/ui";
 import { useClipboard } from "./clipboard";
-import { useEditor, useEditorState } from "./editor-context";
+import { useEditor, useEditorState, useReadOnly } from "./editor-context";
 import { Palette } from "./palette";
 import { canvasView } from "./panels";
 import { RunBanner } from "./run-banner";
@@ -37,13 +37,14 @@ function useLinkedStep(): void {
 export function Workspace() {
   useClipboard();
   useLinkedStep();
+  const readOnly = useReadOnly();
   const isOpen = useEditorState((state) => state.openKey !== null);
   const fullScreen = useEditorState((state) => state.fullScreen);
   // At full screen the inspector lies over the rest, which keeps its state and its place.
   return (
     <div className="relative isolate flex size-full">
       <div inert={fullScreen} className="flex">
-        <Palette />
+        {!readOnly && <Palette />}
       </div>
       <Split
         id="inspector"

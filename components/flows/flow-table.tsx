@@ -1,6 +1,7 @@
 import { Activity, Copy, Download, Ellipsis, Trash2 } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
+import { ForEditors } from "@/components/account/use-role";
 import { Source } from "@/components/runs/source";
 import {
   Badge,
@@ -87,16 +88,20 @@ function FlowRow({ flow, actions }: { flow: FlowSummary; actions: FlowActions })
           <MenuItem icon={<Activity />} onSelect={() => router.push(`/flows/${id}/runs`)}>
             See runs
           </MenuItem>
-          <MenuItem icon={<Copy />} onSelect={() => actions.duplicate(flow)}>
-            Duplicate
-          </MenuItem>
+          <ForEditors>
+            <MenuItem icon={<Copy />} onSelect={() => actions.duplicate(flow)}>
+              Duplicate
+            </MenuItem>
+          </ForEditors>
           <MenuItem icon={<Download />} onSelect={() => actions.export(flow)}>
             Export
           </MenuItem>
-          <MenuSeparator />
-          <MenuItem danger icon={<Trash2 />} onSelect={() => actions.delete(flow)}>
-            Delete
-          </MenuItem>
+          <ForEditors>
+            <MenuSeparator />
+            <MenuItem danger icon={<Trash2 />} onSelect={() => actions.delete(flow)}>
+              Delete
+            </MenuItem>
+          </ForEditors>
         </Menu>
       </Td>
     </Tr>

@@ -3,6 +3,7 @@
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { Plus, SearchX, Shapes, Upload } from "lucide-react";
 import { useRef, useState, type DragEvent } from "react";
+import { ForEditors, useRole } from "@/components/account/use-role";
 import { api } from "@/components/shell/api";
 import { PageHeader } from "@/components/shell/page-header";
 import { usePageKey } from "@/components/shell/use-page-key";
@@ -31,11 +32,12 @@ export function FlowsPage() {
   const flows = list.data?.pages.flatMap((page) => page.data);
   const actions = useFlowActions();
   const { create, pending } = useCreateFlow();
+  const isViewer = useRole() === "viewer";
   const page = useRef<HTMLDivElement>(null);
   const searchBox = useRef<HTMLInputElement>(null);
   const picker = useRef<HTMLInputElement>(null);
   usePageKey("/", () => searchBox.current?.focus());
-  usePageKey("n", () => create(BLANK_FLOW));
+  usePageKey("n", () => isViewer || create(BLANK_FLOW));
 
   function onDrag(event: DragEvent) {
     if (!event.dataTransfer.types.includes("Files")) return;
@@ -47,6 +49,14 @@ export function FlowsPage() {
     if (list.error) return <ErrorState title="Could not load your flows" error={list.error} onRetry={list.refetch} />;
     if (!flows || (flows.length === 0 && list.isPlaceholderData)) return <TableSkeleton label="Loading flows" />;
     if (flows.length > 0) return <FlowTable flows={flows} actions={actions} />;
+    if (!search && isViewer)
+      return (
+        <EmptyState
+          icon={<Shapes />}
+          title="No flows yet"
+          description="The flows that editors make will be listed here."
+        />
+      );
     if (!search) return <Welcome />;
     return (
       <EmptyState
@@ -74,31 +84,33 @@ export function FlowsPage() {
           }}
           className="mr-auto w-60"
         />
-        <Button variant="ghost" icon={<Shapes />} onClick={() => setShowsExamples(true)}>
-          Examples
-        </Button>
-        <Tooltip content="Choose flow files, or drop them on this page">
-          <Button icon={<Upload />} onClick={() => picker.current?.click()}>
-            Import
+        <ForEditors>
+          <Button variant="ghost" icon={<Shapes />} onClick={() => setShowsExamples(true)}>
+            Examples
           </Button>
-        </Tooltip>
-        <input
-          ref={picker}
-          type="file"
-          hidden
-          multiple
-          accept=".json,application/json"
-          onChange={({ target }) => {
-            void actions.importFiles([...(target.files ?? [])]);
-            // So that the same file can be chosen again once it is mended.
-            target.value = "";
-          }}
-        />
-        <Tooltip content="Start from a blank canvas" shortcut="N">
-          <Button variant="primary" icon={<Plus />} loading={!!pending} onClick={() => create(BLANK_FLOW)}>
-            New flow
-          </Button>
-        </Tooltip>
+          <Tooltip content="Choose flow files, or drop them on this page">
+            <Button icon={<Upload />} onClick={() => picker.current?.click()}>
+              Import
+            </Button>
+          </Tooltip>
+          <input
+            ref={picker}
+            type="file"
+            hidden
+            multiple
+            accept=".json,application/json"
+            onChange={({ target }) => {
+              void actions.importFiles([...(target.files ?? [])]);
+              // So that the same file can be chosen again once it is mended.
+              target.value = "";
+            }}
+          />
+          <Tooltip content="Start from a blank canvas" shortcut="N">
+            <Button variant="primary" icon={<Plus />} loading={!!pending} onClick={() => create(BLANK_FLOW)}>
+              New flow
+            </Button>
+          </Tooltip>
+        </ForEditors>
       </PageHeader>
       <div className="min-h-0 flex-1 overflow-auto">
         {content()}

@@ -1,6 +1,7 @@
 "use client";
 
 import { useCallback, useEffect, useMemo, useState, type RefObject } from "react";
+import { ForEditors } from "@/components/account/use-role";
 import { CodeEditor, type CodeEditorHandle } from "@/components/code-editor";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { useProjectTypes } from "@/components/resources/use-project-types";
@@ -107,7 +108,7 @@ export function CodeStep({ step, marks, editorRef, onAddInput }: CodeStepProps) 
                 <ScriptLinks script={script} />
               </div>
             ) : (
-              <CodeTools {...{ config, environment }} onReplace={write} onFormat={() => editorRef.current?.format()} />
+              <ForEditors><CodeTools {...{ config, environment }} onReplace={write} onFormat={() => editorRef.current?.format()} /></ForEditors>
             )}
           </TabPanel>
           <TabPanel value="settings" tabIndex={-1} className="h-full">

@@ -2,6 +2,7 @@
 
 import { Eraser, Pencil, Upload } from "lucide-react";
 import { useMemo, useRef, useState, type DragEvent } from "react";
+import { ForEditors } from "@/components/account/use-role";
 import { JsonEditor, writeDraft } from "@/components/code-editor";
 import { DataView } from "@/components/data-view";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
@@ -87,13 +88,15 @@ function OwnCtx() {
             Edit
           </Button>
         )}
-        <CaptureButton onCaptured={load} />
-        <Button size="sm" variant="ghost" icon={<Upload />} onClick={() => picker.current?.click()}>
-          File
-        </Button>
-        <Button size="sm" variant="ghost" icon={<Eraser />} disabled={isEmpty} onClick={() => load(undefined)}>
-          Clear
-        </Button>
+        <ForEditors>
+          <CaptureButton onCaptured={load} />
+          <Button size="sm" variant="ghost" icon={<Upload />} onClick={() => picker.current?.click()}>
+            File
+          </Button>
+          <Button size="sm" variant="ghost" icon={<Eraser />} disabled={isEmpty} onClick={() => load(undefined)}>
+            Clear
+          </Button>
+        </ForEditors>
         <input
           ref={picker}
           type="file"

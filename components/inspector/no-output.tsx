@@ -1,6 +1,7 @@
 "use client";
 
 import { CircleAlert, Server, Unplug } from "lucide-react";
+import { ForEditors } from "@/components/account/use-role";
 import { useEditor } from "@/components/editor/editor-context";
 import { Button, EmptyState, LoadingState } from "@/components/ui";
 import { findStep } from "@/lib/flow/graph";
@@ -23,7 +24,11 @@ export function NoOutput({ onRun }: { onRun(): void }) {
     const description = earlier
       ? `The earlier step ${earlier} cannot run in the browser. After one run, the preview uses its output.`
       : error.message;
-    const action = <Button onClick={onRun}>Run on the server</Button>;
+    const action = (
+      <ForEditors>
+        <Button onClick={onRun}>Run on the server</Button>
+      </ForEditors>
+    );
     return <EmptyState icon={<Server />} title="Needs a server run" description={description} action={action} />;
   }
   if (error)

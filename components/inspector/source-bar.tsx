@@ -2,7 +2,7 @@
 
 import { Check, Diff, History, Pin, PinOff, Server, Zap } from "lucide-react";
 import { DiffView } from "@/components/data-view";
-import { useEditor } from "@/components/editor/editor-context";
+import { useEditor, useReadOnly } from "@/components/editor/editor-context";
 import { Badge, Button, Chip, formatDuration, Popover, RelativeTime } from "@/components/ui";
 import { updateStep } from "@/lib/editor";
 import { sourceNotes, type Shown } from "@/lib/editor/testing-state/shown";
@@ -54,6 +54,7 @@ export function SourceBar({ step, shown }: { step: Step; shown?: Shown }) {
   const editor = useEditor();
   const scope = useTestingState((state) => state.seen);
   const recordedAt = useTestingState((state) => state.recording?.createdAt);
+  const readOnly = useReadOnly();
   if (!shown && !step.pinned) return <div className="h-8 shrink-0 border-t bg-sunken" />;
 
   const { label, ...look } = SOURCES[shown?.source ?? "pinned"];
@@ -77,7 +78,7 @@ export function SourceBar({ step, shown }: { step: Step; shown?: Shown }) {
           {notes}
         </span>
       </div>
-      {(step.pinned || canPin) && (
+      {(step.pinned || canPin) && !readOnly && (
         <Button
           size="sm"
           variant="ghost"

@@ -1,6 +1,7 @@
 "use client";
 
 import { Play, Square } from "lucide-react";
+import { ForEditors } from "@/components/account/use-role";
 import { LogView } from "@/components/data-view";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { Button, Select, Tab, TabList, TabPanel, Tabs, toastError, Tooltip, type SelectOption } from "@/components/ui";
@@ -39,21 +40,23 @@ function RunControls({ onRun }: { onRun(): void }) {
   return (
     <>
       <Select label="Test mode" variant="ghost" size="sm" value={mode} options={MODES} onChange={setMode} />
-      <Tooltip
-        content={isRunning ? "Cancel the run" : "Run this step on the server"}
-        shortcut={isRunning ? undefined : "Mod+Enter"}
-      >
-        <Button
-          size="sm"
-          variant="primary"
-          className="w-22"
-          icon={isRunning ? <Square /> : <Play />}
-          // The second click of a double click must not cancel what the first began.
-          onClick={({ detail }) => (isRunning ? detail < 2 && editor.cancelRun() : onRun())}
+      <ForEditors>
+        <Tooltip
+          content={isRunning ? "Cancel the run" : "Run this step on the server"}
+          shortcut={isRunning ? undefined : "Mod+Enter"}
         >
-          {isRunning ? "Stop" : "Run step"}
-        </Button>
-      </Tooltip>
+          <Button
+            size="sm"
+            variant="primary"
+            className="w-22"
+            icon={isRunning ? <Square /> : <Play />}
+            // The second click of a double click must not cancel what the first began.
+            onClick={({ detail }) => (isRunning ? detail < 2 && editor.cancelRun() : onRun())}
+          >
+            {isRunning ? "Stop" : "Run step"}
+          </Button>
+        </Tooltip>
+      </ForEditors>
     </>
   );
 }

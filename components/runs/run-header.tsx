@@ -2,6 +2,7 @@ import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { ChevronDown, ChevronRight, PencilLine, RotateCw, Square } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
+import { ForEditors } from "@/components/account/use-role";
 import { api, runQuery } from "@/components/shell/api";
 import { PageHeader } from "@/components/shell/page-header";
 import { Button, formatDuration, Menu, MenuItem, RelativeTime, StatusBadge, toastError, useNow } from "@/components/ui";
@@ -38,7 +39,7 @@ export function RunHeader({ run, hasStarted, tabOf }: { run: RunDetail; hasStart
           <Link href={editorHref(run)}>Load into the editor</Link>
         </Button>
       )}
-      {run.finishedAt ? <RunAgain run={run} tabOf={tabOf} /> : <Cancel runId={run.id} />}
+      <ForEditors>{run.finishedAt ? <RunAgain run={run} tabOf={tabOf} /> : <Cancel runId={run.id} />}</ForEditors>
     </PageHeader>
   );
 }

@@ -27,7 +27,7 @@ export function AppShell({ children }: { children: ReactNode }) {
           <span className="max-lg:sr-only">Runnel</span>
         </Link>
         <ProjectSwitcher />
-<nav aria-label="Main" className="flex flex-1 flex-col gap-0.5">
+        <nav aria-label="Main" className="flex flex-1 flex-col gap-0.5">
           {PAGES.map(({ href, label, icon }) => (
             <NavLink key={href} href={href} current={href === section} className="gap-2.75 px-2.75">
               {icon}
@@ -36,7 +36,7 @@ export function AppShell({ children }: { children: ReactNode }) {
           ))}
         </nav>
         <div className="flex items-center gap-1 max-lg:flex-col-reverse">
-<UserMenu />
+          <UserMenu />
           <ThemeSwitch />
         </div>
       </aside>

@@ -26,7 +26,7 @@ export function Providers({ children }: { children: ReactNode }) {
         <Tooltip.Provider delayDuration={400}>
           {children}
           <SessionWatch />
-<ConfirmHost />
+          <ConfirmHost />
           <Toaster />
         </Tooltip.Provider>
       </QueryClientProvider>

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { useReadOnly } from "@/components/editor/editor-context";
 import { cn, Field } from "@/components/ui";
 import { useReveal } from "./reveal";
 
@@ -46,6 +47,7 @@ export function Setting({
   children,
 }: SettingProps) {
   const box = useReveal(name);
+  const readOnly = useReadOnly();
   const messages = (severity: Note["severity"]) =>
     [...new Set(notes.filter((note) => note.severity === severity).map(({ message }) => message))].map((message) => (
       <p key={message}>{message}</p>
@@ -60,7 +62,7 @@ export function Setting({
   );
   // The label's line keeps one height, so that settings side by side line up whatever is beside their labels.
   const beside = aside && <div className="-my-1 ml-auto flex items-center gap-1">{aside}</div>;
-  return (
+  const setting = (
     <div ref={box} className={cn("flex min-w-0 scroll-my-3 flex-col gap-1.5 wrap-anywhere", WIDTHS[width])}>
       {group ? (
         <>
@@ -82,5 +84,11 @@ export function Setting({
       )}
       {(group || error) && advice && <div className="text-xs text-faint">{advice}</div>}
     </div>
+  );
+  if (!readOnly) return setting;
+  return (
+    <fieldset disabled className="contents [&_button]:pointer-events-none">
+      {setting}
+    </fieldset>
   );
 }

@@ -1,6 +1,7 @@
 "use client";
 
 import { useInfiniteQuery } from "@tanstack/react-query";
+import { ForEditors } from "@/components/account/use-role";
 import { Badge, Button, toastError } from "@/components/ui";
 import { PublishDialog } from "./publish-dialog";
 import { versionsQuery } from "./queries";
@@ -24,14 +25,16 @@ export function PublishButton({ flowId, save, onSelectStep }: PublishButtonProps
           v{live.version} live
         </Badge>
       )}
-      {live && <WaitingBadge flowId={flowId} />}
-      <Button
-        variant="primary"
-        loading={isPending}
-        onClick={() => mutate(undefined, { onError: (error) => toastError("Could not publish", error) })}
-      >
-        Publish
-      </Button>
+{live && <WaitingBadge flowId={flowId} />}
+      <ForEditors>
+        <Button
+          variant="primary"
+          loading={isPending}
+          onClick={() => mutate(undefined, { onError: (error) => toastError("Could not publish", error) })}
+        >
+          Publish
+        </Button>
+      </ForEditors>
       {review && <PublishDialog review={review} onClose={reset} onSelectStep={onSelectStep} />}
     </>
   );

@@ -2,6 +2,7 @@ import { useMutation, useQueries, useQuery, useQueryClient } from "@tanstack/rea
 import { History } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
+import { ForEditors } from "@/components/account/use-role";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { api, flowQuery } from "@/components/shell/api";
 import {
@@ -46,8 +47,10 @@ export function VersionDetail({ flowId, summary }: { flowId: string; summary: Ve
           <p className="text-xs text-faint">Published {formatDateTime(createdAt)}</p>
           {note && <p className="mt-2 wrap-anywhere text-muted">{note}</p>}
         </div>
-        {isPublished && <UnpublishButton flowId={flowId} />}
-        <RestoreButton flowId={flowId} version={version} flow={flow} />
+        <ForEditors>
+          {isPublished && <UnpublishButton flowId={flowId} />}
+          <RestoreButton flowId={flowId} version={version} flow={flow} />
+        </ForEditors>
       </div>
       {publication?.version === version && <HowItStarts flow={flow} publication={publication} />}
       <Segmented

@@ -55,6 +55,7 @@ export function createEditor(
   const first = withLayout(loaded);
   const store = createStore<EditorState>(() => ({
     flowId,
+    readOnly: false,
     flow: first,
     placed: indexSteps(first),
     past: [],

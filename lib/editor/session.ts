@@ -11,13 +11,33 @@ export interface SessionOptions {
   saved: Pick<SavedFlow, "id" | "flow" | "revision">;
   client: Client;
   limits?: SizeLimits;
+  readOnly?: boolean;
   /** A function, since merely reaching for the browser's storage can throw. */
   storage(): Storage;
   /** Shows why something was not done. */
   refuse(message: string): void;
 }
 
-export function createSession({ saved, client, limits, storage, refuse }: SessionOptions): EditorSession {
+const READ_ONLY = "A viewer can read and preview a flow, but cannot change or run it.";
+
+export function createSession({ saved, client, limits, readOnly, storage, refuse }: SessionOptions): EditorSession {
   const editor = createEditor(saved.id, saved.flow, refuse, limits);
-  return { ...editor, ...createRuns(editor, client), ...createAutosave(editor, client, saved.revision, storage) };
+  const session = {
+    ...editor,
+    ...createRuns(editor, client),
+    ...createAutosave(editor, client, saved.revision, storage),
+  };
+  if (!readOnly) return session;
+  editor.store.setState({ readOnly });
+  // `refresh` holds the editor's own `edit`, so what others save still comes in.
+  return {
+    ...session,
+    edit(_change, options) {
+      if (!options?.quiet) refuse(READ_ONLY);
+      return READ_ONLY;
+    },
+    undo: () => refuse(READ_ONLY),
+    run: async () => refuse(READ_ONLY),
+    startSaving: () => () => undefined,
+  };
 }

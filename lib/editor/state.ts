@@ -51,6 +51,8 @@ export type SaveState =
 
 export interface EditorState extends Snapshot {
   flowId: string;
+  /** For a viewer: edits and server runs are refused, and nothing is saved. */
+  readOnly: boolean;
   /** Every step by key, those inside loops too. A step that an edit leaves alone stays the same object. */
   placed: ReadonlyMap<string, Placed>;
   past: readonly Snapshot[];

@@ -18,6 +18,9 @@ import { createRunnerPool } from "./runner";
 import { findDeno } from "./runner/launch";
 import type { Settings } from "./settings";
 
+/** With the role, so that nothing which a weaker token leaves in a runner meets its maker's own runs. */
+const callerOf = ({ user }: RunInfo) => `user:${user.id}:${user.role}`;
+
 export interface Execution extends Omit<RunOptions, "host"> {
   /** Answers the webhook call that is waiting, if there is one. */
   respond?: Host["respond"];
@@ -43,9 +46,9 @@ export function createExecutor(
   function hostFor(execution: Omit<Execution, "flow">): Host {
     const { info, respond, observer, toolDepth: depth } = execution;
     const { project, http, capabilities, screen } = enterProject(execution, { egress, run });
-    const { projectId, id: userId } = info.user;
+    const { projectId } = info.user;
     // A Python runner serves one published flow, or one person's test runs, and never both.
-    const tenant = info.environment === "production" ? `flow:${info.flowId}` : `user:${userId}`;
+    const tenant = info.environment === "production" ? `flow:${info.flowId}` : callerOf(info);
     const owner = { projectId, flowId: info.flowId, tenant };
     return {
       limits,
@@ -77,7 +80,7 @@ export function createExecutor(
     /** For a replay. Its scripts are a draft's, so they never share a published flow's runner. */
     sealed(info: RunInfo): Sealed {
       const { project, publicEnv } = hostFor({ info });
-      const owner = { projectId: info.user.projectId, flowId: info.flowId, tenant: `user:${info.user.id}` };
+      const owner = { projectId: info.user.projectId, flowId: info.flowId, tenant: callerOf(info) };
       return {
         limits,
         project,

@@ -22,12 +22,24 @@ export function InviteDialog({ onClose }: { onClose(): void }) {
   }
 
   return (
-    <Dialog open size="sm" onOpenChange={onClose} title="Invite someone" description="Runnel sends no email. You get a link to pass on.">
+    <Dialog
+      open
+      size="sm"
+      onOpenChange={onClose}
+      title="Invite someone"
+      description="Runnel sends no email. You get a link to pass on."
+    >
       {link ? (
         <ShownOnce label="Invitation link" value={link} help="It works once, within seven days." onDone={onClose} />
       ) : (
         <AccountForm action="Create link" onSubmit={invite}>
-          <Entry label="Email" name="email" type="email" required={false} help="Leave it empty to let whoever has the link join." />
+          <Entry
+            label="Email"
+            name="email"
+            type="email"
+            required={false}
+            help="Leave it empty to let whoever has the link join."
+          />
           <Field label="Role" help={`${ROLE_LABELS[role].description}.`}>
             <Select className="h-8" options={ROLE_OPTIONS} value={role} onChange={setRole} />
           </Field>

@@ -7,7 +7,21 @@ import { ROLE_LABELS, ROLE_OPTIONS } from "@/components/account/roles";
 import { checkSession, useSignedIn } from "@/components/account/session";
 import { useHasRole } from "@/components/account/use-role";
 import { api } from "@/components/shell/api";
-import { Badge, Button, confirm, ErrorState, IconButton, RelativeTime, Select, Table, TableSkeleton, Td, Th, toastError, Tr } from "@/components/ui";
+import {
+  Badge,
+  Button,
+  confirm,
+  ErrorState,
+  IconButton,
+  RelativeTime,
+  Select,
+  Table,
+  TableSkeleton,
+  Td,
+  Th,
+  toastError,
+  Tr,
+} from "@/components/ui";
 import type { MemberRole, User } from "@/lib/sdk";
 import { SettingsCard, SettingsSection } from "../settings-section";
 import { Invitations, InviteDialog } from "./invitations";
@@ -44,7 +58,14 @@ function PersonRow({ person, mayChange }: { person: User; mayChange: boolean }) 
       <Td className="text-muted">{email}</Td>
       <Td>
         {mayChange ? (
-          <Select label={`Role of ${name}`} variant="ghost" className="-ml-2" options={ROLE_OPTIONS} value={role} onChange={setRole} />
+          <Select
+            label={`Role of ${name}`}
+            variant="ghost"
+            className="-ml-2"
+            options={ROLE_OPTIONS}
+            value={role}
+            onChange={setRole}
+          />
         ) : (
           ROLE_LABELS[role].label
         )}
@@ -53,7 +74,9 @@ function PersonRow({ person, mayChange }: { person: User; mayChange: boolean }) 
         <RelativeTime at={joinedAt} />
       </Td>
       <Td className="text-right text-clip last:pr-3">
-        {mayChange && <IconButton label={`Remove ${name}`} icon={<UserMinus />} className="align-middle" onClick={remove} />}
+        {mayChange && (
+          <IconButton label={`Remove ${name}`} icon={<UserMinus />} className="align-middle" onClick={remove} />
+        )}
       </Td>
     </Tr>
   );

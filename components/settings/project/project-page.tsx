@@ -40,11 +40,30 @@ function ProjectForm({ project }: { project: Project }) {
         <Field label="Name">
           <Input required name="name" maxLength={100} defaultValue={project.name} className="max-w-80" />
         </Field>
-        <Field label="Script quota, in seconds" help="The longest that a saved script, or a step in the script style, may run.">
-          <Input required name="quota" type="number" step="any" min={SCRIPT_QUOTA_MS.min / 1000} max={SCRIPT_QUOTA_MS.max / 1000} defaultValue={project.scriptQuotaMs / 1000} className="w-28" />
+        <Field
+          label="Script quota, in seconds"
+          help="The longest that a saved script, or a step in the script style, may run."
+        >
+          <Input
+            required
+            name="quota"
+            type="number"
+            step="any"
+            min={SCRIPT_QUOTA_MS.min / 1000}
+            max={SCRIPT_QUOTA_MS.max / 1000}
+            defaultValue={project.scriptQuotaMs / 1000}
+            className="w-28"
+          />
         </Field>
         <Field label="Retention, in days" help="Older runs are deleted, with their inputs, outputs and logs.">
-          <Input required name="retention" type="number" {...RETENTION_DAYS} defaultValue={project.retentionDays} className="w-28" />
+          <Input
+            required
+            name="retention"
+            type="number"
+            {...RETENTION_DAYS}
+            defaultValue={project.retentionDays}
+            className="w-28"
+          />
         </Field>
         {error && <Notice tone="danger">{error.message}</Notice>}
       </fieldset>

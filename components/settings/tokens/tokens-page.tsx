@@ -8,7 +8,22 @@ import { ROLE_LABELS, ROLE_OPTIONS } from "@/components/account/roles";
 import { ShownOnce } from "@/components/account/shown-once";
 import { useRole } from "@/components/account/use-role";
 import { api } from "@/components/shell/api";
-import { Button, confirm, Dialog, EmptyState, ErrorState, Field, RelativeTime, Select, Table, TableSkeleton, Td, Th, toastError, Tr } from "@/components/ui";
+import {
+  Button,
+  confirm,
+  Dialog,
+  EmptyState,
+  ErrorState,
+  Field,
+  RelativeTime,
+  Select,
+  Table,
+  TableSkeleton,
+  Td,
+  Th,
+  toastError,
+  Tr,
+} from "@/components/ui";
 import type { MemberRole, Token } from "@/lib/sdk";
 import { roleIncludes } from "@/lib/sdk/common";
 import { SettingsCard, SettingsSection } from "../settings-section";
@@ -26,12 +41,22 @@ function NewTokenDialog({ onCreated, onClose }: Record<"onCreated" | "onClose", 
   return (
     <Dialog open size="sm" onOpenChange={onClose} title="New token" description="It acts as you, in this project only.">
       {token ? (
-        <ShownOnce label="Token" value={token} help="Send it as a bearer token, or set RUNNEL_TOKEN to it." onDone={onClose} />
+        <ShownOnce
+          label="Token"
+          value={token}
+          help="Send it as a bearer token, or set RUNNEL_TOKEN to it."
+          onDone={onClose}
+        />
       ) : (
         <AccountForm action="Create token" onSubmit={create}>
           <Entry label="Name" name="name" maxLength={100} placeholder="What will use it" />
           <Field label="Role" help={`${ROLE_LABELS[role].description}.`}>
-            <Select className="h-8" options={ROLE_OPTIONS.filter(({ value }) => roleIncludes(own, value))} value={role} onChange={setRole} />
+            <Select
+              className="h-8"
+              options={ROLE_OPTIONS.filter(({ value }) => roleIncludes(own, value))}
+              value={role}
+              onChange={setRole}
+            />
           </Field>
         </AccountForm>
       )}
@@ -68,7 +93,9 @@ function TokenTable({ tokens, onRevoked }: { tokens: Token[]; onRevoked(): void 
             <Td className="text-xs text-faint">
               <RelativeTime at={token.createdAt} />
             </Td>
-            <Td className="text-xs text-faint">{token.lastUsedAt ? <RelativeTime at={token.lastUsedAt} /> : "Never"}</Td>
+            <Td className="text-xs text-faint">
+              {token.lastUsedAt ? <RelativeTime at={token.lastUsedAt} /> : "Never"}
+            </Td>
             <Td className="text-right last:pr-3">
               <Button variant="ghost" size="sm" aria-label={`Revoke ${token.name}`} onClick={() => revoke(token)}>
                 Revoke
@@ -82,14 +109,25 @@ function TokenTable({ tokens, onRevoked }: { tokens: Token[]; onRevoked(): void 
 }
 
 export function TokensPage() {
-  const { data: tokens, error, refetch } = useQuery({ queryKey: ["tokens"], queryFn: ({ signal }) => api.tokens.list({ signal }) });
+  const {
+    data: tokens,
+    error,
+    refetch,
+  } = useQuery({ queryKey: ["tokens"], queryFn: ({ signal }) => api.tokens.list({ signal }) });
   const [isCreating, setCreating] = useState(false);
 
   function content() {
     if (error) return <ErrorState title="Could not load the tokens" error={error} onRetry={refetch} />;
     if (!tokens) return <TableSkeleton label="Loading tokens" />;
     if (tokens.length > 0) return <TokenTable tokens={tokens} onRevoked={refetch} />;
-    return <EmptyState className="py-10" icon={<KeyRound />} title="No tokens yet" description="Make one for each program, so that you can revoke it alone." />;
+    return (
+      <EmptyState
+        className="py-10"
+        icon={<KeyRound />}
+        title="No tokens yet"
+        description="Make one for each program, so that you can revoke it alone."
+      />
+    );
   }
 
   return (

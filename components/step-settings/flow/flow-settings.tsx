@@ -27,7 +27,7 @@ export function FlowSettings() {
       <Variables />
       <Connections />
       <RunAs />
-<FailureFlow />
+      <FailureFlow />
     </div>
   );
 }

@@ -9,7 +9,11 @@ import type { Flow } from "@/lib/flow/schema";
 import { Setting, withNote } from "../setting";
 
 const ANYONES_CHOICES: SelectOption[] = [
-  { value: "publisher", label: "The publisher", description: "Whoever published the version, with the rights they have at the time" },
+  {
+    value: "publisher",
+    label: "The publisher",
+    description: "Whoever published the version, with the rights they have at the time",
+  },
   { value: "public", label: "The public", description: "Only what collection rules give the public role" },
 ];
 
@@ -49,7 +53,11 @@ export function RunAs() {
   };
   return (
     <Setting {...withNote(frame, "warning", warning())}>
-      <Select options={options} value={chosen} onChange={(choice) => editor.edit((flow) => updateFlow(flow, { runAs: runAsOf(choice) }))} />
+      <Select
+        options={options}
+        value={chosen}
+        onChange={(choice) => editor.edit((flow) => updateFlow(flow, { runAs: runAsOf(choice) }))}
+      />
     </Setting>
   );
 }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { readSettings } from "../settings";
+import { spawnRunnel } from "../testing/cli-process";
 import { sql } from "../testing/database-file";
 import { browser, OWNER } from "../testing/people";
 import { ownServer, sharedServer } from "../testing/use-server";
@@ -120,6 +121,15 @@ describe("on a server with an owner", () => {
     await api.projects.delete(id);
     await expect(api.info()).rejects.toMatchObject(refusal(404));
     await expect(owner.api.projects.delete("default")).rejects.toMatchObject(refusal(409, "default"));
+  });
+
+  test("the operator's command resets a password beside the running server, and ends its sessions", async () => {
+    const reset = (address) => spawnRunnel(["reset-password", address], { RUNNEL_DATA_DIR: server.dataDir }).ended;
+    expect(await reset("else@example.com")).toMatchObject({ code: 2, stderr: expect.stringContaining(email) });
+    const { stdout } = await reset("Owner@example.com");
+    await expect(owner.api.info()).rejects.toMatchObject(refusal(401));
+    await owner.account.signIn({ email, password: stdout.trim().split(" ").at(-1) });
+    expect((await owner.api.info()).actor.role).toBe("owner");
   });
 
   test("after ten failures an account's sign-in is refused, with the time to wait", async () => {

@@ -1,6 +1,8 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { createClient } from "@/lib/sdk";
+import { startPruning } from "../runs/retention";
 import { sql } from "../testing/database-file";
+import { failing, manual, webhook } from "../testing/flows";
 import { PATIENTLY, sharedServer } from "../testing/use-server";
 
 const server = sharedServer();
@@ -95,4 +97,41 @@ test("only an owner publishes as a chosen member, and a caller's own run ignores
   expect(await (await publish(editor.api, "public"))()).toEqual(PUBLIC);
   const { output } = await editor.api.runs.start({ flow: whoAmI({ userId: viewer.id }) });
   expect(output).toMatchObject({ id: editor.id, role: "editor" });
+});
+
+test("a failure flow acts as its own Run As, and as the public while it is a draft", async () => {
+  const editor = await server.join("editor");
+  const { id: flowId } = await editor.api.flows.create(whoAmI());
+  const { call } = await server.publish({ ...webhook({}, failing()), onFailure: flowId });
+  async function handlerOfCall(count) {
+    await call();
+    const ended = async () => (await server.api.runs.list({ flowId, status: "succeeded" })).data;
+    await expect.poll(ended, PATIENTLY).toHaveLength(count);
+    return (await server.api.runs.get((await ended())[0].id)).output;
+  }
+  expect(await handlerOfCall(1)).toEqual(PUBLIC);
+  await editor.api.flows.publish(flowId);
+  expect(await handlerOfCall(2)).toMatchObject({ id: editor.id, role: "editor" });
+});
+
+test("the script quota caps the scripts of its own project only", async () => {
+  const { api, projectId } = await server.otherProject();
+  const limitIn = async ({ runs }) => (await runs.start({ flow: whoAmI() })).steps.who.limits.timeoutMs;
+  await expect(api.projects.change(projectId, { scriptQuotaMs: 5 })).rejects.toThrow("scriptQuotaMs");
+  await api.projects.change(projectId, { scriptQuotaMs: 4000 });
+  expect([await limitIn(api), await limitIn(server.api)]).toEqual([4000, 5000]);
+  await api.projects.change(projectId, { scriptQuotaMs: null });
+  expect(await limitIn(api)).toBe(5000);
+});
+
+test("each project's runs are kept for its own retention", async () => {
+  const { api, projectId } = await server.otherProject();
+  await api.projects.change(projectId, { retentionDays: 2 });
+  const [short, long] = await Promise.all([api, server.api].map(({ runs }) => runs.start({ flow: manual() })));
+  const now = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 3 * 86_400_000);
+  onTestFinished(() => now.mockRestore());
+  const stop = startPruning(server.services.db, server.services.access);
+  await expect.poll(() => api.runs.get(short.id).catch(({ status }) => status), PATIENTLY).toBe(404);
+  await stop();
+  expect((await server.api.runs.get(long.id)).status).toBe("succeeded");
 });
