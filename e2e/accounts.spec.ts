@@ -91,7 +91,11 @@ test("over plain HTTP, the first person signs up, makes a token and a project, a
   await expect(page.getByRole("button", { name: "Project: Default" })).toBeVisible();
 });
 
-test("an invited viewer reads and previews, changes nothing, and is out once removed", async ({ page, visitor, api }) => {
+test("an invited viewer reads and previews, changes nothing, and is out once removed", async ({
+  page,
+  visitor,
+  api,
+}) => {
   const flow = chain("Orders", [code("double", "result = input.n * 2")], { sample: { input: { n: 21 } } });
   const { id } = await api.flows.create(flow);
   await page.goto("/settings/people");

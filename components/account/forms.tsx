@@ -28,7 +28,10 @@ export const NewPasswordEntry = ({ label, name }: Record<"label" | "name", strin
 
 export function SignInForm({ email, onDone }: { email?: string | null; onDone(): unknown }) {
   return (
-    <AccountForm<"email" | "password"> action="Sign in" onSubmit={(values) => account.signIn(values).then(onDone)}>
+    <AccountForm<"email" | "password">
+      action="Sign in"
+      onSubmit={(values) => account.signIn(values).then(() => onDone())}
+    >
       <EmailEntry fixed={email} autoFocus={!email} />
       <Entry label="Password" name="password" type="password" autoComplete="current-password" autoFocus={!!email} />
     </AccountForm>

@@ -44,7 +44,7 @@ export function InvitePage() {
     return (
       <AccountCard
         {...heading}
-        footer={<TextButton onClick={() => account.signOut().finally(refetch)}>Use another account</TextButton>}
+        footer={<TextButton onClick={() => account.signOut().finally(() => refetch())}>Use another account</TextButton>}
       >
         <AccountForm action={`Join as ${user.name}`} onSubmit={join} />
       </AccountCard>

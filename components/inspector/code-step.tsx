@@ -108,7 +108,13 @@ export function CodeStep({ step, marks, editorRef, onAddInput }: CodeStepProps) 
                 <ScriptLinks script={script} />
               </div>
             ) : (
-              <ForEditors><CodeTools {...{ config, environment }} onReplace={write} onFormat={() => editorRef.current?.format()} /></ForEditors>
+              <ForEditors>
+                <CodeTools
+                  {...{ config, environment }}
+                  onReplace={write}
+                  onFormat={() => editorRef.current?.format()}
+                />
+              </ForEditors>
             )}
           </TabPanel>
           <TabPanel value="settings" tabIndex={-1} className="h-full">

@@ -25,7 +25,7 @@ export function PublishButton({ flowId, save, onSelectStep }: PublishButtonProps
           v{live.version} live
         </Badge>
       )}
-{live && <WaitingBadge flowId={flowId} />}
+      {live && <WaitingBadge flowId={flowId} />}
       <ForEditors>
         <Button
           variant="primary"

@@ -68,7 +68,10 @@ function TokenTable({ tokens, onRevoked }: { tokens: Token[]; onRevoked(): void 
   async function revoke({ id, name }: Token) {
     const description = "Whatever uses it is refused from now on, and so are the tokens that it made.";
     if (await confirm({ title: `Revoke ${name}?`, description, action: "Revoke", danger: true }))
-      await api.tokens.revoke(id).then(onRevoked, (error) => toastError(`Could not revoke ${name}`, error));
+      await api.tokens.revoke(id).then(
+        () => onRevoked(),
+        (error) => toastError(`Could not revoke ${name}`, error),
+      );
   }
   return (
     <Table label="Tokens" className="min-w-160">
