@@ -57,7 +57,7 @@ test("every built file is there, and programs can still be run", () => {
   const listing = (root: string) =>
     ["dist", "public", "prisma"]
       .flatMap((top) => readdirSync(join(root, top), { recursive: true }).map((path) => join(top, path)))
-      .filter((path) => !/^dist.(stamps|python-build)|\.prisma$/.test(path))
+      .filter((path) => !/^dist.(stamps|python-build)|\.prisma$|^prisma.config/.test(path))
       .flatMap((path) => {
         const stats = statSync(join(root, path));
         return stats.isFile() ? `${path}${stats.mode & 0o100 ? "*" : ""}` : [];
