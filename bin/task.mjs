@@ -57,6 +57,10 @@ const tasks = {
       }),
     );
   },
+  async freeze() {
+    await setUp(withoutPages);
+    await run(process.execPath, ["e2e/compatibility/freeze.mjs"]);
+  },
   async bench() {
     await setUp();
     await run(process.execPath, ["bench/index.mjs", ...args]);
