@@ -1,3 +1,4 @@
+import { canJail } from "@/lib/server/container/testing/containers";
 import { expect, test } from "./support";
 import { expectAccessible } from "./support/accessibility";
 import { openFlow } from "./support/canvas";
@@ -88,14 +89,6 @@ test("a code step's controls follow its source and runtime", async ({ page, api 
   await form.type("Public variables", "AUTOMATE_PUBLIC_REGION\nHOME\n");
   await expect(form.root.getByText("A script may not read HOME")).toBeVisible();
 
-  await expect(form.field("Persist Sandbox")).toBeHidden();
-  await choose(page, "Runtime", "Container");
-  await expect(form.button("Memory limit: 1024 MB")).toBeVisible();
-  await form.field("Persist Sandbox").click();
-  await pasteCode(monaco(page, "Package.json"), '{"dependencies": }');
-  await expect(form.root.getByText(/Package.json is not valid JSON.*column 18/)).toBeVisible();
-  await expect(monaco(page, "Package.json").locator(".squiggly-error").first()).toBeAttached();
-
   await form.press("Variable");
   await form.type("Script Variable", "{{generated_code}}");
   expect((await canvas.stored()).byKey.work).toMatchObject({
@@ -106,11 +99,20 @@ test("a code step's controls follow its source and runtime", async ({ page, api 
       networkAccess: { allowedHostnames: ["api.example.com"] },
       allowedEnvVars: ["AUTOMATE_PUBLIC_REGION"],
       timeoutMs: 60_000,
-      persistSandbox: true,
     },
   });
   await form.press("Code");
   expect((await canvas.stored()).byKey.work.config).not.toHaveProperty("codeFrom");
+
+  await expect(form.field("Persist Sandbox")).toBeHidden();
+  if (!(await canJail("the container's controls"))) return;
+  await choose(page, "Runtime", "Container");
+  await expect(form.button("Memory limit: 1024 MB")).toBeVisible();
+  await form.field("Persist Sandbox").click();
+  await pasteCode(monaco(page, "Package.json"), '{"dependencies": }');
+  await expect(form.root.getByText(/Package.json is not valid JSON.*column 18/)).toBeVisible();
+  await expect(monaco(page, "Package.json").locator(".squiggly-error").first()).toBeAttached();
+  expect((await canvas.stored()).byKey.work.config).toMatchObject({ runtime: "container", persistSandbox: true });
 });
 
 test("error handling that is set in the form is what a run does", async ({ page, api }) => {

@@ -2,6 +2,7 @@
 
 import { Globe, GlobeLock, GlobeOff } from "lucide-react";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
+import { useRuntimeLack } from "@/components/step-settings/kinds/container";
 import { Chip, plural, Select } from "@/components/ui";
 import { updateConfig } from "@/lib/editor";
 import type { Json } from "@/lib/flow/json";
@@ -28,6 +29,7 @@ export function CodePickers(props: { stepKey: string; config: CodeConfig; onShow
   const change = (changes: Record<string, Json | undefined>) =>
     editor.edit((flow) => updateConfig(flow, stepKey, changes));
   const cannotRun = `Cannot run ${LANGUAGE_LABELS[language]}`;
+  const lackOf = useRuntimeLack();
   // A saved script brings its own language, style and hosts.
   const isSaved = config.scriptId != null;
   const { text, ...look } = networkLook(config);
@@ -45,7 +47,7 @@ export function CodePickers(props: { stepKey: string; config: CodeConfig; onShow
             value,
             label: RUNTIME_DEFINITIONS[value].label,
             description: RUNTIME_DEFINITIONS[value].description,
-            disabledReason: runtimeConflict(value, language) && cannotRun,
+            disabledReason: runtimeConflict(value, language) ? cannotRun : lackOf(value, language),
           }))}
         />
       </div>

@@ -1,4 +1,4 @@
-import { KeyRound, LockKeyhole, Plug, SlidersHorizontal, Users, Wrench } from "lucide-react";
+import { Blocks, ChartColumn, KeyRound, LockKeyhole, Plug, SlidersHorizontal, Users, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Role } from "@/lib/sdk";
 
@@ -18,4 +18,6 @@ export const SECTIONS: Section[] = [
   { name: "secrets", label: "Secrets", icon: <LockKeyhole />, role: "editor" },
   { name: "connections", label: "Connections", icon: <Plug />, role: "editor" },
   { name: "tools", label: "Tools", icon: <Wrench />, role: "viewer" },
+  { name: "integrations", label: "Integrations", icon: <Blocks />, role: "owner" },
+  { name: "usage", label: "Usage", icon: <ChartColumn />, role: "viewer" },
 ];

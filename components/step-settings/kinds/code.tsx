@@ -2,9 +2,10 @@ import type { JsonObject } from "@/lib/flow/json";
 import { RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
 import { runtimeOf, type CodeConfig } from "@/lib/steps/code/config";
 import type { ConfigForm, KindForm } from "../config-form";
-import { ExtraInput, FallbackCode, PackageJson, Requirements } from "./code-fields";
+import { ExtraInput, FallbackCode } from "./code-fields";
 import { CollectionsControl, PublicVariables, ToolsControl } from "./code-grants";
 import { MemoryLimit, MemoryState, Timeout, TimeoutState } from "./code-limits";
+import { MissingRuntime, ModelAccess, PackageJson, Requirements } from "./container";
 import { ModeSwitch, type Mode } from "./mode-switch";
 import { NetworkAccessControl } from "./network-access";
 import { SavedScriptControl } from "./saved-script";
@@ -25,8 +26,11 @@ function sourceOf({ scriptId, codeFrom }: JsonObject) {
   return codeFrom == null ? "code" : "variable";
 }
 
-const InputMode = ({ form }: { form: ConfigForm }) => (
-  <ModeSwitch form={form} label="Input Mode" modes={SOURCES} value={sourceOf(form.config)} />
+const Opening = ({ form }: { form: ConfigForm }) => (
+  <>
+    <MissingRuntime form={form} />
+    <ModeSwitch form={form} label="Input Mode" modes={SOURCES} value={sourceOf(form.config)} />
+  </>
 );
 
 const isOwn = (config: JsonObject) => sourceOf(config) !== "saved";
@@ -37,7 +41,7 @@ const reaches = (field: string) => (config: JsonObject) =>
   (config[field] as string[] | undefined)?.length ? true : !onMachine(config) && config.language !== "python";
 
 export const codeForm: KindForm = {
-  Above: InputMode,
+  Above: Opening,
   namesOutput: true,
   inFallbacks: { code: FallbackCode },
   fields: {
@@ -47,7 +51,8 @@ export const codeForm: KindForm = {
     memoryMb: {
       Control: MemoryLimit,
       advanced: true,
-      applies: isOwn,
+      // On Daytona the snapshot decides.
+      applies: (config) => isOwn(config) && config.runtime !== "daytona",
       chip: (config) => <MemoryState config={config} />,
     },
     networkAccess: { Control: NetworkAccessControl, applies: isOwn },
@@ -59,6 +64,6 @@ export const codeForm: KindForm = {
     requirements: { Control: Requirements, applies: (config) => onMachine(config) && config.language === "python" },
     persistSandbox: { applies: onMachine },
     reuseSandboxId: { applies: onMachine },
-    inference: { applies: onMachine },
+    inference: { Control: ModelAccess, applies: onMachine },
   },
 };

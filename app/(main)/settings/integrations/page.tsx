@@ -1,0 +1,3 @@
+export { IntegrationsPage as default } from "@/components/settings/integrations/integrations-page";
+
+export const metadata = { title: "Integrations" };
