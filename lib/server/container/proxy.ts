@@ -26,7 +26,8 @@ export const PROXY_ENV: Record<string, string> = Object.fromEntries(
 
 /** Answers a jail's connections with a server that is made for the first of them, and listens nowhere else. */
 function answerWith(create: () => Server): (socket: Socket) => void {
-  const server = lazy(create);
+  // Requests sent ahead on one connection would each get a socket, past the limit on a jail's connections.
+  const server = lazy(() => Object.assign(create(), { maxRequestsPerSocket: 1 }));
   return (socket) => void server().emit("connection", socket);
 }
 
@@ -96,6 +97,7 @@ export function createProxy(egress: Egress, access: NetworkAccess): (socket: Soc
         upstream.write([opening, ...lines, "\r\n"].join("\r\n"), "latin1");
       }
       upstream.write(head);
+      client.allowHalfOpen = true;
       client.pipe(upstream.once("error", () => client.destroy())).pipe(client);
     } catch (error) {
       // Most clients show only the status line of a refused tunnel, so the message is there too.

@@ -6,7 +6,7 @@ import { START_TIMEOUT_MS, startTooSlow, timedOut } from "@/lib/sandbox/script-r
 import { GuestRun, outOfMemory } from "./guest-run";
 import type { JailCaps, JailPlan } from "./jail/arguments";
 import { diskIsFull, tooManyProcesses, type Jail, type JailSpec } from "./jail/jail";
-import { JAILED_GUEST } from "./jail/system";
+import { JAILED_BIN, JAILED_GUEST } from "./jail/system";
 import type { ContainerStep } from "./step";
 import type { Transpiled } from "./wire";
 
@@ -62,8 +62,8 @@ export async function runScript(step: ContainerStep, { sitePackages, ...surround
     ...surroundings,
     command:
       job.source.language === "python"
-        ? ["python3", "-I", "-X", "utf8", `${JAILED_GUEST}/python.py`]
-        : ["node", `${JAILED_GUEST}/node.cjs`],
+        ? [`${JAILED_BIN}/python3`, "-I", "-X", "utf8", `${JAILED_GUEST}/python.py`]
+        : [`${JAILED_BIN}/node`, `${JAILED_GUEST}/node.cjs`],
     input,
     stdout: (chunk) => run.stdout(chunk),
     stderr: (chunk) => run.stderr(chunk),

@@ -92,7 +92,17 @@ export function createContainerRuntime(settings: Settings, egress: Egress, exten
   }
 
   return {
-    run: (job, call) => track(run(job, call)),
+    run: (job, call) =>
+      track(run(job, call)).catch((error: unknown) => {
+        const { syscall, code } = error as NodeJS.ErrnoException;
+        if (syscall === undefined) throw error;
+        // Its message has the server's paths.
+        logFault("running a container", error);
+        throw stepError(
+          "unavailable",
+          `The server failed at "${syscall.split(" ")[0]}" for this container (${code}). Its log says more.`,
+        );
+      }),
     status: () =>
       track(findSystem()).then(
         ({ python }) => (python ? AVAILABLE : { ...AVAILABLE, without: { python: NO_PYTHON } }),

@@ -38,6 +38,7 @@ describe.runIf(await canJail("scripts in containers"))("in a container", () => {
     [js("process.exit(3)"), { message: "The script exited with status 3." }],
     [js("await new Promise(() => {})"), { code: "TIMEOUT", message: expect.stringContaining("never finish") }],
     [js("await look_up()", { tools: ["look-up"] }), { reason: "config" }],
+    [js("await collections.list('orders')"), { reason: "config", line: 1 }],
     [js("require('fs').writeSync(3, 'log {\\n')"), { message: expect.stringContaining("a broken message") }],
     [js("for (const all = [];;) all.push({ at: all.length })", { memoryMb: 32 }), { reason: "memory" }],
     [py("\n{}['x']"), { reason: "exception", message: "KeyError: 'x'", line: 2 }],

@@ -2,7 +2,9 @@
 # Arguments: the limit on processes, "restore" or "", the folders to send back as an archive or "", and the command.
 # Descriptors: 3 takes events, 4 is the channel to the server, 7 takes the archive, and 8 holds the archive to restore.
 processes=$1 restore=$2 send=$3
+path=$RUNNEL_PATH
 shift 3
+unset RUNNEL_PATH
 
 # Set inside the user namespace, the limit counts this jail's processes alone. Shells differ on its letter.
 ulimit -u "$processes" 2>/dev/null || ulimit -p "$processes" || exit
@@ -16,7 +18,7 @@ if [ "$restore" ]; then tar -xpf - <&8 || exit; fi
 exec 8<&- 9<&-
 mkdir -p work home tmp && cd work || exit
 
-"$@" 7>&-
+PATH=$path "$@" 7>&-
 status=$?
 kill -9 -1 2>/dev/null
 

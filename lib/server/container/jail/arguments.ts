@@ -22,6 +22,7 @@ export interface JailCaps {
 }
 
 export interface JailPlan {
+  /** With `path`, the program must be named by its full path. */
   command: string[];
   env?: Record<string, string>;
   path?: string[];
@@ -59,11 +60,15 @@ export function jailArguments(system: System, caps: JailCaps, plan: JailPlan): s
   ].flat();
 }
 
+const SYSTEM_PATH = [JAILED_BIN, "/usr/local/bin", "/usr/bin", "/bin"];
+
 export const jailEnvironment = ({ env, path = [] }: JailPlan): Record<string, string> => ({
-  PATH: [...path, JAILED_BIN, "/usr/local/bin", "/usr/bin", "/bin"].join(":"),
   HOME: `${SCRATCH}/home`,
   TZ: "UTC",
   // Node.js takes C.UTF-8 as en-US, and no system lacks it.
   LANG: "C.UTF-8",
   ...env,
+  // Packages choose the names of their programs, so only the command has them on its path, and not what starts it.
+  PATH: SYSTEM_PATH.join(":"),
+  RUNNEL_PATH: [...path, ...SYSTEM_PATH].join(":"),
 });

@@ -1,5 +1,5 @@
 import { createWriteStream } from "node:fs";
-import type { Server, Socket } from "node:net";
+import { Server, type Socket } from "node:net";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Failure } from "@/lib/flow/failure";
@@ -76,7 +76,9 @@ export class Jail {
     );
     if (ports.length === 0) pipe(0).end();
     child.on("message", (port, listener) => {
-      this.#serve(listener as Server, Number(port));
+      if (!(listener instanceof Server)) return this.kill(failure("unavailable", "The server has run out of sockets."));
+      if (!this.#isAlive) return void listener.close();
+      this.#serve(listener, Number(port));
       if (this.#held.size < ports.length) return;
       // No user's code may hold the channel: Node.js trusts what comes over it.
       child.disconnect();

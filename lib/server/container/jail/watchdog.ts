@@ -16,6 +16,7 @@ const MS_PER_TICK = 10;
 const read = (file: string) => readFile(file, "latin1").catch(() => "");
 const sum = (numbers: number[]) => numbers.reduce((total, one) => total + one, 0);
 const total = (text: string, fields: RegExp) => sum([...text.matchAll(fields)].map(([, count]) => Number(count)));
+const heldIn = (status: string) => total(status, /^(?:RssAnon|RssShmem|VmSwap|VmPTE):\s+(\d+)/gm);
 
 async function measureProcess(folder: string) {
   const [status, stat] = await Promise.all([read(`${folder}/status`), read(`${folder}/stat`)]);
@@ -28,15 +29,15 @@ async function measureProcess(folder: string) {
   return {
     living,
     threads,
-    kilobytes: total(memory, /^(?:RssAnon|RssShmem|VmSwap|VmPTE):\s+(\d+)/gm),
+    kilobytes: heldIn(memory),
     ticks: sum(times.map(Number)),
   };
 }
 
 /** Counts a page that forked processes share only once. The kernel has to visit every page for it. */
-async function ownShare({ living, kilobytes }: { living: string; kilobytes: number }): Promise<number> {
+async function ownShare({ living }: { living: string }): Promise<number> {
   const rollup = await read(`${living}/smaps_rollup`);
-  return total(rollup, /^(?:Pss_Anon|Pss_Shmem|SwapPss):\s+(\d+)/gm) || kilobytes;
+  return total(rollup, /^(?:Pss_Anon|Pss_Shmem|SwapPss):\s+(\d+)/gm) || heldIn(await read(`${living}/status`));
 }
 
 /** Memory may be overstated while it is within `allowedBytes`. Rejects when the jail has gone, or cannot be seen. */
@@ -51,8 +52,9 @@ export async function measureJail(pid: number, allowedBytes: number): Promise<Ja
     names.filter((name) => /^\d+$/.test(name)).map((name) => measureProcess(`${root}/proc/${name}`)),
   );
   let kilobytes = sum(all.map((one) => one.kilobytes));
-  const several = all.length > 2;
-  if (several && kilobytes * 1024 > allowedBytes) kilobytes = sum(await Promise.all(all.map(ownShare)));
+  // Shares shift when a process starts or ends while they are read, so a sum that is over is checked.
+  for (let round = 0; round < 3 && all.length > 2 && kilobytes * 1024 > allowedBytes; round++)
+    kilobytes = sum(await Promise.all(all.map(ownShare)));
   return {
     memoryBytes: kilobytes * 1024,
     processes: sum(all.map(({ threads }) => threads)),

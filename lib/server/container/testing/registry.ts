@@ -9,7 +9,9 @@ import { startUpstream } from "../../testing/upstream";
 export const TOKEN = "registry-token-0123456789";
 const WHEEL = "greeting-1.0.0-py3-none-any.whl";
 
-const MANIFEST = { name: "greeting", version: "1.0.0", bin: "bin.js", scripts: { postinstall: "node build.js" } };
+/** A jail that started with the last three in place of the system's would not work. */
+const PROGRAMS = { greeting: "bin.js", setpriv: "bin.js", mkdir: "bin.js", tar: "bin.js" };
+const MANIFEST = { name: "greeting", version: "1.0.0", bin: PROGRAMS, scripts: { postinstall: "node build.js" } };
 const NPM_FILES = {
   "package.json": JSON.stringify(MANIFEST),
   "index.js": 'module.exports = { greet: (name) => `Hello, ${name}`, built: require("./built.json") };',

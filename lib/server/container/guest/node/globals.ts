@@ -8,8 +8,8 @@ import { blockStandardStreams, send, writeAll } from "./events";
 
 const MAX_SLEEP_MS = 5000;
 
-const refuseTool = (name: string) => async () => {
-  throw withReason("config", new Error(`The tool "${name}" cannot be called in a container. Use "quickjs" or "v8".`));
+const refuse = (what: string) => async () => {
+  throw withReason("config", new Error(`${what} cannot be called in a container. Use "quickjs" or "v8".`));
 };
 
 /** Adds what scripts have on every runtime to what Node.js has. */
@@ -24,11 +24,12 @@ export function installGlobals({ source, limits, tools }: GuestHeader, warn: (te
   // Changed in place, so that `require("console")` writes to the log too.
   Object.assign(console, createConsole(write));
   defineHidden(globalThis, {
+    collections: new Proxy({}, { get: () => refuse("Collections") }),
     log: (...args: unknown[]) => log("log", args),
     sleep: (ms: unknown) => new Promise((resolve) => setTimeout(resolve, Math.min(Number(ms) || 0, MAX_SLEEP_MS))),
   });
   for (const tool of tools) {
     const name = toolFunctionName(tool);
-    if (!(name in globalThis)) defineHidden(globalThis, { [name]: refuseTool(tool) });
+    if (!(name in globalThis)) defineHidden(globalThis, { [name]: refuse(`The tool "${tool}"`) });
   }
 }
