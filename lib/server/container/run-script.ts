@@ -17,6 +17,9 @@ const startingBytes = (input: string) => 512 * MEGABYTE + 16 * input.length;
 /** How long a jail has to leave after its script has ended, and to pack its files if they are kept. */
 const LEAVING_MS = { plain: 10_000, kept: 60_000 };
 
+/** V8 would otherwise size its heap by the machine, and let garbage pile up past the limit. */
+const heapFlag = (memoryMb: number) => `--max-old-space-size=${Math.max(Math.ceil(memoryMb), 16)}`;
+
 const transpiled = new LRUCache<string, Transpiled>({
   maxSize: 16 * MEGABYTE,
   sizeCalculation: ({ outputText, sourceMapText = "" }, key) => key.length + outputText.length + sourceMapText.length,
@@ -63,7 +66,7 @@ export async function runScript(step: ContainerStep, { sitePackages, ...surround
     command:
       job.source.language === "python"
         ? [`${JAILED_BIN}/python3`, "-I", "-X", "utf8", `${JAILED_GUEST}/python.py`]
-        : [`${JAILED_BIN}/node`, `${JAILED_GUEST}/node.cjs`],
+        : [`${JAILED_BIN}/node`, heapFlag(memoryMb), `${JAILED_GUEST}/node.cjs`],
     input,
     stdout: (chunk) => run.stdout(chunk),
     stderr: (chunk) => run.stderr(chunk),

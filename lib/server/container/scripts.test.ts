@@ -48,6 +48,12 @@ describe.runIf(await canJail("scripts in containers"))("in a container", () => {
     expect((await runStep(server, config)).error).toMatchObject(error);
   });
 
+  test("garbage does not count against the memory limit", async () => {
+    const code =
+      "const held = []\nfor (let n = 0; n < 6e6; n++) held[n % 3e5] = { n, half: n + 0.5 }\nresult = held.length";
+    expect(await runStep(server, js(code, { memoryMb: 96 }))).toMatchObject({ error: null, output: 300_000 });
+  });
+
   test("TypeScript keeps its lines when the compiler's output is reused", async () => {
     const config = ts("type A = 1\ninterface B {}\nthrow new Error('here')");
     for (let round = 0; round < 2; round++)

@@ -29,7 +29,8 @@ result = [greet("Ada"), String(require("child_process").execSync("greeting")), w
     const flow = flowOf(needing("greeting", code));
     const both = await Promise.all([1, 2].map(() => collect(server.api.runs.stream({ flow }))));
     for (const events of both) {
-      const { error, output } = events.at(-1).run;
+      const { error, output, steps } = events.at(-1).run;
+      expect(steps.s0.logs).toEqual([]);
       expect(error).toBeNull();
       expect(output.slice(0, 4)).toEqual(["Hello, Ada", "from the program\n", "EROFS", 404]);
       expect(JSON.stringify(output)).not.toContain(TOKEN);

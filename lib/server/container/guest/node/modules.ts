@@ -1,7 +1,6 @@
 // `require` and `import`, as they would work for a file in the working folder.
-import { createRequire, isBuiltin } from "node:module";
+import { createRequire, isBuiltin, Module } from "node:module";
 import { dirname, resolve } from "node:path";
-import { compileFunction, constants } from "node:vm";
 import { lazy } from "@/lib/flow/lazy";
 import { withReason } from "@/lib/script/errors/thrown";
 import { routeHttpModules } from "./tunnel";
@@ -32,12 +31,12 @@ function withAllNames(namespace: { default?: unknown }): object {
 export function createModules() {
   const filename = resolve("script.js");
   const requireHere = createRequire(filename);
-  const importHere = lazy(() =>
-    compileFunction("return import(specifier)", ["specifier"], {
-      filename,
-      importModuleDynamically: constants.USE_MAIN_CONTEXT_DEFAULT_LOADER,
-    }),
-  );
+  const importHere = lazy(() => {
+    // node:vm can do this too, but warns in the step's log that it is experimental.
+    const importer = new Module(filename) as Module & { _compile(code: string, filename: string): void };
+    importer._compile("module.exports = (specifier) => import(specifier)", resolve("importer.cjs"));
+    return importer.exports as (specifier: string) => Promise<object>;
+  });
 
   function prepareFor(specifier: string) {
     if (!isBuiltin(specifier) || /^(node:)?https?$/.test(specifier)) routeHttpModules();
