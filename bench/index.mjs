@@ -3,6 +3,7 @@ import { availableParallelism, cpus, loadavg } from "node:os";
 import { collections } from "./sections/collections.mjs";
 import { compute } from "./sections/compute.mjs";
 import { containers } from "./sections/containers.mjs";
+import { editor } from "./sections/editor.mjs";
 import { footprint } from "./sections/footprint.mjs";
 import { growth } from "./sections/growth.mjs";
 import { history } from "./sections/history.mjs";
@@ -25,6 +26,7 @@ const SECTIONS = {
   libraries,
   compute,
   containers,
+  editor,
 };
 
 const asked = process.argv.slice(2);

@@ -61,6 +61,11 @@ const tasks = {
     await setUp(withoutPages);
     await run(process.execPath, ["e2e/compatibility/freeze.mjs"]);
   },
+  async screenshots() {
+    await setUp();
+    await ensureChromium();
+    await run(process.execPath, ["bench/screenshots.mjs"]);
+  },
   async bench() {
     await setUp();
     await run(process.execPath, ["bench/index.mjs", ...args]);

@@ -2,7 +2,7 @@ import { useEffect, type RefObject } from "react";
 import { useReactFlow } from "reactflow";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { usePanels, type CanvasView } from "@/components/editor/panels";
-import { canvasBox, centreOf, contains } from "@/lib/editor/layout/geometry";
+import { boundsOf, canvasBox, centreOf, contains } from "@/lib/editor/layout/geometry";
 import type { Position } from "@/lib/flow/schema";
 import { FIT } from "./surface";
 import { useReveal } from "./use-reveal";
@@ -24,7 +24,7 @@ export function useCanvasView(frame: RefObject<HTMLElement | null>): void {
       reveal(key, readable) {
         requestAnimationFrame(() => {
           const placed = editor.store.getState().placed.get(key);
-          if (placed) revealBox(canvasBox(placed), readable);
+          if (placed) revealBox(canvasBox(placed), { readable });
         });
       },
       spot() {
@@ -44,7 +44,17 @@ export function useCanvasView(frame: RefObject<HTMLElement | null>): void {
   // The inspector takes room from the canvas when it opens. Once it is open, a step pressed to drag it must stay put.
   const isOpen = useEditorState((state) => state.openKey !== null && !state.fullScreen);
   useEffect(() => {
-    const { openKey } = editor.store.getState();
-    if (isOpen && openKey !== null) usePanels.getState().view?.reveal(openKey);
-  }, [editor, isOpen]);
+    if (!isOpen) return;
+    const waiting = requestAnimationFrame(() => {
+      const { placed, openKey } = editor.store.getState();
+      const open = placed.get(openKey ?? "");
+      if (!open) return;
+      const { key } = open.step;
+      const near = open.graph.edges.flatMap(
+        ({ from, to }) => placed.get(from === key ? to : to === key ? from : "") ?? [],
+      );
+      revealBox(canvasBox(open), { around: boundsOf([open, ...near].map(canvasBox)) });
+    });
+    return () => cancelAnimationFrame(waiting);
+  }, [editor, isOpen, revealBox]);
 }

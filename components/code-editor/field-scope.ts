@@ -8,8 +8,10 @@ export interface FieldScope {
   names: readonly ScopeName[];
   /** Those, and the other names that can open a template's path. */
   templateNames: readonly ScopeName[];
-  /** What the step sees in the preview. Absent while the preview does not reach it. */
+  /** What the step sees. */
   scope?: Scope;
+  /** The preview does not reach the step, so parts of `scope` are not known. */
+  isAssumed?: boolean;
 }
 
 export const FieldScopeContext = createContext<FieldScope>({ names: [], templateNames: [] });

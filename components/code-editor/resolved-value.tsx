@@ -14,10 +14,10 @@ interface ResolvedValueProps {
 
 /** The line under a template: its value on the previewed data, or what is wrong with it. */
 export function ResolvedValue({ template, allowsSecrets = false, onFix }: ResolvedValueProps) {
-  const { scope, templateNames } = use(FieldScopeContext);
+  const { scope, isAssumed, templateNames } = use(FieldScopeContext);
   const found = useMemo(
-    () => explainTemplate(template, { scope, names: templateNames, allowsSecrets }),
-    [template, scope, templateNames, allowsSecrets],
+    () => explainTemplate(template, { scope, isAssumed, names: templateNames, allowsSecrets }),
+    [template, scope, isAssumed, templateNames, allowsSecrets],
   );
   if (!found) return null;
   const { text, isFault, fix } = found;

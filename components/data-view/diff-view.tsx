@@ -42,7 +42,7 @@ export function DiffView({ before, after, beforeLabel, afterLabel, className }: 
 const isText = (value?: Json): value is string | undefined => value === undefined || typeof value === "string";
 const isLong = (text = "") => text.length > 60 || text.includes("\n");
 
-function ChangeView({ path, before, after }: JsonChange) {
+export function ChangeView({ path, before, after }: JsonChange) {
   return (
     <div>
       {path.length > 0 && <p className="mb-1 truncate font-mono text-muted">{formatPath(path)}</p>}

@@ -113,6 +113,8 @@ export const COMMANDS = {
   runToHere: runStep("Run to here", "previous"),
   runAlone: runStep("Run this step alone", "node"),
   runWithLast: runStep("Test with last run", "last-run"),
+  replay: { label: "Replay on recent runs", group: "Run", keys: ["R"], run: () => openDialog("replay") },
+  tests: { label: "Run the tests", group: "Run", run: () => openDialog("tests") },
   stop: {
     label: "Stop the run",
     group: "Run",

@@ -4,6 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { SearchX } from "lucide-react";
 import Link from "next/link";
 import { useEffect, type ReactNode } from "react";
+import { ReplayDialog } from "@/components/replay/replay-dialog";
 import { api, infoQuery } from "@/components/shell/api";
 import { Button, EmptyState, ErrorState, LoadingState } from "@/components/ui";
 import { ApiError, type SavedFlow, type ServerInfo } from "@/lib/sdk";
@@ -24,6 +25,8 @@ const DIALOGS = {
   keys: <KeyList />,
   settings: <FlowSettingsDialog />,
   conflict: <ConflictDialog />,
+  replay: <ReplayDialog opensOn="runs" />,
+  tests: <ReplayDialog opensOn="tests" />,
 };
 
 function KeysAndDialogs() {

@@ -1,15 +1,15 @@
-import { ChevronRight, Eye, Redo2, Settings2, Undo2 } from "lucide-react";
+import { ChevronRight, Eye, History, Redo2, Settings2, Undo2 } from "lucide-react";
 import Link from "next/link";
 import { useRouter, useSelectedLayoutSegment } from "next/navigation";
 import { useState } from "react";
 import { ThemeSwitch } from "@/components/shell/theme-switch";
-import { Badge, Logo, NavLink } from "@/components/ui";
+import { Badge, Button, Logo, NavLink, Tooltip } from "@/components/ui";
 import { PublishButton } from "@/components/versions/publish-button";
 import { updateFlow } from "@/lib/editor";
 import { CommandButton } from "./command-controls";
 import { COMMANDS } from "./commands";
 import { useEditor, useEditorState, useReadOnly } from "./editor-context";
-import { canvasView } from "./panels";
+import { canvasView, openDialog } from "./panels";
 import { ProblemList } from "./problem-list";
 import { RunMenu } from "./run-menu";
 import { SaveIndicator } from "./save-indicator";
@@ -92,7 +92,17 @@ export function Header() {
       )}
       <CommandButton command={COMMANDS.settings} icon={<Settings2 />} />
       <ThemeSwitch />
-      <div className="ml-1 flex gap-2">
+      <div className="ml-1 flex items-center gap-2">
+        {!readOnly && (
+          <Tooltip
+            content="See what the draft would change in recent runs and tests"
+            shortcut={COMMANDS.replay.keys[0]}
+          >
+            <Button icon={<History />} onClick={() => openDialog("replay")}>
+              Replay
+            </Button>
+          </Tooltip>
+        )}
         {shown === null && !readOnly && <RunMenu />}
         <PublishButton flowId={flowId} save={editor.save} onSelectStep={showStep} />
       </div>

@@ -1,4 +1,5 @@
 import Link from "next/link";
+import { SaveAsTest } from "@/components/replay/save-as-test";
 import { Button, StatusIcon, statusLabel } from "@/components/ui";
 import { useEditor, useEditorState } from "./editor-context";
 import { canvasView } from "./panels";
@@ -47,6 +48,9 @@ export function RunBanner() {
         >
           Open {failedStep}
         </Button>
+      )}
+      {run.id && run.mode === "flow" && status === "succeeded" && (
+        <SaveAsTest size="sm" variant="ghost" runId={run.id} flowId={flowId} />
       )}
       {run.id && (
         <Button size="sm" variant="ghost" asChild>

@@ -32,7 +32,7 @@ export function Inspector() {
 function StepInspector({ step }: { step: Step }) {
   const testing = useTesting();
   const scopes = useTestingState((state) => state.scopes);
-  const scope = useTestingState((state) => state.seen);
+  const isAssumed = useTestingState((state) => !state.seen);
   const findings = useFindings(step.key);
   const code = useRef<CodeEditorHandle>(null);
   const [tab, setTab] = useState<TestTab>(isTrigger(step) ? "ctx" : "output");
@@ -40,8 +40,8 @@ function StepInspector({ step }: { step: Step }) {
   const { items: secrets } = useResources("secrets", readsSecrets);
   const fieldScope = useMemo(() => {
     const forTemplates = [...templateNames(scopes), ...(readsSecrets ? secretsName(secrets) : [])];
-    return { scope, names: expressionNames(scopes), templateNames: forTemplates };
-  }, [scope, scopes, readsSecrets, secrets]);
+    return { scope: scopes[0], isAssumed, names: expressionNames(scopes), templateNames: forTemplates };
+  }, [isAssumed, scopes, readsSecrets, secrets]);
 
   function run() {
     if (tab === "ctx") setTab("output");

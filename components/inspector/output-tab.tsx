@@ -5,6 +5,7 @@ import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { Button, Notice } from "@/components/ui";
 import { ranSubject } from "@/lib/editor/testing-state/subject";
 import type { Step } from "@/lib/flow/schema";
+import { BreakageNotice } from "./breakage-notice";
 import { HintList } from "./hint-list";
 import { NoOutput } from "./no-output";
 import type { Findings } from "./use-findings";
@@ -43,6 +44,7 @@ export function OutputTab({ step, findings, onRun, onGoToLine }: OutputTabProps)
   return (
     <div className="flex h-full flex-col overflow-y-auto">
       <UnreachedNotice stepKey={step.key} />
+      <BreakageNotice stepKey={step.key} />
       <HintList step={step} findings={findings} />
       {!record && <NoOutput onRun={onRun} />}
       {record?.error && (

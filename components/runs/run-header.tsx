@@ -3,6 +3,7 @@ import { ChevronDown, ChevronRight, PencilLine, RotateCw, Square } from "lucide-
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { ForEditors } from "@/components/account/use-role";
+import { SaveAsTest } from "@/components/replay/save-as-test";
 import { api, runQuery } from "@/components/shell/api";
 import { PageHeader } from "@/components/shell/page-header";
 import { Button, formatDuration, Menu, MenuItem, RelativeTime, StatusBadge, toastError, useNow } from "@/components/ui";
@@ -34,6 +35,9 @@ export function RunHeader({ run, hasStarted, tabOf }: { run: RunDetail; hasStart
         <RelativeTime at={run.createdAt} />
         <span className="tabular-nums">{formatDuration(run.finishedAt ? (run.durationMs ?? 0) : elapsedMs)}</span>
       </div>
+      {run.flowId && run.mode === "flow" && run.status === "succeeded" && (
+        <SaveAsTest runId={run.id} flowId={run.flowId} />
+      )}
       {run.flowId && run.finishedAt && (
         <Button asChild icon={<PencilLine />}>
           <Link href={editorHref(run)}>Load into the editor</Link>

@@ -1,5 +1,8 @@
 import { CircleCheck } from "lucide-react";
 import { useState } from "react";
+import { useEditorState } from "@/components/editor/editor-context";
+import { Findings } from "@/components/replay/findings";
+import { testSummary } from "@/components/replay/test-list";
 import { Button, Dialog, Input, Notice, plural } from "@/components/ui";
 import type { Problem } from "@/lib/sdk";
 import { FlowReview, Section } from "./flow-review";
@@ -14,12 +17,14 @@ interface PublishDialogProps {
 }
 
 export function PublishDialog({
-  review: { draft, live, errors, warnings },
+  review: { draft, live, errors, warnings: validated, tests },
   onClose,
   onSelectStep,
 }: PublishDialogProps) {
   const publish = usePublish(draft);
   const [note, setNote] = useState("");
+  const warnings = [...useEditorState((state) => state.breakages), ...validated];
+  const failed = tests.filter(({ verdict }) => verdict !== "same");
   const shell = { open: true, onOpenChange: onClose, className: "flex flex-col gap-5" };
 
   const problemList = (problems: Problem[], tone: "danger" | "warning") =>
@@ -98,7 +103,7 @@ export function PublishDialog({
           className="flex w-full flex-wrap gap-2"
           onSubmit={(event) => {
             event.preventDefault();
-            publish.mutate(note.trim());
+            publish.mutate({ note: note.trim(), skipTests: failed.length > 0 });
           }}
         >
           {publish.error && (
@@ -107,7 +112,7 @@ export function PublishDialog({
             </Notice>
           )}
           <Input
-            autoFocus
+            autoFocus={failed.length === 0}
             aria-label="Note"
             placeholder="A note for this version (optional)"
             maxLength={2000}
@@ -116,12 +121,25 @@ export function PublishDialog({
             className="w-auto flex-1"
           />
           <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" loading={publish.isPending}>
-            Publish
+          <Button type="submit" variant={failed.length > 0 ? "danger" : "primary"} loading={publish.isPending}>
+            {failed.length > 0 ? "Publish anyway" : "Publish"}
           </Button>
         </form>
       }
     >
+      {tests.length > 0 && (
+        <Section title="Tests">
+          <Notice tone={failed.length > 0 ? "danger" : "success"}>
+            {testSummary(tests)}.{failed.length > 0 && " If the change is meant, accept it under Replay, Tests."}
+          </Notice>
+          {failed.map((result, at) => (
+            <div key={at} className="flex flex-col gap-2 rounded-lg border p-3">
+              <h4 className="font-medium">{result.name}</h4>
+              <Findings comparison={result} />
+            </div>
+          ))}
+        </Section>
+      )}
       {warnings.length > 0 && (
         <Section title={plural(warnings.length, "warning")}>{problemList(warnings, "warning")}</Section>
       )}

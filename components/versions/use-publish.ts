@@ -1,13 +1,14 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { api, flowQuery } from "@/components/shell/api";
 import type { Flow } from "@/lib/flow/schema";
-import type { SavedFlow, Validation } from "@/lib/sdk";
+import type { Publish, SavedFlow, TestResult, Validation } from "@/lib/sdk";
 import { versionFlowQuery } from "./queries";
 
 export interface Review extends Validation {
   draft: SavedFlow;
   /** The version that is live now. */
   live: Flow | undefined;
+  tests: TestResult[];
 }
 
 /** Saves the draft, and reads back from the server all that the review shows. */
@@ -21,7 +22,8 @@ export function usePrepareReview(flowId: string, save: () => Promise<unknown>) {
         api.flows.validate(draft.flow),
         draft.published ? client.fetchQuery(versionFlowQuery(flowId, draft.published.version)) : undefined,
       ]);
-      return { ...validation, draft, live };
+      const canTest = validation.errors.length === 0 && draft.flow.tests?.length;
+      return { ...validation, draft, live, tests: canTest ? await api.replay.tests(flowId) : [] };
     },
   });
 }
@@ -30,7 +32,7 @@ export function usePrepareReview(flowId: string, save: () => Promise<unknown>) {
 export function usePublish({ id, revision }: SavedFlow) {
   const client = useQueryClient();
   return useMutation({
-    mutationFn: (note: string) => api.flows.publish(id, { revision, note }),
+    mutationFn: (choices: Omit<Publish, "revision">) => api.flows.publish(id, { ...choices, revision }),
     onSuccess: () => void client.invalidateQueries({ queryKey: ["flows"] }),
   });
 }

@@ -7,15 +7,22 @@ import { startUpstream, type Upstream, type UpstreamHandler } from "@/lib/server
 
 export { expect };
 
+/** The browser resolves this name to loopback, and does not count it as a secure origin. */
+export const PLAIN_HOST = "flows.example.test";
+
 interface Server {
   url: string;
   /** Absent when the tests were aimed at a server that was already running. */
   dataDir?: string;
+  /** What the first sign-up needs, as the server printed it. */
+  signUpCode?: string;
 }
 
 type Owner = ReturnType<typeof browser>;
 
 interface Fixtures {
+  /** The name by which pages reach the server, in place of its address. */
+  hostName?: string;
   /** The API of the server under test, as its owner. Each test starts with no flows. */
   api: Client;
   /** Starts a server on loopback for flows to call, and stops it after the test. */
@@ -30,12 +37,15 @@ export const test = base.extend<Fixtures, { server: Server; owner: Owner }>({
     async ({}, use) => {
       if (process.env.RUNNEL_E2E_URL) return use({ url: new URL(process.env.RUNNEL_E2E_URL).origin });
       const dataDir = scratchFolder();
-      const { url, stop } = await spawnServer({
+      const { url, printed, stop } = await spawnServer({
         RUNNEL_DATA_DIR: dataDir,
         RUNNEL_ALLOW_PRIVATE_HOSTS: "127.0.0.1",
+        RUNNEL_ALLOWED_HOSTS: PLAIN_HOST,
         RUNNEL_SHUTDOWN_SECONDS: "0",
       });
-      await use({ url, dataDir });
+      const code = () => /first sign-up is (\S+)\s/.exec(printed.stdout)?.[1];
+      await expect.poll(code).toBeDefined();
+      await use({ url, dataDir, signUpCode: code() });
       const { stderr } = await stop();
       if (stderr) console.error(`The server printed:\n${stderr}`);
       removeFolder(dataDir);
@@ -47,7 +57,8 @@ export const test = base.extend<Fixtures, { server: Server; owner: Owner }>({
     async ({ server }, use) => {
       const owner = browser(server.url);
       const { name, ...credentials } = OWNER;
-      if ((await owner.account.session()).firstSignUp) await owner.account.signUp({ name, ...credentials });
+      if ((await owner.account.session()).firstSignUp)
+        await owner.account.signUp({ name, ...credentials, code: server.signUpCode });
       else await owner.account.signIn(credentials);
       await use(owner);
     },
@@ -55,13 +66,15 @@ export const test = base.extend<Fixtures, { server: Server; owner: Owner }>({
   ],
 
   // Pages and `request` start signed in as the owner.
-  storageState({ server, owner }, use) {
+  storageState({ baseURL, owner }, use) {
     const [name, value] = owner.jar.cookie.split("=");
-    const place = { domain: new URL(server.url).hostname, path: "/", expires: -1 };
+    const place = { domain: new URL(baseURL).hostname, path: "/", expires: -1 };
     return use({ cookies: [{ name, value, ...place, httpOnly: true, secure: false, sameSite: "Lax" }], origins: [] });
   },
 
-  baseURL: ({ server }, use) => use(server.url),
+  hostName: [undefined, { option: true }],
+
+  baseURL: ({ server, hostName }, use) => use(hostName ? `http://${hostName}:${new URL(server.url).port}` : server.url),
 
   api: [
     async ({ server, owner: { api } }, use) => {
@@ -81,11 +94,11 @@ export const test = base.extend<Fixtures, { server: Server; owner: Owner }>({
 
   pageFaults: [
     // Needing `api` orders the clean-up: pages close before their flows are deleted.
-    async ({ api: _api, context, server }, use) => {
+    async ({ api: _api, context, baseURL }, use) => {
       const faults: string[] = [];
       context.on("weberror", (webError) => faults.push(webError.error().stack || webError.error().message));
       await context.route(
-        ({ protocol, origin }) => protocol.startsWith("http") && origin !== server.url,
+        ({ protocol, origin }) => protocol.startsWith("http") && origin !== baseURL,
         (route) => {
           faults.push(`A request to another origin: ${route.request().url()}`);
           return route.abort("blockedbyclient");

@@ -64,6 +64,7 @@ export function createEditor(
     openKey: null,
     fullScreen: false,
     ...findProblems(first),
+    breakages: [],
     run: null,
     running: new Set(),
     results: new Map(),

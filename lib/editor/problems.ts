@@ -13,6 +13,15 @@ export interface EditorProblem {
   field?: string;
 }
 
+/** A step reads a field that an edit has taken out of an earlier step's output. */
+export interface Breakage extends EditorProblem {
+  step: string;
+  /** The earlier step. */
+  cause: string;
+  /** The field, or the template's path. */
+  name: string;
+}
+
 /** The message without the step and field that open it, for where those are already shown. */
 export const detailOf = (problem: EditorProblem): string =>
   problem.message.replace(problemAt(problem.step ?? null, { ...problem, message: "" }).message, "");
@@ -39,10 +48,11 @@ export function onlyRearranged(a: Graph, b: Graph): boolean {
 type Problems = Pick<EditorState, "problems" | "problemsByStep">;
 
 /** A list that has not changed stays the same object, so that its step is not drawn again. */
-export function findProblems(flow: Flow, before?: Problems): Problems {
+export function findProblems(flow: Flow, before?: Problems & Pick<EditorState, "breakages">): Problems {
   const { errors, warnings } = validateFlow(flow);
   const problems: EditorProblem[] = [
     ...errors.map((problem) => ({ ...problem, severity: "error" as const })),
+    ...(before?.breakages ?? []),
     ...warnings.map((problem) => ({ ...problem, severity: "warning" as const })),
   ];
   const problemsByStep = new Map<string, readonly EditorProblem[]>();

@@ -2,7 +2,7 @@ import { allSteps, type Placed } from "@/lib/flow/graph";
 import type { RunMode } from "@/lib/flow/record";
 import type { Flow, InputCtx, Step } from "@/lib/flow/schema";
 import type { RunStep } from "@/lib/sdk";
-import type { EditorProblem } from "./problems";
+import type { Breakage, EditorProblem } from "./problems";
 
 /** A moment that undo or redo returns to. */
 export interface Snapshot {
@@ -61,6 +61,8 @@ export interface EditorState extends Snapshot {
   /** Errors first. They follow an edit after a short pause. */
   problems: readonly EditorProblem[];
   problemsByStep: ReadonlyMap<string, readonly EditorProblem[]>;
+  /** The problems that previews have found. */
+  breakages: readonly Breakage[];
   /** The run that is going, or else the latest one. */
   run: EditorRun | null;
   running: ReadonlySet<string>;

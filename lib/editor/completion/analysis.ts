@@ -10,6 +10,13 @@ export interface Access {
   dotted: boolean;
 }
 
+/** A field that a script takes from a value, in any notation. */
+export interface FieldRead {
+  owner: Shape;
+  key: string;
+  keyNode: SyntaxNode;
+}
+
 export function childrenOf(node: SyntaxNode | null | undefined): SyntaxNode[] {
   const children = [];
   for (let child = node?.firstChild; child; child = child.nextSibling) children.push(child);
@@ -20,6 +27,9 @@ export const contains = (outer: SyntaxNode, inner: SyntaxNode): boolean =>
   outer.from <= inner.from && inner.to <= outer.to;
 
 export const isFirstChild = (node: SyntaxNode): boolean => node.prevSibling === null;
+
+export const isAssignedTo = (node: SyntaxNode): boolean =>
+  isFirstChild(node) && ["AssignmentExpression", "AssignStatement"].includes(node.parent?.name ?? "");
 
 const MAX_INFERENCE_DEPTH = 60;
 
@@ -80,6 +90,13 @@ export abstract class Analysis {
 
   accesses(): Access[] {
     return this.all("MemberExpression").flatMap((node) => this.accessOf(node) ?? []);
+  }
+
+  /** The same list, in the same order, whatever the names hold. */
+  fieldReads(): FieldRead[] {
+    return this.accesses()
+      .filter((access) => !this.isCalled(access) && !isAssignedTo(access.node))
+      .map(({ object, key, keyNode }) => ({ owner: this.shapeOf(object), key, keyNode }));
   }
 
   /** Whether an access is the method of a call, as in `lines.map(…)`. */

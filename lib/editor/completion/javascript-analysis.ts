@@ -1,7 +1,7 @@
 import type { SyntaxNode } from "@lezer/common";
 import { parser } from "@lezer/javascript";
 import { fieldOf, itemsOf, UNKNOWN, type ScopeName, type Shape } from "../shapes/shape";
-import { Analysis, contains, isFirstChild, type Access } from "./analysis";
+import { Analysis, childrenOf, contains, isFirstChild, type Access, type FieldRead } from "./analysis";
 
 const typescriptParser = parser.configure({ dialect: "ts" });
 
@@ -42,11 +42,24 @@ export class JavaScriptAnalysis extends Analysis {
     return keyNode && key !== undefined ? { node, object, key, keyNode, dotted: property !== null } : undefined;
   }
 
+  override fieldReads(): FieldRead[] {
+    return [...super.fieldReads(), ...this.all("PatternProperty").flatMap((node) => this.destructured(node) ?? [])];
+  }
+
+  /** `key` or `key: …` in an object pattern. */
+  private destructured(property: SyntaxNode): FieldRead | undefined {
+    const keyNode = property.firstChild;
+    const isName = keyNode?.name === "PropertyName" || keyNode?.name === "VariableDefinition";
+    const key = isName ? this.textOf(keyNode) : this.literalOf(keyNode);
+    return keyNode && key !== undefined ? { owner: this.shapeOf(property.parent), key, keyNode } : undefined;
+  }
+
   protected infer(node: SyntaxNode): Shape {
     switch (node.name) {
       case "VariableName":
         return this.variable(node);
       case "VariableDefinition":
+      case "ObjectPattern":
         return this.definition(node);
       case "ParenthesizedExpression":
         return this.shapeOf(node.firstChild?.nextSibling);
@@ -77,6 +90,8 @@ export class JavaScriptAnalysis extends Analysis {
 
   private definition(node: SyntaxNode): Shape {
     const { parent } = node;
+    const field = parent?.name === "PatternProperty" && this.destructured(parent);
+    if (field) return fieldOf(field.owner, field.key);
     if (parent?.name === "ForOfSpec") return itemsOf(this.shapeOf(parent.getChild("of")?.nextSibling));
     if (parent?.name === "ParamList") return this.parameter(node, parent);
     // Only constants: anything else may be assigned again.
@@ -88,7 +103,7 @@ export class JavaScriptAnalysis extends Analysis {
     const call = list.parent?.parent?.parent;
     const method = call?.name === "CallExpression" && call.firstChild && this.accessOf(call.firstChild);
     if (!method || isFirstChild(list.parent as SyntaxNode)) return UNKNOWN;
-    const position = list.getChildren("VariableDefinition").findIndex(({ from }) => from === node.from);
+    const position = childrenOf(list).filter(({ name, from }) => name === "," && from < node.from).length;
     const isItem = method.key === "reduce" ? position === 1 : position === 0 && PASSES_ITEM_FIRST.has(method.key);
     return isItem ? itemsOf(this.shapeOf(method.object)) : UNKNOWN;
   }

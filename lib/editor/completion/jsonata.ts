@@ -13,7 +13,7 @@ const JSONATA_FUNCTIONS =
   map filter reduce sift type now millis fromMillis toMillis formatNumber`.split(/\s+/);
 
 /** In JSONata a path passes through arrays without an index. */
-const flat = (shape: Shape): Shape => (hasArrays(shape) ? itemsOf(shape) : shape);
+export const flat = (shape: Shape): Shape => (hasArrays(shape) ? itemsOf(shape) : shape);
 
 export function completeJsonata(text: string, offset: number, names: readonly ScopeName[]): Suggestion[] {
   const [, path = "", word = ""] = JSONATA_PATH.exec(text.slice(Math.max(0, offset - LOOK_BACK_CHARS), offset)) ?? [];

@@ -15,7 +15,7 @@ import {
   type ScopeName,
   type Shape,
 } from "../shapes/shape";
-import { Analysis, childrenOf, type Access } from "./analysis";
+import { Analysis, childrenOf, type Access, type FieldRead } from "./analysis";
 import { argumentsOf, findBindings, isSeenAt, type Binding } from "./python-bindings";
 
 const valuesOf = (shape: Shape) => mergeShapes([...fieldsOf(shape).values()]);
@@ -65,6 +65,18 @@ export class PythonAnalysis extends Analysis {
     const keyNode = property ?? node.getChild("Subscript")?.firstChild?.nextSibling;
     const key = property ? this.textOf(property) : this.literalOf(keyNode);
     return keyNode && key !== undefined ? { node, object, key, keyNode, dotted: property !== null } : undefined;
+  }
+
+  override fieldReads(): FieldRead[] {
+    const gets = this.all("CallExpression").flatMap((call) => {
+      const method = this.accessOf(call.firstChild as SyntaxNode);
+      const [keyNode] = argumentsOf(call);
+      const key = this.literalOf(keyNode);
+      return method?.key === "get" && keyNode && key !== undefined
+        ? { owner: this.shapeOf(method.object), key, keyNode }
+        : [];
+    });
+    return [...super.fieldReads(), ...gets];
   }
 
   bindingOf(variable: SyntaxNode): Binding | undefined {

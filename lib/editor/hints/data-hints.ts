@@ -1,11 +1,11 @@
 import { isIdentifier, isJsonObject, valueAt } from "@/lib/flow/json";
-import type { Access, Analysis } from "../completion/analysis";
+import { isAssignedTo, type Access, type Analysis } from "../completion/analysis";
 import { pythonSubscript } from "../completion/notation";
 import type { TextEdit } from "../completion/suggestion";
 import { fieldOf, fieldsOf, hasObjects } from "../shapes/shape";
 import { codeFix, placeOf, spanOf, type Hint, type HintRule, type Tested } from "./hint";
 import { nearestName } from "./nearest";
-import { freeNames, isAssignedTo, undefinedName } from "./script-facts";
+import { freeNames, undefinedName } from "./script-facts";
 
 const LISTED_FIELDS = 6;
 
@@ -89,6 +89,8 @@ export const missingPaths: HintRule = (tested) => {
     // Python raises on a missing key, so there only the key that it names is in doubt.
     if (config.language === "python" && record.error?.message !== `KeyError: '${access.key}'`) return false;
     return (
+      // Its quotes have only just been typed.
+      access.key !== "" &&
       shape.samples.length > 0 &&
       shape.samples.every(isJsonObject) &&
       fieldOf(shape, access.key).samples.length === 0 &&

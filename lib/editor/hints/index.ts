@@ -24,7 +24,7 @@ const RULES = [
 
 const MAX_HINTS = 4;
 // Parsing happens on the page's own thread, after each preview.
-const MAX_ANALYSED_CHARS = 50_000;
+export const MAX_ANALYSED_CHARS = 50_000;
 
 /** Why a code step failed or gave what it gave, where the cause is known. `names` are those that its script had. */
 export function findHints({ names, ...rest }: Omit<Tested, "script"> & { names: readonly ScopeName[] }): Hint[] {

@@ -1,11 +1,8 @@
 import type { SyntaxNode } from "@lezer/common";
 import type { ValueRule } from "@/lib/script/job";
-import { childrenOf, isFirstChild, type Analysis } from "../completion/analysis";
+import { childrenOf, isAssignedTo, type Analysis } from "../completion/analysis";
 
 const FUNCTIONS = /^(ArrowFunction|Function(Declaration|Expression|Definition)|MethodDeclaration|Property)$/;
-
-export const isAssignedTo = (node: SyntaxNode): boolean =>
-  isFirstChild(node) && ["AssignmentExpression", "AssignStatement"].includes(node.parent?.name ?? "");
 
 export const statementsOf = (script: Analysis): SyntaxNode[] =>
   childrenOf(script.tree.topNode).filter(({ name }) => !name.endsWith("Comment") && name !== ";");

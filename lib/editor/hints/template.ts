@@ -1,7 +1,7 @@
 import { formatPath, isIdentifier } from "@/lib/flow/json";
 import type { Scope } from "@/lib/flow/scope";
 import { messageOf } from "@/lib/flow/step-error";
-import { fillValue } from "@/lib/flow/template";
+import { fillValue, lookUp } from "@/lib/flow/template";
 import { pathsOf, placeholdersIn, type Placeholder } from "@/lib/flow/template-syntax";
 import { applyEdits } from "../completion/suggestion";
 import { shortText } from "../shapes/describe";
@@ -33,10 +33,18 @@ function findSlip({ terms: [term] }: Placeholder, names: readonly ScopeName[]) {
   return { name, missing: formatPath(term.path.slice(0, at + 1)), edit: { from: span.start, to: span.end, text } };
 }
 
+interface TemplateSetting {
+  scope?: Scope;
+  /** The scope is pieced together, with `null` for what is not known. */
+  isAssumed?: boolean;
+  names: readonly ScopeName[];
+  allowsSecrets: boolean;
+}
+
 /** What to say under a template field. Nothing for plain text, or while there is no data to fill it from. */
 export function explainTemplate(
   template: string,
-  { scope, names, allowsSecrets }: { scope?: Scope; names: readonly ScopeName[]; allowsSecrets: boolean },
+  { scope, isAssumed, names, allowsSecrets }: TemplateSetting,
 ): TemplateReading | undefined {
   const [single] = template.match(SINGLE_BRACES) ?? [];
   if (single) {
@@ -51,6 +59,8 @@ export function explainTemplate(
   const known = listed ? fieldsOf(listed.shape).keys() : named.map(([, name]) => String(name));
   const secrets = allowsSecrets ? Object.fromEntries([...known].map((name) => [name, SECRET_MASK])) : undefined;
   try {
+    const firstPaths = placeholders.flatMap((placeholder) => pathsOf(placeholder).slice(0, 1));
+    if (isAssumed && firstPaths.some((path) => lookUp(path, scope, { secrets }) == null)) return undefined;
     return { text: shortText(fillValue(template, scope, { secrets }), SHOWN_CHARS) };
   } catch (error) {
     const slip = placeholders.map((placeholder) => findSlip(placeholder, names)).find(Boolean);

@@ -9,7 +9,7 @@ interface Node {
   steps?: Node[];
 }
 
-function* nodesOf(node: unknown, seen = new Set<unknown>()): Generator<Node> {
+export function* nodesOf(node: unknown, seen = new Set<unknown>()): Generator<Node> {
   if (typeof node !== "object" || node === null || seen.has(node)) return;
   seen.add(node);
   yield node;

@@ -1,9 +1,8 @@
 import type { SyntaxNode } from "@lezer/common";
 import type { Language } from "@/lib/script/job";
-import { contains, isFirstChild, type Analysis } from "../completion/analysis";
+import { contains, isAssignedTo, isFirstChild, type Analysis } from "../completion/analysis";
 import { JavaScriptAnalysis } from "../completion/javascript-analysis";
 import { PythonAnalysis } from "../completion/python-analysis";
-import { isAssignedTo } from "../hints/script-facts";
 import type { Findings } from "./holders";
 
 export interface ScriptSearch {

@@ -1,7 +1,7 @@
 import { idleRecord } from "@/lib/engine/records";
 import { samplePass } from "@/lib/engine/seen";
 import { startScope } from "@/lib/engine/start-scope";
-import { findStep, isTrigger, visibleSteps } from "@/lib/flow/graph";
+import { edgesBy, findStep, isTrigger, visibleSteps } from "@/lib/flow/graph";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import type { StepRecord } from "@/lib/flow/record";
 import type { Flow, InputCtx, Step } from "@/lib/flow/schema";
@@ -29,23 +29,32 @@ export function assumedScope(
 ): Scope {
   const start = startScope(flow, ctx);
   const state: JsonObject = { ...start.state };
+  const outputs = new Map<string, Json>();
+  /** What its edges bring a step, if it has any. */
+  function carriedTo(to: string): Json | undefined {
+    const edges = edgesBy(findStep(flow, to)?.graph ?? flow, "to").get(to) ?? [];
+    const parents = new Map(edges.map(({ from }) => [from, outputs.get(from) ?? null]));
+    return parents.size > 1 ? Object.fromEntries(parents) : [...parents.values()][0];
+  }
   const ancestors = visibleSteps(flow, key).map((step): Finished => {
     const found = recordOf(step.key);
     const record = found?.status === "succeeded" ? found : idleRecord("succeeded");
     for (const name of definitionOf(step).writes?.(configOf(step)) ?? []) state[name] = record.wrote?.[name] ?? null;
-    const given = step.pinned ? step.pinned.output : isTrigger(step) ? start.input : record.output;
+    const passesOn = record !== found && (step.disabled || definitionOf(step).passesOn);
+    const own = isTrigger(step) ? start.input : passesOn ? (carriedTo(step.key) ?? null) : record.output;
+    const given = step.pinned ? step.pinned.output : own;
+    outputs.set(step.key, given);
     return { step, record: { ...record, output: given } };
   });
 
-  const { graph = flow, loops = [] } = findStep(flow, key) ?? {};
-  const outputs = new Map(ancestors.map(({ step, record }) => [step.key, record.output]));
-  const parents = graph.edges
-    .filter(({ to }) => to === key)
-    .map(({ from }): [string, Json] => [from, outputs.get(from) ?? null]);
-  const scope = loops.reduce((outer, loop) => insideLoop(loop, outer, ctx), { ...start, state, ancestors } as Scope);
-  const [first, ...others] = parents;
-  return {
-    ...scope,
-    lastOutput: !first ? scope.lastOutput : others.length > 0 ? Object.fromEntries(parents) : first[1],
-  };
+  function reaching(to: string, scope: Scope): Scope {
+    const lastOutput = carriedTo(to);
+    return lastOutput === undefined ? scope : { ...scope, lastOutput };
+  }
+  const loops = findStep(flow, key)?.loops ?? [];
+  const outermost: Scope = { ...start, state, ancestors };
+  return reaching(
+    key,
+    loops.reduce((outer, loop) => insideLoop(loop, reaching(loop.key, outer), ctx), outermost),
+  );
 }

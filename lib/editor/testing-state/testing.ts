@@ -54,6 +54,9 @@ export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Previ
   /** The upstream that `scopes` was last completed for. */
   let settled: Subject["upstream"] | undefined;
 
+  /** The records that last led to the step. While only the step is edited, the earlier steps are not gone through again. */
+  let reached: { upstream: Subject["upstream"]; records: StepRecords } | undefined;
+
   function stop() {
     clearTimeout(timer);
     running?.abort();
@@ -81,6 +84,7 @@ export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Previ
     const { signal } = (running = new AbortController());
     const records: StepRecords = {};
     const last = lastRecords(subject);
+    const earlier = reached?.upstream === upstream ? reached.records : undefined;
     let scope: Scope | undefined;
     function settle() {
       if (signal.aborted || settled === upstream) return;
@@ -97,15 +101,17 @@ export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Previ
         }),
         flowId: editor.getState().flowId,
         step: step.key,
-        recorded: store.getState().recording?.steps,
+        mode: earlier ? "last-run" : mode,
+        recorded: earlier ?? store.getState().recording?.steps,
         standIn: ({ key }) => [recordOf(last, key)].find((record) => record?.port !== undefined),
         project: store.getState().project,
         trace: true,
-        ...{ mode, ctx, signal },
+        ...{ ctx, signal },
         observer: {
           stepStarted({ key }, seen) {
             if (key !== step.key) return;
             scope = seen;
+            if (mode === "previous") reached = { upstream, records: earlier ?? records };
             settle();
           },
           stepFinished: ({ key }, record) => void (records[key] = record),

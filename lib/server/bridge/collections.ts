@@ -3,6 +3,7 @@ import { z } from "zod";
 import { ANY } from "@/lib/engine/reach";
 import { valueAt, type Json } from "@/lib/flow/json";
 import { jsonObjectSchema, jsonSchema } from "@/lib/flow/schema";
+import type { Grants } from "@/lib/script/job";
 import { MAX_LISTED_RECORDS, upsertSchema } from "@/lib/sdk/collections";
 import type { OpenCollection } from "../collections/records";
 import { method, type Capability, type Method } from "./capability";
@@ -18,6 +19,14 @@ const pageSchema = z.strictObject({
   sort: z.string().optional(),
 });
 
+/** The name of the collection that a call is for. Throws unless the step may use it. */
+export function grantedCollection({ collections }: Grants, args: Json): string {
+  const name = valueAt(args, ["name"]);
+  if (typeof name !== "string") throw new Error("The first argument must be a collection's name.");
+  if (collections.includes(ANY) || collections.includes(name)) return name;
+  throw new Error(`This step may not use the collection "${name.slice(0, 200)}". Add it to the step's Collections.`);
+}
+
 export const collectionCapability =
   (open: (name: string, warn: (text: string) => void) => Promise<OpenCollection>, maxBytes: number): Capability =>
   ({ grants, counts, warn, signal }) => {
@@ -30,12 +39,7 @@ export const collectionCapability =
       ): Method =>
       (args) => {
         counts.dbQueryCount++;
-        const name = valueAt(args, ["name"]);
-        if (typeof name !== "string") throw new Error("The first argument must be a collection's name.");
-        if (!grants.collections.includes(ANY) && !grants.collections.includes(name))
-          throw new Error(
-            `This step may not use the collection "${name.slice(0, 200)}". Add it to the step's Collections.`,
-          );
+        const name = grantedCollection(grants, args);
         return method(schema, (parsed) =>
           inTurn(async () => {
             signal.throwIfAborted();

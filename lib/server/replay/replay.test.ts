@@ -174,3 +174,52 @@ test("a failed run is no test, and files without tests do not pass", async () =>
     stderr: expect.stringContaining("no tests"),
   });
 });
+
+test("collections, tools and secrets are played back, and an editor gets no records that are closed to them", async () => {
+  const { api } = server;
+  await api.collections.create({ name: "pay", rules: { editor: { read: "none" } } });
+  await api.secrets.create({ name: "KEY", value: "hunter2-value", hosts: [outside.host] });
+  await api.tools.create({ name: "rate", type: "http", config: { url: `${outside.url}/?n=3` } });
+  const flow = (amount, collections = ["pay"]) =>
+    manual(
+      post("auth", { key: "{{secrets.KEY}}" }),
+      script("s", `await collections.create("pay", { amount: ${amount} })\nresult = (await rate({})).n`, {
+        collections,
+        tools: ["rate"],
+      }),
+    );
+  const { id, runs, replay } = await record(flow(1), null);
+  expect(told((await replay(flow(2)))[0])).toEqual([
+    "s would now send a different request.",
+    "requests.s[0].data.amount: [1,2]",
+  ]);
+  expect(told((await replay(flow(1, [])))[0])[0]).toContain('may not use the collection "pay"');
+  expect((await api.records.list("pay")).data).toHaveLength(1);
+  const saved = await api.replay.toTest(runs[0].id);
+  expect(saved).toMatchObject({ expected: 30, recorded: { auth: [{ sent: { body: { key: "{{secrets.KEY}}" } } }] } });
+
+  const editor = await server.join("editor");
+  const [, withheld] = await collect(editor.api.replay.runs(id));
+  expect(told(withheld)).toEqual([expect.stringContaining('records of "pay"')]);
+  await expect(editor.api.replay.toTest(runs[0].id)).rejects.toMatchObject({ status: 403 });
+});
+
+test("an edit to a saved script is a change, and is not taken for something that varies", async () => {
+  const { scripts } = server.api.automate;
+  const { id: scriptId } = await scripts.create({ name: "One", code: "return { n: 1 }" });
+  const { replay } = await record(manual(step("s", "code", { scriptId })), null);
+  await scripts.update(scriptId, { code: "return { n: 2 }" });
+  expect(told((await replay(undefined))[0])).toContain("output.n: [1,2]");
+});
+
+test("a container is never started: its recorded output stands in", async () => {
+  const { api } = server;
+  const flow = (tests) => ({ ...manual(script("box", "result = 1", { runtime: "container" })), tests });
+  const { id } = await api.flows.create(
+    flow([
+      { name: "Recorded", recorded: { box: [{ output: 7 }] }, expected: 7 },
+      { name: "Not recorded", expected: 1 },
+    ]),
+  );
+  expect(await api.replay.tests(id)).toMatchObject([{ verdict: "same" }, { verdict: "incomplete" }]);
+});

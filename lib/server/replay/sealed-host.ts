@@ -10,6 +10,7 @@ import { RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
 import { secretByName } from "@/lib/steps/http/request";
 import type { BridgeCall } from "../bridge";
 import { CallLog, UNRECORDED_METHOD } from "../bridge/call-log";
+import { grantedCollection } from "../bridge/collections";
 import { assertAccess, portOfUrl, Refusal } from "../egress/rules";
 import { describeArgs } from "./describe";
 import { createPlayer } from "./player";
@@ -61,6 +62,7 @@ export function createSealedHost(sealed: Sealed, exchanges: ReadonlyMap<string, 
     function answer(method: string, args: Json): Json | Promise<Json> {
       if (method === UNRECORDED_METHOD) return null;
       const call = recordedCall(job, method, args);
+      if (method.startsWith("collections.")) grantedCollection(job.grants, args);
       const refusal = refusalOf(job.grants, method, args);
       if (refusal) return refusal;
       if (call?.error !== undefined) throw new Error(call.error);

@@ -1,6 +1,8 @@
 // Replays runs from the history, and turns one into a test.
 import { allSteps, findStep } from "@/lib/flow/graph";
-import { isJsonObject } from "@/lib/flow/json";
+import { isJsonObject, type Json } from "@/lib/flow/json";
+import { approximateBytes } from "@/lib/flow/json-size";
+import { formatBytes, MEGABYTE } from "@/lib/flow/limits";
 import type { Flow, FlowTest, InputCtx } from "@/lib/flow/schema";
 import { ApiError, type RunDetail, type RunSummary } from "@/lib/sdk";
 import type { Comparison } from "@/lib/sdk/replay";
@@ -11,8 +13,12 @@ import { compare, isIncomplete } from "./compare";
 import { maskHeaders } from "./describe";
 import { differences, unsteadyPaths } from "./differences";
 import { testInfo, tryTest } from "./flow-tests";
+import { withheldReason } from "./may-read";
 import { play, type Stage } from "./play";
 import { followRenames } from "./renames";
+
+/** A flow's tests travel with every save of it. */
+const MAX_TEST_BYTES = 2 * MEGABYTE;
 
 /** A run that was cancelled, or that the server cut short, has no ending to compare with. */
 export const isReplayable = ({ mode, status, error }: RunSummary): boolean =>
@@ -36,6 +42,8 @@ export async function replayRun(
   const shared = new Set(allSteps(draft).map(({ step }) => step.key));
   const renamed = followRenames(run.flow, draft);
   const real = await recordedBehaviour(services, actor, run);
+  const message = await withheldReason(services.db, actor, real.recording);
+  if (message) return { verdict: "incomplete", findings: [{ about: "output", message, changes: [] }], ignored: [] };
   const before = renamed(real);
   for (const key of shared) if (!findStep(run.flow, key) && !before.results.has(key)) shared.delete(key);
 
@@ -46,9 +54,10 @@ export async function replayRun(
   if (plain.findings.every(({ changes }) => changes.length === 0)) return plain;
 
   // What differs even when the old flow is replayed is no effect of the draft.
-  const control = async () => renamed(await play(stage, run.flow, run.ctx, real.recording));
-  // A saved script may have been edited since, and that is a change to report. Two replays both have the edit.
-  const reference = usesSavedScripts(run.flow) ? await control() : before;
+  const asItWas = { ...stage, info: { ...info, version: run.version } };
+  const control = async () => renamed(await play(asItWas, run.flow, run.ctx, real.recording));
+  // Only a version freezes its saved scripts. An edit to one is a change to report, and two replays both have it.
+  const reference = run.version === null && usesSavedScripts(run.flow) ? await control() : before;
   return against(unsteadyPaths(differences(reference, await control(), shared)));
 }
 
@@ -61,8 +70,15 @@ function withoutCredentials(ctx: InputCtx): InputCtx {
 export async function testFromRun(services: Services, actor: Actor, run: RunDetail, draft: Flow): Promise<FlowTest> {
   if (run.mode !== "flow" || run.status !== "succeeded")
     throw new ApiError(409, "CONFLICT", "Only a run of the whole flow that succeeded can become a test.");
-  const stage = { executor: services.executor, info: testInfo(services.access.userOf(actor), run.flowId) };
+  const info = { ...testInfo(services.access.userOf(actor), run.flowId), version: run.version };
+  const stage = { executor: services.executor, info };
   const real = await recordedBehaviour(services, actor, run);
+  const refusal = await withheldReason(services.db, actor, real.recording);
+  if (refusal) throw new ApiError(403, "FORBIDDEN", refusal);
+  if (approximateBytes([run.ctx, real.recording, run.output] as Json) > MAX_TEST_BYTES) {
+    const message = `A test holds up to ${formatBytes(MAX_TEST_BYTES)} of input, responses and output. Choose a smaller run.`;
+    throw new ApiError(413, "TOO_LARGE", message);
+  }
   const renamed = followRenames(run.flow, draft);
   const name = `Run of ${run.createdAt.slice(0, 19).replace("T", " ")} UTC`;
 

@@ -108,9 +108,10 @@ export function createRunSecrets(vault: Vault, { user: { projectId }, environmen
      * that echoes its input would tell anyone which of a million guesses is a secret.
      */
     async screen(result: ScriptResult): Promise<ScriptResult> {
-      const { value, logs, warnings, error } = result;
+      const { value, calls, logs, warnings, error } = result;
       const mask = environment === "test" ? await fullMask() : usedMask;
-      const screened = value === undefined || mask === NO_MASK ? result : { ...result, value: mask.json(value) };
+      let screened = value === undefined || mask === NO_MASK ? result : { ...result, value: mask.json(value) };
+      if (calls && mask !== NO_MASK) screened = { ...screened, calls: mask.json(calls) as typeof calls };
       if (logs.length + warnings.length === 0 && !error) return screened;
       const { text } = await fullMask();
       return {
