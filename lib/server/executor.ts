@@ -3,11 +3,11 @@ import type { RunInfo, RunOptions } from "@/lib/engine/options";
 import { runFlow } from "@/lib/engine/run-flow";
 import type { RunResult } from "@/lib/flow/record";
 import { messageOf } from "@/lib/flow/step-error";
-import type { Runtime } from "@/lib/script/job";
+import type { Runtime, ScriptJob, ScriptResult } from "@/lib/script/job";
 import { RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
 import type { RuntimeStatus } from "@/lib/sdk";
 import { withBridge } from "./bridge";
-import { AVAILABLE, unavailable } from "./container/machine";
+import { AVAILABLE, unavailable, type MachineCall } from "./container/machine";
 import { createMachines, type MachineOptions } from "./container/machines";
 import { createEgress } from "./egress";
 import { PACKAGE_ROOT } from "./installation";
@@ -28,10 +28,13 @@ export interface Execution extends Omit<RunOptions, "host"> {
   toolDepth?: number;
 }
 
+/** Runs a script on another machine, if that is where its sandbox is. Otherwise it gives nothing. */
+export type ForwardScript = (job: ScriptJob, call: Omit<MachineCall, "record">) => Promise<ScriptResult | undefined>;
+
 /** Runs flows on this machine, with real runners and the real network. It stores nothing, so the CLI uses it too. */
 export function createExecutor(
   settings: Settings,
-  options: { machines?: MachineOptions; enterProject?: EnterProject } = {},
+  options: { machines?: MachineOptions; enterProject?: EnterProject; forward?: ForwardScript } = {},
 ) {
   const { limits, wheelsDir, maxRunners, allowPrivateHosts, publicEnv } = settings;
   const { enterProject = NO_PROJECT } = options;
@@ -42,6 +45,9 @@ export function createExecutor(
   let ready: Promise<void> | undefined;
 
   const run = (execution: Execution): Promise<RunResult> => runFlow({ ...execution, host: hostFor(execution) });
+
+  const runOnMachine: typeof machines.run = async (job, call) =>
+    (await options.forward?.(job, call)) ?? machines.run(job, call);
 
   function hostFor(execution: Omit<Execution, "flow">): Host {
     const { info, respond, observer, toolDepth: depth } = execution;
@@ -57,7 +63,7 @@ export function createExecutor(
       respond: respond ?? (() => true),
       runScript: (job, signal) =>
         (RUNTIME_DEFINITIONS[job.runtime].isMachine
-          ? machines.run(job, {
+          ? runOnMachine(job, {
               ...owner,
               runId: info.runId,
               signal,
@@ -77,6 +83,7 @@ export function createExecutor(
 
   return {
     run,
+    runOnThisMachine: machines.run,
     /** For a replay. Its scripts are a draft's, so they never share a published flow's runner. */
     sealed(info: RunInfo): Sealed {
       const { project, publicEnv } = hostFor({ info });

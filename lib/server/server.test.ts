@@ -1,12 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { spawnRunnel, spawnServer } from "./testing/cli-process";
-import { createClient } from "@/lib/sdk";
+import { spawnRunnel } from "./testing/cli-process";
 import { sql } from "./testing/database-file";
-import { TEST_TOKEN } from "./testing/people";
-import { get, manual, webhook } from "./testing/flows";
-import { ownFolder, ownGate, ownServer, PATIENTLY } from "./testing/use-server";
+import { get, manual } from "./testing/flows";
+import { ownFolder, ownGate, ownProcess, ownServer, PATIENTLY } from "./testing/use-server";
 
 describe("start-up says what is wrong", () => {
   test("in one sentence, with no stack", async () => {
@@ -47,40 +45,8 @@ describe("start-up says what is wrong", () => {
 });
 
 describe("stopping", () => {
-  async function serveInAProcess() {
-    const RUNNEL_DATA_DIR = ownFolder();
-    const server = await spawnServer({ RUNNEL_DATA_DIR, RUNNEL_ALLOW_PRIVATE_HOSTS: "127.0.0.1" });
-    onTestFinished(async () => void (await server.stop("SIGKILL")));
-    return {
-      ...server,
-      api: createClient({ baseUrl: server.url, token: TEST_TOKEN }),
-      restart: () => ownServer({ RUNNEL_DATA_DIR }),
-    };
-  }
-
-  test("after a crash, a run whose caller was waiting is failed and webhooks answer again", async () => {
-    const [server, gate] = [await serveInAProcess(), await ownGate()];
-    const { webhookPath } = await server.api.flows.publish((await server.api.flows.create(webhook())).id);
-    const dropped = expect(server.api.runs.start({ flow: manual(get(gate.url)), ctx: { input: 7 } })).rejects.toThrow();
-    const listed = async () => (await server.api.runs.list()).data;
-    await expect.poll(listed, PATIENTLY).toHaveLength(1);
-    const [{ id }] = await listed();
-    await server.stop("SIGKILL");
-    await dropped;
-
-    const { api, url } = await server.restart();
-    await expect
-      .poll(() => api.runs.get(id), PATIENTLY)
-      .toMatchObject({
-        status: "failed",
-        error: { reason: "unavailable" },
-        ctx: { input: 7 },
-      });
-    expect((await fetch(url + webhookPath, { method: "POST" })).status).toBe(200);
-  });
-
   test("SIGTERM takes no new work, and lets a waiting caller have its answer", async () => {
-    const [server, gate] = [await serveInAProcess(), await ownGate()];
+    const [server, gate] = [await ownProcess({ RUNNEL_DATA_DIR: ownFolder() }), await ownGate()];
     const waiting = server.api.runs.start({ flow: manual(get(gate.url)) });
     await expect.poll(() => gate.requests, PATIENTLY).toHaveLength(1);
     const stopped = server.stop();

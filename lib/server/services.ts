@@ -47,7 +47,9 @@ export async function startServices(settings: Settings): Promise<Services> {
   });
   const access = await createAccess(db, settings);
   const integrations = createIntegrations(db, vault.cipher, settings);
+  const cluster = db.bus && (await import("./queue")).joinCluster(db.bus);
   const executor = createExecutor(settings, {
+    forward: cluster?.forward,
     machines: { projects: { integrations, vault }, recordUsage: db.usage.add },
     enterProject: createProjects(db, vault, access),
   });
@@ -56,13 +58,10 @@ export async function startServices(settings: Settings): Promise<Services> {
     metrics?.countRun(summary);
   };
   const parts = { db, access, executor, settings, onEnd };
-  const dispatcher = db.bus
-    ? (await import("./queue/dispatcher")).createQueueDispatcher(db.bus, parts)
-    : createSoleDispatcher(parts);
+  const webhooks = createWebhooks();
+  const dispatcher = cluster ? await cluster.dispatcher(parts, webhooks) : createSoleDispatcher(parts);
   const metrics = settings.metricsToken ? (await import("./metrics")).createMetrics(dispatcher) : undefined;
   const runs = createRunService(db, dispatcher, settings);
-  const webhooks = createWebhooks();
-  if (db.bus) await (await import("./queue/captures")).shareCaptures(db.bus, webhooks);
   const schedules = createSchedules(db, runs, access);
   const publisher = createPublisher(db, webhooks);
   await dispatcher.open();

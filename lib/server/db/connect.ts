@@ -26,7 +26,7 @@ export interface Connection {
   close(): Promise<void>;
 }
 
-export type DatabaseSettings = Pick<Settings, "dataDir" | "databaseUrl" | "secretKey" | "takeoverMs">;
+export type DatabaseSettings = Pick<Settings, "dataDir" | "databaseUrl" | "secretKey" | "isKeyLost" | "takeoverMs">;
 
 export interface ConnectOptions {
   /** For a command that may run while a server does. It takes no lock on the data folder. */

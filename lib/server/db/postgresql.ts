@@ -25,11 +25,12 @@ export function nameOf(url: string): string {
 async function checkKey(client: pg.PoolClient, settings: DatabaseSettings): Promise<void> {
   const fingerprint = keyFor(settings, "fingerprint").toString("hex");
   await client.query(`CREATE TABLE IF NOT EXISTS "_Key" ("fingerprint" TEXT NOT NULL PRIMARY KEY)`);
+  if (settings.isKeyLost) await client.query(`DELETE FROM "_Key"`);
   const [known] = (await client.query<{ fingerprint: string }>(`SELECT "fingerprint" FROM "_Key"`)).rows;
   if (!known) await client.query(`INSERT INTO "_Key" VALUES ($1)`, [fingerprint]);
   else if (known.fingerprint !== fingerprint)
     throw new StartupError(
-      `This database is used with another secret key: set RUNNEL_SECRET_KEY to the one that its first server had, in that variable or in the file ${KEY_FILE} of its data folder.`,
+      `This database is used with another secret key: set RUNNEL_SECRET_KEY to the one that its first server had, in that variable or in the file ${KEY_FILE} of its data folder, or start once with RUNNEL_KEY_LOST=true.`,
     );
 }
 

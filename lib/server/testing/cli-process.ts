@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { PACKAGE_ROOT } from "../installation";
 import type { Environment } from "../settings";
-import { TEST_TOKEN } from "./people";
+import { AS_OWNER, TEST_TOKEN } from "./people";
 
 // A folder in which Runnel has been installed, to test that in place of the checkout.
 const { RUNNEL_E2E_INSTALL } = process.env;
@@ -21,26 +21,38 @@ export function spawnRunnel(args: string[], environment: Environment = {}, cwd?:
   return { child, printed, ended };
 }
 
-/** `runnel serve` on a free port. */
-export async function spawnServer(environment: Environment) {
-  const { child, printed, ended } = spawnRunnel(["serve"], {
+/** A command that listens on a free port, once it has printed which. */
+async function spawnListening(command: string, environment: Environment) {
+  const { child, printed, ended } = spawnRunnel([command], {
     PORT: "0",
     RUNNEL_ADMIN_TOKEN: TEST_TOKEN,
     ...environment,
   });
   const url = await new Promise<string>((resolve, reject) => {
     child.stdout.on("data", () => {
-      const address = /^Runnel is at (\S+)\s/m.exec(printed.stdout)?.[1];
+      const address = / at (http\S+)\s/.exec(printed.stdout)?.[1];
       if (address) resolve(address);
     });
     void ended.then(({ stderr }) => reject(new Error(stderr)));
   });
   return {
     url,
+    pid: child.pid,
     printed,
     stop(signal: NodeJS.Signals = "SIGTERM") {
       child.kill(signal);
       return ended;
     },
   };
+}
+
+export const spawnServer = (environment: Environment) => spawnListening("serve", environment);
+
+export async function spawnWorker(environment: Environment) {
+  const worker = await spawnListening("worker", { RUNNEL_METRICS_TOKEN: TEST_TOKEN, ...environment });
+  async function metric(name: string): Promise<number> {
+    const text = await (await fetch(`${worker.url}/metrics`, { headers: AS_OWNER })).text();
+    return Number(new RegExp(`^${name} (.+)`, "m").exec(text)?.[1]);
+  }
+  return { ...worker, metric };
 }

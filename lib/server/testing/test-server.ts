@@ -1,7 +1,7 @@
 import { createClient, type MemberRole } from "@/lib/sdk";
 import { DEFAULT_PROJECT_ID } from "../auth/actor";
 import { startServer } from "../server";
-import { readSettings, type Environment } from "../settings";
+import { readSettings, type Environment, type Settings } from "../settings";
 import { addMember, TEST_TOKEN } from "./people";
 import { removeFolder, scratchFolder } from "./scratch";
 
@@ -9,7 +9,7 @@ import { removeFolder, scratchFolder } from "./scratch";
  * A real server in this process, with its database and runners but no editor, on a free port.
  * Its data folder is removed on close, unless the test gave its own in `RUNNEL_DATA_DIR`.
  */
-export async function startTestServer(environment: Environment = {}) {
+export async function startTestServer(environment: Environment = {}, roles?: Pick<Settings, "isWorker">) {
   const dataDir = environment.RUNNEL_DATA_DIR ?? scratchFolder();
   const settings = readSettings({
     PORT: "0",
@@ -19,7 +19,7 @@ export async function startTestServer(environment: Environment = {}) {
     RUNNEL_DATA_DIR: dataDir,
     ...environment,
   });
-  const { url, services, close } = await startServer(settings);
+  const { url, services, close } = await startServer({ ...settings, ...roles });
   const api = createClient({ baseUrl: url, token: settings.adminToken });
   return {
     url,

@@ -1,8 +1,11 @@
 import { afterAll, beforeAll, onTestFinished } from "vitest";
+import { createClient } from "@/lib/sdk";
 import type { Environment } from "../settings";
+import { spawnServer } from "./cli-process";
+import { TEST_TOKEN } from "./people";
 import { removeFolder, scratchFolder } from "./scratch";
 import { startTestServer, type TestServer } from "./test-server";
-import { startGate } from "./upstream";
+import { startGate, startUpstream, type UpstreamHandler } from "./upstream";
 
 const REACH_UPSTREAMS = { RUNNEL_ALLOW_PRIVATE_HOSTS: "127.0.0.1" };
 
@@ -19,6 +22,19 @@ export async function ownServer(environment?: Environment): Promise<TestServer> 
   const server = await startTestServer({ ...REACH_UPSTREAMS, ...environment });
   onTestFinished(server.close);
   return server;
+}
+
+/** A server in a process of its own, for a test that kills it. */
+export async function ownProcess(environment: Environment) {
+  const server = await spawnServer({ ...REACH_UPSTREAMS, ...environment });
+  onTestFinished(async () => void (await server.stop("SIGKILL")));
+  return { ...server, api: createClient({ baseUrl: server.url, token: TEST_TOKEN }) };
+}
+
+export async function ownUpstream(handle: UpstreamHandler) {
+  const upstream = await startUpstream(handle);
+  onTestFinished(upstream.close);
+  return upstream;
 }
 
 export async function ownGate() {
