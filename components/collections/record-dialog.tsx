@@ -1,9 +1,10 @@
 import { useState } from "react";
 import { JsonEditor } from "@/components/code-editor";
+import { DataView } from "@/components/data-view";
 import { FormDialog } from "@/components/resources/form-dialog";
 import { useRefresh } from "@/components/resources/kinds";
 import { api } from "@/components/shell/api";
-import { CopyButton, RelativeTime, Segmented, useStored } from "@/components/ui";
+import { CopyButton, Dialog, RelativeTime, Segmented, useStored } from "@/components/ui";
 import { patch } from "@/lib/editor/edits/fields";
 import { isJsonObject, jsonEqual, valueAt, type Json, type JsonObject } from "@/lib/flow/json";
 import type { Collection, CollectionRecord } from "@/lib/sdk";
@@ -48,11 +49,10 @@ interface RecordDialogProps {
   onClose(): void;
 }
 
-export function RecordDialog({ collection, record, onClose }: RecordDialogProps) {
+function RecordForm({ collection, record, onClose }: RecordDialogProps) {
   const first = record ? dataOf(record) : {};
   const [data, setData] = useState(first);
   const [view, setView] = useStored<"fields" | "json">("record-view", "fields");
-  const mayChange = useRights(collection).may(record ? "update" : "create", record);
   const refresh = useRefresh();
 
   async function save() {
@@ -63,33 +63,47 @@ export function RecordDialog({ collection, record, onClose }: RecordDialogProps)
   return (
     <FormDialog
       title={record ? `Record in ${collection.name}` : "New record"}
-      description={!mayChange && "The collection's rules do not let you change this record."}
-      action={mayChange ? (record ? "Save" : "Add record") : undefined}
+      action={record ? "Save" : "Add record"}
       isChanged={!jsonEqual(data, first)}
       onSubmit={save}
       onClose={onClose}
       footnote={record && <Facts record={record} />}
     >
-      {mayChange && view === "fields" ? (
+      {view === "fields" ? (
         <RecordFields fields={collection.fields} data={data} onChange={setData} />
       ) : (
         <div className="min-w-0 basis-full">
           <JsonEditor
             label="Record"
             lines={{ min: 8, max: 22 }}
-            readOnly={!mayChange}
+
             interpret={asObject}
             value={data}
             onChange={(next = {}) => setData(next as JsonObject)}
           />
         </div>
       )}
-      {mayChange && (
-        // Last for the keyboard, so that the dialog opens on its first field.
-        <div className="absolute top-4 right-12">
-          <Segmented size="sm" label="Edit the record as" options={VIEWS} value={view} onChange={setView} />
-        </div>
-      )}
+      {/* Last for the keyboard, so that the dialog opens on its first field. */}
+      <div className="absolute top-4 right-12">
+        <Segmented size="sm" label="Edit the record as" options={VIEWS} value={view} onChange={setView} />
+      </div>
     </FormDialog>
+  );
+}
+
+export function RecordDialog({ collection, record, onClose }: RecordDialogProps) {
+  const { may } = useRights(collection);
+  if (!record || may("update", record)) return <RecordForm {...{ collection, record, onClose }} />;
+  return (
+    <Dialog
+      open
+      onOpenChange={onClose}
+      title={`Record in ${collection.name}`}
+      description="The collection's rules do not let you change it."
+    >
+      <div className="h-80 overflow-hidden rounded-lg border">
+        <DataView label="Record" value={record} />
+      </div>
+    </Dialog>
   );
 }

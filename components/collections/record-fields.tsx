@@ -1,3 +1,4 @@
+import { submitOnEnter } from "@/components/resources/form-dialog";
 import { PairRows } from "@/components/step-settings/controls/pairs";
 import { ValueControl } from "@/components/step-settings/controls/value";
 import type { ControlProps } from "@/components/step-settings/controls/control";
@@ -13,6 +14,7 @@ const StringField = ({ frame, value, onChange }: ControlProps) => (
   <Setting {...frame}>
     <Textarea
       rows={1}
+      onKeyDown={submitOnEnter}
       className="min-h-7 resize-none py-0.75"
       value={writeText(value ?? "")}
       onChange={({ target }) => onChange(target.value || undefined)}

@@ -1,12 +1,7 @@
 import { Eye, EyeOff } from "lucide-react";
-import { useState, type ComponentProps, type KeyboardEvent } from "react";
+import { useState, type ComponentProps } from "react";
 import { cn, IconButton, Textarea } from "@/components/ui";
-
-function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>) {
-  if (event.key !== "Enter" || event.shiftKey) return;
-  event.preventDefault();
-  event.currentTarget.form?.requestSubmit();
-}
+import { submitOnEnter } from "./form-dialog";
 
 /** Not a password box, which would drop the line breaks of a pasted key and invite the browser to fill in a sign-in. */
 export function CredentialInput({ value, ...props }: ComponentProps<"textarea"> & { value: string }) {

@@ -1,7 +1,7 @@
 "use client";
 
 import { useMutation } from "@tanstack/react-query";
-import { useId, type ReactNode, type SubmitEvent } from "react";
+import { useId, type KeyboardEvent, type ReactNode, type SubmitEvent } from "react";
 import { SETTING_LINES } from "@/components/step-settings/setting";
 import { Button, cn, confirm, Dialog, Notice } from "@/components/ui";
 
@@ -21,7 +21,19 @@ interface FormDialogProps {
   children: ReactNode;
 }
 
-const DISCARD = { title: "Discard your changes?", description: "They are not saved.", action: "Discard", danger: true };
+/** For a text area that usually holds one line. Shift+Enter breaks the line. */
+export function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>) {
+  if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
+  event.preventDefault();
+  event.currentTarget.form?.requestSubmit();
+}
+
+export const DISCARD = {
+  title: "Discard your changes?",
+  description: "They are not saved.",
+  action: "Discard",
+  danger: true,
+};
 
 export function FormDialog({ action, isChanged, onSubmit, onClose, footnote, children, ...frame }: FormDialogProps) {
   const id = useId();
@@ -60,8 +72,9 @@ export function FormDialog({ action, isChanged, onSubmit, onClose, footnote, chi
   );
   return (
     <Dialog open onOpenChange={close} footer={footer} {...frame}>
-      <form id={id} onSubmit={submit}>
-        <fieldset disabled={!action} className={cn(SETTING_LINES, "min-w-0")}>
+      {/* With its controls disabled, the form itself takes the focus, so that keys can scroll it. */}
+      <form id={id} onSubmit={submit} tabIndex={action ? undefined : 0} className="rounded-md">
+        <fieldset disabled={!action} className={cn(SETTING_LINES, "min-w-0 [&_button:disabled]:pointer-events-none")}>
           {children}
         </fieldset>
       </form>

@@ -6,7 +6,7 @@ export const SUBDOMAIN_HELP = "*.example.com matches its subdomains, but not exa
 /** A pasted URL is cut down to its host. */
 export const HostsInput = ({ value, onChange }: { value: readonly string[]; onChange(hosts: string[]): void }) => (
   <TagInput
-    placeholder="Type a hostname, then Enter"
+    placeholder={value.length > 0 ? "Add another" : "Type a hostname, then Enter"}
     value={value}
     validate={hostnameFault}
     onChange={(entries) => onChange([...new Set(entries.map(hostnameOf))])}

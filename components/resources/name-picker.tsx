@@ -29,7 +29,7 @@ export function NamePicker({ value, onChange, options, placeholder, empty }: Nam
       type="button"
       id={control.id}
       aria-describedby={control["aria-describedby"]}
-      className="flex h-5 min-w-24 flex-1 items-center justify-between gap-1 px-1 text-left text-faint outline-none"
+      className="flex h-5 min-w-max flex-1 items-center justify-between gap-1 px-1 text-left text-faint outline-none"
     >
       {placeholder}
       <ChevronDown />

@@ -33,6 +33,7 @@ interface ResourceSelectProps<Kind extends ResourceKind> {
   describe(item: Resources[Kind]): string;
   /** Offers None. */
   optional?: boolean;
+  width?: "long";
 }
 
 export function ResourceSelect<Kind extends ResourceKind>(props: ResourceSelectProps<Kind>) {
@@ -59,7 +60,7 @@ export function ResourceSelect<Kind extends ResourceKind>(props: ResourceSelectP
       )
     : withListNotes(frame, kind, error, missing);
   return (
-    <Setting {...noted} width="long">
+    <Setting {...noted} width={props.width}>
       <Select
         options={options}
         value={value || (optional ? NONE : undefined)}

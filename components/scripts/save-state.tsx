@@ -2,7 +2,8 @@ import { Check } from "lucide-react";
 import { useState } from "react";
 import { useStore } from "zustand";
 import { DiffView } from "@/components/data-view";
-import { Button, Dialog, Notice } from "@/components/ui";
+import { DISCARD } from "@/components/resources/form-dialog";
+import { Button, confirm, Dialog, Notice, toastError } from "@/components/ui";
 import { settingsOf, type ScriptDraft } from "./script-draft";
 
 export function SaveState({ draft }: { draft: ScriptDraft }) {
@@ -27,10 +28,24 @@ export function SaveTrouble({ draft }: { draft: ScriptDraft }) {
       {label}
     </Button>
   );
+
+  async function discard() {
+    if (await confirm(DISCARD)) await draft.discard().catch((error) => toastError("Could not read the script", error));
+  }
+
   if (!theirs)
     return (
       failure && (
-        <Notice tone="danger" className={BAR} action={button("Try now", draft.save)}>
+        <Notice
+          tone="danger"
+          className={BAR}
+          action={
+            <>
+              {button("Try now", draft.save)}
+              {button("Discard", discard)}
+            </>
+          }
+        >
           {failure.replace(/\.?$/, ".")} Your edits are kept in this browser.
         </Notice>
       )

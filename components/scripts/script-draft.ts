@@ -79,6 +79,8 @@ export function createScriptDraft(saved: Script, calls: Pick<Client["automate"][
     store,
     save,
     keep,
+    stopRetrying: () => clearTimeout(timer),
+    discard: async () => adopt(await calls.get(saved.id)),
     /** Shows this script in place of the edits. */
     adopt,
     edit(changes: Partial<ScriptSettings>) {

@@ -49,7 +49,7 @@ export function ScriptSettings({ id, values, readOnly, onChange }: ScriptSetting
             onChange={({ target }) => onChange({ description: target.value })}
           />
         </Setting>
-        {limit("max_cpu_ms", "CPU limit (ms)", "Waiting does not count.")}
+        {limit("max_cpu_ms", "CPU limit (ms)", "Not while it waits.")}
         {limit(
           "max_memory_mb",
           "Memory limit (MB)",

@@ -71,12 +71,12 @@ export function ScriptWorkspace({ id, draft, config, readOnly, children }: Scrip
               <div className="flex h-full flex-col">
                 <h2 className="flex h-9 shrink-0 items-center border-b px-3 text-xs font-medium">Mock input</h2>
                 <div className="min-h-0 flex-1">
-                  <JsonEditor label="Mock input" placeholder="JSON. Its fields complete in the code." {...mock} />
+                  <JsonEditor label="Mock input" placeholder='e.g. { "id": 7 }' {...mock} />
                 </div>
               </div>
               <TestResult
                 test={test}
-                hint="A test runs on the server. Its requests, and what it writes to collections, are real."
+                hint="The fields of the mock input complete in the code. A test runs on the server: its requests and writes are real."
                 note={!isCurrent && "The code has changed since"}
                 actions={<TestButton isRunning={test.isPending} onRun={run} />}
                 onGoToLine={(line, column) => editor.current?.goTo(line, column)}

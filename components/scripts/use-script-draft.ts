@@ -30,7 +30,11 @@ export function useScriptDraft(stored: Script): ScriptDraft {
     void draft.save();
     return () => {
       listening.abort();
-      void draft.save().then(() => client.invalidateQueries({ queryKey: ["resources", "scripts"] }));
+      // What this last try cannot save waits in the browser for the next visit.
+      void draft
+        .save()
+        .then(draft.stopRetrying)
+        .then(() => client.invalidateQueries({ queryKey: ["resources", "scripts"] }));
     };
   }, [draft, client]);
 

@@ -17,7 +17,7 @@ export function useScriptEnvironment(script: ScriptSettings, mock: Json | undefi
   const { collections } = useProjectTypes();
   return useMemo(() => {
     const setting = { flow: NO_FLOW, stepKey: "script", config: codeConfig.parse({ language, style, networkAccess }) };
-    const scope = startScope(NO_FLOW, { event: { body: mock === undefined ? {} : mock } });
+    const scope = startScope(NO_FLOW, { input: mock });
     // Tools are listed by the step that runs the script, so here there are none.
     return { ...scriptEnvironment(setting, [scope]), project: { collections } };
   }, [language, style, networkAccess, mock, collections]);

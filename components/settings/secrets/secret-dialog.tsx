@@ -73,6 +73,7 @@ export function SecretDialog({ secret, onSaved, onClose }: SecretDialogProps) {
         >
           <CredentialInput
             required={!secret}
+            autoFocus={!!secret}
             placeholder={secret && "Leave empty to keep the value"}
             {...text("value")}
           />

@@ -89,7 +89,9 @@ export function ToolDialog({ tool, onClose }: { tool?: Tool; onClose(): void }) 
           help="It acts as the run that calls the tool."
           value={values.flowId}
           onChange={(flowId) => set({ flowId })}
-          describe={({ published }) => (published ? `Version ${published.version} is published` : "Not published")}
+          describe={({ published }) =>
+            published ? `Version ${published.version} runs` : "Not published, so its draft runs"
+          }
         />
       )}
     </FormDialog>

@@ -31,16 +31,14 @@ function MakeNew({ noun, Form, onSaved }: MakeNewProps) {
 export function ConnectionControl({ frame, value, initial, onChange }: ControlProps) {
   const aside = frame.aside ?? <MakeNew noun="connection" Form={ConnectionDialog} onSaved={onChange} />;
   return (
-    <div className="flex basis-full">
-      <ResourceSelect
-        kind="connections"
-        frame={{ ...frame, aside }}
-        optional={initial === undefined}
-        value={value as string | undefined}
-        onChange={onChange}
-        describe={({ baseUrl }) => baseUrl}
-      />
-    </div>
+    <ResourceSelect
+      kind="connections"
+      frame={{ ...frame, aside }}
+      optional={initial === undefined}
+      value={value as string | undefined}
+      onChange={onChange}
+      describe={({ baseUrl }) => baseUrl}
+    />
   );
 }
 
@@ -48,6 +46,7 @@ export const SecretSelect = (props: { frame: Frame; value: string; onChange(name
   <ResourceSelect
     {...props}
     kind="secrets"
+    width="long"
     frame={{ ...props.frame, aside: <MakeNew noun="secret" Form={SecretDialog} onSaved={props.onChange} /> }}
     describe={() => ""}
   />
