@@ -8,6 +8,7 @@ import { expectText, monaco, outputPanel, outputSource } from "./support/code";
 import { chain, code } from "./support/flows";
 
 const HOST = "flows.example.test";
+const SOURCE = "return $user.name + $data.n * 2";
 
 const test = base.extend({
   /** A page in a browser that has never signed in. */
@@ -96,7 +97,7 @@ test("an invited viewer reads and previews, changes nothing, and is out once rem
   visitor,
   api,
 }) => {
-  const flow = chain("Orders", [code("double", "result = input.n * 2")], { sample: { input: { n: 21 } } });
+  const flow = chain("Orders", [code("double", SOURCE, { style: "script" })], { sample: { input: { n: 21 } } });
   const { id } = await api.flows.create(flow);
   await page.goto("/settings/people");
   await press(page, "Invite");
@@ -118,7 +119,7 @@ test("an invited viewer reads and previews, changes nothing, and is out once rem
   const canvas = canvasOf(visitor);
   await canvas.title("double").click();
   await expect(outputSource(visitor)).toContainText("Preview");
-  await expect(outputPanel(visitor)).toContainText("42");
+  await expect(outputPanel(visitor)).toContainText("Viewer42");
   await expect(visitor.getByText("View only")).toBeVisible();
   await expect(visitor.getByRole("button", { name: /^(Run|Publish)/ })).toHaveCount(0);
   await canvas.root.press("Delete");
@@ -126,7 +127,7 @@ test("an invited viewer reads and previews, changes nothing, and is out once rem
   await visitor.keyboard.type("x");
   await visitor.keyboard.press("ControlOrMeta+Enter");
   await expect(visitor.getByText("cannot change or run it")).toBeVisible();
-  await expectText(monaco(visitor), "result = input.n * 2");
+  await expectText(monaco(visitor), SOURCE);
   expect(refused).toEqual([]);
 
   await page.reload();

@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { Button, LoadingState } from "@/components/ui";
 import { AccountCard, TextButton } from "./account-card";
 import { AccountForm } from "./account-form";
@@ -21,6 +21,12 @@ async function readLink() {
 export function InvitePage() {
   const { data, error, refetch } = useQuery({ queryKey: ["invitation"], queryFn: readLink, staleTime: Infinity });
   const [hasAccount, setHasAccount] = useState(false);
+  useEffect(() => {
+    // A second link pasted into this tab differs only in its fragment, so the browser would load nothing.
+    const reload = () => location.reload();
+    addEventListener("hashchange", reload);
+    return () => removeEventListener("hashchange", reload);
+  }, []);
   if (error)
     return (
       <AccountCard title="This invitation cannot be opened" description={error.message}>

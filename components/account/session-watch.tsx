@@ -5,6 +5,7 @@ import { usePathname } from "next/navigation";
 import { useEffect, useState } from "react";
 import { infoQuery } from "@/components/shell/api";
 import { Dialog, toast } from "@/components/ui";
+import { TextButton } from "./account-card";
 import { SignInForm } from "./forms";
 import { checkSession, useSignedIn } from "./session";
 
@@ -25,6 +26,9 @@ function SignInAgain({ email }: { email: string }) {
       description="Your session has ended. Your work is still here, and is saved once you sign in."
     >
       <SignInForm email={email} onDone={checkSession} />
+      <p className="mt-4 text-center text-xs">
+        <TextButton onClick={() => location.assign("/sign-in")}>Use another account</TextButton>
+      </p>
     </Dialog>
   );
 }

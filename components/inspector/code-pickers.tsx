@@ -1,7 +1,7 @@
 "use client";
 
 import { Globe, GlobeLock, GlobeOff } from "lucide-react";
-import { useEditor, useEditorState } from "@/components/editor/editor-context";
+import { useEditor, useEditorState, useReadOnly } from "@/components/editor/editor-context";
 import { useRuntimeLack } from "@/components/step-settings/kinds/container";
 import { Chip, plural, Select } from "@/components/ui";
 import { updateConfig } from "@/lib/editor";
@@ -26,6 +26,7 @@ export function CodePickers(props: { stepKey: string; config: CodeConfig; onShow
   const { language } = config;
   const flowId = useEditorState((state) => state.flowId);
   const editor = useEditor();
+  const readOnly = useReadOnly();
   const change = (changes: Record<string, Json | undefined>) =>
     editor.edit((flow) => updateConfig(flow, stepKey, changes));
   const cannotRun = `Cannot run ${LANGUAGE_LABELS[language]}`;
@@ -37,10 +38,10 @@ export function CodePickers(props: { stepKey: string; config: CodeConfig; onShow
   return (
     <>
       <div className="flex min-w-0">
-        <LanguagePickers draftId={`${flowId}.${stepKey}`} config={config} disabled={isSaved} onChange={change} />
+        <LanguagePickers draftId={`${flowId}.${stepKey}`} config={config} disabled={isSaved || readOnly} onChange={change} />
         <Select
           {...PICKER}
-          label="Runtime"
+          label="Runtime" disabled={readOnly}
           value={runtimeOf(config)}
           onChange={(next) => change({ runtime: next === defaultRuntime(language) ? undefined : next })}
           options={RUNTIMES.map((value) => ({

@@ -1,5 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
+import { useShallow } from "zustand/react/shallow";
+import { useSignedIn } from "@/components/account/session";
 import { useEditorState } from "@/components/editor/editor-context";
 import { useResources } from "@/components/resources/kinds";
 import { infoQuery } from "@/components/shell/api";
@@ -18,8 +20,11 @@ export function useKnownProject() {
   const { items: scripts } = useResources("scripts", hasScripts);
   const { items: connections } = useResources("connections", hasConnections);
   const scriptQuotaMs = useQuery(infoQuery).data?.scriptQuotaMs;
+  const user = useSignedIn(
+    useShallow(({ user, project }) => user && project && { ...user, role: project.role, projectId: project.id }),
+  );
   useEffect(
-    () => store.setState({ project: { scripts, connections, scriptQuotaMs } }),
-    [store, scripts, connections, scriptQuotaMs],
+    () => store.setState({ project: { scripts, connections, scriptQuotaMs, user } }),
+    [store, scripts, connections, scriptQuotaMs, user],
   );
 }

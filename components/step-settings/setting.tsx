@@ -87,7 +87,7 @@ export function Setting({
   );
   if (!readOnly) return setting;
   return (
-    <fieldset disabled className="contents [&_button]:pointer-events-none">
+    <fieldset disabled className="contents [&_:disabled]:opacity-85 [&_button]:pointer-events-none">
       {setting}
     </fieldset>
   );

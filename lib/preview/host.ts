@@ -1,4 +1,5 @@
 import { DEFAULT_SCRIPT_QUOTA_MS, type Host, type SavedScript } from "@/lib/engine/host";
+import type { RunUser } from "@/lib/engine/options";
 import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
 import { StepError, stepError } from "@/lib/flow/step-error";
 import { needsServer } from "./needs-server";
@@ -8,6 +9,8 @@ const refuse = (deed: string) => Promise.reject(new StepError(needsServer(deed))
 /** What the editor has already read of the project. */
 export interface KnownProject {
   scriptQuotaMs?: number;
+  /** Whoever is looking, as a run that they started would see them. */
+  user?: RunUser;
   scripts?: readonly (SavedScript & { id: string })[];
   connections?: readonly { id: string; name: string; baseUrl: string; auth: { type: string } }[];
 }

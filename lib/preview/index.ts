@@ -64,7 +64,7 @@ export function createPreview(): Preview {
         return result;
       }, project);
       const signal = AbortSignal.any([lifetime.signal, ...(options.signal ? [options.signal] : [])]);
-      const result = await runFlow({ ...options, signal, host, info });
+      const result = await runFlow({ ...options, signal, host, info: { ...info, user: project?.user ?? info.user } });
       return inlineValues ? { ...result, inlineValues } : result;
     },
     warm: (language) => scripts.warm(language),
