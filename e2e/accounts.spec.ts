@@ -43,7 +43,7 @@ async function choose(page, picker, option) {
 
 async function fromMenu(page, menu, item) {
   await page.getByRole("button", { name: menu }).click();
-  await page.getByRole("menu").getByText(item, { exact: true }).click();
+  await page.getByRole("menu").getByText(item).click();
 }
 
 test("over plain HTTP, the first person signs up, makes a token and a project, and signs in again", async ({

@@ -5,7 +5,7 @@ import { median, sampleInTurn } from "../timing.mjs";
 const TOKENS = 200;
 
 export const tokens = {
-  about: `what checking one of ${TOKENS} tokens adds to a request: GET /info against GET /api/health, which has no check`,
+  about: `what checking one of ${TOKENS} tokens adds to a request: GET /info against GET /api/health, which has no check and a shorter answer`,
   async measure(server) {
     let made;
     for (let count = 0; count < TOKENS; count++)

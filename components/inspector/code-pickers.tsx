@@ -38,10 +38,16 @@ export function CodePickers(props: { stepKey: string; config: CodeConfig; onShow
   return (
     <>
       <div className="flex min-w-0">
-        <LanguagePickers draftId={`${flowId}.${stepKey}`} config={config} disabled={isSaved || readOnly} onChange={change} />
+        <LanguagePickers
+          draftId={`${flowId}.${stepKey}`}
+          config={config}
+          disabled={isSaved || readOnly}
+          onChange={change}
+        />
         <Select
           {...PICKER}
-          label="Runtime" disabled={readOnly}
+          label="Runtime"
+          disabled={readOnly}
           value={runtimeOf(config)}
           onChange={(next) => change({ runtime: next === defaultRuntime(language) ? undefined : next })}
           options={RUNTIMES.map((value) => ({
