@@ -13,9 +13,12 @@ const LANGUAGES = [
 /** The project's own folder as a dependency, so that the install needs no registry. */
 const PACKAGE_JSON = { name: "benchmark", dependencies: { own: "file:." } };
 
+/** Long enough for the server to have a spare jail ready. */
+const PAUSE_MS = 250;
+
 async function compare(work, step, base, against, targetMs) {
   await sampleInTurn([step, base], { rounds: 3 });
-  const [stepMs, baseMs] = (await sampleInTurn([step, base], { rounds: 25 })).map(median);
+  const [stepMs, baseMs] = (await sampleInTurn([step, base], { rounds: 15, pauseMs: PAUSE_MS })).map(median);
   return {
     Work: work,
     Runnel: formatMs(stepMs),
@@ -41,6 +44,8 @@ export const containers = {
       // A variable such as NODE_EXTRA_CA_CERTS would slow the bare start.
       const bare = () => promisify(execFile)(command, args, { env: { PATH: process.env.PATH } });
       rows.push(await compare(name, await publish(config), bare, "The bare interpreter", 50));
+      const cold = await publish({ ...config, persistSandbox: true });
+      rows.push(await compare(`${name}, kept, so with no spare`, cold, bare, "The bare interpreter", 50));
     }
     const [[, plain]] = LANGUAGES;
     const [installing, without] = await Promise.all([{ ...plain, packageJson: PACKAGE_JSON }, plain].map(publish));

@@ -63,8 +63,7 @@ export const stage = {
     for (const [name, from] of Object.entries(COPIES))
       cpSync(join(root, from), join(folder, name), { recursive: true });
     if (process.platform !== "linux") return;
-    // V8 takes a cache only under the flags that made it. These are of a step with the default memory.
-    execFileSync(process.execPath, ["--max-old-space-size=1024", join(folder, "node.cjs"), "--write-cache"], {
+    execFileSync(process.execPath, [join(folder, "node.cjs"), "--write-cache"], {
       input: `${JSON.stringify(SAMPLE)}\n{"input": {"lines": [{"price": 1}]}}`,
       stdio: ["pipe", "inherit", "inherit", "pipe"],
       env: {},

@@ -5,6 +5,7 @@ import type { Egress } from "../egress";
 import { logFault } from "../log";
 import type { Settings } from "../settings";
 import { probeSystem } from "./jail/probe";
+import { Spares } from "./jail/spares";
 import type { System } from "./jail/system";
 import { createKeptSandboxes } from "./kept";
 import { AVAILABLE, unavailable, type ExtendJail, type MachineCall, type MachineRuntime } from "./machine";
@@ -26,6 +27,7 @@ export function createContainerRuntime(settings: Settings, egress: Egress, exten
   const kept = createKeptSandboxes(settings);
   const packages = createPackageCache(settings);
   const slots = pLimit(settings.containers.atOnce);
+  const spares = new Spares(settings.containers);
   const alone = createLocks();
   const closing = new AbortController();
   const going = new Set<Promise<unknown>>();
@@ -78,7 +80,7 @@ export function createContainerRuntime(settings: Settings, egress: Egress, exten
     const system = await findSystem();
     if (job.source.language === "python" && !system.python) throw stepError("unavailable", NO_PYTHON);
     const call = { ...given, signal: AbortSignal.any([given.signal, closing.signal]) };
-    const step = new ContainerStep(job, call, system, settings, egress);
+    const step = new ContainerStep(job, call, system, settings, spares, egress);
     function start() {
       const mustWait = slots.activeCount + slots.pendingCount >= slots.concurrency;
       if (mustWait) call.progress("Waiting for a free container");
@@ -111,7 +113,7 @@ export function createContainerRuntime(settings: Settings, egress: Egress, exten
     async close() {
       clearInterval(sweeper);
       closing.abort(stepError("unavailable", "The server is shutting down."));
-      await Promise.allSettled(going);
+      await Promise.allSettled([...going, spares.close()]);
     },
   };
 }

@@ -54,6 +54,18 @@ describe.runIf(await canJail("scripts in containers"))("in a container", () => {
     expect(await runStep(server, js(code, { memoryMb: 96 }))).toMatchObject({ error: null, output: 300_000 });
   });
 
+  test("a jail that was started ahead has nothing of the step before, and obeys its own network setting", async () => {
+    const code = `const fs = require("fs"), found = [fs.readdirSync("."), fs.readdirSync("/tmp"), globalThis.mark ?? null]
+fs.writeFileSync("left", ""); fs.writeFileSync("/tmp/left", ""); globalThis.mark = 1
+return [...found, await (await fetch("${server.url}")).text()]`;
+    const run = async (networkAccess) =>
+      (await runStep(server, js(code, { style: "parameters", networkAccess }))).output;
+    for (let round = 0; round < 2; round++) {
+      expect(await run("off")).toEqual([[], [], null, expect.stringContaining("disabled")]);
+      expect(await run({ allowedHostnames: [] })).toEqual([[], [], null, expect.stringContaining("allowlist")]);
+    }
+  });
+
   test("TypeScript keeps its lines when the compiler's output is reused", async () => {
     const config = ts("type A = 1\ninterface B {}\nthrow new Error('here')");
     for (let round = 0; round < 2; round++)

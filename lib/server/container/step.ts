@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import type { ScriptJob } from "@/lib/script/job";
 import type { Egress } from "../egress";
 import type { Settings } from "../settings";
-import { Jail, type JailEnd, type JailSpec } from "./jail/jail";
+import type { Jail, JailEnd, JailSpec } from "./jail/jail";
+import type { Spares } from "./jail/spares";
 import type { System } from "./jail/system";
 import type { MachineCall, Mount } from "./machine";
 import { createProxy, PROXY_ENV } from "./proxy";
@@ -23,6 +24,7 @@ export class ContainerStep {
     readonly call: MachineCall,
     readonly system: System,
     readonly settings: Settings,
+    readonly spares: Spares,
     private readonly egress: Egress,
   ) {}
 
@@ -43,7 +45,7 @@ export class ContainerStep {
 
   /** `limit` sets the jail's first deadline and allowances. Rejects when the run is cancelled. */
   async runJail(spec: JailSpec, limit: (jail: Jail) => void): Promise<JailEnd> {
-    const jail = new Jail(this.system, this.settings.containers, spec);
+    const jail = this.spares.take(this.system, spec);
     limit(jail);
     const end = await jail.wait(this.call.signal);
     this.usedMs += end.ms;

@@ -52,8 +52,10 @@ export class Jail {
   memoryBytes?: Allowance;
   cpuMs?: Allowance;
   readonly #launched: Launched;
-  readonly #startedAtMs = performance.now();
   readonly #held = new Set<Server | Socket>();
+  #handedOver?: () => void;
+  readonly #whenHandedOver = new Promise<void>((resolve) => (this.#handedOver = resolve));
+  #begunAtMs?: number;
   #pid?: number;
   #verdict?: Failure;
   #deadline?: NodeJS.Timeout;
@@ -61,14 +63,14 @@ export class Jail {
   constructor(
     system: System,
     private readonly caps: JailCaps,
-    private readonly spec: JailSpec,
+    private spec: JailSpec,
   ) {
     const ports = Object.keys(spec.ports ?? {});
     const env = { ...spec.env, RUNNEL_PORTS: ports.join() };
     const { child, pipe, pid } = (this.#launched = launch(system, caps, { ...spec, env }, ports.length > 0));
-    pipe(1).on("data", spec.stdout);
-    pipe(2).on("data", spec.stderr);
-    pipe(DESCRIPTORS.events).on("data", (chunk: Buffer) => spec.events?.(chunk));
+    pipe(1).on("data", (chunk: Buffer) => this.spec.stdout(chunk));
+    pipe(2).on("data", (chunk: Buffer) => this.spec.stderr(chunk));
+    pipe(DESCRIPTORS.events).on("data", (chunk: Buffer) => this.spec.events?.(chunk));
     pid.then(
       (first) => (this.#pid = first),
       // Bubblewrap has failed and says why, or the users could not be mapped.
@@ -77,14 +79,27 @@ export class Jail {
     if (ports.length === 0) pipe(0).end();
     child.on("message", (port, listener) => {
       if (!(listener instanceof Server)) return this.kill(failure("unavailable", "The server has run out of sockets."));
-      if (!this.#isAlive) return void listener.close();
+      if (!this.isAlive) return void listener.close();
       this.#serve(listener, Number(port));
       if (this.#held.size < ports.length) return;
       // No user's code may hold the channel: Node.js trusts what comes over it.
       child.disconnect();
-      pipe(0).end(spec.input);
-      void this.#watch();
+      this.#handedOver?.();
     });
+  }
+
+  /** Gives the guest its job. The spec may differ from the first only in its input and in who answers. */
+  begin(spec: JailSpec): void {
+    this.spec = spec;
+    this.#begunAtMs = performance.now();
+    void this.#whenHandedOver.then(() => {
+      this.#launched.pipe(0).end(spec.input);
+      return this.#watch();
+    });
+  }
+
+  get hasBegun(): boolean {
+    return this.#begunAtMs !== undefined;
   }
 
   /** Replaces the deadline that there was. */
@@ -94,7 +109,7 @@ export class Jail {
   }
 
   kill(verdict: Failure): void {
-    if (!this.#isAlive) return;
+    if (!this.isAlive) return;
     this.#verdict ??= verdict;
     try {
       // Bubblewrap outlasts the first process, and that outlasts the rest. So its exit shows that all have gone.
@@ -105,25 +120,25 @@ export class Jail {
     }
   }
 
-  /** Must be called at once. An abort ends the jail, and this still waits for it. */
-  async wait(signal: AbortSignal): Promise<JailEnd> {
+  /** Must be called at once if there is an archive. An abort ends the jail, and this still waits for it. */
+  async wait(signal?: AbortSignal): Promise<JailEnd> {
     const cancel = () => this.kill(failure("cancelled", "The run was cancelled."));
-    signal.addEventListener("abort", cancel);
-    if (signal.aborted) cancel();
+    signal?.addEventListener("abort", cancel);
+    if (signal?.aborted) cancel();
     try {
       const [exitStatus, bytes] = await Promise.all([this.#launched.ended, this.#receiveArchive()]);
       const isWhole = !this.#verdict && exitStatus !== ARCHIVE_FAILED && Boolean(bytes);
-      const ms = performance.now() - this.#startedAtMs;
+      const ms = performance.now() - (this.#begunAtMs ?? performance.now());
       return { exitStatus, verdict: this.#verdict, archivedBytes: isWhole ? bytes : undefined, ms };
     } finally {
-      signal.removeEventListener("abort", cancel);
+      signal?.removeEventListener("abort", cancel);
       clearTimeout(this.#deadline);
       for (const stream of this.#launched.child.stdio) stream?.destroy();
       for (const one of this.#held) void ("close" in one ? one.close() : one.destroy());
     }
   }
 
-  get #isAlive(): boolean {
+  get isAlive(): boolean {
     const { exitCode, signalCode } = this.#launched.child;
     return exitCode === null && signalCode === null;
   }
@@ -169,7 +184,7 @@ export class Jail {
   async #watch(): Promise<void> {
     const blind = failure("unavailable", "The system does not report a container's memory, so it cannot be limited.");
     let seenAtMs = performance.now();
-    while (this.#isAlive) {
+    while (this.isAlive) {
       await sleep(MEASURE_EVERY_MS);
       const usage = await measureJail(Number(this.#pid), this.memoryBytes?.most ?? Infinity).catch(() => undefined);
       if (usage) seenAtMs = performance.now();

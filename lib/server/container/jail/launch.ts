@@ -58,5 +58,7 @@ export function launch(system: System, caps: JailCaps, plan: JailPlan, hasChanne
     await Promise.all(drained);
     return (status as number | null) ?? undefined;
   });
+  // Nothing waits for a spare until it is needed.
+  ended.catch(() => {});
   return { child, pipe, pid, ended };
 }

@@ -20,7 +20,7 @@ export async function probeSystem(settings: Settings): Promise<System> {
   const keep = (chunk: Buffer) => void (output += chunk);
   const jail = new Jail(system, settings.containers, { command: ["node", "--version"], stdout() {}, stderr: keep });
   jail.endAfter(60_000, failure("unavailable", "it did not start"));
-  const { exitStatus, verdict } = await jail.wait(new AbortController().signal);
+  const { exitStatus, verdict } = await jail.wait();
   if (exitStatus === 0) return system;
   const cause = output.trim().split("\n")[0] || (verdict?.message ?? `status ${exitStatus}`);
   const advice = ADVICE.find(([pattern]) => pattern.test(cause))?.[1] ?? "";

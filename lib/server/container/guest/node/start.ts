@@ -1,6 +1,10 @@
 // Starts main.ts from V8's code cache, as compiling it would take about as long as starting Node.js.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
+
+// The heap has its size by now. While a flag differs, V8 refuses every code cache, Node.js's own too.
+setFlagsFromString("--max-old-space-size=0");
 
 const filename = `${__dirname}/main.cjs`;
 // The build writes it, so another version of Node.js, as in a remote sandbox, goes without.
