@@ -1,12 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
-import { Plug, Workflow, Wrench } from "lucide-react";
+import { Blocks, Plug, Workflow, Wrench } from "lucide-react";
 import Link from "next/link";
 import type { Use } from "@/lib/sdk";
 import { KINDS, type ResourceKind } from "./kinds";
 
-const ICONS = { flow: Workflow, tool: Wrench, connection: Plug };
+const ICONS = { flow: Workflow, tool: Wrench, connection: Plug, integration: Blocks };
 
-const hrefOf = ({ kind, id }: Use) => (kind === "flow" ? `/flows/${id}` : KINDS[`${kind}s`].href);
+function hrefOf({ kind, id }: Use): string {
+  if (kind === "integration") return "/settings/integrations";
+  return kind === "flow" ? `/flows/${id}` : KINDS[`${kind}s`].href;
+}
 
 /** The flows, tools and connections that use a resource. */
 export function UsedBy({ kind, id }: { kind: ResourceKind; id: string }) {

@@ -1,4 +1,4 @@
-import { Database, FileCode, Globe, KeyRound, Plug, Variable, Wrench, type LucideIcon } from "lucide-react";
+import { Bot, Database, FileCode, Globe, KeyRound, Plug, Variable, Wrench, type LucideIcon } from "lucide-react";
 import { useResources } from "@/components/resources/kinds";
 import { Badge, cn } from "@/components/ui";
 import type { ReachChange } from "@/lib/editor/review/reach";
@@ -12,6 +12,7 @@ const KINDS: Record<ReachKind, { label: string; Icon: LucideIcon; any?: string }
   tool: { label: "Tool", Icon: Wrench },
   script: { label: "Saved script", Icon: FileCode },
   variable: { label: "Public variable", Icon: Variable },
+  model: { label: "Model", Icon: Bot, any: "The project's models" },
 };
 
 export function ReachList({ reach }: { reach: ReachChange[] }) {

@@ -7,7 +7,7 @@ import { codeConfig } from "@/lib/steps/code/config";
 import { httpConfig } from "@/lib/steps/http/config";
 import { triggerConfig } from "@/lib/steps/trigger/config";
 
-export type ReachKind = "host" | "secret" | "collection" | "connection" | "tool" | "script" | "variable";
+export type ReachKind = "host" | "secret" | "collection" | "connection" | "tool" | "script" | "variable" | "model";
 
 /** The name of a host or collection that stands for all of them. */
 export const ANY = "*";
@@ -55,7 +55,8 @@ const TARGETS: Record<string, (config: JsonObject, vars: JsonObject) => Target[]
     return [["host", hostOf(url, vars, !!connection)], ["connection", connection], ...all("secret", secrets)];
   },
   code(config) {
-    const { networkAccess, runtime, style, collections, tools, allowedEnvVars, scriptId } = codeConfig.parse(config);
+    const { networkAccess, runtime, style, collections, tools, allowedEnvVars, scriptId, inference } =
+      codeConfig.parse(config);
     // The network setting does not apply on Daytona.
     const network = runtime === "daytona" ? "on" : networkAccess;
     return [
@@ -64,6 +65,7 @@ const TARGETS: Record<string, (config: JsonObject, vars: JsonObject) => Target[]
       ...all("tool", tools),
       ...all("variable", allowedEnvVars),
       ["script", scriptId],
+      ["model", inference && runtime === "container" ? ANY : undefined],
     ];
   },
   agent: ({ connection }) => (typeof connection === "string" ? [["connection", connection]] : []),

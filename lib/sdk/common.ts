@@ -38,7 +38,11 @@ export const problemSchema = z.object({
 export type Problem = z.infer<typeof problemSchema>;
 
 /** Something that depends on a secret, a connection, a collection, a script, a tool or a flow. */
-export const useSchema = z.object({ kind: z.enum(["flow", "tool", "connection"]), id: z.string(), name: z.string() });
+export const useSchema = z.object({
+  kind: z.enum(["flow", "tool", "connection", "integration"]),
+  id: z.string(),
+  name: z.string(),
+});
 export type Use = z.infer<typeof useSchema>;
 
 export const errorBodySchema = z.object({

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { execFileSync } from "node:child_process";
 import { dirname, join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
+import { reachOf } from "@/lib/engine/reach";
 import { canJail, flowOf, js, py, runStep } from "../container/testing/containers";
 import { spawnRunnel } from "../testing/cli-process";
 import { startUpstream } from "../testing/upstream";
@@ -46,6 +47,12 @@ test("the models need a connection that exists, and a default from the list", as
   await expect(save({ names: ["small", 'a "b"'] })).rejects.toThrow("no spaces or quotes");
   expect((await save({ names: [" small", "large "] })).models).toEqual(MODELS);
   expect((await server.api.integrations.update({ daytonaKey: "dtn_key" })).models).toEqual(MODELS);
+  await expect(server.api.connections.delete("provider")).rejects.toThrow('used by the integration "Models"');
+});
+
+test("the publish review lists the models for a step that can reach them", () => {
+  const flow = flowOf(js("", { inference: true }), js(""), js("", { inference: true, runtime: "v8" }));
+  expect([...reachOf(flow).values()]).toEqual([{ kind: "model", name: "*", steps: ["s0"] }]);
 });
 
 describe.runIf(await canJail("model access"))("in a container", () => {

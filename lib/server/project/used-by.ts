@@ -53,6 +53,9 @@ export async function usersOf(db: Database, { projectId, kind, handle }: Resourc
     const isItself = kind === "tool" && name === handle;
     if (!isItself && (await uses((await live.tool(name))?.content, live))) users.push({ kind: "tool", id, name });
   }
+  const { models } = await db.integrations.find(projectId);
+  if (kind === "connection" && models?.connection === handle)
+    users.push({ kind: "integration", id: "models", name: "Models" });
   return [...users, ...connections.map(({ id, name }): Use => ({ kind: "connection", id, name }))];
 }
 

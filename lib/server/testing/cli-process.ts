@@ -11,7 +11,9 @@ const TESTED_PACKAGE = RUNNEL_E2E_INSTALL ? join(RUNNEL_E2E_INSTALL, "node_modul
 
 /** The built `runnel` command, untouched by the settings of whoever runs the tests. */
 export function spawnRunnel(args: string[], environment: Environment = {}, cwd?: string) {
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(RUNNEL_|PORT$|DATABASE_URL$)/.test(name));
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(RUNNEL_|DAYTONA_|PORT$|DATABASE_URL$)/.test(name),
+  );
   const env = { ...Object.fromEntries(inherited), ...environment } as NodeJS.ProcessEnv;
   const child = spawn(process.execPath, [join(TESTED_PACKAGE, "bin/runnel.mjs"), ...args], { env, cwd });
   const printed = { stdout: "", stderr: "" };
