@@ -144,6 +144,9 @@ test("a signed webhook calls a tool through a connection, with a secret", async 
     'const answer = await find_order({\n  number: "",\n})\n\nresult = answer\n',
   );
   await editor.pasteCode(editor.monaco(page), "result = await find_order(input)");
+  await expect
+    .poll(async () => (await api.flows.get(id)).flow.steps[1].config)
+    .toEqual({ code: "result = await find_order(input)", tools: ["find-order"] });
 
   await page.goto(`/flows/${id}?step=start`);
   await settingsOf(page).choose("Authentication", "GitHub");
