@@ -98,9 +98,9 @@ async function longestWhileTyping(page, lineCount) {
 
 async function longestWhileDragging(page, key) {
   await page.getByRole("button", { name: "Close the inspector" }).click();
-  const title = page.locator(`[data-step="${key}"] [data-title]`);
-  await title.hover();
-  const { x, y } = await title.boundingBox();
+  const card = page.locator(`[data-step="${key}"]`);
+  await card.hover();
+  const { x, y } = await card.boundingBox();
   return longestTaskMs(page, async () => {
     await page.mouse.down();
     await page.mouse.move(x + 60, y + 200, { steps: 30 });

@@ -53,7 +53,7 @@ export function useCanvasView(frame: RefObject<HTMLElement | null>): void {
       const near = open.graph.edges.flatMap(
         ({ from, to }) => placed.get(from === key ? to : to === key ? from : "") ?? [],
       );
-      revealBox(canvasBox(open), { around: boundsOf([open, ...near].map(canvasBox)) });
+      revealBox(canvasBox(open), { readable: true, around: boundsOf([open, ...near].map(canvasBox)) });
     });
     return () => cancelAnimationFrame(waiting);
   }, [editor, isOpen, revealBox]);

@@ -103,7 +103,7 @@ export function PublishDialog({
           className="flex w-full flex-wrap gap-2"
           onSubmit={(event) => {
             event.preventDefault();
-            publish.mutate({ note: note.trim(), skipTests: failed.length > 0 });
+            publish.mutate({ note: note.trim() });
           }}
         >
           {publish.error && (
@@ -112,7 +112,7 @@ export function PublishDialog({
             </Notice>
           )}
           <Input
-            autoFocus={failed.length === 0}
+            autoFocus
             aria-label="Note"
             placeholder="A note for this version (optional)"
             maxLength={2000}
@@ -121,9 +121,20 @@ export function PublishDialog({
             className="w-auto flex-1"
           />
           <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant={failed.length > 0 ? "danger" : "primary"} loading={publish.isPending}>
-            {failed.length > 0 ? "Publish anyway" : "Publish"}
-          </Button>
+          {failed.length === 0 ? (
+            <Button type="submit" variant="primary" loading={publish.isPending}>
+              Publish
+            </Button>
+          ) : (
+            // Not the form's own button, so that Enter in the note cannot pass over a failing test.
+            <Button
+              variant="danger"
+              loading={publish.isPending}
+              onClick={() => publish.mutate({ note: note.trim(), skipTests: true })}
+            >
+              Publish anyway
+            </Button>
+          )}
         </form>
       }
     >

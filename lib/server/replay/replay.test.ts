@@ -207,9 +207,10 @@ test("collections, tools and secrets are played back, and an editor gets no reco
 test("an edit to a saved script is a change, and is not taken for something that varies", async () => {
   const { scripts } = server.api.automate;
   const { id: scriptId } = await scripts.create({ name: "One", code: "return { n: 1 }" });
-  const { replay } = await record(manual(step("s", "code", { scriptId })), null);
+  const { replay, runs } = await record(manual(step("s", "code", { scriptId })), null);
   await scripts.update(scriptId, { code: "return { n: 2 }" });
   expect(told((await replay(undefined))[0])).toContain("output.n: [1,2]");
+  await expect(server.api.replay.toTest(runs[0].id)).rejects.toThrow("cannot be repeated");
 });
 
 test("a container is never started: its recorded output stands in", async () => {

@@ -8,7 +8,7 @@ import { ApiError, type RunDetail, type RunSummary } from "@/lib/sdk";
 import type { Comparison } from "@/lib/sdk/replay";
 import type { Actor } from "../auth/actor";
 import type { Services } from "../services";
-import { behaviourOf } from "./behaviour";
+import { behaviourOf, type Behaviour } from "./behaviour";
 import { compare, isIncomplete } from "./compare";
 import { maskHeaders } from "./describe";
 import { differences, unsteadyPaths } from "./differences";
@@ -28,7 +28,12 @@ async function recordedBehaviour({ db, settings }: Services, { projectId }: Acto
   return behaviourOf(run, settings.limits, await db.runs.findCalls(projectId, run.id));
 }
 
-const usesSavedScripts = (flow: Flow) => allSteps(flow).some(({ step }) => step.config.scriptId != null);
+/**
+ * Only a version freezes its saved scripts. An edit to one is a change to report, so for such a run what varies is
+ * found between two replays, which both have the edit.
+ */
+const mayHaveBeenEdited = ({ version, flow }: RunDetail) =>
+  version === null && allSteps(flow).some(({ step }) => step.config.scriptId != null);
 
 export async function replayRun(
   services: Services,
@@ -56,8 +61,7 @@ export async function replayRun(
   // What differs even when the old flow is replayed is no effect of the draft.
   const asItWas = { ...stage, info: { ...info, version: run.version } };
   const control = async () => renamed(await play(asItWas, run.flow, run.ctx, real.recording));
-  // Only a version freezes its saved scripts. An edit to one is a change to report, and two replays both have it.
-  const reference = run.version === null && usesSavedScripts(run.flow) ? await control() : before;
+  const reference = mayHaveBeenEdited(run) ? await control() : before;
   return against(unsteadyPaths(differences(reference, await control(), shared)));
 }
 
@@ -85,9 +89,9 @@ export async function testFromRun(services: Services, actor: Actor, run: RunDeta
   async function trial(ctx: InputCtx) {
     const test = { name, ctx, recorded: real.recording, expected: run.output };
     const { before, after } = await tryTest(stage, run.flow, test);
-    const found = () => differences(renamed(before), renamed(after), new Set());
-    const ignore = unsteadyPaths(found());
-    return { ctx, after, ignore, ...compare({ before, after, flow: draft }, found(), ignore) };
+    const since = (earlier: Behaviour) => differences(renamed(earlier), renamed(after), new Set());
+    const ignore = unsteadyPaths(since(mayHaveBeenEdited(run) ? (await tryTest(stage, run.flow, test)).after : before));
+    return { ctx, after, ignore, ...compare({ before, after, flow: draft }, since(before), ignore) };
   }
 
   // A test goes into the flow's file, so it keeps the caller's credentials only if the flow reads them.
@@ -97,7 +101,7 @@ export async function testFromRun(services: Services, actor: Actor, run: RunDeta
     if (best.verdict !== "same" || whole.ignore.length < best.ignore.length) best = whole;
   }
   if (best.verdict !== "same") {
-    const cause = isIncomplete(best.after) ? "" : "It goes differently each time. ";
+    const cause = isIncomplete(best.after) ? "" : "A second run of it goes differently. ";
     throw new ApiError(409, "CONFLICT", `This run cannot be repeated. ${cause}${best.findings[0]?.message}`);
   }
   const { recording } = renamed(real);
