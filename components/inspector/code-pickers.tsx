@@ -1,6 +1,7 @@
 "use client";
 
 import { Globe, GlobeLock, GlobeOff } from "lucide-react";
+import { memo } from "react";
 import { useEditor, useEditorState, useReadOnly } from "@/components/editor/editor-context";
 import { useRuntimeLack } from "@/components/step-settings/kinds/container";
 import { Chip, plural, Select } from "@/components/ui";
@@ -21,7 +22,12 @@ function networkLook(config: CodeConfig) {
   return { text: plural(access.allowedHostnames.length, "host"), icon: <GlobeLock />, tone: "accent" as const };
 }
 
-export function CodePickers(props: { stepKey: string; config: CodeConfig; onShowNetwork(): void }) {
+/** A picker renders all its options even while it is closed, which would be most of the cost of showing a result. */
+export const CodePickers = memo(function CodePickers(props: {
+  stepKey: string;
+  config: CodeConfig;
+  onShowNetwork(): void;
+}) {
   const { stepKey, config } = props;
   const { language } = config;
   const flowId = useEditorState((state) => state.flowId);
@@ -66,4 +72,4 @@ export function CodePickers(props: { stepKey: string; config: CodeConfig; onShow
       )}
     </>
   );
-}
+});

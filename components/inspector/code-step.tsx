@@ -69,10 +69,10 @@ export function CodeStep({ step, marks, editorRef, onAddInput }: CodeStepProps) 
   const write = (code: string, more?: { tools: string[] }) =>
     editor.edit((flow) => updateConfig(flow, step.key, { code, ...more }), { coalesce: `code:${step.key}` });
 
-  function showNetwork() {
+  const showNetwork = useCallback(() => {
     setTab("settings");
     revealSetting("networkAccess");
-  }
+  }, []);
 
   return (
     <Tabs value={tab} onValueChange={setTab} className="h-full">

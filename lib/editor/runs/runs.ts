@@ -8,6 +8,9 @@ import { inputCtxOf, setInputCtx } from "../edits/fields";
 import type { EditorRun } from "../state";
 import { keysInside, passToShow, withRecords } from "./results";
 
+/** Each event would be drawn by itself. Those that come within this long are drawn together, as is a whole quick run. */
+const GATHER_MS = 30;
+
 export interface Runs {
   /** Runs the flow as it stands on the server, by default on its Input ctx. Does nothing while a run is going. */
   run(request?: { mode?: RunMode; step?: string; ctx?: InputCtx; fromRunId?: string }): Promise<void>;
@@ -89,17 +92,27 @@ export function createRuns({ store, refuse }: Editor, client: Client): Runs {
     const { shownPasses } = store.getState();
     cancelWanted = false;
     store.setState({ run });
-    try {
-      for await (const event of events) {
+    const gathered: Exclude<RunEvent, { type: "run-finished" }>[] = [];
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    function showGathered() {
+      clearTimeout(timer);
+      for (const event of gathered.splice(0)) {
         if (event.type === "run-started") {
           store.setState({ run: (run = { ...run, id: event.run.id }) });
           if (cancelWanted) void cancelRun();
-        } else if (event.type === "run-finished") {
-          store.setState({ shownPasses });
-          await finish(run, event.run);
         } else progress(run, event);
       }
+    }
+    try {
+      for await (const event of events) {
+        if (event.type === "run-finished") {
+          showGathered();
+          store.setState({ shownPasses });
+          await finish(run, event.run);
+        } else if (gathered.push(event) === 1) timer = setTimeout(showGathered, GATHER_MS);
+      }
     } catch (error) {
+      showGathered();
       store.setState({ run: { ...run, status: "refused", message: messageOf(error) }, running: new Set() });
       report(error);
     }
