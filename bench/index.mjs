@@ -8,6 +8,7 @@ import { footprint } from "./sections/footprint.mjs";
 import { growth } from "./sections/growth.mjs";
 import { history } from "./sections/history.mjs";
 import { pressure } from "./sections/pressure.mjs";
+import { queue } from "./sections/queue.mjs";
 import { libraries, steps } from "./sections/steps.mjs";
 import { tokens } from "./sections/tokens.mjs";
 import { webhooks } from "./sections/webhooks.mjs";
@@ -22,6 +23,7 @@ const SECTIONS = {
   history,
   collections,
   tokens,
+  queue,
   steps,
   libraries,
   compute,

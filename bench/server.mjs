@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { startProcess } from "./process.mjs";
 
-const COMMAND = [join(import.meta.dirname, "../bin/runnel.mjs"), "serve"];
+export const COMMAND = join(import.meta.dirname, "../bin/runnel.mjs");
 
 /** A webhook, and then these steps one after another. One with no `kind` is a code step's config. */
 export function chain(given) {
@@ -16,11 +16,12 @@ export function chain(given) {
 }
 
 /** `runnel serve` as shipped, on a scratch data folder. */
-export async function startServer(settings) {
+export async function startServer(settings, flags = []) {
   const dataDir = mkdtempSync(join(tmpdir(), "runnel-bench-"));
   const token = randomUUID();
   const env = { PORT: "0", RUNNEL_DATA_DIR: dataDir, RUNNEL_ADMIN_TOKEN: token, RUNNEL_SHUTDOWN_SECONDS: "0" };
-  const launch = () => startProcess(process.execPath, COMMAND, { ...env, ...settings }, /(http:\/\/\S+)/);
+  const launch = () =>
+    startProcess(process.execPath, [COMMAND, "serve", ...flags], { ...env, ...settings }, /(http:\/\/\S+)/);
   let running = await launch();
 
   /** Calls a route under /api/v1 as the owner, and gives its `data`. */

@@ -16,6 +16,11 @@ async function serve(...flags) {
   await import("./runnel.mjs");
 }
 
+const WITHOUT_POSTGRESQL = `
+!!! SKIPPED: every test on PostgreSQL (the acceptance cases, servers and workers, a lost database, moving and restoring).
+!!! To run them, set RUNNEL_TEST_DATABASE_URL to a database whose user may create others, or run .ci/run.
+`;
+
 const tasks = {
   async start() {
     await setUp();
@@ -37,6 +42,7 @@ const tasks = {
   async test() {
     await tasks["test:unit"]();
     await tasks["test:e2e"]();
+    if (!process.env.RUNNEL_TEST_DATABASE_URL) console.warn(WITHOUT_POSTGRESQL);
   },
   async "test:unit"() {
     await setUp(withoutPages);

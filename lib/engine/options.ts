@@ -59,10 +59,7 @@ export interface RunOptions {
   /** The key of the step that every mode but `flow` tests. It may be inside a loop. */
   step?: string;
   stepTimeoutMs?: number;
-  /**
-   * Records of an earlier run on the same `ctx`. Mode `last-run` takes the step's ancestors from them.
-   * Mode `flow` goes on from them: a step that has a record does not run again.
-   */
+  /** Records of an earlier run on the same `ctx`, from which the mode `last-run` takes the step's ancestors. */
   recorded?: StepRecords;
   /**
    * What stands in for a step that fails with the reason `needs-server`.

@@ -69,7 +69,8 @@ describe("run order", () => {
   test("a run goes on from its records without repeating a step", async () => {
     const flow = chain(named("a", js("result = Math.random()")), js("result = [last_output]"));
     const { start, a } = (await run(flow)).steps;
-    expect((await run(flow, { recorded: { start, a } })).output).toEqual([a.output]);
+    const journal = { elapsedMs: 0, find: (place) => ({ start, a })[place], add: () => undefined };
+    expect((await run(flow, { journal })).output).toEqual([a.output]);
   });
 
   test("over random graphs, each step runs at most once and timing changes nothing", async () => {

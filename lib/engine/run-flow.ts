@@ -98,9 +98,8 @@ const inFileOrder = ({ graph, records }: Frame): StepRecords =>
 
 /** Runs a flow, or tests one of its steps. A step's failure is part of the result, and so is being cancelled. */
 export async function runFlow(options: RunOptions): Promise<RunResult> {
-  const { flow, ctx, mode = "flow", signal = new AbortController().signal } = options;
-  const records = mode === "flow" ? { ...options.recorded } : {};
-  const top: Frame = { graph: flow, start: startScope(flow, ctx), passes: [], records };
+  const { flow, ctx, signal = new AbortController().signal } = options;
+  const top: Frame = { graph: flow, start: startScope(flow, ctx), passes: [], records: {} };
   const {
     error,
     output = null,

@@ -6,7 +6,7 @@ import type { Scope } from "@/lib/flow/scope";
 import { StepError, stepError } from "@/lib/flow/step-error";
 import { definitionOf } from "@/lib/steps";
 import type { PassStart, StepReport } from "@/lib/steps/define-step";
-import { outcomeOf, recordOf, scopeIn, type Frame } from "./frame";
+import { outcomeOf, scopeIn, type Frame } from "./frame";
 import type { RunOptions } from "./options";
 import { idleRecord } from "./records";
 import { runStep } from "./run-step";
@@ -43,10 +43,7 @@ export class GraphRunner {
     const settle = async (step: Step) => {
       await Promise.all((incoming.get(step.key) ?? []).map(({ from }) => settled.get(from)));
       const scope = stopper.signal.aborted ? undefined : scopeIn(frame, step);
-      const stoppedBy = fatalErrorOf(
-        step,
-        recordOf(frame.records, step.key) ?? (await this.runOne(frame, step, scope, stopper.signal)),
-      );
+      const stoppedBy = fatalErrorOf(step, await this.runOne(frame, step, scope, stopper.signal));
       if (!stoppedBy) return;
       error ??= stoppedBy;
       stop();

@@ -1,28 +1,43 @@
-import { afterAll, describe, test } from "vitest";
+import { afterAll, beforeAll, describe, test } from "vitest";
 import { createClient } from "@/e2e/acceptance/client.mjs";
 import { environmentFor, GROUPS, startMocks } from "@/e2e/acceptance/index.mjs";
 import { canJail } from "./container/testing/containers";
 import { spawnServer } from "./testing/cli-process";
+import { TEST_TOKEN } from "./testing/people";
+import { createPostgres, hasPostgres } from "./testing/postgres";
 import { removeFolder, scratchFolder } from "./testing/scratch";
 
-const token = "acceptance-token-0123456789";
-const dataDir = scratchFolder();
 const mocks = await startMocks();
-const server = await spawnServer({ ...environmentFor(mocks), RUNNEL_DATA_DIR: dataDir, RUNNEL_ADMIN_TOKEN: token });
+const hasJail = await canJail("the container cases");
+afterAll(() => mocks.close());
 
-afterAll(async () => {
-  mocks.close();
-  await server.stop();
-  removeFolder(dataDir);
-});
-
-function play(groups, runtime) {
-  const client = createClient({ url: server.url, token }, runtime);
-  describe.each(groups)("%s", (group) => {
-    for (const one of GROUPS[group](mocks)) test(one.name, () => (one.play ? one.play(client) : client.run(one)));
+/** Gives the suite that calls it a server, and every case. Gives the function that adds more. */
+function playAll(createDatabase?) {
+  let dataDir, database, server;
+  beforeAll(async () => {
+    [dataDir, database] = [scratchFolder(), await createDatabase?.()];
+    server = await spawnServer({ ...environmentFor(mocks), ...database?.environment, RUNNEL_DATA_DIR: dataDir });
   });
+  afterAll(async () => {
+    await server?.stop();
+    await database?.drop();
+    removeFolder(dataDir);
+  });
+
+  function play(groups, runtime?) {
+    let client;
+    beforeAll(() => void (client = createClient({ url: server.url, token: TEST_TOKEN }, runtime)));
+    describe.each(groups)("%s", (group) => {
+      for (const one of GROUPS[group](mocks)) test(one.name, () => (one.play ? one.play(client) : client.run(one)));
+    });
+  }
+  describe("on the default runtimes", () => play(Object.keys(GROUPS).filter((group) => group !== "containers")));
+  describe.runIf(hasJail)("in containers", () => play(["containers"]));
+  return play;
 }
 
-describe("on the default runtimes", () => play(Object.keys(GROUPS).filter((group) => group !== "containers")));
-describe.runIf(await canJail("the container cases"))("in containers", () => play(["containers"]));
-describe("on v8", () => play(["core", "values", "styles", "network"], "v8"));
+describe("on SQLite", () => {
+  const play = playAll();
+  describe("on v8", () => play(["core", "values", "styles", "network"], "v8"));
+});
+describe.runIf(hasPostgres)("on PostgreSQL", () => void playAll(createPostgres));

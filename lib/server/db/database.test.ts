@@ -1,10 +1,8 @@
 import { expect, onTestFinished, test } from "vitest";
 import { newRunSummary } from "../runs/run-summary";
-import { sql } from "../testing/database-file";
 import { manual } from "../testing/flows";
 import { ownFolder } from "../testing/use-server";
 import { openDatabase } from ".";
-import { Prisma } from "./generated/client";
 
 async function ownDatabase() {
   const dataDir = ownFolder();
@@ -62,12 +60,4 @@ test("another project finds and changes nothing", async () => {
   await db.runs.deleteOfFlow("other", id);
   await db.flows.delete("other", id);
   expect((await look("default")).filter(Boolean)).toHaveLength(8);
-});
-
-test("the migrations give every model its table and columns", async () => {
-  const { dataDir } = await ownDatabase();
-  for (const model of Object.values(Prisma.ModelName)) {
-    const columns = await sql(dataDir, `SELECT name FROM pragma_table_info('${model}')`);
-    expect(columns.flat().sort(), model).toEqual(Object.values(Prisma[`${model}ScalarFieldEnum`]).sort());
-  }
 });

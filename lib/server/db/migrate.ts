@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, readdirSync } from "node:fs";
+import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { PACKAGE_ROOT } from "../installation";
 import { StartupError } from "../startup-error";
@@ -14,9 +14,9 @@ interface Session {
 
 /** Applies the folders of prisma/migrations that the database has not had, each wholly or not at all. */
 export async function migrate(dialect: Connection["dialect"], database: string, session: Session): Promise<void> {
-  const fileOf = (name: string) => join(MIGRATIONS, name, dialect === "sqlite" ? "migration.sql" : "postgresql.sql");
+  const fileOf = (name: string) => join(MIGRATIONS, name, `${dialect}.sql`);
   const known = readdirSync(MIGRATIONS)
-    .filter((name) => /^\d\w+$/.test(name) && existsSync(fileOf(name)))
+    .filter((name) => /^\d\w+$/.test(name))
     .sort();
   await session.run(`CREATE TABLE IF NOT EXISTS "_Migration" ("name" TEXT NOT NULL PRIMARY KEY)`);
   const applied = (await session.column(`SELECT "name" FROM "_Migration"`)).map(String);

@@ -2,6 +2,7 @@
 import { DEDUPE_WINDOW_MS } from "../runs/retention";
 import type { Connection, Writer } from "./connect";
 import { Prisma, type PendingRun } from "./generated/client";
+import { ROWS_A_STATEMENT } from "./insert-rows";
 import type { RunWrite, SaveRuns } from "./run-writer";
 import { hashOf } from "./stored-json";
 
@@ -26,8 +27,6 @@ export interface Opening extends Pick<PendingRun, "holder" | "isAccepted" | "req
   dedupeKey?: string;
   due?: DueTime;
 }
-
-const ENTRIES_A_STATEMENT = 500;
 
 async function claimKey(db: Writer, { projectId, summary: { id: runId, flowId } }: RunWrite, dedupeKey: string) {
   const key = { flowId: flowId ?? "", keyHash: hashOf(dedupeKey) };
@@ -58,34 +57,46 @@ function assertHeld({ count }: { count: number }): void {
   if (count === 0) throw new Superseded();
 }
 
-export const createPendingStore = ({ prisma, write, transaction }: Connection, save: SaveRuns) => ({
+export const createPendingStore = ({ dialect, prisma, write, transaction }: Connection, save: SaveRuns) => ({
   /** Stores a run that has not ended. Throws `Superseded`. */
   open: (opening: Opening) => save(opened(opening)),
 
   /** Stores a run's end, and in the same commit the run that follows from it. */
   end(run: RunWrite, holder: string, next?: Opening) {
     const close = async (db: Writer) =>
-      assertHeld(await db.pendingRun.deleteMany({ where: { runId: run.summary.id, holder } }));
+      assertHeld({
+        count:
+          await db.$executeRaw`DELETE FROM "PendingRun" WHERE "runId" = ${run.summary.id} AND "holder" = ${holder}`,
+      });
     const ended = run.first ? run : { ...run, alongside: close };
     return next ? save(ended, opened(next)) : save(ended);
   },
 
-  /** Records finished steps. From then on the run counts as accepted. */
-  addSteps: (projectId: string, runId: string, holder: string, entries: JournalEntry[]) =>
-    transaction(async (db) => {
-      assertHeld(await db.pendingRun.updateMany({ where: { runId, holder }, data: { isAccepted: true } }));
-      const rows = entries.map(({ place, text }) => Prisma.sql`(${runId}, ${place}, ${projectId}, ${text})`);
-      // A commit whose answer was lost is tried again.
-      for (let at = 0; at < rows.length; at += ENTRIES_A_STATEMENT)
-        await db.$executeRaw`INSERT INTO "FinishedStep" ("runId", "place", "projectId", "text")
-          VALUES ${Prisma.join(rows.slice(at, at + ENTRIES_A_STATEMENT))} ON CONFLICT DO NOTHING`;
-    }),
+  async addSteps(runId: string, holder: string, entries: JournalEntry[]): Promise<void> {
+    // Whoever takes the run over waits for this statement, and so reads what it adds.
+    const lock = Prisma.raw(dialect === "postgresql" ? 'FOR SHARE OF "PendingRun"' : "");
+    for (let at = 0; at < entries.length; at += ROWS_A_STATEMENT) {
+      const rows = entries.slice(at, at + ROWS_A_STATEMENT).map(({ place, text }) => Prisma.sql`(${place}, ${text})`);
+      // A commit whose answer was lost is tried again, so an entry may be there already.
+      const count = await write(
+        (db) => db.$executeRaw`INSERT INTO "FinishedStep" ("runId", "projectId", "place", "text")
+          SELECT "runId", "projectId", column1, column2 FROM "PendingRun", (VALUES ${Prisma.join(rows)}) AS entries
+          WHERE "runId" = ${runId} AND "holder" = ${holder} ${lock}
+          ON CONFLICT ("runId", "place") DO UPDATE SET "text" = excluded."text"`,
+      );
+      assertHeld({ count });
+    }
+  },
+
+  /** The run's caller has its answer. */
+  accept: (runId: string, holder: string) =>
+    write((db) => db.pendingRun.updateMany({ where: { runId, holder }, data: { isAccepted: true } })).then(assertHeld),
 
   steps: (runId: string): Promise<JournalEntry[]> =>
     prisma.finishedStep.findMany({ where: { runId }, select: { place: true, text: true } }),
 
   markRunning: (id: string) =>
-    write((db) => db.run.updateMany({ where: { id, status: "queued" }, data: { status: "running" } })),
+    write((db) => db.$executeRaw`UPDATE "Run" SET "status" = 'running' WHERE "id" = ${id} AND "status" = 'queued'`),
 
   /** Makes the run this holder's. Gives nothing when it has ended, or when it is wanted only if free and is not. */
   take: (runId: string, holder: string, onlyIfFree = false): Promise<PendingRun | undefined> =>

@@ -163,7 +163,7 @@ export class ActiveRun implements StartedRun {
     setImmediate(() => {
       if (this.#isOver) return;
       this.#isAccepted = true;
-      this.#ledger.checkpoint(this.summary, this.#journal, true).then(() => this.#sendReply(), this.#stopOn);
+      this.#ledger.accept(this.summary, this.#journal).then(() => this.#sendReply(), this.#stopOn);
     });
     return true;
   }

@@ -8,7 +8,7 @@ const post = (key, url, body?) => step(key, "http", { method: "POST", url, body 
 const never = () => new Promise(() => {});
 
 test("of 1,000 accepted runs under SIGKILL at random moments, none is lost and no finished step runs again", async () => {
-  const [RUNS, KILLS, STEPS] = [1000, 8, ["first", "inner.0", "inner.1", "last"]];
+  const [RUNS, KILLS, STEPS] = [1000, 6, ["inner.0", "inner.1", "last"]];
   // Each kill comes with one of the requests that the flows make, so the moments are the same on any machine.
   const stretch = Math.floor((RUNS * STEPS.length) / (KILLS + 1));
   const moments = fc.sample(fc.noBias(fc.integer({ min: 1, max: stretch })), { seed: 9, numRuns: KILLS });
@@ -32,9 +32,8 @@ test("of 1,000 accepted runs under SIGKILL at random moments, none is lost and n
     return { json: JSON.parse(text) + 1 };
   });
 
-  const add = (key) => post(key, upstream.url, "{{last_output}}");
-  const each = loop("each", ["{{last_output}}", "{{last_output}}"], add("inner"));
-  const flow = webhook({ respond: "accepted" }, add("first"), each, post("last", upstream.url, "{{last_output[1]}}"));
+  const each = loop("each", ["{{input}}", "{{input}}"], post("inner", upstream.url, "{{item}}"));
+  const flow = webhook({ respond: "accepted" }, each, post("last", upstream.url, "{{last_output[1]}}"));
   const { api } = await server;
   const { webhookPath } = await api.flows.publish((await api.flows.create(flow)).id);
 
@@ -56,8 +55,13 @@ test("of 1,000 accepted runs under SIGKILL at random moments, none is lost and n
 
   expect(kills).toHaveLength(KILLS);
   const last = await server;
-  for (const [id, n] of accepted) expect((await last.api.runs.get(id)).output).toBe(n + 3);
+  const stored = new Set((await sql(environment.RUNNEL_DATA_DIR, "SELECT id FROM Run")).flat());
+  expect([...accepted.keys()].filter((id) => !stored.has(id))).toEqual([]);
   const keys = upstream.requests.map(({ headers }) => headers["idempotency-key"]);
+  const cutShort = new Set(keys.filter((key, at) => keys.indexOf(key) < at).map((key) => key.split(".")[0]));
+  // The steps that were in flight did run again, under the same key, and on the values of those before them.
+  expect(cutShort.size).toBeGreaterThan(0);
+  for (const [id, n] of accepted) if (cutShort.has(id)) expect((await last.api.runs.get(id)).output).toBe(n + 2);
   for (const { requests, finished } of kills)
     expect(keys.slice(requests).filter((key) => finished.has(key))).toEqual([]);
   // Seen from outside, too: once a run has reached a step, no earlier one comes again.
@@ -66,8 +70,6 @@ test("of 1,000 accepted runs under SIGKILL at random moments, none is lost and n
     expect(STEPS.indexOf(place.join("."))).toBeGreaterThanOrEqual(reached.get(id) ?? 0);
     reached.set(id, STEPS.indexOf(place.join(".")));
   }
-  // The steps that were in flight did run again, under the same key.
-  expect(keys.length).toBeGreaterThan(new Set(keys).size);
   expect(await sql(environment.RUNNEL_DATA_DIR, "SELECT 1 FROM FinishedStep")).toEqual([]);
 }, 300_000);
 

@@ -39,14 +39,20 @@ export class RunLedger {
   }
 
   /** Writes the steps that have finished since the last time. Those that finish meanwhile share the next commit. */
-  checkpoint(summary: RunSummary, journal: Journal, evenIfNone = false): Promise<void> {
+  checkpoint(summary: RunSummary, journal: Journal): Promise<void> {
     const { db, holder } = this.books;
     return this.#inTurn(async () => {
       if (!this.hasRow) await this.#insist(() => this.#open(summary));
       const entries = journal.takeUnwritten();
-      if (entries.length > 0 || evenIfNone)
-        await this.#insist(() => db.pending.addSteps(this.request.user.projectId, summary.id, holder, entries));
+      await this.#insist(() => db.pending.addSteps(summary.id, holder, entries));
     });
+  }
+
+  /** Makes a run that began with a waiting caller outlive a crash. */
+  accept(summary: RunSummary, journal: Journal): Promise<void> {
+    const { db, holder } = this.books;
+    const written = this.checkpoint(summary, journal);
+    return this.#inTurn(() => written.then(() => this.#insist(() => db.pending.accept(summary.id, holder))));
   }
 
   release({ id }: RunSummary): Promise<void> {

@@ -1,6 +1,3 @@
--- CreateSchema
-CREATE SCHEMA IF NOT EXISTS "public";
-
 -- CreateTable
 CREATE TABLE "Project" (
     "id" TEXT COLLATE "C" NOT NULL,
@@ -413,4 +410,3 @@ ALTER TABLE "StoredRecord" ADD CONSTRAINT "StoredRecord_collectionId_fkey" FOREI
 
 -- AddForeignKey
 ALTER TABLE "Frozen" ADD CONSTRAINT "Frozen_flowId_number_fkey" FOREIGN KEY ("flowId", "number") REFERENCES "Version"("flowId", "number") ON DELETE CASCADE ON UPDATE CASCADE;
-
