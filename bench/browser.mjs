@@ -19,7 +19,8 @@ export async function withPage(server, work, contextOptions) {
 }
 
 export const OUTPUT = 'section[aria-label="Test"] [role="tabpanel"][data-state="active"]';
-export const SUGGESTIONS = ".suggest-widget.visible";
+// Monaco adds the class `visible` 100 ms after it has drawn the list.
+export const SUGGESTIONS = ".suggest-widget[monaco-visible-content-widget]";
 
 /** Waits for the open step's code editor, and puts the cursor at the end of its text. */
 export async function focusCode(page) {
