@@ -5,8 +5,8 @@ export default defineConfig({
   testDir: "e2e",
   // `npm run test:package` sets this.
   testIgnore: process.env.RUNNEL_E2E_INSTALL ? [] : ["installed.spec.ts"],
-  // A browser, a server and its runners already keep two processors busy.
-  workers: 1,
+  // Each has a browser, a server and its runners.
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   // Tests load real interpreters. These limits only catch a hang.
   timeout: 120_000,
