@@ -47,6 +47,11 @@ export function OutputTab({ step, findings, onRun, onGoToLine }: OutputTabProps)
       <BreakageNotice stepKey={step.key} />
       <HintList step={step} findings={findings} />
       {!record && <NoOutput onRun={onRun} />}
+      {record?.error && record.warnings.length > 0 && (
+        <Notice tone="warning" className="mx-2 mt-2 shrink-0">
+          {record.warnings.join(" ")}
+        </Notice>
+      )}
       {record?.error && (
         <FailureView
           failure={record.error}

@@ -110,6 +110,11 @@ export function StepPanel({ run, shown, step, isRunning, progress = "Running", o
                 {record.port && (
                   <Notice className="mx-3 mt-3">This step handles its errors, so the run went on.</Notice>
                 )}
+                {record.warnings.length > 0 && (
+                  <Notice tone="warning" className="mx-3 mt-3">
+                    {record.warnings.join(" ")}
+                  </Notice>
+                )}
                 <FailureView failure={failure} code={sourceOf(step)} />
                 <h3 className="border-t px-3.5 pt-2.5 text-xs font-medium">The input that caused it</h3>
                 <div className="min-h-48 flex-1 basis-0">{input}</div>

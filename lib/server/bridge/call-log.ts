@@ -1,4 +1,4 @@
-import type { Json } from "@/lib/flow/json";
+import { valueAt, type Json } from "@/lib/flow/json";
 import { approximateBytes } from "@/lib/flow/json-size";
 import { MAX_RECORDED_BYTES, type Call } from "@/lib/flow/record";
 import { messageOf } from "@/lib/flow/step-error";
@@ -32,6 +32,16 @@ export class CallLog {
       this.#bytes += call.error.length;
       throw error;
     }
+  }
+
+  /** `fetch` does not throw on an error status, so a script tends to fail later, with a message that hides the cause. */
+  failedRequest(): string[] {
+    const { args = null, result = null } = this.calls.findLast(({ method }) => method === "fetch") ?? {};
+    const status = valueAt(result, ["status"]);
+    const url = valueAt(args, ["url"]);
+    if (typeof status !== "number" || status < 400 || typeof url !== "string" || !URL.canParse(url)) return [];
+    // Only the host: a path or a query may hold a credential.
+    return [`The last request before the failure, to ${new URL(url).host}, got status ${status}.`];
   }
 
   /** A copy, so that calls which are cut off when the script ends stay unanswered. */

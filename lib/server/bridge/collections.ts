@@ -13,6 +13,7 @@ const DEFAULT_LIMIT = 100;
 const CALLS_AT_ONCE = 4;
 
 const id = z.string("Expected a record's id, as text");
+const recordList = z.array(z.unknown(), "Expected a list of records. Put a single one in [ ]").pipe(upsertSchema);
 const pageSchema = z.strictObject({
   limit: z.int().min(1).optional(),
   offset: z.int().min(0).default(0),
@@ -67,7 +68,7 @@ export const collectionCapability =
         collection.update(args.id, args.changes),
       ),
       "collections.delete": call(z.object({ id }), (collection, args) => collection.delete(args.id)),
-      "collections.upsert": call(z.object({ records: upsertSchema }), (collection, { records }) =>
+      "collections.upsert": call(z.object({ records: recordList }), (collection, { records }) =>
         collection.upsert(records),
       ),
     };

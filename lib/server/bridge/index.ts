@@ -41,7 +41,7 @@ export async function withBridge(
       ...result,
       calls: log?.snapshot(),
       stats: { ...result.stats, ...counts },
-      warnings: [...result.warnings, ...warnings],
+      warnings: [...result.warnings, ...warnings, ...(result.error && log ? log.failedRequest() : [])],
     };
   } finally {
     hasEnded = true;

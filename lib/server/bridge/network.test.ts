@@ -26,6 +26,7 @@ async function startEcho() {
 const [echo, closedEcho] = [await startEcho(), await startEcho()];
 const web = await startUpstream(({ path, headers, text }) => {
   if (path === "/never") return new Promise(() => {});
+  if (path === "/down") return { status: 503, json: {} };
   if (path === "/bytes") return { body: Buffer.from([0, 255]) };
   return path === "/big" ? { body: '{"id":9007199254740993}' } : { json: [headers["content-type"], text] };
 });
@@ -52,6 +53,15 @@ describe.each(["quickjs", "v8"])("on %s", (runtime) => {
       ["application/x-www-form-urlencoded;charset=UTF-8", "a=b+c"],
       [null, "é"],
     ]);
+  });
+
+  test("a failure after an error status says so, and a success does not", async () => {
+    const warningsOf = async (rest) => {
+      const { steps } = await attempt(`const body = await (await fetch(input.web + "/down")).json(); return ${rest}`);
+      return Object.values(steps).flatMap(({ warnings }) => warnings);
+    };
+    expect(await warningsOf("body.data.length")).toEqual([expect.stringContaining(`${web.host}, got status 503`)]);
+    expect(await warningsOf("body")).toEqual([]);
   });
 
   test("a request can be aborted", async () => {
