@@ -11,17 +11,19 @@ import { order } from "./testing/order";
 const server = await startTestServer();
 afterAll(() => server.close());
 
+const file = { base64: Buffer.from('\ufeffName;City\r\nOwner;"Zürich; CH"\r\n').toString("base64") };
+
 const cases = STYLE_IDS.flatMap((style) =>
   STYLES[style].languages.filter((language) => language !== "typescript").map((language) => [style, language]),
 );
 
 test.each(cases)("the starter and the templates run in the %s style in %s", async (style, language) => {
-  const ctx = { event: { body: order } };
+  const ctx = { event: { body: { ...order, file } } };
   const flow = { runnel: 1, name: "", steps: [], edges: [] };
   const setting = { flow, stepKey: "step", config: codeConfig.parse({ style, language }) };
   const snippets = snippetsFor(language, style, scriptEnvironment(setting, [startScope(flow, ctx)]));
   const steps = [{ label: "Starter", code: starterCode(language, style) }, ...snippets].map(({ label, code }) => ({
-    key: label,
+    key: label.replaceAll(" ", "_"),
     kind: "code",
     config: { style, language, code },
   }));
@@ -40,6 +42,7 @@ test.each(cases)("the starter and the templates run in the %s style in %s", asyn
       { name: "A1", value: 2.5 },
       { name: "B2", value: 4 },
     ],
+    ...(language === "python" && { Read_a_CSV: [{ Name: "Owner", City: "Zürich; CH" }] }),
     Filter: order.lines,
     Total: { count: 2, total: 6.5 },
     Group: { A1: [order.lines[0]], B2: [order.lines[1]] },

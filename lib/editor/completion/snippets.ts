@@ -18,17 +18,37 @@ const MAX_VISITED = 500;
 /** Lists that describe the run, and are not the user's data. */
 const OWN_LISTS = /^context\.(steps|connectionList)$/;
 
-/** The nearest list of objects, looking in the previous step's output first. */
-function findList({ names }: ScriptEnvironment): { path: Path; item: Shape } | undefined {
+/** The nearest value of some sort, looking in the previous step's output first. */
+function findNearest({ names }: ScriptEnvironment, fits: (shape: Shape, path: Path) => boolean) {
   const roots = names.toSorted((a, b) => Number(b.name === "last_output") - Number(a.name === "last_output"));
   for (const root of roots.slice(0, 20)) {
     const queue: [Path, Shape][] = [[[root.name], root.shape]];
     for (const [path, shape] of queue) {
-      if (hasObjects(itemsOf(shape)) && !OWN_LISTS.test(formatPath(path))) return { path, item: itemsOf(shape) };
+      if (fits(shape, path)) return { path, shape };
       if (queue.length < MAX_VISITED) for (const [key, field] of fieldsOf(shape)) queue.push([[...path, key], field]);
     }
   }
   return undefined;
+}
+
+const isList = (shape: Shape, path: Path) => hasObjects(itemsOf(shape)) && !OWN_LISTS.test(formatPath(path));
+const isFile = (shape: Shape) => fieldsOf(shape).has("base64");
+
+/** Offered in Python when the step's data has a file, which is only base64 until a script reads it. */
+function csvSnippets(style: StyleId, environment: ScriptEnvironment): Snippet[] {
+  const file = findNearest(environment, isFile);
+  if (!file) return [];
+  const lines = [
+    "import base64, csv, io",
+    "",
+    "# utf-8-sig drops the byte-order mark that Excel writes.",
+    `text = base64.b64decode(${writePath([...file.path, "base64"], "python")}).decode("utf-8-sig")`,
+    'delimiter = max(",;\\t", key=text.partition("\\n")[0].count)',
+    'rows = list(csv.DictReader(io.StringIO(text, newline=""), delimiter=delimiter))',
+    "",
+    STYLES[style].gives("python").write("rows"),
+  ];
+  return [{ label: "Read a CSV", description: "Turn the file into a list of rows", code: `${lines.join("\n")}\n` }];
 }
 
 /** Fields for the examples to use: a number to add up, and the text with the fewest values, to group by. */
@@ -46,8 +66,8 @@ function chooseFields(item: Shape) {
 /** Common jobs as whole scripts, written over the step's own data where it has a list. */
 export function snippetsFor(language: Language, style: StyleId, environment: ScriptEnvironment): Snippet[] {
   const isPython = language === "python";
-  const found = findList(environment);
-  const { amount, category } = chooseFields(found?.item ?? UNKNOWN);
+  const found = findNearest(environment, isList);
+  const { amount, category } = chooseFields(found ? itemsOf(found.shape) : UNKNOWN);
   const list = found ? writePath(found.path, language) : '[{"type": "a", "amount": 2}, {"type": "b", "amount": 0}]';
   const [number, text] = [amount, category].map((key) =>
     isPython ? writePath(["row", key], language) : formatPath(["row", key]),
@@ -70,6 +90,7 @@ export function snippetsFor(language: Language, style: StyleId, environment: Scr
         script(`Object.groupBy(rows, (row) => ${text})`),
       ];
   return [
+    ...(isPython ? csvSnippets(style, environment) : []),
     { label: "Reshape", description: "Pick and rename the fields of each item", code: reshape },
     { label: "Filter", description: "Keep the items that pass a test", code: filter },
     { label: "Total", description: "Count the items and add up a field", code: total },

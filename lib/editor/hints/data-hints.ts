@@ -1,4 +1,5 @@
 import { isIdentifier, isJsonObject, valueAt } from "@/lib/flow/json";
+import { stringifyJson } from "@/lib/flow/json-text";
 import { isAssignedTo, type Access, type Analysis } from "../completion/analysis";
 import { pythonSubscript } from "../completion/notation";
 import type { TextEdit } from "../completion/suggestion";
@@ -101,6 +102,25 @@ export const missingPaths: HintRule = (tested) => {
     );
   });
   return missing.slice(0, 20).flatMap((access) => explainMissing(tested, access) ?? []);
+};
+
+/** Excel starts a UTF-8 file with a byte-order mark, which Python keeps as part of the first column's name. */
+export const byteOrderMark: HintRule = ({ script, scope, record }) => {
+  if (!record.error?.message.startsWith("KeyError")) return [];
+  const decodings = [...script.code.matchAll(/\.decode\((?:["']utf-?8["'])?\)/gi)];
+  // Those three bytes are 77u/ in base64.
+  if (decodings.length === 0 || !stringifyJson([scope.input, scope.lastOutput]).includes('"base64":"77u/')) return [];
+  const edits = decodings.map(({ 0: call, index }) => ({
+    from: index,
+    to: index + call.length,
+    text: '.decode("utf-8-sig")',
+  }));
+  return [
+    {
+      message: "The file starts with a byte-order mark, which hides in its first name. `utf-8-sig` drops it.",
+      fix: codeFix("Decode as utf-8-sig", script, edits),
+    },
+  ];
 };
 
 export const misspeltName: HintRule = ({ script, record }) => {

@@ -48,6 +48,11 @@ test.each([
   ],
   ["result = JSON.stringify({ a: 1 }, null, 2)", { output: '{"a":1}' }, "result = { a: 1 }"],
   ["import json\nresult = json.dumps([1])", { ...python, output: "[1]" }, "import json\nresult = [1]"],
+  [
+    'result = first_row(raw.decode())["Name"]',
+    { ...python, error: "KeyError: 'Name'", ctx: { input: { file: { base64: btoa("\xef\xbb\xbfName\r\n") } } } },
+    'result = first_row(raw.decode("utf-8-sig"))["Name"]',
+  ],
   ['import _ from "lodahs"', { error: 'Library "lodahs" is not allowed.' }, 'import _ from "lodash"'],
 ])("fixes %j", (code, given, fixed) => {
   expect(hintsFor(code, given)[0].fix.config).toEqual({ code: fixed });
@@ -67,6 +72,11 @@ test.each([
       record: { limits: { timeoutMs: 5000 }, stats: { cpuTimeMs: 1, wallTimeMs: 5000 } },
     },
     { timeoutMs: 20_000 },
+  ],
+  [
+    'result = await collections.list("pens")',
+    { collections: ["inks"], error: 'Error: This step may not use the collection "pens".' },
+    { collections: ["inks", "pens"] },
   ],
   ["return $data.a", {}, { style: "script" }],
   ["output = { n: input.a }", {}, { style: "output" }],

@@ -1,10 +1,10 @@
 import { JavaScriptAnalysis } from "../completion/javascript-analysis";
 import { PythonAnalysis } from "../completion/python-analysis";
 import type { ScopeName } from "../shapes/shape";
-import { dotsInPython, emptyState, missingPaths, misspeltName } from "./data-hints";
+import { byteOrderMark, dotsInPython, emptyState, missingPaths, misspeltName } from "./data-hints";
 import type { Hint, Tested } from "./hint";
 import { otherStyle } from "./recognise-style";
-import { networkRefused, slowStep, unknownModule } from "./runtime-hints";
+import { collectionRefused, networkRefused, slowStep, unknownModule } from "./runtime-hints";
 import { jsonInString, noValue, returnInPython, templateInCode } from "./value-hints";
 
 export { placeOf, type Fix, type Hint } from "./hint";
@@ -13,8 +13,10 @@ const RULES = [
   dotsInPython,
   emptyState,
   missingPaths,
+  byteOrderMark,
   misspeltName,
   networkRefused,
+  collectionRefused,
   unknownModule,
   slowStep,
   noValue,

@@ -39,6 +39,13 @@ export const networkRefused: HintRule = (tested) => {
   return [{ message: "The network is off for this step.", span, fix: allowHosts(tested, [...new Set(hosts)]) }];
 };
 
+export const collectionRefused: HintRule = ({ config, record }) => {
+  const name = /This step may not use the collection "([\w-]+)"/.exec(record.error?.message ?? "")?.[1];
+  if (!name) return [];
+  const fix = { label: `Allow ${name}`, config: { collections: [...new Set([...(config.collections ?? []), name])] } };
+  return [{ message: `\`${name}\` is not among this step's collections.`, fix }];
+};
+
 function unknownLibrary({ script }: Tested, specifier: string): Hint {
   const nearest = nearestName(specifier, LIBRARY_NAMES);
   if (nearest) {
