@@ -8,6 +8,8 @@ export const PANE_OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   lineHeight: LINE_HEIGHT,
   padding: { top: 8, bottom: 8 },
   lineNumbersMinChars: 3,
+  // Dimmed, the number of an empty last line is too faint to read.
+  renderFinalNewline: "on",
   lineDecorationsWidth: 4,
   minimap: { enabled: false },
   overviewRulerLanes: 0,

@@ -25,7 +25,7 @@ function PublicRights({ rules }: Collection) {
   return allowed.length > 0 ? (
     <Badge tone="warning">{allowed.join(", ")}</Badge>
   ) : (
-    <span className="text-faint">Nothing</span>
+    <span className="text-faint">None</span>
   );
 }
 
@@ -43,7 +43,7 @@ export function CollectionsPage() {
             columns={[
               { label: "Fields", cell: ({ fields }) => <Names names={fields.map(({ name }) => name)} none="Any" /> },
               { label: "Records", className: "w-28", cell: (collection) => <Count collection={collection} /> },
-              { label: "Public may", className: "w-48", cell: (collection) => <PublicRights {...collection} /> },
+              { label: "Public access", className: "w-48", cell: (collection) => <PublicRights {...collection} /> },
             ]}
             empty={
               <EmptyState

@@ -20,14 +20,19 @@ export type Opened = ReadonlyMap<string, number>;
 
 export const idOf = (path: Path): string => JSON.stringify(path);
 
-/** Opens about a screenful, outer levels first. Of a long list only the first item opens, to show the shape. */
+/**
+ * Opens about a screenful, outer levels first. Of a long list only the first item opens, to show the shape, and a value
+ * that has several names, as a run's input does, opens under the first.
+ */
 function openAtFirst(root: Container): Set<string> {
   const open = new Set<string>();
   const queue: [Container, Path][] = [[root, []]];
+  const seen = new Set<Container>();
   let room = ROWS_OPEN_AT_FIRST;
   for (const [container, path] of queue) {
     const size = sizeOf(container);
-    if (path.length > 0 && (size > room || isFileValue(container))) continue;
+    if (path.length > 0 && (size > room || isFileValue(container) || seen.has(container))) continue;
+    seen.add(container);
     if (path.length > 0) room -= size;
     open.add(idOf(path));
     for (const key of take(childKeys(container), Array.isArray(container) && size > 3 ? 1 : FIRST_PAGE)) {

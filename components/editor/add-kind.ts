@@ -2,15 +2,20 @@ import { addStep, newStep, selectedKeys, type EditorSession, type EditorState, t
 import { boxAround } from "@/lib/editor/layout/geometry";
 import { starterCode } from "@/lib/editor/completion/starter";
 import { portOf, runOrder, triggerOf, type Placed } from "@/lib/flow/graph";
+import type { JsonObject } from "@/lib/flow/json";
+import { LANGUAGES } from "@/lib/script/job";
 import { outPortsOf, STEP_KINDS } from "@/lib/steps";
 import type { StepDefinition } from "@/lib/steps/define-step";
 import { canvasView } from "./panels";
 
+export const NO_KIND_FOUND = "No kind of step matches. A Code step can do most things.";
 export const KIND_DRAG_TYPE = "application/x-runnel-kind";
+
+const wordsOf = (search: string) => search.toLowerCase().split(/\s+/).filter(Boolean);
 
 /** The kinds that a search finds, those named by it first. */
 export function findKinds(search: string): StepDefinition[] {
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  const words = wordsOf(search);
   const has = (...texts: string[]) => words.every((word) => ` ${texts.join(" ")}`.toLowerCase().includes(` ${word}`));
   return [
     ...new Set([
@@ -43,10 +48,17 @@ function triggerPlacement(state: EditorState): Placement {
   return first ? { before: first.key } : { inside: null };
 }
 
-/** Adds a step of this kind, and opens it. */
-export function addKind(editor: EditorSession, kind: string, placement?: Placement): void {
+/** Someone who found the Code step by typing "py" wants it in Python. */
+function codeConfigFor(search: string): JsonObject {
+  const words = wordsOf(search).filter((word) => word.length > 1);
+  const language = LANGUAGES.find((name) => words.some((word) => name.startsWith(word)));
+  return { ...(language && { language }), code: starterCode(language) };
+}
+
+/** Adds a step of this kind, and opens it. `search` is the text that the kind was found by. */
+export function addKind(editor: EditorSession, kind: string, placement?: Placement, search = ""): void {
   const state = editor.store.getState();
-  const step = newStep(state.flow, kind, kind === "code" ? { code: starterCode() } : {});
+  const step = newStep(state.flow, kind, kind === "code" ? codeConfigFor(search) : {});
   const where = placement ?? (kind === "trigger" ? triggerPlacement(state) : nextPlacement(state));
   if (editor.edit((flow) => addStep(flow, step, where), { select: [step.key], open: step.key })) return;
   canvasView()?.focus();

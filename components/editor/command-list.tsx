@@ -10,6 +10,7 @@ import { canvasView } from "./panels";
 interface CommandListProps extends Pick<ComponentProps<typeof Command>, "shouldFilter"> {
   label: string;
   placeholder: string;
+  empty?: string;
   onSearch?(search: string): void;
   children: ReactNode;
 }
@@ -23,7 +24,14 @@ function rank(value: string, search: string, keywords: string[] = []): number {
 }
 
 /** A search box over a list that the arrow keys walk. */
-export function CommandList({ label, placeholder, onSearch, shouldFilter, children }: CommandListProps) {
+export function CommandList({
+  label,
+  placeholder,
+  empty = "Nothing matches.",
+  onSearch,
+  shouldFilter,
+  children,
+}: CommandListProps) {
   return (
     <Command
       label={label}
@@ -42,7 +50,7 @@ export function CommandList({ label, placeholder, onSearch, shouldFilter, childr
         />
       </div>
       <Command.List className="max-h-104 scroll-py-1 overflow-y-auto p-1">
-        <Command.Empty className="px-2 py-6 text-center text-xs text-faint">Nothing matches.</Command.Empty>
+        <Command.Empty className="px-2 py-6 text-center text-xs text-faint">{empty}</Command.Empty>
         {children}
       </Command.List>
     </Command>

@@ -2,7 +2,7 @@ import { PanelLeftClose, PanelLeftOpen } from "lucide-react";
 import { useState } from "react";
 import { cn, IconButton, SearchInput, Tooltip, useStored } from "@/components/ui";
 import { triggerOf } from "@/lib/flow/graph";
-import { addKind, findKinds, KIND_DRAG_TYPE } from "./add-kind";
+import { addKind, findKinds, KIND_DRAG_TYPE, NO_KIND_FOUND } from "./add-kind";
 import { useEditor, useEditorState } from "./editor-context";
 import { KindIcon } from "./kind-icon";
 
@@ -15,7 +15,7 @@ export function Palette() {
   function add(kind: string) {
     setSearch("");
     if (kind === "trigger" && triggerKey !== undefined) editor.open(triggerKey);
-    else addKind(editor, kind);
+    else addKind(editor, kind, undefined, search);
   }
   return (
     <aside
@@ -59,9 +59,7 @@ export function Palette() {
             </Tooltip>
           </li>
         ))}
-        {kinds.length === 0 && (
-          <li className="px-1.5 py-2 text-xs text-faint">No kind of step matches. A Code step can do most things.</li>
-        )}
+        {kinds.length === 0 && <li className="px-1.5 py-2 text-xs text-faint">{NO_KIND_FOUND}</li>}
       </ul>
       <IconButton
         label={narrow ? "Widen the palette" : "Narrow the palette"}

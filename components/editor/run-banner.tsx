@@ -9,8 +9,8 @@ export function RunBanner() {
   const editor = useEditor();
   const run = useEditorState((state) => state.run);
   const flowId = useEditorState((state) => state.flowId);
-  const failedStep = useEditorState(({ run, placed }) =>
-    run?.failedStep && placed.has(run.failedStep) ? run.failedStep : undefined,
+  const failedStep = useEditorState(({ run, placed, openKey }) =>
+    run?.failedStep && run.failedStep !== openKey && placed.has(run.failedStep) ? run.failedStep : undefined,
   );
   if (!run) return null;
   const status = run.status === "refused" ? "failed" : run.status;

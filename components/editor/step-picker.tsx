@@ -3,7 +3,7 @@ import { useState } from "react";
 import { cn, FLOATING } from "@/components/ui";
 import type { Placement } from "@/lib/editor";
 import { triggerOf } from "@/lib/flow/graph";
-import { addKind, findKinds } from "./add-kind";
+import { addKind, findKinds, NO_KIND_FOUND } from "./add-kind";
 import { CommandItem, CommandList } from "./command-list";
 import { useEditor, useEditorState } from "./editor-context";
 import { KindIcon } from "./kind-icon";
@@ -19,10 +19,16 @@ function Kinds({ placement }: { placement: Placement }) {
   const kinds = findKinds(search).filter(({ kind }) => kind !== "trigger" || takesTrigger);
   function add(kind: string) {
     close();
-    addKind(editor, kind, placement);
+    addKind(editor, kind, placement, search);
   }
   return (
-    <CommandList label="Add a step" placeholder="Add a step…" shouldFilter={false} onSearch={setSearch}>
+    <CommandList
+      label="Add a step"
+      placeholder="Add a step…"
+      empty={NO_KIND_FOUND}
+      shouldFilter={false}
+      onSearch={setSearch}
+    >
       {kinds.map(({ kind, label, description }) => (
         <CommandItem key={kind} value={kind} onSelect={() => add(kind)}>
           <KindIcon kind={kind} className="size-6" />

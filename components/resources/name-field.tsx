@@ -13,7 +13,7 @@ interface NameFieldProps extends ComponentProps<"input"> {
 
 /** The name of a new resource. */
 export function NameField({ schema = resourceNameSchema, help, ...input }: NameFieldProps) {
-  const frame = { label: "Name", help: `${help} It cannot be changed later.` };
+  const frame = { label: "Name", help: `${help} The name cannot be changed later.` };
   return (
     <Setting {...withNote(frame, "error", input.value.trim() && refusalOf(schema, input.value))}>
       <Input mono required autoFocus {...input} />

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { Input, Select } from "@/components/ui";
 import { optionsOf } from "@/lib/steps/field";
 import { Setting } from "../setting";
-import { readSchedule, USUAL_SCHEDULE, writeSchedule, type Schedule } from "../text/schedule";
+import { readSchedule, USUAL_SCHEDULE, writeSchedule, type Schedule } from "@/lib/steps/trigger/schedule";
 import { writeText } from "../text/values";
 import type { ControlProps } from "./control";
 import { ScheduleParts } from "./schedule-parts";

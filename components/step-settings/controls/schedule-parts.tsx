@@ -1,5 +1,5 @@
 import { Input, plural, Select } from "@/components/ui";
-import { MINUTE_GAPS, WEEKDAYS, type Schedule } from "../text/schedule";
+import { MINUTE_GAPS, WEEKDAYS, type Schedule } from "@/lib/steps/trigger/schedule";
 import { writeText } from "../text/values";
 import { useTyped } from "../use-typed";
 import { Toggles } from "./choices";

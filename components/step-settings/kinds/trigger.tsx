@@ -2,7 +2,7 @@ import { Notice } from "@/components/ui";
 import type { TriggerConfig } from "@/lib/steps/trigger/config";
 import type { ConfigForm, KindForm } from "../config-form";
 import { ownTimeZone } from "../controls/time-zone";
-import { USUAL_SCHEDULE, writeSchedule } from "../text/schedule";
+import { USUAL_SCHEDULE, writeSchedule } from "@/lib/steps/trigger/schedule";
 import { NextTimes } from "./next-times";
 import { WebhookPath } from "./webhook-path";
 

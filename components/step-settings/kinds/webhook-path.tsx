@@ -20,7 +20,8 @@ function webhookPathOf(written = "", defaultPath: string): string {
 }
 
 function describe(published: Publication | null, path: string): string {
-  if (!published?.webhookPath) return "It starts to listen when you publish.";
+  if (!published?.webhookPath)
+    return "It starts to listen when you publish. Before that, Next call in the Input ctx catches a sample.";
   return published.webhookPath === path
     ? `Calls run version ${published.version}. Changes reach it when you publish.`
     : `Version ${published.version} listens at ${published.webhookPath} until you publish.`;

@@ -10,7 +10,19 @@ export const code = defineStep({
   kind: "code",
   label: "Code",
   description: "Run JavaScript, TypeScript or Python",
-  keywords: ["run code", "transform", "script", "function", "javascript", "typescript", "python"],
+  keywords: [
+    "run code",
+    "transform",
+    "script",
+    "function",
+    "javascript",
+    "typescript",
+    "python",
+    "csv",
+    "collection",
+    "database",
+    "save",
+  ],
   config: codeConfig,
   summary({ language, style, runtime, scriptId, codeFrom }) {
     if (scriptId != null) return "Saved script";

@@ -8,7 +8,7 @@ export const http = defineStep({
   kind: "http",
   label: "HTTP request",
   description: "Call an API",
-  keywords: ["fetch", "api", "rest", "get", "post", "url"],
+  keywords: ["fetch", "api", "rest", "get", "post", "url", "alert", "notify", "send"],
   config: httpConfig,
   readsSecrets: true,
   summary: ({ method, url }) => (url ? `${method} ${url.replace(/^https?:\/\//, "")}` : "No URL yet"),

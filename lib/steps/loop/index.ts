@@ -101,7 +101,7 @@ export const loop = defineStep({
   kind: "loop",
   label: "Loop",
   description: "Repeat steps for each item, or while a condition holds",
-  keywords: ["for each", "while", "repeat", "iterate", "paginate", "map"],
+  keywords: ["for each", "while", "repeat", "iterate", "paginate", "pagination", "pages", "map"],
   config: loopConfig,
   summary: ({ items, while: condition }) => {
     if (condition) return `While ${condition}`;

@@ -5,6 +5,7 @@ import { messageOf } from "@/lib/flow/step-error";
 import { defineStep, type ConfigProblem } from "../define-step";
 import { problemIf } from "../problems";
 import { triggerConfig, type TriggerConfig } from "./config";
+import { describeSchedule } from "./schedule";
 
 export const triggerConfigOf = (flow: Graph): TriggerConfig => triggerConfig.parse(triggerOf(flow)?.config ?? {});
 
@@ -52,7 +53,8 @@ const TYPES = {
     check: webhookProblems,
   },
   schedule: {
-    summary: ({ cron, timeZone }: TriggerConfig) => (cron ? `${cron} · ${timeZone}` : "No schedule yet"),
+    summary: ({ cron, timeZone }: TriggerConfig) =>
+      cron ? `${describeSchedule(cron)} · ${timeZone}` : "No schedule yet",
     check: scheduleProblems,
   },
 };

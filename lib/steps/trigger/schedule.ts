@@ -62,3 +62,19 @@ export function readSchedule(cron: string): Schedule | undefined {
   if (monthDay === "L") return { ...daily, every: "month", monthDay };
   return isWithin(monthDay, 1, 31) ? { ...daily, every: "month", monthDay: String(Number(monthDay)) } : undefined;
 }
+
+/** A few words for a step's card, or the expression itself when only cron can say it. */
+export function describeSchedule(cron: string): string {
+  const schedule = readSchedule(cron);
+  if (!schedule) return cron;
+  const { every, gap, minute, hour, weekdays, monthDay } = schedule;
+  const [hh, mm] = [hour, minute].map((part) => String(part).padStart(2, "0"));
+  const days = weekdays.map((day) => day.charAt(0) + day.slice(1).toLowerCase()).join(", ");
+  return {
+    minutes: gap === 1 ? "Every minute" : `Every ${gap} minutes`,
+    hour: `Hourly at :${mm}`,
+    day: `Daily at ${hh}:${mm}`,
+    week: `${days === "Mon, Tue, Wed, Thu, Fri" ? "Weekdays" : days} at ${hh}:${mm}`,
+    month: `${monthDay === "L" ? "Last day" : `Day ${monthDay}`} at ${hh}:${mm}`,
+  }[every];
+}

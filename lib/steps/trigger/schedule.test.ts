@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { nextTimes } from "@/lib/steps/trigger";
-import { readSchedule, writeSchedule } from "./schedule";
+import { describeSchedule, readSchedule, writeSchedule } from "./schedule";
 
 const times = (cron: string) => nextTimes(cron, "UTC", 15, new Date("2030-01-01"));
 
@@ -25,3 +25,13 @@ test.each(["", "@daily", "*/7 * * * *", "0 9 1 * MON", "0 9 * JAN *", "0 0 9 * *
   "%j is left to cron",
   (cron) => expect(readSchedule(cron)).toBeUndefined(),
 );
+
+test.each([
+  ["*/5 * * * *", "Every 5 minutes"],
+  ["5 2 * * *", "Daily at 02:05"],
+  ["0 9 * * 1-5", "Weekdays at 09:00"],
+  ["0 9 * * 0,3", "Wed, Sun at 09:00"],
+  ["0 9 * 1 *", "0 9 * 1 *"],
+])("a card says %s as %s", (cron, words) => {
+  expect(describeSchedule(cron)).toBe(words);
+});
