@@ -4,6 +4,7 @@ import { useRouter } from "next/navigation";
 import { ForEditors } from "@/components/account/use-role";
 import { Source } from "@/components/runs/source";
 import {
+  ActionsTh,
   Badge,
   IconButton,
   Menu,
@@ -30,9 +31,7 @@ export function FlowTable({ flows, actions }: { flows: FlowSummary[]; actions: F
           <Th className="w-42">Status</Th>
           <Th className="w-34">Last run</Th>
           <Th className="w-28">Edited</Th>
-          <Th className="w-14">
-            <span className="sr-only">Actions</span>
-          </Th>
+          <ActionsTh />
         </tr>
       </thead>
       <tbody>

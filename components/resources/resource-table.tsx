@@ -2,7 +2,7 @@ import { Ellipsis, Trash2 } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
 import { useHasRole } from "@/components/account/use-role";
 import { EmptyState, ErrorState, IconButton, Menu, MenuItem, MenuSeparator, RelativeTime } from "@/components/ui";
-import { RowButton, RowLink, Table, TableSkeleton, Td, Th, Tr } from "@/components/ui";
+import { ActionsTh, RowButton, RowLink, Table, TableSkeleton, Td, Th, Tr } from "@/components/ui";
 import { KINDS, useResources, type ResourceKind, type Resources } from "./kinds";
 import { useDelete } from "./use-delete";
 
@@ -60,9 +60,7 @@ export function ResourceTable<Kind extends ResourceKind>(props: ResourceTablePro
             </Th>
           ))}
           <Th className="w-28">Edited</Th>
-          <Th className="w-14">
-            <span className="sr-only">Actions</span>
-          </Th>
+          <ActionsTh />
         </tr>
       </thead>
       <tbody>

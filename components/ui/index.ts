@@ -22,7 +22,7 @@ export { Split } from "./split";
 export { EmptyState, ErrorState, LoadingState, Notice } from "./states";
 export { StatusBadge, StatusIcon, statusLabel, type Status } from "./status";
 export { CONTROL, CONTROL_GROUP, FLOATING, LIST_ITEM, TONES, type Tone } from "./styles";
-export { RowButton, RowLink, Table, TableSkeleton, Td, Th, Tr } from "./table";
+export { ActionsTh, RowButton, RowLink, Table, TableSkeleton, Td, Th, Tr } from "./table";
 export { NavLink, Tab, TabList, TabPanel, Tabs } from "./tabs";
 export { TagInput } from "./tag-input";
 export { toast, toastError } from "./toast";

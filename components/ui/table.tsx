@@ -42,6 +42,15 @@ export function Tr({ className, ...props }: ComponentProps<"tr">) {
   return <tr className={cn("group/row relative hover:bg-hover has-aria-expanded:bg-hover", className)} {...props} />;
 }
 
+/** Heads a column of buttons, and is seen only by screen readers. */
+export function ActionsTh({ className = "w-14" }: { className?: string }) {
+  return (
+    <Th className={className}>
+      <span className="sr-only">Actions</span>
+    </Th>
+  );
+}
+
 export function Td({ className, ...props }: ComponentProps<"td">) {
   return <td className={cn(CELL, "h-10", className)} {...props} />;
 }

@@ -4,7 +4,19 @@ import { AccountForm, Entry } from "@/components/account/account-form";
 import { ROLE_LABELS, ROLE_OPTIONS } from "@/components/account/roles";
 import { ShownOnce } from "@/components/account/shown-once";
 import { api, infoQuery } from "@/components/shell/api";
-import { Button, Dialog, Field, formatDateTime, Select, Table, Td, Th, toastError, Tr } from "@/components/ui";
+import {
+  ActionsTh,
+  Button,
+  Dialog,
+  Field,
+  formatDateTime,
+  Select,
+  Table,
+  Td,
+  Th,
+  toastError,
+  Tr,
+} from "@/components/ui";
 import type { MemberRole } from "@/lib/sdk";
 import { SettingsCard, SettingsSection } from "../settings-section";
 import { invitationsQuery } from "./queries";
@@ -66,9 +78,7 @@ export function Invitations() {
               <Th>For</Th>
               <Th className="w-28">Role</Th>
               <Th className="w-52">Expires</Th>
-              <Th className="w-28">
-                <span className="sr-only">Actions</span>
-              </Th>
+              <ActionsTh className="w-28" />
             </tr>
           </thead>
           <tbody>

@@ -8,6 +8,7 @@ import { checkSession, useSignedIn } from "@/components/account/session";
 import { useHasRole } from "@/components/account/use-role";
 import { api } from "@/components/shell/api";
 import {
+  ActionsTh,
   Badge,
   Button,
   confirm,
@@ -95,9 +96,7 @@ function People({ isOwner }: { isOwner: boolean }) {
           <Th>Email</Th>
           <Th className="w-28">Role</Th>
           <Th className="w-28">Joined</Th>
-          <Th className="w-14">
-            <span className="sr-only">Actions</span>
-          </Th>
+          <ActionsTh />
         </tr>
       </thead>
       <tbody>

@@ -9,6 +9,7 @@ import { ShownOnce } from "@/components/account/shown-once";
 import { useRole } from "@/components/account/use-role";
 import { api } from "@/components/shell/api";
 import {
+  ActionsTh,
   Button,
   confirm,
   Dialog,
@@ -82,9 +83,7 @@ function TokenTable({ tokens, onRevoked }: { tokens: Token[]; onRevoked(): void 
           <Th className="w-36">Made by</Th>
           <Th className="w-28">Created</Th>
           <Th className="w-28">Last used</Th>
-          <Th className="w-24">
-            <span className="sr-only">Actions</span>
-          </Th>
+          <ActionsTh className="w-24" />
         </tr>
       </thead>
       <tbody>
