@@ -9,7 +9,7 @@ const text = (file) => readFileSync(join(root, file), "utf8");
 const { dependencies } = JSON.parse(text("package.json"));
 
 /** Deno is started as a program, pino is required at the first log line, and React is Next's peer. */
-const NEVER_IMPORTED = ["@daytona/sdk", "deno", "pino", "react", "react-dom"];
+const NEVER_IMPORTED = ["deno", "pino", "react", "react-dom"];
 
 test("the dependencies are what an installed Runnel loads: all else belongs in devDependencies", async () => {
   const options = { bundle: true, packages: "external", platform: "node", format: "esm", outdir: "unused" };
