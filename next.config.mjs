@@ -4,6 +4,8 @@ const config = {
   devIndicators: false,
   // `npm run check` type-checks the source; doing it again would double the time of a first start.
   typescript: { ignoreBuildErrors: true },
+  // An installed package may be read-only.
+  experimental: { isrFlushToDisk: false },
   turbopack: { root: import.meta.dirname },
 };
 

@@ -63,3 +63,8 @@ test("JavaScript is sent a value's own text when it reads nearly all of it, and 
   expect(narrow([["input", "n"]], { names })).toBe('{"input":{"n":1}}');
   expect(narrow("all", { names, source: { language: "python" } })).toBe(`{"input":${text.replace("1.0", "1")}}`);
 });
+
+test("a huge value reads the same when it is written by field", () => {
+  const huge = { a: { rows: ["x".repeat(300_000)], gone: undefined, 7: null }, 'odd "key"': 2 };
+  expect(narrow([["input"]], { names: { input: huge } })).toBe(JSON.stringify({ input: huge }));
+});

@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject, type Path } from "@/lib/flow/json";
+import { approximateBytes } from "@/lib/flow/json-size";
 import { originOf, stringifyJson } from "@/lib/flow/json-text";
 import type { ScriptJob } from "@/lib/script/job";
 import type { Reads } from "./sandbox";
@@ -13,11 +14,21 @@ const SMALL_TEXT_LENGTH = 100;
 /** Sending a few small fields that nobody reads costs less than writing the rest anew. */
 const MAX_UNREAD_FIELDS = 8;
 
+const HUGE_BYTES = 256 * 1024;
+const FEW_FIELDS = 100;
+
+/** While someone types, a script reads a value and then its fields by turns. Written by field, it is written once. */
+const isWorthSplitting = (value: Json): value is JsonObject =>
+  isJsonObject(value) && approximateBytes(value) >= HUGE_BYTES && Object.keys(value).length <= FEW_FIELDS;
+
+const writeFields = (object: JsonObject): string =>
+  write(object, new Map(Object.keys(object).map((key) => [key, true])), false);
+
 function writeWhole(value: Json): string {
   if (typeof value !== "object" || value === null) return stringifyJson(value);
   const known = largeTexts.get(value);
   if (known) return known;
-  const text = stringifyJson(value);
+  const text = isWorthSplitting(value) ? writeFields(value) : stringifyJson(value);
   if (text.length >= LARGE_TEXT_LENGTH) largeTexts.set(value, text);
   return text;
 }

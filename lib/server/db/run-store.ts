@@ -1,4 +1,5 @@
 import type { Call } from "@/lib/flow/record";
+import { LRUCache } from "lru-cache";
 import type { Flow } from "@/lib/flow/schema";
 import type { Page, RunDetail, RunFilter, RunPass, RunSteps, RunSummary } from "@/lib/sdk";
 import type { Connection } from "./connect";
@@ -12,6 +13,7 @@ import { hashOf, parseStored } from "./stored-json";
 
 // Few enough that requests are answered between batches.
 const RUNS_A_DELETE = 500;
+const KEPT_FLOW_CHARS = 8_000_000;
 
 const toTime = (ms: bigint) => new Date(Number(ms)).toISOString();
 
@@ -39,12 +41,20 @@ export function createRunStore(connection: Connection) {
   const unpackerFor = (projectId: string, runId: string) =>
     createUnpacker(async (name) => (await findPart(projectId, runId, name))?.text ?? "null");
 
+  // Neither a version nor a snapshot ever changes, and a worker reads one for every run.
+  const flows = new LRUCache<string, Flow>({ maxSize: KEPT_FLOW_CHARS });
+
   async function flowOf({ flowId, version, snapshotId }: Run): Promise<Flow> {
+    const key = `${flowId} ${version} ${snapshotId}`;
+    const known = flows.get(key);
+    if (known) return known;
     const { text } =
       flowId !== null && version !== null
         ? await prisma.version.findUniqueOrThrow({ where: { flowId_number: { flowId, number: version } } })
         : await prisma.snapshot.findUniqueOrThrow({ where: { id: snapshotId ?? "" } });
-    return parseStored(text);
+    const flow = parseStored<Flow>(text);
+    flows.set(key, flow, { size: text.length });
+    return flow;
   }
 
   async function addPasses(runId: string, top: RunSteps, unpacker: ReturnType<typeof createUnpacker>) {

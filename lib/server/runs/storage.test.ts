@@ -58,7 +58,12 @@ describe("callers are told why, nothing is lost, and no restart is needed", () =
   test.skipIf(!hasPostgres)("when PostgreSQL cannot be reached", async () => {
     const { url, environment } = await ownPostgres();
     const cable = await ownCable(url);
-    const server = await ownProcess({ ...environment, DATABASE_URL: cable.url, RUNNEL_TAKEOVER_SECONDS: "4", RUNNEL_DATA_DIR: ownFolder() });
+    const server = await ownProcess({
+      ...environment,
+      DATABASE_URL: cable.url,
+      RUNNEL_TAKEOVER_SECONDS: "4",
+      RUNNEL_DATA_DIR: ownFolder(),
+    });
     await rideOut(server, cable, "The database cannot be reached.");
   });
 });

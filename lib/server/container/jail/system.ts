@@ -93,6 +93,9 @@ export async function findSystem({ containers, dataDir }: Settings): Promise<Sys
   const path = realpathSync(process.execPath);
   const node = { path, prefix: dirname(dirname(path)), version: process.versions.node };
   const python = await findPython(containers.python);
+  const misplaced = [node, python].find((one) => one && isInside(one.path, "/tmp"));
+  if (misplaced)
+    throw refuse(`A container has a /tmp of its own, which would hide ${misplaced.path}. Install that elsewhere.`);
   const [npm, npx] = ["npm", "npx"].map(
     (name) =>
       [join(node.prefix, "bin", name), `/usr/bin/${name}`].filter(existsSync).map((link) => realpathSync(link))[0],
