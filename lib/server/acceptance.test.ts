@@ -7,12 +7,12 @@ import { TEST_TOKEN } from "./testing/people";
 import { createPostgres, hasPostgres } from "./testing/postgres";
 import { removeFolder, scratchFolder } from "./testing/scratch";
 
-const mocks = await startMocks();
 const hasJail = await canJail("the container cases");
-afterAll(() => mocks.close());
 
 /** Gives the suite that calls it a server, and every case. Gives the function that adds more. */
-function playAll(createDatabase?) {
+async function playAll(createDatabase?) {
+  // They count their calls, so each server needs its own.
+  const mocks = await startMocks();
   let dataDir, database, server;
   beforeAll(async () => {
     [dataDir, database] = [scratchFolder(), await createDatabase?.()];
@@ -20,6 +20,7 @@ function playAll(createDatabase?) {
   });
   afterAll(async () => {
     await server?.stop();
+    await mocks.close();
     await database?.drop();
     removeFolder(dataDir);
   });
@@ -36,8 +37,9 @@ function playAll(createDatabase?) {
   return play;
 }
 
-describe("on SQLite", () => {
-  const play = playAll();
+describe("on SQLite", async () => {
+  const play = await playAll();
   describe("on v8", () => play(["core", "values", "styles", "network"], "v8"));
 });
-describe.runIf(hasPostgres)("on PostgreSQL", () => void playAll(createPostgres));
+// A skipped suite is still collected, and would start mocks that nothing stops.
+if (hasPostgres) describe("on PostgreSQL", async () => void (await playAll(createPostgres)));
