@@ -8,6 +8,7 @@ const OUTPUT = "public/sandbox/javascript";
 /** Each becomes one expression whose value is the entry's exports. The names are those of lib/sandbox/javascript/assets.ts. */
 const SCRIPTS = {
   "prelude.js": { entryPoints: ["lib/script/guest/prelude.ts"] },
+  "signatures.js": { entryPoints: ["lib/sandbox/services/signatures.ts"] },
   "quickjs.js": { entryPoints: ["lib/sandbox/quickjs/glue.ts"], define: { "import.meta.url": '""' } },
   "typescript.js": {
     entryPoints: ["typescript"],

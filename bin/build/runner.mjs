@@ -13,6 +13,8 @@ export async function bundleHosts(entryPoints, outdir) {
     platform: "browser",
     format: "esm",
     target: "es2022",
+    // A library that only looks for it would make Deno set up all of Node.js.
+    define: { process: "undefined" },
     logLevel: "warning",
   });
 }

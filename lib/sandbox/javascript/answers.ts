@@ -1,5 +1,5 @@
 import type { Answer, GuestMessage } from "@/lib/script/guest/protocol";
-import { services } from "../services";
+import { callService } from "../services";
 import type { Bundles } from "./assets";
 
 function answer(give: () => string): Answer {
@@ -12,7 +12,8 @@ function answer(give: () => string): Answer {
 
 /** Answers the messages that a guest waits on. They need no run, so a guest may send them while it loads a library. */
 export function answerAtOnce(message: GuestMessage, bundles: Bundles): string {
-  if (message[0] === "service") return JSON.stringify(answer(() => services(message[1], message[2])));
+  if (message[0] === "service")
+    return JSON.stringify(answer(() => callService(message[1], message[2], bundles.signatures())));
   if (message[0] === "bundle") return JSON.stringify(answer(() => bundles.textOf(message[1])));
   return "";
 }

@@ -1,10 +1,12 @@
 import { bundlePath, PARTS, withNeeds } from "@/lib/script/libraries/catalog";
 import type { Assets } from "../sandbox";
+import type { SignatureServices } from "../services/signatures";
 
 /** The files that the `javascript` build stage makes. Each script is one expression whose value is its exports. */
 export const ASSETS = {
   prelude: "javascript/prelude.js",
   typescript: "javascript/typescript.js",
+  signatures: "javascript/signatures.js",
   quickjsGlue: "javascript/quickjs.js",
   quickjsWasm: "javascript/quickjs.wasm",
   v8Worker: "javascript/v8-worker.js",
@@ -28,14 +30,22 @@ export interface Bundles {
   /** Brings these bundles to hand, with their needs and the parts that any script may ask for. */
   fetch(names: readonly string[]): Promise<void>;
   textOf(name: string): string;
+  /** Present once jsonwebtoken has been fetched. */
+  signatures(): SignatureServices | undefined;
 }
 
 /** A guest loads a bundle synchronously, so the text is fetched ahead and kept outside its memory. */
 export function createBundles(assets: Pick<Assets, "text">): Bundles {
   const texts = new Map<string, string>();
   const parts = Object.keys(PARTS);
+  let loaded: { signatureServices: SignatureServices } | undefined;
+  const loadSignatures = once(async () => {
+    loaded = evaluateAsset(await assets.text(ASSETS.signatures)) as typeof loaded;
+  });
   return {
+    signatures: () => loaded?.signatureServices,
     async fetch(names) {
+      if (names.includes("jsonwebtoken")) await loadSignatures();
       const missing = withNeeds([...parts, ...names]).filter((name) => !texts.has(name));
       await Promise.all(missing.map(async (name) => texts.set(name, await assets.text(bundlePath(name)))));
     },

@@ -58,14 +58,17 @@ export class BoundedMemory extends WebAssembly.Memory {
     const words = new Uint32Array(this.buffer, 0, MEGABYTE / 4);
     const before = words.slice();
     const heapStart = allocate(PAGE_BYTES);
-    const changed = words.map((word, at) => (word === before[at] || word > this.buffer.byteLength ? 0 : word));
-    const heapEnd = changed.reduce((most, word) => Math.max(most, word));
+    const { byteLength } = this.buffer;
+    let [heapEnd, heapEndAddress] = [0, 0];
+    words.forEach((word, at) => {
+      if (word > heapEnd && word !== before[at] && word <= byteLength) [heapEnd, heapEndAddress] = [word, at * 4];
+    });
     free(heapStart);
     // The stack's 5 MB end where the heap begins, which the allocator rounds up by a few bytes.
     const start = heapStart - 1024;
     if (heapEnd < heapStart + PAGE_BYTES || start < 5 * MEGABYTE)
       throw new Error("This build of QuickJS lays out its memory in an unknown way.");
-    return { staticEnd: heapStart - 5 * MEGABYTE, heapStart: start, heapEndAddress: changed.indexOf(heapEnd) * 4 };
+    return { staticEnd: heapStart - 5 * MEGABYTE, heapStart: start, heapEndAddress };
   }
 
   heapEnd({ heapEndAddress }: Layout): number {

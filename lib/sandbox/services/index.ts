@@ -1,11 +1,10 @@
 // Answers what a guest asks of its sandbox. It runs in a runner or the preview's worker, and takes nothing on trust.
 import { v4 as randomUuid } from "uuid";
-import type { Services } from "@/lib/script/guest/host";
 import { MAX_RANDOM_BYTES, type ServiceCalls } from "@/lib/script/guest/web/ask";
 import { toByteText } from "@/lib/script/guest/web/byte-text";
 import { hashServices } from "./hashes";
 import { intlServices } from "./intl";
-import { signatureServices } from "./signatures";
+import type { SignatureServices } from "./signatures";
 
 /** Hosts word this failure differently, so the guest supplies the message. */
 function orNull(convert: () => string): string | null {
@@ -16,9 +15,8 @@ function orNull(convert: () => string): string | null {
   }
 }
 
-const calls: ServiceCalls = {
+const everyday: Omit<ServiceCalls, keyof SignatureServices> = {
   ...hashServices,
-  ...signatureServices,
   ...intlServices,
   // Coarse, so that it is of little use for timing the host's caches.
   clock: () => Math.floor(performance.now() * 10) / 10,
@@ -32,7 +30,9 @@ const calls: ServiceCalls = {
   btoa: (bytes) => orNull(() => btoa(bytes)),
 };
 
-export const services: Services = (name, request) => {
-  if (!Object.hasOwn(calls, name)) throw new TypeError(`There is no service named ${name}`);
-  return JSON.stringify(Reflect.apply(calls[name as keyof ServiceCalls], undefined, JSON.parse(request)) ?? null);
-};
+/** The sandbox's side of `GuestHost.service`. A thrown error keeps its name and message, and nothing else. */
+export function callService(name: string, request: string, signatures?: SignatureServices): string {
+  const calls = [everyday, signatures].find((group) => group && Object.hasOwn(group, name));
+  if (!calls) throw new TypeError(`There is no service named ${name}`);
+  return JSON.stringify(Reflect.apply(Reflect.get(calls, name), undefined, JSON.parse(request)) ?? null);
+}

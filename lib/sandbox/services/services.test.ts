@@ -1,14 +1,15 @@
 import { execFileSync } from "node:child_process";
 import { buildSync } from "esbuild";
 import { expect, it } from "vitest";
-import { services } from ".";
+import { callService } from ".";
+import { signatureServices } from "./signatures";
 
-const ask = (name, ...args) => JSON.parse(services(name, JSON.stringify(args)));
+const ask = (name, ...args) => JSON.parse(callService(name, JSON.stringify(args), signatureServices));
 
 it("answers in en-US and UTC on a host that is set otherwise and, like a page on plain HTTP, has little crypto", () => {
   const contents = `
-    import { services } from "./index"
-    const ask = (name, ...args) => JSON.parse(services(name, JSON.stringify(args)))
+    import { callService } from "./index"
+    const ask = (name, ...args) => JSON.parse(callService(name, JSON.stringify(args)))
     const getRandomValues = crypto.getRandomValues.bind(crypto)
     Object.defineProperty(globalThis, "crypto", { value: { getRandomValues } })
     console.log(JSON.stringify([

@@ -1,4 +1,5 @@
 // RSA and ECDSA for jsonwebtoken, which wants them synchronous. Inside QuickJS they would be far slower.
+// Setting up the curves takes as long as starting a worker, so this is a bundle of its own, loaded with that library.
 import { bitLen } from "@noble/curves/utils.js";
 import { mgf1, PKCS1_SHA1, PKCS1_SHA256, PKCS1_SHA384, PKCS1_SHA512, PSS } from "micro-rsa-dsa-dh/rsa.js";
 import type { ServiceCalls, Signing } from "@/lib/script/guest/web/ask";
@@ -13,7 +14,9 @@ const ECDSA_OPTIONS = { prehash: false, lowS: false, format: "der" } as const;
 const rsaScheme = ({ hash, pss }: Signing) =>
   pss ? PSS(HASHES[hash], mgf1(HASHES[hash]), HASHES[hash].outputLen) : PKCS1[hash];
 
-export const signatureServices: Pick<ServiceCalls, "describeKey" | "sign" | "verify"> = {
+export type SignatureServices = Pick<ServiceCalls, "describeKey" | "sign" | "verify">;
+
+export const signatureServices: SignatureServices = {
   describeKey(source) {
     const key = readKey(source);
     return {

@@ -21,6 +21,3 @@ export interface GuestHost {
   /** Adds a warning to the step. The same text is added only once. */
   warn(text: string): void;
 }
-
-/** The sandbox's side of `GuestHost.service`. A thrown error keeps its name and message, and nothing else. */
-export type Services = (name: string, request: string) => string;

@@ -40,6 +40,8 @@ function environment(deno: string): SpawnOptions["env"] {
     NO_COLOR: "1",
     DENO_NO_UPDATE_CHECK: "1",
     DENO_NO_PACKAGE_JSON: "1",
+    // On AMD's processors, older glibc copies memory 16 times more slowly at some alignments, which an image may have.
+    GLIBC_TUNABLES: "glibc.cpu.x86_rep_movsb_threshold=0x7fffffff",
   };
   return { ...fixed, DENO_DIR: nowhere, TMPDIR: nowhere, TMP: nowhere, NODE_ENV: "production" };
 }
