@@ -1,6 +1,21 @@
-import { rmSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { root } from "../setup/shell.mjs";
+
+/**
+ * Node.js 20 gives every object made as `{ ...a, b }` a hidden class of its own, which slows all code that reads it.
+ * `{ ...null, ...a, b }` means the same, and shares one.
+ */
+export async function shareHiddenClasses(code) {
+  const [{ parse }, { default: MagicString }] = await Promise.all([import("acorn"), import("magic-string")]);
+  const text = new MagicString(code);
+  (function visit(node) {
+    if (node.type === "ObjectExpression" && node.properties.length > 1 && node.properties[0].type === "SpreadElement")
+      text.appendLeft(node.start + 1, "...null,");
+    for (const child of Object.values(node).flat()) if (child?.type) visit(child);
+  })(parse(code, { ecmaVersion: "latest", sourceType: "module" }));
+  return text.toString();
+}
 
 export const stage = {
   name: "server",
@@ -11,7 +26,7 @@ export const stage = {
   async run() {
     const { build } = await import("esbuild");
     rmSync(join(root, "dist/cli"), { recursive: true, force: true });
-    await build({
+    const { outputFiles } = await build({
       absWorkingDir: root,
       entryPoints: { cli: "lib/cli/main.ts" },
       outdir: "dist",
@@ -25,6 +40,11 @@ export const stage = {
       format: "esm",
       target: "node20",
       logLevel: "warning",
+      write: false,
     });
+    for (const { path, text } of outputFiles) {
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, await shareHiddenClasses(text));
+    }
   },
 };
