@@ -5,12 +5,14 @@ import type { Task } from "./task";
 
 /** How many waiting QuickJS scripts one process may hold. */
 const MAX_SHARERS = 100;
+const MAX_JOINING = 8;
 /** A runner that has been busy for this long is not worth waiting for. */
 const PATIENCE_MS = 20;
 /** A scope gets this many runners without waiting. More would only take turns on the processors. */
 const EAGER_RUNNERS = Math.max(2, availableParallelism() - 1);
 
-const taskOf = (runner: Runner): Task | undefined => runner.attempts.values().next().value?.task;
+const firstAttemptOf = (runner: Runner) => runner.attempts.values().next().value;
+const taskOf = (runner: Runner): Task | undefined => firstAttemptOf(runner)?.task;
 
 function countBusy(runners: Runner[], counts: (task: Task) => boolean): number {
   return runners.filter((runner) => {
@@ -38,13 +40,13 @@ export function mayTakeRunner(task: Task, runners: Runner[], maxRunners: number)
 }
 
 /** Whether the task should have a blank runner, rather than wait for one that already serves its scope. */
-export function wantsBlankRunner(task: Task, runners: Runner[], nowMs: number): boolean {
+export function wantsBlankRunner(task: Task, runners: Runner[], nowMs: number, willShare: boolean): boolean {
   const own = runners.filter(({ scope }) => scope === task.scope);
   const isHeld = (runner: Runner) => [...runner.attempts].some(({ sentAtMs }) => nowMs - sentAtMs > PATIENCE_MS);
-  return own.length < EAGER_RUNNERS || own.every(isHeld);
+  return own.length < EAGER_RUNNERS || (!willShare && own.every(isHeld));
 }
 
-export function findIdleRunner(task: Task, runners: Runner[], nowMs: number): Runner | undefined {
+export function findIdleRunner(task: Task, runners: Runner[], nowMs: number, willShare: boolean): Runner | undefined {
   // The latest used goes first, so that the rest stay idle and are released.
   const own = runners
     .filter((runner) => runner.scope === task.scope && runner.isIdle)
@@ -55,16 +57,36 @@ export function findIdleRunner(task: Task, runners: Runner[], nowMs: number): Ru
   const blank = runners.find(
     (runner) => runner.runtime === task.runtime && runner.scope === undefined && runner.isIdle,
   );
-  return blank && wantsBlankRunner(task, runners, nowMs) ? blank : own.at(-1);
+  return blank && wantsBlankRunner(task, runners, nowMs, willShare) ? blank : own.at(-1);
 }
 
-/** A runner of the task's own flow in which every script is waiting. Only QuickJS scripts ever say that they are. */
+function sharableRunners(task: Task, runners: Runner[]): Runner[] {
+  if (task.mustRunAlone) return [];
+  return runners.filter(
+    (runner) => taskOf(runner)?.group === task.group && !runner.isRetiring && runner.attempts.size < MAX_SHARERS,
+  );
+}
+
+/**
+ * A flow whose scripts wait, and outnumber its quarter of the pool, will have to share. Starting the rest of its
+ * runners first would only delay it. A task that a shared runner has kept out does get one.
+ */
+export function isBoundToShare(task: Task, runners: Runner[], queuedCount: number, maxRunners: number): boolean {
+  if (task.moves > 0) return false;
+  const sharable = sharableRunners(task, runners);
+  const count = sharable.reduce((sum, { attempts }) => sum + attempts.size, queuedCount);
+  return count > maxRunners / 4 && sharable.some((runner) => firstAttemptOf(runner)?.isWaiting);
+}
+
+function mayJoin({ attempts }: Runner): boolean {
+  const waitingCount = [...attempts].filter(({ isWaiting }) => isWaiting).length;
+  // The more have come to wait, the surer it is that the next will, so the more may be on their way.
+  return attempts.size - waitingCount < Math.min(waitingCount / 4, MAX_JOINING);
+}
+
+/** A runner of the task's own flow whose scripts are waiting. Only QuickJS scripts ever say that they are. */
 export function findSharedRunner(task: Task, runners: Runner[]): Runner | undefined {
-  if (task.mustRunAlone) return undefined;
-  return runners
-    .filter(
-      (runner) => taskOf(runner)?.group === task.group && !runner.isRetiring && runner.attempts.size < MAX_SHARERS,
-    )
+  return sharableRunners(task, runners)
     .sort((a, b) => a.attempts.size - b.attempts.size)
-    .find(({ attempts }) => [...attempts].every(({ isWaiting }) => isWaiting));
+    .find(mayJoin);
 }

@@ -10,7 +10,15 @@ import { createAssetReader, type AssetFolders } from "./assets";
 import { Attempt, type AttemptContext } from "./attempt";
 import { Fleet } from "./fleet";
 import { RUNNER_RUNTIMES, createLauncher, type RunnerRuntime } from "./launch";
-import { findIdleRunner, findSharedRunner, inFairOrder, mayTakeRunner, wantsBlankRunner } from "./placement";
+import type { Runner } from "./runner";
+import {
+  findIdleRunner,
+  findSharedRunner,
+  inFairOrder,
+  isBoundToShare,
+  mayTakeRunner,
+  wantsBlankRunner,
+} from "./placement";
 import { TaskQueue } from "./queue";
 import { Task, type ScriptOptions } from "./task";
 import { checkClocks, checkUsage } from "./watchdog";
@@ -142,7 +150,8 @@ export class RunnerPool {
     if (runners.some(({ runtime, hasBooted }) => runtime === "quickjs" && hasBooted))
       for (const waiter of this.awaitingReady) if (this.awaitingReady.delete(waiter)) waiter.resolve();
     const needsRunner = (task: Task) =>
-      mayTakeRunner(task, runners, this.maxRunners) && wantsBlankRunner(task, runners, nowMs);
+      mayTakeRunner(task, runners, this.maxRunners) &&
+      wantsBlankRunner(task, runners, nowMs, this.isBoundToShare(task, runners));
     fleet.provide(inFairOrder(this.queue.heads(), runners).filter(needsRunner));
   }
 
@@ -150,9 +159,10 @@ export class RunnerPool {
     const { runners } = fleet;
     for (const task of inFairOrder(this.queue.heads(), runners)) {
       // A script has a process to itself for as long as its flow's share of the pool lasts.
-      const runner = mayTakeRunner(task, runners, this.maxRunners)
-        ? findIdleRunner(task, runners, nowMs)
-        : findSharedRunner(task, runners);
+      const mayTake = mayTakeRunner(task, runners, this.maxRunners);
+      const willShare = !mayTake || this.isBoundToShare(task, runners);
+      let runner = mayTake ? findIdleRunner(task, runners, nowMs, willShare) : undefined;
+      if (willShare) runner ??= findSharedRunner(task, runners);
       if (!runner) continue;
       this.queue.takeHead(task);
       fleet.keepSpare(task.runtime, nowMs);
@@ -161,6 +171,10 @@ export class RunnerPool {
       return true;
     }
     return false;
+  }
+
+  private isBoundToShare(task: Task, runners: Runner[]): boolean {
+    return isBoundToShare(task, runners, this.queue.lengthOf(task.group), this.maxRunners);
   }
 
   private watch(fleet: Fleet): void {

@@ -10,9 +10,18 @@ test("hundreds of waiting scripts share a few processes", async () => {
     pool.script("await ask(); return index", { names: { index }, bridge: held.bridge }),
   );
   await vi.waitUntil(() => held.calls === 200, PATIENTLY);
-  expect(busyPids(pool)).toHaveLength(3);
+  expect(busyPids(pool).length).toBeLessThanOrEqual(3);
   held.open();
   expect((await Promise.all(results)).map(({ value }) => value)).toEqual(times(200, (index) => index));
+});
+
+test("waiting scripts within their flow's share have a process each", async () => {
+  const [pool, held] = [poolForTest({ maxRunners: 12 }), gate()];
+  const results = times(3, () => pool.script("await ask()", { bridge: held.bridge }));
+  await vi.waitUntil(() => held.calls === 3, PATIENTLY);
+  expect(busyPids(pool)).toHaveLength(3);
+  held.open();
+  await Promise.all(results);
 });
 
 test("an endless loop that joins waiting scripts is moved out of their way", async () => {

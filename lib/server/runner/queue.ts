@@ -12,7 +12,12 @@ export class TaskQueue {
   private readonly lines = new Map<string, Line>();
 
   get size(): number {
-    return [...this.lines.values()].reduce((sum, { tasks, at }) => sum + tasks.length - at, 0);
+    return [...this.lines.keys()].reduce((sum, group) => sum + this.lengthOf(group), 0);
+  }
+
+  lengthOf(group: string): number {
+    const { tasks = [], at = 0 } = this.lines.get(group) ?? {};
+    return tasks.length - at;
   }
 
   push(task: Task): void {
