@@ -11,8 +11,8 @@ import { runStats, type StatsQuery } from "./run-stats";
 import { createRunWriter } from "./run-writer";
 import { hashOf, parseStored } from "./stored-json";
 
-// Few enough that requests are answered between batches.
-const RUNS_A_DELETE = 500;
+/** SQLite deletes on the thread that answers requests, which this many hold up for a few milliseconds. */
+const RUNS_A_DELETE = 100;
 const KEPT_FLOW_CHARS = 8_000_000;
 
 const toTime = (ms: bigint) => new Date(Number(ms)).toISOString();

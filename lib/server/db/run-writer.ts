@@ -62,10 +62,11 @@ async function apply(db: Writer, batch: Prepared[], insert: Connection["insert"]
   await insert(db, "Run", rows);
   for (const { row, runId, changes, alongside } of batch) {
     await alongside?.(db);
-    if (!row) {
-      await db.run.updateMany({ where: { id: runId }, data: changes });
-      await db.runPart.deleteMany({ where: { runId } });
-    }
+    if (row) continue;
+    const { status, finishedAtMs, durationMs, error, detail } = changes;
+    await db.$executeRaw`UPDATE "Run" SET "status" = ${status}, "finishedAtMs" = ${finishedAtMs},
+      "durationMs" = ${durationMs}, "error" = ${error}, "detail" = ${detail} WHERE "id" = ${runId}`;
+    await db.$executeRaw`DELETE FROM "RunPart" WHERE "runId" = ${runId}`;
   }
   const parts = batch.flatMap(({ parts }) => parts);
   await insert(db, "RunPart", parts);
