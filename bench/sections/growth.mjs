@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { compare, formatMib } from "../table.mjs";
-import { median, sample, withPeakMemory } from "../timing.mjs";
+import { median, sample, sampleInTurn, withPeakMemory } from "../timing.mjs";
 import { callerOf, chainOf, publishWorkload, rowsOf } from "../workloads.mjs";
 
 async function publishLoop(server, count) {
@@ -16,10 +16,9 @@ const GROWTHS = [
   ["loop items", 1000, publishLoop],
 ];
 
-async function openLatestRunMs(server) {
+async function openerOfLatestRun(server) {
   const [{ id }] = await server.api("GET", "/runs?limit=1");
-  const open = async () => assert.equal((await server.api("GET", `/runs/${id}?passes=false`)).status, "succeeded");
-  return median(await sample(open, 15));
+  return async () => assert.equal((await server.api("GET", `/runs/${id}?passes=false`)).status, "succeeded");
 }
 
 export const growth = {
@@ -27,19 +26,20 @@ export const growth = {
   async measure(server) {
     const rows = [];
     for (const [what, count, publish] of GROWTHS) {
-      const figures = [];
+      const [calls, openers, mibs] = [[], [], []];
       for (const size of [count, 10 * count]) {
         await server.restart();
         const call = await publish(server, size);
-        const { mib } = await withPeakMemory(server, () => sample(call, 3));
-        figures.push({ ms: median(await sample(call, 5)), mib, openMs: await openLatestRunMs(server) });
+        mibs.unshift((await withPeakMemory(server, () => sample(call, 3))).mib);
+        openers.unshift(await openerOfLatestRun(server));
+        calls.unshift(call);
       }
-      const [small, large] = figures;
+      const medians = async (works) => (await sampleInTurn(works, { rounds: 5, pauseMs: 200 })).map(median);
       const [name, options] = [`${10 * count} ${what}`, { against: `${count}`, atMost: 12 }];
       rows.push(
-        compare(`${name}: time`, large.ms, small.ms, options),
-        compare(`${name}: memory`, large.mib, small.mib, { ...options, format: formatMib }),
-        compare(`${name}: reading the run`, large.openMs, small.openMs, options),
+        compare(`${name}: time`, ...(await medians(calls)), options),
+        compare(`${name}: memory`, ...mibs, { ...options, format: formatMib }),
+        compare(`${name}: reading the run`, ...(await medians(openers)), options),
       );
     }
     return rows;

@@ -1,21 +1,28 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { compare, formatMib } from "../table.mjs";
-import { ratePerSecond, withPeakMemory } from "../timing.mjs";
+import { median, ratePerSecond, withPeakMemory } from "../timing.mjs";
 import { ORDER, publishWorkload } from "../workloads.mjs";
 
 const WAITERS = 200;
+const SETTLE_MS = 2000;
 const RUNS = 100_000;
 const WARM_UP_RUNS = 20_000;
 
 export const pressure = {
-  about: "many runs at once, and very many in a row",
+  about: "many runs at once on a server that has answered one call (median of three starts), and very many in a row",
   async measure(server) {
     const quick = await publishWorkload(server, ORDER);
     const waiting = await server.publish([{ code: "await sleep(1000)\nresult = input.n" }]);
-    await quick();
     const waitAll = () => Promise.all(Array.from({ length: WAITERS }, (_, n) => waiting({ n }, n)));
-    const { tookMs, mib } = await withPeakMemory(server, waitAll);
+    const bursts = [];
+    for (let round = 0; round < 3; round++) {
+      await quick();
+      await sleep(SETTLE_MS);
+      bursts.push(await withPeakMemory(server, waitAll));
+      await server.restart();
+    }
+    const [tookMs, mib] = ["tookMs", "mib"].map((field) => median(bursts.map((burst) => burst[field])));
 
-    await server.restart();
     const memoryAfter = (runs) => ratePerSecond(quick, 16, (count) => count < runs).then(server.memoryMib);
     const warmMib = await memoryAfter(WARM_UP_RUNS);
     const lastMib = await memoryAfter(RUNS - WARM_UP_RUNS);

@@ -24,7 +24,7 @@ async function measureOn(DATABASE_URL) {
   try {
     const [order, waiting] = [await publishWorkload(server, ORDER), await publishWorkload(server, WAITING)];
     async function rate() {
-      await ratePerSecond(waiting, 4 * PLACES, forMs(LOAD_MS / 5));
+      await ratePerSecond(waiting, 4 * PLACES, forMs(LOAD_MS / 2));
       return ratePerSecond(waiting, 4 * PLACES, forMs(LOAD_MS));
     }
     await addWorker();

@@ -5,11 +5,13 @@ import { forMs, median, percentile, ratePerSecond, sample } from "../timing.mjs"
 import { callerOf, chainOf, ENDLESS, ORDER, publishWorkload, PYTHON_ORDER, rowsOf } from "../workloads.mjs";
 
 const SHARED = { w1: ORDER, w2: chainOf(10), w3: rowsOf(10_000) };
-const ROUNDS = 3;
+const MIN_ROUNDS = 3;
+/** A quick round is over within one slow spell of the machine, so rounds go on for this long. */
+const MIN_MS = 20_000;
 const REQUESTS = 300;
 const CONNECTIONS = 16;
 const LOAD_MS = 10_000;
-const WARM_UP_MS = 3000;
+const WARM_UP_MS = 5000;
 
 const p50 = async (call) => median(await sample(call, REQUESTS));
 const p95 = async (call) => percentile(await sample(call, REQUESTS), 0.95);
@@ -19,7 +21,7 @@ const rate = (call) => ratePerSecond(call, CONNECTIONS, forMs(LOAD_MS));
 async function interleave(measure, ...calls) {
   const figures = calls.map(() => []);
   for (const call of calls) if (call) await ratePerSecond(call, 1, forMs(WARM_UP_MS));
-  for (let round = 0; round < ROUNDS; round++)
+  for (let round = 0, goOn = forMs(MIN_MS); round < MIN_ROUNDS || goOn(); round++)
     for (const [at, call] of calls.entries()) if (call) figures[at].push(await measure(call));
   return figures.map(median);
 }
@@ -40,7 +42,8 @@ async function measureBeside(server, peer) {
   // It has no answer to check: the server is stopped under it.
   (await ours(ENDLESS))().catch(() => {});
   await sleep(100);
-  const [besideLoopMs] = await interleave(p95, w1);
+  // Soon enough for the loop still to be within its time limit.
+  const besideLoopMs = median([await p95(w1), await p95(w1), await p95(w1)]);
 
   return [
     compare("W1: one step, p50", ...one, { atMost: 4 }),
@@ -54,7 +57,7 @@ async function measureBeside(server, peer) {
 }
 
 export const webhooks = {
-  about: `medians of ${ROUNDS} rounds, each of ${REQUESTS} requests in a row or of ${CONNECTIONS} connections for ${LOAD_MS / 1000} s`,
+  about: `medians of at least ${MIN_ROUNDS} rounds, each of ${REQUESTS} requests in a row or of ${CONNECTIONS} connections for ${LOAD_MS / 1000} s`,
   async measure(server) {
     const peer = await startNodeRed(
       Object.fromEntries(Object.entries(SHARED).map(([name, one]) => [name, one.scripts])),
