@@ -79,6 +79,8 @@ export function canvasOf(page: Page) {
       await pick(search);
     },
     async open(key: string) {
+      // A run's graph, on a page that is being left, has the same steps.
+      await root.waitFor();
       await title(key).click();
       await expect(inspector.getByRole("heading").getByRole("button", { name: key, exact: true })).toBeVisible();
     },
