@@ -1,6 +1,8 @@
 import { defineConfig } from "@playwright/test";
 import { findChromium } from "./bin/setup/browser.mjs";
 
+const serverHost = new URL(process.env.RUNNEL_E2E_URL ?? "http://localhost").hostname;
+
 export default defineConfig({
   testDir: "e2e",
   // `npm run test:package` sets this.
@@ -21,8 +23,8 @@ export default defineConfig({
       args: [
         // Without a graphics card, the emulated one takes more processor time than the page does.
         "--disable-gpu",
-        // A name for this machine that the browser does not trust as it does localhost.
-        "--host-resolver-rules=MAP flows.example.test 127.0.0.1",
+        // A name for this machine that the browser does not trust as it does localhost. No other name resolves.
+        `--host-resolver-rules=MAP flows.example.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE ${serverHost}`,
       ],
     },
   },

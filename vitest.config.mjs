@@ -1,12 +1,30 @@
 import { defineConfig } from "vitest/config";
 
+/** These hold interpreters in their modules or watch the console. The others share a process, so the server's modules load once. */
+const IN_OWN_PROCESS = [
+  "lib/{sandbox,script}/**/*.test.ts",
+  "lib/server/api/monitoring.test.ts",
+  "lib/server/schedules/schedules.test.ts",
+];
+
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
-    include: ["{lib,components,bin}/**/*.test.{ts,mjs}"],
     // Tests start real interpreters and servers. These limits only catch a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: 2,
+    projects: [
+      { extends: true, test: { name: "isolated", include: IN_OWN_PROCESS } },
+      {
+        extends: true,
+        test: {
+          name: "shared",
+          include: ["{lib,components,bin}/**/*.test.{ts,mjs}"],
+          exclude: IN_OWN_PROCESS,
+          isolate: false,
+        },
+      },
+    ],
   },
 });

@@ -35,9 +35,13 @@ const tasks = {
   prepare: () => process.env.RUNNEL_SETTING_UP || setUp(() => true),
   async check() {
     await setUp((stage) => stage.name === "prisma");
-    await runPackage("prettier", ["--check", "."]);
-    await runPackage("eslint", ["--max-warnings", "0", "."]);
-    await runPackage("typescript", [], { command: "tsc" });
+    const checks = await Promise.allSettled([
+      runPackage("prettier", ["--check", "."]),
+      runPackage("eslint", ["--max-warnings", "0", "."]),
+      runPackage("typescript", [], { command: "tsc" }),
+    ]);
+    const failures = checks.filter(({ status }) => status === "rejected");
+    if (failures.length > 0) throw new Error(failures.map(({ reason }) => reason.message).join("\n"));
   },
   async test() {
     await tasks["test:unit"]();

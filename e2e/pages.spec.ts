@@ -29,9 +29,11 @@ test.describe("over plain HTTP, under a name that is not localhost", () => {
   test.use({ hostName: PLAIN_HOST });
 
   test("a step is written with completion, previewed, run, copied and published", async ({ page, api }) => {
-    const steps = [code.codeStep("total", "")];
+    const hash = "result = (await crypto.subtle.digest('SHA-256', new Uint8Array())).byteLength";
+    const steps = [code.codeStep("total", hash)];
     await code.openStep(page, api, steps, { input: { net: 4 } }, { type: "webhook" });
     expect(await page.evaluate(() => [location.hostname, isSecureContext])).toEqual([PLAIN_HOST, false]);
+    await expect(code.outputPanel(page)).toHaveText("32");
     await code.typeCode(code.monaco(page), "result = crypto.randomUUID().length + input.");
     await expect(code.suggestionLabels(page)).toHaveText(["net"]);
     await page.keyboard.press("Tab");

@@ -1,6 +1,5 @@
 // The preview's host and frame by themselves, without the editor.
-import { bundle, openPreviewPage as open, root } from "@/lib/preview/testing/open-page";
-import { createAssetReader } from "@/lib/server/runner/assets";
+import { bundle, openPreviewPage as open } from "@/lib/preview/testing/open-page";
 import { expect, test } from "./support";
 
 const js = (code, config = {}) => ({ code, ...config });
@@ -23,18 +22,6 @@ test("loads nothing until it is used, and then only the interpreters' files", as
 
   await page.evaluate(() => disposePreview());
   await expect(page.locator("iframe")).toHaveCount(0);
-});
-
-test("works on plain HTTP under any host name", async ({ page }) => {
-  const readAsset = createAssetReader({ root });
-  await page.route("http://runnel.test/sandbox/**", async (route) =>
-    route.fulfill({ body: Buffer.from(await readAsset(route.request().url().split("/sandbox/")[1])) }),
-  );
-  const run = await open(page, "http://runnel.test");
-  expect(await page.evaluate(() => isSecureContext)).toBe(false);
-  const code =
-    "result = [crypto.randomUUID().length, (await crypto.subtle.digest('SHA-256', new Uint8Array())).byteLength]";
-  expect((await run([js(code)])).output).toEqual([36, 32]);
 });
 
 test("an endless loop leaves the page free, and the next preview runs", async ({ page }) => {

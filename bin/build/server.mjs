@@ -6,7 +6,7 @@ import { root } from "../setup/shell.mjs";
  * Node.js 20 gives every object made as `{ ...a, b }` a hidden class of its own, which slows all code that reads it.
  * `{ ...null, ...a, b }` means the same, and shares one.
  */
-export async function shareHiddenClasses(code) {
+async function shareHiddenClasses(code) {
   const [{ parse }, { default: MagicString }] = await Promise.all([import("acorn"), import("magic-string")]);
   const text = new MagicString(code);
   (function visit(node) {

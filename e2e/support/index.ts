@@ -1,4 +1,4 @@
-import { test as base, expect } from "@playwright/test";
+import { test as base, expect, type Request } from "@playwright/test";
 import type { Client } from "@/lib/sdk";
 import { spawnServer } from "@/lib/server/testing/cli-process";
 import { browser, OWNER } from "@/lib/server/testing/people";
@@ -97,13 +97,13 @@ export const test = base.extend<Fixtures, { server: Server; owner: Owner }>({
     async ({ api: _api, context, baseURL }, use) => {
       const faults: string[] = [];
       context.on("weberror", (webError) => faults.push(webError.error().stack || webError.error().message));
-      await context.route(
-        ({ protocol, origin }) => protocol.startsWith("http") && origin !== baseURL,
-        (route) => {
-          faults.push(`A request to another origin: ${route.request().url()}`);
-          return route.abort("blockedbyclient");
-        },
-      );
+      // Listening, unlike routing, leaves the browser's cache on. The launch options keep requests on this machine.
+      const check = (request: Request) => {
+        const { protocol, origin } = new URL(request.url());
+        if (protocol.startsWith("http") && origin !== baseURL && request.failure()?.errorText !== "csp")
+          faults.push(`A request to another origin: ${request.url()}`);
+      };
+      context.on("requestfinished", check).on("requestfailed", check);
       await use(faults);
       expect(faults, "faults in the page").toEqual([]);
     },
