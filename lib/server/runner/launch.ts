@@ -61,6 +61,13 @@ function start(command: string, args: string[], deno: string): ChildProcessWitho
   });
 }
 
+/** The whole group: bubblewrap's child waits for ever if its parent is killed while setting it up. */
+export function killProcess(child: ChildProcessWithoutNullStreams): void {
+  if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
+  if (process.platform === "win32") child.kill("SIGKILL");
+  else process.kill(-child.pid, "SIGKILL");
+}
+
 function startJailed(bwrap: string, deno: string, script: string): Launched {
   const files = ["--ro-bind", script, JAILED_SCRIPT, "--remount-ro", "/"];
   const args = [...jailArguments(deno), ...files, "--info-fd", "3", JAILED_DENO, ...DENO_FLAGS, JAILED_SCRIPT];

@@ -8,7 +8,7 @@ import { createFrameReader, encodeFrame } from "@/lib/sandbox/frames";
 import type { Order } from "@/lib/sandbox/protocol";
 import { RemoteSandbox, brokenProtocol, type Connection } from "@/lib/sandbox/remote";
 import type { Attempt } from "./attempt";
-import type { Launched, RunnerRuntime } from "./launch";
+import { killProcess, type Launched, type RunnerRuntime } from "./launch";
 
 export interface Usage {
   memoryBytes: number;
@@ -65,7 +65,7 @@ export class Runner {
         context.changed();
       },
       closed: (cause) => {
-        child.kill("SIGKILL");
+        killProcess(child);
         context.closed(this, cause);
       },
     });
