@@ -16,6 +16,12 @@ const PACKAGE_JSON = { name: "benchmark", dependencies: { own: "file:." } };
 /** Long enough for the server to have a spare jail ready. */
 const PAUSE_MS = 250;
 
+/** A variable such as NODE_EXTRA_CA_CERTS would slow it. */
+const startBare =
+  ([command, ...args]) =>
+  () =>
+    promisify(execFile)(command, args, { env: { PATH: process.env.PATH } });
+
 async function compare(work, step, base, against, targetMs) {
   await sampleInTurn([step, base], { rounds: 3 });
   const [stepMs, baseMs] = (await sampleInTurn([step, base], { rounds: 15, pauseMs: PAUSE_MS })).map(median);
@@ -40,14 +46,23 @@ export const containers = {
     }
 
     const rows = [];
-    for (const [name, config, [command, ...args]] of LANGUAGES) {
-      // A variable such as NODE_EXTRA_CA_CERTS would slow the bare start.
-      const bare = () => promisify(execFile)(command, args, { env: { PATH: process.env.PATH } });
-      rows.push(await compare(name, await publish(config), bare, "The bare interpreter", 50));
-      const cold = await publish({ ...config, persistSandbox: true });
-      rows.push(await compare(`${name}, kept, so with no spare`, cold, bare, "The bare interpreter", 50));
+    for (const [name, config, command] of LANGUAGES) {
+      const bare = startBare(command);
+      const keeping = { runtime: "container", ...config, persistSandbox: true };
+      const { path } = await server.deploy([keeping, { code: "result = state._sandboxId" }]);
+      const reuseSandboxId = JSON.parse(await server.send("POST", path, '{"n":1}'));
+      for (const [work, more] of [
+        [name, {}],
+        [`${name}, in a kept sandbox`, { reuseSandboxId }],
+      ])
+        rows.push(await compare(work, await publish({ ...config, ...more }), bare, "The bare interpreter", 50));
     }
-    const [[, plain]] = LANGUAGES;
+    const [[, plain, node]] = LANGUAGES;
+    // Each memory limit needs a spare of its own, and these are more than the server keeps.
+    const unlike = await Promise.all([101, 102, 103, 104, 105, 106].map((memoryMb) => publish({ ...plain, memoryMb })));
+    let turn = 0;
+    const first = () => unlike[turn++ % unlike.length]();
+    rows.push(await compare("JavaScript, with no spare", first, startBare(node), "The bare interpreter", 50));
     const [installing, without] = await Promise.all([{ ...plain, packageJson: PACKAGE_JSON }, plain].map(publish));
     return [...rows, await compare("A cached install", installing, without, "No packages", 20)];
   },

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, utimesSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, statSync, truncateSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { ownFolder, ownServer, PATIENTLY, sharedServer } from "../testing/use-server";
@@ -47,6 +47,21 @@ describe.runIf(await canJail("kept sandboxes"))("a kept sandbox", () => {
     expect((await reuse(server, id)).output).toBe("x");
     age(folderOf(server, id), 25);
     expect((await reuse(server, id)).error).toMatchObject(refusal("it has expired"));
+  });
+
+  test("gives its files to no step but the one that names it, and is left alone if they cannot be unpacked", async () => {
+    const ids = [await keep(server), await keep(server, ADD + ADD)];
+    for (const at of [0, 1, 0]) expect((await reuse(server, ids[at])).output).toBe("x".repeat(at + 1));
+
+    const archive = join(folderOf(server, ids[0]), "files.tar");
+    truncateSync(archive, 1100);
+    expect((await reuse(server, ids[0], "result = 1")).error.message).toContain("could not be unpacked");
+    expect(statSync(archive).size).toBe(1100);
+  });
+
+  test("still has its working folder after a script has made that a link", async () => {
+    const id = await keep(server, `${ADD}import os\nos.rename('../work', '../moved')\nos.symlink('moved', '../work')`);
+    expect((await reuse(server, id)).output).toBe("x");
   });
 
   test("makes way, oldest first, when the project's store is full", async () => {

@@ -77,8 +77,8 @@ export async function runScript(step: ContainerStep, { sitePackages, ...surround
     jail.endAfter(START_TIMEOUT_MS, startTooSlow());
     jail.memoryBytes = { most: startingBytes(input), verdict: outOfMemory(memoryMb) };
   });
-  // A kept sandbox's files and a model gateway's token are given as a jail starts, so no spare could fit.
-  if (!surroundings.archive && !job.container?.inference) step.spares.prepare(step.system, spec);
+  // A model gateway's token is given as a jail starts, so no spare could fit.
+  if (!job.container?.inference) step.spares.prepare(step.system, spec);
   const result = run.result(end);
   if (result.error) result.error = explainCap(result.error, settings.containers);
   return { result, archivedBytes: end.archivedBytes };

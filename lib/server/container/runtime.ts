@@ -20,6 +20,8 @@ const SWEEP_EVERY_MS = 10 * 60_000;
 const PROBE_AGAIN_MS = 10_000;
 const NO_PYTHON =
   'Python containers need Python 3.9 or later on the server, as from "apt install python3 python3-pip".';
+/** The next interpreter is in `work` before the files are, so that must come back as a folder, even if it was made a link. */
+const KEPT_FOLDERS = ["work/.", "home", "tmp"];
 const NOT_KEPT = failure("size", "The sandbox could not be kept, as its files could not be packed.");
 
 /** Real Node.js and CPython in a bubblewrap jail. No process starts before the first call. */
@@ -66,7 +68,7 @@ export function createContainerRuntime(settings: Settings, egress: Egress, exten
       env: { ...installed.env, ...extension.env },
       ports: Object.fromEntries(ports),
       restoreFrom: earlier?.archive,
-      archive: keeping && { folders: ["work", "home", "tmp"], to: keeping.archive },
+      archive: keeping && { folders: KEPT_FOLDERS, to: keeping.archive },
     });
     result.warnings.push(...installed.warnings);
     // A step that fails writes no id, so a new sandbox would be out of reach.

@@ -56,7 +56,7 @@ export function jailArguments(system: System, caps: JailCaps, plan: JailPlan): s
     IS_ROOT ? ["setpriv", "--reuid", user, "--regid", user, "--clear-groups", "--inh-caps=-all"] : [],
     IS_ROOT ? ["--pdeathsig", "KILL"] : [],
     ["/bin/sh", `${JAILED_GUEST}/init.sh`, String(caps.processes)],
-    [plan.restoreFrom ? "restore" : "", plan.archive?.folders.join(" ") ?? "", ...plan.command],
+    [plan.restoreFrom === undefined ? "" : "restore", plan.archive?.folders.join(" ") ?? "", ...plan.command],
   ].flat();
 }
 

@@ -1,5 +1,6 @@
-import { createWriteStream } from "node:fs";
+import { createReadStream, createWriteStream } from "node:fs";
 import { Server, type Socket } from "node:net";
+import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Failure } from "@/lib/flow/failure";
@@ -88,11 +89,12 @@ export class Jail {
     });
   }
 
-  /** Gives the guest its job. The spec may differ from the first only in its input and in who answers. */
+  /** Gives the guest its job. The spec may differ from the first only in its input, its archives' files and who answers. */
   begin(spec: JailSpec): void {
     this.spec = spec;
     this.#begunAtMs = performance.now();
-    void this.#whenHandedOver.then(() => {
+    void Promise.all([this.#restore(), this.#whenHandedOver]).then(([isRestored]) => {
+      if (!isRestored) return;
       this.#launched.pipe(0).end(spec.input);
       return this.#watch();
     });
@@ -152,8 +154,19 @@ export class Jail {
     });
   }
 
+  async #restore(): Promise<boolean> {
+    if (this.spec.restoreFrom === undefined) return true;
+    const pipe = this.#launched.pipe(DESCRIPTORS.restore);
+    const file = createReadStream(this.spec.restoreFrom);
+    file.on("error", () => pipe.destroy()).pipe(pipe);
+    const isRestored = Boolean(await text(pipe).catch(() => ""));
+    file.destroy();
+    if (!isRestored) this.kill(failure("unavailable", "The container's files could not be unpacked."));
+    return isRestored;
+  }
+
   async #receiveArchive(): Promise<number | undefined> {
-    if (!this.spec.archive) return undefined;
+    if (!this.spec.archive || !this.hasBegun) return undefined;
     const maxBytes = this.caps.diskBytes + ARCHIVE_OVERHEAD_BYTES;
     const tooLarge = new Error(diskIsFull(this.caps));
     let bytes = 0;

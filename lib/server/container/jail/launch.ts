@@ -1,6 +1,6 @@
 import { spawn, type ChildProcess, type StdioOptions } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, openSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import type { Duplex } from "node:stream";
 import { json } from "node:stream/consumers";
 import { DESCRIPTORS, IS_ROOT, jailArguments, jailEnvironment, type JailCaps, type JailPlan } from "./arguments";
@@ -24,10 +24,8 @@ function mapUsers(pid: number): void {
 }
 
 export function launch(system: System, caps: JailCaps, plan: JailPlan, hasChannel: boolean): Launched {
-  const restore = plan.restoreFrom === undefined ? undefined : openSync(plan.restoreFrom, "r");
   const stdio: StdioOptions = Array.from({ length: DESCRIPTORS.mapped + 1 }, () => "pipe");
   if (hasChannel) stdio[DESCRIPTORS.channel] = "ipc";
-  if (restore !== undefined) stdio[DESCRIPTORS.restore] = restore;
   const child = spawn(system.bwrap, jailArguments(system, caps, plan), {
     // Not among the arguments, which every user of the machine can read.
     env: jailEnvironment(plan) as NodeJS.ProcessEnv,
@@ -36,7 +34,6 @@ export function launch(system: System, caps: JailCaps, plan: JailPlan, hasChanne
     // A session of its own has no terminal to type into.
     detached: true,
   });
-  if (restore !== undefined) closeSync(restore);
 
   const pipe = (descriptor: number) => child.stdio[descriptor] as Duplex;
   // Writing fails once the jail has gone, which `ended` reports.

@@ -12,9 +12,9 @@ const IDLE_MS = 60_000;
 const DELAY_MS = 10;
 
 /** All that is fixed once a jail has started. A folder that was replaced has the same path, and another inode. */
-const keyOf = ({ command, env, path, mounts = [], ports = {} }: JailSpec) =>
+const keyOf = ({ command, env, path, mounts = [], ports = {}, restoreFrom, archive }: JailSpec) =>
   JSON.stringify([
-    [command, env, path, Object.keys(ports)],
+    [command, env, path, Object.keys(ports), restoreFrom !== undefined, archive?.folders],
     mounts.map((mount) => [mount, statSync(mount.from, { throwIfNoEntry: false })?.ino]),
   ]);
 
@@ -33,7 +33,7 @@ export class Spares {
 
   /** A jail for the spec: a spare if one fits, and otherwise a new one. */
   take(system: System, spec: JailSpec): Jail {
-    const key = spec.restoreFrom || spec.archive ? "" : keyOf(spec);
+    const key = keyOf(spec);
     const spare = this.#ready.get(key);
     const jail = spare?.isAlive ? spare : new Jail(system, this.caps, spec);
     jail.begin(spec);
@@ -42,9 +42,10 @@ export class Spares {
   }
 
   /** Gets one ready for the next step like this. */
-  prepare(system: System, { command, env, path, mounts, ports = {} }: JailSpec): void {
+  prepare(system: System, { command, env, path, mounts, ports = {}, restoreFrom, archive }: JailSpec): void {
     const unanswered = Object.fromEntries(Object.keys(ports).map((port) => [port, () => {}]));
-    const blank = { command, env, path, mounts, ports: unanswered, stdout() {}, stderr() {} };
+    // An archive is read or written only once a jail has begun, and then it is that step's.
+    const blank = { command, env, path, mounts, ports: unanswered, restoreFrom, archive, stdout() {}, stderr() {} };
     setTimeout(() => {
       try {
         const key = keyOf(blank);
