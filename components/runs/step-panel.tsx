@@ -116,7 +116,9 @@ export function StepPanel({ run, shown, step, isRunning, progress = "Running", o
                   </Notice>
                 )}
                 <FailureView failure={failure} code={sourceOf(step)} />
-                <h3 className="border-t px-3.5 pt-2.5 text-xs font-medium">The input that caused it</h3>
+                <h3 className="border-t px-3.5 pt-2.5 text-xs font-medium">
+                  {failure.line === undefined ? "The step's input" : "The input that caused it"}
+                </h3>
                 <div className="min-h-48 flex-1 basis-0">{input}</div>
               </div>
             </TabPanel>
