@@ -40,13 +40,18 @@ export function mayTakeRunner(task: Task, runners: Runner[], maxRunners: number)
 }
 
 /** Whether the task should have a blank runner, rather than wait for one that already serves its scope. */
-export function wantsBlankRunner(task: Task, runners: Runner[], nowMs: number, willShare: boolean): boolean {
+export function wantsBlankRunner(task: Task, runners: Runner[], heardAtMs: number, willShare: boolean): boolean {
   const own = runners.filter(({ scope }) => scope === task.scope);
-  const isHeld = (runner: Runner) => [...runner.attempts].some(({ sentAtMs }) => nowMs - sentAtMs > PATIENCE_MS);
+  const isHeld = (runner: Runner) => [...runner.attempts].some(({ sentAtMs }) => heardAtMs - sentAtMs > PATIENCE_MS);
   return own.length < EAGER_RUNNERS || (!willShare && own.every(isHeld));
 }
 
-export function findIdleRunner(task: Task, runners: Runner[], nowMs: number, willShare: boolean): Runner | undefined {
+export function findIdleRunner(
+  task: Task,
+  runners: Runner[],
+  heardAtMs: number,
+  willShare: boolean,
+): Runner | undefined {
   // The latest used goes first, so that the rest stay idle and are released.
   const own = runners
     .filter((runner) => runner.scope === task.scope && runner.isIdle)
@@ -57,7 +62,7 @@ export function findIdleRunner(task: Task, runners: Runner[], nowMs: number, wil
   const blank = runners.find(
     (runner) => runner.runtime === task.runtime && runner.scope === undefined && runner.isIdle,
   );
-  return blank && wantsBlankRunner(task, runners, nowMs, willShare) ? blank : own.at(-1);
+  return blank && wantsBlankRunner(task, runners, heardAtMs, willShare) ? blank : own.at(-1);
 }
 
 function sharableRunners(task: Task, runners: Runner[]): Runner[] {

@@ -58,6 +58,8 @@ export class RunnerPool {
   private opening?: Promise<void>;
   private idleTimer?: NodeJS.Timeout;
   private busyTimer?: NodeJS.Timeout;
+  /** What the runners had answered by then has been read, so a stall of the server makes none of them look held. */
+  private heardAtMs = 0;
   private isDispatchDue = false;
   private isClosed = false;
 
@@ -151,7 +153,7 @@ export class RunnerPool {
       for (const waiter of this.awaitingReady) if (this.awaitingReady.delete(waiter)) waiter.resolve();
     const needsRunner = (task: Task) =>
       mayTakeRunner(task, runners, this.maxRunners) &&
-      wantsBlankRunner(task, runners, nowMs, this.isBoundToShare(task, runners));
+      wantsBlankRunner(task, runners, this.heardAtMs, this.isBoundToShare(task, runners));
     fleet.provide(inFairOrder(this.queue.heads(), runners).filter(needsRunner));
   }
 
@@ -161,7 +163,7 @@ export class RunnerPool {
       // A script has a process to itself for as long as its flow's share of the pool lasts.
       const mayTake = mayTakeRunner(task, runners, this.maxRunners);
       const willShare = !mayTake || this.isBoundToShare(task, runners);
-      let runner = mayTake ? findIdleRunner(task, runners, nowMs, willShare) : undefined;
+      let runner = mayTake ? findIdleRunner(task, runners, this.heardAtMs, willShare) : undefined;
       if (willShare) runner ??= findSharedRunner(task, runners);
       if (!runner) continue;
       this.queue.takeHead(task);
@@ -181,6 +183,7 @@ export class RunnerPool {
     const nowMs = performance.now();
     // After a stall of the server itself, results that are already in the pipes must be read before anyone is judged.
     setImmediate(() => {
+      this.heardAtMs = nowMs;
       for (const runner of fleet.runners) {
         checkClocks(runner, nowMs);
         void checkUsage(runner, nowMs);
