@@ -4,7 +4,9 @@ import { chain } from "../server.mjs";
 import { formatMs } from "../table.mjs";
 import { median } from "../timing.mjs";
 
-const ROUNDS = 9;
+const ROUNDS = 21;
+/** A new Python runner is slow for its first few scripts, while V8 compiles the interpreter. */
+const WARM_UP_ROUNDS = 5;
 const KEY_PAUSE_MS = 80;
 const SOURCE = '[aria-label="Source of the output"]';
 const SAVE_STATE = '[aria-label="Save state"]';
@@ -39,14 +41,14 @@ async function openChain(server, page, configs, lineCount) {
   await focusCode(page);
 }
 
-/** The median of several rounds, after one that loads what is needed. */
+/** The median of several rounds, after those that load what is needed. Each is given a digit. */
 async function medianOf(round) {
   const samples = [];
-  for (let at = 0; at <= ROUNDS; at++) {
+  for (let at = 0; at < WARM_UP_ROUNDS + ROUNDS; at++) {
     await sleep(150);
-    samples.push(await round(at));
+    samples.push(await round(at % 10));
   }
-  return median(samples.slice(1));
+  return median(samples.slice(WARM_UP_ROUNDS));
 }
 
 async function responses(server, page, [name, { config }]) {
