@@ -70,6 +70,19 @@ test("an upstream script runs again only when it, or what it reads, changes", as
   expect((await outputs({ read: 1 }, js(`${upstream.code};`)))[0]).not.toBe(kept);
 });
 
+test("large values reach each script whole, as they change and as its worker does", async ({ page }) => {
+  const run = await open(page);
+  const long = (letter) => letter.repeat(70_000);
+  const ends = async (code, input, make = js) => (await run([make(code)], { ctx: { input } })).output;
+  const input = { a: long("a"), b: [long("b")], tricky: "\u00001\u0000" };
+  expect(await ends("result = input.a.at(-1) + input.tricky", input)).toBe(`a${input.tricky}`);
+  expect(await ends("result = input.a.at(-1) + input.b[0].at(-1)", input)).toBe("ab");
+  expect(await ends("result = input.b[0].at(-1)", input)).toBe("b");
+  expect(await ends("result = input.a.at(-1)", input)).toBe("a");
+  expect(await ends("result = input.a.at(-1)", { a: long("c") })).toBe("c");
+  expect(await ends('result = input["a"][-1]', input, py)).toBe("a");
+});
+
 test("what would reach outside needs the server, even if the script catches it", async ({ page, upstream }) => {
   const run = await open(page);
   const { url, requests } = await upstream(() => ({ json: {} }));

@@ -4,7 +4,6 @@ import type { Failure } from "@/lib/flow/failure";
 import { MEGABYTE } from "@/lib/flow/limits";
 import type { LogLine } from "@/lib/flow/record";
 import { failure } from "@/lib/flow/step-error";
-import type { RemoteSandbox } from "@/lib/sandbox/remote";
 import type { GuestJob, GuestOutcome, Reads } from "@/lib/sandbox/sandbox";
 import {
   GRACE_MS,
@@ -15,8 +14,9 @@ import {
   timedOut,
 } from "@/lib/sandbox/script-result";
 import type { Source } from "@/lib/script/job";
+import type { Texts } from "./large-texts";
 import { bridgeCallNeedsServer } from "./needs-server";
-import { openSandbox, type PreviewRuntime } from "./open-sandbox";
+import { openSandbox, type PreviewRuntime, type PreviewSandbox } from "./open-sandbox";
 
 export interface Execution {
   outcome: GuestOutcome;
@@ -33,12 +33,12 @@ export class Lane {
     maxSize: 4 * MEGABYTE,
     sizeCalculation: (_, key) => key.length,
   });
-  private current?: RemoteSandbox;
-  private spare?: RemoteSandbox;
+  private current?: PreviewSandbox;
+  private spare?: PreviewSandbox;
 
   constructor(private readonly runtime: PreviewRuntime) {}
 
-  warm(): RemoteSandbox {
+  warm(): PreviewSandbox {
     if (this.current && !this.current.isClosed) return this.current;
     this.current = this.spare && !this.spare.isClosed ? this.spare : openSandbox(this.runtime);
     this.spare = undefined;
@@ -69,14 +69,17 @@ export class Lane {
     return reads;
   }
 
-  async run(job: GuestJob, signal: AbortSignal): Promise<Execution> {
-    const execution = await this.withWorker(signal, (sandbox) => execute(sandbox, job, signal));
+  async run(job: GuestJob, texts: Texts, signal: AbortSignal): Promise<Execution> {
+    const execution = await this.withWorker(signal, (sandbox) => {
+      sandbox.hold(texts);
+      return execute(sandbox, job, signal);
+    });
     // Only now, so that loading it never competes with the first preview.
     if (this.current && !this.current.isClosed) this.spare ??= openSandbox(this.runtime);
     return execution;
   }
 
-  private withWorker<Result>(signal: AbortSignal, work: (sandbox: RemoteSandbox) => Promise<Result>): Promise<Result> {
+  private withWorker<Result>(signal: AbortSignal, work: (sandbox: PreviewSandbox) => Promise<Result>): Promise<Result> {
     return this.inTurn(() => {
       signal.throwIfAborted();
       return work(this.warm());
@@ -85,7 +88,7 @@ export class Lane {
 }
 
 /** Resolves when the worker is free again. A script that is no longer wanted has a moment to end before its worker does. */
-function execute(sandbox: RemoteSandbox, job: GuestJob, signal: AbortSignal): Promise<Execution> {
+function execute(sandbox: PreviewSandbox, job: GuestJob, signal: AbortSignal): Promise<Execution> {
   return new Promise((resolve) => {
     const logs: LogLine[] = [];
     let startedAtMs: number | undefined;

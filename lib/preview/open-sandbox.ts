@@ -1,7 +1,13 @@
 import { failure, messageOf } from "@/lib/flow/step-error";
 import { RemoteSandbox } from "@/lib/sandbox/remote";
+import { holdOrder, type Texts } from "./large-texts";
 
 export type PreviewRuntime = "quickjs" | "pyodide";
+
+export interface PreviewSandbox extends RemoteSandbox {
+  /** Gives the worker the large texts that the next run refers to. */
+  hold(texts: Texts): void;
+}
 
 // The worker inherits this. It allows no request at all: the page fetches the interpreter's files and hands them in.
 const POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' 'wasm-unsafe-eval'; worker-src data:";
@@ -35,7 +41,7 @@ async function startWorker(
 }
 
 /** A sandbox in a worker in a frame of its own. Closing it removes the frame, which ends the worker. */
-export function openSandbox(runtime: PreviewRuntime): RemoteSandbox {
+export function openSandbox(runtime: PreviewRuntime): PreviewSandbox {
   const frame = document.createElement("iframe");
   const messages = new MessageChannel();
   const trouble = new MessageChannel();
@@ -57,5 +63,13 @@ export function openSandbox(runtime: PreviewRuntime): RemoteSandbox {
   messages.port1.onmessage = ({ data }) => sandbox.receive(data);
   trouble.port1.onmessage = ({ data }) => giveUp(data);
   startWorker(frame, runtime, [messages.port2, trouble.port2], () => !sandbox.isClosed).catch(giveUp);
-  return sandbox;
+  let held = new Set<number>();
+  return Object.assign(sandbox, {
+    hold(texts: Texts) {
+      // Half-typed code may read nothing, and the next key will need them again.
+      if (texts.size === 0) return;
+      messages.port1.postMessage(holdOrder(texts, held));
+      held = new Set(texts.keys());
+    },
+  });
 }

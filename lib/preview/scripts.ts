@@ -6,6 +6,7 @@ import type { GuestJob } from "@/lib/sandbox/sandbox";
 import type { Language, ScriptJob, ScriptResult } from "@/lib/script/job";
 import { excuseContainerFailure, isForContainer, refuseContainerJob } from "./container";
 import { Lane, type Execution } from "./lane";
+import { TextNumbers, type Texts } from "./large-texts";
 
 const MAX_MEMORY_MB = 512;
 const MAX_KEPT_LENGTH = 128 * MEGABYTE;
@@ -31,6 +32,7 @@ function keyOf(stepKey: string, { namesJson, ...job }: GuestJob, { counts }: Reu
 export class PreviewScripts {
   private readonly javascript = new Lane("quickjs");
   private readonly python = new Lane("pyodide");
+  private readonly numbers = new TextNumbers();
   private readonly kept = new LRUCache<string, { namesJson: string; result: ScriptResult }>({
     maxSize: MAX_KEPT_LENGTH,
   });
@@ -42,12 +44,14 @@ export class PreviewScripts {
   /** Python can linger in its worker, so one flow's worker never sees another's data. */
   changeFlow(): void {
     this.python.forget();
+    this.numbers.clear();
     this.kept.clear();
   }
 
   dispose(): void {
     this.javascript.dispose();
     this.python.dispose();
+    this.numbers.clear();
     this.kept.clear();
   }
 
@@ -71,13 +75,16 @@ export class PreviewScripts {
     if (refusal) throw new StepError(refusal);
 
     const limits = { ...job.limits, memoryMb: Math.min(job.limits.memoryMb, MAX_MEMORY_MB) };
-    const guestJob = toGuestJob({ ...job, limits }, reads, DEFAULT_SIZE_LIMITS);
+    const texts: Texts = new Map();
+    const guestJob = toGuestJob({ ...job, limits }, reads, DEFAULT_SIZE_LIMITS, (text) =>
+      this.numbers.refer(text, texts),
+    );
     const { namesJson } = guestJob;
     const key = keyOf(`${job.stepKey}\0${job.runtime}\0${JSON.stringify(job.grants)}`, guestJob, reuse);
     const kept = reuse.isAllowed ? this.kept.get(key) : undefined;
     if (kept?.namesJson === namesJson) return kept.result;
 
-    const execution = await lane.run(guestJob, signal);
+    const execution = await lane.run(guestJob, texts, signal);
     const result = toResult(execution);
     if (result.error && isForContainer(job)) result.error = excuseContainerFailure(result.error);
     const size =

@@ -7,6 +7,9 @@ import type { Reads } from "./sandbox";
 /** The fields of an object that are read, each with what is read of it. `true` is all of a value. */
 type Wanted = Map<string, Wanted | true>;
 
+/** Gives what to write in place of the JSON text of a whole value. */
+export type Refer = (text: string) => string;
+
 /** Values never change, so a large one that many steps or passes read is written once, and let go with the value. */
 const largeTexts = new WeakMap<object, string>();
 const LARGE_TEXT_LENGTH = 4096;
@@ -19,16 +22,18 @@ const FEW_FIELDS = 100;
 
 /** While someone types, a script reads a value and then its fields by turns. Written by field, it is written once. */
 const isWorthSplitting = (value: Json): value is JsonObject =>
-  isJsonObject(value) && approximateBytes(value) >= HUGE_BYTES && Object.keys(value).length <= FEW_FIELDS;
+  isJsonObject(value) &&
+  !largeTexts.has(value) &&
+  approximateBytes(value) >= HUGE_BYTES &&
+  Object.keys(value).length <= FEW_FIELDS;
 
-const writeFields = (object: JsonObject): string =>
-  write(object, new Map(Object.keys(object).map((key) => [key, true])), false);
+const allFieldsOf = (object: JsonObject): Wanted => new Map(Object.keys(object).map((key) => [key, true]));
 
 function writeWhole(value: Json): string {
   if (typeof value !== "object" || value === null) return stringifyJson(value);
   const known = largeTexts.get(value);
   if (known) return known;
-  const text = isWorthSplitting(value) ? writeFields(value) : stringifyJson(value);
+  const text = stringifyJson(value);
   if (text.length >= LARGE_TEXT_LENGTH) largeTexts.set(value, text);
   return text;
 }
@@ -46,14 +51,16 @@ function isMostlyRead(value: JsonObject, wanted: Wanted): boolean {
 const isNearlyAll = (value: Json, wanted: Wanted | true) =>
   wanted === true || !isJsonObject(value) || (wanted.size > 0 && isMostlyRead(value, wanted));
 
-function write(value: Json, wanted: Wanted | true, usesOrigins: boolean): string {
+function write(value: Json, wanted: Wanted | true, usesOrigins: boolean, refer: Refer): string {
   const origin = usesOrigins ? originOf(value) : undefined;
-  if (origin && isNearlyAll(value, wanted)) return origin.text;
-  if (wanted === true || !isJsonObject(value)) return writeWhole(value);
+  if (origin && isNearlyAll(value, wanted)) return refer(origin.text);
+  if (wanted === true && isWorthSplitting(value)) return write(value, allFieldsOf(value), false, refer);
+  if (wanted === true || !isJsonObject(value)) return refer(writeWhole(value));
   let fields = "";
   for (const [key, inner] of wanted) {
     const field = Object.hasOwn(value, key) ? value[key] : undefined;
-    if (field !== undefined) fields += `${fields && ","}${JSON.stringify(key)}:${write(field, inner, usesOrigins)}`;
+    if (field !== undefined)
+      fields += `${fields && ","}${JSON.stringify(key)}:${write(field, inner, usesOrigins, refer)}`;
   }
   return `{${fields}}`;
 }
@@ -73,10 +80,14 @@ function want(root: Wanted, path: Path): void {
 }
 
 /** A job's names as JSON text, without what the script cannot read. Only plain objects lose fields. */
-export function narrowNames(job: Pick<ScriptJob, "source" | "names" | "spread" | "features">, reads: Reads): string {
+export function narrowNames(
+  job: Pick<ScriptJob, "source" | "names" | "spread" | "features">,
+  reads: Reads,
+  refer: Refer = (text) => text,
+): string {
   const { names, spread, features } = job;
   const usesOrigins = job.source.language !== "python";
-  if (reads === "all") return write(names, new Map(Object.keys(names).map((name) => [name, true])), usesOrigins);
+  if (reads === "all") return write(names, allFieldsOf(names), usesOrigins, refer);
   const wanted: Wanted = new Map(spread === undefined ? [] : [[spread, new Map()]]);
   for (const path of reads) {
     const name = String(path[0]);
@@ -87,7 +98,7 @@ export function narrowNames(job: Pick<ScriptJob, "source" | "names" | "spread" |
       want(wanted, [name]);
     } else want(wanted, path);
   }
-  return write(names, wanted, usesOrigins);
+  return write(names, wanted, usesOrigins, refer);
 }
 
 const hasField = (value: Json | undefined, key: Path[number] | undefined): value is JsonObject =>

@@ -5,7 +5,7 @@ import { formatBytes, type SizeLimits } from "@/lib/flow/limits";
 import type { LogLine } from "@/lib/flow/record";
 import { failure } from "@/lib/flow/step-error";
 import type { ScriptJob, ScriptResult, Source } from "@/lib/script/job";
-import { narrowNames } from "./narrow";
+import { narrowNames, type Refer } from "./narrow";
 import { brokenProtocol } from "./remote";
 import type { GuestJob, GuestOutcome, Reads } from "./sandbox";
 
@@ -20,9 +20,14 @@ export const startTooSlow = (): Failure =>
 
 export const sourceKey = ({ language, value, code }: Source): string => `${language}${JSON.stringify(value)}${code}`;
 
-export const toGuestJob = (job: ScriptJob, reads: Reads, { outputBytes, jsonDepth }: SizeLimits): GuestJob => ({
+export const toGuestJob = (
+  job: ScriptJob,
+  reads: Reads,
+  { outputBytes, jsonDepth }: SizeLimits,
+  refer?: Refer,
+): GuestJob => ({
   source: job.source,
-  namesJson: narrowNames(job, reads),
+  namesJson: narrowNames(job, reads, refer),
   spread: job.spread,
   features: job.features,
   tools: job.grants.tools,

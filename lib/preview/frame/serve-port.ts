@@ -1,5 +1,6 @@
 import type { Order } from "@/lib/sandbox/protocol";
 import { serveSandbox, type CreateSandbox } from "@/lib/sandbox/serve";
+import { afterHold, expand, type HoldOrder, type Texts } from "../large-texts";
 
 /** The preview's worker: one sandbox, served over the port that the frame hands it. */
 export function servePort(create: CreateSandbox): void {
@@ -8,7 +9,11 @@ export function servePort(create: CreateSandbox): void {
     ({ ports: [port] }: MessageEvent) => {
       if (!port) return;
       const { obey } = serveSandbox(create, (report) => port.postMessage(report));
-      port.onmessage = ({ data }: MessageEvent<Order>) => obey(data);
+      let held: Texts = new Map();
+      port.onmessage = ({ data }: MessageEvent<Order | HoldOrder>) => {
+        if (data.type === "hold") held = afterHold(held, data);
+        else obey(data.type === "run" ? { ...data, body: expand(data.body, held) } : data);
+      };
     },
     { once: true },
   );
