@@ -88,8 +88,17 @@ test("over plain HTTP, the first person signs up, makes a token and a project, a
   await page.goto(`${home}/settings/project`);
   await submit(page, { Email, Password: "a newer password" }, "Sign in");
   await expect(page.getByLabel("Name", { exact: true })).toHaveValue("Shop");
+  await page.goto(`${home}/`);
+  await page.getByRole("button", { name: "New flow" }).first().click();
+  await page.waitForURL(/\/flows\//);
+  const link = page.url();
+  await page.goBack();
   await fromMenu(page, "Project: Shop", "Default");
   await expect(page.getByRole("button", { name: "Project: Default" })).toBeVisible();
+
+  await page.goto(link);
+  await page.getByRole("button", { name: "Open it in Shop" }).click();
+  await expect(page.getByRole("region", { name: "Canvas" })).toBeVisible();
 });
 
 test("an invited viewer reads and previews, changes nothing, and is out once removed", async ({

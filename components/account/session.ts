@@ -16,7 +16,7 @@ interface SignedIn {
 
 export const useSignedIn = create<SignedIn>(() => ({ projects: [], hasEnded: false }));
 
-const here = () => location.pathname + location.search;
+export const here = () => location.pathname + location.search;
 
 function follow({ user, projects }: Session): void {
   const known = useSignedIn.getState().user;

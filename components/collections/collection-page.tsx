@@ -5,9 +5,10 @@ import { Columns3, Ellipsis, Lock, Plus, ShieldCheck, Trash2 } from "lucide-reac
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { useHasRole, useRole } from "@/components/account/use-role";
-import { Crumbs, NotOpen } from "@/components/resources/own-page";
+import { Crumbs } from "@/components/resources/crumbs";
 import { useDelete } from "@/components/resources/use-delete";
 import { api } from "@/components/shell/api";
+import { NotOpen } from "@/components/shell/not-open";
 import { PageHeader } from "@/components/shell/page-header";
 import { usePageKey } from "@/components/shell/use-page-key";
 import { Button, EmptyState, IconButton, Menu, MenuItem, Tooltip } from "@/components/ui";
@@ -87,6 +88,12 @@ export function CollectionPage({ id }: { id: string }) {
   return data && role ? (
     <OpenCollection collection={data} />
   ) : (
-    <NotOpen kind="collections" error={error} onRetry={refetch} />
+    <NotOpen
+      noun="collection"
+      listHref="/collections"
+      read={({ collections }) => collections.get(id)}
+      error={error}
+      onRetry={refetch}
+    />
   );
 }

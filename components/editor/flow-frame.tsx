@@ -1,13 +1,11 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { SearchX } from "lucide-react";
-import Link from "next/link";
 import { useEffect, type ReactNode } from "react";
 import { ReplayDialog } from "@/components/replay/replay-dialog";
 import { api, infoQuery } from "@/components/shell/api";
-import { Button, EmptyState, ErrorState, LoadingState } from "@/components/ui";
-import { ApiError, type SavedFlow, type ServerInfo } from "@/lib/sdk";
+import { NotOpen } from "@/components/shell/not-open";
+import type { SavedFlow, ServerInfo } from "@/lib/sdk";
 import { CommandPalette, ConnectDialog } from "./command-palette";
 import { ConflictDialog } from "./conflict-dialog";
 import { EditorContext } from "./editor-context";
@@ -73,21 +71,7 @@ function Loader({ flowId, children }: { flowId: string; children: ReactNode }) {
         {children}
       </OpenFlow>
     );
-  if (!error) return <LoadingState label="Opening the flow" />;
-  if (!(error instanceof ApiError && error.status === 404))
-    return <ErrorState title="The flow could not be opened" error={error} onRetry={refetch} />;
-  return (
-    <EmptyState
-      icon={<SearchX />}
-      title="There is no such flow"
-      description="It may have been deleted, or be in another of your projects."
-      action={
-        <Button asChild>
-          <Link href="/">All flows</Link>
-        </Button>
-      }
-    />
-  );
+  return <NotOpen noun="flow" listHref="/" error={error} onRetry={refetch} read={({ flows }) => flows.get(flowId)} />;
 }
 
 /** Holds an open flow for its Editor, Runs and Versions tabs, so that edits and undo outlive a change of tab. */

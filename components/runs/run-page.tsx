@@ -1,14 +1,13 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { SearchX } from "lucide-react";
-import Link from "next/link";
 import { useState } from "react";
 import { RunGraph } from "@/components/canvas/run-graph";
 import { runQuery } from "@/components/shell/api";
-import { Button, EmptyState, ErrorState, LoadingState, Notice, Split } from "@/components/ui";
+import { NotOpen } from "@/components/shell/not-open";
+import { Button, Notice, Split } from "@/components/ui";
 import { findStep } from "@/lib/flow/graph";
-import { ApiError, type RunDetail } from "@/lib/sdk";
+import type { RunDetail } from "@/lib/sdk";
 import { runsHref } from "./links";
 import { RunHeader } from "./run-header";
 import { RunPanel } from "./run-panel";
@@ -21,19 +20,14 @@ import { useShownRun } from "./use-run";
 export function RunPage({ runId, flowId }: { runId: string; flowId?: string }) {
   const { data, error, refetch } = useQuery(runQuery(runId));
   if (data) return <RunView run={data} tabOf={flowId} readError={error} />;
-  if (!error) return <LoadingState label="Opening the run" />;
-  if (!(error instanceof ApiError && error.status === 404))
-    return <ErrorState title="Could not load the run" error={error} onRetry={refetch} />;
   return (
-    <EmptyState
-      icon={<SearchX />}
-      title="There is no such run"
-      description="Runs are deleted with their flow, and when they pass the retention period."
-      action={
-        <Button asChild>
-          <Link href={runsHref(flowId)}>All runs</Link>
-        </Button>
-      }
+    <NotOpen
+      noun="run"
+      listHref={runsHref(flowId)}
+      whyMissing="Runs are deleted with their flow, and when they pass the retention period."
+      error={error}
+      onRetry={refetch}
+      read={({ runs }) => runs.get(runId, { passes: false })}
     />
   );
 }

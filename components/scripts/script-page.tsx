@@ -6,9 +6,10 @@ import { useRouter } from "next/navigation";
 import { useStore } from "zustand";
 import { useHasRole, useRole } from "@/components/account/use-role";
 import { LanguagePickers } from "@/components/inspector/language-pickers";
-import { Crumbs, NotOpen } from "@/components/resources/own-page";
+import { Crumbs } from "@/components/resources/crumbs";
 import { useDelete } from "@/components/resources/use-delete";
 import { api } from "@/components/shell/api";
+import { NotOpen } from "@/components/shell/not-open";
 import { PageHeader } from "@/components/shell/page-header";
 import { Badge, IconButton, Menu, MenuItem, MenuSeparator } from "@/components/ui";
 import type { Script } from "@/lib/sdk";
@@ -80,5 +81,15 @@ export function ScriptPage({ id }: { id: string }) {
     // The page changes the script, so a copy kept from an earlier visit would be behind.
     gcTime: 0,
   });
-  return data && role ? <OpenScript stored={data} /> : <NotOpen kind="scripts" error={error} onRetry={refetch} />;
+  return data && role ? (
+    <OpenScript stored={data} />
+  ) : (
+    <NotOpen
+      noun="script"
+      listHref="/scripts"
+      read={({ automate }) => automate.scripts.get(id)}
+      error={error}
+      onRetry={refetch}
+    />
+  );
 }
