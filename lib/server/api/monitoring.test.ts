@@ -43,3 +43,16 @@ test("a log line is JSON, and holds neither a setting's secret nor the data that
   ]);
   expect(lines.join()).not.toContain("card");
 });
+
+test("refused webhook calls are logged once, without what they sent", async () => {
+  const printed = vi.spyOn(console, "error").mockImplementation(() => {});
+  onTestFinished(() => printed.mockRestore());
+  const server = await ownServer({ RUNNEL_LOG_LEVEL: "warn" });
+  await server.api.secrets.create({ name: "HOOK", value: "the right one" });
+  const { id, call } = await server.publish(webhook({ auth: { type: "bearer", secret: "HOOK" } }));
+  for (const guess of ["guess1", "guess2"]) await call("{}", { authorization: `Bearer ${guess}` });
+
+  const lines = printed.mock.calls.flat();
+  expect(lines.map((text) => JSON.parse(text))).toMatchObject([{ level: "warn", flowId: id }]);
+  expect(lines.join()).not.toContain("guess");
+});

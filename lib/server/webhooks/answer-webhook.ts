@@ -6,7 +6,7 @@ import { ApiError, segmentsOf, type Run } from "@/lib/sdk";
 import { readBytes, type Exchange } from "../http/read-body";
 import { errorReply, INERT_HEADERS, jsonReply, methodNotAllowed, type Reply } from "../http/reply";
 import type { Services } from "../services";
-import { isAuthentic, refusalFor } from "./check-caller";
+import { isAuthentic, refuseCaller } from "./check-caller";
 import { dedupeKeyOf } from "./dedupe";
 import { toHttpReply } from "./flow-reply";
 import { readCall } from "./webhook-event";
@@ -78,7 +78,7 @@ async function answerCall(exchange: Exchange, url: URL, services: Services): Pro
   const keyring = await services.vault.keyring(first.projectId);
   const readBody = lazy(() => readBytes(exchange, limits.requestBytes));
   const { auth } = first.config;
-  if (auth && !(await isAuthentic(auth, keyring, incoming.headers, readBody))) return refusalFor(auth);
+  if (auth && !(await isAuthentic(auth, keyring, incoming.headers, readBody))) return refuseCaller(first.flowId, auth);
 
   const call = { incoming, url, segments, received: await readBody(), listeners: [first, ...waiting] };
   const eventFor = await readCall(call, keyring.mask(), limits);

@@ -1,8 +1,10 @@
 import { createHash, createHmac, timingSafeEqual } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
+import { LRUCache } from "lru-cache";
 import { ApiError } from "@/lib/sdk";
 import type { WebhookAuth } from "@/lib/steps/trigger/config";
 import { errorReply, type Reply } from "../http/reply";
+import { log } from "../log";
 import type { Keyring } from "../secrets/keyring";
 
 const digest = (text: string) => createHash("sha256").update(text).digest();
@@ -39,9 +41,18 @@ export async function isAuthentic(
     : isSame(Buffer.from(proof, "base64").toString(), `${auth.user}:${secret}`);
 }
 
-/** Some callers send a password only after they are asked for it. */
-export const refusalFor = (auth: WebhookAuth): Reply =>
-  errorReply(
+/** Anyone can call a webhook, so each flow's refusals are logged once a minute at most. */
+const lately = new LRUCache<string, true>({ max: 1000, ttl: 60_000 });
+
+/** A refusal starts no run, so only the log can show that a sender has the wrong secret. */
+export function refuseCaller(flowId: string, auth: WebhookAuth): Reply {
+  if (!lately.has(flowId)) {
+    lately.set(flowId, true);
+    log("warn", `A webhook call was refused: its header ${headerOf(auth)} is missing or not valid.`, { flowId });
+  }
+  // Some callers send a password only after they are asked for it.
+  return errorReply(
     new ApiError(401, "UNAUTHENTICATED", `The header ${headerOf(auth)} is missing or not valid.`),
     auth.type === "basic" ? { "www-authenticate": 'Basic realm="Webhook", charset="UTF-8"' } : {},
   );
+}
