@@ -231,7 +231,7 @@ describe("loops", () => {
     const { error, steps } = await run(
       chain(loop("each", { items: [1, 0, 1] }, [js("if (!item) throw new Error('zero')")])),
     );
-    expect(error).toMatchObject({ step: "each", message: expect.stringMatching(/"s".*index 1.*zero/) });
+    expect(error).toMatchObject({ step: "each", message: expect.stringMatching(/"s".*pass 2.*zero/) });
     expect(steps.each.passes).toHaveLength(2);
   });
 

@@ -121,7 +121,7 @@ export class GraphRunner {
     const error = await this.runGraph(frame, signal);
     if (error) {
       const { step, message, ...failure } = error;
-      throw new StepError({ ...failure, message: `Step "${step}" failed in the pass at index ${index}: ${message}` });
+      throw new StepError({ ...failure, message: `Step "${step}" failed in pass ${index + 1}: ${message}` });
     }
     signal.throwIfAborted();
     return outcomeOf(frame);
