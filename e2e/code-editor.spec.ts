@@ -86,6 +86,7 @@ test("a dragged field arrives in the language's notation, and each language keep
 });
 
 test("templates fit the data, and Format tidies the code", async ({ page, api }) => {
+  await api.collections.create({ name: "kept_lines" });
   await code.openStep(page, api, [code.codeStep("total", "if(true){result=1}")], SAMPLE);
   await code.expectText(code.monaco(page), "if(true){result=1}");
   await page.getByRole("button", { name: "Format" }).click();
@@ -94,6 +95,13 @@ test("templates fit the data, and Format tidies the code", async ({ page, api })
   await page.getByRole("button", { name: "Templates" }).click();
   await page.getByRole("menuitem", { name: "Total" }).click();
   await expect(code.outputPanel(page)).toContainText(/total.*6\.5/);
+  await expect(code.monaco(page).getByRole("textbox")).toBeFocused();
+
+  await page.getByRole("button", { name: "Templates" }).click();
+  await page.getByRole("menuitem", { name: /^kept_lines/ }).click();
+  await code.runStep(page);
+  await expect(code.outputPanel(page)).toContainText(/created.*2/);
+  await api.collections.delete("kept_lines", { force: true });
 });
 
 test("broken JSON in the Input ctx is marked where it breaks, and outlasts a reload", async ({ page, api }) => {

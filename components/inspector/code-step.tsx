@@ -21,7 +21,7 @@ import { configOf } from "@/lib/steps";
 import type { CodeConfig } from "@/lib/steps/code/config";
 import { withSavedScript } from "@/lib/steps/code/job";
 import { CodePickers } from "./code-pickers";
-import { CodeTools } from "./code-tools";
+import { CodeTools, type Grants } from "./code-tools";
 import { WithInput } from "./input-pane";
 import { preview, useTestingState } from "./use-testing";
 
@@ -66,7 +66,7 @@ export function CodeStep({ step, marks, editorRef, onAddInput }: CodeStepProps) 
 
   useEffect(() => preview.warm(language), [language]);
 
-  const write = (code: string, more?: { tools: string[] }) =>
+  const write = (code: string, more?: Grants) =>
     editor.edit((flow) => updateConfig(flow, step.key, { code, ...more }), { coalesce: `code:${step.key}` });
 
   const showNetwork = useCallback(() => {
@@ -113,6 +113,7 @@ export function CodeStep({ step, marks, editorRef, onAddInput }: CodeStepProps) 
                   {...{ config, environment }}
                   onReplace={write}
                   onFormat={() => editorRef.current?.format()}
+                  focusCode={() => editorRef.current?.goTo(1)}
                 />
               </ForEditors>
             )}

@@ -1,41 +1,56 @@
 "use client";
 
 import { AlignLeft, LayoutTemplate } from "lucide-react";
+import { useRef } from "react";
 import { Button, Kbd, Menu, MenuItem, MenuLabel, MenuSeparator, toast } from "@/components/ui";
 import type { ScriptEnvironment } from "@/lib/editor/completion/environment";
-import { snippetsFor, toolSnippet, type Snippet } from "@/lib/editor/completion/snippets";
+import { collectionSnippet, snippetsFor, toolSnippet, type Snippet } from "@/lib/editor/completion/snippets";
 import { isUntouched } from "@/lib/editor/completion/starter";
 import type { CodeConfig } from "@/lib/steps/code/config";
+
+export type Grants = Partial<Pick<CodeConfig, "tools" | "collections">>;
+type Grant = { to: keyof Grants; name: string };
 
 interface CodeToolsProps {
   config: CodeConfig;
   environment: ScriptEnvironment;
-  /** A template that calls a tool also gives the list of tools that it needs. */
-  onReplace(code: string, more?: { tools: string[] }): void;
+  /** A template that calls a tool or writes to a collection also gives the grant that it needs. */
+  onReplace(code: string, grants?: Grants): void;
   onFormat(): void;
+  focusCode(): void;
 }
 
-function Templates({ config: { code, language, style }, environment, onReplace }: CodeToolsProps) {
-  const { tools: granted, project } = environment;
-  function choose(template: string, tools?: string[]) {
-    onReplace(template, tools && { tools });
-    const onClick = () => onReplace(code, tools && { tools: [...(granted ?? [])] });
+function Templates({ config, environment, onReplace }: CodeToolsProps) {
+  const { code, language, style } = config;
+  const { tools: granted, native, project } = environment;
+  function choose(template: string, grant?: Grant) {
+    onReplace(template, grant && { [grant.to]: [...new Set([...(environment[grant.to] ?? []), grant.name])] });
+    const onClick = () => onReplace(code, grant && { [grant.to]: config[grant.to] });
     if (!isUntouched(code, language, style))
       toast("The template replaced your code", { action: { label: "Undo", onClick } });
   }
-  const item = (snippet: Snippet, tools?: string[]) => (
-    <MenuItem key={snippet.label} description={snippet.description} onSelect={() => choose(snippet.code, tools)}>
+  const item = (snippet: Snippet, grant?: Grant) => (
+    <MenuItem key={snippet.label} description={snippet.description} onSelect={() => choose(snippet.code, grant)}>
       {snippet.label}
     </MenuItem>
   );
   return (
     <>
       {snippetsFor(language, style, environment).map((snippet) => item(snippet))}
+      {!native && language !== "python" && Boolean(project?.collections?.length) && (
+        <>
+          <MenuSeparator />
+          <MenuLabel>Save to a collection</MenuLabel>
+          {project?.collections?.map((one) =>
+            item(collectionSnippet(language, style, environment, one), { to: "collections", name: one.name }),
+          )}
+        </>
+      )}
       {granted && project?.tools && language !== "python" && (
         <>
           <MenuSeparator />
           <MenuLabel>Call a Tool</MenuLabel>
-          {project.tools.map((tool) => item(toolSnippet(language, style, tool), [...new Set([...granted, tool.name])]))}
+          {project.tools.map((tool) => item(toolSnippet(language, style, tool), { to: "tools", name: tool.name }))}
           {project.tools.length === 0 && (
             <MenuItem description="Opens Settings in a new tab" onSelect={() => window.open("/settings/tools")}>
               Make a tool first
@@ -49,18 +64,30 @@ function Templates({ config: { code, language, style }, environment, onReplace }
 
 /** The bar under the code. */
 export function CodeTools(props: CodeToolsProps) {
+  const hasChosen = useRef(false);
+  function onReplace(code: string, grants?: Grants) {
+    props.onReplace(code, grants);
+    hasChosen.current = true;
+  }
+  function onCloseAutoFocus(event: Event) {
+    if (!hasChosen.current) return;
+    event.preventDefault();
+    props.focusCode();
+  }
   return (
     <div className="@container flex h-8 shrink-0 items-center gap-0.5 pr-3 pl-1.5">
       <Menu
         align="start"
         side="top"
+        onOpenChange={(open) => open && (hasChosen.current = false)}
+        onCloseAutoFocus={onCloseAutoFocus}
         trigger={
           <Button size="sm" variant="ghost" icon={<LayoutTemplate />}>
             Templates
           </Button>
         }
       >
-        <Templates {...props} />
+        <Templates {...props} onReplace={onReplace} />
       </Menu>
       {props.config.language !== "python" && (
         <Button size="sm" variant="ghost" icon={<AlignLeft />} onClick={props.onFormat}>

@@ -63,7 +63,12 @@ export function ScriptWorkspace({ id, draft, config, readOnly, children }: Scrip
               />
             </div>
             {!readOnly && (
-              <CodeTools {...{ config, environment }} onReplace={write} onFormat={() => editor.current?.format()} />
+              <CodeTools
+                {...{ config, environment }}
+                onReplace={write}
+                onFormat={() => editor.current?.format()}
+                focusCode={() => editor.current?.goTo(1)}
+              />
             )}
           </div>
           {!readOnly && (

@@ -4,7 +4,7 @@ import { STYLE_IDS, STYLES } from "@/lib/script/styles";
 import { startTestServer } from "@/lib/server/testing/test-server";
 import { codeConfig } from "@/lib/steps/code/config";
 import { scriptEnvironment } from "../shapes/names";
-import { snippetsFor } from "./snippets";
+import { collectionSnippet, snippetsFor } from "./snippets";
 import { starterCode } from "./starter";
 import { order } from "./testing/order";
 
@@ -47,4 +47,25 @@ test.each(cases)("the starter and the templates run in the %s style in %s", asyn
     Total: { count: 2, total: 6.5 },
     Group: { A1: [order.lines[0]], B2: [order.lines[1]] },
   });
+});
+
+test.each([
+  ["added", [], 4],
+  ["upserted", ["externalId"], 2],
+])("the template for a collection has its records %s", async (name, unique, count) => {
+  const collection = await server.api.collections.create({ name, unique });
+  const ctx = { input: [7, 8].map((id) => ({ id, createdAt: "then", qty: 2 })) };
+  const empty = { runnel: 1, name: "", steps: [], edges: [] };
+  const setting = { flow: empty, stepKey: "save", config: codeConfig.parse({}) };
+  const environment = scriptEnvironment(setting, [startScope(empty, ctx)]);
+  const { code } = collectionSnippet("javascript", "transform", environment, collection);
+  const steps = [
+    { key: "start", kind: "trigger" },
+    { key: "save", kind: "code", config: { code, collections: [name] } },
+  ];
+  const flow = { runnel: 1, steps, edges: [{ from: "start", to: "save" }] };
+  for (let time = 0; time < 2; time++) expect((await server.api.runs.start({ ctx, flow })).error).toBeNull();
+  const { data } = await server.api.records.list(name);
+  expect(data).toHaveLength(count);
+  expect(data[0]).toMatchObject({ externalId: 7, qty: 2 });
 });

@@ -1,6 +1,7 @@
 import { formatPath, isIdentifier, type Path } from "@/lib/flow/json";
 import type { Language } from "@/lib/script/job";
 import { STYLES, type StyleId } from "@/lib/script/styles";
+import { SYSTEM_FIELDS, type Collection } from "@/lib/sdk/collections";
 import { kindsOf, type JsonKind } from "../shapes/describe";
 import { fieldsOf, hasObjects, itemsOf, UNKNOWN, type Shape } from "../shapes/shape";
 import { toolFunctionName } from "@/lib/script/tool-name";
@@ -96,6 +97,29 @@ export function snippetsFor(language: Language, style: StyleId, environment: Scr
     { label: "Total", description: "Count the items and add up a field", code: total },
     { label: "Group", description: "Sort the items into lists by a field", code: group },
   ];
+}
+
+/** Writes the nearest list to a collection. Only one with unique fields can tell a record that it has already. */
+export function collectionSnippet(
+  language: Language,
+  style: StyleId,
+  environment: ScriptEnvironment,
+  { name, unique }: Pick<Collection, "name" | "unique">,
+): Snippet {
+  const found = findNearest(environment, isList);
+  const [target, canUpsert] = [JSON.stringify(name), unique.length > 0];
+  const lines = [
+    `const rows = ${found ? writePath(found.path, language) : "[]"}`,
+    "// Runnel sets these four fields itself.",
+    `const records = rows.map(({ ${SYSTEM_FIELDS.join(", ")}, ...fields }) => ({ externalId: id, ...fields }))`,
+    canUpsert
+      ? `const counts = await collections.upsert(${target}, records)`
+      : `for (const record of records) await collections.create(${target}, record)`,
+    "",
+    STYLES[style].gives(language).write(canUpsert ? "counts" : "{ created: records.length }"),
+  ];
+  const description = canUpsert ? `Add or update each item, by ${unique.join(" and ")}` : "Add each item";
+  return { label: name, description, code: `${lines.join("\n")}\n` };
 }
 
 /** The Call a Tool template. */
