@@ -61,6 +61,9 @@ test("records are added, filtered and edited, and a flow runs on the selected on
   await page.goto("/collections");
   await button(page, "New collection").click();
   await page.keyboard.type("orders");
+  await dialog.type("Name 1", "id");
+  await dialog.button("Add collection").click();
+  await expect(dialog.root.getByRole("alert")).toHaveText(/^Runnel sets "id" on every record/);
   await dialog.type("Name 1", "number");
   await dialog.choose("Type 1", "Number");
   await dialog.field("Unique 1").click();

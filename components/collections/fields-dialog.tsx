@@ -9,7 +9,7 @@ import { api } from "@/components/shell/api";
 import { Setting } from "@/components/step-settings/setting";
 import { Checkbox, cn, IconButton, Input, Select } from "@/components/ui";
 import type { Collection, CollectionField } from "@/lib/sdk";
-import { FIELD_TYPES } from "@/lib/sdk/collections";
+import { collectionChangesSchema, FIELD_TYPES } from "@/lib/sdk/collections";
 import { TYPE_LABELS } from "./field-values";
 
 interface Row extends Required<CollectionField> {
@@ -93,6 +93,8 @@ export function FieldsDialog({ collection, onSaved, onClose }: FieldsDialogProps
     const rows = values.rows.filter(({ name }) => name.trim());
     const fields = rows.map(({ name, type, required }) => ({ name, type, ...(required && { required }) }));
     const unique = rows.filter((row) => row.unique).map(({ name }) => name);
+    const [fault] = collectionChangesSchema.safeParse({ fields, unique }).error?.issues ?? [];
+    if (fault?.code === "custom") throw new Error(`${fault.message}.`);
     const saved = await (collection
       ? api.collections.update(collection.id, { fields, unique })
       : api.collections.create({ name: values.name, fields, unique }));
