@@ -1,5 +1,6 @@
 import { expect, test } from "./support";
 import { expectAccessible } from "./support/accessibility";
+import { openStep, testPanel } from "./support/code";
 import { chain, code } from "./support/flows";
 
 const HOOK = { type: "webhook" };
@@ -57,4 +58,21 @@ test("errors block Publish, and a schedule shows its next times", async ({ page,
   await publish.click();
   await dialog.getByRole("button", { name: "Publish" }).click();
   await expect(dialog.getByRole("listitem")).toHaveText(Array(3).fill(/January 1.*2:30/));
+});
+
+test("Publish warns of a template that failed in its preview, and the run shows what was sent", async ({
+  page,
+  api,
+  upstream,
+}) => {
+  const shop = await upstream(() => ({ status: 503 }));
+  const send = { key: "send", kind: "http", config: { url: `${shop.url}/people/{{input.emial}}` } };
+  const id = await openStep(page, api, [send], { input: { email: "a" } }, { type: "webhook" });
+  await expect(testPanel(page)).toContainText("Template error");
+  await page.getByRole("button", { name: "Publish", exact: true }).click();
+  await expect(page.getByRole("dialog")).toContainText(/send.*Its preview failed.*emial/);
+
+  const run = await api.runs.start({ flowId: id, ctx: { input: { emial: "b" } } });
+  await page.goto(`/runs/${run.id}`);
+  await expect(page.getByText(`GET ${shop.url}/people/b`)).toBeVisible();
 });

@@ -5,6 +5,7 @@ import { useStore } from "zustand";
 import { useEditor } from "@/components/editor/editor-context";
 import { api } from "@/components/shell/api";
 import type { EditorSession } from "@/lib/editor";
+import { watchTemplateFaults } from "@/lib/editor/breakage/template-faults";
 import { watchBreakages } from "@/lib/editor/breakage/watch";
 import { createTestActions } from "@/lib/editor/testing-state/actions";
 import { createTesting, type TestingState } from "@/lib/editor/testing-state/testing";
@@ -20,6 +21,7 @@ let cooling: ReturnType<typeof setTimeout> | undefined;
 const testingOf = cached((editor: EditorSession) => {
   const testing = createTesting(editor.store, preview);
   watchBreakages(editor.store, testing.store);
+  watchTemplateFaults(editor.store, testing.store);
   return { ...testing, ...createTestActions(editor, testing, api) };
 });
 

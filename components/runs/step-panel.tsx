@@ -20,10 +20,11 @@ import {
 } from "@/components/ui";
 import type { JsonObject } from "@/lib/flow/json";
 import type { Step } from "@/lib/flow/schema";
-import { commonNames } from "@/lib/flow/scope";
+import { commonNames, type Scope } from "@/lib/flow/scope";
 import type { RunDetail, RunStep } from "@/lib/sdk";
 import { Facts } from "./facts";
 import { editorHref } from "./links";
+import { SentRequest } from "./sent-request";
 import { passesAround, scopeOf, stepRecord, type ShownRun } from "./shown-run";
 
 interface StepPanelProps {
@@ -44,17 +45,17 @@ function sourceOf({ config, onError }: Step): string | undefined {
   return typeof source === "string" ? source : undefined;
 }
 
-function useSeen(run: RunDetail, shown: ShownRun, key: string): JsonObject | undefined {
+function useSeen(run: RunDetail, shown: ShownRun, key: string): { scope?: Scope; seen?: JsonObject } {
   return useMemo(() => {
     const scope = scopeOf(run, shown, key);
     // What is particular to this step comes first.
-    return scope && { ...scope.pass, last_output: scope.lastOutput, ...commonNames(scope) };
+    return { scope, seen: scope && { ...scope.pass, last_output: scope.lastOutput, ...commonNames(scope) } };
   }, [run, shown, key]);
 }
 
 export function StepPanel({ run, shown, step, isRunning, progress = "Running", onClose }: StepPanelProps) {
   const record = isRunning ? undefined : stepRecord(shown.steps, step.key);
-  const seen = useSeen(run, shown, step.key);
+  const { scope, seen } = useSeen(run, shown, step.key);
   const passes = passesAround(run.flow, shown, step.key);
   const failure = record?.status === "failed" ? record.error : null;
   // A tab that the person chose stays as they walk through the steps.
@@ -115,6 +116,7 @@ export function StepPanel({ run, shown, step, isRunning, progress = "Running", o
                     {record.warnings.join(" ")}
                   </Notice>
                 )}
+                <SentRequest step={step} scope={scope} />
                 <FailureView failure={failure} code={sourceOf(step)} />
                 <h3 className="border-t px-3.5 pt-2.5 text-xs font-medium">
                   {failure.line === undefined ? "The step's input" : "The input that caused it"}

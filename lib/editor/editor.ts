@@ -65,6 +65,7 @@ export function createEditor(
     fullScreen: false,
     ...findProblems(first),
     breakages: [],
+    templateFaults: new Map(),
     run: null,
     running: new Set(),
     results: new Map(),
