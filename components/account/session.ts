@@ -48,11 +48,13 @@ const signedInAgain = () =>
     });
   });
 
+export const fetchInProject = (projectId: string | null, url: string, init: RequestInit): Promise<Response> =>
+  fetch(url, { ...init, headers: { ...init.headers, ...(projectId && { [PROJECT_HEADER]: projectId }) } });
+
 /** A request that finds the session over waits for a new sign-in and is sent again, so no page loses its work to one. */
 export async function fetchSignedIn(url: string, init: RequestInit): Promise<Response> {
   const projectId = openProjectId();
-  const send = () =>
-    fetch(url, { ...init, headers: { ...init.headers, ...(projectId && { [PROJECT_HEADER]: projectId }) } });
+  const send = () => fetchInProject(projectId, url, init);
   const response = await send();
   if (response.status !== 401) return response;
   await checkSession();

@@ -2,10 +2,9 @@ import { useQuery } from "@tanstack/react-query";
 import { SearchX } from "lucide-react";
 import Link from "next/link";
 import { switchProject } from "@/components/account/open-project";
-import { here, useSignedIn } from "@/components/account/session";
+import { fetchInProject, here, useSignedIn } from "@/components/account/session";
 import { Button, EmptyState, ErrorState, LoadingState } from "@/components/ui";
 import { ApiError, createClient, type Client, type Project } from "@/lib/sdk";
-import { PROJECT_HEADER } from "@/lib/sdk/access";
 
 interface NotOpenProps {
   noun: string;
@@ -20,10 +19,7 @@ interface NotOpenProps {
 const MISSING = "It may have been deleted, or be in a project that you are not in.";
 
 const clientOf = ({ id }: Project) =>
-  createClient({
-    baseUrl: "",
-    fetch: (url, init) => fetch(url, { ...init, headers: { ...init.headers, [PROJECT_HEADER]: id } }),
-  });
+  createClient({ baseUrl: "", fetch: (url, init) => fetchInProject(id, url, init) });
 
 /** A link names no project, so one from a colleague may lead into another than the open one. */
 function Missing({ noun, listHref, whyMissing = MISSING, read }: NotOpenProps) {

@@ -1,6 +1,9 @@
 import { ERROR_PORT, isTrigger, OUT_PORT } from "@/lib/flow/graph";
+import type { JsonObject } from "@/lib/flow/json";
 import { cached } from "@/lib/flow/lazy";
+import type { SizeLimits } from "@/lib/flow/limits";
 import type { Step } from "@/lib/flow/schema";
+import type { Scope } from "@/lib/flow/scope";
 import { agent } from "./agent";
 import { code } from "./code";
 import { condition } from "./condition";
@@ -30,6 +33,16 @@ export function definitionOf({ kind }: Pick<Step, "kind">): StepDefinition {
 
 /** The step's config with its defaults filled in, to hand to its definition's methods. */
 export const configOf = cached((step: Step): unknown => definitionOf(step).config.parse(step.config));
+
+/** What the step sent, rebuilt from what it saw, so a real run pays nothing for it and stores no secret. */
+export function sentBy(step: Step, scope: Scope, limits: SizeLimits): JsonObject | undefined {
+  try {
+    return definitionOf(step).sends?.(configOf(step), scope, limits);
+  } catch {
+    // The step failed on the same template, and sent nothing.
+    return undefined;
+  }
+}
 
 export const summaryOf = (step: Step): string => definitionOf(step).summary(configOf(step));
 

@@ -4,7 +4,7 @@ import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 import type { SizeLimits } from "@/lib/flow/limits";
 import { placeId, type Call, type RunResult } from "@/lib/flow/record";
 import type { Exchange, Flow, InputCtx, Recording } from "@/lib/flow/schema";
-import { configOf, definitionOf, outPortsOf } from "@/lib/steps";
+import { definitionOf, outPortsOf, sentBy } from "@/lib/steps";
 import { describeRequest } from "./describe";
 
 /** What a run did, real or replayed, in the form in which two are compared. */
@@ -16,23 +16,17 @@ export interface Behaviour {
   results: ReadonlyMap<string, Json>;
 }
 
-/** Rebuilt from what the step saw, so a real run pays nothing for it and stores no secret. */
-function sentBy({ step, scope, record }: Seen, limits: SizeLimits): Json | undefined {
+function describeSent({ step, scope, record }: Seen, limits: SizeLimits): Json | undefined {
   if (step.disabled || record.source === "pinned") return undefined;
-  try {
-    const sent = definitionOf(step).sends?.(configOf(step), scope, limits);
-    return sent && describeRequest(sent);
-  } catch {
-    // The step failed on the same template, and sent nothing.
-    return undefined;
-  }
+  const sent = sentBy(step, scope, limits);
+  return sent && describeRequest(sent);
 }
 
 function exchangeOf(seen: Seen, calls: Call[] | undefined, limits: SizeLimits): Exchange | undefined {
   const { step, passes, record } = seen;
   const place = passes.length > 0 && { passes: [...passes] };
   if (record.source === "pinned") return { ...place, pinned: true, output: record.output };
-  const sent = sentBy(seen, limits);
+  const sent = describeSent(seen, limits);
   if (sent === undefined) return calls && { ...place, calls };
   if (definitionOf(step).passesOn) return { ...place, sent };
   if (!record.error) return { ...place, sent, output: record.output, ...(record.wrote && { wrote: record.wrote }) };
