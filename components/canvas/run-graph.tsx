@@ -71,12 +71,10 @@ function Graph({ flow: given, steps, running, selected, onSelect }: RunGraphProp
   const placed = useMemo(() => indexSteps(flow), [flow]);
   const [derive] = useState(createDeriver);
   const reveal = useReveal();
-  // The step that a run opens on is the one to read, however long the flow.
-  const [opened] = useState(selected);
   useEffect(() => {
     const step = placed.get(selected ?? "");
-    if (step) reveal(canvasBox(step), { readable: selected === opened });
-  }, [placed, selected, opened, reveal]);
+    if (step) reveal(canvasBox(step));
+  }, [placed, selected, reveal]);
   return (
     <ShownContext value={{ flow, placed, steps, running, onSelect }}>
       <Surface
