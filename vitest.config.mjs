@@ -3,8 +3,8 @@ import { defineConfig } from "vitest/config";
 /** These hold interpreters in their modules or watch the console. The others share a process, so the server's modules load once. */
 const IN_OWN_PROCESS = [
   "lib/{sandbox,script}/**/*.test.ts",
-  "lib/server/api/monitoring.test.ts",
-  "lib/server/schedules/schedules.test.ts",
+  "lib/server/entry/api/monitoring.test.ts",
+  "lib/server/entry/schedules/schedules.test.ts",
 ];
 
 export default defineConfig({

@@ -2,7 +2,7 @@
 import { execSync } from "node:child_process";
 import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { PACKAGE_ROOT } from "@/lib/server/installation";
+import { PACKAGE_ROOT } from "@/lib/server/base/installation";
 import { examplesIn } from "@/lib/server/testing/manual";
 import { expect, test } from "./support";
 import { codeStep, expectText, monaco, openStep, outputPanel, outputSource, runStep } from "./support/code";

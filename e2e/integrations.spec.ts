@@ -1,4 +1,4 @@
-import { canJail } from "@/lib/server/container/testing/containers";
+import { canJail } from "@/lib/server/runtimes/container/testing/containers";
 import { expect, test } from "./support";
 import { expectAccessible } from "./support/accessibility";
 import { codeStep, inspector, openStep } from "./support/code";

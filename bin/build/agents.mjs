@@ -2,7 +2,7 @@ import { chmodSync, cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../setup/shell.mjs";
 
-const LAUNCHER = "lib/server/inference/guest/launch.sh";
+const LAUNCHER = "lib/server/runtimes/inference/guest/launch.sh";
 const OUTPUT = "dist/agents";
 
 export const stage = {

@@ -3,7 +3,7 @@ import { cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../setup/shell.mjs";
 
-const GUEST = "lib/server/container/guest";
+const GUEST = "lib/server/runtimes/container/guest";
 const OUTPUT = "dist/container";
 
 const COPIES = {
@@ -34,7 +34,7 @@ export const stage = {
   name: "container",
   label: "Building the containers' guest programs",
   after: ["javascript"],
-  inputs: [GUEST, "lib/server/container/wire.ts", "lib/flow", "lib/script", "lib/sandbox/javascript/assets.ts"],
+  inputs: [GUEST, "lib/server/runtimes/container/wire.ts", "lib/flow", "lib/script", "lib/sandbox/javascript/assets.ts"],
   outputs: [OUTPUT],
   async run() {
     const { build } = await import("esbuild");

@@ -1,6 +1,6 @@
 import { root } from "../setup/shell.mjs";
 
-const GUEST = "lib/server/daytona/guest";
+const GUEST = "lib/server/runtimes/daytona/guest";
 const OUTPUT = "dist/daytona/supervise.cjs";
 
 export const stage = {

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
-import { AGENT_NAMES, AGENTS, listAgents } from "@/lib/server/inference/agents";
-import { installAgent, removeAgent } from "@/lib/server/inference/install-agent";
-import { readSettings } from "@/lib/server/settings";
+import { AGENT_NAMES, AGENTS, listAgents } from "@/lib/server/runtimes/agents";
+import { installAgent, removeAgent } from "@/lib/server/runtimes/inference/install-agent";
+import { readSettings } from "@/lib/server/base/settings";
 import { UsageError } from "./exit";
 
 /** Reads `NAME` or `NAME@VERSION`. */

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { KEY_FILE } from "@/lib/server/secret-key";
-import { readSettings } from "@/lib/server/settings";
+import { KEY_FILE } from "@/lib/server/base/secret-key";
+import { readSettings } from "@/lib/server/base/settings";
 import { UsageError } from "./exit";
 
 export async function backup(folder: string): Promise<void> {

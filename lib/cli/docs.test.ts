@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { transformSync } from "esbuild";
 import { expect, test } from "vitest";
-import { PACKAGE_ROOT } from "@/lib/server/installation";
+import { PACKAGE_ROOT } from "@/lib/server/base/installation";
 import { examplesIn } from "@/lib/server/testing/manual";
 import { TEST_TOKEN } from "@/lib/server/testing/people";
 import { ownFolder, sharedServer } from "@/lib/server/testing/use-server";

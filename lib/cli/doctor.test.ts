@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { canJail } from "@/lib/server/container/testing/containers";
+import { canJail } from "@/lib/server/runtimes/container/testing/containers";
 import { spawnRunnel } from "@/lib/server/testing/cli-process";
 import { ownFolder } from "@/lib/server/testing/use-server";
 

@@ -2,16 +2,16 @@ import { formatBytes } from "@/lib/flow/limits";
 import { messageOf } from "@/lib/flow/step-error";
 import { loadFlow } from "@/lib/engine/load-flow";
 import type { Language, Runtime } from "@/lib/script/job";
-import { DEFAULT_PROJECT_ID, runUserOf } from "@/lib/server/auth/actor";
-import { probeSystem } from "@/lib/server/container/jail/probe";
-import { readRegistries } from "@/lib/server/container/packages/registries";
-import type { Tool } from "@/lib/server/container/packages/manifest";
-import { createExecutor, type Executor } from "@/lib/server/executor";
-import { listAgents } from "@/lib/server/inference/agents";
-import { PACKAGE_ROOT, VERSION } from "@/lib/server/installation";
-import { findBubblewrap } from "@/lib/server/runner/bubblewrap";
-import { findDeno } from "@/lib/server/runner/launch";
-import { readSettings, type Settings } from "@/lib/server/settings";
+import { DEFAULT_PROJECT_ID, runUserOf } from "@/lib/server/base/actor";
+import { probeSystem } from "@/lib/server/runtimes/container/jail/probe";
+import { readRegistries } from "@/lib/server/runtimes/container/packages/registries";
+import type { Tool } from "@/lib/server/runtimes/container/packages/manifest";
+import { createExecutor, type Executor } from "@/lib/server/runs/executor";
+import { listAgents } from "@/lib/server/runtimes/agents";
+import { PACKAGE_ROOT, VERSION } from "@/lib/server/base/installation";
+import { findBubblewrap } from "@/lib/server/runtimes/runner/bubblewrap";
+import { findDeno } from "@/lib/server/runtimes/runner/launch";
+import { readSettings, type Settings } from "@/lib/server/base/settings";
 import { EXIT } from "./exit";
 
 /** `look` gives a detail, or throws what is wrong. Runnel is of use without what is not `needed`. */

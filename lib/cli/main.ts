@@ -1,8 +1,8 @@
 import { Command, CommanderError, Option } from "commander";
 import { RUN_MODES } from "@/lib/flow/record";
 import { ApiError } from "@/lib/sdk/api-error";
-import { VERSION } from "@/lib/server/installation";
-import { StartupError } from "@/lib/server/startup-error";
+import { VERSION } from "@/lib/server/base/installation";
+import { StartupError } from "@/lib/server/base/startup-error";
 import { EXIT, UsageError } from "./exit";
 import type { PullFlags } from "./pull";
 import type { PushFlags } from "./push";

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
-import { hashPassword } from "@/lib/server/auth/sessions";
+import { hashPassword } from "@/lib/server/project/auth/sessions";
 import { openDatabase } from "@/lib/server/db";
-import { readSettings } from "@/lib/server/settings";
+import { readSettings } from "@/lib/server/base/settings";
 import { UsageError } from "./exit";
 
 /** The password is made here, so that none is typed into a shell's history. */

@@ -1,8 +1,8 @@
 import { messageOf } from "@/lib/flow/step-error";
-import { codeNotice, isExposed } from "@/lib/server/auth/first-sign-up";
+import { codeNotice, isExposed } from "@/lib/server/project/auth/first-sign-up";
 import { startServer } from "@/lib/server/server";
-import { readSettings } from "@/lib/server/settings";
-import { StartupError } from "@/lib/server/startup-error";
+import { readSettings } from "@/lib/server/base/settings";
+import { StartupError } from "@/lib/server/base/startup-error";
 import { stopOnSignal } from "./stopping";
 
 export interface ServeFlags {

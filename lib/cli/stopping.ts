@@ -1,4 +1,4 @@
-import { logFault } from "@/lib/server/log";
+import { logFault } from "@/lib/server/base/log";
 import { EXIT } from "./exit";
 
 // npm passes on the signal that the terminal has already sent to the whole group, so one Ctrl+C can arrive twice.

@@ -2,10 +2,10 @@ import { assertRunnable } from "@/lib/engine/validate";
 import { formatPath, type Json } from "@/lib/flow/json";
 import { stringifyJson } from "@/lib/flow/json-text";
 import type { TestResult } from "@/lib/sdk/replay";
-import { DEFAULT_PROJECT_ID, runUserOf } from "@/lib/server/auth/actor";
-import { createExecutor } from "@/lib/server/executor";
-import { runTest, testInfo } from "@/lib/server/replay/flow-tests";
-import { readSettings } from "@/lib/server/settings";
+import { DEFAULT_PROJECT_ID, runUserOf } from "@/lib/server/base/actor";
+import { createExecutor } from "@/lib/server/runs/executor";
+import { runTest, testInfo } from "@/lib/server/runs/replay/flow-tests";
+import { readSettings } from "@/lib/server/base/settings";
 import { EXIT, UsageError } from "./exit";
 import { findFlowFiles, readFlowFile } from "./flow-file";
 

@@ -1,7 +1,7 @@
 import { validateFlow } from "@/lib/engine/validate";
 import { stringifyJson } from "@/lib/flow/json-text";
 import type { Validation } from "@/lib/sdk";
-import { readSettings } from "@/lib/server/settings";
+import { readSettings } from "@/lib/server/base/settings";
 import { connect } from "./connect";
 import { EXIT, UsageError } from "./exit";
 import { findFlowFiles, readFlowFile } from "./flow-file";

@@ -1,9 +1,9 @@
 import { messageOf } from "@/lib/flow/step-error";
-import { createExecutor } from "@/lib/server/executor";
+import { createExecutor } from "@/lib/server/runs/executor";
 import { startServer } from "@/lib/server/server";
 import { startServices } from "@/lib/server/services";
-import { readSettings, type Settings } from "@/lib/server/settings";
-import { StartupError } from "@/lib/server/startup-error";
+import { readSettings, type Settings } from "@/lib/server/base/settings";
+import { StartupError } from "@/lib/server/base/startup-error";
 import { stopOnSignal } from "./stopping";
 
 /** A worker that cannot run scripts would fail its share of the runs. */

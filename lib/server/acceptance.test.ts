@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, test } from "vitest";
 import { createClient } from "@/e2e/acceptance/client.mjs";
 import { environmentFor, GROUPS, startMocks } from "@/e2e/acceptance/index.mjs";
-import { canJail } from "./container/testing/containers";
+import { canJail } from "./runtimes/container/testing/containers";
 import { spawnServer } from "./testing/cli-process";
 import { TEST_TOKEN } from "./testing/people";
 import { createPostgres, hasPostgres } from "./testing/postgres";

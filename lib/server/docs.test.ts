@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ERROR_CODES } from "@/lib/sdk/common";
-import { ROUTES } from "./api/routes";
-import { PACKAGE_ROOT } from "./installation";
-import { environmentSchema } from "./settings";
+import { ROUTES } from "./entry/api/routes";
+import { PACKAGE_ROOT } from "./base/installation";
+import { environmentSchema } from "./base/settings";
 import { AS_OWNER } from "./testing/people";
 import { ownServer } from "./testing/use-server";
 

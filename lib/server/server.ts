@@ -3,11 +3,11 @@ import { createServer, type RequestListener, type Server, type ServerResponse } 
 import { isIPv6, type AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@/lib/flow/step-error";
-import { createRequestListener } from "./api/app";
-import { createPages, type PagesMode } from "./http/pages";
+import { createRequestListener } from "./entry/api/app";
+import { createPages, type PagesMode } from "./entry/pages/pages";
 import { startServices } from "./services";
-import type { Settings } from "./settings";
-import { StartupError } from "./startup-error";
+import type { Settings } from "./base/settings";
+import { StartupError } from "./base/startup-error";
 
 // Longer than proxies keep an idle connection, so that none is closed just as a proxy reuses it.
 const KEEP_ALIVE_MS = 65_000;

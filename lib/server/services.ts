@@ -1,22 +1,22 @@
 import type { RunSummary } from "@/lib/sdk";
-import { createAccess, type Access } from "./auth/access";
-import { createSessions, type Sessions } from "./auth/sessions";
+import { createAccess, type Access } from "./project/auth/access";
+import { createSessions, type Sessions } from "./project/auth/sessions";
 import { openDatabase, type Changes, type Database } from "./db";
-import { createExecutor, type Executor } from "./executor";
-import { createPublisher, type Publisher } from "./flows/publisher";
-import { createIntegrations, type Integrations } from "./integrations";
-import { startTriggers } from "./flows/triggers";
-import { configureLog, logRunEnd } from "./log";
-import type { Metrics } from "./metrics";
-import { createProjects } from "./project/run-project";
+import { createExecutor, type Executor } from "./runs/executor";
+import { createPublisher, type Publisher } from "./entry/publishing/publisher";
+import { createIntegrations, type Integrations } from "./runtimes/integrations";
+import { startTriggers } from "./entry/publishing/triggers";
+import { configureLog, logRunEnd } from "./base/log";
+import type { Metrics } from "./base/metrics";
+import { createProjects } from "./runs/run-project";
 import { createSoleDispatcher } from "./runs/dispatcher";
 import { startPruning } from "./runs/retention";
 import { createRunService, type RunService } from "./runs/run-service";
-import { createSchedules } from "./schedules/schedules";
-import { openVault, type Vault } from "./secrets/vault";
-import { secretsOf, type Settings } from "./settings";
-import { createDeduper, type Deduper } from "./webhooks/dedupe";
-import { createWebhooks, type Webhooks } from "./webhooks/webhooks";
+import { createSchedules } from "./entry/schedules/schedules";
+import { openVault, type Vault } from "./project/secrets/vault";
+import { secretsOf, type Settings } from "./base/settings";
+import { createDeduper, type Deduper } from "./entry/webhooks/dedupe";
+import { createWebhooks, type Webhooks } from "./entry/webhooks/webhooks";
 
 /** The long-lived parts of a server, which every handler is handed. */
 export interface Services {
@@ -47,7 +47,7 @@ export async function startServices(settings: Settings): Promise<Services> {
   });
   const access = await createAccess(db, settings);
   const integrations = createIntegrations(db, vault.cipher, settings);
-  const cluster = db.bus && (await import("./queue")).joinCluster(db.bus);
+  const cluster = db.bus && (await import("./runs/cluster")).joinCluster(db.bus);
   const executor = createExecutor(settings, {
     forward: cluster?.forward,
     machines: { projects: { integrations, vault }, recordUsage: db.usage.add },
@@ -60,7 +60,7 @@ export async function startServices(settings: Settings): Promise<Services> {
   const parts = { db, access, executor, settings, onEnd };
   const webhooks = createWebhooks();
   const dispatcher = cluster ? await cluster.dispatcher(parts, webhooks) : createSoleDispatcher(parts);
-  const metrics = settings.metricsToken ? (await import("./metrics")).createMetrics(dispatcher) : undefined;
+  const metrics = settings.metricsToken ? (await import("./base/metrics")).createMetrics(dispatcher) : undefined;
   const runs = createRunService(db, dispatcher, settings);
   const schedules = createSchedules(db, runs, access);
   const publisher = createPublisher(db, webhooks);

@@ -1,6 +1,6 @@
 import { afterAll } from "vitest";
-import { createExecutor } from "@/lib/server/executor";
-import { readSettings } from "@/lib/server/settings";
+import { createExecutor } from "@/lib/server/runs/executor";
+import { readSettings } from "@/lib/server/base/settings";
 import { loadFlow } from "../load-flow";
 import { assertRunnable } from "../validate";
 

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { ApiError } from "@/lib/sdk";
-import { DEFAULT_PROJECT_ID } from "../auth/actor";
+import { DEFAULT_PROJECT_ID } from "../base/actor";
 import type { Connection, Writer } from "./connect";
 import type { Invitation } from "./generated/client";
 

@@ -3,9 +3,9 @@ import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { messageOf } from "@/lib/flow/step-error";
-import { KEY_FILE } from "../secret-key";
-import type { Settings } from "../settings";
-import { StartupError } from "../startup-error";
+import { KEY_FILE } from "../base/secret-key";
+import type { Settings } from "../base/settings";
+import { StartupError } from "../base/startup-error";
 import { DATABASE_FILE } from "./sqlite";
 import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
 

@@ -1,4 +1,4 @@
-import { logFault } from "../log";
+import { logFault } from "../base/log";
 
 /** `key` is absent when news may have been missed, as after a lost connection: anything may then have changed. */
 export type ChangeListener = (key?: string) => void | Promise<void>;

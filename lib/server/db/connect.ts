@@ -1,6 +1,6 @@
 import pLimit, { type LimitFunction } from "p-limit";
-import type { Bus } from "../queue/bus";
-import type { Settings } from "../settings";
+import type { Bus } from "./bus";
+import type { Settings } from "../base/settings";
 import type { Changes } from "./changes";
 import type { Prisma, PrismaClient } from "./generated/client";
 import type { BusyTable } from "./insert-rows";

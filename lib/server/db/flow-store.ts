@@ -3,7 +3,7 @@ import { allSteps } from "@/lib/flow/graph";
 import { stringifyJson } from "@/lib/flow/json-text";
 import type { Flow } from "@/lib/flow/schema";
 import { triggerConfigOf } from "@/lib/steps/trigger";
-import { withSample } from "../flows/sample";
+import { withSample } from "@/lib/flow/sample";
 import type { Connection } from "./connect";
 import type { Prisma } from "./generated/client";
 import { pageOf } from "./page";

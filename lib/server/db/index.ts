@@ -1,4 +1,4 @@
-import { DEFAULT_PROJECT_ID } from "../auth/actor";
+import { DEFAULT_PROJECT_ID } from "../base/actor";
 import { createAccountStore } from "./account-store";
 import { connect, type ConnectOptions, type DatabaseSettings } from "./connect";
 import { createInvitationStore, createTokenStore } from "./credential-store";

@@ -1,7 +1,7 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { PACKAGE_ROOT } from "../installation";
-import { StartupError } from "../startup-error";
+import { PACKAGE_ROOT } from "../base/installation";
+import { StartupError } from "../base/startup-error";
 import type { Connection } from "./connect";
 
 const MIGRATIONS = join(PACKAGE_ROOT, "prisma/migrations");

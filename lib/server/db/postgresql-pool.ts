@@ -1,5 +1,5 @@
 import pg from "pg";
-import { logFault } from "../log";
+import { logFault } from "../base/log";
 
 const CONNECT_TIMEOUT_MS = 10_000;
 const KEEP_ALIVE_MS = 10_000;

@@ -1,10 +1,10 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
 import { messageOf } from "@/lib/flow/step-error";
-import { openBus, type Bus } from "../queue/bus";
-import { shareChanges } from "../queue/share-changes";
-import { KEY_FILE, keyFor } from "../secret-key";
-import { StartupError } from "../startup-error";
+import { openBus, type Bus } from "./bus";
+import { shareChanges } from "./share-changes";
+import { KEY_FILE, keyFor } from "../base/secret-key";
+import { StartupError } from "../base/startup-error";
 import { createTurns, TRANSACTION_LIMIT_MS, type Connection, type DatabaseSettings } from "./connect";
 import type { PrismaClient } from "./generated/client";
 import { PrismaClient as PostgresqlClient } from "./generated/postgresql/client";

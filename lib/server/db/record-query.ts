@@ -1,6 +1,6 @@
 import { SYSTEM_FIELDS } from "@/lib/sdk/collections";
-import { factName, keyOfFacts, toHex } from "../collections/facts";
-import type { Condition } from "../collections/filter";
+import { factName, keyOfFacts, toHex } from "./record-facts";
+import type { Condition } from "./record-filter";
 import type { Connection } from "./connect";
 import { Prisma } from "./generated/client";
 

@@ -1,7 +1,7 @@
 import { formatBytes } from "@/lib/flow/limits";
 import { ApiError, type Page } from "@/lib/sdk";
-import type { Condition } from "../collections/filter";
-import { absenceOf, type Resource, type SettingsByKind } from "../project/resource";
+import type { Condition } from "./record-filter";
+import { absenceOf, type Resource, type SettingsByKind } from "./resource";
 import type { Connection } from "./connect";
 import { Prisma } from "./generated/client";
 import { pageOf } from "./page";

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { jsonEqual } from "@/lib/flow/json";
 import { stringifyJson } from "@/lib/flow/json-text";
-import type { Catalog, Content, Resource, ResourceKind } from "../project/resource";
+import type { Catalog, Content, Resource, ResourceKind } from "./resource";
 import type { Connection } from "./connect";
 import type { Resource as Row } from "./generated/client";
 import { rekeyRecords } from "./record-writer";

@@ -5,7 +5,7 @@ import { originOf, stringifyJson } from "@/lib/flow/json-text";
 import { placeId, type Call, type PassRecord, type StepRecords } from "@/lib/flow/record";
 import type { InputCtx } from "@/lib/flow/schema";
 import type { RunPass, RunSteps } from "@/lib/sdk";
-import { passSummary } from "../runs/pass-summary";
+import { passSummary } from "./pass-summary";
 import { hashOf, parseStored } from "./stored-json";
 
 const LARGE_VALUE_CHARS = 8192;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
 import pLimit from "p-limit";
 import { messageOf } from "@/lib/flow/step-error";
-import { StartupError } from "../startup-error";
+import { StartupError } from "../base/startup-error";
 import { createChanges } from "./changes";
 import { createTurns, TRANSACTION_LIMIT_MS, type Connection, type ConnectOptions } from "./connect";
 import { PrismaClient } from "./generated/client";

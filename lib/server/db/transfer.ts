@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type pg from "pg";
 import { messageOf } from "@/lib/flow/step-error";
-import { StartupError } from "../startup-error";
+import { StartupError } from "../base/startup-error";
 import type { DatabaseSettings } from "./connect";
 import { Prisma, type PrismaClient } from "./generated/client";
 import { nameOf, openPool } from "./postgresql";

@@ -1,5 +1,5 @@
 import type { Usage, UsageQuery, UsageTally } from "@/lib/sdk";
-import type { Used, UsingRun } from "../container/machine";
+import type { Used, UsingRun } from "../runtimes/machine";
 import type { Connection } from "./connect";
 
 const DEFAULT_SPAN_MS = 30 * 24 * 3_600_000;

@@ -1,13 +1,13 @@
 import type { WebhookReply } from "@/lib/engine/host";
 import type { RunResult, StepRecord } from "@/lib/flow/record";
 import { ApiError, type Run, type RunSummary } from "@/lib/sdk";
-import type { Access } from "../auth/access";
+import type { Access } from "../project/auth/access";
 import { Superseded } from "../db";
-import type { Executor } from "../executor";
-import { logFault } from "../log";
+import type { Executor } from "./executor";
+import { logFault } from "../base/log";
 import { failureRunOf, hasFailureFlow } from "./failure-flow";
 import { Journal } from "./journal";
-import { presentSteps } from "./pass-summary";
+import { presentSteps } from "../db/pass-summary";
 import { RunFeed } from "./run-feed";
 import { RunLedger, type Books, type RunOutcome } from "./run-ledger";
 import type { RunQueue } from "./run-queue";

@@ -1,9 +1,9 @@
 import { ApiError, type RunSummary } from "@/lib/sdk";
-import type { Access } from "../auth/access";
+import type { Access } from "../project/auth/access";
 import type { Database } from "../db";
-import type { Executor } from "../executor";
-import { logFault } from "../log";
-import type { Settings } from "../settings";
+import type { Executor } from "./executor";
+import { logFault } from "../base/log";
+import type { Settings } from "../base/settings";
 import { createLocalRuns, type LocalRuns } from "./local-runs";
 import { RunQueue } from "./run-queue";
 import type { RunRequest, StartedRun } from "./run-request";

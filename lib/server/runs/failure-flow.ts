@@ -1,7 +1,7 @@
 import type { RunSummary } from "@/lib/sdk";
-import type { Access } from "../auth/access";
+import type { Access } from "../project/auth/access";
 import type { Database, Opening } from "../db";
-import { logNotice } from "../log";
+import { logNotice } from "../base/log";
 import { openingOf, summaryOf, type RunRequest } from "./run-request";
 
 /** A failure flow's own failure starts nothing, so no chain can form. */

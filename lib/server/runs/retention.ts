@@ -1,6 +1,6 @@
-import type { Access } from "../auth/access";
+import type { Access } from "../project/auth/access";
 import type { Database } from "../db";
-import { logFault } from "../log";
+import { logFault } from "../base/log";
 
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;

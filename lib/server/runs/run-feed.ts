@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { StepPlace } from "@/lib/engine/options";
 import type { StepRecord } from "@/lib/flow/record";
 import type { RunEvent } from "@/lib/sdk";
-import { presentStep } from "./pass-summary";
+import { presentStep } from "../db/pass-summary";
 
 // No screen shows more, and a loop of quick passes would otherwise flood its listeners.
 const PAUSE_BETWEEN_BATCHES_MS = 30;

@@ -3,7 +3,7 @@ import type { RunUser } from "@/lib/engine/options";
 import { stringifyJson } from "@/lib/flow/json-text";
 import type { Run, RunEvent, RunSource, RunSummary } from "@/lib/sdk";
 import type { DueTime, Opening } from "../db";
-import type { Execution } from "../executor";
+import type { Execution } from "./executor";
 import { newRunSummary } from "./run-summary";
 
 /** Plain JSON, but for `respond`: it is stored, and may be run by another process. */

@@ -1,6 +1,6 @@
 import { ApiError, type RunDetail } from "@/lib/sdk";
 import type { Database } from "../db";
-import type { Settings } from "../settings";
+import type { Settings } from "../base/settings";
 import { ActiveRun } from "./active-run";
 import { queueFull, type Dispatcher } from "./dispatcher";
 import { queueKeyOf, type RunRequest, type StartedRun } from "./run-request";

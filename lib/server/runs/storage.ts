@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { outageOf } from "../db/outage";
-import { log, logFault } from "../log";
+import { outageOf } from "../base/outage";
+import { log, logFault } from "../base/log";
 
 const RETRY_MS = 1000;
 

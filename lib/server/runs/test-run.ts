@@ -5,8 +5,8 @@ import { descendantKeys, findStep } from "@/lib/flow/graph";
 import type { Flow } from "@/lib/flow/schema";
 import { ApiError } from "@/lib/sdk";
 import type { startRunSchema } from "@/lib/sdk/runs";
-import type { Actor } from "../auth/actor";
-import { requireDraft, requireFlow } from "../flows/find-flow";
+import type { Actor } from "../base/actor";
+import { requireDraft, requireFlow } from "../project/flows/find-flow";
 import type { Services } from "../services";
 import type { RunRequest, StartedRun } from "./run-request";
 

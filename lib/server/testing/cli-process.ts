@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
-import { PACKAGE_ROOT } from "../installation";
-import type { Environment } from "../settings";
+import { PACKAGE_ROOT } from "../base/installation";
+import type { Environment } from "../base/settings";
 import { AS_OWNER, TEST_TOKEN } from "./people";
 
 // A folder in which Runnel has been installed, to test that in place of the checkout.

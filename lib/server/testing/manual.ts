@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { PACKAGE_ROOT } from "../installation";
+import { PACKAGE_ROOT } from "../base/installation";
 
 /** The code blocks in one language on a page of the manual, as one text. */
 export function examplesIn(page: string, language: string): string {

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { createClient, type MemberRole } from "@/lib/sdk";
 import { createAccountClient } from "@/lib/sdk/account";
 import { PROJECT_HEADER } from "@/lib/sdk/access";
-import { createKey } from "../auth/keys";
+import { createKey } from "../project/auth/keys";
 import type { Services } from "../services";
 
 /** The `RUNNEL_ADMIN_TOKEN` of every test server, unless its test gives another. */

@@ -1,7 +1,7 @@
 import { createClient, type MemberRole } from "@/lib/sdk";
-import { DEFAULT_PROJECT_ID } from "../auth/actor";
+import { DEFAULT_PROJECT_ID } from "../base/actor";
 import { startServer } from "../server";
-import { readSettings, type Environment, type Settings } from "../settings";
+import { readSettings, type Environment, type Settings } from "../base/settings";
 import { addMember, TEST_TOKEN } from "./people";
 import { removeFolder, scratchFolder } from "./scratch";
 

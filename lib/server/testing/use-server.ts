@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { createClient } from "@/lib/sdk";
-import type { Environment } from "../settings";
+import type { Environment } from "../base/settings";
 import { spawnServer } from "./cli-process";
 import { TEST_TOKEN } from "./people";
 import { removeFolder, scratchFolder } from "./scratch";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll } from "vitest";
 import { createFrameReader, encodeFrame } from "@/lib/sandbox/frames";
 import { RemoteSandbox } from "@/lib/sandbox/remote";
-import { createLauncher } from "@/lib/server/runner/launch";
+import { createLauncher } from "@/lib/server/runtimes/runner/launch";
 import { fileAssets, runnerOn, runScript } from "./run-script";
 
 const ROOT = join(import.meta.dirname, "../../../..");

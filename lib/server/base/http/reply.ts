@@ -1,0 +1,70 @@
+import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
+import { InvalidFlowError } from "@/lib/engine/problem";
+import { stringifyJson } from "@/lib/flow/json-text";
+import { ApiError } from "@/lib/sdk";
+import { outageOf } from "../outage";
+import { logFault } from "../log";
+
+/** An answer as plain data. Writing it straight to the socket is several times quicker than building a `Response`. */
+export interface Reply {
+  status: number;
+  headers: OutgoingHttpHeaders;
+  body?: string | Uint8Array;
+}
+
+export const JSON_TYPE = "application/json; charset=utf-8";
+
+function answerText(value: unknown): string {
+  try {
+    return stringifyJson(value);
+  } catch (error) {
+    // A value that is stored once is written out again for each pass that carries it.
+    if (!(error instanceof RangeError)) throw error;
+    throw new ApiError(413, "TOO_LARGE", "The answer is too large to send. Ask for the run with passes set to false.");
+  }
+}
+
+export const jsonReply = (status: number, value: unknown, headers?: OutgoingHttpHeaders): Reply => ({
+  status,
+  headers: { "content-type": JSON_TYPE, ...headers },
+  body: answerText(value),
+});
+
+const HEADERS_BY_STATUS: Record<number, OutgoingHttpHeaders> = {
+  401: { "www-authenticate": "Bearer" },
+  429: { "retry-after": "1" },
+  503: { "retry-after": "5" },
+};
+
+function toApiError(thrown: unknown): ApiError {
+  if (thrown instanceof ApiError) return thrown;
+  if (thrown instanceof InvalidFlowError)
+    return new ApiError(400, "INVALID_FLOW", thrown.message, { problems: thrown.problems });
+  logFault("answering a request", thrown);
+  const outage = outageOf(thrown);
+  if (outage) return new ApiError(503, "UNAVAILABLE", `${outage} Try again shortly.`);
+  return new ApiError(500, "INTERNAL", "The server failed. Its log says why.");
+}
+
+/** The one place that turns a throw into an answer. An unexpected one is logged, and the caller learns nothing of it. */
+export function errorReply(thrown: unknown, headers?: OutgoingHttpHeaders): Reply {
+  const { status, code, message, details } = toApiError(thrown);
+  const usual = details.retryAfter ? { "retry-after": String(details.retryAfter) } : HEADERS_BY_STATUS[status];
+  return jsonReply(status, { error: { code, message, ...details } }, { ...usual, ...headers });
+}
+
+export const methodNotAllowed = (method: string, allowed: string[]): Reply =>
+  errorReply(new ApiError(405, "METHOD_NOT_ALLOWED", `This address takes ${allowed.join(", ")}, not ${method}.`), {
+    allow: allowed.join(", "),
+  });
+
+/** No answer of the API or of a webhook may act as a page of the editor's origin. */
+export const INERT_HEADERS = { "content-security-policy": "sandbox", "x-content-type-options": "nosniff" };
+
+export function send(response: ServerResponse, { status, headers, body }: Reply): void {
+  // A stream that breaks off part-way has no way to say why.
+  if (response.headersSent) return void response.destroy();
+  const hasBody = body !== undefined && status !== 204 && status !== 304;
+  response.writeHead(status, { ...headers, ...(hasBody && { "content-length": Buffer.byteLength(body) }) });
+  response.end(hasBody ? body : undefined);
+}

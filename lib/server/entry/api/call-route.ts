@@ -1,0 +1,58 @@
+import type { z } from "zod";
+import { formatPath, type Path } from "@/lib/flow/json";
+import type { SizeLimits } from "@/lib/flow/limits";
+import { ApiError } from "@/lib/sdk";
+import { hasRole } from "../../base/actor";
+import { authenticate } from "../../project/auth/authenticate";
+import { decodeText, mediaTypeOf, parseJsonBody } from "../../base/http/body-text";
+import { sendEvents } from "../../base/http/event-stream";
+import { checkOrigin } from "../../base/http/guards";
+import { inflate, readBytes, type Exchange } from "../../base/http/read-body";
+import { INERT_HEADERS, jsonReply, send } from "../../base/http/reply";
+import type { Services } from "../../services";
+import type { Route } from "./route";
+
+export const API_HEADERS = { ...INERT_HEADERS, "cache-control": "no-store" };
+
+export function checked<Value>(schema: z.ZodType<Value>, value: unknown, what: string): Value {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const faults = result.error.issues
+    .slice(0, 5)
+    .map(({ path, message }) => (path.length ? `${formatPath(path as Path)}: ${message}` : message));
+  throw new ApiError(400, "BAD_REQUEST", `The ${what} is not valid. ${faults.join(". ").slice(0, 2000)}.`);
+}
+
+/** JSON whatever its Content-Type says, as `curl -d` sends it. The Origin check is what keeps web forms out. */
+export async function readJson(exchange: Exchange, limits: Pick<SizeLimits, "requestBytes" | "jsonDepth">) {
+  const { incoming } = exchange;
+  const bytes = await inflate(await readBytes(exchange, limits.requestBytes), incoming, limits.requestBytes);
+  return parseJsonBody(decodeText(bytes, mediaTypeOf(incoming.headers["content-type"]).charset), limits.jsonDepth);
+}
+
+/** What every route goes through. The caller is checked before the body is read. */
+export async function callRoute(
+  route: Route,
+  exchange: Exchange,
+  { params, query }: Record<"params" | "query", Record<string, string>>,
+  services: Services,
+): Promise<void> {
+  const { incoming, outgoing } = exchange;
+  checkOrigin(incoming, services.settings);
+  const actor = await authenticate(services, exchange);
+  if (!hasRole(actor, route.role))
+    throw new ApiError(403, "FORBIDDEN", `This needs the role ${route.role}, and yours is ${actor.role}.`);
+
+  // A form's empty field is no filter.
+  const given = Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ""));
+  const call = {
+    actor,
+    params,
+    query: route.query && checked(route.query, given, "query"),
+    body: route.body && checked(route.body, await readJson(exchange, services.settings.limits), "request body"),
+  };
+  const answer = await route.handle(call, services);
+  if ("events" in answer) return sendEvents(outgoing, answer.events, API_HEADERS);
+  const { status = 200, ...body } = answer as { status?: number };
+  send(outgoing, jsonReply(status, body, API_HEADERS));
+}

@@ -1,0 +1,90 @@
+import { z } from "zod";
+import { loadFlow } from "@/lib/engine/load-flow";
+import { InvalidFlowError } from "@/lib/engine/problem";
+import * as schemas from "@/lib/sdk/flows";
+import { checkFlow } from "../../project/flows/check-flow";
+import { deleteFlow, saveDraft } from "../../project/flows/edit-flow";
+import { requireDraft } from "../../project/flows/find-flow";
+import { presentFlow } from "../../project/flows/present-flow";
+import { sampleOf, withSample } from "@/lib/flow/sample";
+import { route } from "./route";
+
+export const flowRoutes = [
+  route({
+    method: "GET",
+    path: "/flows",
+    summary: "List flows, most recently saved first",
+    role: "viewer",
+    query: schemas.flowListQuerySchema,
+    list: true,
+    data: schemas.flowSummarySchema,
+    async handle({ actor, query }, { db }) {
+      const { data, nextCursor } = await db.flows.list(actor.projectId, query);
+      return { data: await Promise.all(data.map((row) => presentFlow(db, row))), nextCursor };
+    },
+  }),
+  route({
+    method: "POST",
+    path: "/flows",
+    summary: "Create a flow",
+    role: "editor",
+    body: schemas.flowBodySchema,
+    data: schemas.savedFlowSchema,
+    async handle({ actor, body }, { db, settings }) {
+      const flow = loadFlow(body.flow, settings.limits);
+      return { status: 201, data: { ...(await presentFlow(db, await db.flows.create(actor.projectId, flow))), flow } };
+    },
+  }),
+  route({
+    method: "POST",
+    path: "/flows/validate",
+    summary: "Check a flow without saving it",
+    role: "viewer",
+    body: schemas.flowBodySchema,
+    data: schemas.validationSchema,
+    async handle({ actor, body }, { db, settings }) {
+      try {
+        return { data: await checkFlow(db, actor.projectId, loadFlow(body.flow, settings.limits)) };
+      } catch (error) {
+        if (error instanceof InvalidFlowError) return { data: { errors: error.problems, warnings: [] } };
+        throw error;
+      }
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/flows/:id",
+    summary: "Read a flow's draft",
+    role: "viewer",
+    data: schemas.savedFlowSchema,
+    async handle({ actor, params }, { db }) {
+      const draft = await requireDraft(db, actor.projectId, params.id);
+      return { data: { ...(await presentFlow(db, draft)), flow: draft.flow } };
+    },
+  }),
+  route({
+    method: "PUT",
+    path: "/flows/:id",
+    summary: "Save a flow's draft",
+    role: "editor",
+    body: schemas.saveFlowSchema,
+    data: schemas.savedFlowSchema.partial({ flow: true }),
+    async handle({ actor: { projectId }, params: { id }, body }, { db, settings }) {
+      const sent = loadFlow(body.flow, settings.limits);
+      const flow = body.keepSample ? withSample(sent, sampleOf((await requireDraft(db, projectId, id)).flow)) : sent;
+      const summary = await presentFlow(db, await saveDraft(db, projectId, id, flow, body.revision));
+      return { data: body.echo ? { ...summary, flow } : summary };
+    },
+  }),
+  route({
+    method: "DELETE",
+    path: "/flows/:id",
+    summary: "Delete a flow with its versions and runs",
+    role: "editor",
+    data: z.null(),
+    async handle({ actor, params }, services) {
+      await deleteFlow(services, actor.projectId, params.id);
+      return { data: null };
+    },
+  }),
+];

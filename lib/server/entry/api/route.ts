@@ -1,0 +1,46 @@
+import type { z } from "zod";
+import type { Page, Role } from "@/lib/sdk";
+import type { Actor } from "../../base/actor";
+import type { EventSource } from "../../base/http/event-stream";
+import type { Services } from "../../services";
+
+type ParamsOf<Path> = Path extends `${string}:${infer Name}/${infer Rest}`
+  ? Name | ParamsOf<Rest>
+  : Path extends `${string}:${infer Name}`
+    ? Name
+    : never;
+
+/** A handler's answer: a page of things from a list, and otherwise one thing or a stream of events. */
+export type Answer<Data, IsList> = IsList extends true
+  ? Page<Data>
+  : { data: Data; status?: 201 | 202 } | { events: EventSource<{ type: string }> };
+
+export interface Route<
+  Path extends string = string,
+  Query = unknown,
+  Body = unknown,
+  Data = unknown,
+  IsList = boolean,
+> {
+  method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+  /** Under /api/v1. */
+  path: Path;
+  summary: string;
+  /** The least role that may call it. */
+  role: Role;
+  query?: z.ZodType<Query>;
+  body?: z.ZodType<Body>;
+  /** It answers with a page, `{data: [...], nextCursor}`. */
+  list?: IsList;
+  /** The answer's `data`, or each item of it when the route is a list. Absent for a stream of events. */
+  data?: z.ZodType<Data>;
+  handle(
+    call: { actor: Actor; params: Record<ParamsOf<Path>, string>; query: Query; body: Body },
+    services: Services,
+  ): Promise<Answer<NoInfer<Data>, NoInfer<IsList>>>;
+}
+
+/** Checks a handler against its route's schemas. */
+export const route = <Path extends string, Query, Body, Data, IsList extends boolean = false>(
+  definition: Route<Path, Query, Body, Data, IsList>,
+) => definition as unknown as Route;

@@ -1,0 +1,93 @@
+import { unescape as decodeSegment } from "node:querystring";
+import type { WebhookReply } from "@/lib/engine/host";
+import type { InputCtx } from "@/lib/flow/schema";
+import { lazy } from "@/lib/flow/lazy";
+import { ApiError, segmentsOf, type Run } from "@/lib/sdk";
+import { readBytes, type Exchange } from "../../base/http/read-body";
+import { errorReply, INERT_HEADERS, jsonReply, methodNotAllowed, type Reply } from "../../base/http/reply";
+import type { Services } from "../../services";
+import { isAuthentic, refuseCaller } from "./check-caller";
+import { dedupeKeyOf } from "./dedupe";
+import { toHttpReply } from "./flow-reply";
+import { readCall } from "./webhook-event";
+import type { Hook, Listener } from "./webhooks";
+
+function resultReply({ id: runId, status, output }: Run): Reply {
+  if (status === "succeeded") return jsonReply(200, output);
+  const what = status === "cancelled" ? "was cancelled" : "failed";
+  return errorReply(new ApiError(500, "RUN_FAILED", `Run ${runId} ${what}.`, { runId }));
+}
+
+const withRunId = (reply: Reply, runId: string): Reply => ({
+  ...reply,
+  headers: { ...reply.headers, "x-runnel-run-id": runId },
+});
+
+async function runHook(hook: Hook, ctx: InputCtx, { runs, startOnce, access }: Services): Promise<Reply> {
+  const { flowId, config, published } = hook;
+  const waits = config.respond === "wait";
+  let respond: (reply: WebhookReply) => void;
+  const responded = new Promise<WebhookReply>((resolve) => (respond = resolve));
+
+  const dedupeKey = dedupeKeyOf(hook, ctx);
+  const start = () =>
+    runs.start({
+      user: access.runAs(published),
+      flow: published.flow,
+      flowId,
+      version: published.number,
+      source: "webhook",
+      ctx,
+      respond,
+      dedupeKey,
+      isAccepted: !waits,
+      storeFirst: dedupeKey !== undefined,
+    });
+  const run = dedupeKey === undefined ? start() : await startOnce(flowId, dedupeKey, start);
+  if (typeof run === "string")
+    return withRunId(jsonReply(waits ? 200 : 202, { data: { id: run, duplicate: true } }), run);
+
+  const { id } = run.summary;
+  if (!waits) {
+    await run.stored();
+    return withRunId(jsonReply(202, { data: { id } }), id);
+  }
+  const reply = await Promise.race([responded, run.finished]);
+  return withRunId(reply ? toHttpReply(reply) : resultReply(await run.view(false)), id);
+}
+
+async function answerCall(exchange: Exchange, url: URL, services: Services): Promise<Reply> {
+  const method = exchange.incoming.method ?? "";
+  const segments = segmentsOf(url.pathname).map(decodeSegment);
+  const { hooks, captures } = services.webhooks.match(segments);
+  const takes = ({ config }: Listener) => config.methods.some((one) => one === method);
+  const hook = hooks.find(takes);
+  // A draft may not overhear the calls of another flow.
+  const first = hook ?? captures.find(takes);
+  const waiting = captures.filter((capture) => takes(capture) && capture.flowId === first?.flowId);
+
+  if (!first) {
+    const allowed = new Set([...hooks, ...captures].flatMap(({ config }) => config.methods));
+    if (allowed.size > 0) return methodNotAllowed(method, [...allowed]);
+    throw new ApiError(404, "NOT_FOUND", `No published flow answers ${url.pathname}.`);
+  }
+
+  if (hook) services.runs.assertHasRoom(hook.flowId);
+  const { incoming } = exchange;
+  const { limits } = services.settings;
+  const keyring = await services.vault.keyring(first.projectId);
+  const readBody = lazy(() => readBytes(exchange, limits.requestBytes));
+  const { auth } = first.config;
+  if (auth && !(await isAuthentic(auth, keyring, incoming.headers, readBody))) return refuseCaller(first.flowId, auth);
+
+  const call = { incoming, url, segments, received: await readBody(), listeners: [first, ...waiting] };
+  const eventFor = await readCall(call, keyring.mask(), limits);
+  for (const capture of waiting) capture.deliver({ event: eventFor(capture) });
+  return hook ? runHook(hook, { event: eventFor(hook) }, services) : jsonReply(202, { data: { captured: true } });
+}
+
+/** Answers a request under /hooks/. Whatever the flow says, the answer cannot act as a page of the editor. */
+export async function answerWebhook(exchange: Exchange, url: URL, services: Services): Promise<Reply> {
+  const reply = await answerCall(exchange, url, services).catch((error: unknown) => errorReply(error));
+  return { ...reply, headers: { "cache-control": "no-store", ...reply.headers, ...INERT_HEADERS } };
+}

@@ -1,0 +1,129 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { ApiError, type RunSummary } from "@/lib/sdk";
+import { logFault } from "../../base/log";
+import { queueFull, type Dispatcher, type DispatcherParts } from "../dispatcher";
+import { createLocalRuns } from "../local-runs";
+import { RunQueue } from "../run-queue";
+import { openingOf, summaryOf, type RunRequest } from "../run-request";
+import type { Bus } from "../../db/bus";
+import { openJobs, startWorker } from "./jobs";
+import { obeyOrders } from "./obey";
+import { createEndCheck, RemoteRun, type Cluster } from "./remote-run";
+import { repeat } from "./repeat";
+import { newsTopic, REPEAT_MS, type News } from "./topics";
+
+/** How long the count of waiting runs is trusted while it is well below the limit. */
+const RECOUNT_MS = 1000;
+/** A worker that cannot reach the database cannot say goodbye to it either. */
+const CLOSE_MS = 5000;
+
+/** For any number of processes that share a PostgreSQL database. Every run is stored, then queued for a worker. */
+export function createQueueDispatcher(bus: Bus, parts: DispatcherParts): Dispatcher {
+  const { db, settings } = parts;
+  const jobs = openJobs(bus.connection);
+  const stopped = new AbortController();
+  const loops: Promise<unknown>[] = [];
+  let stopWorker: (() => Promise<void>) | undefined;
+
+  /** A stored run whose job could not be added gets one from the next sweep. */
+  const enqueue = (runId: string) =>
+    jobs.add(runId).then(
+      () => {},
+      (error: unknown) => logFault(`queueing run ${runId}`, error),
+    );
+
+  /** An answer must arrive before the end that follows it. */
+  const replying = new Map<string, Promise<unknown>>();
+  const tell = (runId: string, news: News) =>
+    bus.send(newsTopic(runId), news).catch((error: unknown) => logFault(`reporting on run ${runId}`, error));
+
+  const local = createLocalRuns({
+    ...parts,
+    // BullMQ holds the runs that wait.
+    queue: new RunQueue(Infinity, 0),
+    handOn: enqueue,
+    async onEnd(ended) {
+      parts.onEnd(ended);
+      await replying.get(ended.id);
+      await tell(ended.id, { ended });
+    },
+  });
+  const cluster: Cluster = { db, bus, local, awaited: new Set() };
+
+  let waiting = { count: 0, atMs: -Infinity };
+  async function store(request: RunRequest, summary: RunSummary): Promise<void> {
+    // Every run waits for a moment, so there is always room for one.
+    const limit = Math.max(settings.maxQueuedRuns, 1);
+    if (waiting.count >= limit || performance.now() - waiting.atMs > RECOUNT_MS)
+      waiting = { count: await db.pending.countQueued(), atMs: performance.now() };
+    if (waiting.count >= limit) throw queueFull(settings);
+    waiting.count++;
+    await db.pending.open(openingOf(request, summary, null));
+  }
+
+  const isCallerWaiting = async ({ id, createdAt }: RunSummary) =>
+    Date.now() - Date.parse(createdAt) < settings.takeoverMs || (await bus.send(newsTopic(id), {})) > 0;
+
+  async function going(projectId: string, runId: string): Promise<RemoteRun | undefined> {
+    const summary = await db.runs.summary(projectId, runId);
+    return summary?.finishedAt === null ? new RemoteRun(cluster, projectId, summary) : undefined;
+  }
+
+  const sweep = async () => jobs.addMissing((await db.pending.list()).map(({ runId }) => runId));
+
+  return {
+    local,
+    going,
+    countQueued: db.pending.countQueued,
+    // It takes a query to know, which `start` makes.
+    hasRoom: () => true,
+
+    async open() {
+      const onTaken = await obeyOrders(bus, local);
+      loops.push(
+        repeat("queueing stored runs", settings.takeoverMs / 2, stopped.signal, sweep),
+        repeat("looking for runs that have ended", REPEAT_MS, stopped.signal, createEndCheck(cluster)),
+      );
+      if (!settings.isWorker) return;
+      stopWorker = await startWorker(bus.connection, settings, async (runId) => {
+        const respond: RunRequest["respond"] = (reply) => void replying.set(runId, tell(runId, { reply }));
+        const run = await local.takeUp(runId, { respond, isCallerWaiting });
+        if (run) onTaken(run);
+        await local.done(runId);
+        replying.delete(runId);
+        return run?.summary.status !== "queued";
+      });
+    },
+
+    start(request) {
+      const summary = summaryOf(request, "queued");
+      const run = new RemoteRun(cluster, request.user.projectId, summary);
+      return run.start(
+        request,
+        () => store(request, summary),
+        () => enqueue(summary.id),
+      );
+    },
+
+    async goingOfFlow(flowId) {
+      const pending = await db.pending.list({ run: { flowId } });
+      return (await Promise.all(pending.map(({ projectId, runId }) => going(projectId, runId)))).flatMap(
+        (run) => run ?? [],
+      );
+    },
+
+    async drain(graceMs) {
+      const workerStopped = stopWorker?.();
+      const answered = () => Promise.allSettled([...cluster.awaited].map(({ finished }) => finished));
+      const atMost = (ms: number, work: unknown) => Promise.race([work, sleep(ms, undefined, { ref: false })]);
+      await Promise.all([local.drain(graceMs), atMost(graceMs, answered())]);
+      // The runs that have just been ended here are about to be heard of.
+      await atMost(REPEAT_MS, answered());
+      for (const run of cluster.awaited)
+        run.giveUp(new ApiError(503, "UNAVAILABLE", `The server stopped before run ${run.summary.id} ended.`));
+      stopped.abort();
+      await atMost(CLOSE_MS, Promise.all([workerStopped, ...loops]));
+      await jobs.close();
+    },
+  };
+}

@@ -1,0 +1,39 @@
+import { LRUCache } from "lru-cache";
+import type { ActiveRun } from "../active-run";
+import type { LocalRuns } from "../local-runs";
+import { logFault } from "../../base/log";
+import type { Bus } from "../../db/bus";
+import { ORDERS, REPEAT_MS, viewTopic, type Order, type ViewQuestion } from "./topics";
+
+/** Answers the other processes about the runs that this one has. Gives the function to call with each run it takes. */
+export async function obeyOrders(bus: Bus, local: LocalRuns): Promise<(run: ActiveRun) => void> {
+  /** Who asked to follow a run before this process had it. */
+  const early = new LRUCache<string, Set<string>>({ max: 10_000, ttl: 2 * REPEAT_MS });
+  const streaming = new Set<string>();
+
+  async function stream(run: ActiveRun, topic: string): Promise<void> {
+    if (streaming.has(topic)) return;
+    streaming.add(topic);
+    try {
+      for await (const event of run.follow(new AbortController().signal))
+        if ((await bus.send(topic, event)) === 0) break;
+    } catch (error) {
+      logFault(`passing on the events of run ${run.summary.id}`, error);
+    } finally {
+      streaming.delete(topic);
+    }
+  }
+
+  await bus.listen<Order>(ORDERS, async ({ runId, cancel, followAt }) => {
+    if (followAt) early.set(runId, new Set([...(early.get(runId) ?? []), followAt]));
+    const run = await local.find(runId);
+    if (cancel) run?.cancel();
+    if (run && followAt) await stream(run, followAt);
+  });
+  await bus.answer<ViewQuestion>(viewTopic(local.holder), async ({ runId, withPasses }) => {
+    const run = await local.find(runId);
+    // An end counts only once it is stored.
+    return run?.summary.finishedAt === null ? run.view(withPasses) : null;
+  });
+  return (run) => early.get(run.summary.id)?.forEach((topic) => void stream(run, topic));
+}

@@ -1,0 +1,95 @@
+// A kept sandbox is in the data folder of one machine. A step that reuses it is sent there, and its run stays put.
+import { randomUUID } from "node:crypto";
+import type { Failure } from "@/lib/flow/failure";
+import { StepError, stepError, toFailure } from "@/lib/flow/step-error";
+import type { ScriptJob, ScriptResult } from "@/lib/script/job";
+import type { UsingRun } from "../../runtimes/machine";
+import { machineOfSandbox, readMachineId } from "../../runtimes/container/sandbox-id";
+import type { Executor, ForwardScript } from "../executor";
+import type { Bus } from "../../db/bus";
+import { REPEAT_MS } from "./topics";
+
+/** The input of a step can be tens of megabytes. */
+const HANDOVER_MS = 30_000;
+
+interface Errand {
+  id: string;
+  job: ScriptJob;
+  run: UsingRun;
+}
+
+/** With no field, it only asks whether the other side is still there. */
+interface Note {
+  progress?: { text?: string };
+  result?: ScriptResult;
+  failure?: Failure;
+  stop?: true;
+}
+
+/** Calls `onGone` once nobody listens to the topic, until the returned function is called. */
+function watchPeer(bus: Bus, topic: string, onGone: () => void): () => void {
+  const check = async () => (await bus.send(topic, {}).catch(() => 1)) === 0 && onGone();
+  const timer = setInterval(check, REPEAT_MS);
+  return () => clearInterval(timer);
+}
+
+export const createForwarder =
+  (bus: Bus): ForwardScript =>
+  async (job, { signal, progress, projectId, flowId, runId }) => {
+    const sandboxId = job.runtime === "container" ? job.container?.reuseId : undefined;
+    const machine = sandboxId && machineOfSandbox(sandboxId);
+    if (!machine) return undefined;
+    const gone = stepError("unavailable", `The machine that keeps the sandbox "${sandboxId}" has no worker running.`);
+    // Of workers that share a data folder it is always the same one, which makes a sandbox's steps take turns.
+    const [worker] = (await bus.ask<string>(`machine.${machine}`, {})).sort();
+    if (!worker) throw gone;
+
+    const id = randomUUID();
+    let settle: (note: Note) => void = () => {};
+    const settled = new Promise<Note>((resolve) => (settle = resolve));
+    const unsubscribe = await bus.listen<Note>(`errand.${id}.back`, (note) => {
+      if (note.progress) progress(note.progress.text);
+      if (note.result || note.failure) settle(note);
+    });
+    const leave = () => settle({});
+    let unwatch = () => {};
+    signal.addEventListener("abort", leave);
+    try {
+      signal.throwIfAborted();
+      await bus.ask(
+        `errands.${worker}`,
+        { id, job, run: { projectId, flowId, runId } } satisfies Errand,
+        AbortSignal.any([signal, AbortSignal.timeout(HANDOVER_MS)]),
+      );
+      unwatch = watchPeer(bus, `errand.${id}.out`, leave);
+      const { result, failure } = await settled;
+      if (result) return result;
+      bus.tell(`errand.${id}.out`, { stop: true });
+      signal.throwIfAborted();
+      throw failure ? new StepError(failure) : gone;
+    } finally {
+      signal.removeEventListener("abort", leave);
+      unwatch();
+      void unsubscribe();
+    }
+  };
+
+/** Runs the steps that other workers send for this machine's sandboxes. */
+export async function serveSandboxes(bus: Bus, executor: Executor, dataDir: string): Promise<void> {
+  const worker = randomUUID();
+  await bus.answer<Errand>(`errands.${worker}`, async ({ id, job, run }) => {
+    const back = `errand.${id}.back`;
+    const stopped = new AbortController();
+    const unsubscribe = await bus.listen<Note>(`errand.${id}.out`, ({ stop }) => stop && stopped.abort());
+    const unwatch = watchPeer(bus, back, () => stopped.abort());
+    const progress = (text?: string) => bus.tell(back, { progress: { text } });
+    void executor
+      .runOnThisMachine(job, { ...run, signal: stopped.signal, progress })
+      .then(
+        (result) => bus.send(back, { result }),
+        (error: unknown) => bus.send(back, { failure: toFailure(error) }),
+      )
+      .finally(() => (unwatch(), unsubscribe()));
+  });
+  await bus.answer(`machine.${readMachineId(dataDir)}`, () => worker);
+}

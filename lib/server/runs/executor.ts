@@ -1,0 +1,118 @@
+import type { Host } from "@/lib/engine/host";
+import type { RunInfo, RunOptions } from "@/lib/engine/options";
+import { runFlow } from "@/lib/engine/run-flow";
+import type { RunResult } from "@/lib/flow/record";
+import { messageOf } from "@/lib/flow/step-error";
+import type { Runtime, ScriptJob, ScriptResult } from "@/lib/script/job";
+import { RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
+import type { RuntimeStatus } from "@/lib/sdk";
+import { withBridge } from "../outside";
+import { AVAILABLE, unavailable, type MachineCall } from "../runtimes/machine";
+import { createMachines, type MachineOptions } from "../runtimes/machines";
+import { createEgress } from "../outside/egress";
+import { PACKAGE_ROOT } from "../base/installation";
+import { NO_PROJECT } from "./no-project";
+import type { EnterProject } from "./run-project";
+import type { Sealed } from "./replay/sealed-host";
+import { createRunnerPool } from "../runtimes/runner";
+import { findDeno } from "../runtimes/runner/launch";
+import type { Settings } from "../base/settings";
+
+/** With the role, so that nothing which a weaker token leaves in a runner meets its maker's own runs. */
+const callerOf = ({ user }: RunInfo) => `user:${user.id}:${user.role}`;
+
+export interface Execution extends Omit<RunOptions, "host"> {
+  /** Answers the webhook call that is waiting, if there is one. */
+  respond?: Host["respond"];
+  /** How many tool calls lead to this flow. */
+  toolDepth?: number;
+}
+
+/** Runs a script on another machine, if that is where its sandbox is. Otherwise it gives nothing. */
+export type ForwardScript = (job: ScriptJob, call: Omit<MachineCall, "record">) => Promise<ScriptResult | undefined>;
+
+/** Runs flows on this machine, with real runners and the real network. It stores nothing, so the CLI uses it too. */
+export function createExecutor(
+  settings: Settings,
+  options: { machines?: MachineOptions; enterProject?: EnterProject; forward?: ForwardScript } = {},
+) {
+  const { limits, wheelsDir, maxRunners, allowPrivateHosts, publicEnv } = settings;
+  const { enterProject = NO_PROJECT } = options;
+  const pool = createRunnerPool({ root: PACKAGE_ROOT, wheelsDir, limits, maxRunners });
+  const egress = createEgress({ allowPrivateHosts, limits });
+  const machines = createMachines(settings, egress, options.machines);
+
+  let ready: Promise<void> | undefined;
+
+  const run = (execution: Execution): Promise<RunResult> => runFlow({ ...execution, host: hostFor(execution) });
+
+  const runOnMachine: typeof machines.run = async (job, call) =>
+    (await options.forward?.(job, call)) ?? machines.run(job, call);
+
+  function hostFor(execution: Omit<Execution, "flow">): Host {
+    const { info, respond, observer, toolDepth: depth } = execution;
+    const { project, http, capabilities, screen } = enterProject(execution, { egress, run });
+    const { projectId } = info.user;
+    // A Python runner serves one published flow, or one person's test runs, and never both.
+    const tenant = info.environment === "production" ? `flow:${info.flowId}` : callerOf(info);
+    const owner = { projectId, flowId: info.flowId, tenant };
+    return {
+      limits,
+      project,
+      http,
+      respond: respond ?? (() => true),
+      runScript: (job, signal) =>
+        (RUNTIME_DEFINITIONS[job.runtime].isMachine
+          ? runOnMachine(job, {
+              ...owner,
+              runId: info.runId,
+              signal,
+              progress: (text) => observer?.stepProgress?.(job.stepKey, text),
+            })
+          : withBridge(job.grants, capabilities, (bridge) => pool.run(job, { signal, owner, bridge, depth }))
+        ).then(screen),
+      publicEnv: async (names) =>
+        Object.fromEntries(
+          names.flatMap((name) => {
+            const value = publicEnv.get(name);
+            return value === undefined ? [] : [[name, value]];
+          }),
+        ),
+    };
+  }
+
+  return {
+    run,
+    runOnThisMachine: machines.run,
+    /** For a replay. Its scripts are a draft's, so they never share a published flow's runner. */
+    sealed(info: RunInfo): Sealed {
+      const { project, publicEnv } = hostFor({ info });
+      const owner = { projectId: info.user.projectId, flowId: info.flowId, tenant: callerOf(info) };
+      return {
+        limits,
+        project,
+        publicEnv,
+        runScript: (job, signal, bridge) => pool.run(job, { signal, owner, bridge }),
+      };
+    },
+    /** Resolves once a first runner has started. Rejects with what is missing when scripts cannot run here. */
+    ready: () =>
+      (ready ??= pool.ready().catch((error: unknown) => {
+        ready = undefined;
+        throw error;
+      })),
+    /** Which runtimes the project's steps can use here. It starts no runner. */
+    async runtimes(projectId: string): Promise<Record<Runtime, RuntimeStatus>> {
+      const runner = await findDeno(PACKAGE_ROOT).then(
+        () => AVAILABLE,
+        (error) => unavailable(messageOf(error)),
+      );
+      return { quickjs: runner, pyodide: runner, v8: runner, ...(await machines.status(projectId)) };
+    },
+    async close() {
+      await Promise.all([pool.close(), machines.close(), egress.close()]);
+    },
+  };
+}
+
+export type Executor = ReturnType<typeof createExecutor>;

@@ -1,0 +1,30 @@
+import { DEFAULT_SCRIPT_QUOTA_MS } from "@/lib/engine/host";
+import { stepError } from "@/lib/flow/step-error";
+import { networkCapabilities } from "../outside";
+import { collectionCapability } from "../outside/collections";
+import { toolCapability } from "../outside/tools";
+import { NOUNS, type ResourceKind } from "../db/resource";
+import type { EnterProject } from "./run-project";
+
+const absent = (kind: ResourceKind) => (name: string) =>
+  Promise.reject(
+    stepError("config", `There is no ${NOUNS[kind]} "${name}" here: only a server holds a project's ${NOUNS[kind]}s.`),
+  );
+
+/** For a flow that is run from a file. */
+export const NO_PROJECT: EnterProject = (_execution, { egress }) => ({
+  project: {
+    scriptQuotaMs: DEFAULT_SCRIPT_QUOTA_MS,
+    savedScript: absent("script"),
+    secret: absent("secret"),
+    connections: (names) => Promise.all(names.map(absent("connection"))),
+  },
+  http: (request, signal) =>
+    request.connection === undefined ? egress.http(request, signal) : absent("connection")(request.connection),
+  capabilities: [
+    ...networkCapabilities(egress),
+    collectionCapability(absent("collection"), egress.limits.outputBytes),
+    toolCapability(absent("tool")),
+  ],
+  screen: (result) => result,
+});

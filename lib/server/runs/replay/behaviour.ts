@@ -1,0 +1,78 @@
+import { everySeen, type Seen } from "@/lib/engine/seen";
+import { isTrigger } from "@/lib/flow/graph";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
+import type { SizeLimits } from "@/lib/flow/limits";
+import { placeId, type Call, type RunResult } from "@/lib/flow/record";
+import type { Exchange, Flow, InputCtx, Recording } from "@/lib/flow/schema";
+import { definitionOf, outPortsOf, sentBy } from "@/lib/steps";
+import { describeRequest } from "../../outside/describe";
+
+/** What a run did, real or replayed, in the form in which two are compared. */
+export interface Behaviour {
+  output: Json;
+  error: RunResult["error"];
+  recording: Recording;
+  /** By key, each step's result: for one inside a loop, a list of them. */
+  results: ReadonlyMap<string, Json>;
+}
+
+function describeSent({ step, scope, record }: Seen, limits: SizeLimits): Json | undefined {
+  if (step.disabled || record.source === "pinned") return undefined;
+  const sent = sentBy(step, scope, limits);
+  return sent && describeRequest(sent);
+}
+
+function exchangeOf(seen: Seen, calls: Call[] | undefined, limits: SizeLimits): Exchange | undefined {
+  const { step, passes, record } = seen;
+  const place = passes.length > 0 && { passes: [...passes] };
+  if (record.source === "pinned") return { ...place, pinned: true, output: record.output };
+  const sent = describeSent(seen, limits);
+  if (sent === undefined) return calls && { ...place, calls };
+  if (definitionOf(step).passesOn) return { ...place, sent };
+  if (!record.error) return { ...place, sent, output: record.output, ...(record.wrote && { wrote: record.wrote }) };
+  const { retryAfterMs, ...error } = record.error;
+  return error.reason === "needs-server" ? undefined : { ...place, sent, error };
+}
+
+function resultOf({ step, record: { error, output, wrote, port } }: Seen): JsonObject {
+  if (error) return { error: error.message };
+  return {
+    ...(!definitionOf(step).passesOn && !isTrigger(step) && { output }),
+    ...(wrote && { state: wrote }),
+    ...(outPortsOf(step).length > 1 && port && { port }),
+  };
+}
+
+/** A stored run keeps its calls apart from its records, by `placeId`. */
+export function behaviourOf(
+  { flow, ctx, output, error, steps }: { flow: Flow; ctx: InputCtx } & Pick<RunResult, "output" | "error" | "steps">,
+  limits: SizeLimits,
+  storedCalls?: ReadonlyMap<string, Call[]>,
+): Behaviour {
+  const exchanges = new Map<string, Exchange[]>();
+  const results = new Map<string, Json>();
+  for (const seen of everySeen(flow, ctx, steps)) {
+    const { key } = seen.step;
+    const exchange = exchangeOf(seen, seen.record.calls ?? storedCalls?.get(placeId(key, seen.passes)), limits);
+    if (exchange && !exchanges.get(key)?.push(exchange)) exchanges.set(key, [exchange]);
+    const earlier = results.get(key);
+    if (Array.isArray(earlier)) earlier.push(resultOf(seen));
+    else results.set(key, seen.passes.length > 0 ? [resultOf(seen)] : resultOf(seen));
+  }
+  return { output, error, recording: Object.fromEntries(exchanges), results };
+}
+
+/** Waiting for a socket's next message asks nothing of the other side. */
+const isRequest = ({ method }: Call) => method !== "socket.next";
+
+const requestOf = ({ method, args }: Call): Json =>
+  method === "fetch" ? args : { call: method, ...(isJsonObject(args) ? args : { args }) };
+
+/** By step key, all that the step sent, in order. */
+export function requestsOf(recording: Recording): Map<string, Json[]> {
+  const lists = Object.entries(recording).map(([key, exchanges]): [string, Json[]] => [
+    key,
+    exchanges.flatMap(({ sent, calls = [] }) => (sent === undefined ? calls.filter(isRequest).map(requestOf) : [sent])),
+  ]);
+  return new Map(lists.filter(([, requests]) => requests.length > 0));
+}

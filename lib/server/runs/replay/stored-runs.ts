@@ -1,0 +1,115 @@
+// Replays runs from the history, and turns one into a test.
+import { allSteps, findStep } from "@/lib/flow/graph";
+import { isJsonObject, type Json } from "@/lib/flow/json";
+import { approximateBytes } from "@/lib/flow/json-size";
+import { formatBytes, MEGABYTE } from "@/lib/flow/limits";
+import type { Flow, FlowTest, InputCtx } from "@/lib/flow/schema";
+import { ApiError, type RunDetail, type RunSummary } from "@/lib/sdk";
+import type { Comparison } from "@/lib/sdk/replay";
+import type { Actor } from "../../base/actor";
+import type { Services } from "../../services";
+import { behaviourOf, type Behaviour } from "./behaviour";
+import { compare, isIncomplete } from "./compare";
+import { maskHeaders } from "../../outside/describe";
+import { differences, unsteadyPaths } from "./differences";
+import { testInfo, tryTest } from "./flow-tests";
+import { withheldReason } from "./may-read";
+import { play, type Stage } from "./play";
+import { followRenames } from "./renames";
+
+/** A flow's tests travel with every save of it. */
+const MAX_TEST_BYTES = 2 * MEGABYTE;
+
+/** A run that was cancelled, or that the server cut short, has no ending to compare with. */
+export const isReplayable = ({ mode, status, error }: RunSummary): boolean =>
+  mode === "flow" && (status === "succeeded" || (status === "failed" && Boolean(error?.step)));
+
+async function recordedBehaviour({ db, settings }: Services, { projectId }: Actor, run: RunDetail) {
+  return behaviourOf(run, settings.limits, await db.runs.findCalls(projectId, run.id));
+}
+
+/**
+ * Only a version freezes its saved scripts. An edit to one is a change to report, so for such a run what varies is
+ * found between two replays, which both have the edit.
+ */
+const mayHaveBeenEdited = ({ version, flow }: RunDetail) =>
+  version === null && allSteps(flow).some(({ step }) => step.config.scriptId != null);
+
+export async function replayRun(
+  services: Services,
+  actor: Actor,
+  { run, draft, signal }: { run: RunDetail; draft: Flow; signal: AbortSignal },
+): Promise<Comparison> {
+  const { id: runId, flowId, createdAt: startedAt } = run;
+  const environment = run.source === "manual" ? "test" : "production";
+  const info = { runId, flowId, version: null, environment, startedAt, user: services.access.userOf(actor) } as const;
+  const stage: Stage = { executor: services.executor, info, signal };
+  const shared = new Set(allSteps(draft).map(({ step }) => step.key));
+  const renamed = followRenames(run.flow, draft);
+  const real = await recordedBehaviour(services, actor, run);
+  const message = await withheldReason(services.db, actor, real.recording);
+  if (message) return { verdict: "incomplete", findings: [{ about: "output", message, changes: [] }], ignored: [] };
+  const before = renamed(real);
+  for (const key of shared) if (!findStep(run.flow, key) && !before.results.has(key)) shared.delete(key);
+
+  const after = await play(stage, draft, run.ctx, before.recording);
+  const against = (ignored: string[]) =>
+    compare({ before, after, flow: draft }, differences(before, after, shared), ignored);
+  const plain = against([]);
+  if (plain.findings.every(({ changes }) => changes.length === 0)) return plain;
+
+  // What differs even when the old flow is replayed is no effect of the draft.
+  const asItWas = { ...stage, info: { ...info, version: run.version } };
+  const control = async () => renamed(await play(asItWas, run.flow, run.ctx, real.recording));
+  const reference = mayHaveBeenEdited(run) ? await control() : before;
+  return against(unsteadyPaths(differences(reference, await control(), shared)));
+}
+
+function withoutCredentials(ctx: InputCtx): InputCtx {
+  const headers = ctx.event?.headers;
+  return isJsonObject(headers) ? { ...ctx, event: { ...ctx.event, headers: maskHeaders(headers) } } : ctx;
+}
+
+/** A test that the flow, as it ran, passes. `draft` gives the steps their keys. */
+export async function testFromRun(services: Services, actor: Actor, run: RunDetail, draft: Flow): Promise<FlowTest> {
+  if (run.mode !== "flow" || run.status !== "succeeded")
+    throw new ApiError(409, "CONFLICT", "Only a run of the whole flow that succeeded can become a test.");
+  const info = { ...testInfo(services.access.userOf(actor), run.flowId), version: run.version };
+  const stage = { executor: services.executor, info };
+  const real = await recordedBehaviour(services, actor, run);
+  const refusal = await withheldReason(services.db, actor, real.recording);
+  if (refusal) throw new ApiError(403, "FORBIDDEN", refusal);
+  if (approximateBytes([run.ctx, real.recording, run.output] as Json) > MAX_TEST_BYTES) {
+    const message = `A test holds up to ${formatBytes(MAX_TEST_BYTES)} of input, responses and output. Choose a smaller run.`;
+    throw new ApiError(413, "TOO_LARGE", message);
+  }
+  const renamed = followRenames(run.flow, draft);
+  const name = `Run of ${run.createdAt.slice(0, 19).replace("T", " ")} UTC`;
+
+  async function trial(ctx: InputCtx) {
+    const test = { name, ctx, recorded: real.recording, expected: run.output };
+    const { before, after } = await tryTest(stage, run.flow, test);
+    const since = (earlier: Behaviour) => differences(renamed(earlier), renamed(after), new Set());
+    const ignore = unsteadyPaths(since(mayHaveBeenEdited(run) ? (await tryTest(stage, run.flow, test)).after : before));
+    return { ctx, after, ignore, ...compare({ before, after, flow: draft }, since(before), ignore) };
+  }
+
+  // A test goes into the flow's file, so it keeps the caller's credentials only if the flow reads them.
+  let best = await trial(withoutCredentials(run.ctx));
+  if (run.ctx.event && (best.verdict !== "same" || best.ignore.length > 0)) {
+    const whole = await trial(run.ctx);
+    if (best.verdict !== "same" || whole.ignore.length < best.ignore.length) best = whole;
+  }
+  if (best.verdict !== "same") {
+    const cause = isIncomplete(best.after) ? "" : "A second run of it goes differently. ";
+    throw new ApiError(409, "CONFLICT", `This run cannot be repeated. ${cause}${best.findings[0]?.message}`);
+  }
+  const { recording } = renamed(real);
+  return {
+    name,
+    ctx: best.ctx,
+    ...(Object.keys(recording).length > 0 && { recorded: recording }),
+    expected: run.output,
+    ...(best.ignore.length > 0 && { ignore: best.ignore }),
+  };
+}

@@ -1,0 +1,99 @@
+import { randomUUID } from "node:crypto";
+import { LRUCache } from "lru-cache";
+import type { Host, Project } from "@/lib/engine/host";
+import type { RunInfo } from "@/lib/engine/options";
+import { assertRunnable } from "@/lib/engine/validate";
+import type { Json } from "@/lib/flow/json";
+import { lazy } from "@/lib/flow/lazy";
+import { MEGABYTE } from "@/lib/flow/limits";
+import type { RunResult } from "@/lib/flow/record";
+import type { ScriptResult } from "@/lib/script/job";
+import type { Role } from "@/lib/sdk";
+import type { Access } from "../project/auth/access";
+import { networkCapabilities } from "../outside";
+import type { Capability } from "../outside/capability";
+import { collectionCapability } from "../outside/collections";
+import { toolCapability } from "../outside/tools";
+import { openCollection } from "../project/collections/records";
+import type { Database } from "../db";
+import type { Egress } from "../outside/egress";
+import type { Execution } from "./executor";
+import { createRunSecrets } from "../project/secrets/run-secrets";
+import type { Vault } from "../project/secrets/vault";
+import { failForLackOf, needResource } from "../project/resources/find-resource";
+import { frozenLibrary, liveLibrary, type Library } from "../project/resources/library";
+
+export const MAX_TOOL_DEPTH = 8;
+
+/** The parts of a run's host that depend on what its project holds. */
+export interface RunProject {
+  project: Project;
+  http: Host["http"];
+  capabilities: Capability[];
+  /** Masks the secrets in what a script gives. */
+  screen(result: ScriptResult): ScriptResult | Promise<ScriptResult>;
+}
+
+/** `run` runs the flow behind a tool. */
+export type EnterProject = (
+  execution: Omit<Execution, "flow">,
+  machine: { egress: Egress; run(execution: Execution): Promise<RunResult> },
+) => RunProject;
+
+export function createProjects(db: Database, vault: Vault, access: Access): EnterProject {
+  // A version never changes, so nothing here goes stale.
+  const frozen = new LRUCache<string, Library>({ maxSize: 64 * MEGABYTE });
+
+  async function libraryOf({ flowId, version, user }: RunInfo): Promise<Library> {
+    if (flowId === null || version === null) return liveLibrary(db, user.projectId);
+    const key = `${flowId} ${version}`;
+    const held = frozen.get(key);
+    if (held) return held;
+    const rows = await db.versions.frozen(flowId, version);
+    const library = frozenLibrary(rows);
+    frozen.set(key, library, { size: rows.reduce((sum, { text }) => sum + text.length, 1000) });
+    return library;
+  }
+
+  return ({ info, stepTimeoutMs, toolDepth = 0 }, { egress, run }) => {
+    const { projectId, role, id: userId } = info.user;
+    const who = { projectId, role: role as Role, userId };
+    const secrets = createRunSecrets(vault, info, egress);
+    const library = lazy(() => libraryOf(info));
+
+    /** A tool acts as the run that called it, and finds what that run's version froze. */
+    async function runTool(name: string, input: Json, signal: AbortSignal): Promise<RunResult> {
+      if (toolDepth >= MAX_TOOL_DEPTH) throw new Error(`Tools that call tools stop at a depth of ${MAX_TOOL_DEPTH}.`);
+      const { content: flow } = (await (await library()).tool(name)) ?? failForLackOf("tool", name);
+      if (!flow) throw new Error(`The flow that the tool "${name}" runs has been deleted.`);
+      assertRunnable(flow);
+      const call = { ...info, toolCallId: randomUUID() };
+      return run({ flow, ctx: { input }, info: call, stepTimeoutMs, toolDepth: toolDepth + 1, signal });
+    }
+
+    return {
+      project: {
+        scriptQuotaMs: access.project(projectId).scriptQuotaMs,
+        secret: secrets.secret,
+        async savedScript(id) {
+          const { name, content } = (await (await library()).script(id)) ?? failForLackOf("script", id);
+          return { name, ...content };
+        },
+        async connections(names) {
+          const catalog = await db.resources.catalog(projectId);
+          return names.map((name) => {
+            const { id, settings } = needResource(catalog, "connection", name);
+            return { id, name, baseUrl: settings.baseUrl, authType: settings.auth.type };
+          });
+        },
+      },
+      http: secrets.http,
+      screen: secrets.screen,
+      capabilities: [
+        ...networkCapabilities({ ...egress, send: secrets.send }),
+        collectionCapability((name, warn) => openCollection(db, who, name, warn), egress.limits.outputBytes),
+        toolCapability(runTool),
+      ],
+    };
+  };
+}

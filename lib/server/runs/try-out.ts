@@ -1,0 +1,42 @@
+import { v7 as newRunId } from "uuid";
+import { assertRunnable } from "@/lib/engine/validate";
+import type { Json } from "@/lib/flow/json";
+import type { StepStats } from "@/lib/flow/record";
+import type { Flow } from "@/lib/flow/schema";
+import type { ScriptTest } from "@/lib/sdk";
+import type { Actor } from "../base/actor";
+import { everyRecordOf } from "../outside/tools";
+import type { Services } from "../services";
+
+/** Runs a saved script or a tool once, as the caller. It leaves no run in the history. */
+export async function tryOut(
+  { access, executor, runs }: Services,
+  actor: Actor,
+  flow: Flow,
+  input: Json,
+): Promise<ScriptTest> {
+  assertRunnable(flow);
+  runs.assertHasRoom(actor.projectId);
+  const user = access.userOf(actor);
+  const startedAt = new Date().toISOString();
+  const { output, error, steps } = await executor.run({
+    flow,
+    ctx: { input },
+    info: { runId: newRunId(), flowId: null, version: null, environment: "test", startedAt, user },
+  });
+  const records = everyRecordOf(steps);
+  const total = (name: keyof StepStats, among = records) => among.reduce((sum, { stats }) => sum + stats[name], 0);
+  return {
+    output,
+    logs: records.flatMap(({ logs }) => logs.map(({ text }) => text)),
+    warnings: records.flatMap(({ warnings }) => warnings),
+    stats: {
+      cpuTimeMs: total("cpuTimeMs"),
+      // A loop's time includes that of its passes.
+      wallTimeMs: total("wallTimeMs", Object.values(steps)),
+      fetchCount: total("fetchCount"),
+      dbQueryCount: total("dbQueryCount"),
+    },
+    error,
+  };
+}
