@@ -12,7 +12,7 @@ export const stage = {
     SOURCE,
     "lib/editor/completion/typescript",
     "lib/editor/completion/suggestion.ts",
-    "lib/script/libraries/catalog.ts",
+    "lib/script/library-catalog.ts",
   ],
   packages: ["monaco-editor", "typescript", "comlink", "esbuild"],
   outputs: ["monaco.js", "typescript.worker.js", "standard-types.json"].map((name) => `${OUT}/${name}`),

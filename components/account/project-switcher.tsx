@@ -2,7 +2,7 @@
 
 import { ChevronsUpDown, Folder, Plus } from "lucide-react";
 import { useState } from "react";
-import { api } from "@/components/shell/api";
+import { api } from "./api";
 import { Dialog, Menu, MenuItem, MenuLabel, MenuSeparator } from "@/components/ui";
 import { DEFAULT_PROJECT_ID } from "@/lib/sdk/access";
 import { AccountForm, Entry } from "./account-form";

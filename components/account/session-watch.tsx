@@ -3,7 +3,7 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { usePathname } from "next/navigation";
 import { useEffect, useState } from "react";
-import { infoQuery } from "@/components/shell/api";
+import { infoQuery } from "./api";
 import { Dialog, toast } from "@/components/ui";
 import { TextButton } from "./account-card";
 import { SignInForm } from "./forms";

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { infoQuery } from "@/components/shell/api";
+import { infoQuery } from "./api";
 import { roleIncludes, type Role } from "@/lib/sdk/common";
 
 /** The person's role in the project that is open. `undefined` until the server has said. */

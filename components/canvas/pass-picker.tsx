@@ -1,5 +1,5 @@
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
-import { PassStepper } from "@/components/runs/pass-stepper";
+import { PassStepper } from "./pass-stepper";
 import { formatCount } from "@/components/ui";
 
 /** Which of a loop's passes its steps show. */

@@ -3,7 +3,7 @@
 import { createContext, use, useEffect, useMemo, useState } from "react";
 import { ReactFlowProvider, type EdgeProps, type NodeProps } from "reactflow";
 import { noteId } from "@/lib/editor/ids";
-import { withLayout } from "@/lib/editor/layout/auto-layout";
+import { withLayout } from "@/lib/editor/edits/auto-layout";
 import { canvasBox } from "@/lib/editor/layout/geometry";
 import { indexSteps } from "@/lib/editor/state";
 import type { Placed } from "@/lib/flow/graph";

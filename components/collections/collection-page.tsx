@@ -7,7 +7,7 @@ import { useState } from "react";
 import { useHasRole, useRole } from "@/components/account/use-role";
 import { Crumbs } from "@/components/resources/crumbs";
 import { useDelete } from "@/components/resources/use-delete";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import { NotOpen } from "@/components/shell/not-open";
 import { PageHeader } from "@/components/shell/page-header";
 import { usePageKey } from "@/components/shell/use-page-key";

@@ -1,5 +1,5 @@
 import { queryOptions } from "@tanstack/react-query";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import type { CollectionRecord, RecordFilter } from "@/lib/sdk";
 import { stringifyJson } from "@/lib/flow/json-text";
 

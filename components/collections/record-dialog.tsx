@@ -3,7 +3,7 @@ import { JsonEditor } from "@/components/code-editor";
 import { DataView } from "@/components/data-view";
 import { FormDialog } from "@/components/resources/form-dialog";
 import { useRefresh } from "@/components/resources/kinds";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import { CopyButton, Dialog, RelativeTime, Segmented, useStored } from "@/components/ui";
 import { patch } from "@/lib/editor/edits/fields";
 import { isJsonObject, jsonEqual, valueAt, type Json, type JsonObject } from "@/lib/flow/json";

@@ -2,7 +2,7 @@ import { submitOnEnter } from "@/components/resources/form-dialog";
 import { PairRows } from "@/components/step-settings/controls/pairs";
 import { ValueControl } from "@/components/step-settings/controls/value";
 import type { ControlProps } from "@/components/step-settings/controls/control";
-import { Setting, withNote } from "@/components/step-settings/setting";
+import { Setting, withNote } from "@/components/fields/setting";
 import { readNumber, writeText } from "@/components/step-settings/text/values";
 import { useTyped } from "@/components/step-settings/use-typed";
 import { Input, Segmented, Textarea } from "@/components/ui";

@@ -3,7 +3,7 @@ import { ChevronLeft, ChevronRight, Database, RotateCw, SearchX } from "lucide-r
 import { useState, type ReactNode } from "react";
 import { useHasRole } from "@/components/account/use-role";
 import { useRefresh } from "@/components/resources/kinds";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import { Button, EmptyState, ErrorState, formatCount, IconButton, TableSkeleton } from "@/components/ui";
 import type { Collection, CollectionRecord } from "@/lib/sdk";
 import { columnsOf, filterOf, type Condition } from "./field-values";

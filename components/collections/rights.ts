@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { infoQuery } from "@/components/shell/api";
+import { infoQuery } from "@/components/account/api";
 import type { Collection, CollectionRecord, CollectionRules, RuleAction, RuleRole, RuleScope } from "@/lib/sdk";
 import { DEFAULT_RULES } from "@/lib/sdk/collections";
 

@@ -2,7 +2,7 @@ import { useHasRole } from "@/components/account/use-role";
 import { FormDialog } from "@/components/resources/form-dialog";
 import { useRefresh } from "@/components/resources/kinds";
 import { useForm } from "@/components/resources/use-form";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import { cn, Notice, Select } from "@/components/ui";
 import type { Collection, RuleAction, RuleRole } from "@/lib/sdk";
 import { RULE_ACTIONS, RULE_ROLES } from "@/lib/sdk/collections";

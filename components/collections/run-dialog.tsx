@@ -3,7 +3,7 @@ import { FlowSelect } from "@/components/resources/flow-select";
 import { FormDialog } from "@/components/resources/form-dialog";
 import { useRefresh } from "@/components/resources/kinds";
 import { runHref } from "@/components/runs/links";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import { plural, statusLabel, toast, useStored } from "@/components/ui";
 import { messageOf } from "@/lib/flow/step-error";
 import type { Collection, RunSummary } from "@/lib/sdk";

@@ -3,7 +3,7 @@ import { Play, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useHasRole } from "@/components/account/use-role";
 import { useRefresh } from "@/components/resources/kinds";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import { Button, confirm, formatCount, plural, toastError } from "@/components/ui";
 import { ApiError, type Collection } from "@/lib/sdk";
 import { useRights } from "./rights";

@@ -2,7 +2,7 @@ import { useEffect } from "react";
 import { copyText, toast, toastError } from "@/components/ui";
 import { remove, selectedKeys, type EditorSession, type EditorState } from "@/lib/editor";
 import { copyOf } from "@/lib/editor/clipboard/copy";
-import { containerOf } from "@/lib/editor/edits/graphs";
+import { containerOf } from "@/lib/editor/graphs";
 import { boundsOf, boxAround, canvasBox, noteBox } from "@/lib/editor/layout/geometry";
 import { containerAt } from "@/lib/editor/layout/targets";
 import { stringifyJson } from "@/lib/flow/json-text";

@@ -1,11 +1,11 @@
-import { exportFlow } from "@/components/flows/export-flow";
+import { exportFlow } from "./export-flow";
 import { toastError } from "@/components/ui";
 import { remove, selectedKeys, stepOf, type EditorSession, type EditorState } from "@/lib/editor";
 import { markable, toggleDisabled, togglePinned } from "@/lib/editor/edits/marks";
 import { moveBy } from "@/lib/editor/edits/move";
 import { addNote, newNote } from "@/lib/editor/edits/notes";
 import { noteId } from "@/lib/editor/ids";
-import { tidy } from "@/lib/editor/layout/auto-layout";
+import { tidy } from "@/lib/editor/edits/auto-layout";
 import { canvasBox, GRID } from "@/lib/editor/layout/geometry";
 import { walk, type Direction } from "@/lib/editor/layout/walk";
 import type { RunMode } from "@/lib/flow/record";

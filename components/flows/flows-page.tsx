@@ -4,7 +4,7 @@ import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { Plus, SearchX, Shapes, Upload } from "lucide-react";
 import { useRef, useState, type DragEvent } from "react";
 import { ForEditors, useRole } from "@/components/account/use-role";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import { PageHeader } from "@/components/shell/page-header";
 import { usePageKey } from "@/components/shell/use-page-key";
 import { Button, Dialog, EmptyState, ErrorState, SearchInput, TableSkeleton, Tooltip } from "@/components/ui";

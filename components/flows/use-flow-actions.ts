@@ -1,11 +1,11 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { useTransition } from "react";
-import { api, infoQuery } from "@/components/shell/api";
+import { api, infoQuery } from "@/components/account/api";
 import { confirm, toast, toastError } from "@/components/ui";
 import type { Flow } from "@/lib/flow/schema";
 import type { FlowSummary } from "@/lib/sdk";
-import { readFlowFile } from "./flow-file";
+import { readFlowFile } from "@/components/editor/flow-file";
 
 export const BLANK_FLOW: Flow = {
   runnel: 1,
@@ -57,7 +57,7 @@ export function useFlowActions() {
     export: ({ id, name }: FlowSummary) =>
       attempt(`Could not export ${name}`, async () => {
         // It needs every step kind, which the list does not.
-        const [{ exportFlow }, { flow }] = await Promise.all([import("./export-flow"), api.flows.get(id)]);
+        const [{ exportFlow }, { flow }] = await Promise.all([import("@/components/editor/export-flow"), api.flows.get(id)]);
         exportFlow(flow);
       }),
 

@@ -4,7 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Webhook } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
-import { api, infoQuery } from "@/components/shell/api";
+import { api, infoQuery } from "@/components/account/api";
 import { Button, CopyButton, Notice, Popover, Spinner, toast } from "@/components/ui";
 import { triggerOf } from "@/lib/flow/graph";
 import type { InputCtx } from "@/lib/flow/schema";

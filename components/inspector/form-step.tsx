@@ -2,7 +2,7 @@
 
 import { useMemo } from "react";
 import { StepSettings } from "@/components/step-settings";
-import { commonValues } from "@/lib/editor/shapes/names";
+import { commonValues } from "@/lib/editor/completion/names";
 import { isTrigger } from "@/lib/flow/graph";
 import type { Step } from "@/lib/flow/schema";
 import { WithInput } from "./input-pane";

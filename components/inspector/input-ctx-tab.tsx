@@ -9,7 +9,7 @@ import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { Button, Notice, RelativeTime, toastError } from "@/components/ui";
 import { inputCtxOf, setInputCtx } from "@/lib/editor";
 import { shortText } from "@/lib/editor/shapes/describe";
-import { interpretCtx, readInputFile } from "@/lib/editor/testing-state/input-ctx";
+import { interpretCtx, readInputFile } from "@/lib/editor/step-test/input-ctx";
 import type { Json } from "@/lib/flow/json";
 import type { InputCtx } from "@/lib/flow/schema";
 import type { RunDetail } from "@/lib/sdk";

@@ -6,7 +6,7 @@ import { useEditorState } from "@/components/editor/editor-context";
 import { useResources } from "@/components/resources/kinds";
 import { Split } from "@/components/ui";
 import { stepOf } from "@/lib/editor";
-import { expressionNames, secretsName, templateNames } from "@/lib/editor/shapes/names";
+import { expressionNames, secretsName, templateNames } from "@/lib/editor/completion/names";
 import { isTrigger } from "@/lib/flow/graph";
 import type { Step } from "@/lib/flow/schema";
 import { definitionOf } from "@/lib/steps";

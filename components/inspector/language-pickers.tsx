@@ -3,7 +3,7 @@
 import { readDraft, writeDraft } from "@/components/code-editor";
 import { Select, toast } from "@/components/ui";
 import { isUntouched } from "@/lib/editor/completion/starter";
-import { switchLanguage, switchStyle, type LanguageDraft } from "@/lib/editor/testing-state/switch-language";
+import { switchLanguage, switchStyle, type LanguageDraft } from "@/lib/editor/step-test/switch-language";
 import type { Json } from "@/lib/flow/json";
 import { LANGUAGES, type Language } from "@/lib/script/job";
 import { LANGUAGE_LABELS } from "@/lib/script/runtimes";

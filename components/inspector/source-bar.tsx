@@ -5,7 +5,7 @@ import { DiffView } from "@/components/data-view";
 import { useEditor, useReadOnly } from "@/components/editor/editor-context";
 import { Badge, Button, Chip, formatDuration, Popover, RelativeTime } from "@/components/ui";
 import { updateStep } from "@/lib/editor";
-import { sourceNotes, type Shown } from "@/lib/editor/testing-state/shown";
+import { sourceNotes, type Shown } from "@/lib/editor/step-test/shown";
 import { isTrigger } from "@/lib/flow/graph";
 import type { StepRecord } from "@/lib/flow/record";
 import type { Step } from "@/lib/flow/schema";

@@ -2,8 +2,8 @@
 
 import { useMemo } from "react";
 import { useEditorState } from "@/components/editor/editor-context";
-import { chooseShown, needsServer, type Shown } from "@/lib/editor/testing-state/shown";
-import { diagnose } from "@/lib/editor/testing-state/diagnose";
+import { chooseShown, needsServer, type Shown } from "@/lib/editor/step-test/shown";
+import { diagnose } from "@/lib/editor/step-test/diagnose";
 import type { Hint, Mark } from "@/lib/editor/hints/hint";
 import type { Step } from "@/lib/flow/schema";
 import { useTestingState } from "./use-testing";

@@ -4,7 +4,7 @@ import { useShallow } from "zustand/react/shallow";
 import { useSignedIn } from "@/components/account/session";
 import { useEditorState } from "@/components/editor/editor-context";
 import { useResources } from "@/components/resources/kinds";
-import { infoQuery } from "@/components/shell/api";
+import { infoQuery } from "@/components/account/api";
 import { allSteps } from "@/lib/flow/graph";
 import { cached } from "@/lib/flow/lazy";
 import type { Flow } from "@/lib/flow/schema";

@@ -3,12 +3,12 @@
 import { useEffect } from "react";
 import { useStore } from "zustand";
 import { useEditor } from "@/components/editor/editor-context";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import type { EditorSession } from "@/lib/editor";
 import { watchTemplateFaults } from "@/lib/editor/breakage/template-faults";
 import { watchBreakages } from "@/lib/editor/breakage/watch";
-import { createTestActions } from "@/lib/editor/testing-state/actions";
-import { createTesting, type TestingState } from "@/lib/editor/testing-state/testing";
+import { createTestActions } from "@/lib/editor/step-test/actions";
+import { createTesting, type TestingState } from "@/lib/editor/step-test/testing";
 import { cached } from "@/lib/flow/lazy";
 import { createPreview } from "@/lib/preview";
 

@@ -5,7 +5,7 @@ import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { openDialog } from "@/components/editor/panels";
 import { runHref } from "@/components/runs/links";
 import { Source, whatRan } from "@/components/runs/source";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import {
   Button,
   Disclosure,

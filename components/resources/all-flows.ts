@@ -1,5 +1,5 @@
 import { queryOptions } from "@tanstack/react-query";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import type { FlowSummary } from "@/lib/sdk";
 
 /** By name. */

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Setting, withNote } from "@/components/step-settings/setting";
+import { Setting, withNote } from "@/components/fields/setting";
 import { Select } from "@/components/ui";
 import type { FlowSummary } from "@/lib/sdk";
 import { allFlowsQuery } from "./all-flows";

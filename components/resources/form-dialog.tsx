@@ -2,7 +2,7 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { useId, type KeyboardEvent, type ReactNode, type SubmitEvent } from "react";
-import { SETTING_LINES } from "@/components/step-settings/setting";
+import { SETTING_LINES } from "@/components/fields/setting";
 import { Button, cn, confirm, Dialog, Notice } from "@/components/ui";
 
 interface FormDialogProps {

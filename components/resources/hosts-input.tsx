@@ -1,4 +1,4 @@
-import { hostnameFault, hostnameOf } from "@/components/step-settings/text/hostnames";
+import { hostnameFault, hostnameOf } from "@/components/fields/hostnames";
 import { TagInput } from "@/components/ui";
 
 export const SUBDOMAIN_HELP = "*.example.com matches its subdomains, but not example.com.";

@@ -1,6 +1,6 @@
 import { queryOptions, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useHasRole, useRole } from "@/components/account/use-role";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import type { CallOptions, Collection, Connection, Page, Role, Script, Secret, Tool, Use } from "@/lib/sdk";
 
 export interface Resources {

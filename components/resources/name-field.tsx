@@ -1,7 +1,7 @@
 import type { ComponentProps } from "react";
 import type { z } from "zod";
-import { Setting, withNote } from "@/components/step-settings/setting";
-import { refusalOf } from "@/components/step-settings/text/refusal";
+import { Setting, withNote } from "@/components/fields/setting";
+import { refusalOf } from "@/components/fields/refusal";
 import { Input } from "@/components/ui";
 import { resourceNameSchema } from "@/lib/sdk/resources";
 

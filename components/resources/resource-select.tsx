@@ -1,7 +1,7 @@
 import { ArrowUpRight } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { Setting, withNote, type Frame } from "@/components/step-settings/setting";
+import { Setting, withNote, type Frame } from "@/components/fields/setting";
 import { Button, Select, type SelectOption } from "@/components/ui";
 import { KINDS, useResources, type ResourceKind, type Resources } from "./kinds";
 

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { X } from "lucide-react";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import { Chip, Select, StatusIcon, statusLabel, type SelectOption } from "@/components/ui";
 import { RUN_STATUSES } from "@/lib/flow/record";
 import { RANGES, type Filters } from "./filters";

@@ -3,8 +3,8 @@ import { ChevronDown, ChevronRight, PencilLine, RotateCw, Square } from "lucide-
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { ForEditors } from "@/components/account/use-role";
-import { SaveAsTest } from "@/components/replay/save-as-test";
-import { api, runQuery } from "@/components/shell/api";
+import { SaveAsTest } from "./save-as-test";
+import { api, runQuery } from "@/components/account/api";
 import { PageHeader } from "@/components/shell/page-header";
 import { Button, formatDuration, Menu, MenuItem, RelativeTime, StatusBadge, toastError, useNow } from "@/components/ui";
 import type { RunDetail } from "@/lib/sdk";

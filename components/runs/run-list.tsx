@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import {
   Button,
   ErrorState,

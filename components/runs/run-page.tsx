@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { RunGraph } from "@/components/canvas/run-graph";
-import { runQuery } from "@/components/shell/api";
+import { runQuery } from "@/components/account/api";
 import { NotOpen } from "@/components/shell/not-open";
 import { Button, Notice, Split } from "@/components/ui";
 import { findStep } from "@/lib/flow/graph";

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { DataView, FailureView } from "@/components/data-view";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import {
   CopyButton,
   EmptyState,

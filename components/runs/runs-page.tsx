@@ -3,7 +3,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Activity } from "lucide-react";
 import { useSearchParams } from "next/navigation";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import { PageHeader } from "@/components/shell/page-header";
 import { Button, EmptyState, Notice } from "@/components/ui";
 import { FilterBar, type SetFilters } from "./filter-bar";

@@ -4,7 +4,7 @@ import { cn, formatCount, formatDuration, StatusIcon } from "@/components/ui";
 import { bodyOf, runOrder } from "@/lib/flow/graph";
 import type { Graph, Step } from "@/lib/flow/schema";
 import type { RunDetail } from "@/lib/sdk";
-import { PassStepper } from "./pass-stepper";
+import { PassStepper } from "@/components/canvas/pass-stepper";
 import { stepRecord, type ShownRun } from "./shown-run";
 
 interface TimelineProps {

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useMemo, useState } from "react";
-import { api, runQuery } from "@/components/shell/api";
+import { api, runQuery } from "@/components/account/api";
 import { findStep } from "@/lib/flow/graph";
 import type { RunDetail, RunEvent, RunSteps } from "@/lib/sdk";
 import { showPasses, type Passes, type ShownRun } from "./shown-run";

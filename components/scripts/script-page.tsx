@@ -8,7 +8,7 @@ import { useHasRole, useRole } from "@/components/account/use-role";
 import { LanguagePickers } from "@/components/inspector/language-pickers";
 import { Crumbs } from "@/components/resources/crumbs";
 import { useDelete } from "@/components/resources/use-delete";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import { NotOpen } from "@/components/shell/not-open";
 import { PageHeader } from "@/components/shell/page-header";
 import { Badge, IconButton, Menu, MenuItem, MenuSeparator } from "@/components/ui";

@@ -1,8 +1,8 @@
 import { HostsInput, SUBDOMAIN_HELP } from "@/components/resources/hosts-input";
 import { UsedBy } from "@/components/resources/used-by";
 import { NumberControl } from "@/components/step-settings/controls/number";
-import { Setting, SETTING_LINES, withNote } from "@/components/step-settings/setting";
-import { refusalOf } from "@/components/step-settings/text/refusal";
+import { Setting, SETTING_LINES, withNote } from "@/components/fields/setting";
+import { refusalOf } from "@/components/fields/refusal";
 import { cn, CopyButton, Input, Textarea } from "@/components/ui";
 import { STYLES } from "@/lib/script/styles";
 import type { ScriptSettings as Settings } from "@/lib/sdk";

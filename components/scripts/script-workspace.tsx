@@ -6,7 +6,7 @@ import { CodeTools } from "@/components/inspector/code-tools";
 import { useMockInput } from "@/components/resources/mock-input";
 import { TestButton, testOnKey } from "@/components/resources/test-button";
 import { TestResult } from "@/components/resources/test-result";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import { Split } from "@/components/ui";
 import type { Mark } from "@/lib/editor/hints/hint";
 import type { CodeConfig } from "@/lib/steps/code/config";

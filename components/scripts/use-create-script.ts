@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { useTransition } from "react";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import { toastError } from "@/components/ui";
 import type { NewScript } from "@/lib/sdk";
 

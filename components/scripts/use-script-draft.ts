@@ -1,6 +1,6 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import type { Script } from "@/lib/sdk";
 import { createScriptDraft, type ScriptDraft } from "./script-draft";
 

@@ -1,7 +1,7 @@
 import { useMemo } from "react";
 import { useProjectTypes } from "@/components/resources/use-project-types";
 import type { ScriptEnvironment } from "@/lib/editor/completion/environment";
-import { scriptEnvironment } from "@/lib/editor/shapes/names";
+import { scriptEnvironment } from "@/lib/editor/completion/names";
 import { startScope } from "@/lib/engine/start-scope";
 import type { Json } from "@/lib/flow/json";
 import type { Flow } from "@/lib/flow/schema";

@@ -4,9 +4,9 @@ import { jsonEqual, type JsonObject } from "@/lib/flow/json";
 import { ConfigField, defaultOf } from "./config-field";
 import type { ConfigForm, Row } from "./config-form";
 import { OutputVariable } from "./output-variable";
-import { revealSetting } from "./reveal";
+import { revealSetting } from "@/components/fields/reveal";
 import { concerns } from "./rows";
-import { SETTING_LINES } from "./setting";
+import { SETTING_LINES } from "@/components/fields/setting";
 import { writeText } from "./text/values";
 
 function stateOf(row: Row, config: JsonObject): ReactNode {

@@ -2,8 +2,8 @@ import { jsonEqual, type Json } from "@/lib/flow/json";
 import { definitionOf } from "@/lib/steps";
 import type { ConfigForm, Row } from "./config-form";
 import { concerns } from "./rows";
-import type { Frame } from "./setting";
-import { refusalOf } from "./text/refusal";
+import type { Frame } from "@/components/fields/setting";
+import { refusalOf } from "@/components/fields/refusal";
 import { writeText } from "./text/values";
 
 export const defaultOf = ({ schema }: Pick<Row, "schema">) => schema.safeParse(undefined).data as Json | undefined;

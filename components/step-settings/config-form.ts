@@ -3,7 +3,7 @@ import type { Json, JsonObject } from "@/lib/flow/json";
 import type { Step } from "@/lib/flow/schema";
 import type { Field } from "@/lib/steps/field";
 import type { ControlProps } from "./controls/control";
-import type { Note } from "./setting";
+import type { Note } from "@/components/fields/setting";
 
 export type Changes = Record<string, Json | undefined>;
 

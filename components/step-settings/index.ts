@@ -1,3 +1,3 @@
 export { FlowSettings } from "./flow/flow-settings";
-export { revealSetting } from "./reveal";
+export { revealSetting } from "@/components/fields/reveal";
 export { StepSettings } from "./step-settings";

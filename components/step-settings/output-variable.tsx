@@ -4,7 +4,7 @@ import { writePath } from "@/lib/editor/completion/notation";
 import { TEMPLATE_ROOTS, type Step } from "@/lib/flow/schema";
 import { variableName } from "@/lib/flow/scope";
 import { TextControl } from "./controls/text";
-import { withNote } from "./setting";
+import { withNote } from "@/components/fields/setting";
 
 export function OutputVariable({ step }: { step: Step }) {
   const editor = useEditor();

@@ -10,7 +10,7 @@ import { KIND_FORMS } from "./kinds";
 import { OnErrorSettings } from "./on-error/on-error";
 import { OutputVariable } from "./output-variable";
 import { concerns, rowsOf } from "./rows";
-import { SETTING_LINES } from "./setting";
+import { SETTING_LINES } from "@/components/fields/setting";
 import { useStepForm } from "./use-step-form";
 
 const REMOVABLE = ["UNKNOWN_FIELD", "UNUSED_SETTING"];

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { CalendarClock } from "lucide-react";
-import { infoQuery } from "@/components/shell/api";
+import { infoQuery } from "@/components/account/api";
 import { Badge, CopyButton, formatDateTime, Notice, RelativeTime } from "@/components/ui";
 import type { Flow } from "@/lib/flow/schema";
 import type { Publication } from "@/lib/sdk";

@@ -1,5 +1,5 @@
 import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 
 export const versionsQuery = (flowId: string) =>
   infiniteQueryOptions({

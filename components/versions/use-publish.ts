@@ -1,5 +1,5 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { api, flowQuery } from "@/components/shell/api";
+import { api, flowQuery } from "@/components/account/api";
 import type { Flow } from "@/lib/flow/schema";
 import type { Publish, SavedFlow, TestResult, Validation } from "@/lib/sdk";
 import { versionFlowQuery } from "./queries";

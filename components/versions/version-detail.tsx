@@ -4,7 +4,7 @@ import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { ForEditors } from "@/components/account/use-role";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
-import { api, flowQuery } from "@/components/shell/api";
+import { api, flowQuery } from "@/components/account/api";
 import {
   Button,
   confirm,

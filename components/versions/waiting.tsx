@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { flowQuery } from "@/components/shell/api";
+import { flowQuery } from "@/components/account/api";
 import { Badge, Notice } from "@/components/ui";
 import type { NewerResource } from "@/lib/sdk";
 

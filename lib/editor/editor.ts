@@ -5,7 +5,7 @@ import type { Flow } from "@/lib/flow/schema";
 import { messageOf } from "@/lib/flow/step-error";
 import { withConnections } from "./edits/connections";
 import { allIds } from "./ids";
-import { withLayout } from "./layout/auto-layout";
+import { withLayout } from "./edits/auto-layout";
 import { findProblems, onlyRearranged } from "./problems";
 import { indexSteps, type EditorState, type Snapshot } from "./state";
 

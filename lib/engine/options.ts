@@ -1,7 +1,7 @@
 import type { RunMode, StepRecord, StepRecords } from "@/lib/flow/record";
 import type { Flow, InputCtx } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
-import type { Host } from "./host";
+import type { Host } from "@/lib/host";
 
 /** The Run As identity, with `null` for what a token lacks. */
 export type RunUser = {

@@ -1,4 +1,4 @@
-import { DEFAULT_SCRIPT_QUOTA_MS, type Host, type SavedScript } from "@/lib/engine/host";
+import { DEFAULT_SCRIPT_QUOTA_MS, type Host, type SavedScript } from "@/lib/host";
 import type { RunUser } from "@/lib/engine/options";
 import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
 import { StepError, stepError } from "@/lib/flow/step-error";

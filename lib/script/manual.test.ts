@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, it } from "vitest";
 import { parseJson } from "@/lib/flow/json-text";
 import { startTestServer } from "@/lib/server/testing/test-server";
 import { HELPERS } from "./guest/helpers/declarations";
-import { LIBRARY_NAMES } from "./libraries/catalog";
+import { LIBRARY_NAMES } from "./library-catalog";
 import { STYLES } from "./styles";
 
 const PATH = resolve("docs/scripts.md");

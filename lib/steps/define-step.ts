@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Host } from "@/lib/engine/host";
+import type { Host } from "@/lib/host";
 import type { RunInfo, StepPlace } from "@/lib/engine/options";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import type { SizeLimits } from "@/lib/flow/limits";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { FlowFrame } from "@/components/editor/flow-frame";
+import { FlowFrame } from "@/components/workspace/flow-frame";
 
 export default async function FlowLayout({
   params,

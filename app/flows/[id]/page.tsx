@@ -1,4 +1,4 @@
-import { Workspace } from "@/components/editor/workspace";
+import { Workspace } from "@/components/workspace/workspace";
 
 export default function EditorPage() {
   return <Workspace />;

@@ -1,7 +1,7 @@
 import { expose } from "comlink";
 import type { StandardTypes } from "@/lib/editor/completion/typescript/project";
 import { createScriptService } from "@/lib/editor/completion/typescript/service";
-import { typesPath, type LibraryName } from "@/lib/script/libraries/catalog";
+import { typesPath, type LibraryName } from "@/lib/script/library-catalog";
 
 async function loadTypes(library: LibraryName) {
   const response = await fetch(`/sandbox/${typesPath(library)}`);

@@ -3,11 +3,11 @@
 import { Plug } from "lucide-react";
 import { useState } from "react";
 import { ResourceTable } from "@/components/resources/resource-table";
-import { SettingsList } from "@/components/resources/settings-list";
+import { SettingsList } from "../settings-list";
 import { EmptyState } from "@/components/ui";
 import type { Connection } from "@/lib/sdk";
-import { ConnectionDialog } from "./connection-dialog";
-import { AUTH_TYPES } from "./connection-form";
+import { ConnectionDialog } from "@/components/resources/connections/connection-dialog";
+import { AUTH_TYPES } from "@/components/resources/connections/connection-form";
 
 export function ConnectionsPage() {
   const [open, setOpen] = useState<{ connection?: Connection }>();

@@ -3,7 +3,7 @@ import { CredentialInput } from "@/components/resources/credential-input";
 import { Badge, Button, confirm, Field, toast } from "@/components/ui";
 import type { Integrations } from "@/lib/sdk";
 import { SettingsCard, SettingsSection } from "../settings-section";
-import { useIntegrationChange } from "./queries";
+import { useIntegrationChange } from "@/components/resources/integration-queries";
 
 export function DaytonaKey({ projectKey, serverKey }: Integrations["daytona"]) {
   const [key, setKey] = useState("");

@@ -5,7 +5,7 @@ import { ErrorState, LoadingState } from "@/components/ui";
 import { AgentList } from "./agent-list";
 import { DaytonaKey } from "./daytona-key";
 import { ModelsForm } from "./models-form";
-import { integrationsQuery } from "./queries";
+import { integrationsQuery } from "@/components/resources/integration-queries";
 
 export function IntegrationsPage() {
   const { data, error, refetch } = useQuery(integrationsQuery);

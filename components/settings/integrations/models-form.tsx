@@ -1,12 +1,12 @@
 import { useState, type FormEvent } from "react";
 import { PageLink, ResourceSelect } from "@/components/resources/resource-select";
-import { Setting, SETTING_LINES } from "@/components/step-settings/setting";
+import { Setting, SETTING_LINES } from "@/components/fields/setting";
 import { Badge, Button, confirm, Notice, Select, TagInput, toast } from "@/components/ui";
 import { jsonEqual } from "@/lib/flow/json";
 import { MODEL_APIS, modelNameSchema, type ModelSettings } from "@/lib/sdk/integrations";
 import { SettingsCard, SettingsSection } from "../settings-section";
 import { API_LABELS } from "./api-labels";
-import { useIntegrationChange } from "./queries";
+import { useIntegrationChange } from "@/components/resources/integration-queries";
 
 const EMPTY: ModelSettings = { connection: "", api: "openai-chat", names: [], default: "" };
 const API_OPTIONS = MODEL_APIS.map((value) => ({ value, label: API_LABELS[value] }));

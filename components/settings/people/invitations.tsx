@@ -3,7 +3,7 @@ import { useState } from "react";
 import { AccountForm, Entry } from "@/components/account/account-form";
 import { ROLE_LABELS, ROLE_OPTIONS } from "@/components/account/roles";
 import { ShownOnce } from "@/components/account/shown-once";
-import { api, infoQuery } from "@/components/shell/api";
+import { api, infoQuery } from "@/components/account/api";
 import {
   ActionsTh,
   Button,
@@ -19,7 +19,7 @@ import {
 } from "@/components/ui";
 import type { MemberRole } from "@/lib/sdk";
 import { SettingsCard, SettingsSection } from "../settings-section";
-import { invitationsQuery } from "./queries";
+import { invitationsQuery } from "@/components/resources/people-queries";
 
 export function InviteDialog({ onClose }: { onClose(): void }) {
   const queries = useQueryClient();

@@ -6,7 +6,7 @@ import { useState } from "react";
 import { ROLE_LABELS, ROLE_OPTIONS } from "@/components/account/roles";
 import { checkSession, useSignedIn } from "@/components/account/session";
 import { useHasRole } from "@/components/account/use-role";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import {
   ActionsTh,
   Badge,
@@ -26,7 +26,7 @@ import {
 import type { MemberRole, User } from "@/lib/sdk";
 import { SettingsCard, SettingsSection } from "../settings-section";
 import { Invitations, InviteDialog } from "./invitations";
-import { usersQuery } from "./queries";
+import { usersQuery } from "@/components/resources/people-queries";
 
 function PersonRow({ person, mayChange }: { person: User; mayChange: boolean }) {
   const { id, name, email, role, joinedAt } = person;

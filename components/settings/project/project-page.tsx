@@ -2,7 +2,7 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { checkSession, useSignedIn } from "@/components/account/session";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import { Button, confirm, Field, Input, LoadingState, Notice, plural, toast, toastError } from "@/components/ui";
 import type { Project } from "@/lib/sdk";
 import { DEFAULT_PROJECT_ID, RETENTION_DAYS, SCRIPT_QUOTA_MS } from "@/lib/sdk/access";

@@ -3,10 +3,10 @@
 import { LockKeyhole } from "lucide-react";
 import { useState } from "react";
 import { Names, ResourceTable } from "@/components/resources/resource-table";
-import { SettingsList } from "@/components/resources/settings-list";
+import { SettingsList } from "../settings-list";
 import { EmptyState } from "@/components/ui";
 import type { Secret } from "@/lib/sdk";
-import { SecretDialog } from "./secret-dialog";
+import { SecretDialog } from "@/components/resources/secret-dialog";
 
 export function SecretsPage() {
   const [open, setOpen] = useState<{ secret?: Secret }>();

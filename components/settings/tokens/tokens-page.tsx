@@ -7,7 +7,7 @@ import { AccountForm, Entry } from "@/components/account/account-form";
 import { ROLE_LABELS, ROLE_OPTIONS } from "@/components/account/roles";
 import { ShownOnce } from "@/components/account/shown-once";
 import { useRole } from "@/components/account/use-role";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import {
   ActionsTh,
   Button,

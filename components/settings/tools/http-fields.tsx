@@ -6,7 +6,7 @@ import { ConfigField } from "@/components/step-settings/config-field";
 import type { ConfigForm } from "@/components/step-settings/config-form";
 import { rowsOf } from "@/components/step-settings/rows";
 import { patch } from "@/lib/editor/edits/fields";
-import { secretsName } from "@/lib/editor/shapes/names";
+import { secretsName } from "@/lib/editor/completion/names";
 import { shapeOf } from "@/lib/editor/shapes/shape";
 import type { JsonObject } from "@/lib/flow/json";
 import { configOf } from "@/lib/steps";

@@ -6,7 +6,7 @@ import { useState } from "react";
 import { allFlowsQuery } from "@/components/resources/all-flows";
 import { useResources } from "@/components/resources/kinds";
 import { ResourceTable } from "@/components/resources/resource-table";
-import { SettingsList } from "@/components/resources/settings-list";
+import { SettingsList } from "../settings-list";
 import { Badge, EmptyState, MenuItem } from "@/components/ui";
 import type { Tool } from "@/lib/sdk";
 import { httpConfig } from "@/lib/steps/http/config";

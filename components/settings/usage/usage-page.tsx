@@ -2,7 +2,7 @@
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import { ErrorState, LoadingState, Notice, RowLink, Segmented, Table, Td, Th, Tr } from "@/components/ui";
 import { SettingsCard, SettingsSection } from "../settings-section";
 import { formatAmount, MEASURE_LABELS, MEASURES, type Measure, type Totals } from "./measures";

@@ -2,7 +2,7 @@ import { useState } from "react";
 import { JsonEditor, TemplateInput } from "@/components/code-editor";
 import { Segmented } from "@/components/ui";
 import { isJsonObject, jsonEqual, type Json } from "@/lib/flow/json";
-import { Setting, withNote } from "../setting";
+import { Setting, withNote } from "@/components/fields/setting";
 import { bodyAsText, bodyAsValue, bodyFault } from "../text/body";
 import type { ControlProps } from "./control";
 import { PairRows } from "./pairs";

@@ -1,6 +1,6 @@
 import { ToggleGroup } from "radix-ui";
 import { Segmented, Select, Switch } from "@/components/ui";
-import { Setting } from "../setting";
+import { Setting } from "@/components/fields/setting";
 import type { ControlProps } from "./control";
 
 const MAX_SEGMENTS = 3;

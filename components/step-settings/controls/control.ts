@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { JsonObject } from "@/lib/flow/json";
 import type { FieldMeta } from "@/lib/steps/field";
-import type { Frame } from "../setting";
+import type { Frame } from "@/components/fields/setting";
 import type { Held } from "../use-typed";
 
 /** A control draws one whole setting: it puts itself in a `Setting` with this frame. */

@@ -2,10 +2,10 @@ import { Plus } from "lucide-react";
 import { useState, type ComponentType } from "react";
 import { useHasRole } from "@/components/account/use-role";
 import { ResourceSelect } from "@/components/resources/resource-select";
-import { ConnectionDialog } from "@/components/settings/connections/connection-dialog";
-import { SecretDialog } from "@/components/settings/secrets/secret-dialog";
+import { ConnectionDialog } from "@/components/resources/connections/connection-dialog";
+import { SecretDialog } from "@/components/resources/secret-dialog";
 import { Button } from "@/components/ui";
-import type { Frame } from "../setting";
+import type { Frame } from "@/components/fields/setting";
 import type { ControlProps } from "./control";
 
 interface MakeNewProps {

@@ -2,7 +2,7 @@ import cronstrue from "cronstrue";
 import { useState } from "react";
 import { Input, Select } from "@/components/ui";
 import { optionsOf } from "@/lib/steps/field";
-import { Setting } from "../setting";
+import { Setting } from "@/components/fields/setting";
 import { readSchedule, USUAL_SCHEDULE, writeSchedule, type Schedule } from "@/lib/steps/trigger/schedule";
 import { writeText } from "../text/values";
 import type { ControlProps } from "./control";

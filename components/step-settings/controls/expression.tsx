@@ -1,5 +1,5 @@
 import { ExpressionInput } from "@/components/code-editor";
-import { Setting, withNote } from "../setting";
+import { Setting, withNote } from "@/components/fields/setting";
 import { useTyped } from "../use-typed";
 import type { ControlProps } from "./control";
 import { PLAIN_TEXT } from "./text";

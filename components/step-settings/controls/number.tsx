@@ -1,5 +1,5 @@
 import { Input } from "@/components/ui";
-import { Setting, withNote } from "../setting";
+import { Setting, withNote } from "@/components/fields/setting";
 import { readNumber, writeText } from "../text/values";
 import { useTyped } from "../use-typed";
 import type { ControlProps } from "./control";

@@ -1,7 +1,7 @@
 import { X } from "lucide-react";
 import { TemplateInput } from "@/components/code-editor";
 import { cn, IconButton, Input } from "@/components/ui";
-import { Setting } from "../setting";
+import { Setting } from "@/components/fields/setting";
 import { blankPair, isBlank, pairFaults, readPairs, writePairs, type Pair } from "../text/pairs";
 import { keptAsText } from "../text/values";
 import { useTyped } from "../use-typed";

@@ -1,6 +1,6 @@
 import { TemplateInput } from "@/components/code-editor";
 import { Input } from "@/components/ui";
-import { Setting, withNote } from "../setting";
+import { Setting, withNote } from "@/components/fields/setting";
 import { readValue, writeText } from "../text/values";
 import { useTyped } from "../use-typed";
 import type { ControlProps } from "./control";

@@ -3,7 +3,7 @@ import { useState, type ComponentProps } from "react";
 import { CommandItem, CommandList } from "@/components/editor/command-list";
 import { cn, CONTROL, Popover, useFieldControl } from "@/components/ui";
 import { lazy } from "@/lib/flow/lazy";
-import { Setting } from "../setting";
+import { Setting } from "@/components/fields/setting";
 import { writeText } from "../text/values";
 import type { ControlProps } from "./control";
 

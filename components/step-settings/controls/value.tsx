@@ -1,7 +1,7 @@
 import { Textarea, Tooltip } from "@/components/ui";
 import { stringifyJson } from "@/lib/flow/json-text";
 import { solePlaceholder } from "@/lib/flow/template";
-import { Setting, withNote } from "../setting";
+import { Setting, withNote } from "@/components/fields/setting";
 import { keptAsText, readValue, typeName, writeValue } from "../text/values";
 import { useTyped } from "../use-typed";
 import type { ControlProps } from "./control";

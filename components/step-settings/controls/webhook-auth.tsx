@@ -2,7 +2,7 @@ import { useState } from "react";
 import { Input, Select } from "@/components/ui";
 import type { JsonObject } from "@/lib/flow/json";
 import { webhookAuthSchema, type WebhookAuth } from "@/lib/steps/trigger/config";
-import { Setting } from "../setting";
+import { Setting } from "@/components/fields/setting";
 import type { ControlProps } from "./control";
 import { SecretSelect } from "./credentials";
 

@@ -3,7 +3,7 @@ import { useResources } from "@/components/resources/kinds";
 import { NamePicker } from "@/components/resources/name-picker";
 import { updateFlow } from "@/lib/editor";
 import { namedConnections } from "@/lib/editor/edits/connections";
-import { Setting } from "../setting";
+import { Setting } from "@/components/fields/setting";
 
 export function Connections() {
   const editor = useEditor();

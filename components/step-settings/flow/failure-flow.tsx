@@ -4,7 +4,7 @@ import { allFlowsQuery } from "@/components/resources/all-flows";
 import { Select, type SelectOption } from "@/components/ui";
 import { updateFlow } from "@/lib/editor";
 import { messageOf } from "@/lib/flow/step-error";
-import { Setting, withNote } from "../setting";
+import { Setting, withNote } from "@/components/fields/setting";
 
 const NONE = "none";
 

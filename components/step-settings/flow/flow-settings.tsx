@@ -3,7 +3,7 @@
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { Textarea } from "@/components/ui";
 import { updateFlow } from "@/lib/editor";
-import { Setting, SETTING_LINES } from "../setting";
+import { Setting, SETTING_LINES } from "@/components/fields/setting";
 import { Connections } from "./connections";
 import { FailureFlow } from "./failure-flow";
 import { RunAs } from "./run-as";

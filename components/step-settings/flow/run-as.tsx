@@ -2,11 +2,11 @@ import { useQuery } from "@tanstack/react-query";
 import { ROLE_LABELS } from "@/components/account/roles";
 import { useHasRole } from "@/components/account/use-role";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
-import { usersQuery } from "@/components/settings/people/queries";
+import { usersQuery } from "@/components/resources/people-queries";
 import { Select, type SelectOption } from "@/components/ui";
 import { updateFlow } from "@/lib/editor";
 import type { Flow } from "@/lib/flow/schema";
-import { Setting, withNote } from "../setting";
+import { Setting, withNote } from "@/components/fields/setting";
 
 const ANYONES_CHOICES: SelectOption[] = [
   {

@@ -5,7 +5,7 @@ import { Button, IconButton, Input, Select, Switch, Textarea } from "@/component
 import { updateFlow } from "@/lib/editor";
 import { patch } from "@/lib/editor/edits/fields";
 import type { Variable } from "@/lib/flow/schema";
-import { Setting } from "../setting";
+import { Setting } from "@/components/fields/setting";
 import { writeText } from "../text/values";
 import { retype, VARIABLE_TYPES } from "../text/variables";
 import { useTyped } from "../use-typed";

@@ -5,7 +5,7 @@ import type { CodeConfig } from "@/lib/steps/code/config";
 import type { ControlProps } from "../controls/control";
 import { TemplateValuesControl } from "../controls/pairs";
 import { PLAIN_TEXT } from "../controls/text";
-import { Setting, withNote, type Frame } from "../setting";
+import { Setting, withNote, type Frame } from "@/components/fields/setting";
 import { useTyped } from "../use-typed";
 
 /** For a setting that reaches the script through a name which only some styles have. */

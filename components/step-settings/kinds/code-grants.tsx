@@ -4,7 +4,7 @@ import { Plus } from "lucide-react";
 import { useResources } from "@/components/resources/kinds";
 import { NamePicker } from "@/components/resources/name-picker";
 import { PageLink, withListNotes } from "@/components/resources/resource-select";
-import { infoQuery } from "@/components/shell/api";
+import { infoQuery } from "@/components/account/api";
 import { Chip, TagInput } from "@/components/ui";
 import { ANY } from "@/lib/engine/reach";
 import { jsonEqual } from "@/lib/flow/json";
@@ -12,7 +12,7 @@ import { STYLES } from "@/lib/script/styles";
 import { toolFunctionName } from "@/lib/script/tool-name";
 import { PUBLIC_ENV_PREFIX, refusedEnvMessage, type CodeConfig } from "@/lib/steps/code/config";
 import type { ControlProps } from "../controls/control";
-import { Setting, withNote } from "../setting";
+import { Setting, withNote } from "@/components/fields/setting";
 import { throughName } from "./code-fields";
 import { useSavedScript } from "./saved-script";
 

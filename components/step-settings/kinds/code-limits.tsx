@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
-import { infoQuery } from "@/components/shell/api";
+import { infoQuery } from "@/components/account/api";
 import { formatDuration } from "@/components/ui";
-import { DEFAULT_SCRIPT_QUOTA_MS } from "@/lib/engine/host";
+import { DEFAULT_SCRIPT_QUOTA_MS } from "@/lib/host";
 import type { JsonObject } from "@/lib/flow/json";
 import { resolveLimits } from "@/lib/script/limits";
 import { STYLES } from "@/lib/script/styles";
@@ -9,7 +9,7 @@ import { runtimeOf, type CodeConfig } from "@/lib/steps/code/config";
 import { withSavedScript } from "@/lib/steps/code/job";
 import type { ControlProps } from "../controls/control";
 import { NumberControl } from "../controls/number";
-import { withNote } from "../setting";
+import { withNote } from "@/components/fields/setting";
 import { useSavedScript } from "./saved-script";
 
 /** Gives the limits that the step gets, or would get if it asked for others. */

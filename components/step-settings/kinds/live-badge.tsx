@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEditorState } from "@/components/editor/editor-context";
-import { flowQuery } from "@/components/shell/api";
+import { flowQuery } from "@/components/account/api";
 import { Badge } from "@/components/ui";
 
 /** The open flow as the server has it, with what is published. */

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { Segmented } from "@/components/ui";
 import type { Changes, ConfigForm } from "../config-form";
-import { Setting } from "../setting";
+import { Setting } from "@/components/fields/setting";
 
 export interface Mode {
   value: string;

@@ -4,7 +4,7 @@ import { Segmented } from "@/components/ui";
 import type { NetworkAccess } from "@/lib/script/job";
 import { runtimeOf, type CodeConfig } from "@/lib/steps/code/config";
 import type { ControlProps } from "../controls/control";
-import { Setting, withNote } from "../setting";
+import { Setting, withNote } from "@/components/fields/setting";
 
 const CHOICES = [
   { value: "off", label: "Blocked", help: "The script cannot reach the network." },

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import { formatRelative, useNow } from "@/components/ui";
 import { nextTimes, triggerConfigOf } from "@/lib/steps/trigger";
-import { Setting } from "../setting";
+import { Setting } from "@/components/fields/setting";
 import { LiveBadge, useSavedFlow } from "./live-badge";
 
 interface Timing {

@@ -1,12 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
-import { infoQuery } from "@/components/shell/api";
+import { infoQuery } from "@/components/account/api";
 import { CopyButton } from "@/components/ui";
 import { messageOf } from "@/lib/flow/step-error";
 import type { Publication } from "@/lib/sdk";
 import type { TriggerConfig } from "@/lib/steps/trigger/config";
 import type { ControlProps } from "../controls/control";
 import { TextControl } from "../controls/text";
-import { Setting } from "../setting";
+import { Setting } from "@/components/fields/setting";
 import { curlLine } from "../text/curl";
 import { LiveBadge, useSavedFlow } from "./live-badge";
 

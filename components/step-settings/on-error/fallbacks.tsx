@@ -4,7 +4,7 @@ import { Button, IconButton } from "@/components/ui";
 import type { OnError } from "@/lib/flow/schema";
 import type { ConfigForm } from "../config-form";
 import { ValueControl } from "../controls/value";
-import { Setting, SETTING_LINES } from "../setting";
+import { Setting, SETTING_LINES } from "@/components/fields/setting";
 import { ChangedSettings } from "./changed-settings";
 
 type Fallback = NonNullable<OnError["fallbacks"]>[number];

@@ -11,8 +11,8 @@ import { errorActionOf } from "@/lib/steps";
 import type { ConfigForm } from "../config-form";
 import { NumberControl } from "../controls/number";
 import { ValueControl } from "../controls/value";
-import { Setting, SETTING_LINES } from "../setting";
-import { refusalOf } from "../text/refusal";
+import { Setting, SETTING_LINES } from "@/components/fields/setting";
+import { refusalOf } from "@/components/fields/refusal";
 import { Fallbacks } from "./fallbacks";
 
 const ACTIONS = [

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { z } from "zod";
 import { jsonEqual } from "@/lib/flow/json";
 import { pairFaults, readPairs, writePairs } from "./pairs";
-import { refusalOf } from "./refusal";
+import { refusalOf } from "@/components/fields/refusal";
 import { keptAsText, readNumber, readValue, writeValue } from "./values";
 import { retype } from "./variables";
 

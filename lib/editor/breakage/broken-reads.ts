@@ -22,9 +22,9 @@ import { MAX_ANALYSED_CHARS, placeOf } from "../hints";
 import type { Breakage } from "../problems";
 import { nodesOf } from "../rename/in-jsonata";
 import { assumedScope } from "../shapes/assumed-scope";
-import { expressionNames, scriptEnvironment } from "../shapes/names";
+import { expressionNames, scriptEnvironment } from "../completion/names";
 import { fieldOf, UNKNOWN, type ScopeName, type Shape } from "../shapes/shape";
-import { hasOwnCode } from "../testing-state/diagnose";
+import { hasOwnCode } from "../step-test/diagnose";
 import { hasVanished, type OutputChange } from "./vanished";
 
 type Pair<Value> = { before: Value; after: Value };

@@ -2,8 +2,8 @@ import type { StoreApi } from "zustand/vanilla";
 import { problemAt } from "@/lib/engine/problem";
 import { inputCtxOf } from "../edits/fields";
 import type { EditorState } from "../state";
-import { ranSubject } from "../testing-state/subject";
-import type { TestingState } from "../testing-state/testing";
+import { ranSubject } from "../step-test/subject";
+import type { TestingState } from "../step-test/testing";
 
 /** Remembers each step whose templates could not be filled from the Input ctx, which validation cannot know. */
 export function watchTemplateFaults(editor: StoreApi<EditorState>, testing: StoreApi<TestingState>): void {

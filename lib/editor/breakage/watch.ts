@@ -6,8 +6,8 @@ import { definitionOf } from "@/lib/steps";
 import { inputCtxOf } from "../edits/fields";
 import { findProblems, onlyRearranged, type Breakage } from "../problems";
 import type { EditorState } from "../state";
-import { sameItems } from "../testing-state/subject";
-import type { TestingState } from "../testing-state/testing";
+import { sameItems } from "../step-test/subject";
+import type { TestingState } from "../step-test/testing";
 import { outputChange, type OutputChange } from "./vanished";
 
 const KEPT_OUTPUTS = 4;

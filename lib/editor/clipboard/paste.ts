@@ -1,11 +1,11 @@
 import { allSteps, triggerOf } from "@/lib/flow/graph";
 import type { Flow, Position } from "@/lib/flow/schema";
 import { graphIn, takenKeys } from "../edits/add";
-import { updateGraph, type Container } from "../edits/graphs";
+import { updateGraph, type Container } from "../graphs";
 import { addNote, newNote } from "../edits/notes";
 import { remove } from "../edits/remove";
 import { freeName, noteId } from "../ids";
-import { withLayout } from "../layout/auto-layout";
+import { withLayout } from "../edits/auto-layout";
 import { boundsOf, boxOf, firstFree, FRAME, minus, moved, noteBox, plus, positionOf, snap } from "../layout/geometry";
 import { growFrames } from "../layout/spacing";
 import { renameStep } from "../rename/rename";

@@ -3,7 +3,7 @@ import { startScope } from "@/lib/engine/start-scope";
 import { STYLE_IDS, STYLES } from "@/lib/script/styles";
 import { startTestServer } from "@/lib/server/testing/test-server";
 import { codeConfig } from "@/lib/steps/code/config";
-import { scriptEnvironment } from "../shapes/names";
+import { scriptEnvironment } from "./names";
 import { collectionSnippet, snippetsFor } from "./snippets";
 import { starterCode } from "./starter";
 import { order } from "./testing/order";

@@ -13,7 +13,7 @@ import { edgeId, freeName } from "../ids";
 import { boundsOf, boxOf, firstFree, FRAME, GAP, minus, originOf, sizeOf, snap } from "../layout/geometry";
 import { growFrames, makeRoom } from "../layout/spacing";
 import { connect, edgeOf } from "./edges";
-import { containerOf, requireStep, updateGraph, type Container } from "./graphs";
+import { containerOf, requireStep, updateGraph, type Container } from "../graphs";
 
 /** Where a new step goes. Positions are on the canvas. Without one, a free place is found. */
 export type Placement =

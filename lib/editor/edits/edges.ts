@@ -1,7 +1,7 @@
 import { isTrigger, OUT_PORT, wouldMakeCycle, type Placed } from "@/lib/flow/graph";
 import type { Edge, Flow } from "@/lib/flow/schema";
 import { edgeId } from "../ids";
-import { containerOf, requireStep, updateGraph } from "./graphs";
+import { containerOf, requireStep, updateGraph } from "../graphs";
 
 /** An edge as the flow file writes it, with the default port left out. */
 export const edgeOf = (from: string, to: string, port: string = OUT_PORT): Edge =>

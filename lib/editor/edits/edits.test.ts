@@ -4,7 +4,7 @@ import { loadFlow } from "@/lib/engine/load-flow";
 import { graphProblems } from "@/lib/engine/validate-graph";
 import { allSteps, bodyOf, findStep } from "@/lib/flow/graph";
 import { allEdges } from "../ids";
-import { tidy, withLayout } from "../layout/auto-layout";
+import { tidy, withLayout } from "./auto-layout";
 import { boxOf, canvasBox, minus, overlaps } from "../layout/geometry";
 import { walk } from "../layout/walk";
 import { indexSteps } from "../state";

@@ -1,7 +1,7 @@
 import { triggerOf } from "@/lib/flow/graph";
 import type { Json } from "@/lib/flow/json";
 import type { Flow, InputCtx, Step } from "@/lib/flow/schema";
-import { mapSteps } from "./graphs";
+import { mapSteps } from "../graphs";
 
 /** Lays `changes` over `target`, where `undefined` removes a field. Gives back `target` when nothing differs. */
 export function patch<Target extends object>(target: Target, changes: Partial<Target>): Target {

@@ -2,7 +2,7 @@ import { isTrigger } from "@/lib/flow/graph";
 import type { Flow, Step } from "@/lib/flow/schema";
 import type { EditorState } from "../state";
 import { patch } from "./fields";
-import { mapSteps } from "./graphs";
+import { mapSteps } from "../graphs";
 
 /** The selected steps that can be disabled or pinned: all but the trigger. */
 export const markable = ({ selected, placed }: EditorState): Step[] =>

@@ -7,7 +7,7 @@ import { canSplitEdge, containerAt, edgeAt } from "../layout/targets";
 import type { EditorState } from "../state";
 import { graphIn, splitEdge } from "./add";
 import { updateFlow } from "./fields";
-import { containerOf, mapSame, mapSteps, requireStep, updateGraph, type Container } from "./graphs";
+import { containerOf, mapSame, mapSteps, requireStep, updateGraph, type Container } from "../graphs";
 import { withoutSteps } from "./remove";
 
 /** The chosen steps, without those that a chosen loop already carries. */

@@ -2,7 +2,7 @@ import type { Flow, Note, Position } from "@/lib/flow/schema";
 import { freeName, noteId } from "../ids";
 import { snap } from "../layout/geometry";
 import { patch, updateFlow } from "./fields";
-import { mapSame } from "./graphs";
+import { mapSame } from "../graphs";
 
 export const newNote = (flow: Flow, position: Position): Note => ({
   id: freeName("note", new Set(flow.notes?.map(({ id }) => id))),

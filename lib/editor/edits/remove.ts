@@ -3,7 +3,7 @@ import type { Edge, Flow, Graph } from "@/lib/flow/schema";
 import { edgeId, noteId } from "../ids";
 import { edgeOf, uniqueEdges } from "./edges";
 import { updateFlow } from "./fields";
-import { mapGraphs } from "./graphs";
+import { mapGraphs } from "../graphs";
 
 /**
  * Takes steps out of one graph, and joins what led into them to what followed. A step's error path is not joined, nor

@@ -3,7 +3,7 @@ import { idleRecord } from "@/lib/engine/records";
 import { aloneScope } from "@/lib/engine/start-scope";
 import { codeConfig } from "@/lib/steps/code/config";
 import { order } from "../completion/testing/order";
-import { scriptEnvironment, templateNames } from "../shapes/names";
+import { scriptEnvironment, templateNames } from "../completion/names";
 import { findHints } from "./index";
 import { explainTemplate } from "./template";
 

@@ -1,4 +1,4 @@
-import { LIBRARY_NAMES } from "@/lib/script/libraries/catalog";
+import { LIBRARY_NAMES } from "@/lib/script/library-catalog";
 import { STYLE_IDS, STYLES } from "@/lib/script/styles";
 import { runtimeOf } from "@/lib/steps/code/config";
 import { shortText } from "../shapes/describe";

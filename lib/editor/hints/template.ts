@@ -5,7 +5,7 @@ import { fillValue, lookUp } from "@/lib/flow/template";
 import { pathsOf, placeholdersIn, type Placeholder } from "@/lib/flow/template-syntax";
 import { applyEdits } from "../completion/suggestion";
 import { shortText } from "../shapes/describe";
-import { SECRET_MASK } from "../shapes/names";
+import { SECRET_MASK } from "../completion/names";
 import { childOf, fieldsOf, type ScopeName } from "../shapes/shape";
 import { nearestName } from "./nearest";
 

@@ -1,6 +1,6 @@
 import { descendantKeys, edgesBy, findStep } from "@/lib/flow/graph";
 import type { Flow, Graph, Position, Step } from "@/lib/flow/schema";
-import { mapGraphs, mapSame } from "../edits/graphs";
+import { mapGraphs, mapSame } from "../graphs";
 import { boxOf, GAP, moved, overlaps, plus, positionOf } from "./geometry";
 
 const shift = (graph: Graph, moves: (step: Step) => boolean, by: Position): Graph => ({

@@ -1,6 +1,6 @@
 import { bodyOf, isTrigger, portOf, type Placed } from "@/lib/flow/graph";
 import type { Edge, Position, Step } from "@/lib/flow/schema";
-import { containerOf, type Container } from "../edits/graphs";
+import { containerOf, type Container } from "../graphs";
 import type { EditorState } from "../state";
 import { canvasBox, centreOf, contains, overlaps, plus, STEP_SIZE, type Box } from "./geometry";
 import { INLET, outletOf } from "./ports";

@@ -1,5 +1,5 @@
 import { bodyOf, triggerOf, type Placed } from "@/lib/flow/graph";
-import { containerOf } from "../edits/graphs";
+import { containerOf } from "../graphs";
 import { selectedKeys, type EditorState } from "../state";
 import { canvasBox, minus } from "./geometry";
 

@@ -11,7 +11,7 @@ import { configOf, definitionOf } from "@/lib/steps";
 import { codeConfig } from "@/lib/steps/code/config";
 import { fieldsOf, isTemplated } from "@/lib/steps/field";
 import { inputCtxOf, patch, setInputCtx, updateFlow } from "../edits/fields";
-import { mapGraphs, mapSame, mapSteps, requireStep } from "../edits/graphs";
+import { mapGraphs, mapSame, mapSteps, requireStep } from "../graphs";
 import { holdersIn, isVariable, type Findings, type Renaming } from "./holders";
 import { findInJsonata } from "./in-jsonata";
 import { findInScript } from "./in-script";

@@ -1,6 +1,6 @@
 import { loadFlow } from "@/lib/engine/load-flow";
 import { allEdges } from "../ids";
-import { withLayout } from "../layout/auto-layout";
+import { withLayout } from "../edits/auto-layout";
 
 /** `"a>b"`, or with a port `"a:true>b"`. */
 const edgeFrom = (text) => {

@@ -1,4 +1,4 @@
-import { bundlePath, PARTS, withNeeds } from "@/lib/script/libraries/catalog";
+import { bundlePath, PARTS, withNeeds } from "@/lib/script/library-catalog";
 import type { Assets } from "../sandbox";
 import type { SignatureServices } from "../services/signatures";
 

@@ -1,7 +1,7 @@
 import type { Failure } from "@/lib/flow/failure";
 import { failure } from "@/lib/flow/step-error";
 import type { RunSettings } from "@/lib/script/guest/protocol";
-import { describeRefusedLibrary, findLibrary, PARTS, withNeeds } from "@/lib/script/libraries/catalog";
+import { describeRefusedLibrary, findLibrary, PARTS, withNeeds } from "@/lib/script/library-catalog";
 import { createPreparer, type Prepared } from "@/lib/script/prepare";
 import type { Compiler } from "@/lib/script/prepare/typescript";
 import type { Assets, GuestJob, Sandbox } from "../sandbox";

@@ -1,7 +1,7 @@
 // Answers what a guest asks of its sandbox. It runs in a runner or the preview's worker, and takes nothing on trust.
 import { v4 as randomUuid } from "uuid";
 import { MAX_RANDOM_BYTES, type ServiceCalls } from "@/lib/script/guest/web/ask";
-import { toByteText } from "@/lib/script/guest/web/byte-text";
+import { toByteText } from "@/lib/script/values/byte-text";
 import { hashServices } from "./hashes";
 import { intlServices } from "./intl";
 import type { SignatureServices } from "./signatures";

@@ -8,7 +8,7 @@ import {
   type IntlOptions,
   type IntlServices,
   unpackArgument,
-} from "@/lib/script/guest/intl/contract";
+} from "@/lib/script/guest/web/intl-contract";
 
 type Instance = Record<string, (...args: unknown[]) => unknown>;
 interface Constructor {

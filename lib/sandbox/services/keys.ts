@@ -3,7 +3,7 @@ import { DER } from "@noble/curves/abstract/der.js";
 import { p256, p384, p521 } from "@noble/curves/nist.js";
 import { bytesToHex, bytesToNumberBE, concatBytes } from "@noble/curves/utils.js";
 import type { KeySource } from "@/lib/script/guest/web/ask";
-import { fromByteText } from "@/lib/script/guest/web/byte-text";
+import { fromByteText } from "@/lib/script/values/byte-text";
 
 const CURVES = [
   { name: "prime256v1", jwkName: "P-256", oid: "2a8648ce3d030107", ecdsa: p256 },

@@ -3,7 +3,7 @@
 import { bitLen } from "@noble/curves/utils.js";
 import { mgf1, PKCS1_SHA1, PKCS1_SHA256, PKCS1_SHA384, PKCS1_SHA512, PSS } from "micro-rsa-dsa-dh/rsa.js";
 import type { ServiceCalls, Signing } from "@/lib/script/guest/web/ask";
-import { fromByteText, toByteText } from "@/lib/script/guest/web/byte-text";
+import { fromByteText, toByteText } from "@/lib/script/values/byte-text";
 import { HASHES } from "./hashes";
 import { readKey } from "./keys";
 

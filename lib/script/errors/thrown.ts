@@ -1,6 +1,6 @@
 // Runs beside the script, since only there can a thrown value be looked at.
 import type { FailureReason } from "@/lib/flow/failure";
-import { preview } from "@/lib/script/values/preview";
+import { preview } from "@/lib/script/value-preview";
 
 /** A thrown value as plain text. The frames are the engine's own, and are not yet mapped to the user's source. */
 export interface Thrown {

@@ -1,5 +1,5 @@
 import { withReason } from "@/lib/script/errors/thrown";
-import { describeRefusedLibrary, findLibrary, type LibraryBundle } from "@/lib/script/libraries/catalog";
+import { describeRefusedLibrary, findLibrary, type LibraryBundle } from "@/lib/script/library-catalog";
 import type { StaticImport } from "@/lib/script/prepare/modules";
 import type { Channel } from "./channel";
 import type { GuestHost } from "./host";

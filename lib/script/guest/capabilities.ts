@@ -1,4 +1,4 @@
-import { NETWORK_GLOBALS } from "@/lib/script/libraries/catalog";
+import { NETWORK_GLOBALS } from "@/lib/script/library-catalog";
 import { createHelpers } from "./helpers";
 import type { GuestHost } from "./host";
 import { installIntl } from "./intl";

@@ -1,6 +1,6 @@
 import { MAX_LOG_LINES } from "@/lib/script/job";
 import { encodeValueNow } from "@/lib/script/values/encode";
-import { preview } from "@/lib/script/values/preview";
+import { preview } from "@/lib/script/value-preview";
 
 const MAX_LINE_LENGTH = 10_000;
 const MAX_DEPTH = 64;

@@ -1,5 +1,5 @@
 import type { Frame } from "@/lib/script/prepare/frame";
-import { preview } from "@/lib/script/values/preview";
+import { preview } from "@/lib/script/value-preview";
 
 const MAX_LENGTH = 120;
 

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import ts from "typescript";
 import { expect, it } from "vitest";
 import { declareHelpers } from "@/lib/script/guest/helpers/declarations";
-import { bundlePath, LIBRARY_BUNDLES, LIBRARY_NAMES, PARTS, typesPath } from "./catalog";
+import { bundlePath, LIBRARY_BUNDLES, LIBRARY_NAMES, PARTS, typesPath } from "../library-catalog";
 
 // `is` fails for a value of another type, and for `any`.
 const SCRIPT = `

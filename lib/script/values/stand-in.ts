@@ -1,5 +1,5 @@
-import { toByteText } from "@/lib/script/guest/web/byte-text";
-import { preview } from "./preview";
+import { toByteText } from "@/lib/script/values/byte-text";
+import { preview } from "../value-preview";
 
 /** A multiple of three, so that only the last part is padded. */
 const CHUNK_BYTES = 3 * 4096;

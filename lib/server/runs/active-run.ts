@@ -1,4 +1,4 @@
-import type { WebhookReply } from "@/lib/engine/host";
+import type { WebhookReply } from "@/lib/host";
 import type { RunResult, StepRecord } from "@/lib/flow/record";
 import { ApiError, type Run, type RunSummary } from "@/lib/sdk";
 import type { Access } from "../project/auth/access";

@@ -1,4 +1,4 @@
-import type { Host } from "@/lib/engine/host";
+import type { Host } from "@/lib/host";
 import type { RunInfo, RunOptions } from "@/lib/engine/options";
 import { runFlow } from "@/lib/engine/run-flow";
 import type { RunResult } from "@/lib/flow/record";

@@ -1,4 +1,4 @@
-import { DEFAULT_SCRIPT_QUOTA_MS } from "@/lib/engine/host";
+import { DEFAULT_SCRIPT_QUOTA_MS } from "@/lib/host";
 import { stepError } from "@/lib/flow/step-error";
 import { networkCapabilities } from "../outside";
 import { collectionCapability } from "../outside/collections";

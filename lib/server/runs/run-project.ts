@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { LRUCache } from "lru-cache";
-import type { Host, Project } from "@/lib/engine/host";
+import type { Host, Project } from "@/lib/host";
 import type { RunInfo } from "@/lib/engine/options";
 import { assertRunnable } from "@/lib/engine/validate";
 import type { Json } from "@/lib/flow/json";

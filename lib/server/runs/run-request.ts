@@ -1,4 +1,4 @@
-import type { WebhookReply } from "@/lib/engine/host";
+import type { WebhookReply } from "@/lib/host";
 import type { RunUser } from "@/lib/engine/options";
 import { stringifyJson } from "@/lib/flow/json-text";
 import type { Run, RunEvent, RunSource, RunSummary } from "@/lib/sdk";

@@ -1,4 +1,4 @@
-import type { SavedScript } from "@/lib/engine/host";
+import type { SavedScript } from "@/lib/host";
 import { jsonToText } from "@/lib/flow/json-text";
 import { assertFits } from "@/lib/flow/json-size";
 import { stepError } from "@/lib/flow/step-error";

@@ -1,4 +1,4 @@
-import type { Host, HttpRequest } from "@/lib/engine/host";
+import type { Host, HttpRequest } from "@/lib/host";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 import { assertFits } from "@/lib/flow/json-size";
 import { jsonToText, stringifyJson } from "@/lib/flow/json-text";

@@ -3,7 +3,7 @@ import { parse as parseDisposition } from "content-disposition";
 import { TextDecoder } from "@exodus/bytes/encoding.js";
 import { safeParse as parseContentType } from "fast-content-type-parse";
 import { fromUint8Array } from "js-base64";
-import type { HttpResponse } from "@/lib/engine/host";
+import type { HttpResponse } from "@/lib/host";
 import type { Json } from "@/lib/flow/json";
 import { JsonTextError, parseJson, parseJsonOrText } from "@/lib/flow/json-text";
 import { stepError } from "@/lib/flow/step-error";

@@ -1,5 +1,5 @@
 import ts from "typescript";
-import { LIBRARY_NAMES, type LibraryName } from "@/lib/script/libraries/catalog";
+import { LIBRARY_NAMES, type LibraryName } from "@/lib/script/library-catalog";
 import type { Hover, Span, TextEdit } from "../suggestion";
 import { createProject, type ScriptText, type StandardTypes } from "./project";
 import { noteAt, spanOf, suggest } from "./suggestions";

@@ -1,5 +1,5 @@
 import ts from "typescript";
-import { LIBRARY_NAMES } from "@/lib/script/libraries/catalog";
+import { LIBRARY_NAMES } from "@/lib/script/library-catalog";
 import type { Note } from "../data-types";
 import { RANK, type Span, type Suggestion, type SuggestionKind } from "../suggestion";
 import { DECLARATIONS_FILE } from "./project";

@@ -1,7 +1,7 @@
 import type { GuestHost } from "../host";
 import { ask } from "../web/ask";
 import { defineHidden, defineLazyGlobal } from "../web/define";
-import { CASE_METHODS, DATE_METHODS, type IntlOptions, packArgument } from "./contract";
+import { CASE_METHODS, DATE_METHODS, type IntlOptions, packArgument } from "../web/intl-contract";
 import { createIntl } from "./namespace";
 import { compare, DEFAULT_COLLATOR, describeSetup, toTags } from "./setup";
 

@@ -2,7 +2,7 @@
 import type { GuestHost } from "../host";
 import { ask } from "../web/ask";
 import { defineHidden } from "../web/define";
-import { INTL_METHODS, type IntlKind, type IntlOptions, type LocaleFacts, packArgument } from "./contract";
+import { INTL_METHODS, type IntlKind, type IntlOptions, type LocaleFacts, packArgument } from "../web/intl-contract";
 import { compare, describeSetup, toTags } from "./setup";
 
 /** The methods that work when taken off their object, as in `names.sort(collator.compare)`. */

@@ -1,7 +1,7 @@
 import type { GuestHost } from "../host";
 import { ask } from "../web/ask";
 import { compareAscii } from "./compare-ascii";
-import type { IntlKind } from "./contract";
+import type { IntlKind } from "../web/intl-contract";
 
 /** A tag, an `Intl.Locale` or a list of either, as a list of tags. */
 export function toTags(locales: unknown): string[] {

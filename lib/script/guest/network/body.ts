@@ -1,6 +1,6 @@
 import type { WireBody } from "@/lib/script/network";
 import { markBigIntegers, parseMarked } from "@/lib/script/values/big-integers";
-import { fromByteText, toByteText } from "../web/byte-text";
+import { fromByteText, toByteText } from "../../values/byte-text";
 
 /** A body in the form that it came in. It is converted only when the script asks for the other. */
 export type Content = string | Uint8Array<ArrayBuffer>;

@@ -1,7 +1,7 @@
 // What a guest may ask of the sandbox around it. The sandbox's side is lib/sandbox/services.
 import type { GuestHost } from "../host";
-import type { IntlServices } from "../intl/contract";
-import type { ByteText } from "./byte-text";
+import type { IntlServices } from "./intl-contract";
+import type { ByteText } from "../../values/byte-text";
 
 export const HASH_NAMES = ["SHA-1", "SHA-256", "SHA-384", "SHA-512"] as const;
 export type HashName = (typeof HASH_NAMES)[number];

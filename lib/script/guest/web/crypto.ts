@@ -1,6 +1,6 @@
 import type { GuestHost } from "../host";
 import { ask, MAX_RANDOM_BYTES } from "./ask";
-import { fromByteText } from "./byte-text";
+import { fromByteText } from "../../values/byte-text";
 import { createSubtle } from "./subtle";
 
 export function createCrypto(host: GuestHost) {

@@ -1,5 +1,5 @@
 // The everyday globals that a bare JavaScript engine lacks.
-import { GLOBAL_PARTS } from "@/lib/script/libraries/catalog";
+import { GLOBAL_PARTS } from "@/lib/script/library-catalog";
 import type { GuestHost } from "../host";
 import { ask } from "./ask";
 import { createCrypto } from "./crypto";

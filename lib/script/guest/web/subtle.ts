@@ -1,7 +1,7 @@
 // The digest and HMAC parts of `crypto.subtle`.
 import type { GuestHost } from "../host";
 import { ask, HASH_NAMES, type HashName } from "./ask";
-import { type ByteText, equalBytes, fromByteText, toByteText } from "./byte-text";
+import { type ByteText, equalBytes, fromByteText, toByteText } from "../../values/byte-text";
 
 type Named = string | { name: string };
 type HmacParams = { name: string; hash: Named; length?: number };

@@ -2,7 +2,7 @@
 import host from "guest:host";
 import { Buffer } from "buffer";
 import { ask, type HashName, type KeyFacts, type KeySource, type Signing } from "@/lib/script/guest/web/ask";
-import { type ByteText, equalBytes, toByteText } from "@/lib/script/guest/web/byte-text";
+import { type ByteText, equalBytes, toByteText } from "@/lib/script/values/byte-text";
 
 export const constants = { RSA_PKCS1_PSS_PADDING: 6, RSA_PSS_SALTLEN_DIGEST: -1 };
 export const timingSafeEqual = equalBytes;

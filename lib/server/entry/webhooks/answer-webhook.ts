@@ -1,5 +1,5 @@
 import { unescape as decodeSegment } from "node:querystring";
-import type { WebhookReply } from "@/lib/engine/host";
+import type { WebhookReply } from "@/lib/host";
 import type { InputCtx } from "@/lib/flow/schema";
 import { lazy } from "@/lib/flow/lazy";
 import { ApiError, segmentsOf, type Run } from "@/lib/sdk";

@@ -1,4 +1,4 @@
-import type { WebhookReply } from "@/lib/engine/host";
+import type { WebhookReply } from "@/lib/host";
 import { jsonToText, stringifyJson } from "@/lib/flow/json-text";
 import { JSON_TYPE, type Reply } from "../../base/http/reply";
 

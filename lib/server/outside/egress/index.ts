@@ -1,6 +1,6 @@
 // All traffic that a flow causes leaves through here.
 import { fetch, WebSocket } from "undici";
-import type { HttpRequest, HttpResponse } from "@/lib/engine/host";
+import type { HttpRequest, HttpResponse } from "@/lib/host";
 import type { SizeLimits } from "@/lib/flow/limits";
 import { stepError } from "@/lib/flow/step-error";
 import type { NetworkAccess } from "@/lib/script/job";

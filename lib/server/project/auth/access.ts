@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { DEFAULT_SCRIPT_QUOTA_MS } from "@/lib/engine/host";
+import { DEFAULT_SCRIPT_QUOTA_MS } from "@/lib/host";
 import type { RunUser } from "@/lib/engine/options";
 import type { MemberRole, Project, Role, User } from "@/lib/sdk";
 import type { Database, Published } from "../../db";

@@ -1,4 +1,4 @@
-import type { SavedScript } from "@/lib/engine/host";
+import type { SavedScript } from "@/lib/host";
 import { stringifyJson } from "@/lib/flow/json-text";
 import type { Flow } from "@/lib/flow/schema";
 import type { Database, Draft, FrozenRow } from "../../db";

@@ -1,5 +1,5 @@
 import { Headers } from "undici";
-import type { Host, HttpRequest } from "@/lib/engine/host";
+import type { Host, HttpRequest } from "@/lib/host";
 import type { RunInfo } from "@/lib/engine/options";
 import { StepError, stepError, toFailure } from "@/lib/flow/step-error";
 import type { ScriptResult } from "@/lib/script/job";

@@ -1,5 +1,5 @@
 // What the processes say to each other about runs.
-import type { WebhookReply } from "@/lib/engine/host";
+import type { WebhookReply } from "@/lib/host";
 import type { RunSummary } from "@/lib/sdk";
 
 /** To whoever waits for a run. With neither field it only asks whether anyone does. */

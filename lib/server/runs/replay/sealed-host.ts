@@ -1,4 +1,4 @@
-import type { Host } from "@/lib/engine/host";
+import type { Host } from "@/lib/host";
 import { valueAt, type Json } from "@/lib/flow/json";
 import { formatBytes } from "@/lib/flow/limits";
 import { MAX_RECORDED_BYTES, placeId, type Call } from "@/lib/flow/record";

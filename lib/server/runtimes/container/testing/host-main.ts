@@ -1,5 +1,5 @@
 // Runs the flows that its parent sends, with containers and nothing else.
-import type { Host } from "@/lib/engine/host";
+import type { Host } from "@/lib/host";
 import { loadFlow } from "@/lib/engine/load-flow";
 import type { RunInfo } from "@/lib/engine/options";
 import { runFlow } from "@/lib/engine/run-flow";

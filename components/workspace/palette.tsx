@@ -2,9 +2,9 @@ import { PanelLeftClose, PanelLeftOpen } from "lucide-react";
 import { useState } from "react";
 import { cn, IconButton, SearchInput, Tooltip, useStored } from "@/components/ui";
 import { triggerOf } from "@/lib/flow/graph";
-import { addKind, findKinds, KIND_DRAG_TYPE, NO_KIND_FOUND } from "./add-kind";
-import { useEditor, useEditorState } from "./editor-context";
-import { KindIcon } from "./kind-icon";
+import { addKind, findKinds, KIND_DRAG_TYPE, NO_KIND_FOUND } from "@/components/editor/add-kind";
+import { useEditor, useEditorState } from "@/components/editor/editor-context";
+import { KindIcon } from "@/components/editor/kind-icon";
 
 export function Palette() {
   const editor = useEditor();

@@ -3,11 +3,11 @@ import { useState } from "react";
 import { cn, FLOATING } from "@/components/ui";
 import type { Placement } from "@/lib/editor";
 import { triggerOf } from "@/lib/flow/graph";
-import { addKind, findKinds, NO_KIND_FOUND } from "./add-kind";
-import { CommandItem, CommandList } from "./command-list";
-import { useEditor, useEditorState } from "./editor-context";
-import { KindIcon } from "./kind-icon";
-import { canvasView, usePanels } from "./panels";
+import { addKind, findKinds, NO_KIND_FOUND } from "@/components/editor/add-kind";
+import { CommandItem, CommandList } from "@/components/editor/command-list";
+import { useEditor, useEditorState } from "@/components/editor/editor-context";
+import { KindIcon } from "@/components/editor/kind-icon";
+import { canvasView, usePanels } from "@/components/editor/panels";
 
 const close = () => usePanels.setState({ picker: null });
 

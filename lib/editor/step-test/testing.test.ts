@@ -4,7 +4,7 @@ import { idleRecord } from "@/lib/engine/records";
 import { createPreview } from "@/lib/preview";
 import { createEditor } from "../editor";
 import { updateConfig, updateStep } from "../edits/fields";
-import { expressionNames } from "../shapes/names";
+import { expressionNames } from "../completion/names";
 import { shapeAt } from "../shapes/shape";
 import { chooseShown, sourceNotes } from "./shown";
 import { createTesting } from "./testing";

@@ -5,10 +5,10 @@ import { useEffect } from "react";
 import { Canvas } from "@/components/canvas/canvas";
 import { Inspector } from "@/components/inspector/inspector";
 import { cn, Split } from "@/components/ui";
-import { useClipboard } from "./clipboard";
-import { useEditor, useEditorState, useReadOnly } from "./editor-context";
+import { useClipboard } from "@/components/editor/clipboard";
+import { useEditor, useEditorState, useReadOnly } from "@/components/editor/editor-context";
 import { Palette } from "./palette";
-import { canvasView } from "./panels";
+import { canvasView } from "@/components/editor/panels";
 import { RunBanner } from "./run-banner";
 import { StepPicker } from "./step-picker";
 

@@ -1,5 +1,5 @@
 import { queryOptions, useMutation, useQueryClient } from "@tanstack/react-query";
-import { api, infoQuery } from "@/components/shell/api";
+import { api, infoQuery } from "@/components/account/api";
 import type { IntegrationChanges } from "@/lib/sdk";
 
 export const integrationsQuery = queryOptions({

@@ -2,7 +2,7 @@ import { CircleAlert, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { Button, cn, LIST_ITEM, plural, Popover } from "@/components/ui";
 import { detailOf, type EditorProblem } from "@/lib/editor/problems";
-import { useEditorState } from "./editor-context";
+import { useEditorState } from "@/components/editor/editor-context";
 
 const ICONS = { error: <CircleAlert className="text-danger" />, warning: <TriangleAlert className="text-warning" /> };
 

@@ -1,9 +1,9 @@
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { useHasRole } from "@/components/account/use-role";
-import { SettingsCard, SettingsSection } from "@/components/settings/settings-section";
+import { SettingsCard, SettingsSection } from "./settings-section";
 import { Button } from "@/components/ui";
-import { KINDS, type ResourceKind } from "./kinds";
+import { KINDS, type ResourceKind } from "@/components/resources/kinds";
 
 interface SettingsListProps {
   kind: ResourceKind;

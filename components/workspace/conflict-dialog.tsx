@@ -2,8 +2,8 @@ import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { Button, Dialog, toast, toastError } from "@/components/ui";
 import { differences } from "@/lib/editor/save/differences";
-import { useEditor, useEditorState } from "./editor-context";
-import { openDialog } from "./panels";
+import { useEditor, useEditorState } from "@/components/editor/editor-context";
+import { openDialog } from "@/components/editor/panels";
 
 export function ConflictDialog() {
   const editor = useEditor();

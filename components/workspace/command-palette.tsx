@@ -5,12 +5,12 @@ import { connect, selectedKeys } from "@/lib/editor";
 import { connectionRefusal } from "@/lib/editor/edits/edges";
 import { OUT_PORT, triggerOf } from "@/lib/flow/graph";
 import { definitionOf, portsOf, STEP_KINDS } from "@/lib/steps";
-import { addKind } from "./add-kind";
-import { CommandDialog, CommandGroup, CommandItem } from "./command-list";
-import { ALL_COMMANDS, COMMANDS, isEnabled, runCommand, type Command } from "./commands";
-import { useEditor } from "./editor-context";
-import { KindIcon } from "./kind-icon";
-import { canvasView, openDialog } from "./panels";
+import { addKind } from "@/components/editor/add-kind";
+import { CommandDialog, CommandGroup, CommandItem } from "@/components/editor/command-list";
+import { ALL_COMMANDS, COMMANDS, isEnabled, runCommand, type Command } from "@/components/editor/commands";
+import { useEditor } from "@/components/editor/editor-context";
+import { KindIcon } from "@/components/editor/kind-icon";
+import { canvasView, openDialog } from "@/components/editor/panels";
 
 const KEYS_ONLY: Command[] = [COMMANDS.commands, COMMANDS.walk, COMMANDS.nudge, COMMANDS.back, COMMANDS.add];
 

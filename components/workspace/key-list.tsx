@@ -1,6 +1,6 @@
 import { Dialog, Kbd } from "@/components/ui";
-import { ALL_COMMANDS, COMMANDS } from "./commands";
-import { openDialog } from "./panels";
+import { ALL_COMMANDS, COMMANDS } from "@/components/editor/commands";
+import { openDialog } from "@/components/editor/panels";
 
 interface Row {
   label: string;

@@ -1,8 +1,8 @@
 import { LockKeyhole } from "lucide-react";
-import { CredentialInput } from "@/components/resources/credential-input";
-import { useResources } from "@/components/resources/kinds";
-import type { Form } from "@/components/resources/use-form";
-import { Setting } from "@/components/step-settings/setting";
+import { CredentialInput } from "../credential-input";
+import { useResources } from "../kinds";
+import type { Form } from "../use-form";
+import { Setting } from "@/components/fields/setting";
 import { Button, Input, Menu, MenuItem, Segmented } from "@/components/ui";
 import type { Connection } from "@/lib/sdk";
 import type { ConnectionValues } from "./connection-form";

@@ -1,8 +1,8 @@
 import { Check, CloudOff, GitCompareArrows } from "lucide-react";
 import { Button, Chip, Popover } from "@/components/ui";
-import { COMMANDS, runCommand } from "./commands";
-import { useEditor, useEditorState } from "./editor-context";
-import { openDialog } from "./panels";
+import { COMMANDS, runCommand } from "@/components/editor/commands";
+import { useEditor, useEditorState } from "@/components/editor/editor-context";
+import { openDialog } from "@/components/editor/panels";
 
 function Trouble() {
   const editor = useEditor();

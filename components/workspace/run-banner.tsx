@@ -1,8 +1,8 @@
 import Link from "next/link";
-import { SaveAsTest } from "@/components/replay/save-as-test";
+import { SaveAsTest } from "@/components/runs/save-as-test";
 import { Button, StatusIcon, statusLabel } from "@/components/ui";
-import { useEditor, useEditorState } from "./editor-context";
-import { canvasView } from "./panels";
+import { useEditor, useEditorState } from "@/components/editor/editor-context";
+import { canvasView } from "@/components/editor/panels";
 
 /** How the run shown on the canvas went, with the way to its failure and to its page. */
 export function RunBanner() {

@@ -1,5 +1,5 @@
 import { queryOptions } from "@tanstack/react-query";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 
 export const usersQuery = queryOptions({
   queryKey: ["people", "users"],

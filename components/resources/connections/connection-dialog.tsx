@@ -1,11 +1,11 @@
 import { useHasRole } from "@/components/account/use-role";
-import { FormDialog } from "@/components/resources/form-dialog";
-import { useRefresh } from "@/components/resources/kinds";
-import { NameField } from "@/components/resources/name-field";
-import { useForm } from "@/components/resources/use-form";
-import { UsedBy } from "@/components/resources/used-by";
-import { api } from "@/components/shell/api";
-import { Setting } from "@/components/step-settings/setting";
+import { FormDialog } from "../form-dialog";
+import { useRefresh } from "../kinds";
+import { NameField } from "../name-field";
+import { useForm } from "../use-form";
+import { UsedBy } from "../used-by";
+import { api } from "@/components/account/api";
+import { Setting } from "@/components/fields/setting";
 import { Input, Select } from "@/components/ui";
 import type { Connection, NewConnection } from "@/lib/sdk";
 import { AuthFields } from "./auth-fields";

@@ -1,6 +1,6 @@
 import { FlowSettings } from "@/components/step-settings";
 import { Button, Dialog } from "@/components/ui";
-import { openDialog } from "./panels";
+import { openDialog } from "@/components/editor/panels";
 
 const close = () => openDialog(null);
 

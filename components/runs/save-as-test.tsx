@@ -4,7 +4,7 @@ import { use, type ComponentProps } from "react";
 import { useHasRole } from "@/components/account/use-role";
 import { EditorContext } from "@/components/editor/editor-context";
 import { openDialog } from "@/components/editor/panels";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import { Button, toast, toastError } from "@/components/ui";
 import type { Flow } from "@/lib/flow/schema";
 

@@ -1,9 +1,9 @@
 import { ChevronDown, History, Play, Square, StepForward } from "lucide-react";
 import { Button, Menu, MenuLabel, MenuSeparator, Tooltip } from "@/components/ui";
 import { selectedKeys } from "@/lib/editor";
-import { CommandMenuItem as Item } from "./command-controls";
-import { COMMANDS } from "./commands";
-import { useEditor, useEditorState } from "./editor-context";
+import { CommandMenuItem as Item } from "@/components/editor/command-controls";
+import { COMMANDS } from "@/components/editor/commands";
+import { useEditor, useEditorState } from "@/components/editor/editor-context";
 
 export function RunMenu() {
   const editor = useEditor();

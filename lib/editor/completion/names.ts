@@ -6,8 +6,8 @@ import { fillValue } from "@/lib/flow/template";
 import { RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
 import { namesFor, STYLES } from "@/lib/script/styles";
 import { runtimeOf, type CodeConfig } from "@/lib/steps/code/config";
-import type { ScriptEnvironment } from "../completion/environment";
-import { fieldsOf, shapeOf, type ScopeName } from "./shape";
+import type { ScriptEnvironment } from "./environment";
+import { fieldsOf, shapeOf, type ScopeName } from "../shapes/shape";
 
 const PASS_NAMES: Record<string, string> = { item: "The item of this pass", index: "The number of this pass, from 0" };
 

@@ -1,8 +1,8 @@
 import { Graph as DagreGraph, layout } from "@dagrejs/dagre";
 import { bodyOf, edgesBy, ERROR_PORT, runOrder, withBody } from "@/lib/flow/graph";
 import type { Edge, Flow, Graph, Note, Position, Step } from "@/lib/flow/schema";
-import { updateFlow } from "../edits/fields";
-import { mapGraphs, mapSame } from "../edits/graphs";
+import { updateFlow } from "./fields";
+import { mapGraphs, mapSame } from "../graphs";
 import { freeName } from "../ids";
 import {
   boundsOf,
@@ -18,7 +18,7 @@ import {
   sizeOf,
   snap,
   STEP_SIZE,
-} from "./geometry";
+} from "../layout/geometry";
 
 const BODY_CORNER: Position = { x: FRAME.left, y: FRAME.top };
 const PORTS_DOWNWARD = ["true", undefined, "false", ERROR_PORT];

@@ -4,8 +4,8 @@ import { stepOf, updateStep } from "@/lib/editor";
 import { keyRefusal } from "@/lib/editor/edits/add";
 import type { Leftover } from "@/lib/editor/rename/rename";
 import { messageOf } from "@/lib/flow/step-error";
-import { useEditor, useEditorState } from "./editor-context";
-import { canvasView, usePanels } from "./panels";
+import { useEditor, useEditorState } from "@/components/editor/editor-context";
+import { canvasView, usePanels } from "@/components/editor/panels";
 
 function close() {
   usePanels.setState({ renaming: null });

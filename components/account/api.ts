@@ -1,5 +1,5 @@
 import { queryOptions } from "@tanstack/react-query";
-import { fetchSignedIn } from "@/components/account/session";
+import { fetchSignedIn } from "./session";
 import { createClient } from "@/lib/sdk";
 
 /** The interface's one way to the server. */

@@ -1,8 +1,8 @@
 import { useEffect } from "react";
-import { ALL_COMMANDS, COMMANDS, runCommand } from "./commands";
-import { useEditor } from "./editor-context";
-import { noteFocus, placeOf } from "./key-place";
-import { canvasView, usePanels } from "./panels";
+import { ALL_COMMANDS, COMMANDS, runCommand } from "@/components/editor/commands";
+import { useEditor } from "@/components/editor/editor-context";
+import { noteFocus, placeOf } from "@/components/editor/key-place";
+import { canvasView, usePanels } from "@/components/editor/panels";
 
 const ARROWS: Record<string, string> = { ArrowRight: "→", ArrowLeft: "←", ArrowDown: "↓", ArrowUp: "↑" };
 

@@ -1,10 +1,10 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import { api } from "@/components/shell/api";
+import { api } from "@/components/account/api";
 import { toast } from "@/components/ui";
 import { createSession, type EditorSession } from "@/lib/editor";
 import type { SavedFlow, ServerInfo } from "@/lib/sdk";
-import { openDialog, usePanels } from "./panels";
+import { openDialog, usePanels } from "@/components/editor/panels";
 
 /** Opens a flow for editing, and ties its saving to the life of the page. */
 export function useSession(saved: SavedFlow, { limits, actor }: ServerInfo): EditorSession {
