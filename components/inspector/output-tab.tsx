@@ -3,7 +3,7 @@
 import { DataView, FailureView } from "@/components/data-view";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { Button, Notice } from "@/components/ui";
-import { ranSubject } from "@/lib/editor/step-test/subject";
+import { ranSubject } from "@/lib/editor/subject";
 import type { Step } from "@/lib/flow/schema";
 import { BreakageNotice } from "./breakage-notice";
 import { HintList } from "./hint-list";

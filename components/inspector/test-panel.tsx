@@ -5,7 +5,7 @@ import { ForEditors } from "@/components/account/use-role";
 import { LogView } from "@/components/data-view";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { Button, Select, Tab, TabList, TabPanel, Tabs, toastError, Tooltip, type SelectOption } from "@/components/ui";
-import type { TestMode } from "@/lib/editor/step-test/subject";
+import type { TestMode } from "@/lib/editor/subject";
 import type { Step } from "@/lib/flow/schema";
 import { InputCtxTab } from "./input-ctx-tab";
 import { OutputTab } from "./output-tab";

@@ -1,7 +1,7 @@
 import { messageOf } from "@/lib/flow/step-error";
 import { createExecutor } from "@/lib/server/runs/executor";
 import { startServer } from "@/lib/server/server";
-import { startServices } from "@/lib/server/services";
+import { startServices } from "@/lib/server/start-services";
 import { readSettings, type Settings } from "@/lib/server/base/settings";
 import { StartupError } from "@/lib/server/base/startup-error";
 import { stopOnSignal } from "./stopping";

@@ -3,7 +3,7 @@ import type { RunMode } from "@/lib/flow/record";
 import type { Flow, InputCtx, Step } from "@/lib/flow/schema";
 import type { RunStep } from "@/lib/sdk";
 import type { Breakage, EditorProblem } from "./problems";
-import type { Subject } from "./step-test/subject";
+import type { Subject } from "./subject";
 
 /** A moment that undo or redo returns to. */
 export interface Snapshot {

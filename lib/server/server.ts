@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@/lib/flow/step-error";
 import { createRequestListener } from "./entry/api/app";
 import { createPages, type PagesMode } from "./entry/pages/pages";
-import { startServices } from "./services";
+import { startServices } from "./start-services";
 import type { Settings } from "./base/settings";
 import { StartupError } from "./base/startup-error";
 

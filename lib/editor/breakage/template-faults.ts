@@ -2,7 +2,7 @@ import type { StoreApi } from "zustand/vanilla";
 import { problemAt } from "@/lib/engine/problem";
 import { inputCtxOf } from "../edits/fields";
 import type { EditorState } from "../state";
-import { ranSubject } from "../step-test/subject";
+import { ranSubject } from "../subject";
 import type { TestingState } from "../step-test/testing";
 
 /** Remembers each step whose templates could not be filled from the Input ctx, which validation cannot know. */

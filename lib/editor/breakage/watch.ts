@@ -6,7 +6,7 @@ import { definitionOf } from "@/lib/steps";
 import { inputCtxOf } from "../edits/fields";
 import { findProblems, onlyRearranged, type Breakage } from "../problems";
 import type { EditorState } from "../state";
-import { sameItems } from "../step-test/subject";
+import { sameItems } from "../subject";
 import type { TestingState } from "../step-test/testing";
 import { outputChange, type OutputChange } from "./vanished";
 

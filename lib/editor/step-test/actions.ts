@@ -1,7 +1,7 @@
 import { messageOf } from "@/lib/flow/step-error";
 import type { Client } from "@/lib/sdk";
 import type { EditorSession } from "../session";
-import type { TestMode } from "./subject";
+import type { TestMode } from "../subject";
 import type { Testing } from "./testing";
 
 const RUNS_SEARCHED = 50;

@@ -7,7 +7,7 @@ import { findHints, placeOf, type Hint } from "../hints";
 import { EMPTY_STATE } from "../hints/data-hints";
 import type { Mark } from "../hints/hint";
 import { scriptEnvironment } from "../completion/names";
-import type { Subject } from "./subject";
+import type { Subject } from "../subject";
 
 export const hasOwnCode = ({ scriptId, codeFrom }: CodeConfig): boolean => scriptId == null && codeFrom == null;
 

@@ -7,7 +7,7 @@ import { defaultRuntime, RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
 import { configOf, outPortsOf } from "@/lib/steps";
 import type { CodeConfig } from "@/lib/steps/code/config";
 import type { StepResult } from "../state";
-import { ranSubject, type Subject } from "./subject";
+import { ranSubject, type Subject } from "../subject";
 import type { Previewed } from "./testing";
 
 /** The record on show in the test panel, and where it is from. */

@@ -10,7 +10,7 @@ import type { RunDetail } from "@/lib/sdk";
 import { inputCtxOf, updateStep } from "../edits/fields";
 import { assumedScope } from "../shapes/assumed-scope";
 import type { EditorState } from "../state";
-import { behaviourOf, partsBefore, sameItems, type Subject, type TestMode } from "./subject";
+import { behaviourOf, partsBefore, sameItems, type Subject, type TestMode } from "../subject";
 
 /** How the preview of a subject ended. */
 export interface Previewed {

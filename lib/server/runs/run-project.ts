@@ -18,8 +18,8 @@ import { openCollection } from "../project/collections/records";
 import type { Database } from "../db";
 import type { Egress } from "../outside/egress";
 import type { Execution } from "./executor";
-import { createRunSecrets } from "../project/secrets/run-secrets";
-import type { Vault } from "../project/secrets/vault";
+import { createRunSecrets } from "../outside/credentials/run-secrets";
+import type { Vault } from "../outside/credentials/vault";
 import { failForLackOf, needResource } from "../project/resources/find-resource";
 import { frozenLibrary, liveLibrary, type Library } from "../project/resources/library";
 

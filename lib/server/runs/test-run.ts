@@ -7,7 +7,7 @@ import { ApiError } from "@/lib/sdk";
 import type { startRunSchema } from "@/lib/sdk/runs";
 import type { Actor } from "../base/actor";
 import { requireDraft, requireFlow } from "../project/flows/find-flow";
-import type { Services } from "../services";
+import type { Services } from "../start-services";
 import type { RunRequest, StartedRun } from "./run-request";
 
 type Body = Omit<z.output<typeof startRunSchema>, "wait" | "passes">;

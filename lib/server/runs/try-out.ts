@@ -6,7 +6,7 @@ import type { Flow } from "@/lib/flow/schema";
 import type { ScriptTest } from "@/lib/sdk";
 import type { Actor } from "../base/actor";
 import { everyRecordOf } from "../outside/tools";
-import type { Services } from "../services";
+import type { Services } from "../start-services";
 
 /** Runs a saved script or a tool once, as the caller. It leaves no run in the history. */
 export async function tryOut(

@@ -6,7 +6,7 @@ import type { Egress } from "../outside/egress";
 import { createModelAccess } from "./inference";
 import type { Integrations } from "./integrations";
 import { logFault } from "../base/log";
-import type { Vault } from "../project/secrets/vault";
+import type { Vault } from "../outside/credentials/vault";
 import type { Settings } from "../base/settings";
 import type { MachineCall, Used, UsingRun } from "./machine";
 import { createContainerRuntime } from "./container/runtime";

@@ -4,7 +4,7 @@ import type * as Account from "@/lib/sdk/account";
 import { HAS_OWNER, INVITATION_GONE } from "../../db/account-store";
 import type { Exchange } from "../../base/http/read-body";
 import { logNotice } from "../../base/log";
-import type { Services } from "../../services";
+import type { Services } from "../../start-services";
 import { DEFAULT_PROJECT_ID } from "../../base/actor";
 import { createAttempts } from "./attempts";
 import { checkCode, codeNotice, isExposed, needsCode } from "./first-sign-up";

@@ -1,7 +1,7 @@
 import { ApiError } from "@/lib/sdk";
 import { PROJECT_HEADER } from "@/lib/sdk/access";
 import type { Exchange } from "../../base/http/read-body";
-import type { Services } from "../../services";
+import type { Services } from "../../start-services";
 import type { Actor } from "../../base/actor";
 
 /** The one place that decides who is calling, and in which project. */

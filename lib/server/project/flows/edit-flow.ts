@@ -2,7 +2,7 @@ import type { Flow } from "@/lib/flow/schema";
 import { ApiError } from "@/lib/sdk";
 import type { Database, FlowRow } from "../../db";
 import { assertUnused, toolsThatRun } from "../resources/used-by";
-import type { Services } from "../../services";
+import type { Services } from "../../start-services";
 import { requireFlow } from "./find-flow";
 
 export const staleRevision = (sent: number, { revision }: FlowRow): ApiError =>

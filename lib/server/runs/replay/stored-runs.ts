@@ -7,7 +7,7 @@ import type { Flow, FlowTest, InputCtx } from "@/lib/flow/schema";
 import { ApiError, type RunDetail, type RunSummary } from "@/lib/sdk";
 import type { Comparison } from "@/lib/sdk/replay";
 import type { Actor } from "../../base/actor";
-import type { Services } from "../../services";
+import type { Services } from "../../start-services";
 import { behaviourOf, type Behaviour } from "./behaviour";
 import { compare, isIncomplete } from "./compare";
 import { maskHeaders } from "../../outside/describe";

@@ -6,7 +6,7 @@ import type { Egress } from "../../outside/egress";
 import { explainFailure } from "../../outside/egress/failures";
 import { inflate, readBytes } from "../../base/http/read-body";
 import { jsonReply, send } from "../../base/http/reply";
-import type { Authorisation } from "../../project/secrets/vault";
+import type { Authorisation } from "../../outside/credentials/vault";
 import { ENDPOINTS, providerBody, providerHeaders, providerUrl } from "./model-call";
 import { relay } from "./relay";
 

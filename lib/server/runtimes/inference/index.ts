@@ -6,7 +6,7 @@ import type { JailExtension, MachineCall } from "../machine";
 import type { Egress } from "../../outside/egress";
 import { PACKAGE_ROOT } from "../../base/installation";
 import type { Integrations } from "../integrations";
-import type { Vault } from "../../project/secrets/vault";
+import type { Vault } from "../../outside/credentials/vault";
 import { AGENTS, TOKEN_VARIABLE } from "../agents";
 import { openGateway } from "./gateway";
 

@@ -4,8 +4,8 @@ import { valueAt } from "@/lib/flow/json";
 import { parseJsonOrText } from "@/lib/flow/json-text";
 import { messageOf, stepError } from "@/lib/flow/step-error";
 import type { Connection } from "@/lib/sdk";
-import type { Egress } from "../../outside/egress";
-import { createMask } from "./mask";
+import type { Egress } from "../egress";
+import { createMask } from "../../project/secrets/mask";
 
 const TIMEOUT_MS = 30_000;
 /** For a token that does not say how long it lasts. */

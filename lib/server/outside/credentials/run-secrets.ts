@@ -3,8 +3,8 @@ import type { Host, HttpRequest } from "@/lib/host";
 import type { RunInfo } from "@/lib/engine/options";
 import { StepError, stepError, toFailure } from "@/lib/flow/step-error";
 import type { ScriptResult } from "@/lib/script/job";
-import type { Egress } from "../../outside/egress";
-import { createMask, NO_MASK, type Mask } from "./mask";
+import type { Egress } from "../egress";
+import { createMask, NO_MASK, type Mask } from "../../project/secrets/mask";
 import type { Authorisation, Vault } from "./vault";
 
 /** A relative URL goes on from the base URL's path, and keeps its query. */

@@ -13,7 +13,7 @@ import { createSoleDispatcher } from "./runs/dispatcher";
 import { startPruning } from "./runs/retention";
 import { createRunService, type RunService } from "./runs/run-service";
 import { createSchedules } from "./entry/schedules/schedules";
-import { openVault, type Vault } from "./project/secrets/vault";
+import { openVault, type Vault } from "./outside/credentials/vault";
 import { secretsOf, type Settings } from "./base/settings";
 import { createDeduper, type Deduper } from "./entry/webhooks/dedupe";
 import { createWebhooks, type Webhooks } from "./entry/webhooks/webhooks";

@@ -1,12 +1,12 @@
 import { cached } from "@/lib/flow/lazy";
 import type { Database } from "../../db";
-import { createEgress } from "../../outside/egress";
-import { needResource } from "../resources/find-resource";
+import { createEgress } from "../egress";
+import { needResource } from "../../project/resources/find-resource";
 import type { Catalog } from "../../db/resource";
 import type { Settings } from "../../base/settings";
-import { checkedCipher } from "./check-key";
-import { createKeyring, type Keyring } from "./keyring";
-import { createMask } from "./mask";
+import { checkedCipher } from "../../project/secrets/check-key";
+import { createKeyring, type Keyring } from "../../project/secrets/keyring";
+import { createMask } from "../../project/secrets/mask";
 import { basicHeader, createTokenCache } from "./oauth";
 
 export interface Authorisation {
