@@ -34,7 +34,13 @@ export const stage = {
   name: "container",
   label: "Building the containers' guest programs",
   after: ["javascript"],
-  inputs: [GUEST, "lib/server/runtimes/container/wire.ts", "lib/flow", "lib/script", "lib/sandbox/javascript/assets.ts"],
+  inputs: [
+    GUEST,
+    "lib/server/runtimes/container/wire.ts",
+    "lib/flow",
+    "lib/script",
+    "lib/sandbox/javascript/assets.ts",
+  ],
   outputs: [OUTPUT],
   async run() {
     const { build } = await import("esbuild");

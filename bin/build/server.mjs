@@ -21,7 +21,7 @@ export const stage = {
   name: "server",
   label: "Building the server",
   after: ["prisma"],
-  inputs: ["cli", "engine", "flow", "sandbox", "script", "sdk", "server", "steps"].map((folder) => `lib/${folder}`),
+  inputs: ["lib"],
   outputs: ["dist/cli.mjs"],
   async run() {
     const { build } = await import("esbuild");

@@ -1,4 +1,4 @@
-// Makes a bundle of each file in lib/script/libraries/{bundles,parts}, in the format that catalog.ts describes.
+// Makes a bundle of each file in lib/script/libraries/{bundles,parts}, in the format that library-catalog.ts describes.
 import { readdirSync, rmSync } from "node:fs";
 import { join, parse } from "node:path";
 import { root } from "../setup/shell.mjs";

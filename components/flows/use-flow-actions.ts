@@ -57,7 +57,10 @@ export function useFlowActions() {
     export: ({ id, name }: FlowSummary) =>
       attempt(`Could not export ${name}`, async () => {
         // It needs every step kind, which the list does not.
-        const [{ exportFlow }, { flow }] = await Promise.all([import("@/components/editor/export-flow"), api.flows.get(id)]);
+        const [{ exportFlow }, { flow }] = await Promise.all([
+          import("@/components/editor/export-flow"),
+          api.flows.get(id),
+        ]);
         exportFlow(flow);
       }),
 

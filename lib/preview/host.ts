@@ -1,5 +1,5 @@
 import { DEFAULT_SCRIPT_QUOTA_MS, type Host, type SavedScript } from "@/lib/host";
-import type { RunUser } from "@/lib/engine/options";
+import type { RunUser } from "@/lib/flow/run-info";
 import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
 import { StepError, stepError } from "@/lib/flow/step-error";
 import { needsServer } from "./needs-server";

@@ -1,4 +1,5 @@
-import type { RunInfo, RunOptions } from "@/lib/engine/options";
+import type { RunOptions } from "@/lib/engine/options";
+import type { RunInfo } from "@/lib/flow/run-info";
 import { runFlow } from "@/lib/engine/run-flow";
 import type { RunResult } from "@/lib/flow/record";
 import type { InlineValue, Language } from "@/lib/script/job";

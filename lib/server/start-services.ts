@@ -1,42 +1,23 @@
 import type { RunSummary } from "@/lib/sdk";
-import { createAccess, type Access } from "./project/auth/access";
-import { createSessions, type Sessions } from "./project/auth/sessions";
-import { openDatabase, type Changes, type Database } from "./db";
-import { createExecutor, type Executor } from "./runs/executor";
-import { createPublisher, type Publisher } from "./entry/publishing/publisher";
-import { createIntegrations, type Integrations } from "./runtimes/integrations";
+import { createAccess } from "./project/auth/access";
+import { createSessions } from "./project/auth/sessions";
+import { openDatabase } from "./db";
+import { createExecutor } from "./runs/executor";
+import { createPublisher } from "./entry/publishing/publisher";
+import { createIntegrations } from "./runtimes/integrations";
 import { startTriggers } from "./entry/publishing/triggers";
 import { configureLog, logRunEnd } from "./base/log";
-import type { Metrics } from "./base/metrics";
 import { createProjects } from "./runs/run-project";
 import { createSoleDispatcher } from "./runs/dispatcher";
 import { startPruning } from "./runs/retention";
-import { createRunService, type RunService } from "./runs/run-service";
+import { createRunService } from "./runs/run-service";
 import { createSchedules } from "./entry/schedules/schedules";
-import { openVault, type Vault } from "./outside/credentials/vault";
+import { openVault } from "./outside/credentials/vault";
 import { secretsOf, type Settings } from "./base/settings";
-import { createDeduper, type Deduper } from "./entry/webhooks/dedupe";
-import { createWebhooks, type Webhooks } from "./entry/webhooks/webhooks";
-
-/** The long-lived parts of a server, which every handler is handed. */
-export interface Services {
-  settings: Settings;
-  db: Database;
-  changes: Changes;
-  access: Access;
-  sessions: Sessions;
-  integrations: Integrations;
-  vault: Vault;
-  executor: Executor;
-  runs: RunService;
-  webhooks: Webhooks;
-  startOnce: Deduper;
-  publisher: Publisher;
-  metrics?: Metrics;
-  /** Stops triggers and lets runs end. The database stays open, for the answers that are still to be sent. */
-  drain(): Promise<void>;
-  close(): Promise<void>;
-}
+import { createDeduper } from "./entry/webhooks/dedupe";
+import { createWebhooks } from "./entry/webhooks/webhooks";
+import { shareCaptures } from "./entry/webhooks/share-captures";
+import type { Services } from "./entry/services";
 
 export async function startServices(settings: Settings): Promise<Services> {
   configureLog(settings.logLevel, secretsOf(settings));
@@ -59,7 +40,8 @@ export async function startServices(settings: Settings): Promise<Services> {
   };
   const parts = { db, access, executor, settings, onEnd };
   const webhooks = createWebhooks();
-  const dispatcher = cluster ? await cluster.dispatcher(parts, webhooks) : createSoleDispatcher(parts);
+  if (db.bus && settings.isServer) await shareCaptures(db.bus, webhooks);
+  const dispatcher = cluster ? await cluster.dispatcher(parts) : createSoleDispatcher(parts);
   const metrics = settings.metricsToken ? (await import("./base/metrics")).createMetrics(dispatcher) : undefined;
   const runs = createRunService(db, dispatcher, settings);
   const schedules = createSchedules(db, runs, access);

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { Host } from "@/lib/host";
-import type { RunInfo, StepPlace } from "@/lib/engine/options";
+import type { RunInfo, StepPlace } from "@/lib/flow/run-info";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import type { SizeLimits } from "@/lib/flow/limits";
 import type { StepRecord } from "@/lib/flow/record";

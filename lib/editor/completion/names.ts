@@ -1,4 +1,4 @@
-import type { RunInfo } from "@/lib/engine/options";
+import type { RunInfo } from "@/lib/flow/run-info";
 import { isIdentifier, isJsonObject, type JsonObject } from "@/lib/flow/json";
 import type { Flow } from "@/lib/flow/schema";
 import { commonNames, stepDetails, stepOutputs, variableMap, type Scope } from "@/lib/flow/scope";

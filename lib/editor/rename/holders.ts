@@ -1,4 +1,4 @@
-import type { RunInfo } from "@/lib/engine/options";
+import type { RunInfo } from "@/lib/flow/run-info";
 import { valueAt } from "@/lib/flow/json";
 import type { StepRecord } from "@/lib/flow/record";
 import type { Flow, Step } from "@/lib/flow/schema";

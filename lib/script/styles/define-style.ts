@@ -1,4 +1,4 @@
-import type { RunInfo } from "@/lib/engine/options";
+import type { RunInfo } from "@/lib/flow/run-info";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import type { Flow } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";

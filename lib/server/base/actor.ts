@@ -1,4 +1,4 @@
-import type { RunUser } from "@/lib/engine/options";
+import type { RunUser } from "@/lib/flow/run-info";
 import { roleIncludes, type Role } from "@/lib/sdk/common";
 
 export { DEFAULT_PROJECT_ID } from "@/lib/sdk/access";

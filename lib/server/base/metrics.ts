@@ -1,11 +1,15 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from "prom-client";
 import type { RunSummary } from "@/lib/sdk";
-import type { Dispatcher } from "../runs/dispatcher";
+
+interface Measured {
+  local: { all(): { summary: RunSummary }[]; storage: { outage?: unknown } };
+  countQueued(): Promise<number>;
+}
 
 const DURATION_SECONDS = [0.005, 0.025, 0.1, 0.5, 2.5, 10, 60, 300, 1800];
 
 /** Of this process, but for the queue. No label names a flow, so there is a bounded number of series. */
-export function createMetrics({ local, countQueued }: Dispatcher) {
+export function createMetrics({ local, countQueued }: Measured) {
   const registry = new Registry();
   const registers = [registry];
   collectDefaultMetrics({ register: registry });

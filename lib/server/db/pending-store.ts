@@ -1,10 +1,12 @@
 // A stored run that has not ended has a pending row, from which any process can take it up.
-import { DEDUPE_WINDOW_MS } from "../runs/retention";
 import type { Connection, Writer } from "./connect";
 import { Prisma, type PendingRun } from "./generated/client";
 import { ROWS_A_STATEMENT } from "./insert-rows";
 import type { RunWrite, SaveRuns } from "./run-writer";
 import { hashOf } from "./stored-json";
+
+/** How long a webhook's dedupe key is remembered. */
+export const DEDUPE_WINDOW_MS = 24 * 3_600_000;
 
 /** Another process got there first: it has the run, or has started one for the same dedupe key or due time. */
 export class Superseded extends Error {}

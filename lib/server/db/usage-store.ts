@@ -1,6 +1,15 @@
 import type { Usage, UsageQuery, UsageTally } from "@/lib/sdk";
-import type { Used, UsingRun } from "../runtimes/machine";
 import type { Connection } from "./connect";
+
+export type Used =
+  | { kind: "container" | "daytona"; ms: number }
+  | { kind: "model"; model: string; inputTokens: number; outputTokens: number };
+
+export interface UsingRun {
+  projectId: string;
+  flowId: string | null;
+  runId: string;
+}
 
 const DEFAULT_SPAN_MS = 30 * 24 * 3_600_000;
 const SUMS = { containerMs: true, daytonaMs: true, inputTokens: true, outputTokens: true } as const;

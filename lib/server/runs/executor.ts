@@ -1,19 +1,19 @@
 import type { Host } from "@/lib/host";
-import type { RunInfo, RunOptions } from "@/lib/engine/options";
+import type { RunOptions } from "@/lib/engine/options";
+import type { RunInfo } from "@/lib/flow/run-info";
 import { runFlow } from "@/lib/engine/run-flow";
 import type { RunResult } from "@/lib/flow/record";
 import { messageOf } from "@/lib/flow/step-error";
 import type { Runtime, ScriptJob, ScriptResult } from "@/lib/script/job";
 import { RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
 import type { RuntimeStatus } from "@/lib/sdk";
-import { withBridge } from "../outside";
+import { withBridge, type BridgeCall } from "../outside";
 import { AVAILABLE, unavailable, type MachineCall } from "../runtimes/machine";
 import { createMachines, type MachineOptions } from "../runtimes/machines";
 import { createEgress } from "../outside/egress";
 import { PACKAGE_ROOT } from "../base/installation";
 import { NO_PROJECT } from "./no-project";
 import type { EnterProject } from "./run-project";
-import type { Sealed } from "./replay/sealed-host";
 import { createRunnerPool } from "../runtimes/runner";
 import { findDeno } from "../runtimes/runner/launch";
 import type { Settings } from "../base/settings";
@@ -26,6 +26,12 @@ export interface Execution extends Omit<RunOptions, "host"> {
   respond?: Host["respond"];
   /** How many tool calls lead to this flow. */
   toolDepth?: number;
+}
+
+/** All that a replay is given of the machine. No part of it can reach a network, a secret or a collection. */
+export interface Sealed extends Pick<Host, "limits" | "publicEnv"> {
+  project: Omit<Host["project"], "secret">;
+  runScript(job: ScriptJob, signal: AbortSignal, bridge: BridgeCall): Promise<ScriptResult>;
 }
 
 /** Runs a script on another machine, if that is where its sandbox is. Otherwise it gives nothing. */

@@ -1,12 +1,10 @@
 import type { Access } from "../project/auth/access";
 import type { Database } from "../db";
 import { logFault } from "../base/log";
+import { DEDUPE_WINDOW_MS } from "../db/pending-store";
 
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
-
-/** How long a webhook's dedupe key is remembered. */
-export const DEDUPE_WINDOW_MS = DAY_MS;
 
 /** Deletes what has expired, now and every hour, in the background. Gives the function that stops it. */
 export function startPruning(db: Database, access: Access): () => Promise<void> {

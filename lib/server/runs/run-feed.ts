@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { StepPlace } from "@/lib/engine/options";
+import type { StepPlace } from "@/lib/flow/run-info";
 import type { StepRecord } from "@/lib/flow/record";
 import type { RunEvent } from "@/lib/sdk";
 import { presentStep } from "../db/pass-summary";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import type { Host, Project } from "@/lib/host";
-import type { RunInfo } from "@/lib/engine/options";
+import type { RunInfo } from "@/lib/flow/run-info";
 import { assertRunnable } from "@/lib/engine/validate";
 import type { Json } from "@/lib/flow/json";
 import { lazy } from "@/lib/flow/lazy";

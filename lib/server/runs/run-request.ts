@@ -1,5 +1,5 @@
 import type { WebhookReply } from "@/lib/host";
-import type { RunUser } from "@/lib/engine/options";
+import type { RunUser } from "@/lib/flow/run-info";
 import { stringifyJson } from "@/lib/flow/json-text";
 import type { Run, RunEvent, RunSource, RunSummary } from "@/lib/sdk";
 import type { DueTime, Opening } from "../db";

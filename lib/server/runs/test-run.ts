@@ -7,12 +7,24 @@ import { ApiError } from "@/lib/sdk";
 import type { startRunSchema } from "@/lib/sdk/runs";
 import type { Actor } from "../base/actor";
 import { requireDraft, requireFlow } from "../project/flows/find-flow";
-import type { Services } from "../start-services";
 import type { RunRequest, StartedRun } from "./run-request";
+import type { Database } from "../db";
+import type { Access } from "../project/auth/access";
+import type { Vault } from "../outside/credentials/vault";
+import type { RunService } from "./run-service";
+import type { Settings } from "../base/settings";
 
 type Body = Omit<z.output<typeof startRunSchema>, "wait" | "passes">;
 
-async function flowToRun({ db, settings }: Services, { projectId }: Actor, { flow, flowId }: Body) {
+interface Parts {
+  db: Database;
+  access: Access;
+  vault: Vault;
+  runs: RunService;
+  settings: Settings;
+}
+
+async function flowToRun({ db, settings }: Parts, { projectId }: Actor, { flow, flowId }: Body) {
   if (flow === undefined) return (await requireDraft(db, projectId, flowId ?? "")).flow;
   if (flowId !== undefined) await requireFlow(db, projectId, flowId);
   return loadFlow(flow, settings.limits);
@@ -20,7 +32,7 @@ async function flowToRun({ db, settings }: Services, { projectId }: Actor, { flo
 
 /** What the step saw in an earlier run. */
 async function earlierRun(
-  { db, runs }: Services,
+  { db, runs }: Parts,
   { projectId }: Actor,
   { flowId, fromRunId, step = "" }: Body,
   flow: Flow,
@@ -37,19 +49,19 @@ async function earlierRun(
 
 /** Starts the run that a person or a token asked for. It acts as that caller. */
 export async function startTestRun(
-  services: Services,
+  parts: Parts,
   actor: Actor,
   body: Body,
   storing: Pick<RunRequest, "isAccepted" | "storeFirst">,
 ): Promise<StartedRun> {
   const { flowId = null, mode, stepTimeoutMs } = body;
-  const ctx = body.ctx && (await services.vault.keyring(actor.projectId)).mask().json(body.ctx);
+  const ctx = body.ctx && (await parts.vault.keyring(actor.projectId)).mask().json(body.ctx);
   const step = mode === "flow" ? undefined : body.step;
-  const flow = await flowToRun(services, actor, body);
+  const flow = await flowToRun(parts, actor, body);
   assertRunnable(flow, { mode, step });
-  const start = mode === "last-run" ? await earlierRun(services, actor, body, flow) : { ctx };
-  const user = services.access.userOf(actor);
-  return services.runs.start({
+  const start = mode === "last-run" ? await earlierRun(parts, actor, body, flow) : { ctx };
+  const user = parts.access.userOf(actor);
+  return parts.runs.start({
     ...start,
     user,
     flow,

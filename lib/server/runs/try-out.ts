@@ -6,11 +6,19 @@ import type { Flow } from "@/lib/flow/schema";
 import type { ScriptTest } from "@/lib/sdk";
 import type { Actor } from "../base/actor";
 import { everyRecordOf } from "../outside/tools";
-import type { Services } from "../start-services";
+import type { Access } from "../project/auth/access";
+import type { Executor } from "./executor";
+import type { RunService } from "./run-service";
+
+interface Parts {
+  access: Access;
+  executor: Executor;
+  runs: RunService;
+}
 
 /** Runs a saved script or a tool once, as the caller. It leaves no run in the history. */
 export async function tryOut(
-  { access, executor, runs }: Services,
+  { access, executor, runs }: Parts,
   actor: Actor,
   flow: Flow,
   input: Json,

@@ -2,16 +2,7 @@
 import type { RequestListener } from "node:http";
 import type { ScriptJob, ScriptResult } from "@/lib/script/job";
 import type { RuntimeStatus } from "@/lib/sdk/common";
-
-export type Used =
-  | { kind: "container" | "daytona"; ms: number }
-  | { kind: "model"; model: string; inputTokens: number; outputTokens: number };
-
-export interface UsingRun {
-  projectId: string;
-  flowId: string | null;
-  runId: string;
-}
+import type { Used, UsingRun } from "../db/usage-store";
 
 export interface MachineCall extends UsingRun {
   signal: AbortSignal;

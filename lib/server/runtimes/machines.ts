@@ -8,7 +8,8 @@ import type { Integrations } from "./integrations";
 import { logFault } from "../base/log";
 import type { Vault } from "../outside/credentials/vault";
 import type { Settings } from "../base/settings";
-import type { MachineCall, Used, UsingRun } from "./machine";
+import type { MachineCall } from "./machine";
+import type { Used, UsingRun } from "../db/usage-store";
 import { createContainerRuntime } from "./container/runtime";
 
 export interface MachineOptions {

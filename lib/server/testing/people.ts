@@ -3,7 +3,7 @@ import { createClient, type MemberRole } from "@/lib/sdk";
 import { createAccountClient } from "@/lib/sdk/account";
 import { PROJECT_HEADER } from "@/lib/sdk/access";
 import { createKey } from "../project/auth/keys";
-import type { Services } from "../start-services";
+import type { Services } from "../entry/services";
 
 /** The `RUNNEL_ADMIN_TOKEN` of every test server, unless its test gives another. */
 export const TEST_TOKEN = "test-admin-token";

@@ -4,7 +4,7 @@ import { createAccounts } from "../../project/auth/accounts";
 import { checkOrigin } from "../../base/http/guards";
 import type { Exchange } from "../../base/http/read-body";
 import { jsonReply, send } from "../../base/http/reply";
-import type { Services } from "../../start-services";
+import type { Services } from "../services";
 import { API_HEADERS, checked, readJson } from "./call-route";
 
 // Anyone may send these, so they get far less room than other requests.

@@ -8,7 +8,7 @@ import type { Pages } from "../pages/pages";
 import { errorReply, INERT_HEADERS, jsonReply, methodNotAllowed, send } from "../../base/http/reply";
 import { createSandboxFiles } from "../pages/sandbox-files";
 import { signInRedirect } from "../pages/sign-in-redirect";
-import type { Services } from "../../start-services";
+import type { Services } from "../services";
 import { answerWebhook } from "../webhooks/answer-webhook";
 import { createAccountRoutes } from "./account-routes";
 import { callRoute } from "./call-route";

@@ -9,7 +9,7 @@ import { sendEvents } from "../../base/http/event-stream";
 import { checkOrigin } from "../../base/http/guards";
 import { inflate, readBytes, type Exchange } from "../../base/http/read-body";
 import { INERT_HEADERS, jsonReply, send } from "../../base/http/reply";
-import type { Services } from "../../start-services";
+import type { Services } from "../services";
 import type { Route } from "./route";
 
 export const API_HEADERS = { ...INERT_HEADERS, "cache-control": "no-store" };

@@ -5,7 +5,7 @@ import { ApiError } from "@/lib/sdk";
 import { hashOf } from "../../db/stored-json";
 import { jsonReply, type Reply } from "../../base/http/reply";
 import { VERSION } from "../../base/installation";
-import type { Services } from "../../start-services";
+import type { Services } from "../services";
 
 const FRESH = { "cache-control": "no-store" };
 

@@ -8,7 +8,7 @@ import type { Actor } from "../../base/actor";
 import { requireDraft, requireFlow } from "../../project/flows/find-flow";
 import { runTests, testInfo } from "../../runs/replay/flow-tests";
 import { isReplayable, replayRun, testFromRun } from "../../runs/replay/stored-runs";
-import type { Services } from "../../start-services";
+import type { Services } from "../services";
 import { route } from "./route";
 
 async function runnableDraft({ db, settings }: Services, { projectId }: Actor, id: string, given: unknown) {

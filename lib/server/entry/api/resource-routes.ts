@@ -6,7 +6,7 @@ import type { Actor } from "../../base/actor";
 import { requireResource } from "../../project/resources/find-resource";
 import { allOf, NOUNS, type Content, type Resource, type ResourceKind } from "../../db/resource";
 import { assertUnused, usersOf } from "../../project/resources/used-by";
-import type { Services } from "../../start-services";
+import type { Services } from "../services";
 import { route, type Route } from "./route";
 
 export type Caller = Services & { actor: Actor };

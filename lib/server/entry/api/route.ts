@@ -2,7 +2,7 @@ import type { z } from "zod";
 import type { Page, Role } from "@/lib/sdk";
 import type { Actor } from "../../base/actor";
 import type { EventSource } from "../../base/http/event-stream";
-import type { Services } from "../../start-services";
+import type { Services } from "../services";
 
 type ParamsOf<Path> = Path extends `${string}:${infer Name}/${infer Rest}`
   ? Name | ParamsOf<Rest>

@@ -5,7 +5,7 @@ import { lazy } from "@/lib/flow/lazy";
 import { ApiError, segmentsOf, type Run } from "@/lib/sdk";
 import { readBytes, type Exchange } from "../../base/http/read-body";
 import { errorReply, INERT_HEADERS, jsonReply, methodNotAllowed, type Reply } from "../../base/http/reply";
-import type { Services } from "../../start-services";
+import type { Services } from "../services";
 import { isAuthentic, refuseCaller } from "./check-caller";
 import { dedupeKeyOf } from "./dedupe";
 import { toHttpReply } from "./flow-reply";

@@ -5,7 +5,7 @@ import { messageOf } from "@/lib/flow/step-error";
 import { fillValue } from "@/lib/flow/template";
 import { ApiError } from "@/lib/sdk";
 import { Superseded, type Database } from "../../db";
-import { DEDUPE_WINDOW_MS } from "../../runs/retention";
+import { DEDUPE_WINDOW_MS } from "../../db/pending-store";
 import type { StartedRun } from "../../runs/run-request";
 import type { Hook } from "./webhooks";
 

@@ -1,6 +1,6 @@
 import { Headers } from "undici";
 import type { Host, HttpRequest } from "@/lib/host";
-import type { RunInfo } from "@/lib/engine/options";
+import type { RunInfo } from "@/lib/flow/run-info";
 import { StepError, stepError, toFailure } from "@/lib/flow/step-error";
 import type { ScriptResult } from "@/lib/script/job";
 import type { Egress } from "../egress";

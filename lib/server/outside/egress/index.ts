@@ -6,7 +6,8 @@ import { stepError } from "@/lib/flow/step-error";
 import type { NetworkAccess } from "@/lib/script/job";
 import { createDispatcher, systemResolver } from "./dial";
 import { explainFailure } from "./failures";
-import { assertAccess, permittedAddresses, portOfUrl, Refusal, type Resolver } from "./rules";
+import { assertAccess, permittedAddresses, Refusal, type Resolver } from "./rules";
+import { portOfUrl } from "../../base/host-patterns";
 import { headersToSend, parseUrl, send, type Outbound } from "./send";
 
 export interface EgressOptions {

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { isPublicAddress, matchesHost, permittedAddresses, Refusal } from "./rules";
+import { isPublicAddress, permittedAddresses, Refusal } from "./rules";
+import { matchesHost } from "../../base/host-patterns";
 
 test.each([
   ["*.shop.test", "api.shop.test", true],

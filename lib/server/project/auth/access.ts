@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import { DEFAULT_SCRIPT_QUOTA_MS } from "@/lib/host";
-import type { RunUser } from "@/lib/engine/options";
+import type { RunUser } from "@/lib/flow/run-info";
 import type { MemberRole, Project, Role, User } from "@/lib/sdk";
 import type { Database, Published } from "../../db";
 import { logFault } from "../../base/log";

@@ -4,17 +4,26 @@ import type * as Account from "@/lib/sdk/account";
 import { HAS_OWNER, INVITATION_GONE } from "../../db/account-store";
 import type { Exchange } from "../../base/http/read-body";
 import { logNotice } from "../../base/log";
-import type { Services } from "../../start-services";
 import { DEFAULT_PROJECT_ID } from "../../base/actor";
 import { createAttempts } from "./attempts";
 import { checkCode, codeNotice, isExposed, needsCode } from "./first-sign-up";
 import { hashKey } from "./keys";
-import { hashPassword } from "./sessions";
+import { hashPassword, type Sessions } from "./sessions";
+import type { Database } from "../../db";
+import type { Access } from "./access";
+import type { Settings } from "../../base/settings";
 
 type SignUp = z.output<typeof Account.signUpSchema>;
 
+interface Parts {
+  db: Database;
+  access: Access;
+  sessions: Sessions;
+  settings: Settings;
+}
+
 /** What a person can do before, or apart from, being in a project. */
-export function createAccounts({ db, access, sessions, settings }: Services) {
+export function createAccounts({ db, access, sessions, settings }: Parts) {
   const limited = createAttempts();
   // A server that is known to be exposed prints the code as it starts.
   let codeWasPrinted = isExposed(settings);

@@ -1,11 +1,17 @@
 import { ApiError } from "@/lib/sdk";
 import { PROJECT_HEADER } from "@/lib/sdk/access";
 import type { Exchange } from "../../base/http/read-body";
-import type { Services } from "../../start-services";
 import type { Actor } from "../../base/actor";
+import type { Access } from "./access";
+import type { Sessions } from "./sessions";
+
+interface Parts {
+  access: Access;
+  sessions: Sessions;
+}
 
 /** The one place that decides who is calling, and in which project. */
-export async function authenticate({ access, sessions }: Services, exchange: Exchange): Promise<Actor> {
+export async function authenticate({ access, sessions }: Parts, exchange: Exchange): Promise<Actor> {
   const { headers } = exchange.incoming;
   // Any other scheme is a proxy's own sign-in, which browsers send along with the cookie.
   const token = /^Bearer +(.+)$/i.exec(headers.authorization ?? "")?.[1];

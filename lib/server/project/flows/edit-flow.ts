@@ -1,8 +1,6 @@
 import type { Flow } from "@/lib/flow/schema";
 import { ApiError } from "@/lib/sdk";
 import type { Database, FlowRow } from "../../db";
-import { assertUnused, toolsThatRun } from "../resources/used-by";
-import type { Services } from "../../start-services";
 import { requireFlow } from "./find-flow";
 
 export const staleRevision = (sent: number, { revision }: FlowRow): ApiError =>
@@ -14,12 +12,4 @@ export async function saveDraft(db: Database, projectId: string, id: string, flo
   const saved = await db.flows.save(projectId, id, flow, revision);
   if (!saved) throw staleRevision(revision, await requireFlow(db, projectId, id));
   return saved;
-}
-
-export async function deleteFlow({ db, publisher, runs }: Services, projectId: string, id: string): Promise<void> {
-  assertUnused("This flow", await toolsThatRun(db, projectId, id));
-  await publisher.unpublish(projectId, id);
-  await runs.cancelOfFlow(id);
-  await db.runs.deleteOfFlow(projectId, id);
-  await db.flows.delete(projectId, id);
 }

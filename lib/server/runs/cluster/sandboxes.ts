@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import type { Failure } from "@/lib/flow/failure";
 import { StepError, stepError, toFailure } from "@/lib/flow/step-error";
 import type { ScriptJob, ScriptResult } from "@/lib/script/job";
-import type { UsingRun } from "../../runtimes/machine";
+import type { UsingRun } from "../../db/usage-store";
 import { machineOfSandbox, readMachineId } from "../../runtimes/container/sandbox-id";
 import type { Executor, ForwardScript } from "../executor";
 import type { Bus } from "../../db/bus";

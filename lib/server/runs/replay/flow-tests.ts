@@ -1,4 +1,4 @@
-import type { RunInfo, RunUser } from "@/lib/engine/options";
+import type { RunInfo, RunUser } from "@/lib/flow/run-info";
 import type { Flow, FlowTest } from "@/lib/flow/schema";
 import type { TestResult } from "@/lib/sdk/replay";
 import { requestsOf, type Behaviour } from "./behaviour";

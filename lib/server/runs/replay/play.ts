@@ -1,4 +1,4 @@
-import type { RunInfo, StepPlace } from "@/lib/engine/options";
+import type { RunInfo, StepPlace } from "@/lib/flow/run-info";
 import { runFlow } from "@/lib/engine/run-flow";
 import { bodyOf, withBody } from "@/lib/flow/graph";
 import { placeId, type StepRecord } from "@/lib/flow/record";

@@ -11,15 +11,11 @@ import { secretByName } from "@/lib/steps/http/request";
 import type { BridgeCall } from "../../outside";
 import { CallLog, UNRECORDED_METHOD } from "../../outside/call-log";
 import { grantedCollection } from "../../outside/collections";
-import { assertAccess, portOfUrl, Refusal } from "../../outside/egress/rules";
+import { assertAccess, Refusal } from "../../outside/egress/rules";
+import { portOfUrl } from "../../base/host-patterns";
 import { describeArgs } from "../../outside/describe";
 import { createPlayer } from "./player";
-
-/** All that a replay is given of the machine. No part of it can reach a network, a secret or a collection. */
-export interface Sealed extends Pick<Host, "limits" | "publicEnv"> {
-  project: Omit<Host["project"], "secret">;
-  runScript(job: ScriptJob, signal: AbortSignal, bridge: BridgeCall): Promise<ScriptResult>;
-}
+import type { Sealed } from "../executor";
 
 /** The engine ends a run on this reason, whatever the step's error handling says. */
 const unrecorded = (deed: string) => stepError("needs-server", `It ${deed}, and no result of that was recorded.`);

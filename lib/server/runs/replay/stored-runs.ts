@@ -7,7 +7,6 @@ import type { Flow, FlowTest, InputCtx } from "@/lib/flow/schema";
 import { ApiError, type RunDetail, type RunSummary } from "@/lib/sdk";
 import type { Comparison } from "@/lib/sdk/replay";
 import type { Actor } from "../../base/actor";
-import type { Services } from "../../start-services";
 import { behaviourOf, type Behaviour } from "./behaviour";
 import { compare, isIncomplete } from "./compare";
 import { maskHeaders } from "../../outside/describe";
@@ -16,6 +15,10 @@ import { testInfo, tryTest } from "./flow-tests";
 import { withheldReason } from "./may-read";
 import { play, type Stage } from "./play";
 import { followRenames } from "./renames";
+import type { Database } from "../../db";
+import type { Access } from "../../project/auth/access";
+import type { Executor } from "../executor";
+import type { Settings } from "../../base/settings";
 
 /** A flow's tests travel with every save of it. */
 const MAX_TEST_BYTES = 2 * MEGABYTE;
@@ -24,7 +27,14 @@ const MAX_TEST_BYTES = 2 * MEGABYTE;
 export const isReplayable = ({ mode, status, error }: RunSummary): boolean =>
   mode === "flow" && (status === "succeeded" || (status === "failed" && Boolean(error?.step)));
 
-async function recordedBehaviour({ db, settings }: Services, { projectId }: Actor, run: RunDetail) {
+interface Parts {
+  db: Database;
+  access: Access;
+  executor: Executor;
+  settings: Settings;
+}
+
+async function recordedBehaviour({ db, settings }: Parts, { projectId }: Actor, run: RunDetail) {
   return behaviourOf(run, settings.limits, await db.runs.findCalls(projectId, run.id));
 }
 
@@ -36,18 +46,18 @@ const mayHaveBeenEdited = ({ version, flow }: RunDetail) =>
   version === null && allSteps(flow).some(({ step }) => step.config.scriptId != null);
 
 export async function replayRun(
-  services: Services,
+  parts: Parts,
   actor: Actor,
   { run, draft, signal }: { run: RunDetail; draft: Flow; signal: AbortSignal },
 ): Promise<Comparison> {
   const { id: runId, flowId, createdAt: startedAt } = run;
   const environment = run.source === "manual" ? "test" : "production";
-  const info = { runId, flowId, version: null, environment, startedAt, user: services.access.userOf(actor) } as const;
-  const stage: Stage = { executor: services.executor, info, signal };
+  const info = { runId, flowId, version: null, environment, startedAt, user: parts.access.userOf(actor) } as const;
+  const stage: Stage = { executor: parts.executor, info, signal };
   const shared = new Set(allSteps(draft).map(({ step }) => step.key));
   const renamed = followRenames(run.flow, draft);
-  const real = await recordedBehaviour(services, actor, run);
-  const message = await withheldReason(services.db, actor, real.recording);
+  const real = await recordedBehaviour(parts, actor, run);
+  const message = await withheldReason(parts.db, actor, real.recording);
   if (message) return { verdict: "incomplete", findings: [{ about: "output", message, changes: [] }], ignored: [] };
   const before = renamed(real);
   for (const key of shared) if (!findStep(run.flow, key) && !before.results.has(key)) shared.delete(key);
@@ -71,13 +81,13 @@ function withoutCredentials(ctx: InputCtx): InputCtx {
 }
 
 /** A test that the flow, as it ran, passes. `draft` gives the steps their keys. */
-export async function testFromRun(services: Services, actor: Actor, run: RunDetail, draft: Flow): Promise<FlowTest> {
+export async function testFromRun(parts: Parts, actor: Actor, run: RunDetail, draft: Flow): Promise<FlowTest> {
   if (run.mode !== "flow" || run.status !== "succeeded")
     throw new ApiError(409, "CONFLICT", "Only a run of the whole flow that succeeded can become a test.");
-  const info = { ...testInfo(services.access.userOf(actor), run.flowId), version: run.version };
-  const stage = { executor: services.executor, info };
-  const real = await recordedBehaviour(services, actor, run);
-  const refusal = await withheldReason(services.db, actor, real.recording);
+  const info = { ...testInfo(parts.access.userOf(actor), run.flowId), version: run.version };
+  const stage = { executor: parts.executor, info };
+  const real = await recordedBehaviour(parts, actor, run);
+  const refusal = await withheldReason(parts.db, actor, real.recording);
   if (refusal) throw new ApiError(403, "FORBIDDEN", refusal);
   if (approximateBytes([run.ctx, real.recording, run.output] as Json) > MAX_TEST_BYTES) {
     const message = `A test holds up to ${formatBytes(MAX_TEST_BYTES)} of input, responses and output. Choose a smaller run.`;

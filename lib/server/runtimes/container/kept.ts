@@ -4,12 +4,9 @@ import { join } from "node:path";
 import { lazy } from "@/lib/flow/lazy";
 import { stepError } from "@/lib/flow/step-error";
 import type { Settings } from "../../base/settings";
-import type { Tool } from "./packages/manifest";
+import type { LayerNames } from "./packages/manifest";
 import { machineOfSandbox, newSandboxId, readMachineId } from "./sandbox-id";
 import { Shelf, type Defer } from "./shelf";
-
-/** Entries of the package cache. */
-export type LayerNames = Partial<Record<Tool, string>>;
 
 export function createKeptSandboxes({ dataDir, containers }: Settings) {
   const { idleMs, storeBytes } = containers;

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import type { Settings } from "../../../base/settings";
 import { PACKAGES } from "../jail/arguments";
-import type { LayerNames } from "../kept";
+import type { LayerNames } from "./manifest";
 import type { Mount } from "../../machine";
 import { Shelf } from "../shelf";
 import type { ContainerStep } from "../step";

@@ -42,3 +42,6 @@ export function manifestOf({ source, container }: ScriptJob): Manifest | undefin
 /** The end of the output is kept, as that is where both tools say what went wrong. */
 export const installFailure = (tool: Tool, output: string, reason: FailureReason = "library"): StepError =>
   stepError(reason, `${tool} install failed: ${output.trim().slice(-SHOWN_OUTPUT_LENGTH)}`);
+
+/** Entries of the package cache. */
+export type LayerNames = Partial<Record<Tool, string>>;

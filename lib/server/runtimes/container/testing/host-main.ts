@@ -1,7 +1,7 @@
 // Runs the flows that its parent sends, with containers and nothing else.
 import type { Host } from "@/lib/host";
 import { loadFlow } from "@/lib/engine/load-flow";
-import type { RunInfo } from "@/lib/engine/options";
+import type { RunInfo } from "@/lib/flow/run-info";
 import { runFlow } from "@/lib/engine/run-flow";
 import { createEgress } from "../../../outside/egress";
 import { readSettings } from "../../../base/settings";

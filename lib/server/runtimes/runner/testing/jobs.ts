@@ -4,7 +4,7 @@ import { stringifyJson } from "@/lib/flow/json-text";
 import { refusalResponse } from "@/lib/script/network";
 import { createRunnerPool } from "../pool";
 
-export const root = join(import.meta.dirname, "../../../..");
+export const root = join(import.meta.dirname, "../../../../..");
 
 export const owner = (flowId = "flow", projectId = "project") => ({ projectId, flowId, tenant: `published:${flowId}` });
 
