@@ -1,5 +1,6 @@
 // The package's scripts. Each does the set-up that it needs, so this file imports nothing that must be installed.
 import { join } from "node:path";
+import { layerProblems, readSources } from "./layers.mjs";
 import { ensureChromium } from "./setup/browser.mjs";
 import { isForCheckout, setUp } from "./setup/index.mjs";
 import { withPackedInstall } from "./setup/packed.mjs";
@@ -14,6 +15,11 @@ const withoutPages = (stage) => isForCheckout(stage) && stage.name !== "pages";
 async function serve(...flags) {
   process.argv = [process.execPath, join(root, "bin/runnel.mjs"), "serve", ...flags, ...args];
   await import("./runnel.mjs");
+}
+
+async function checkLayers() {
+  const problems = await layerProblems(readSources(root));
+  if (problems.length > 0) throw new Error(problems.join("\n"));
 }
 
 const WITHOUT_POSTGRESQL = `
@@ -39,6 +45,7 @@ const tasks = {
       runPackage("prettier", ["--check", "."]),
       runPackage("eslint", ["--max-warnings", "0", "."]),
       runPackage("typescript", [], { command: "tsc" }),
+      checkLayers(),
     ]);
     const failures = checks.filter(({ status }) => status === "rejected");
     if (failures.length > 0) throw new Error(failures.map(({ reason }) => reason.message).join("\n"));
