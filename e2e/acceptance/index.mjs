@@ -26,8 +26,12 @@ const withHits = (upstream) => ({
 /** Two servers for the cases to call. The operator exempts `open`, and nothing may ever reach `closed`. */
 export async function startMocks() {
   const closed = withHits(await startUpstream(() => ({ body: "reached" })));
+  const routes = new Map();
   const open = withHits(
-    await startUpstream(async ({ method, path, query, headers, text }) => {
+    await startUpstream(async (request) => {
+      const { method, path, query, headers, text } = request;
+      const route = routes.get(path.split("/")[1]);
+      if (route) return (await route.answer(request, route.calls.push(request))) ?? { json: {} };
       const page = Number(query.page);
       if (path === "/pages") return { json: { rows: [page * 10, page * 10 + 1], next: page < 3 ? page + 1 : null } };
       if (path === "/missing") return { status: 404, json: { problem: "gone" } };
@@ -38,5 +42,11 @@ export async function startMocks() {
       return { json: { method, query, token, tokenLength: token?.length ?? 0, text } };
     }),
   );
+  /** A new address, with all under it. `answer` gets each request, and how many there have been. */
+  open.route = (answer = () => undefined) => {
+    const [name, calls] = [`route-${routes.size}`, []];
+    routes.set(name, { answer, calls });
+    return { url: `${open.url}/${name}`, calls };
+  };
   return { open, closed, close: () => [open, closed].forEach((upstream) => upstream.close()) };
 }

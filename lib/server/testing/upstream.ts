@@ -1,13 +1,16 @@
 import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type OutgoingHttpHeaders } from "node:http";
 import type { AddressInfo } from "node:net";
-import { text } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 
 export interface UpstreamRequest {
   method: string;
+  /** The path and the query, as they were sent. */
+  url: string;
   path: string;
   query: Record<string, string>;
   headers: IncomingHttpHeaders;
+  bytes: Buffer;
   text: string;
 }
 
@@ -25,9 +28,10 @@ export type UpstreamHandler = (request: UpstreamRequest) => UpstreamReply | Prom
 export async function startUpstream(handle: UpstreamHandler) {
   const requests: UpstreamRequest[] = [];
   const server = createServer(async (incoming, outgoing) => {
-    const { pathname: path, searchParams } = new URL(incoming.url ?? "", "http://upstream");
-    const { method = "", headers } = incoming;
-    const request = { method, path, query: Object.fromEntries(searchParams), headers, text: await text(incoming) };
+    const { method = "", url = "", headers } = incoming;
+    const { pathname: path, searchParams } = new URL(url, "http://upstream");
+    const bytes = await buffer(incoming);
+    const request = { method, url, path, query: Object.fromEntries(searchParams), headers, bytes, text: `${bytes}` };
     requests.push(request);
     const { status = 200, json, body = JSON.stringify(json), ...reply } = await handle(request);
     const type = json === undefined ? {} : { "content-type": "application/json" };
