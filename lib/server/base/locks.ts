@@ -13,15 +13,15 @@ export function inTurn<Result>(limit: LimitFunction, signal: AbortSignal, work: 
   });
 }
 
-/** Does the work on each key one piece at a time. */
+/** Does the work on each key one piece at a time. A signal ends the wait for a turn. */
 export function createLocks() {
   const locks = new Map<string, { limit: LimitFunction; users: number }>();
-  return async <Result>(key: string, signal: AbortSignal, work: () => Promise<Result>): Promise<Result> => {
+  return async <Result>(key: string, work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> => {
     const lock = locks.get(key) ?? { limit: pLimit(1), users: 0 };
     locks.set(key, lock);
     lock.users++;
     try {
-      return await inTurn(lock.limit, signal, work);
+      return await (signal ? inTurn(lock.limit, signal, work) : lock.limit(work));
     } finally {
       if (--lock.users === 0) locks.delete(key);
     }

@@ -1,4 +1,3 @@
-import pLimit, { type LimitFunction } from "p-limit";
 import type { Bus } from "./bus";
 import type { Settings } from "../base/settings";
 import type { Changes } from "./changes";
@@ -35,16 +34,6 @@ export interface ConnectOptions {
 
 // Storing a run with a very long loop is one transaction. This only catches a hang.
 export const TRANSACTION_LIMIT_MS = 300_000;
-
-/** `exclusively`, for the work of one process. */
-export function createTurns(): Connection["exclusively"] {
-  const lines = new Map<string, LimitFunction>();
-  return (name, work) => {
-    const inTurn = lines.get(name) ?? pLimit(1);
-    lines.set(name, inTurn);
-    return inTurn(work);
-  };
-}
 
 /** Opens the database, creating and migrating it as needed. Only its own driver is loaded. Throws `StartupError`. */
 export async function connect(settings: DatabaseSettings, options: ConnectOptions = {}): Promise<Connection> {

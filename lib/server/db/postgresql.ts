@@ -5,7 +5,8 @@ import { openBus, type Bus } from "./bus";
 import { shareChanges } from "./share-changes";
 import { KEY_FILE, keyFor } from "../base/secret-key";
 import { StartupError } from "../base/startup-error";
-import { createTurns, TRANSACTION_LIMIT_MS, type Connection, type DatabaseSettings } from "./connect";
+import { createLocks } from "../base/locks";
+import { TRANSACTION_LIMIT_MS, type Connection, type DatabaseSettings } from "./connect";
 import type { PrismaClient } from "./generated/client";
 import { PrismaClient as PostgresqlClient } from "./generated/postgresql/client";
 import { insertByTuples } from "./insert-rows";
@@ -70,7 +71,7 @@ export async function connectPostgresql(url: string, settings: DatabaseSettings)
   const { changes, stop } = await shareChanges(bus);
   // Both clients are generated from the same models.
   const prisma = new PostgresqlClient({ adapter: new PrismaPg(pool) }) as unknown as PrismaClient;
-  const inTurn = createTurns();
+  const inTurn = createLocks();
   return {
     dialect: "postgresql",
     changes,

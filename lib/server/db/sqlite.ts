@@ -5,7 +5,8 @@ import pLimit from "p-limit";
 import { messageOf } from "@/lib/flow/step-error";
 import { StartupError } from "../base/startup-error";
 import { createChanges } from "./changes";
-import { createTurns, TRANSACTION_LIMIT_MS, type Connection, type ConnectOptions } from "./connect";
+import { createLocks } from "../base/locks";
+import { TRANSACTION_LIMIT_MS, type Connection, type ConnectOptions } from "./connect";
 import { PrismaClient } from "./generated/client";
 import { insertByPreparedStatements, type SqliteHandle } from "./insert-rows";
 import { migrate } from "./migrate";
@@ -64,7 +65,7 @@ export async function connectSqlite(dataDir: string, { besideServer }: ConnectOp
       write: (work) => inTurn(() => work(prisma)),
       transaction: (work) => inTurn(() => prisma.$transaction(work, { timeout: TRANSACTION_LIMIT_MS })),
       insert,
-      exclusively: createTurns(),
+      exclusively: createLocks(),
       close: () => inTurn(() => prisma.$disconnect()).finally(() => lock?.dispose()),
     };
   } catch (error) {

@@ -92,7 +92,7 @@ export function createContainerRuntime(settings: Settings, egress: Egress, exten
       });
     }
     const reuseId = job.container?.reuseId;
-    return reuseId === undefined ? start() : alone(`${call.projectId} ${reuseId}`, call.signal, start);
+    return reuseId === undefined ? start() : alone(`${call.projectId} ${reuseId}`, start, call.signal);
   }
 
   return {

@@ -77,7 +77,7 @@ export function createDaytonaRuntime(settings: Settings, projects?: Pick<Integra
     let heldSinceMs: number | undefined;
     const start = () => lease(terms, job, call, () => (heldSinceMs = performance.now()));
     const reuseId = job.container?.reuseId;
-    const work = reuseId ? alone(`${call.projectId} ${reuseId}`, call.signal, start) : start();
+    const work = reuseId ? alone(`${call.projectId} ${reuseId}`, start, call.signal) : start();
     going.add(work);
     try {
       return await unlessAborted(

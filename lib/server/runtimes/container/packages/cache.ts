@@ -32,13 +32,14 @@ export function createPackageCache({ dataDir, containers }: Settings) {
     const isThere = () => shelf.take(call.projectId, name, defer);
     if (await isThere()) return name;
     call.progress(`Installing packages with ${manifest.tool}`);
-    await alone(`${call.projectId} ${name}`, call.signal, async () => {
+    const installOnce = async () => {
       if (await isThere()) return;
       const staged = await shelf.stage(defer);
       const bytes = await install(step, manifest, staged);
       // Another process may have finished the same install, and be using it.
       if (!(await isThere())) await shelf.put(call.projectId, name, staged, bytes, defer);
-    });
+    };
+    await alone(`${call.projectId} ${name}`, installOnce, call.signal);
     call.progress();
     return name;
   }
