@@ -27,8 +27,14 @@ export function pinProject(id: string): void {
   remember(id);
 }
 
-/** Loads the page afresh, so that nothing of one project is left on show in another. */
-export function switchProject(id: string, path = "/"): void {
-  remember(id);
+/** Never resolves, so that a form which waits for it stays busy until the page is gone. */
+export function leaveFor(path: string): Promise<never> {
   location.assign(path);
+  return new Promise(() => {});
+}
+
+/** Loads the page afresh, so that nothing of one project is left on show in another. */
+export function switchProject(id: string, path = "/"): Promise<never> {
+  remember(id);
+  return leaveFor(path);
 }

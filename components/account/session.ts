@@ -2,7 +2,7 @@ import { create } from "zustand";
 import type { Project } from "@/lib/sdk";
 import { PROJECT_HEADER } from "@/lib/sdk/access";
 import { createAccountClient, type Session } from "@/lib/sdk/account";
-import { openProjectId, pinProject, switchProject } from "./open-project";
+import { leaveFor, openProjectId, pinProject, switchProject } from "./open-project";
 
 export const account = createAccountClient({ baseUrl: "" });
 
@@ -64,5 +64,5 @@ export async function fetchSignedIn(url: string, init: RequestInit): Promise<Res
 
 export async function signOut(): Promise<void> {
   await account.signOut();
-  location.assign("/sign-in");
+  await leaveFor("/sign-in");
 }

@@ -52,7 +52,7 @@ export function FormDialog({ action, isChanged, onSubmit, onClose, footnote, chi
     const refusal = event.currentTarget.querySelector("[role=alert]");
     refusal?.scrollIntoView({ block: "nearest" });
     refusal?.parentElement?.querySelector<HTMLElement>("input, textarea")?.focus();
-    if (!refusal && action && !isPending) mutate();
+    if (!refusal && action) mutate();
   }
 
   const footer = (

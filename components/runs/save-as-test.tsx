@@ -6,6 +6,7 @@ import { EditorContext } from "@/components/editor/editor-context";
 import { openDialog } from "@/components/editor/panels";
 import { api } from "@/components/account/api";
 import { Button, toast, toastError } from "@/components/ui";
+import { jsonEqual } from "@/lib/flow/json";
 import type { Flow } from "@/lib/flow/schema";
 
 type SaveAsTestProps = { runId: string; flowId: string } & Pick<ComponentProps<typeof Button>, "size" | "variant">;
@@ -18,7 +19,8 @@ export function SaveAsTest({ runId, flowId, ...look }: SaveAsTestProps) {
   const { mutate, isPending } = useMutation({
     async mutationFn() {
       const test = await api.replay.toTest(runId);
-      const withTest = (flow: Flow) => ({ ...flow, tests: [...(flow.tests ?? []), test] });
+      const isSaved = (flow: Flow) => flow.tests?.some((old) => jsonEqual(old, test));
+      const withTest = (flow: Flow) => (isSaved(flow) ? flow : { ...flow, tests: [...(flow.tests ?? []), test] });
       if (editor) {
         const refusal = editor.edit(withTest, { quiet: true });
         if (refusal) throw new Error(refusal);

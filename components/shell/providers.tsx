@@ -3,10 +3,11 @@
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { ThemeProvider } from "next-themes";
 import { Tooltip } from "radix-ui";
-import { useState, type ReactNode } from "react";
+import { useEffect, useState, type ReactNode } from "react";
 import { SessionWatch } from "@/components/account/session-watch";
 import { ConfirmHost } from "@/components/ui/confirm";
 import { Toaster } from "@/components/ui/toast";
+import { ignoreSecondPresses } from "./single-press";
 
 const createQueryClient = () =>
   new QueryClient({
@@ -20,6 +21,7 @@ const createQueryClient = () =>
 
 export function Providers({ children }: { children: ReactNode }) {
   const [queryClient] = useState(createQueryClient);
+  useEffect(() => ignoreSecondPresses(queryClient.getMutationCache()), [queryClient]);
   return (
     <ThemeProvider attribute="class" disableTransitionOnChange>
       <QueryClientProvider client={queryClient}>

@@ -7,6 +7,9 @@ import { Button } from "./button";
 import { cn } from "./cn";
 import { FLOATING } from "./styles";
 
+/** The longest pause within a double click, on most systems. */
+export const DOUBLE_PRESS_MS = 500;
+
 const WIDTHS = { sm: "max-w-md", md: "max-w-xl", lg: "max-w-3xl", xl: "max-w-5xl" };
 
 interface DialogProps {
@@ -28,6 +31,7 @@ function OpenDialog(props: Omit<DialogProps, "open">) {
   const { onOpenChange, title, description, footer, size = "md", role = "dialog", className, children } = props;
   // Radix hands the focus back only to a trigger of its own, and these dialogs open from anywhere.
   const [opener] = useState(() => globalThis.document?.activeElement);
+  const [openedAt] = useState(() => performance.now());
   return (
     <Radix.Root open onOpenChange={onOpenChange}>
       <Radix.Portal>
@@ -37,6 +41,8 @@ function OpenDialog(props: Omit<DialogProps, "open">) {
             {...(!description && { "aria-describedby": undefined })}
             // In a code editor, Escape closes the suggestions and frees the Tab key.
             onEscapeKeyDown={(event) => (event.target as Element).closest(".runnel-monaco") && event.preventDefault()}
+            // The second click of a double click on what opened it.
+            onPointerDownOutside={(event) => event.timeStamp - openedAt < DOUBLE_PRESS_MS && event.preventDefault()}
             onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
             className={cn(FLOATING, "relative flex max-h-[82vh] w-full flex-col rounded-xl", WIDTHS[size])}
           >
@@ -47,7 +53,7 @@ function OpenDialog(props: Omit<DialogProps, "open">) {
               )}
             </div>
             {children && <div className={cn("min-h-0 overflow-y-auto px-5 pt-0.5 pb-5", className)}>{children}</div>}
-            {footer && <div className="flex items-center justify-end gap-2 border-t px-5 py-3">{footer}</div>}
+            {footer && <div className="flex flex-wrap items-center justify-end gap-2 border-t px-5 py-3">{footer}</div>}
             <Radix.Close asChild>
               <Button variant="ghost" aria-label="Close" icon={<X />} className="absolute top-3.5 right-3.5 w-7 px-0" />
             </Radix.Close>
