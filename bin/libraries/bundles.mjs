@@ -22,6 +22,7 @@ const SETTINGS = {
   url: polyfill,
   clone: polyfill,
   encoding: polyfill,
+  text: polyfill,
   events: polyfill,
   jsonata,
   "jsonata-async": jsonata,

@@ -1,19 +1,14 @@
-import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import type { Json } from "@/lib/flow/json";
 import { JsonTextError, parseJson } from "@/lib/flow/json-text";
 import { formatBytes, type SizeLimits } from "@/lib/flow/limits";
+import { decodeText } from "@/lib/flow/text";
 
 /** Reads a chosen file as JSON, or throws the reason why not. Whether it is a flow is for the server to say. */
 export async function readFlowFile(file: Blob, limits: SizeLimits): Promise<Json> {
   if (file.size > limits.requestBytes)
     throw new Error(`It is larger than the limit of ${formatBytes(limits.requestBytes)}.`);
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  let text: string;
-  try {
-    text = new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new Error("It is not UTF-8 text. A flow file is JSON, saved as UTF-8.");
-  }
+  const text = decodeText(new Uint8Array(await file.arrayBuffer()));
+  if (text === undefined) throw new Error("It is not UTF-8 text. A flow file is JSON, saved as UTF-8.");
   if (!/\S/.test(text)) throw new Error("It is empty.");
   try {
     return parseJson(text, limits.jsonDepth);

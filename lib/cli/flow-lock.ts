@@ -5,6 +5,7 @@ import { flowText } from "@/lib/engine/flow-text";
 import { stringifyJson } from "@/lib/flow/json-text";
 import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
 import type { Flow } from "@/lib/flow/schema";
+import { reread } from "@/lib/flow/text";
 import { UsageError } from "./exit";
 import { readJson } from "./read-file";
 import { scriptPlaces, withPlainLineEnds } from "./scripts";
@@ -32,10 +33,7 @@ export async function readLock(flowFile: string): Promise<Lock> {
 export function fingerprintOf(flow: Flow): string {
   const plain = structuredClone(flow);
   for (const { config } of scriptPlaces(plain))
-    if (typeof config.code === "string")
-      config.code = withPlainLineEnds(config.code)
-        .replace(/^\uFEFF/, "")
-        .trimEnd();
+    if (typeof config.code === "string") config.code = withPlainLineEnds(reread(config.code)).trimEnd();
   return createHash("sha256").update(flowText(plain)).digest("hex").slice(0, 32);
 }
 

@@ -1,10 +1,10 @@
 import { createReadStream } from "node:fs";
 import { getSystemErrorMap } from "node:util";
-import { getBOMEncoding } from "@exodus/bytes/encoding.js";
 import type { Json } from "@/lib/flow/json";
 import { JsonTextError, parseJson } from "@/lib/flow/json-text";
 import { formatBytes, type SizeLimits } from "@/lib/flow/limits";
 import { messageOf } from "@/lib/flow/step-error";
+import { decodeText } from "@/lib/flow/text";
 import { UsageError } from "./exit";
 
 async function readUpTo(source: AsyncIterable<Buffer>, maxBytes: number): Promise<Buffer> {
@@ -19,8 +19,7 @@ async function readUpTo(source: AsyncIterable<Buffer>, maxBytes: number): Promis
 }
 
 export function causeOf(error: unknown): string {
-  const { code, errno = 0 } = error as NodeJS.ErrnoException;
-  if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") return "it is not UTF-8 text, so save it as that";
+  const { errno = 0 } = error as NodeJS.ErrnoException;
   return getSystemErrorMap().get(errno)?.[1] ?? messageOf(error);
 }
 
@@ -29,9 +28,9 @@ const nameOf = (file: string) => (file === "-" ? "Standard input" : file);
 /** Reads a text file, or standard input for `-`. Throws a `UsageError` that names the file and the cause. */
 export async function readText(file: string, maxBytes: number): Promise<string> {
   try {
-    const bytes = await readUpTo(file === "-" ? process.stdin : createReadStream(file), maxBytes);
-    // Windows PowerShell's `>` writes UTF-16.
-    return new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes);
+    const text = decodeText(await readUpTo(file === "-" ? process.stdin : createReadStream(file), maxBytes));
+    if (text === undefined) throw new Error("it is not UTF-8 text, so save it as that");
+    return text;
   } catch (error) {
     throw new UsageError(`${nameOf(file)} cannot be read: ${causeOf(error)}.`);
   }

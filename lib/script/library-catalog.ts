@@ -74,6 +74,7 @@ export const PARTS: Record<string, readonly string[]> = {
   ...GLOBAL_PARTS,
   network: NETWORK_GLOBALS,
   "encoding-tables": [],
+  text: [],
   "helper-text": ["slugify", "extractEmails"],
   "helper-markdown": ["html2markdown"],
   "helper-date": ["formatDate"],

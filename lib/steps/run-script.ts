@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from "@/lib/flow/json";
 import { commonNames, type Scope } from "@/lib/flow/scope";
 import { StepError } from "@/lib/flow/step-error";
+import { reread } from "@/lib/flow/text";
 import { MAX_LOG_LINES, type Features, type ScriptJob, type ScriptResult, type Source } from "@/lib/script/job";
 import { resolveLimits } from "@/lib/script/limits";
 import { STYLES } from "@/lib/script/styles";
@@ -13,7 +14,8 @@ export async function runScript(
   { place, host, signal, report }: Context,
   job: Omit<ScriptJob, "stepKey">,
 ): Promise<ScriptResult> {
-  const result = await host.runScript({ ...job, stepKey: place.key, passes: place.passes }, signal);
+  const source = { ...job.source, code: reread(job.source.code) };
+  const result = await host.runScript({ ...job, source, stepKey: place.key, passes: place.passes }, signal);
   report.logs = [...report.logs, ...result.logs].slice(-MAX_LOG_LINES);
   report.warnings.push(...result.warnings.filter((warning) => !report.warnings.includes(warning)));
   for (const name of ["cpuTimeMs", "wallTimeMs", "fetchCount", "dbQueryCount"] as const)

@@ -3,6 +3,7 @@ import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 import { JsonTextError, parseJson } from "@/lib/flow/json-text";
 import { DEFAULT_SIZE_LIMITS, formatBytes } from "@/lib/flow/limits";
 import { FORMAT_VERSION, TEMPLATE_ROOTS, type Flow } from "@/lib/flow/schema";
+import { reread } from "@/lib/flow/text";
 import { fromForeignStep } from "@/lib/steps/code/foreign";
 import { freeName } from "../ids";
 import { readCode } from "./read-code";
@@ -49,7 +50,7 @@ function readJson(value: Json): Flow {
 
 /** The steps in pasted text: a flow file, steps of ours or of other products, or a script. Throws if it has none. */
 export function readPasted(pasted: string): Flow {
-  const text = pasted.replace(/^\uFEFF/, "");
+  const text = reread(pasted);
   const { requestBytes, codeBytes } = DEFAULT_SIZE_LIMITS;
   if (!text.trim()) throw new Error("The clipboard holds no text.");
   if (text.length > requestBytes)

@@ -1,8 +1,10 @@
 import { z } from "zod";
+import { fileValue } from "@/lib/flow/file";
 import { isJsonObject, type Json } from "@/lib/flow/json";
 import { parseJson } from "@/lib/flow/json-text";
 import { DEFAULT_SIZE_LIMITS, formatBytes } from "@/lib/flow/limits";
 import { inputCtxSchema, type InputCtx } from "@/lib/flow/schema";
+import { decodeText } from "@/lib/flow/text";
 
 const REQUEST_FIELDS = ["method", "body", "headers", "query", "params", "rawBody"];
 
@@ -28,14 +30,9 @@ export function interpretCtx(given: Json): InputCtx {
 export async function readInputFile(file: File): Promise<InputCtx> {
   const { requestBytes } = DEFAULT_SIZE_LIMITS;
   if (file.size > requestBytes) throw new Error(`The file is larger than the limit of ${formatBytes(requestBytes)}.`);
-  if (/\.json$/i.test(file.name)) return interpretCtx(parseJson(await file.text()));
-  const url = await new Promise<string>((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result as string);
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(file);
-  });
-  const contentType = file.type || "application/octet-stream";
-  const base64 = url.split(",")[1] ?? "";
-  return { input: { file: { filename: file.name, contentType, size: file.size, base64 } } };
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  if (!/\.json$/i.test(file.name)) return { input: { file: fileValue(file.name, file.type, bytes) } };
+  const text = decodeText(bytes);
+  if (text === undefined) throw new Error("The file is not UTF-8 text. Save it as that.");
+  return interpretCtx(parseJson(text));
 }

@@ -28,7 +28,7 @@ describe.each(RUNTIMES)("source on $runtime", ({ run }) => {
       [1, 2],
       { names: { input: 9 } },
     ],
-    ["a byte-order mark, #! and old line ends", "\uFEFF#!/usr/bin/env node\r\nconst a = `x\r\ny`\rresult = a", "x\ny"],
+    ["#! and old line ends", "#!/usr/bin/env node\r\nconst a = `x\r\ny`\rresult = a", "x\ny"],
     [
       "text that looks like code",
       "result = ['import a from \"b\"', `\nexport default 1`] /* import 'c' */",

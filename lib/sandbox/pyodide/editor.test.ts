@@ -31,7 +31,6 @@ describe("inspect", () => {
       ],
     ],
     ['result = "input" # state', []],
-    ["\ufeffresult = input", [["input"]]],
     ["result = input[", []],
   ])("%s", async (code, paths) => expect((await inspect(code)).sort()).toEqual(paths));
 

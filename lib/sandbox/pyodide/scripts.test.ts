@@ -44,7 +44,7 @@ describe("names and values", () => {
     ["a main guard", 'def main():\n  global result\n  result = 1\nif __name__ == "__main__":\n  main()', 1],
     ["sys.exit()", "import sys\nresult = 1\nsys.exit()\nresult = 2", 1],
     ["exit(0)", "result = 1\nexit(0)\nresult = 2", 1],
-    ["a byte order mark and CRLF", "\ufeffa = 1\r\nresult = a\r\n", 1],
+    ["CRLF", "a = 1\r\nresult = a\r\n", 1],
     ["ordinary recursion", "f = lambda n: n and 1 + f(n - 1)\nresult = f(2000)", 2000],
     ["pickling an own class", "import pickle\nclass A: n = 5\nresult = pickle.loads(pickle.dumps(A())).n", 5],
     ["sqlite", "import sqlite3\nresult = sqlite3.connect('a.db').execute('select 1 + 1').fetchone()", [2]],

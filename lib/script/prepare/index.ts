@@ -24,7 +24,7 @@ const CACHED_CHARACTERS = 4_000_000;
 function prepare(source: Source, compiler: Compiler | undefined): Preparation {
   try {
     // Engines disagree on whether a lone carriage return ends a line. No literal's value depends on it.
-    const code = source.code.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+    const code = source.code.replace(/\r\n?/g, "\n");
     const script: Translation = compiler ? transpile(compiler, code) : { code, toOriginal: (position) => position };
     const place = placer(script);
     const tree = parseTree(script.code, source.value.expression ?? false, place);

@@ -24,7 +24,8 @@ async function startEcho() {
 }
 
 const [echo, closedEcho] = [await startEcho(), await startEcho()];
-const web = await startUpstream(({ path, headers, text }) => {
+const web = await startUpstream(({ path, query, headers, text }) => {
+  if (path === "/text") return { headers: { "content-type": query.type }, body: Buffer.from(query.hex, "hex") };
   if (path === "/never") return new Promise(() => {});
   if (path === "/down") return { status: 503, json: {} };
   if (path === "/bytes") return { body: Buffer.from([0, 255]) };
@@ -53,6 +54,14 @@ describe.each(["quickjs", "v8"])("on %s", (runtime) => {
       ["application/x-www-form-urlencoded;charset=UTF-8", "a=b+c"],
       [null, "é"],
     ]);
+  });
+
+  test("text() reads a mark or a charset, and replaces no byte", async () => {
+    const code = `const read = async (type, hex) =>
+        (await fetch(input.web + "/text?" + new URLSearchParams({ type, hex }))).text().catch((error) => error.message)
+      return [await read("text/csv", "efbbbfc3a9"), await read("text/csv", "fffee900"),
+        await read("text/csv; charset=shift_jis", "93fa"), await read("text/csv", "e9")]`;
+    expect(await value(code)).toEqual(["é", "é", "日", expect.stringContaining("not valid UTF-8 text")]);
   });
 
   test("a failure after an error status says so, and a success does not", async () => {

@@ -1,5 +1,5 @@
-import { isUtf8 } from "node:buffer";
 import { z } from "zod";
+import { decodeText } from "@/lib/flow/text";
 import type { WireBody } from "@/lib/script/network";
 
 /** Gives text, or bytes. */
@@ -10,6 +10,8 @@ export const wireBodySchema = z.union([
 
 export const headersSchema = z.array(z.tuple([z.string(), z.string()]));
 
-/** Valid UTF-8 turns back into the same bytes, so nothing is lost by sending it as text. */
-export const toWireBody = (bytes: Buffer): WireBody =>
-  isUtf8(bytes) ? { text: bytes.toString() } : { base64: bytes.toString("base64") };
+/** Text is sent only if it turns back into the same bytes, so nothing is lost. */
+export function toWireBody(bytes: Buffer): WireBody {
+  const text = decodeText(bytes);
+  return text !== undefined && bytes.equals(Buffer.from(text)) ? { text } : { base64: bytes.toString("base64") };
+}

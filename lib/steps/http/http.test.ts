@@ -25,6 +25,15 @@ test.each([
   ["a number labelled as text", typed("text/plain", "007"), "007"],
   ["another charset", typed("text/csv; charset=windows-1252", Buffer.from([0x80, 0xe9])), "€é"],
   ["compression", typed("application/json", gzipSync("[2]"), { "content-encoding": "gzip" }), [2]],
+  ["UTF-16 with a mark, whatever the label", typed("text/csv; charset=utf-8", Buffer.from("\uFEFFé", "utf16le")), "é"],
+  ["a charset that has no such name", typed("application/json; charset=utf8mb4", '"é"'), "é"],
+  ["a type that came twice", typed(["text/csv; charset=latin1", "text/csv"], Buffer.from([0xe9])), "é"],
+  ["JSON lines as text, even one", typed("application/x-ndjson", "{}\n"), "{}\n"],
+  [
+    "what is not text as a file",
+    typed("text/csv", Buffer.from([0xe9])),
+    { filename: null, contentType: "text/csv", size: 1, base64: "6Q==" },
+  ],
   ["no body", { status: 204, body: "" }, null],
   [
     "a file",

@@ -1,29 +1,34 @@
 import { parse as parseDisposition } from "content-disposition";
-// Node.js 20's own decoder reads windows-1252 as Latin-1.
-import { TextDecoder } from "@exodus/bytes/encoding.js";
-import { safeParse as parseContentType } from "fast-content-type-parse";
-import { fromUint8Array } from "js-base64";
 import type { HttpResponse } from "@/lib/host";
+import { fileValue } from "@/lib/flow/file";
 import type { Json } from "@/lib/flow/json";
 import { JsonTextError, parseJson, parseJsonOrText } from "@/lib/flow/json-text";
+import { isJsonLinesType, isJsonType, isTextType, mediaTypeOf } from "@/lib/flow/media-type";
 import { stepError } from "@/lib/flow/step-error";
+import { decodeText, headerText } from "@/lib/flow/text";
 
-const isJsonType = (type: string) => /[/+]json$/.test(type);
-const isTextType = (type: string) => /^$|^text\/|[/+](xml|yaml|javascript|x-ndjson|x-www-form-urlencoded)$/.test(type);
+function textOf({ headers, body }: HttpResponse): string | undefined {
+  const { essence, charset } = mediaTypeOf(headers["content-type"]);
+  return isTextType(essence) ? decodeText(body, charset) : undefined;
+}
+
+const filenameIn = (disposition = "inline") => parseDisposition(headerText(disposition)).parameters.filename ?? null;
 
 /** JSON is parsed, other text stays text, and anything else becomes a file. */
-export function readBody({ headers, body }: HttpResponse, maxDepth: number): Json {
+export function readBody(response: HttpResponse, maxDepth: number): Json {
+  const { status, headers, body } = response;
   if (body.length === 0) return null;
-  const { type, parameters } = parseContentType(headers["content-type"] ?? "");
-  if (!isJsonType(type) && !isTextType(type)) {
-    const filename = parseDisposition(headers["content-disposition"] ?? "inline").parameters.filename ?? null;
-    return { filename, contentType: type, size: body.length, base64: fromUint8Array(body) };
-  }
-  const text = new TextDecoder(parameters.charset).decode(body);
+  const { essence } = mediaTypeOf(headers["content-type"]);
+  const text = textOf(response);
+  if (text === undefined) return fileValue(filenameIn(headers["content-disposition"]), essence, body);
   try {
+    if (isJsonType(essence)) {
+      if (!/\S/.test(text)) return null;
+      // A proxy's error page often keeps the label of the answer that it stands for.
+      return status < 300 ? parseJson(text, maxDepth) : parseJsonOrText(text, maxDepth);
+    }
     // Many servers label JSON as text. A bare number or word under such a label is left as the text that it claims to be.
-    if (isJsonType(type)) return parseJson(text, maxDepth);
-    return /^\s*[[{]/.test(text) ? parseJsonOrText(text, maxDepth) : text;
+    return /^\s*[[{]/.test(text) && !isJsonLinesType(essence) ? parseJsonOrText(text, maxDepth) : text;
   } catch (error) {
     if (!(error instanceof JsonTextError)) throw error;
     throw stepError(
@@ -38,12 +43,13 @@ function retryAfterMs(header: string | undefined): number | undefined {
   return waitMs >= 0 ? waitMs : undefined;
 }
 
-const EXCERPT_BYTES = 300;
+const EXCERPT_LENGTH = 300;
 
 /** Fails the step on a status of 400 or more, with the start of what the server said. */
-export function assertSucceeded({ status, headers, body }: HttpResponse): void {
+export function assertSucceeded(response: HttpResponse): void {
+  const { status, headers } = response;
   if (status < 400) return;
-  const excerpt = new TextDecoder().decode(body.subarray(0, EXCERPT_BYTES)).replace(/\s+/g, " ").trim();
+  const excerpt = textOf(response)?.slice(0, EXCERPT_LENGTH).replace(/\s+/g, " ").trim();
   const waitMs = retryAfterMs(headers["retry-after"]);
   throw stepError("http", `The server answered with status ${status}${excerpt ? `: ${excerpt}` : "."}`, {
     status,

@@ -1,3 +1,6 @@
+import host from "guest:host";
+import type * as MediaTypes from "@/lib/flow/media-type";
+import type * as Text from "@/lib/flow/text";
 import type { WireBody } from "@/lib/script/network";
 import { markBigIntegers, parseMarked } from "@/lib/script/values/big-integers";
 import { fromByteText, toByteText } from "../../values/byte-text";
@@ -50,8 +53,14 @@ export class Body {
 
   async text(): Promise<string> {
     const content = this.#take();
-    if (typeof content !== "string") return new TextDecoder().decode(content);
-    return content.startsWith("\uFEFF") ? content.slice(1) : content;
+    if (typeof content === "string") return content;
+    const { decodeText, mediaTypeOf } = host.require("text") as typeof Text & typeof MediaTypes;
+    const { charset = "UTF-8" } = mediaTypeOf(this.headers.get("content-type"));
+    const text = decodeText(content, charset);
+    if (text !== undefined) return text;
+    throw new TypeError(
+      `The body is not valid ${charset} text. Read it with bytes(), and give those to a TextDecoder for its encoding.`,
+    );
   }
 
   async bytes(): Promise<Uint8Array<ArrayBuffer>> {

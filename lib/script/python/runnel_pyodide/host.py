@@ -11,7 +11,6 @@ import traceback
 import warnings
 
 from runnel_script.errors import Refusal, exception_failure, innermost_line
-from runnel_script.prepare import without_mark
 from runnel_script.reads import may_import_beyond, read_paths
 from runnel_script.run import Run
 from runnel_script.values import too_deep
@@ -79,8 +78,8 @@ _OPERATIONS = {
     "wrote": _wrote,
     "run": _run,
     "afterHalt": _after_halt,
-    "reads": lambda code, _: (read_paths(without_mark(code)), None),
-    "needsWheels": lambda code, _: (may_import_beyond(without_mark(code), sys.stdlib_module_names), None),
+    "reads": lambda code, _: (read_paths(code), None),
+    "needsWheels": lambda code, _: (may_import_beyond(code, sys.stdlib_module_names), None),
 }
 
 

@@ -18,14 +18,9 @@ from .reads import imported_roots
 _IMPORT_MACHINERY = {"path", "modules", "meta_path", "addsitedir"}
 
 
-def without_mark(code):
-    """Python skips a byte order mark in a file, but not in text."""
-    return code.removeprefix("\ufeff")
-
-
 def compile_script(source, step_warnings):
     """Gives the syntax tree and the code object. Raises what `compile` raises."""
-    text = without_mark(source["code"])
+    text = source["code"]
     linecache.cache[SCRIPT_FILE] = (len(text), None, io.StringIO(text, newline=None).readlines(), SCRIPT_FILE)
     with warnings.catch_warnings(record=True) as caught:
         tree = ast.parse(text, SCRIPT_FILE)

@@ -1,36 +1,13 @@
-import { MIMEType } from "node:util";
-// Node's own decoder reads windows-1252 as ISO 8859-1 in some versions, which loses € and curly quotes.
-import { TextDecoder } from "@exodus/bytes/encoding.js";
 import type { Json } from "@/lib/flow/json";
 import { JsonTextError, parseJson } from "@/lib/flow/json-text";
+import { decodeText } from "@/lib/flow/text";
 import { ApiError } from "@/lib/sdk";
 
-export interface MediaType {
-  /** Such as `application/json`, in lower case. Empty when the request gives none. */
-  essence: string;
-  charset: string;
-}
-
-export function mediaTypeOf(contentType: string | undefined): MediaType {
-  if (!contentType) return { essence: "", charset: "utf-8" };
-  try {
-    const { essence, params } = new MIMEType(contentType);
-    return { essence, charset: params.get("charset") ?? "utf-8" };
-  } catch {
-    throw new ApiError(415, "UNSUPPORTED_MEDIA_TYPE", `The Content-Type "${contentType}" is not a media type.`);
-  }
-}
-
-/** Drops a leading byte-order mark. Bytes that do not fit the charset are refused, not replaced. */
-export function decodeText(bytes: Uint8Array, charset: string, options?: { ignoreBOM: boolean }): string {
-  try {
-    return new TextDecoder(charset, { ...options, fatal: true }).decode(bytes);
-  } catch (error) {
-    if (error instanceof RangeError)
-      throw new ApiError(415, "UNSUPPORTED_MEDIA_TYPE", `The charset "${charset}" is not supported.`);
-    const message = `The request body is not valid ${charset} text. Send it as UTF-8, or name its charset in Content-Type.`;
-    throw new ApiError(400, "BAD_REQUEST", message);
-  }
+/** For a part of a request that can only be text. */
+export function requireText(bytes: Uint8Array, charset = "UTF-8", what = "The request body"): string {
+  const text = decodeText(bytes, charset);
+  if (text !== undefined) return text;
+  throw new ApiError(400, "BAD_REQUEST", `${what} is not valid text in the charset ${charset}. Send it as UTF-8.`);
 }
 
 /** An empty body is `{}`. */

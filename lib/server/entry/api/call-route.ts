@@ -1,10 +1,11 @@
 import type { z } from "zod";
 import { formatPath, type Path } from "@/lib/flow/json";
 import type { SizeLimits } from "@/lib/flow/limits";
+import { mediaTypeOf } from "@/lib/flow/media-type";
 import { ApiError } from "@/lib/sdk";
 import { hasRole } from "../../base/actor";
 import { authenticate } from "../../project/auth/authenticate";
-import { decodeText, mediaTypeOf, parseJsonBody } from "../../base/http/body-text";
+import { parseJsonBody, requireText } from "../../base/http/body-text";
 import { sendEvents } from "../../base/http/event-stream";
 import { checkOrigin } from "../../base/http/guards";
 import { inflate, readBytes, type Exchange } from "../../base/http/read-body";
@@ -27,7 +28,7 @@ export function checked<Value>(schema: z.ZodType<Value>, value: unknown, what: s
 export async function readJson(exchange: Exchange, limits: Pick<SizeLimits, "requestBytes" | "jsonDepth">) {
   const { incoming } = exchange;
   const bytes = await inflate(await readBytes(exchange, limits.requestBytes), incoming, limits.requestBytes);
-  return parseJsonBody(decodeText(bytes, mediaTypeOf(incoming.headers["content-type"]).charset), limits.jsonDepth);
+  return parseJsonBody(requireText(bytes, mediaTypeOf(incoming.headers["content-type"]).charset), limits.jsonDepth);
 }
 
 /** What every route goes through. The caller is checked before the body is read. */

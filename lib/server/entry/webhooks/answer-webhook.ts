@@ -1,4 +1,3 @@
-import { unescape as decodeSegment } from "node:querystring";
 import type { WebhookReply } from "@/lib/host";
 import type { InputCtx } from "@/lib/flow/schema";
 import { lazy } from "@/lib/flow/lazy";
@@ -9,6 +8,7 @@ import type { Services } from "../services";
 import { isAuthentic, refuseCaller } from "./check-caller";
 import { dedupeKeyOf } from "./dedupe";
 import { toHttpReply } from "./flow-reply";
+import { percentDecode } from "./form-fields";
 import { readCall } from "./webhook-event";
 import type { Hook, Listener } from "./webhooks";
 
@@ -58,7 +58,7 @@ async function runHook(hook: Hook, ctx: InputCtx, { runs, startOnce, access }: S
 
 async function answerCall(exchange: Exchange, url: URL, services: Services): Promise<Reply> {
   const method = exchange.incoming.method ?? "";
-  const segments = segmentsOf(url.pathname).map(decodeSegment);
+  const segments = segmentsOf(url.pathname).map((segment) => percentDecode(segment, "The path"));
   const { hooks, captures } = services.webhooks.match(segments);
   const takes = ({ config }: Listener) => config.methods.some((one) => one === method);
   const hook = hooks.find(takes);

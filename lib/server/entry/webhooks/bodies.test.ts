@@ -41,6 +41,17 @@ test.each([
   ["a form in Latin-1", "a=S%E3o", `${FORM}; charset=iso-8859-1`, { a: "São" }],
   ["text that looks like JSON", '{"a":1}', "text/plain", '{"a":1}'],
   ["CSV with a byte-order mark", "\uFEFFa;b\r\n", "text/csv", "a;b\r\n"],
+  ["JSON in a charset that has no such name", '{"a":"é"}', `${JSON_TYPE}; charset=utf8mb4`, { a: "é" }],
+  ["JSON with its type twice", "[1]", `${JSON_TYPE}, ${JSON_TYPE}`, [1]],
+  ["JSON with a type that is none", "[1]", "json", [1]],
+  ["JSON in UTF-16 as curl labels it", Buffer.from("\uFEFF[1]", "utf16le"), FORM, [1]],
+  ["CSV in UTF-16", Buffer.from("\uFEFFé", "utf16le"), "text/csv", "é"],
+  [
+    "CSV that is not UTF-8",
+    latin1("é"),
+    "text/csv",
+    { filename: null, contentType: "text/csv", size: 1, base64: "6Q==" },
+  ],
   ["XML", "<a/>", "application/soap+xml", "<a/>"],
   ["bytes", latin1("\xff\x00"), "image/png", { filename: null, contentType: "image/png", size: 2, base64: "/wA=" }],
 ])("%s", async (_, body, type, expected) => {
@@ -68,6 +79,33 @@ test("multipart fields and files", async () => {
   ]);
 });
 
+const MULTIPART = "multipart/form-data; boundary=b";
+const multipart = (rest) => latin1(`--b\r\nContent-Disposition: form-data; ${rest}\r\n--b--\r\n`);
+const file = (filename, contentType, base64) => ({ filename, contentType, size: atob(base64).length, base64 });
+
+test.each([
+  ["\r\nContent-Type: text/plain; charset=windows-1251", "\xcf\xe8\xf0", "Пир"],
+  ["\r\nContent-Type: text/plain; charset=Shift_JIS", "\x93\xfa", "日"],
+  ["\r\nContent-Type: application/json", "[1]", "[1]"],
+  ["", "", ""],
+  ["", "\xe9", file(null, "application/octet-stream", "6Q==")],
+  ["\r\nContent-Type: image/png", "\x89P", file(null, "image/png", "iVA=")],
+  ['; filename=""\r\nContent-Type: application/octet-stream', "", null],
+  ["; filename=My Report.txt\r\nContent-Type: text/plain", "a", file("My Report.txt", "text/plain", "YQ==")],
+  ['; filename="C:\\dir\\a %22b%22.txt"', "a", file('a "b".txt', "application/octet-stream", "YQ==")],
+  ['; filename="a \\"b\\".txt"', "a", file('a "b".txt', "application/octet-stream", "YQ==")],
+])("a part with %j and %j", async (head, content, expected) => {
+  expect((await post(multipart(`name="p"${head}\r\n\r\n${content}`), MULTIPART)).body).toEqual({ p: expected });
+});
+
+test.each([
+  ["?name=Ren%E9e", '"name" in the query'],
+  ["/Ren%E9e", "The path"],
+])("%s is refused, since it is not UTF-8", async (suffix, where) => {
+  const message = expect.stringContaining(where);
+  expect(await post("", undefined, {}, suffix)).toMatchObject({ status: 400, error: { message } });
+});
+
 test("the raw body is kept as it was sent", async () => {
   expect((await post('\uFEFF{ "a":  1 }', JSON_TYPE)).rawBody).toBe('\uFEFF{ "a":  1 }');
   expect((await post(latin1("\xff\x00"), "image/png")).rawBody).toBe("/wA=");
@@ -86,12 +124,12 @@ test.each([
   ['{"a":', JSON_TYPE, {}, 400, "line 1, column 6"],
   [latin1('{"a":"é"}'), JSON_TYPE, {}, 400, "charset"],
   ["a=S%E3o", FORM, {}, 400, "charset"],
-  ["{}", `${JSON_TYPE}; charset=klingon`, {}, 415, "klingon"],
-  ["{}", "json", {}, 415, "Content-Type"],
   ["{}", JSON_TYPE, { "content-encoding": "gzip" }, 400, "gzip"],
   ["{}", JSON_TYPE, { "content-encoding": "rot13" }, 415, "rot13"],
-  ["x", "multipart/form-data", {}, 400, "Boundary"],
-  [CUT_OFF, "multipart/form-data; boundary=b", {}, 400, "Unexpected end"],
+  ["x", "multipart/form-data", {}, 400, "no boundary"],
+  [CUT_OFF, "multipart/form-data; boundary=b", {}, 400, "closing boundary"],
+  [multipart(`name="f"; filename="\xe9"\r\n\r\n`), MULTIPART, {}, 400, "not UTF-8"],
+  [multipart(`filename="f"\r\n\r\n`), MULTIPART, {}, 400, "multipart body"],
 ])("%j as %s is refused with its cause", async (body, type, headers, status, cause) => {
   expect(await post(body, type, headers)).toMatchObject({ status, error: { message: expect.stringContaining(cause) } });
 });

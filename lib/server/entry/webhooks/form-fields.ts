@@ -1,13 +1,14 @@
-import { once } from "node:events";
-import { parse as splitPairs } from "node:querystring";
-import busboy from "busboy";
+import { parse as parseDisposition } from "content-disposition";
+import { make as createMultipartParser, type PartInfo } from "multipasta";
+import { fileValue } from "@/lib/flow/file";
 import type { Json, JsonObject } from "@/lib/flow/json";
-import { messageOf } from "@/lib/flow/step-error";
+import { isTextType, mediaTypeOf, type MediaType } from "@/lib/flow/media-type";
+import { decodeText } from "@/lib/flow/text";
 import { ApiError } from "@/lib/sdk";
-import { decodeText } from "../../base/http/body-text";
+import { requireText } from "../../base/http/body-text";
 
 /** A name that repeats gives an array. */
-export function groupFields(fields: Iterable<[string, Json]>): JsonObject {
+function groupFields(fields: [string, Json][]): JsonObject {
   const groups = new Map<string, Json[]>();
   for (const [name, value] of fields) {
     if (!groups.get(name)?.push(value)) groups.set(name, [value]);
@@ -17,54 +18,69 @@ export function groupFields(fields: Iterable<[string, Json]>): JsonObject {
   );
 }
 
-export const fileValue = (filename: string | null, contentType: string, bytes: Buffer): JsonObject => ({
-  filename,
-  contentType,
-  size: bytes.length,
-  base64: bytes.toString("base64"),
-});
+/** `escaped` holds one character for each byte. The built-in decoders know only UTF-8, and replace what is not. */
+export function percentDecode(escaped: string, what: string, charset?: string): string {
+  const bytes = escaped.replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
+  return requireText(Buffer.from(bytes, "latin1"), charset, what);
+}
 
-const unescapeBytes = (text: string) =>
-  text.replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
-
-/** Escapes stand for bytes of the form's own charset, where `URLSearchParams` would assume UTF-8. */
-export function parseUrlEncoded(bytes: Buffer, charset: string): JsonObject {
-  const decode = (latin1: string) => decodeText(Buffer.from(latin1, "latin1"), charset);
-  // A form read from a file ends with a line break that is no part of its last value.
-  const text = bytes.toString("latin1").replace(/\r?\n$/, "");
-  const fields = splitPairs(text, "&", "=", { maxKeys: 0, decodeURIComponent: unescapeBytes });
-  return Object.fromEntries(
-    Object.entries(fields).map(([name, value = ""]) => [
-      decode(name),
-      Array.isArray(value) ? value.map(decode) : decode(value),
-    ]),
+function parsePairs(escaped: string, where: string, charset?: string): JsonObject {
+  const pairs = escaped.replaceAll("+", " ").split("&").filter(Boolean);
+  return groupFields(
+    pairs.map((pair) => {
+      const at = pair.includes("=") ? pair.indexOf("=") : pair.length;
+      const name = percentDecode(pair.slice(0, at), `A name in ${where}`, charset);
+      return [name, percentDecode(pair.slice(at + 1), `"${name.slice(0, 100)}" in ${where}`, charset)];
+    }),
   );
 }
 
-export async function parseMultipart(bytes: Buffer, contentType: string): Promise<JsonObject> {
+export const parseQuery = (url: URL): JsonObject => parsePairs(url.search.slice(1), "the query");
+
+/** A form read from a file ends with a line break that is no part of its last value. */
+export const parseUrlEncoded = (bytes: Buffer, charset?: string): JsonObject =>
+  parsePairs(bytes.toString("latin1").replace(/\r?\n$/, ""), "the form", charset);
+
+const unreadable = (cause: string) => new ApiError(400, "BAD_REQUEST", `The multipart body cannot be read: ${cause}.`);
+
+function readPart({ headers }: PartInfo, bytes: Uint8Array, formCharset?: string): [string, Json] {
+  const disposition = String(headers["content-disposition"] ?? "");
+  // The parser has put this character in the place of bytes that were not UTF-8.
+  if (disposition.includes("\uFFFD")) throw unreadable("the name of a field or file is not UTF-8 text");
+  // Browsers write a quote as %22 and leave a backslash alone. Other callers escape both with a backslash.
+  const { name, filename } = parseDisposition(disposition, { multipart: !disposition.includes('\\"') }).parameters;
+  if (name === undefined) throw unreadable("a part has no name");
+  const { essence, charset = formCharset } = mediaTypeOf(headers["content-type"]?.toString());
+  // A browser sends a file input that was left empty as a part with no file name and no content.
+  if (!filename && bytes.length === 0 && !isTextType(essence)) return [name, null];
+  const text = !filename && isTextType(essence) ? decodeText(bytes, charset) : undefined;
+  // Some callers send the file's whole path.
+  return [name, text ?? fileValue(filename?.split(/[\\/]/).at(-1) || null, essence, bytes)];
+}
+
+export function parseMultipart(bytes: Buffer, { boundary, charset }: MediaType): JsonObject {
+  if (!boundary) throw unreadable("its Content-Type names no boundary");
   const fields: [string, Json][] = [];
+  let isWhole = false;
+  const parser = createMultipartParser({
+    headers: { "content-type": `multipart/form-data; boundary="${boundary}"` },
+    isFile: () => true,
+    onField() {},
+    onFile(part) {
+      const chunks: Uint8Array[] = [];
+      return (chunk) => (chunk ? chunks.push(chunk) : fields.push(readPart(part, Buffer.concat(chunks), charset)));
+    },
+    onError({ _tag: fault }) {
+      if (fault !== "EndNotReached") throw unreadable("a part's headers are not valid");
+    },
+    onDone: () => (isWhole = true),
+  });
   try {
-    const parser = busboy({
-      headers: { "content-type": contentType },
-      defParamCharset: "utf8",
-      limits: { fieldSize: Infinity },
-    });
-    parser.on("field", (name, value) => fields.push([name, value]));
-    parser.on("file", (name, stream, { filename, mimeType }) => {
-      // Its place is taken now, so that files keep the order in which they were sent.
-      const field: [string, Json] = [name, null];
-      const chunks: Buffer[] = [];
-      fields.push(field);
-      stream.on("data", (chunk: Buffer) => chunks.push(chunk));
-      stream.on("error", (error) => parser.destroy(error));
-      stream.on("end", () => {
-        // A browser sends a file input that was left empty as a part with no name and no content.
-        if (filename || chunks.length > 0) field[1] = fileValue(filename ?? null, mimeType, Buffer.concat(chunks));
-      });
-    });
-    await Promise.all([once(parser, "close"), parser.end(bytes)]);
+    parser.write(bytes);
+    parser.end();
   } catch (error) {
-    throw new ApiError(400, "BAD_REQUEST", `The multipart body cannot be read: ${messageOf(error)}.`);
+    throw error instanceof URIError ? unreadable("the name of a file is not UTF-8 text") : error;
   }
+  if (!isWhole) throw unreadable("it ends before its closing boundary");
   return groupFields(fields);
 }

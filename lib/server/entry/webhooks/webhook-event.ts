@@ -1,19 +1,17 @@
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
+import { fileValue } from "@/lib/flow/file";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import { parseRunValue } from "@/lib/flow/json-text";
 import type { SizeLimits } from "@/lib/flow/limits";
-import { decodeText, mediaTypeOf, parseJsonBody } from "../../base/http/body-text";
+import { FORM_TYPE, isJsonType, isTextType, mediaTypeOf, type MediaType } from "@/lib/flow/media-type";
+import { decodeText } from "@/lib/flow/text";
+import { parseJsonBody, requireText } from "../../base/http/body-text";
 import { inflate } from "../../base/http/read-body";
 import { NO_MASK, type Mask } from "../../project/secrets/mask";
 import { headerOf } from "./check-caller";
-import { fileValue, groupFields, parseMultipart, parseUrlEncoded } from "./form-fields";
+import { parseMultipart, parseQuery, parseUrlEncoded } from "./form-fields";
 import { paramsOf } from "./path-table";
 import type { Listener } from "./webhooks";
-
-const FORM = "application/x-www-form-urlencoded";
-const isJsonType = (type: string) => /[/+]json$/.test(type);
-const isTextType = (type: string) => /^$|^text\/|[/+-](xml|yaml|javascript|ndjson|jsonl|graphql|csv)$/.test(type);
-const opensLikeJson = (bytes: Buffer) => /^\s*[[{]/.test(bytes.toString("utf8", 0, 64));
 
 /** Runnel's own cookies are named with this prefix. Webhooks share the editor's origin, so browsers send them here too. */
 const isOwnCookie = (cookie: string) => /^\s*(__Secure-|__Host-)?runnel[._-]/i.test(cookie);
@@ -24,23 +22,21 @@ function visibleHeaders({ cookie, ...headers }: IncomingHttpHeaders, listeners: 
   return { ...(headers as JsonObject), ...(others?.length && { cookie: others.join(";").trim() }) };
 }
 
-async function parseBody(bytes: Buffer, contentType: string | undefined, maxDepth: number): Promise<Json> {
+function parseBody(bytes: Buffer, type: MediaType, maxDepth: number): Json {
   if (bytes.length === 0) return {};
-  const { essence, charset } = mediaTypeOf(contentType);
+  const { essence, charset } = type;
+  if (isJsonType(essence)) return parseJsonBody(requireText(bytes, charset), maxDepth, parseRunValue);
+  if (essence === "multipart/form-data") return parseMultipart(bytes, type);
+  const text = isTextType(essence) ? decodeText(bytes, charset) : undefined;
   // `curl -d` labels whatever it sends as a form, and a real form would have escaped the bracket.
-  if (isJsonType(essence) || ((essence === FORM || essence === "") && opensLikeJson(bytes)))
-    return parseJsonBody(decodeText(bytes, charset), maxDepth, parseRunValue);
-  if (essence === FORM) return parseUrlEncoded(bytes, charset);
-  if (essence === "multipart/form-data") return parseMultipart(bytes, contentType ?? "");
-  return isTextType(essence) ? decodeText(bytes, charset) : fileValue(null, essence, bytes);
+  if ((essence === FORM_TYPE || essence === "") && text && /^\s*[[{]/.test(text))
+    return parseJsonBody(text, maxDepth, parseRunValue);
+  return essence === FORM_TYPE ? parseUrlEncoded(bytes, charset) : (text ?? fileValue(null, essence, bytes));
 }
 
 /** Text with its byte-order mark and spacing as sent, or base64 when the body is not text. */
-function rawBodyOf(bytes: Buffer, contentType: string | undefined): string {
-  const { essence, charset } = mediaTypeOf(contentType);
-  const isText = isJsonType(essence) || isTextType(essence) || essence === FORM;
-  return isText ? decodeText(bytes, charset, { ignoreBOM: true }) : bytes.toString("base64");
-}
+const rawBodyOf = (bytes: Buffer, { essence, charset }: MediaType): string =>
+  (isTextType(essence) ? decodeText(bytes, charset, { keepMark: true }) : undefined) ?? bytes.toString("base64");
 
 export interface Call {
   incoming: IncomingMessage;
@@ -54,20 +50,20 @@ export interface Call {
 
 /** Reads the call, and gives the function that makes its `event` for each listener. */
 export async function readCall({ incoming, url, segments, received, listeners }: Call, mask: Mask, limits: SizeLimits) {
-  const contentType = incoming.headers["content-type"];
+  const type = mediaTypeOf(incoming.headers["content-type"]);
   const bytes = await inflate(received, incoming, limits.requestBytes);
   // A body has room for a million guesses at a secret, so it is masked only for a caller who has proved who they are.
   const bodyMask = listeners[0]?.config.auth ? mask : NO_MASK;
   const shared = {
     method: incoming.method ?? "POST",
-    body: bodyMask.json(await parseBody(bytes, contentType, limits.jsonDepth)),
+    body: bodyMask.json(parseBody(bytes, type, limits.jsonDepth)),
     // Otherwise an editor could read a caller's token by taking `auth` off the trigger.
     headers: mask.json(visibleHeaders(incoming.headers, listeners)),
-    query: mask.json(groupFields(url.searchParams)),
+    query: mask.json(parseQuery(url)),
   };
   return ({ path, config }: Listener): JsonObject => ({
     ...shared,
     params: paramsOf(path, segments),
-    ...(config.rawBody && { rawBody: bodyMask.text(rawBodyOf(bytes, contentType)) }),
+    ...(config.rawBody && { rawBody: bodyMask.text(rawBodyOf(bytes, type)) }),
   });
 }

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { LRUCache } from "lru-cache";
 import { valueAt } from "@/lib/flow/json";
 import { parseJsonOrText } from "@/lib/flow/json-text";
+import { decodeText } from "@/lib/flow/text";
 import { messageOf, stepError } from "@/lib/flow/step-error";
 import type { Connection } from "@/lib/sdk";
 import type { Egress } from "../egress";
@@ -42,7 +43,7 @@ async function requestToken(egress: Egress, grant: Grant) {
       .toString("utf8", 0, 300);
     throw new Error(`${new URL(url).host} answered with status ${status}: ${said}`);
   }
-  const answer = parseJsonOrText(body.toString());
+  const answer = parseJsonOrText(decodeText(body) ?? "");
   const token = valueAt(answer, ["access_token"]);
   if (typeof token !== "string" || !token) throw new Error("The answer has no access_token.");
   const lifeS = Number(valueAt(answer, ["expires_in"]) ?? DEFAULT_LIFE_S) || 0;

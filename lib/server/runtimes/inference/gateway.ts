@@ -4,6 +4,7 @@ import { messageOf, stepError } from "@/lib/flow/step-error";
 import { ApiError, type ModelSettings } from "@/lib/sdk";
 import type { Egress } from "../../outside/egress";
 import { explainFailure } from "../../outside/egress/failures";
+import { requireText } from "../../base/http/body-text";
 import { inflate, readBytes } from "../../base/http/read-body";
 import { jsonReply, send } from "../../base/http/reply";
 import type { Authorisation } from "../../outside/credentials/vault";
@@ -53,7 +54,7 @@ export function openGateway({ models, egress, authorise, record }: GatewayOption
 
   async function forward(incoming: IncomingMessage, outgoing: ServerResponse, endpoint: string, signal: AbortSignal) {
     const bytes = await inflate(await readBytes({ incoming, outgoing }, requestBytes), incoming, requestBytes);
-    const { model, body } = providerBody(bytes.toString(), endpoint, models);
+    const { model, body } = providerBody(requireText(bytes), endpoint, models);
     const connection = await authorise(signal);
     const url = providerUrl(connection.baseUrl, endpoint);
     const post = ({ headers }: Credentials) =>

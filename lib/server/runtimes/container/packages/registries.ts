@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { parse } from "ini";
 import { stepError } from "@/lib/flow/step-error";
+import { decodeText } from "@/lib/flow/text";
 import type { Tool } from "./manifest";
 
 export interface Registry {
@@ -20,8 +21,12 @@ type Config = Record<string, unknown>;
 const basic = (pair: string) => `Basic ${Buffer.from(pair).toString("base64")}`;
 const textOf = (value: unknown) => (typeof value === "string" && value.trim()) || undefined;
 
-const readConfig = async (file: string | undefined): Promise<Config> =>
-  parse(file ? (await readFile(file, "utf8").catch(() => "")).replace(/^\uFEFF/, "") : "");
+async function readConfig(file: string | undefined): Promise<Config> {
+  const bytes = file && (await readFile(file).catch(() => undefined));
+  const text = bytes ? decodeText(bytes) : "";
+  if (text === undefined) throw stepError("unavailable", `The server's ${file} is not UTF-8 text. Save it as that.`);
+  return parse(text);
+}
 
 function toRegistry(tool: Tool, address: string): Registry {
   const url = URL.canParse(address) ? new URL(address.replace(/\/?$/, "/")) : undefined;
