@@ -41,6 +41,7 @@ export function Ports({ step, wired, onAdd }: PortsProps) {
       )}
       {portsOf(step).map((port) => {
         const isError = port === ERROR_PORT;
+        const outlet = outletOf(step, port);
         const isWired = wired.includes(port);
         return (
           <Handle
@@ -50,7 +51,7 @@ export function Ports({ step, wired, onAdd }: PortsProps) {
             position={sideOf(port)}
             isConnectable={!!onAdd}
             data-port={port}
-            style={at(outletOf(step, port))}
+            style={at(outlet)}
             onClick={(event) => onAdd?.(port, event)}
             className={cn(
               DOT,
@@ -63,7 +64,7 @@ export function Ports({ step, wired, onAdd }: PortsProps) {
               <span
                 className={cn(
                   "pointer-events-none absolute text-2xs",
-                  isError ? "top-1.5 right-3" : port === "false" ? "top-1 left-3" : "-top-3 left-3",
+                  isError ? "top-1.5 right-3" : outlet.y > INLET.y ? "top-1 left-3" : "-top-3 left-3",
                   isError && isWired ? "text-danger" : "text-faint",
                 )}
               >

@@ -2,6 +2,7 @@ import { useMemo, type ReactNode } from "react";
 import { DiffView } from "@/components/data-view";
 import { DIFF_BOX, DiffLine } from "@/components/data-view/diff-line";
 import { KindIcon } from "@/components/editor/kind-icon";
+import { useResources } from "@/components/resources/kinds";
 import { Badge, Disclosure } from "@/components/ui";
 import { flowChanges, hasChanges, type StepChange } from "@/lib/editor/review/changes";
 import { reachChanges } from "@/lib/editor/review/reach";
@@ -27,7 +28,9 @@ export function Section({ title, children }: { title: string; children: ReactNod
 
 /** How one flow differs from another, and what it may touch. With no `before`, everything is new. */
 export function FlowReview({ before, after }: { before: Flow | undefined; after: Flow }) {
-  const [changes, reach] = useMemo(() => [flowChanges(before, after), reachChanges(before, after)], [before, after]);
+  const { items: scripts } = useResources("scripts");
+  const changes = useMemo(() => flowChanges(before, after), [before, after]);
+  const reach = useMemo(() => reachChanges(before, after, scripts), [before, after, scripts]);
   const { steps, addedEdges, removedEdges, settings } = changes;
   return (
     <div className="flex flex-col gap-5">

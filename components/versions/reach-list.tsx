@@ -2,9 +2,9 @@ import { Bot, Database, FileCode, Globe, KeyRound, Plug, Variable, Wrench, type 
 import { useResources } from "@/components/resources/kinds";
 import { Badge, cn } from "@/components/ui";
 import type { ReachChange } from "@/lib/editor/review/reach";
-import { ANY, type ReachKind } from "@/lib/engine/reach";
+import { ANY, type TargetKind } from "@/lib/actions/targets";
 
-const KINDS: Record<ReachKind, { label: string; Icon: LucideIcon; any?: string }> = {
+const KINDS: Record<TargetKind, { label: string; Icon: LucideIcon; any?: string }> = {
   host: { label: "Host", Icon: Globe, any: "Any public host" },
   secret: { label: "Secret", Icon: KeyRound, any: "Every secret" },
   collection: { label: "Collection", Icon: Database, any: "Every collection" },

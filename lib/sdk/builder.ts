@@ -7,7 +7,7 @@ import { FORMAT_VERSION, type Flow, type flowSchema, type Graph, type Step } fro
 import { KINDS } from "@/lib/steps";
 
 type Kinds = typeof KINDS;
-type PortOf<Name extends keyof Kinds> = NonNullable<Kinds[Name]["ports"]>[number];
+type PortOf<Name extends keyof Kinds> = ReturnType<NonNullable<Kinds[Name]["ports"]>>[number];
 
 /** The settings of a kind of step, such as `StepConfig<"http">`. */
 export type StepConfig<Name extends keyof Kinds> = Name extends "loop"

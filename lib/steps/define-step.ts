@@ -1,5 +1,7 @@
+import type { IconNode } from "lucide";
 import type { z } from "zod";
-import type { Host } from "@/lib/host";
+import type { Target } from "@/lib/actions/targets";
+import type { Host, SavedScript } from "@/lib/host";
 import type { RunInfo, StepPlace } from "@/lib/flow/run-info";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import type { SizeLimits } from "@/lib/flow/limits";
@@ -52,16 +54,27 @@ export interface StepOutcome {
   wrote?: JsonObject;
 }
 
+/** What a step's reach depends on, beside its own settings. */
+export interface Surroundings {
+  /** The flow's variables. */
+  vars: JsonObject;
+  /** The project's saved scripts, where they are known. */
+  scripts?: readonly (SavedScript & { id: string })[];
+}
+
 export interface StepDefinition<Config = unknown> {
   kind: string;
   label: string;
   description: string;
+  icon: { shape: IconNode; tone: "neutral" | "accent" | "info" | "success" | "warning" };
   /** Other words by which the palette finds it. */
   keywords?: string[];
   /** Gives the config's type, defaults, validation and form. Fields are described with `field`. */
   config: z.ZodType<Config>;
-  /** `["out"]` unless given. Every step but the trigger also has the error port. */
-  ports?: string[];
+  /** All that the step may touch. The Publish review lists it, and a call for anything else is refused. */
+  reach(config: Config, project: Surroundings): Target[];
+  /** From the top down, and `["out"]` unless given. Every step but the trigger also has the error port. */
+  ports?(config: Config): string[];
   /** One line for the canvas. */
   summary(config: Config): string;
   /** Faults that the schema lets through, so that a half-written step can still be saved. */
@@ -87,7 +100,7 @@ export interface StepDefinition<Config = unknown> {
 
 /** Keeps the kind's name, schema and ports in its type, from which the flow builder's methods are made. */
 export const defineStep = <Kind extends string, Schema extends z.ZodType, Port extends string = "out">(
-  definition: { kind: Kind; config: Schema; ports?: Port[] } & Omit<
+  definition: { kind: Kind; config: Schema; ports?(config: z.output<Schema>): Port[] } & Omit<
     StepDefinition<z.output<Schema>>,
     "kind" | "config" | "ports"
   >,

@@ -47,7 +47,7 @@ export function sentBy(step: Step, scope: Scope, limits: SizeLimits): JsonObject
 export const summaryOf = (step: Step): string => definitionOf(step).summary(configOf(step));
 
 /** The ports that the step leaves by when it works. */
-export const outPortsOf = (step: Step): string[] => definitionOf(step).ports ?? [OUT_PORT];
+export const outPortsOf = (step: Step): string[] => definitionOf(step).ports?.(configOf(step)) ?? [OUT_PORT];
 
 export const portsOf = (step: Step): string[] =>
   isTrigger(step) ? outPortsOf(step) : [...outPortsOf(step), ERROR_PORT];

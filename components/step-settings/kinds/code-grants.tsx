@@ -6,7 +6,7 @@ import { NamePicker } from "@/components/resources/name-picker";
 import { PageLink, withListNotes } from "@/components/resources/resource-select";
 import { infoQuery } from "@/components/account/api";
 import { Chip, TagInput } from "@/components/ui";
-import { ANY } from "@/lib/engine/reach";
+import { ANY } from "@/lib/actions/targets";
 import { jsonEqual } from "@/lib/flow/json";
 import { STYLES } from "@/lib/script/styles";
 import { toolFunctionName } from "@/lib/script/tool-name";

@@ -1,6 +1,7 @@
 import { Graph as DagreGraph, layout } from "@dagrejs/dagre";
-import { bodyOf, edgesBy, ERROR_PORT, runOrder, withBody } from "@/lib/flow/graph";
+import { bodyOf, edgesBy, portOf, runOrder, withBody } from "@/lib/flow/graph";
 import type { Edge, Flow, Graph, Note, Position, Step } from "@/lib/flow/schema";
+import { portsOf } from "@/lib/steps";
 import { updateFlow } from "./fields";
 import { mapGraphs, mapSame } from "../graphs";
 import { freeName } from "../ids";
@@ -21,8 +22,6 @@ import {
 } from "../layout/geometry";
 
 const BODY_CORNER: Position = { x: FRAME.left, y: FRAME.top };
-const PORTS_DOWNWARD = ["true", undefined, "false", ERROR_PORT];
-const portRank = ({ port }: Edge) => PORTS_DOWNWARD.indexOf(port);
 
 /** Lays one graph out from left to right, with its corner where it was. */
 function arrange(graph: Graph): Graph {
@@ -35,6 +34,8 @@ function arrange(graph: Graph): Graph {
     drawing.setNode(name(step.key), { width, height: 2 * height - STEP_SIZE.height });
   }
   const edges = graph.edges.filter(({ from, to }) => drawing.hasNode(name(from)) && drawing.hasNode(name(to)));
+  const ports = new Map(graph.steps.map((step) => [step.key, portsOf(step)]));
+  const portRank = (edge: Edge) => ports.get(edge.from)?.indexOf(portOf(edge)) ?? 0;
   for (const { from, to } of edges.toSorted((a, b) => portRank(b) - portRank(a)))
     drawing.setEdge(name(from), name(to), {});
   layout(drawing);

@@ -1,3 +1,5 @@
+import { namesOf } from "@/lib/actions/targets";
+import { stepReach, varsOf } from "@/lib/engine/reach";
 import { allSteps } from "@/lib/flow/graph";
 import { cached } from "@/lib/flow/lazy";
 import type { Flow } from "@/lib/flow/schema";
@@ -5,11 +7,8 @@ import { updateFlow } from "./fields";
 
 /** The connections that steps name, their fallbacks included. */
 export const namedConnections = cached((flow: Flow): ReadonlySet<string> => {
-  const configs = allSteps(flow).flatMap(({ step }) => [
-    step.config,
-    ...(step.onError?.fallbacks ?? []).flatMap((fallback) => ("config" in fallback ? [fallback.config] : [])),
-  ]);
-  return new Set(configs.flatMap(({ connection }) => (typeof connection === "string" && connection) || []));
+  const project = { vars: varsOf(flow) };
+  return new Set(allSteps(flow).flatMap(({ step }) => namesOf(stepReach(step, project), "connection")));
 });
 
 /** A script in the `main` style reads the list through `context`, and a saved script may be in that style. */

@@ -1,5 +1,6 @@
-import { edgesBy, ERROR_PORT, portOf } from "@/lib/flow/graph";
+import { edgesBy, portOf } from "@/lib/flow/graph";
 import type { Edge, Flow, Graph } from "@/lib/flow/schema";
+import { outPortsOf } from "@/lib/steps";
 import { edgeId, noteId } from "../ids";
 import { edgeOf, uniqueEdges } from "./edges";
 import { updateFlow } from "./fields";
@@ -12,9 +13,10 @@ import { mapGraphs } from "../graphs";
 export function withoutSteps(graph: Graph, keys: ReadonlySet<string>): Graph {
   if (!graph.steps.some(({ key }) => keys.has(key))) return graph;
   const outgoing = edgesBy(graph, "from");
+  const ports = new Map(graph.steps.map((step) => [step.key, outPortsOf(step)]));
   const mainPath = (key: string) => {
-    const edges = (outgoing.get(key) ?? []).filter((edge) => portOf(edge) !== ERROR_PORT);
-    const port = edges.some((edge) => edge.port === "true") ? "true" : edges[0] && portOf(edges[0]);
+    const edges = outgoing.get(key) ?? [];
+    const port = ports.get(key)?.find((one) => edges.some((edge) => portOf(edge) === one));
     return edges.filter((edge) => portOf(edge) === port).map(({ to }) => to);
   };
   const bridge = (edge: Edge): Edge[] => {

@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import { z } from "zod";
-import { ANY } from "@/lib/engine/reach";
+import { ANY } from "@/lib/actions/targets";
 import { valueAt, type Json } from "@/lib/flow/json";
 import { jsonObjectSchema, jsonSchema } from "@/lib/flow/schema";
 import type { Grants } from "@/lib/script/job";

@@ -2,7 +2,7 @@ import pLimit from "p-limit";
 import { z } from "zod";
 import { refusalResponse, type WireResponse } from "@/lib/script/network";
 import type { Egress } from "./egress";
-import { Refusal } from "./egress/rules";
+import { Refusal } from "@/lib/actions/network-access";
 import { method, type Capability } from "./capability";
 import { headersSchema, toWireBody, wireBodySchema } from "./wire";
 

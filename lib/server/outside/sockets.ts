@@ -2,7 +2,7 @@ import { z } from "zod";
 import { formatBytes } from "@/lib/flow/limits";
 import type { SocketEvent, SocketOpening } from "@/lib/script/network";
 import type { Egress } from "./egress";
-import { Refusal } from "./egress/rules";
+import { Refusal } from "@/lib/actions/network-access";
 import { method, type Capability } from "./capability";
 import { headersSchema, wireBodySchema } from "./wire";
 

@@ -1,4 +1,6 @@
+import { Sparkles } from "lucide";
 import { z } from "zod";
+import { targets } from "@/lib/actions/targets";
 import { valueAt, type Json } from "@/lib/flow/json";
 import { parseJson, stringifyJson } from "@/lib/flow/json-text";
 import { messageOf, stepError } from "@/lib/flow/step-error";
@@ -28,6 +30,7 @@ export const agent = defineStep({
   kind: "agent",
   label: "Agent",
   description: "Ask a language model",
+  icon: { shape: Sparkles, tone: "accent" },
   keywords: ["ai", "llm", "model", "openai", "prompt"],
   config: z.object({
     connection: field(z.string().default(""), {
@@ -47,6 +50,7 @@ export const agent = defineStep({
       help: "Asks for JSON, and parses the reply.",
     }),
   }),
+  reach: ({ connection }) => targets("connection", connection),
   summary: ({ model, prompt }) => [model, prompt].filter(Boolean).join(" · ") || "No prompt yet",
   check: ({ connection, model, prompt }) => [
     ...requireText(connection, "connection", "Choose the connection to the model."),

@@ -1,3 +1,4 @@
+import { Code } from "lucide";
 import { LANGUAGE_LABELS, RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
 import { STYLES } from "@/lib/script/styles";
 import { defineStep } from "../define-step";
@@ -5,11 +6,13 @@ import { runScript } from "../run-script";
 import { checkCode, oversizedCodeMessage } from "./check";
 import { codeConfig, SANDBOX_ID_KEY } from "./config";
 import { buildJob, withSource } from "./job";
+import { codeReach } from "./reach";
 
 export const code = defineStep({
   kind: "code",
   label: "Code",
   description: "Run JavaScript, TypeScript or Python",
+  icon: { shape: Code, tone: "accent" },
   keywords: [
     "run code",
     "transform",
@@ -24,6 +27,7 @@ export const code = defineStep({
     "save",
   ],
   config: codeConfig,
+  reach: codeReach,
   summary({ language, style, runtime, scriptId, codeFrom }) {
     if (scriptId != null) return "Saved script";
     const parts = [

@@ -1,3 +1,4 @@
+import { Split } from "lucide";
 import { z } from "zod";
 import { defineStep } from "../define-step";
 import { field } from "../field";
@@ -8,6 +9,7 @@ export const condition = defineStep({
   kind: "condition",
   label: "Condition",
   description: "Take one of two branches",
+  icon: { shape: Split, tone: "warning" },
   keywords: ["if", "else", "branch", "switch", "filter"],
   config: z.object({
     expression: field(z.string().default(""), {
@@ -17,7 +19,8 @@ export const condition = defineStep({
       placeholder: "input.total > 100",
     }),
   }),
-  ports: ["true", "false"],
+  ports: () => ["true", "false"],
+  reach: () => [],
   summary: ({ expression }) => expression || "No condition yet",
   check: ({ expression }) => requireText(expression, "expression", "Write the condition."),
   passesOn: true,

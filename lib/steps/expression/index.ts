@@ -1,3 +1,4 @@
+import { Braces } from "lucide";
 import { z } from "zod";
 import { commonNames } from "@/lib/flow/scope";
 import { StepError, toFailure } from "@/lib/flow/step-error";
@@ -20,6 +21,7 @@ export const expression = defineStep({
   kind: "expression",
   label: "Expression",
   description: "Reshape data with JSONata",
+  icon: { shape: Braces, tone: "accent" },
   keywords: ["jsonata", "query", "map", "reshape"],
   config: z.object({
     expression: field(z.string().default(""), {
@@ -29,6 +31,7 @@ export const expression = defineStep({
       placeholder: "$sum(lines.(price * qty))",
     }),
   }),
+  reach: () => [],
   summary: ({ expression }) => expression || "No expression yet",
   check: ({ expression }) => requireText(expression, "expression", "Write the expression."),
   async run(context) {

@@ -1,16 +1,20 @@
+import { Globe } from "lucide";
 import { defineStep } from "../define-step";
 import { problemIf, requireText } from "../problems";
 import { httpConfig, METHODS_WITH_BODY } from "./config";
 import { buildRequest, sentRequest } from "./request";
 import { assertSucceeded, readBody } from "./response";
+import { httpReach } from "./reach";
 
 export const http = defineStep({
   kind: "http",
   label: "HTTP request",
   description: "Call an API",
+  icon: { shape: Globe, tone: "info" },
   keywords: ["fetch", "api", "rest", "get", "post", "url", "alert", "notify", "send"],
   config: httpConfig,
   readsSecrets: true,
+  reach: httpReach,
   summary: ({ method, url }) => (url ? `${method} ${url.replace(/^https?:\/\//, "")}` : "No URL yet"),
   check: ({ url, connection, method, body }) => [
     ...(connection ? [] : requireText(url, "url", "Give the URL to call.")),

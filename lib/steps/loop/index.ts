@@ -1,3 +1,4 @@
+import { Repeat } from "lucide";
 import { z } from "zod";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 import { jsonObjectSchema, jsonSchema } from "@/lib/flow/schema";
@@ -101,8 +102,10 @@ export const loop = defineStep({
   kind: "loop",
   label: "Loop",
   description: "Repeat steps for each item, or while a condition holds",
+  icon: { shape: Repeat, tone: "warning" },
   keywords: ["for each", "while", "repeat", "iterate", "paginate", "pagination", "pages", "map"],
   config: loopConfig,
+  reach: () => [],
   summary: ({ items, while: condition }) => {
     if (condition) return `While ${condition}`;
     return items

@@ -1,3 +1,4 @@
+import { Reply } from "lucide";
 import { z } from "zod";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import { assertFits } from "@/lib/flow/json-size";
@@ -25,6 +26,7 @@ export const respond = defineStep({
   kind: "respond",
   label: "Respond",
   description: "Answer the webhook call now, and go on",
+  icon: { shape: Reply, tone: "info" },
   keywords: ["reply", "response", "webhook", "answer", "file"],
   config: z.object({
     status: field(z.union([z.number(), z.string()]).default(200), {
@@ -40,6 +42,7 @@ export const respond = defineStep({
     body: field(jsonSchema.default("{{last_output}}"), { label: "Body", control: "template-body" }),
     headers: field(jsonObjectSchema.default({}), { label: "Headers", control: "template-pairs" }),
   }),
+  reach: () => [],
   summary: ({ status, bodyType }) => `${status} · ${bodyType}`,
   check({ status }, flow) {
     const trigger = triggerConfigOf(flow);

@@ -1,3 +1,4 @@
+import { Variable } from "lucide";
 import { z } from "zod";
 import { jsonObjectSchema } from "@/lib/flow/schema";
 import { fillObject } from "@/lib/flow/template";
@@ -8,6 +9,7 @@ export const setState = defineStep({
   kind: "set-state",
   label: "Set state",
   description: "Remember values for later steps",
+  icon: { shape: Variable, tone: "neutral" },
   keywords: ["variable", "store", "assign"],
   isPure: true,
   config: z.object({
@@ -18,6 +20,7 @@ export const setState = defineStep({
       placeholder: "{{input.name}}",
     }),
   }),
+  reach: () => [],
   summary: ({ values }) => Object.keys(values).join(", ") || "No values yet",
   writes: ({ values }) => Object.keys(values),
   passesOn: true,

@@ -1,4 +1,6 @@
+import { Zap } from "lucide";
 import { Cron } from "croner";
+import { targets } from "@/lib/actions/targets";
 import { triggerOf } from "@/lib/flow/graph";
 import type { Graph } from "@/lib/flow/schema";
 import { messageOf } from "@/lib/flow/step-error";
@@ -63,9 +65,11 @@ export const trigger = defineStep({
   kind: "trigger",
   label: "Trigger",
   description: "Start by hand, on a webhook call or on a schedule",
+  icon: { shape: Zap, tone: "success" },
   keywords: ["start", "webhook", "schedule", "cron", "manual"],
   isPure: true,
   config: triggerConfig,
+  reach: ({ type, auth }) => (type === "webhook" ? targets("secret", auth?.secret) : []),
   summary: (config) => TYPES[config.type].summary(config),
   check: (config) => TYPES[config.type].check(config),
   run: ({ scope }) => ({ output: scope.input }),

@@ -1,5 +1,5 @@
 import { messageOf, StepError, stepError } from "@/lib/flow/step-error";
-import { Refusal } from "./rules";
+import { Refusal } from "@/lib/actions/network-access";
 
 const CAUSES: [code: RegExp, words: string][] = [
   [/^(ENOTFOUND|EAI_AGAIN)$/, "its name could not be resolved"],

@@ -6,8 +6,9 @@ import { stepError } from "@/lib/flow/step-error";
 import type { NetworkAccess } from "@/lib/script/job";
 import { createDispatcher, systemResolver } from "./dial";
 import { explainFailure } from "./failures";
-import { assertAccess, permittedAddresses, Refusal, type Resolver } from "./rules";
-import { portOfUrl } from "../../base/host-patterns";
+import { assertAccess, Refusal } from "@/lib/actions/network-access";
+import { permittedAddresses, type Resolver } from "./rules";
+import { portOfUrl } from "@/lib/actions/host-patterns";
 import { headersToSend, parseUrl, send, type Outbound } from "./send";
 
 export interface EgressOptions {

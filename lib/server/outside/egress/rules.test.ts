@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { isPublicAddress, permittedAddresses, Refusal } from "./rules";
-import { matchesHost } from "../../base/host-patterns";
+import { Refusal } from "@/lib/actions/network-access";
+import { isPublicAddress, permittedAddresses } from "./rules";
+import { matchesHost } from "@/lib/actions/host-patterns";
 
 test.each([
   ["*.shop.test", "api.shop.test", true],

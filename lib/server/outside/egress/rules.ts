@@ -1,20 +1,6 @@
 import ipaddr from "ipaddr.js";
-import type { NetworkAccess } from "@/lib/script/job";
-import { NETWORK_OFF_MESSAGE } from "@/lib/script/network";
-import { bareHost, matchesHost } from "../../base/host-patterns";
-
-/** The rules forbid this request. A script sees a 403, and a step fails. */
-export class Refusal extends Error {}
-
-/** Throws unless a step with this setting may contact the host. Whether its address is public is a separate question. */
-export function assertAccess(access: NetworkAccess, hostname: string, port: number): void {
-  if (access === "off") throw new Refusal(NETWORK_OFF_MESSAGE);
-  if (access !== "on" && !matchesHost(access.allowedHostnames, hostname, port)) {
-    throw new Refusal(
-      `Host '${bareHost(hostname)}' is not in the sandbox networkAccess allowlist. Add it under the step's Allowed Hostnames.`,
-    );
-  }
-}
+import { Refusal } from "@/lib/actions/network-access";
+import { bareHost, matchesHost } from "@/lib/actions/host-patterns";
 
 const GLOBAL_IPV6 = ipaddr.IPv6.parseCIDR("2000::/3");
 const NAT64 = ipaddr.IPv6.parseCIDR("64:ff9b::/96");

@@ -3,8 +3,8 @@ import { formatBytes } from "@/lib/flow/limits";
 import { stepError } from "@/lib/flow/step-error";
 import type { NetworkAccess } from "@/lib/script/job";
 import { explainFailure } from "./failures";
-import { assertAccess } from "./rules";
-import { portOfUrl } from "../../base/host-patterns";
+import { assertAccess } from "@/lib/actions/network-access";
+import { portOfUrl } from "@/lib/actions/host-patterns";
 
 const MAX_REDIRECTS = 10;
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];

@@ -1,4 +1,5 @@
-import { ANY, reachOf } from "@/lib/engine/reach";
+import { ANY } from "@/lib/actions/targets";
+import { reachOf } from "@/lib/engine/reach";
 import type { Flow } from "@/lib/flow/schema";
 import type { Entry, Library } from "./library";
 import { NOUNS, type ResourceKind } from "../../db/resource";

@@ -1,6 +1,6 @@
 import { lazy } from "@/lib/flow/lazy";
 import { stepError } from "@/lib/flow/step-error";
-import { matchesHost, portOfUrl } from "../../base/host-patterns";
+import { matchesHost, portOfUrl } from "@/lib/actions/host-patterns";
 import { needResource } from "../resources/find-resource";
 import type { Catalog, Resource } from "../../db/resource";
 import type { Cipher } from "./cipher";

@@ -9,8 +9,8 @@ import type { NetworkAccess } from "@/lib/script/job";
 import type { Egress } from "../../outside/egress";
 import { dialOnly } from "../../outside/egress/dial";
 import { explainFailure } from "../../outside/egress/failures";
-import { assertAccess, Refusal } from "../../outside/egress/rules";
-import { bareHost, portOfUrl } from "../../base/host-patterns";
+import { assertAccess, Refusal } from "@/lib/actions/network-access";
+import { bareHost, portOfUrl } from "@/lib/actions/host-patterns";
 import { OWN_HOST, PROXY_PORT } from "./wire";
 
 const PROXY_URL = `http://127.0.0.1:${PROXY_PORT}`;

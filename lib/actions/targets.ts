@@ -1,0 +1,26 @@
+import type { Grants } from "@/lib/script/job";
+
+export type TargetKind = "host" | "secret" | "collection" | "connection" | "tool" | "script" | "variable" | "model";
+
+/** Something outside a flow. A step's targets are both what the Publish review lists and all that it is granted. */
+export type Target = readonly [kind: TargetKind, name: string];
+
+/** The name that stands for all of a kind. */
+export const ANY = "*";
+
+/** Leaves out the names that are not set. */
+export const targets = (kind: TargetKind, ...names: (string | null | undefined)[]): Target[] =>
+  names.flatMap((name): Target[] => (name ? [[kind, name]] : []));
+
+export const namesOf = (all: readonly Target[], wanted: TargetKind): string[] =>
+  all.flatMap(([kind, name]) => (kind === wanted ? name : []));
+
+/** The same targets, as runtimes read them. */
+export function grantsOf(reach: readonly Target[]): Grants {
+  const hosts = namesOf(reach, "host");
+  return {
+    network: hosts.length === 0 ? "off" : hosts.includes(ANY) ? "on" : { allowedHostnames: hosts },
+    collections: namesOf(reach, "collection"),
+    tools: namesOf(reach, "tool"),
+  };
+}
