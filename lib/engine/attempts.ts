@@ -1,12 +1,15 @@
-import type { Failure } from "@/lib/flow/failure";
+import type { Failure, FailureReason } from "@/lib/flow/failure";
 import type { Step } from "@/lib/flow/schema";
 import { toFailure } from "@/lib/flow/step-error";
 import { configOf, definitionOf, errorActionOf, outPortsOf } from "@/lib/steps";
-import type { StepOutcome } from "@/lib/steps/define-step";
+import type { StepOutcome, StepReport } from "@/lib/steps/define-step";
 import { sleep } from "./sleep";
 
 export const DEFAULT_RETRY_DELAY_MS = 200;
 export const MAX_RETRY_DELAY_MS = 600_000;
+
+/** These come of the step's settings and its input, which are the same on every try. */
+const LASTING: readonly FailureReason[] = ["config", "syntax", "template"];
 
 export type Tried = { outcome: StepOutcome; error?: undefined } | { outcome?: undefined; error: Failure };
 
@@ -18,7 +21,7 @@ export async function tryStep(
   step: Step,
   run: (config: unknown) => Promise<StepOutcome>,
   signal: AbortSignal,
-  warn: (warning: string) => void,
+  report: StepReport,
 ): Promise<Tried & { attempts: number }> {
   const { retries = 0, retryDelayMs = DEFAULT_RETRY_DELAY_MS, fallbacks = [] } = step.onError ?? {};
   const attempt = (config: unknown): Promise<Tried> =>
@@ -30,9 +33,13 @@ export async function tryStep(
   const canRecover = (tried: Tried): tried is { error: Failure } =>
     tried.error !== undefined && tried.error.reason !== "needs-server" && !signal.aborted;
 
+  // Within a pass, a step's input can be another on the loop's next try.
+  const mayPass = ({ reason }: Failure) => !LASTING.includes(reason) || report.passes !== undefined;
+  const warn = (warning: string) => report.warnings.push(warning);
+
   let attempts = 1;
   let tried = await attempt(configOf(step));
-  for (; attempts <= retries && canRecover(tried); attempts++) {
+  for (; attempts <= retries && canRecover(tried) && mayPass(tried.error); attempts++) {
     await sleep(
       Math.min(Math.max(retryDelayMs * 2 ** (attempts - 1), tried.error.retryAfterMs ?? 0), MAX_RETRY_DELAY_MS),
       signal,

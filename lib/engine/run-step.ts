@@ -79,7 +79,7 @@ export async function runStep(stepRun: StepRun): Promise<StepRecord> {
 
   const startedAtMs = performance.now();
   const attempt = options.standIn ? runOrFailAsRecorded : run;
-  const { attempts, ...tried } = await tryStep(step, attempt, signal, (warning) => report.warnings.push(warning));
+  const { attempts, ...tried } = await tryStep(step, attempt, signal, report);
   // A script's own time leaves out starting an interpreter or waiting for one. Any other step is timed from outside.
   if (!report.limits || attempts > 1)
     report.stats.wallTimeMs = Math.round((performance.now() - startedAtMs) * 1000) / 1000;

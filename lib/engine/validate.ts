@@ -1,7 +1,7 @@
-import { allSteps, bodyOf, findStep, visibleSteps } from "@/lib/flow/graph";
+import { allSteps, bodyOf, findStep, visibleSteps, type Placed } from "@/lib/flow/graph";
 import { cached } from "@/lib/flow/lazy";
 import type { Flow, Step } from "@/lib/flow/schema";
-import { configOf, definitionOf } from "@/lib/steps";
+import { configOf, definitionOf, errorActionOf } from "@/lib/steps";
 import type { ConfigProblem } from "@/lib/steps/define-step";
 import { fieldsOf } from "@/lib/steps/field";
 import { problemIf } from "@/lib/steps/problems";
@@ -33,12 +33,50 @@ export const unknownFieldProblems = cached((step: Step): ConfigProblem[] => {
 const settingProblems = (flow: Flow, step: Step): ConfigProblem[] =>
   definitionOf(step).check?.(configOf(step), flow) ?? [];
 
-/** All that is wrong with a loaded flow. Errors block Publish. */
+/** The steps that are not disabled, nor inside a loop that is. */
+export const enabledSteps = (flow: Flow): Placed[] =>
+  allSteps(flow).filter(({ step, loops }) => ![step, ...loops].some(({ disabled }) => disabled));
+
+/** The step as each of its fallbacks would run it, by the fallback's number. A value runs nothing. */
+export const fallbackSteps = cached((step: Step): { number: number; step: Step }[] =>
+  (errorActionOf(step) === "fallbacks" ? (step.onError?.fallbacks ?? []) : []).flatMap((fallback, at) =>
+    "config" in fallback ? { number: at + 1, step: { ...step, config: { ...step.config, ...fallback.config } } } : [],
+  ),
+);
+
+/** A fallback's faults do not keep the step from running, so they are never fatal. */
+export const inFallback = (number: number, { field, severity, message, code }: ConfigProblem): ConfigProblem => ({
+  code,
+  field: "onError",
+  severity: severity === "warning" ? severity : "error",
+  message: `Fallback ${number}${field ? `, ${field}` : ""}: ${message}`,
+});
+
+/** What is wrong with a step's settings, and with those that its fallbacks put in their place. */
+function configProblems(flow: Flow, placed: Placed): ConfigProblem[] {
+  const problemsOf = (step: Step) => [
+    ...settingProblems(flow, step),
+    ...unknownFieldProblems(step),
+    ...referenceProblems(flow, { ...placed, step }),
+  ];
+  const own = problemsOf(placed.step);
+  const isNew = ({ field, message }: ConfigProblem) =>
+    !own.some((one) => one.field === field && one.message === message);
+  return [
+    ...own,
+    ...fallbackSteps(placed.step).flatMap(({ number, step }) =>
+      problemsOf(step)
+        .filter(isNew)
+        .map((problem) => inFallback(number, problem)),
+    ),
+  ];
+}
+
+/** All that is wrong with a loaded flow, but for the syntax of its code: see `syntaxProblems`. Errors block Publish. */
 export function validateFlow(flow: Flow): Validation {
   const unreachable = unreachableKeys(flow);
-  const stepProblems = allSteps(flow).flatMap((placed) => {
+  const stepProblems = enabledSteps(flow).flatMap((placed) => {
     const { step, loops } = placed;
-    if ([step, ...loops].some(({ disabled }) => disabled)) return [];
     const problems = [
       ...problemIf(
         loops.length === 0 &&
@@ -63,9 +101,7 @@ export function validateFlow(flow: Flow): Validation {
           severity: "warning",
         },
       ),
-      ...settingProblems(flow, step),
-      ...unknownFieldProblems(step),
-      ...referenceProblems(flow, placed),
+      ...configProblems(flow, placed),
     ];
     return problems.map((problem) => problemAt(step.key, problem));
   });

@@ -18,7 +18,8 @@ export const START_TIMEOUT_MS = 120_000;
 export const startTooSlow = (): Failure =>
   failure("unavailable", `The sandbox did not start the script within ${START_TIMEOUT_MS / 1000} s.`);
 
-export const sourceKey = ({ language, value, code }: Source): string => `${language}${JSON.stringify(value)}${code}`;
+export const sourceKey = ({ language, value, code, parseOnly }: Source): string =>
+  `${language}${parseOnly ? "?" : ""}${JSON.stringify(value)}${code}`;
 
 export const toGuestJob = (
   job: ScriptJob,

@@ -29,6 +29,8 @@ export interface Source {
   value: ValueRule;
   /** Collect inline values. Only the preview asks for them. */
   trace?: boolean;
+  /** The script is prepared and not started, so it can fail only on its syntax or on a library that it imports. */
+  parseOnly?: boolean;
 }
 
 /** What a top-level statement or a log call came to, as short text for the end of its line. */

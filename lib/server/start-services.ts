@@ -45,7 +45,7 @@ export async function startServices(settings: Settings): Promise<Services> {
   const metrics = settings.metricsToken ? (await import("./base/metrics")).createMetrics(dispatcher) : undefined;
   const runs = createRunService(db, dispatcher, settings);
   const schedules = createSchedules(db, runs, access);
-  const publisher = createPublisher(db, webhooks);
+  const publisher = createPublisher(parts, webhooks);
   await dispatcher.open();
   await startTriggers(db, webhooks, schedules);
   const stopPruning = startPruning(db, access);

@@ -8,6 +8,7 @@ import type { SizeLimits } from "@/lib/flow/limits";
 import type { StepRecord } from "@/lib/flow/record";
 import type { Flow, Step } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
+import type { Language } from "@/lib/script/job";
 
 /** A fault in a step's settings. */
 export interface ConfigProblem {
@@ -17,6 +18,17 @@ export interface ConfigProblem {
   field?: string;
   /** `fatal` refuses a run of the step, `error` blocks Publish, and `warning` blocks nothing. */
   severity: "fatal" | "error" | "warning";
+}
+
+/** Code in one of a step's settings. Only a sandbox may parse it. */
+export interface Snippet {
+  field: string;
+  language: Language | "jsonata";
+  code: string;
+  /** It is one JavaScript expression. */
+  isExpression?: boolean;
+  /** It may import more than the built-in libraries. */
+  hasPackages?: boolean;
 }
 
 /** The parts of its record that a step fills in as it goes. They are kept when it fails. */
@@ -79,6 +91,8 @@ export interface StepDefinition<Config = unknown> {
   summary(config: Config): string;
   /** Faults that the schema lets through, so that a half-written step can still be saved. */
   check?(config: Config, flow: Flow): ConfigProblem[];
+  /** The code that must parse, apart from that in fields whose control names a language. */
+  snippets?(config: Config): Snippet[];
   /** Says which size limit the config is past, if any. Such a flow is not even saved. */
   oversized?(config: Config, limits: SizeLimits): string | undefined;
   /** Its templates may name `secrets`. */

@@ -62,7 +62,7 @@ export function createQuickJsSandbox(assets: Assets): Sandbox {
     inspect: planner.inspect,
     async run(job, link) {
       const planned = await planner.plan(job);
-      if (planned.error) return { error: planned.error, warnings: [], cpuTimeMs: 0 };
+      if (planned.error || job.source.parseOnly) return { error: planned.error, warnings: [], cpuTimeMs: 0 };
       return toOutcome(await execute(planned.plan, link), planned.script, job);
     },
     warm: async () => (await loadPool()).warm(),

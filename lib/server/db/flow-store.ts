@@ -13,7 +13,7 @@ const SUMMARY = {
   omit: { text: true },
   include: {
     publication: {
-      include: { version: { select: { hash: true, frozen: { select: { kind: true, handle: true, hash: true } } } } },
+      include: { version: { select: { hash: true, publisherId: true, frozen: { omit: { text: true } } } } },
     },
   },
 } as const;
@@ -29,6 +29,9 @@ const searchable = (text: string) =>
     .replaceAll("\0", " ")
     .replace(/[%_\\]/g, (sign) => String.fromCharCode(sign.charCodeAt(0) + 0xfee0));
 
+/** Trying another Input ctx is no change that needs publishing. */
+export const hashOfFlow = (flow: Flow): string => hashOf(stringifyJson(withSample(flow, undefined)));
+
 function columnsOf(flow: Flow) {
   const { name, description = "" } = flow;
   const text = stringifyJson(flow);
@@ -39,8 +42,7 @@ function columnsOf(flow: Flow) {
     trigger: triggerConfigOf(flow).type,
     stepCount: allSteps(flow).length,
     updatedAt: new Date(),
-    // Trying another Input ctx is no change that needs publishing.
-    hash: hashOf(stringifyJson(withSample(flow, undefined))),
+    hash: hashOfFlow(flow),
     text,
   };
 }

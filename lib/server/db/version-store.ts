@@ -1,7 +1,7 @@
 import { stringifyJson } from "@/lib/flow/json-text";
 import type { Flow } from "@/lib/flow/schema";
 import type { Connection } from "./connect";
-import type { Draft } from "./flow-store";
+import { hashOfFlow, type FlowRow } from "./flow-store";
 import type { Frozen, Prisma, Publication, Version } from "./generated/client";
 import { pageOf } from "./page";
 import { parseStored } from "./stored-json";
@@ -15,9 +15,21 @@ type Publisher = Pick<Version, "publisherId" | "publisherCap">;
 /** A publication with what its trigger needs to start a run. */
 export type Published = PublicationRow & Publisher & { flow: Flow; hookId: string };
 
-type Facts = Pick<Publication, "webhookPath" | "nextRunAt"> &
-  Pick<Version, "note"> &
-  Publisher & { frozen: FrozenRow[] };
+/** How a version goes live, and who puts it there. */
+type Facts = Pick<Publication, "trigger" | "webhookPath" | "nextRunAt"> & Publisher;
+type FlowKey = Pick<FlowRow, "id" | "projectId">;
+
+async function setLive(
+  db: Prisma.TransactionClient,
+  { id: flowId, projectId }: FlowKey,
+  number: number,
+  { publisherId, publisherCap, ...facts }: Facts,
+): Promise<PublicationRow & Publisher> {
+  await db.version.updateMany({ where: { flowId, number }, data: { publisherId, publisherCap } });
+  const row = { ...facts, flowId, projectId, number, publishedAt: new Date(), lastSkippedAt: null };
+  await db.publication.upsert({ where: { flowId }, create: row, update: row });
+  return { ...row, publisherId, publisherCap };
+}
 
 const WITH_FLOW = { version: true, flow: { select: { hookId: true } } } as const;
 
@@ -34,31 +46,21 @@ const toPublished = ({
 });
 
 export const createVersionStore = ({ prisma, write, transaction }: Connection) => ({
-  /** Makes the draft a new version, and that version the published one. */
-  publish: (draft: Draft, { note, publisherId, publisherCap, frozen, ...facts }: Facts): Promise<Published> =>
+  /** Makes a new version, and that version the published one. */
+  publish: (of: FlowKey, { flow, note, frozen }: { flow: Flow; note: string; frozen: FrozenRow[] }, facts: Facts) =>
     transaction(async (db) => {
-      const { id: flowId, projectId, hash, trigger, flow, hookId } = draft;
+      const { id: flowId, projectId } = of;
       const { _max } = await db.version.aggregate({ where: { flowId }, _max: { number: true } });
       const number = (_max.number ?? 0) + 1;
-      const createdAt = new Date();
+      const text = stringifyJson(flow);
       await db.version.createMany({
-        data: {
-          flowId,
-          number,
-          projectId,
-          note,
-          publisherId,
-          publisherCap,
-          createdAt,
-          hash,
-          text: stringifyJson(flow),
-        },
+        data: { flowId, number, projectId, note, createdAt: new Date(), hash: hashOfFlow(flow), text },
       });
       if (frozen.length > 0) await db.frozen.createMany({ data: frozen.map((one) => ({ ...one, flowId, number })) });
-      const row = { ...facts, flowId, projectId, number, trigger, publishedAt: createdAt, lastSkippedAt: null };
-      await db.publication.upsert({ where: { flowId }, create: row, update: row });
-      return { ...row, flow, hookId, publisherId, publisherCap };
+      return setLive(db, of, number, facts);
     }),
+
+  makeLive: (of: FlowKey, number: number, facts: Facts) => transaction((db) => setLive(db, of, number, facts)),
 
   frozen: (flowId: string, number: number): Promise<FrozenRow[]> =>
     prisma.frozen.findMany({ where: { flowId, number }, omit: { flowId: true, number: true } }),
@@ -71,6 +73,10 @@ export const createVersionStore = ({ prisma, write, transaction }: Connection) =
     (await prisma.publication.findMany({ where: { flowId, trigger: { not: "manual" } }, include: WITH_FLOW })).map(
       toPublished,
     ),
+
+  async publishedIn(projectId: string): Promise<Published[]> {
+    return (await prisma.publication.findMany({ where: { projectId }, include: WITH_FLOW })).map(toPublished);
+  },
 
   async published(projectId: string, flowId: string): Promise<Published | null> {
     const row = await prisma.publication.findUnique({ where: { flowId, projectId }, include: WITH_FLOW });

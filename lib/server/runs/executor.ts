@@ -13,13 +13,14 @@ import { createMachines, type MachineOptions } from "../runtimes/machines";
 import { createEgress } from "../outside/egress";
 import { PACKAGE_ROOT } from "../base/installation";
 import { NO_PROJECT } from "./no-project";
+import { createCodeParser } from "./parse-code";
 import type { EnterProject } from "./run-project";
 import { createRunnerPool } from "../runtimes/runner";
 import { findDeno } from "../runtimes/runner/launch";
 import type { Settings } from "../base/settings";
 
 /** With the role, so that nothing which a weaker token leaves in a runner meets its maker's own runs. */
-const callerOf = ({ user }: RunInfo) => `user:${user.id}:${user.role}`;
+const callerOf = ({ user }: Pick<RunInfo, "user">) => `user:${user.id}:${user.role}`;
 
 export interface Execution extends Omit<RunOptions, "host"> {
   /** Answers the webhook call that is waiting, if there is one. */
@@ -90,6 +91,13 @@ export function createExecutor(
   return {
     run,
     runOnThisMachine: machines.run,
+    parserFor: createCodeParser((job, user) =>
+      pool.run(job, {
+        signal: new AbortController().signal,
+        owner: { projectId: user.projectId, flowId: null, tenant: callerOf({ user }) },
+        bridge: () => Promise.reject(new Error("Nothing can be called while code is parsed.")),
+      }),
+    ),
     /** For a replay. Its scripts are a draft's, so they never share a published flow's runner. */
     sealed(info: RunInfo): Sealed {
       const { project, publicEnv } = hostFor({ info });

@@ -4,7 +4,7 @@ import { formatBytes, type SizeLimits } from "@/lib/flow/limits";
 import { messageOf } from "@/lib/flow/step-error";
 import { RUNTIME_DEFINITIONS, runtimeConflict } from "@/lib/script/runtimes";
 import { styleConflict } from "@/lib/script/styles";
-import type { ConfigProblem } from "../define-step";
+import type { ConfigProblem, Snippet } from "../define-step";
 import { problemIf, requireText } from "../problems";
 import { refusedEnvMessage, runtimeOf, type CodeConfig } from "./config";
 
@@ -73,3 +73,9 @@ export const checkCode = (config: CodeConfig): ConfigProblem[] => [
   }),
   ...machineProblems(config),
 ];
+
+export function codeSnippets(config: CodeConfig): Snippet[] {
+  const { language, code, scriptId, codeFrom } = config;
+  if (scriptId != null || codeFrom != null) return [];
+  return [{ field: "code", language, code, hasPackages: RUNTIME_DEFINITIONS[runtimeOf(config)].isMachine }];
+}

@@ -3,7 +3,7 @@ import { LANGUAGE_LABELS, RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
 import { STYLES } from "@/lib/script/styles";
 import { defineStep } from "../define-step";
 import { runScript } from "../run-script";
-import { checkCode, oversizedCodeMessage } from "./check";
+import { checkCode, codeSnippets, oversizedCodeMessage } from "./check";
 import { codeConfig, SANDBOX_ID_KEY } from "./config";
 import { buildJob, withSource } from "./job";
 import { codeReach } from "./reach";
@@ -39,6 +39,7 @@ export const code = defineStep({
     return parts.filter(Boolean).join(" · ");
   },
   check: checkCode,
+  snippets: codeSnippets,
   oversized: ({ code }, limits) => oversizedCodeMessage(code, limits),
   defaultAction: ({ style }) => STYLES[style].defaultAction ?? "stop",
   writes: ({ persistSandbox }) => (persistSandbox ? [SANDBOX_ID_KEY] : []),

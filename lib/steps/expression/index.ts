@@ -54,7 +54,8 @@ export const expression = defineStep({
     } catch (error) {
       // The line and stack are the evaluator's, not the expression's.
       const { line, column, ...failure } = toFailure(error);
-      throw new StepError({ ...failure, stack: "" });
+      const reason = /\bJSONata S\d+:/.test(failure.message) ? "syntax" : failure.reason;
+      throw new StepError({ ...failure, reason, stack: "" });
     }
   },
 });

@@ -1,7 +1,7 @@
 import { Globe } from "lucide";
 import { defineStep } from "../define-step";
-import { problemIf, requireText } from "../problems";
-import { httpConfig, METHODS_WITH_BODY } from "./config";
+import { checkHttp } from "./check";
+import { httpConfig } from "./config";
 import { buildRequest, sentRequest } from "./request";
 import { assertSucceeded, readBody } from "./response";
 import { httpReach } from "./reach";
@@ -16,27 +16,7 @@ export const http = defineStep({
   readsSecrets: true,
   reach: httpReach,
   summary: ({ method, url }) => (url ? `${method} ${url.replace(/^https?:\/\//, "")}` : "No URL yet"),
-  check: ({ url, connection, method, body }) => [
-    ...(connection ? [] : requireText(url, "url", "Give the URL to call.")),
-    ...problemIf(
-      !connection && !/^\s*(https?:\/\/|\{\{|$)/i.test(url) && "The URL must start with https:// or http://.",
-      {
-        code: "INVALID_SETTING",
-        field: "url",
-        severity: "error",
-      },
-    ),
-    ...problemIf(
-      Boolean(body) &&
-        !METHODS_WITH_BODY.includes(method) &&
-        `A ${method} request has no body, so this one is not sent.`,
-      {
-        code: "UNUSED_SETTING",
-        field: "body",
-        severity: "warning",
-      },
-    ),
-  ],
+  check: checkHttp,
   sends: sentRequest,
   async run({ config, scope, host, signal, report, info, place }) {
     const request = await buildRequest(config, scope, host);

@@ -4,7 +4,7 @@ import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 import { jsonObjectSchema, jsonSchema } from "@/lib/flow/schema";
 import { narrowScope, type Scope } from "@/lib/flow/scope";
 import { stepError } from "@/lib/flow/step-error";
-import { fillValue } from "@/lib/flow/template";
+import { fillValue, solePlaceholder } from "@/lib/flow/template";
 import { defineStep, type PassStart, type StepContext, type StepOutcome } from "../define-step";
 import { field } from "../field";
 import { problemIf } from "../problems";
@@ -123,6 +123,13 @@ export const loop = defineStep({
       field: "while",
       severity: "fatal",
     }),
+    ...problemIf(
+      typeof items === "string" &&
+        items !== "" &&
+        !solePlaceholder(items.trim()) &&
+        "This is text, and a loop needs an array. Write one placeholder, as in {{input.orders}}.",
+      { code: "INVALID_SETTING", field: "items", severity: "error" },
+    ),
   ],
   samplePass: (config, scope, index) =>
     config.while

@@ -10,11 +10,15 @@ import { fillValue } from "@/lib/flow/template";
 import { fillHeaders, fillJson } from "@/lib/flow/template-http";
 import { defineStep } from "../define-step";
 import { field, optionsOf } from "../field";
+import { headerProblems, jsonBodyProblems } from "../message-problems";
 import { problemIf } from "../problems";
 import { triggerConfigOf } from "../trigger";
 
 const isStatus = (status: number) => Number.isInteger(status) && status >= 200 && status <= 599;
 const statusMessage = (status: string) => `The status must be a number from 200 to 599, and is ${status}.`;
+
+const isBase64 = (body: Json) => typeof body === "string" && /^[\w+/\s-]*[=\s]*$/.test(body);
+const NOT_BASE64 = "The body is not base64 text. Give a file's base64 field, or choose another body type.";
 
 const fillReply = (config: { status: Json; headers: JsonObject; bodyType: string; body: Json }, scope: Scope) => ({
   status: jsonToText(fillValue(config.status, scope)),
@@ -44,7 +48,7 @@ export const respond = defineStep({
   }),
   reach: () => [],
   summary: ({ status, bodyType }) => `${status} · ${bodyType}`,
-  check({ status }, flow) {
+  check({ status, headers, bodyType, body }, flow) {
     const trigger = triggerConfigOf(flow);
     const isWrong = !String(status).includes("{{") && !isStatus(Number(status));
     return [
@@ -52,6 +56,13 @@ export const respond = defineStep({
         code: "INVALID_SETTING",
         field: "status",
         severity: "fatal",
+      }),
+      ...headerProblems(headers),
+      ...(bodyType === "json" ? jsonBodyProblems(body) : []),
+      ...problemIf(bodyType === "base64" && !String(body).includes("{{") && !isBase64(body) && NOT_BASE64, {
+        code: "INVALID_SETTING",
+        field: "body",
+        severity: "error",
       }),
       ...problemIf(
         (trigger.type !== "webhook" || trigger.respond !== "wait") &&
@@ -67,12 +78,7 @@ export const respond = defineStep({
     const { status, headers, body } = fillReply(config, scope);
     if (!isStatus(Number(status))) throw stepError("config", statusMessage(status.slice(0, 50)));
     assertFits(body, host.limits, "The response");
-    if (bodyType === "base64" && (typeof body !== "string" || !/^[\w+/\s-]*[=\s]*$/.test(body))) {
-      throw stepError(
-        "config",
-        "The body is not base64 text. Give a file's base64 field, or choose another body type.",
-      );
-    }
+    if (bodyType === "base64" && !isBase64(body)) throw stepError("config", NOT_BASE64);
     const isFirst = host.respond({ status: Number(status), headers, bodyType, body });
     if (!isFirst) report.warnings.push("The call was already answered, so this answer was not sent.");
     return { output: scope.lastOutput };

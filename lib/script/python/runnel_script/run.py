@@ -47,6 +47,8 @@ class Run:
             tree, code = compile_script(self.job["source"], self.warnings)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             return self.outcome(syntax_failure(error)), None
+        if self.job["source"].get("parseOnly"):
+            return self.outcome(), None
         try:
             check_imports(tree, code, self.host.advise)
             self.scope = main_module(json.loads(names_json), self.job.get("spread"))

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { loadFlow } from "@/lib/engine/load-flow";
 import { InvalidFlowError } from "@/lib/engine/problem";
 import * as schemas from "@/lib/sdk/flows";
-import { checkFlow } from "../../project/flows/check-flow";
+import { checkFor } from "../publishing/check";
 import { saveDraft } from "../../project/flows/edit-flow";
 import { deleteFlow } from "../publishing/delete-flow";
 import { requireDraft } from "../../project/flows/find-flow";
@@ -43,9 +43,9 @@ export const flowRoutes = [
     role: "viewer",
     body: schemas.flowBodySchema,
     data: schemas.validationSchema,
-    async handle({ actor, body }, { db, settings }) {
+    async handle({ actor, body }, services) {
       try {
-        return { data: await checkFlow(db, actor.projectId, loadFlow(body.flow, settings.limits)) };
+        return { data: await checkFor(services, actor, loadFlow(body.flow, services.settings.limits)) };
       } catch (error) {
         if (error instanceof InvalidFlowError) return { data: { errors: error.problems, warnings: [] } };
         throw error;

@@ -4,7 +4,6 @@ import * as schemas from "@/lib/sdk/flows";
 import { saveDraft } from "../../project/flows/edit-flow";
 import { requireDraft, requireFlow, requireVersion } from "../../project/flows/find-flow";
 import { presentFlow, presentPublication, presentVersion } from "../../project/flows/present-flow";
-import { afterTests } from "./replay-routes";
 import { route } from "./route";
 
 export const publishRoutes = [
@@ -15,9 +14,8 @@ export const publishRoutes = [
     role: "editor",
     body: schemas.publishSchema,
     data: schemas.publicationSchema,
-    async handle({ actor, params: { id }, body }, services) {
-      const tested = await afterTests(services, actor, id, body);
-      return { data: presentPublication(await services.publisher.publish(actor, id, tested)) };
+    async handle({ actor, params: { id }, body }, { publisher }) {
+      return { data: presentPublication(await publisher.publish(actor, id, body)) };
     },
   }),
   route({

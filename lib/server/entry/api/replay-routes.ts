@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { loadFlow } from "@/lib/engine/load-flow";
-import { assertRunnable, validateFlow } from "@/lib/engine/validate";
+import { assertRunnable } from "@/lib/engine/validate";
 import { flowTestSchema, type Flow } from "@/lib/flow/schema";
-import { ApiError, type Publish } from "@/lib/sdk";
 import * as schemas from "@/lib/sdk/replay";
 import type { Actor } from "../../base/actor";
 import { requireDraft, requireFlow } from "../../project/flows/find-flow";
@@ -20,19 +19,6 @@ async function runnableDraft({ db, settings }: Services, { projectId }: Actor, i
 
 const testResults = ({ executor, access }: Services, actor: Actor, id: string, flow: Flow) =>
   runTests({ executor, info: testInfo(access.userOf(actor), id) }, flow);
-
-/** Refuses a draft whose tests fail. What it gives names the revision that was tested, so that no other is published. */
-export async function afterTests(services: Services, actor: Actor, id: string, publish: Publish): Promise<Publish> {
-  if (publish.skipTests) return publish;
-  const { flow, revision } = await requireDraft(services.db, actor.projectId, id);
-  // Publishing has better words for a stale or invalid draft.
-  const isRefusedAnyway = (publish.revision ?? revision) !== revision || validateFlow(flow).errors.length > 0;
-  const results = isRefusedAnyway ? [] : await testResults(services, actor, id, flow);
-  const failed = results.filter(({ verdict }) => verdict !== "same");
-  if (failed.length === 0) return { revision, ...publish };
-  const causes = failed.slice(0, 5).map(({ name, findings }) => `"${name}": ${findings[0]?.message}`);
-  throw new ApiError(409, "TESTS_FAILED", `${failed.length} of ${results.length} tests failed. ${causes.join(" ")}`);
-}
 
 export const replayRoutes = [
   route({

@@ -1,19 +1,46 @@
-import { problemAt } from "@/lib/engine/problem";
+import { problemAt, type Problem } from "@/lib/engine/problem";
 import { validateFlow, type Validation } from "@/lib/engine/validate";
+import { syntaxProblems, type Parse } from "@/lib/engine/validate-syntax";
 import type { Flow } from "@/lib/flow/schema";
-import type { Database, Draft } from "../../db";
+import type { Database } from "../../db";
 import { resourceProblems } from "../resources/check-resources";
+import type { Library } from "../resources/library";
+
+export interface Checking {
+  db: Database;
+  projectId: string;
+  /** Where the flow's saved scripts and tools would come from. */
+  library: Library;
+  parse: Parse;
+}
+
+async function settingProblems({ db, projectId }: Checking, { runAs, onFailure }: Flow): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  const add = (severity: Problem["severity"], field: string, code: string, message: string) =>
+    problems.push(problemAt(null, { severity, field, code, message }));
+
+  if (typeof runAs === "object" && !(await db.projects.hasMember(projectId, runAs.userId)))
+    add("error", "runAs", "UNKNOWN_USER", "The person that the flow runs as is not in this project. Choose another.");
+  const handler = onFailure ? await db.flows.find(projectId, onFailure) : undefined;
+  if (handler === null) add("error", "onFailure", "UNKNOWN_FAILURE_FLOW", `This project has no flow "${onFailure}".`);
+  else if (handler && !handler.publication)
+    add(
+      "warning",
+      "onFailure",
+      "FAILURE_FLOW_IS_DRAFT",
+      `The failure flow "${handler.name}" is not published, so a failure runs its draft, as it is at that moment and with only the public's rights. Publish it too.`,
+    );
+  return problems;
+}
 
 /** The engine's validation, and what only the server can know. */
-export async function checkFlow(db: Database, projectId: string, flow: Flow, publishing?: Draft): Promise<Validation> {
+export async function checkFlow(checking: Checking, flow: Flow): Promise<Validation> {
   const { errors, warnings } = validateFlow(flow);
-  const refuse = (step: string | null, field: string, code: string, message: string) =>
-    errors.push(problemAt(step, { severity: "error", field, code, message }));
-
-  if (typeof flow.runAs === "object" && !(await db.projects.hasMember(projectId, flow.runAs.userId)))
-    refuse(null, "runAs", "UNKNOWN_USER", `This project has no user "${flow.runAs.userId}".`);
-  if (flow.onFailure && !(await db.flows.find(projectId, flow.onFailure)))
-    refuse(null, "onFailure", "UNKNOWN_FAILURE_FLOW", `This project has no flow "${flow.onFailure}".`);
-  errors.push(...(await resourceProblems(db, projectId, flow, publishing)));
+  const found = [
+    ...(await syntaxProblems(flow, checking.parse)),
+    ...(await settingProblems(checking, flow)),
+    ...(await resourceProblems(checking.db, checking.projectId, flow, checking)),
+  ];
+  for (const problem of found) (problem.severity === "warning" ? warnings : errors).push(problem);
   return { errors, warnings };
 }
