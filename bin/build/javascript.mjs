@@ -1,6 +1,7 @@
-import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { openTable } from "../libraries/open-table.mjs";
 import { root } from "../setup/shell.mjs";
 
 const OUTPUT = "public/sandbox/javascript";
@@ -29,6 +30,7 @@ export const stage = {
   name: "javascript",
   label: "Building the JavaScript sandboxes",
   inputs: [
+    "bin/libraries/open-table.mjs",
     "lib/flow",
     "lib/script",
     "lib/sandbox/javascript",
@@ -42,7 +44,8 @@ export const stage = {
     rmSync(folder, { recursive: true, force: true });
     mkdirSync(folder, { recursive: true });
     const wasm = fileURLToPath(import.meta.resolve("@jitl/quickjs-wasmfile-release-sync/wasm"));
-    copyFileSync(wasm, join(folder, "quickjs.wasm"));
+    // For lib/sandbox/quickjs/rejection-hook.ts.
+    writeFileSync(join(folder, "quickjs.wasm"), openTable(readFileSync(wasm)));
     const worker = { entryPoints: ["lib/sandbox/v8/worker.ts"], format: "esm", external: ["node:*"] };
     writeFileSync(join(folder, "v8-worker.js"), await bundle(worker));
     for (const [name, options] of Object.entries(SCRIPTS)) {

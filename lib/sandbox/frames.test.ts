@@ -1,10 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { createFrameReader, encodeFrame } from "./frames";
+import { createFrameReader, encodeFrame, PREFIX_BYTES } from "./frames";
 
 const text = fc.string({ unit: "grapheme" });
 const message = fc.record(
-  { type: text, body: fc.oneof(text, fc.uint8Array()) },
+  {
+    type: text,
+    body: fc.oneof(text, fc.uint8Array()),
+    content: fc.oneof(text, fc.constant("\uFEFF\0"), fc.uint8Array()),
+  },
   { requiredKeys: ["type"], noNullPrototype: true },
 );
 
@@ -24,5 +28,5 @@ test("messages survive being cut into chunks of any size, read into one reused b
 
 test("a frame past the limit is refused by its prefix alone", () => {
   const read = createFrameReader(() => {}, 100);
-  expect(() => read(encodeFrame({ type: "big", body: "x".repeat(100) }).subarray(0, 9))).toThrow(RangeError);
+  expect(() => read(encodeFrame({ type: "big", body: "x".repeat(100) }).subarray(0, PREFIX_BYTES))).toThrow(RangeError);
 });

@@ -1,10 +1,11 @@
-// Messages as bytes on a pipe: the lengths of the head and the body, the body's kind, the head as JSON, the body.
-import type { Body } from "./protocol";
+// Messages as bytes on a pipe: the lengths of the head, the body and the content, the kinds of the last two, and then
+// the three themselves, the head as JSON. lib/script/python/runnel/_frames.py writes and reads the same.
+import type { Body } from "./sandbox";
 
-const PREFIX_BYTES = 9;
+export const PREFIX_BYTES = 14;
 const [NO_BODY, TEXT_BODY, BYTES_BODY] = [0, 1, 2];
 const encoder = new TextEncoder();
-const decoder = new TextDecoder();
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 /** Making a buffer costs more than filling a small one, so small frames are cut from a larger. None is used twice. */
 const SLAB_BYTES = 128 * 1024;
@@ -25,18 +26,27 @@ function put(part: Body, room: Uint8Array): number {
   return part.length;
 }
 
-export function encodeFrame({ body, ...head }: { type: string; body?: Body }): Uint8Array {
+const kindOf = (part?: Body) => (part === undefined ? NO_BODY : typeof part === "string" ? TEXT_BODY : BYTES_BODY);
+
+export function encodeFrame({ body, content, ...head }: { type: string; body?: Body; content?: Body }): Uint8Array {
   // A head holds none of a user's numbers, so it needs no lossless JSON.
-  const headText = JSON.stringify(head);
-  const room = takeRoom(PREFIX_BYTES + mostBytes(headText) + mostBytes(body ?? ""));
-  const headLength = put(headText, room.subarray(PREFIX_BYTES));
-  const bodyLength = put(body ?? "", room.subarray(PREFIX_BYTES + headLength));
+  const parts = [JSON.stringify(head), body ?? "", content ?? ""];
+  const room = takeRoom(parts.reduce((sum, part) => sum + mostBytes(part), PREFIX_BYTES));
   const prefix = new DataView(room.buffer, room.byteOffset);
-  prefix.setUint32(0, headLength);
-  prefix.setUint32(4, bodyLength);
-  prefix.setUint8(8, body === undefined ? NO_BODY : typeof body === "string" ? TEXT_BODY : BYTES_BODY);
-  return room.subarray(0, PREFIX_BYTES + headLength + bodyLength);
+  let end = PREFIX_BYTES;
+  parts.forEach((part, index) => {
+    const length = put(part, room.subarray(end));
+    prefix.setUint32(4 * index, length);
+    end += length;
+  });
+  prefix.setUint8(12, kindOf(body));
+  prefix.setUint8(13, kindOf(content));
+  return room.subarray(0, end);
 }
+
+// The copy gives bytes a buffer of their own, as readers of `.buffer` expect.
+const readPart = (bytes: Uint8Array, kind: number) =>
+  kind === TEXT_BODY ? decoder.decode(bytes) : new Uint8Array(bytes);
 
 /**
  * Returns the function to give each chunk to, which keeps no hold on the chunk.
@@ -48,15 +58,15 @@ export function createFrameReader(receive: (message: unknown) => void, maxBytes 
   let target = prefixBytes;
   let filled = 0;
 
-  function deliver(content: Uint8Array) {
-    const headLength = prefix.getUint32(0);
-    const head = JSON.parse(decoder.decode(content.subarray(0, headLength))) as object;
-    const body = content.subarray(headLength);
-    const kind = prefix.getUint8(8);
-    // The copy gives bytes a buffer of their own, as readers of `.buffer` expect.
-    receive(
-      kind === NO_BODY ? head : { ...head, body: kind === TEXT_BODY ? decoder.decode(body) : new Uint8Array(body) },
-    );
+  function deliver(parts: Uint8Array) {
+    const headEnd = prefix.getUint32(0);
+    const bodyEnd = headEnd + prefix.getUint32(4);
+    const [bodyKind, contentKind] = [prefix.getUint8(12), prefix.getUint8(13)];
+    receive({
+      ...(JSON.parse(decoder.decode(parts.subarray(0, headEnd))) as object),
+      ...(bodyKind !== NO_BODY && { body: readPart(parts.subarray(headEnd, bodyEnd), bodyKind) }),
+      ...(contentKind !== NO_BODY && { content: readPart(parts.subarray(bodyEnd), contentKind) }),
+    });
   }
 
   return (chunk: Uint8Array): void => {
@@ -68,12 +78,12 @@ export function createFrameReader(receive: (message: unknown) => void, maxBytes 
       if (filled < target.length) return;
       filled = 0;
       if (target !== prefixBytes) {
-        const content = target;
+        const parts = target;
         target = prefixBytes;
-        deliver(content);
+        deliver(parts);
         continue;
       }
-      const length = prefix.getUint32(0) + prefix.getUint32(4);
+      const length = prefix.getUint32(0) + prefix.getUint32(4) + prefix.getUint32(8);
       if (length > maxBytes) throw new RangeError(`A frame of ${length} bytes is too large.`);
       if (at + length > chunk.length) target = new Uint8Array(length);
       else deliver(chunk.subarray(at, (at += length)));

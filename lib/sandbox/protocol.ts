@@ -1,11 +1,9 @@
 // The messages between a sandbox's host (a runner process, or the preview's worker) and its caller.
-// Bulky JSON text and bytes travel as `body`, so that they are never escaped or parsed on the way.
+// Bulky JSON text and bytes travel as `body` and `content`, so that they are never escaped or parsed on the way.
 import type { Failure, FailureReason } from "@/lib/flow/failure";
 import type { LogLine } from "@/lib/flow/record";
 import type { Source } from "@/lib/script/job";
-import type { GuestJob, GuestOutcome, Reads } from "./sandbox";
-
-export type Body = string | Uint8Array<ArrayBuffer>;
+import type { Body, GuestJob, GuestOutcome, Reads } from "./sandbox";
 
 /** From the caller to the host. */
 export type Order =
@@ -16,7 +14,7 @@ export type Order =
    */
   | { type: "run"; id: number; job: Omit<GuestJob, "namesJson">; movable: boolean; routine: boolean; body: string }
   | { type: "cancel"; id: number }
-  | { type: "answer"; question: number; body: Body }
+  | { type: "answer"; question: number; body: Body; content?: Body }
   | { type: "refusal"; question: number; message: string; reason?: FailureReason };
 
 /** From the host to the caller, which trusts none of it. */
@@ -28,7 +26,7 @@ export type Report =
   | { type: "reads"; id: number; reads: Reads }
   | { type: "started"; id: number }
   | ({ type: "log"; id: number } & LogLine)
-  | { type: "call"; id: number; question: number; method: string; body: string }
+  | { type: "call"; id: number; question: number; method: string; body: string; content?: Body }
   /** The run has left the thread free, and is not over. Sent at most once. */
   | { type: "waiting"; id: number }
   /** The run kept others from the thread and had touched nothing outside, so it was stopped, to start again alone. */

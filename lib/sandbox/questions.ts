@@ -1,8 +1,9 @@
 import { stepError } from "@/lib/flow/step-error";
-import { BOUNDS, type Body, type Order, type Report } from "./protocol";
+import { BOUNDS, type Order, type Report } from "./protocol";
+import type { Packet } from "./sandbox";
 
 interface Asker {
-  resolve(body: Body): void;
+  resolve(answer: Order & { type: "answer" }): void;
   reject(error: Error): void;
 }
 
@@ -15,7 +16,7 @@ export class Questions {
 
   asset(path: string): Promise<Uint8Array<ArrayBuffer>> {
     return new Promise((resolve, reject) => {
-      this.open.set(++this.last, { resolve: (body) => resolve(body as Uint8Array<ArrayBuffer>), reject });
+      this.open.set(++this.last, { resolve: ({ body }) => resolve(body as Uint8Array<ArrayBuffer>), reject });
       this.send({ type: "asset", question: this.last, path });
     });
   }
@@ -32,16 +33,19 @@ export class Questions {
       if (next && waiting.delete(next)) next();
     };
     return {
-      call: (method: string, body: string) =>
-        new Promise<string>((resolve, reject) => {
+      call: (method: string, { json, content }: Packet) =>
+        new Promise<Packet>((resolve, reject) => {
           const ask = () => {
             const question = ++this.last;
             mine.add(question);
             this.open.set(question, {
-              resolve: (answer) => (answered(question), resolve(answer as string)),
+              resolve: (answer) => (
+                answered(question),
+                resolve({ json: answer.body as string, content: answer.content })
+              ),
               reject: (error) => (answered(question), reject(error)),
             });
-            this.send({ type: "call", id, question, method, body });
+            this.send({ type: "call", id, question, method, body: json, content });
           };
           if (isOver) return;
           if (mine.size < BOUNDS.openCalls) ask();
@@ -58,7 +62,7 @@ export class Questions {
   settle(order: Order & { type: "answer" | "refusal" }): void {
     const asker = this.open.get(order.question);
     this.open.delete(order.question);
-    if (order.type === "answer") asker?.resolve(order.body);
+    if (order.type === "answer") asker?.resolve(order);
     else asker?.reject(order.reason ? stepError(order.reason, order.message) : new Error(order.message));
   }
 }

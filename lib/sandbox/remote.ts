@@ -4,9 +4,9 @@ import type { Failure } from "@/lib/flow/failure";
 import type { LogLine } from "@/lib/flow/record";
 import { StepError, failure, messageOf } from "@/lib/flow/step-error";
 import { MAX_LOG_LINES, type Source } from "@/lib/script/job";
-import { BOUNDS, type Body, type Order, type Report } from "./protocol";
+import { BOUNDS, type Order, type Report } from "./protocol";
 import { reportSchema } from "./report-schema";
-import type { GuestJob, GuestOutcome, Reads } from "./sandbox";
+import type { Body, GuestJob, GuestOutcome, Packet, Reads } from "./sandbox";
 
 export interface Connection {
   send(order: Order): void;
@@ -21,7 +21,7 @@ export interface Connection {
 export interface RunListener {
   started(): void;
   log(line: LogLine): void;
-  call(method: string, argsJson: string): Promise<string>;
+  call(method: string, input: Packet): Promise<Packet>;
   done(outcome: GuestOutcome): void;
   lost(cause: Failure): void;
   /** Given by a caller that can start the run again elsewhere. Only such runs report `waiting`. */
@@ -40,6 +40,26 @@ interface OpenRun {
 
 export const brokenProtocol = (problem: string): Failure =>
   failure("unavailable", `The sandbox was stopped because it sent ${problem}.`);
+
+type Answer = { body: Body; content?: Body };
+
+export async function answerCall(
+  { method, body, content }: Omit<Report & { type: "call" }, "id">,
+  listener: Pick<RunListener, "call">,
+): Promise<Answer> {
+  const answer = await listener.call(method, { json: body, content });
+  return { body: answer.json, content: answer.content };
+}
+
+/** The order that settles a question, by what `work` gives or throws. */
+export async function settleQuestion(question: number, work: () => Promise<Answer>): Promise<Order> {
+  try {
+    return { type: "answer", question, ...(await work()) };
+  } catch (error) {
+    const reason = error instanceof StepError ? error.failure.reason : undefined;
+    return { type: "refusal", question, message: messageOf(error), reason };
+  }
+}
 
 export class RemoteSandbox {
   private readonly runs = new Map<number, OpenRun>();
@@ -108,7 +128,7 @@ export class RemoteSandbox {
         return true;
       case "asset":
         if (++this.assetCount > BOUNDS.assets) return false;
-        void this.answer(report.question, () => this.connection.readAsset(report.path));
+        void this.answer(report.question, async () => ({ body: await this.connection.readAsset(report.path) }));
         return true;
       case "reads":
         this.inspections.get(report.id)?.resolve(report.reads);
@@ -139,9 +159,7 @@ export class RemoteSandbox {
         return true;
       case "call":
         if (run.phase === "sent" || ++run.openCalls > BOUNDS.openCalls) return false;
-        void this.answer(report.question, () =>
-          listener.call(report.method, report.body).finally(() => run.openCalls--),
-        );
+        void this.answer(report.question, () => answerCall(report, listener).finally(() => run.openCalls--));
         return true;
       case "evicted":
         if (!listener.evicted) return false;
@@ -160,14 +178,8 @@ export class RemoteSandbox {
     this.runs.delete(id);
   }
 
-  private async answer(question: number, work: () => Promise<Body>): Promise<void> {
-    let order: Order;
-    try {
-      order = { type: "answer", question, body: await work() };
-    } catch (error) {
-      const reason = error instanceof StepError ? error.failure.reason : undefined;
-      order = { type: "refusal", question, message: messageOf(error), reason };
-    }
+  private async answer(question: number, work: () => Promise<Answer>): Promise<void> {
+    const order = await settleQuestion(question, work);
     if (!this.cause) this.connection.send(order);
   }
 }

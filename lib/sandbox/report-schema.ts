@@ -23,6 +23,14 @@ export const outcomeSchema = z.object({
 
 const reads = z.union([z.literal("all"), z.array(z.array(z.union([z.string(), z.number()]))).max(BOUNDS.paths)]);
 
+export const callSchema = z.object({
+  type: z.literal("call"),
+  question: id,
+  method: name,
+  body: z.string(),
+  content: z.union([z.string(), z.instanceof(Uint8Array)]).optional(),
+});
+
 export const reportSchema: z.ZodType<Report> = z.discriminatedUnion("type", [
   z.object({ type: z.literal("ready") }),
   z.object({ type: z.literal("broken"), message: text }),
@@ -30,7 +38,7 @@ export const reportSchema: z.ZodType<Report> = z.discriminatedUnion("type", [
   z.object({ type: z.literal("reads"), id, reads }),
   z.object({ type: z.literal("started"), id }),
   z.object({ type: z.literal("log"), id, level: name, text }),
-  z.object({ type: z.literal("call"), id, question: id, method: name, body: z.string() }),
+  callSchema.extend({ id }),
   z.object({ type: z.literal("waiting"), id }),
   z.object({ type: z.literal("evicted"), id }),
   z.object({ type: z.literal("done"), id, outcome: outcomeSchema, body: z.string().optional() }),

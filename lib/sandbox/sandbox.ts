@@ -23,6 +23,15 @@ export interface GuestJob {
   limits: ScriptLimits & Pick<SizeLimits, "outputBytes" | "jsonDepth">;
 }
 
+export type Body = string | Uint8Array<ArrayBuffer>;
+
+/** A call's input, or its answer. */
+export interface Packet {
+  json: string;
+  /** The body of a request or of a response. It travels beside the JSON, so that it is never escaped or encoded. */
+  content?: Body;
+}
+
 /** A running script's only way out. */
 export interface Link {
   /** Aborts when the result is no longer wanted. */
@@ -35,8 +44,8 @@ export interface Link {
   started(): void;
   /** Called as each line is written, so that the log survives a kill. */
   log(line: LogLine): void;
-  /** A bridge call, with its arguments and its result as JSON text. It rejects with a message for the script. */
-  call(method: string, argsJson: string): Promise<string>;
+  /** A bridge call. It rejects with a message for the script. */
+  call(method: string, input: Packet): Promise<Packet>;
 }
 
 export interface GuestOutcome {

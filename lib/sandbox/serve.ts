@@ -77,10 +77,10 @@ export function serveSandbox(create: CreateSandbox, send: (report: Report) => vo
       log({ level, text }) {
         if (runs.has(id) && ++logCount <= MAX_LOG_LINES) send({ type: "log", id, level, text: clip(text) });
       },
-      call(method, argsJson) {
+      call(method, input) {
         hasCalled = true;
         tellStart();
-        return calls.call(method, argsJson);
+        return calls.call(method, input);
       },
       computing(turnMs) {
         if (turnMs > SHORT_RUN_MS) tellStart();

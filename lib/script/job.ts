@@ -58,6 +58,10 @@ export interface Features {
   helperGlobals?: boolean;
   /** The name `context` gains its methods and is made read-only. */
   context?: boolean;
+  /** The longest that `sleep` waits. */
+  maxSleepMs?: number;
+  /** How many records `collections.list` gives when it has no limit, in place of all. */
+  listLimit?: number;
   /** The script is Runnel's own, and may import the libraries that are kept from users' scripts. */
   internal?: boolean;
 }

@@ -43,6 +43,7 @@ const ROUTES: { pattern: RegExp; bundle: string; internal?: boolean }[] = [
   { pattern: /^slugify$/, bundle: "slugify" },
   { pattern: /^axios$/, bundle: "axios" },
   { pattern: /^jsonwebtoken$/, bundle: "jsonwebtoken" },
+  { pattern: /^runnel$/, bundle: "runnel" },
   { pattern: /^runnel:jsonata$/, bundle: "jsonata-async", internal: true },
 ];
 
@@ -53,7 +54,7 @@ export const findLibrary = (specifier: string, { internal = false }: { internal?
   ROUTES.find((route) => route.pattern.test(specifier) && (internal || !route.internal))?.bundle;
 
 export const describeRefusedLibrary = (specifier: string): string =>
-  `Library "${specifier}" is not allowed. Import one of ${LIBRARY_NAMES.join(", ")}.`;
+  `Library "${specifier}" is not allowed. Import one of ${LIBRARY_NAMES.join(", ")}, runnel.`;
 
 /** The bundles behind the larger globals, with the globals that each exports. */
 export const GLOBAL_PARTS = {

@@ -13,6 +13,8 @@ export type WireResponse = {
   redirected: boolean;
   headers: [string, string][];
   body: WireBody;
+  /** Set when the rules gave this answer, and no server did. */
+  refused?: true;
 };
 
 /** The answer to a request that the rules refuse. */
@@ -23,6 +25,7 @@ export const refusalResponse = (url: string, message: string): WireResponse => (
   redirected: false,
   headers: [["content-type", "text/plain; charset=utf-8"]],
   body: { text: message },
+  refused: true,
 });
 
 export type SocketOpening = { protocol: string } | { refusal: string };

@@ -90,9 +90,9 @@ describe.each(RUNTIMES)("limits and isolation on $runtime", ({ run }) => {
     expect(value).toBe(7);
   });
 
-  test("the rejection of a call left unawaited at the top level is a warning", async () => {
-    const { warnings } = await run("async function go() {\n  throw new Error('lost')\n}\ngo()");
-    expect(warnings).toEqual(["Unhandled rejection on line 2: Error: lost"]);
+  test("an unhandled rejection is a warning in a script that cannot call out", async () => {
+    const code = "Promise.reject(1).catch(() => {})\n;[1].forEach(async () => { throw new Error('lost') })";
+    expect((await run(code)).warnings).toEqual(["Unhandled rejection on line 2: Error: lost"]);
   });
 
   test("an error in a timer is a warning", async () => {
@@ -155,11 +155,4 @@ const [quickjs, v8] = RUNTIMES;
 test("both runtimes have the same globals", async () => {
   const code = "result = Object.getOwnPropertyNames(globalThis).sort()";
   expect((await v8.run(code)).value).toEqual((await quickjs.run(code)).value);
-});
-
-test("v8 reports a stray rejection, and not one that is handled", async () => {
-  const { warnings } = await v8.run(
-    "Promise.reject(1).catch(() => {})\n;[1].forEach(async () => { throw new Error('late') })",
-  );
-  expect(warnings).toEqual(["Unhandled rejection on line 2: Error: late"]);
 });

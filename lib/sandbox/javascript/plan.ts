@@ -3,6 +3,7 @@ import { failure } from "@/lib/flow/step-error";
 import type { RunSettings } from "@/lib/script/guest/protocol";
 import { describeRefusedLibrary, findLibrary, PARTS, withNeeds } from "@/lib/script/library-catalog";
 import { createPreparer, type Prepared } from "@/lib/script/prepare";
+import { mayCallOut } from "@/lib/script/prepare/may-call";
 import type { Compiler } from "@/lib/script/prepare/typescript";
 import type { Assets, GuestJob, Sandbox } from "../sandbox";
 import { ASSETS, evaluateAsset, once } from "./assets";
@@ -40,7 +41,8 @@ export function createPlanner(assets: Assets) {
     const parts = Object.keys(PARTS).filter((part) => PARTS[part]?.some((word) => words.has(word)));
     const bundles = withNeeds([...libraries, ...parts].sort());
     const { outputBytes, jsonDepth } = limits;
-    const settings = { value: source.value, imports, spread, features, tools, outputBytes, jsonDepth };
+    const mayCall = mayCallOut(script, { features, tools });
+    const settings = { value: source.value, imports, spread, features, tools, mayCall, outputBytes, jsonDepth };
     return { script, plan: { code, namesJson, settings, limits, bundles } };
   }
 

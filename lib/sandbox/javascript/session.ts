@@ -1,9 +1,9 @@
 // One run, seen from outside the guest: it hands the guest one event a turn until the script ends.
 import type { FailureReason } from "@/lib/flow/failure";
 import { messageOf, StepError } from "@/lib/flow/step-error";
-import type { GuestEvent, GuestMessage, Send } from "@/lib/script/guest/protocol";
+import type { GuestEvent, GuestMessage } from "@/lib/script/guest/protocol";
 import { markBigIntegers } from "@/lib/script/values/big-integers";
-import type { Link } from "../sandbox";
+import type { Body, Link, Packet } from "../sandbox";
 import { answerAtOnce } from "./answers";
 import type { Bundles } from "./assets";
 import { Halt, type HaltCause, type RunClock } from "./clock";
@@ -21,14 +21,25 @@ export class CompileError extends Error {
   }
 }
 
+/** The sandbox's end of a guest's `Send`. */
+export type Listener = (header: string, payload: string, content?: Body) => string;
+
+/** An event for the guest. Its subject is the value of `code`, or else the content. */
+export interface Delivery {
+  event: GuestEvent;
+  payload?: string;
+  code?: string;
+  content?: Body;
+}
+
 export interface Realm {
   /** Says where the guest's messages go from now on. */
-  listen(send: Send): void;
+  listen(send: Listener): void;
   /**
-   * Delivers an event, with the value of `code` as its subject, then runs all that this set off. It gives the guest's
+   * Delivers an event, then runs all that this set off. It gives the guest's
    * answer to a poll, keeps the run's clock, and may throw a `Halt` or a `CompileError`.
    */
-  turn(event: GuestEvent, payload: string, code?: string): Promise<string>;
+  turn(delivery: Delivery): Promise<string>;
 }
 
 /** How a run ended, before anything is mapped to the user's source. It is plain data. */
@@ -49,6 +60,19 @@ export function reasonOf(error: unknown): FailureReason | null {
   return (error as { reason?: FailureReason } | null)?.reason ?? null;
 }
 
+const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
+/** A guest is slow to decode, so bytes that are plain UTF-8 reach it as text, which turns back into the same bytes. */
+function asTextIfPlain(content?: Body): Body | undefined {
+  if (typeof content !== "object" || content.includes(0)) return content;
+  try {
+    const text = utf8.decode(content);
+    return text.startsWith("\uFEFF") ? content : text;
+  } catch {
+    return content;
+  }
+}
+
 export async function runSession(
   realm: Realm,
   plan: Plan,
@@ -58,24 +82,25 @@ export async function runSession(
 ): Promise<Ending> {
   const warnings = new Map<string, Ending["warnings"][number]>();
   const inlineValues = new Map<number, string>();
-  const arrived: [GuestEvent, string][] = [];
+  const arrived: Delivery[] = [];
   let end: Ending["end"] | undefined;
   let valueJson = "";
   let unanswered = 0;
   let wake: (() => void) | undefined;
 
-  async function request(id: number, ask: () => Promise<string>) {
+  async function request(id: number, ask: () => Promise<Packet>) {
     unanswered++;
     try {
-      const { json, mark } = markBigIntegers(await ask());
-      arrived.push([["reply", id, mark], json]);
+      const answer = await ask();
+      const { json, mark } = markBigIntegers(answer.json);
+      arrived.push({ event: ["reply", id, mark], payload: json, content: asTextIfPlain(answer.content) });
     } catch (error) {
-      arrived.push([["refusal", id, messageOf(error), reasonOf(error)], ""]);
+      arrived.push({ event: ["refusal", id, messageOf(error), reasonOf(error)] });
     }
     wake?.();
   }
 
-  realm.listen((header, payload) => {
+  realm.listen((header, payload, content) => {
     const message = JSON.parse(header) as GuestMessage;
     switch (message[0]) {
       case "started":
@@ -93,10 +118,10 @@ export async function runSession(
         inlineValues.set(message[1], message[2]);
         break;
       case "call":
-        void request(message[1], () => link.call(message[2], payload));
+        void request(message[1], () => link.call(message[2], { json: payload, content }));
         break;
       case "fetch-bundle":
-        void request(message[1], () => bundles.fetch([message[2]]).then(() => "null"));
+        void request(message[1], () => bundles.fetch([message[2]]).then(() => ({ json: "null" })));
         break;
       case "returning":
         break;
@@ -122,7 +147,7 @@ export async function runSession(
 
   async function drive(): Promise<Ending["end"]> {
     const { json, mark } = markBigIntegers(plan.namesJson);
-    let timerInMs = await realm.turn(["start", plan.settings, mark], json, plan.code);
+    let timerInMs = await realm.turn({ event: ["start", plan.settings, mark], payload: json, code: plan.code });
     let restedAtMs = performance.now();
     let wasTimer = false;
     for (;;) {
@@ -137,10 +162,10 @@ export async function runSession(
       }
       if (link.signal?.aborted) throw new Halt("cancelled");
       // Replies and due timers take turns, so that neither starves the other.
-      const reply: (typeof arrived)[number] | undefined = timerInMs === "0" && !wasTimer ? undefined : arrived.shift();
+      const reply: Delivery | undefined = timerInMs === "0" && !wasTimer ? undefined : arrived.shift();
       wasTimer = !reply;
       if (reply) unanswered--;
-      timerInMs = await realm.turn(reply?.[0] ?? ["timer"], reply?.[1] ?? "");
+      timerInMs = await realm.turn(reply ?? { event: ["timer"] });
     }
   }
 

@@ -34,18 +34,18 @@ export function createQuickJsSandbox(assets: Assets): Sandbox {
     };
     const realm: Realm = {
       listen(send) {
-        instance.send = (header, payload) => {
+        instance.send = (header, payload, content) => {
           // A loop of slow services runs too few operations of its own to be interrupted in time.
           clock.check();
-          return send(header, payload);
+          return send(header, payload, content);
         };
       },
-      async turn(event, payload, code) {
+      async turn(delivery) {
         try {
-          clock.compute(() => instance.deliver(event, payload, code));
+          clock.compute(() => instance.deliver(delivery));
           while (instance.hasJobs()) await clock.compute(() => instance.runJobs());
           if (isOverLimit()) throw new Halt("memory");
-          return clock.compute(() => instance.deliver(["poll"]));
+          return clock.compute(() => instance.poll());
         } catch (error) {
           isUnwound = true;
           if (isOverLimit()) throw new Halt("memory");

@@ -12,14 +12,18 @@ import type {
   JSValueConstPointer,
   JSValueConstPointerPointer,
   JSValuePointer,
+  JSVoidPointer,
   QuickJSEmscriptenModule,
   QuickJSFFI,
 } from "quickjs-emscripten";
-import type { GuestEvent, Send } from "@/lib/script/guest/protocol";
+import type { GuestEvent } from "@/lib/script/guest/protocol";
 import { SCRIPT_FILE } from "@/lib/script/prepare/frame";
-import { CompileError } from "../javascript/session";
+import { Rejections } from "../javascript/rejections";
+import { CompileError, type Delivery, type Listener } from "../javascript/session";
+import type { Body } from "../sandbox";
 import type { Engine } from "./engine";
 import { BoundedMemory, type Snapshot } from "./memory";
+import { addHook, setHook } from "./rejection-hook";
 import type { Stack } from "./stack";
 
 type Value = JSValuePointer | JSValueConstPointer;
@@ -31,6 +35,8 @@ interface Roots {
   receive: JSValuePointer;
   /** Room for the arguments of a call. */
   scratch: number;
+  /** Room for one value. */
+  spareValue: number;
   randomState: number;
 }
 
@@ -40,32 +46,42 @@ export interface Image extends Snapshot {
 
 const CONTEXT_BYTES = 1024;
 const encoder = new TextEncoder();
-const decoder = new TextDecoder();
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const shortText = new Uint8Array(32 * 1024);
 /** Spares making a buffer. The bytes hold until the next call. */
 const encodeShort = (text: string) => shortText.subarray(0, encoder.encodeInto(text, shortText).written);
 
 export class Instance {
-  send: Send = () => "";
+  send: Listener = () => "";
   /** Called every few thousand operations. What it throws unwinds the interpreter, and the instance is then unusable. */
   onInterrupt?: () => void;
   private roots!: Roots;
   private readonly executeJobs;
+  private readonly hookSlot: number;
+  /** Each holds on to its promise and reason, so that no other promise can get the same address. */
+  private rejections = new Rejections<bigint, [promise: JSValuePointer, reason: JSValuePointer]>();
 
   private constructor(
     readonly memory: BoundedMemory,
     private readonly module: QuickJSEmscriptenModule,
     private readonly ffi: QuickJSFFI,
     private readonly stack: Stack,
+    instance: WebAssembly.Instance,
   ) {
+    this.hookSlot = addHook(instance, (promise, reason, isHandled) => {
+      if (!isHandled) this.rejections.add(promise, () => [this.keep(promise), this.keep(reason)]);
+      else
+        for (const value of this.rejections.remove(promise) ?? []) ffi.QTS_FreeValuePointer(this.roots.context, value);
+    });
     this.executeJobs = stack.wrap(ffi.QTS_ExecutePendingJob);
     const unused = () => 0 as BorrowedHeapCharPointer;
     module.callbacks = {
-      callFunction: (_asyncify, _context, _this, _count, values) => {
+      callFunction: (_asyncify, _context, _this, count, values) => {
         const [header = "", payload = ""] = [0, 1].map((at) =>
           this.read(ffi.QTS_ArgvGetJSValueConstPointer(values, at)),
         );
-        return this.newString(this.send(header, payload));
+        const content = count > 2 ? this.readContent(ffi.QTS_ArgvGetJSValueConstPointer(values, 2)) : undefined;
+        return this.newString(this.send(header, payload, content));
       },
       shouldInterrupt: () => (this.onInterrupt?.(), 0),
       freeHostRef() {},
@@ -76,15 +92,16 @@ export class Instance {
 
   static async create({ glue, wasm, stack }: Engine): Promise<Instance> {
     const memory = new BoundedMemory();
+    let instance!: WebAssembly.Instance;
     const module = await glue.instantiate({
       wasmMemory: memory,
       async instantiateWasm(imports, onSuccess) {
-        const instance = await WebAssembly.instantiate(wasm, imports);
+        instance = await WebAssembly.instantiate(wasm, imports);
         onSuccess(instance);
         return instance.exports;
       },
     });
-    return new Instance(memory, module, new glue.QuickJSFFI(module), stack);
+    return new Instance(memory, module, new glue.QuickJSFFI(module), stack, instance);
   }
 
   /** Starts an interpreter, runs the prelude in it, and gives the image that all others derive from. */
@@ -93,9 +110,10 @@ export class Instance {
     const layout = this.memory.survey(module._malloc, module._free);
     const runtime = ffi.QTS_NewRuntime();
     ffi.QTS_RuntimeSetMaxStackSize(runtime, this.stack.bytes);
-    ffi.QTS_RuntimeEnableInterruptHandler(runtime);
+    setHook(this.memory.buffer, runtime, this.hookSlot, () => ffi.QTS_RuntimeEnableInterruptHandler(runtime));
     const context = ffi.QTS_NewContext(runtime, 0 as IntrinsicsFlags);
-    this.roots = { runtime, context, scratch: module._malloc(16), receive: 0 as JSValuePointer, randomState: 0 };
+    const [scratch, spareValue] = [module._malloc(16), module._malloc(8)];
+    this.roots = { runtime, context, scratch, spareValue, receive: 0 as JSValuePointer, randomState: 0 };
     this.roots.randomState = this.findRandomState();
     const send = ffi.QTS_NewFunction(context, "send", 2, false, 1 as HostRefId);
     const connect = this.evaluate(`${prelude}.connect`, "prelude.js");
@@ -112,17 +130,20 @@ export class Instance {
     }
     this.memory.restore(image);
     this.roots = image.roots;
+    this.rejections = new Rejections();
     crypto.getRandomValues(new Uint8Array(this.memory.buffer, image.roots.randomState, 8));
   }
 
-  /** Hands the guest an event, with the value of `code` as its subject, and gives its answer. */
-  deliver(event: GuestEvent, payload = "", code?: string): string {
-    const values = [this.newString(JSON.stringify(event)), this.newString(payload)];
-    if (code !== undefined) values.push(this.evaluate(code, SCRIPT_FILE));
-    const answer = this.call(this.roots.receive, values);
-    const text = this.read(answer);
-    this.ffi.QTS_FreeValuePointer(this.roots.context, answer);
-    return text;
+  /** Hands the guest an event, and gives its answer. */
+  deliver({ event, payload, code, content }: Delivery): string {
+    if (code !== undefined) return this.post(event, payload, this.evaluate(code, SCRIPT_FILE));
+    return this.post(event, payload, content === undefined ? undefined : this.newContent(content));
+  }
+
+  /** Tells the guest which promises lack a handler, and gives its answer to a poll. */
+  poll(): string {
+    for (const [event, kept] of this.rejections.takeNews()) this.post(event, "", kept?.[1]);
+    return this.post(["poll"]);
   }
 
   hasJobs(): boolean {
@@ -144,6 +165,22 @@ export class Instance {
     const at = context.findIndex((word, index) => word !== before[index]);
     if (at === -1) throw new Error("This build of QuickJS keeps its random state in an unknown place.");
     return this.roots.context + at * 8;
+  }
+
+  /** Frees the subject. */
+  private post(event: GuestEvent, payload = "", subject?: JSValuePointer): string {
+    const values = [this.newString(JSON.stringify(event)), this.newString(payload)];
+    const answer = this.call(this.roots.receive, subject === undefined ? values : [...values, subject]);
+    const text = this.read(answer);
+    this.ffi.QTS_FreeValuePointer(this.roots.context, answer);
+    return text;
+  }
+
+  /** A reference of the host's own to the value with these bits. */
+  private keep(bits: bigint): JSValuePointer {
+    const { context, spareValue } = this.roots;
+    new DataView(this.memory.buffer).setBigInt64(spareValue, bits, true);
+    return this.ffi.QTS_DupValuePointer(context, spareValue as JSValuePointer);
   }
 
   /** Frees the arguments. */
@@ -195,6 +232,26 @@ export class Instance {
     const value = this.ffi.QTS_NewString(this.roots.context, address);
     this.module._free(address);
     return value;
+  }
+
+  private newContent(content: Body): JSValuePointer {
+    if (typeof content === "string") return this.newString(content);
+    const address: number = this.allocate(content.length + 1);
+    this.module.HEAPU8.set(content, address);
+    return this.ffi.QTS_NewArrayBuffer(this.roots.context, address as JSVoidPointer, content.length);
+  }
+
+  private readContent(value: Value): Body {
+    const { ffi, module, roots } = this;
+    const type = ffi.QTS_Typeof(roots.context, value);
+    const isText = module.UTF8ToString(type) === "string";
+    module._free(type);
+    if (isText) return this.read(value);
+    const address = ffi.QTS_GetArrayBuffer(roots.context, value);
+    if (!address) throw new Error("QuickJS is out of memory.");
+    const bytes = module.HEAPU8.slice(address, address + ffi.QTS_GetArrayBufferLength(roots.context, value));
+    module._free(address);
+    return bytes;
   }
 
   private read(value: Value): string {

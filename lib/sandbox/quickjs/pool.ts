@@ -29,7 +29,7 @@ export async function createPool(assets: Assets, bundles: Bundles) {
   async function makeImage(instance: Instance, names: readonly string[]): Promise<Image> {
     instance.restore(base);
     instance.send = answer;
-    for (const name of names) instance.deliver(["preload", name]);
+    for (const name of names) instance.deliver({ event: ["preload", name] });
     await instance.runJobs();
     const image = { ...instance.memory.snapshot(base.layout), roots: base.roots };
     images.set(names.join(), image);

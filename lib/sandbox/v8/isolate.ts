@@ -1,7 +1,7 @@
 import { messageOf } from "@/lib/flow/step-error";
 import type { Plan } from "../javascript/plan";
 import { reasonOf, type Ending } from "../javascript/session";
-import type { Assets, Link } from "../sandbox";
+import type { Assets, Link, Packet } from "../sandbox";
 import type { FromWorker, ToWorker } from "./messages";
 
 export interface Isolate {
@@ -14,9 +14,9 @@ export async function startIsolate(workerUrl: string, text: Assets["text"], bund
   const worker = new Worker(workerUrl, { type: "module" });
   const post = (message: ToWorker) => worker.postMessage(message);
 
-  async function answer(id: number, ask: () => Promise<string>) {
+  async function answer(id: number, ask: () => Promise<Packet | string>) {
     try {
-      post({ type: "answer", id, text: await ask() });
+      post({ type: "answer", id, answer: await ask() });
     } catch (error) {
       post({ type: "refusal", id, message: messageOf(error), reason: reasonOf(error) });
     }
@@ -36,8 +36,9 @@ export async function startIsolate(workerUrl: string, text: Assets["text"], bund
         else if (data.type === "done") resolve(data.ending);
         else if (data.type === "asset") void answer(data.id, () => text(data.path));
         else if (data.type === "started") link?.started();
+        else if (data.type === "resting") link?.resting?.();
         else if (data.type === "log") link?.log(data.line);
-        else if (link) void answer(data.id, () => link.call(data.method, data.argsJson));
+        else if (link) void answer(data.id, () => link.call(data.method, data.input));
       };
       post(message);
     });

@@ -3,18 +3,20 @@ import type { FailureReason } from "@/lib/flow/failure";
 import type { LogLine } from "@/lib/flow/record";
 import type { Plan } from "../javascript/plan";
 import type { Ending } from "../javascript/session";
+import type { Packet } from "../sandbox";
 
 export type ToWorker =
   | { type: "warm"; bundles: string[] }
   | { type: "run"; plan: Plan }
-  | { type: "answer"; id: number; text: string }
+  | { type: "answer"; id: number; answer: Packet | string }
   | { type: "refusal"; id: number; message: string; reason: FailureReason | null };
 
-export type Question = { type: "asset"; path: string } | { type: "call"; method: string; argsJson: string };
+export type Question = { type: "asset"; path: string } | { type: "call"; method: string; input: Packet };
 
 export type FromWorker =
   | { type: "ready" }
   | { type: "started" }
+  | { type: "resting" }
   | { type: "log"; line: LogLine }
   | (Question & { id: number })
   | { type: "done"; ending: Ending };

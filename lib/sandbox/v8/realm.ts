@@ -1,16 +1,18 @@
+import { types } from "node:util";
 import vm from "node:vm";
 import { MEGABYTE } from "@/lib/flow/limits";
 import type { ScriptLimits } from "@/lib/flow/record";
-import type { Connect, GuestEvent, GuestMessage, Send } from "@/lib/script/guest/protocol";
+import type { Connect, GuestEvent, GuestMessage } from "@/lib/script/guest/protocol";
 import { SCRIPT_FILE } from "@/lib/script/prepare/frame";
 import { answerAtOnce } from "../javascript/answers";
 import type { Bundles } from "../javascript/assets";
 import { Halt, type RunClock } from "../javascript/clock";
-import { CompileError, type Realm } from "../javascript/session";
+import { Rejections } from "../javascript/rejections";
+import { CompileError, type Listener, type Realm } from "../javascript/session";
+import type { Body } from "../sandbox";
 import { isUsingMoreThan, usedBytes } from "./memory";
 
 const RETURNING = JSON.stringify(["returning"] satisfies GuestMessage);
-const MAX_STRAYS = 100;
 
 const workerScope = globalThis as { runTimed?: () => void };
 const callTimed = new vm.Script("runTimed()");
@@ -29,6 +31,11 @@ function withinLimits(clock: RunClock, work: () => void): void {
   }
 }
 
+function fromGuest(content: unknown): Body | undefined {
+  if (typeof content === "string") return content;
+  return types.isArrayBuffer(content) ? new Uint8Array(content).slice() : undefined;
+}
+
 function compile(code: string): vm.Script {
   try {
     return new vm.Script(code, { filename: SCRIPT_FILE });
@@ -41,18 +48,27 @@ function compile(code: string): vm.Script {
 export function createGuest(prelude: string, bundles: Bundles) {
   // Its promise jobs run only when asked, so they too run under the timeout.
   const context = vm.createContext(vm.constants.DONT_CONTEXTIFY, { microtaskMode: "afterEvaluate" });
-  let send: Send = (header) => answerAtOnce(JSON.parse(header) as GuestMessage, bundles);
+  let send: Listener = (header) => answerAtOnce(JSON.parse(header) as GuestMessage, bundles);
   const connect = vm.runInContext(`${prelude}.connect`, context, { filename: "prelude.js" }) as Connect;
-  const receive = connect((header, payload) => send(header, payload), "v8");
+  const receive = connect((header, payload, content) => send(header, payload, fromGuest(content)), "v8");
+  // An object of this realm would lead the script to Deno's globals, so bytes are copied into one of its own.
+  const GuestBuffer = vm.runInContext("ArrayBuffer", context) as ArrayBufferConstructor;
+  function toGuest(content?: Body) {
+    if (typeof content !== "object") return content;
+    const buffer = new GuestBuffer(content.length);
+    new Uint8Array(buffer).set(content);
+    return buffer;
+  }
   const deliver = (event: GuestEvent, payload = "", subject?: unknown) =>
     receive(JSON.stringify(event), payload, subject);
   const runJobs = () => void nothing.runInContext(context);
 
-  const strays: unknown[] = [];
+  const rejections = new Rejections<Promise<unknown>, unknown>();
   addEventListener("unhandledrejection", (event) => {
     event.preventDefault();
-    if (strays.length < MAX_STRAYS) strays.push(event.reason);
+    rejections.add(event.promise, () => event.reason);
   });
+  addEventListener("rejectionhandled", (event) => rejections.remove(event.promise));
 
   function open({ memoryMb }: ScriptLimits, clock: RunClock): Realm {
     const allowedBytes = usedBytes() + memoryMb * MEGABYTE;
@@ -61,17 +77,17 @@ export function createGuest(prelude: string, bundles: Bundles) {
 
     return {
       listen(listener) {
-        send = (header, payload) => {
+        send = (header, payload, content) => {
           if (header === RETURNING) checkMemory();
-          return listener(header, payload);
+          return listener(header, payload, content);
         };
       },
-      async turn(event, payload, code) {
+      async turn({ event, payload, code, content }) {
         clock.compute(() => {
           // Starting runs none of the script, and reading its names is not charged to it.
           if (code !== undefined) deliver(event, payload, compile(code).runInContext(context));
           withinLimits(clock, () => {
-            if (code === undefined) deliver(event, payload);
+            if (code === undefined) deliver(event, payload, toGuest(content));
             runJobs();
           });
         });
@@ -81,7 +97,7 @@ export function createGuest(prelude: string, bundles: Bundles) {
         let timerInMs = "";
         clock.compute(() =>
           withinLimits(clock, () => {
-            for (const reason of strays.splice(0)) deliver(["stray"], "", reason);
+            for (const [news, reason] of rejections.takeNews()) deliver(news, "", reason);
             timerInMs = deliver(["poll"]);
           }),
         );

@@ -1,9 +1,10 @@
 // The entry of the worker's bundle. A worker is a V8 isolate of its own: it serves one run, and closes.
+import { lazy } from "@/lib/flow/lazy";
 import { ASSETS, createBundles } from "../javascript/assets";
 import { RunClock } from "../javascript/clock";
 import type { Plan } from "../javascript/plan";
 import { runSession } from "../javascript/session";
-import type { Link } from "../sandbox";
+import type { Link, Packet } from "../sandbox";
 import type { FromWorker, Question, ToWorker } from "./messages";
 import { createGuest } from "./realm";
 import { sealWorker } from "./seal";
@@ -13,12 +14,12 @@ const questions = new Map<number, Asker>();
 let lastId = 0;
 
 interface Asker {
-  resolve(text: string): void;
+  resolve(answer: Packet | string): void;
   reject(error: Error): void;
 }
 
 const ask = (question: Question) =>
-  new Promise<string>((resolve, reject) => {
+  new Promise<Packet | string>((resolve, reject) => {
     questions.set(++lastId, { resolve, reject });
     post({ ...question, id: lastId });
   });
@@ -26,9 +27,10 @@ const ask = (question: Question) =>
 const link: Link = {
   started: () => post({ type: "started" }),
   log: (line) => post({ type: "log", line }),
-  call: (method, argsJson) => ask({ type: "call", method, argsJson }),
+  resting: lazy(() => (post({ type: "resting" }), true)),
+  call: (method, input) => ask({ type: "call", method, input }) as Promise<Packet>,
 };
-const text = (path: string) => ask({ type: "asset", path });
+const text = (path: string) => ask({ type: "asset", path }) as Promise<string>;
 const bundles = createBundles({ text });
 const loading = text(ASSETS.prelude).then((prelude) => createGuest(prelude, bundles));
 
@@ -52,6 +54,6 @@ addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
   if (data.type === "run") return void run(data.plan).catch(reportError);
   const asker = questions.get(data.id);
   questions.delete(data.id);
-  if (data.type === "answer") asker?.resolve(data.text);
+  if (data.type === "answer") asker?.resolve(data.answer);
   else asker?.reject(Object.assign(new Error(data.message), { reason: data.reason }));
 });

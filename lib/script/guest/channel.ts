@@ -1,5 +1,6 @@
 import type { FailureReason } from "@/lib/flow/failure";
 import { withReason } from "@/lib/script/errors/thrown";
+import type { CallOptions, Content, Reply } from "./host";
 import type { Answer, GuestMessage, Send } from "./protocol";
 
 const { parse, stringify } = JSON;
@@ -10,20 +11,30 @@ const ERROR_TYPES: Record<string, ErrorConstructor | undefined> = { RangeError, 
 
 export type Channel = ReturnType<typeof createChannel>;
 
-/** The guest's end of the protocol. */
-export function createChannel(send: Send) {
-  const open = new Map<
-    number,
-    { resolve(value: unknown): void; refuse(message: string, reason: FailureReason | null): void }
-  >();
+interface OpenRequest {
+  resolve(reply: Reply): void;
+  refuse(message: string, reason: FailureReason | null): void;
+  isPassive: boolean;
+}
+
+function toSent(content: Content): string | ArrayBuffer {
+  if (typeof content !== "string") return content.buffer;
+  const isPlain = !content.includes("\0") && (content as string & { isWellFormed(): boolean }).isWellFormed();
+  return isPlain ? content : new TextEncoder().encode(content).slice().buffer;
+}
+
+/** The guest's end of the protocol. Requests stay queued while `mustWait`, until `sendQueued` is called after it. */
+export function createChannel(send: Send, mustWait: () => boolean) {
+  const open = new Map<number, OpenRequest>();
   const queued: (() => void)[] = [];
   let lastId = 0;
+  let activeCount = 0;
 
-  function post(message: GuestMessage, payload = ""): string {
+  function post(message: GuestMessage, payload = "", content?: string | ArrayBuffer): string {
     let header = stringify(message[0]);
     for (let at = 1; at < message.length; at++) header += `,${stringify(message[at])}`;
     try {
-      return send(`[${header}]`, payload);
+      return content === undefined ? send(`[${header}]`, payload) : send(`[${header}]`, payload, content);
     } catch {
       // The stack ran out on the sandbox's side. That error is an object of its realm, so the script must not get it.
       throw new RangeError("Maximum call stack size exceeded");
@@ -37,28 +48,51 @@ export function createChannel(send: Send) {
     throw error.name === name ? error : Object.assign(error, { name });
   }
 
+  function sendQueued() {
+    while (queued.length > 0 && open.size < MAX_OPEN_REQUESTS && !mustWait()) queued.shift()?.();
+  }
+
   /** `error` is made by the caller while the script's own frames are on the stack, so a refusal has the script's line. */
-  function request(kind: "call" | "fetch-bundle", name: string, payload: string, error: Error): Promise<unknown> {
+  function request(
+    kind: "call" | "fetch-bundle",
+    name: string,
+    payload: string,
+    error: Error,
+    { content, isPassive = false }: CallOptions = {},
+  ): Promise<Reply> {
     return new Promise((resolve, reject) => {
       const refuse = (message: string, reason: FailureReason | null) => {
         error.message = message;
         reject(reason ? withReason(reason, error) : error);
       };
-      const begin = () => {
-        open.set(++lastId, { resolve, refuse });
-        post([kind, lastId, name], payload);
-      };
-      if (open.size < MAX_OPEN_REQUESTS) begin();
-      else queued.push(begin);
+      const sent = content === undefined ? undefined : toSent(content);
+      if (!isPassive) activeCount++;
+      queued.push(() => {
+        open.set(++lastId, { resolve, refuse, isPassive });
+        post([kind, lastId, name], payload, sent);
+      });
+      sendQueued();
     });
   }
 
   function close(id: number) {
     const closed = open.get(id);
     open.delete(id);
-    queued.shift()?.();
+    if (closed && !closed.isPassive) activeCount--;
+    sendQueued();
     return closed;
   }
 
-  return { post, ask, request, close, isWaiting: () => open.size > 0 };
+  return {
+    post,
+    ask,
+    request,
+    close,
+    sendQueued,
+    /** Whether any request is unanswered. */
+    isWaiting: () => open.size + queued.length > 0,
+    /** The same, without those that only listen. */
+    isBusy: () => activeCount > 0,
+    hasQueued: () => queued.length > 0,
+  };
 }

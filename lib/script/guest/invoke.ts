@@ -25,16 +25,19 @@ export function createInvocation(runtime: Omit<Frame, "none" | "throwing">, sett
   };
 
   return {
-    /** The value by every rule but `prints`. It is `undefined` when there is none. */
-    async run(script: ScriptFunction, rule: ValueRule, entryArguments: unknown[]): Promise<unknown> {
+    /** Gives a reader of the value by every rule but `prints`, since work that is left may still assign it. */
+    async run(script: ScriptFunction, rule: ValueRule, entryArguments: unknown[]): Promise<() => unknown> {
       const returned = await script(frame);
-      if (returned !== frame.none && (rule.returns || rule.expression)) return returned;
+      if (returned !== frame.none && (rule.returns || rule.expression)) return () => returned;
       await settle();
-      const assigned = tryToRead(frame.variable);
-      if (assigned !== undefined) return assigned;
+      const assigned = () => tryToRead(frame.variable);
+      if (assigned() !== undefined) return assigned;
       const entry = [tryToRead(frame.entry), frame.defaultExport].find((one) => typeof one === "function");
-      if (frame.entry && entry) return entry(...entryArguments);
-      return rule.prints ? undefined : frame.defaultExport;
+      if (frame.entry && entry) {
+        const given: unknown = await entry(...entryArguments);
+        return () => given;
+      }
+      return () => (assigned() !== undefined || rule.prints ? assigned() : frame.defaultExport);
     },
 
     describe(value: unknown): Thrown {

@@ -4,7 +4,10 @@ import type { RunSettings } from "./protocol";
 import { defineHidden } from "./web/define";
 
 /** Call it after every other global is in place, so that data cannot hide one. Returns the entry function's arguments. */
-export function defineNames(names: JsonObject, { spread, features, value }: RunSettings): unknown[] {
+export function defineNames(
+  names: JsonObject,
+  { spread, features, value }: Pick<RunSettings, "spread" | "features" | "value">,
+): unknown[] {
   const context = features.context ? createContext(isJsonObject(names.context) ? names.context : {}) : undefined;
   defineHidden(globalThis, context ? { ...names, context } : names);
   // Strict code may assign only to a name that exists.

@@ -10,8 +10,10 @@ import { createChannel } from "./channel";
 import { createConsole, createLog } from "./console";
 import { evenOutEngine } from "./engines";
 import type { GuestHost } from "./host";
+import { finish, type Leftovers } from "./finish";
 import { createTracer } from "./inline-values";
 import { createInvocation } from "./invoke";
+import { createLookAhead } from "./look-ahead";
 import { defineNames } from "./names";
 import { createOutput } from "./output";
 import type { Connect, GuestEvent, RunSettings } from "./protocol";
@@ -24,12 +26,23 @@ const LEFT_UNFINISHED =
   "The script ended with no value while a timer or request was still pending. Use await to wait for it.";
 
 export const connect: Connect = (send, engine) => {
-  const channel = createChannel(send);
+  const lookAhead = createLookAhead();
+  const channel = createChannel(send, () => lookAhead.aheadMs() > 0);
   const { post } = channel;
-  let settings: RunSettings = { ...DEFAULT_SIZE_LIMITS, value: {}, imports: [], features: {}, tools: [] };
+  let settings: RunSettings = {
+    ...DEFAULT_SIZE_LIMITS,
+    value: {},
+    imports: [],
+    features: {},
+    tools: [],
+    mayCall: false,
+  };
   let output: ReturnType<typeof createOutput> | undefined;
   /** Set while the script's end waits for the jobs that it left behind. */
   let onSettled: (() => void) | undefined;
+  let callCount = 0;
+  /** What each promise that has no handler rejected with. */
+  const unhandled = new Map<number, unknown>();
 
   const host: GuestHost = {
     get features() {
@@ -38,40 +51,52 @@ export const connect: Connect = (send, engine) => {
     get tools() {
       return settings.tools;
     },
-    async call(method, args) {
-      return (await channel.request("call", method, encodeValueNow(args, settings) ?? "null", new Error())) as Json;
+    async call(method, args, options) {
+      const json = encodeValueNow(args, settings) ?? "null";
+      callCount++;
+      lookAhead.commit();
+      return channel.request("call", method, json, new Error(), options);
     },
     service: (name, request) => channel.ask(["service", name, request]),
     require: createRequire(channel, () => host),
     warn: (text) => void post(["warning", text]),
   };
 
+  const settle = () => new Promise<void>((resolve) => (onSettled = resolve));
   const imports: object[] = [];
   const invocation = createInvocation(
     {
       imports,
       load: (specifier) => importLibrary(String(specifier), host, channel),
-      dropping: (value) => void (value instanceof Promise && value.catch(reportRejection)),
       returning: (value) => (post(["returning"]), value),
       ...createTracer((line, text) => post(["inline", line, text])),
     },
-    () => new Promise((resolve) => (onSettled = resolve)),
+    settle,
   );
 
   function reportStray(opening: string, thrown: unknown) {
     const { message, frames } = invocation.describe(thrown);
     post(["stray", opening, message, frames]);
   }
-  const reportRejection = (thrown: unknown) => reportStray("Unhandled rejection", thrown);
 
-  const log = createLog((level, text) => post(["log", level, text]), host.warn);
-  const timers = createTimers((thrown) => reportStray("Error in a timer", thrown));
+  const log = createLog((level, text) => lookAhead.show(() => post(["log", level, text])), host.warn);
+  const timers = createTimers(lookAhead, (thrown) => {
+    if (settings.mayCall && lookAhead.aheadMs() === 0) fail(thrown);
+    else reportStray("Error in a timer", thrown);
+  });
+  const leftovers: Leftovers = {
+    settle,
+    countCalls: () => callCount,
+    countTimers: timers.count,
+    fireEarly: timers.fireEarly,
+  };
   const isWaiting = () => channel.isWaiting() || timers.msUntilNext() !== undefined;
 
   evenOutEngine(engine);
   acceptBigIntsInJson();
   defineHidden(globalThis, {
     ...timers.globals,
+    sleep: (ms: unknown) => timers.sleep(Math.min(Number(ms), settings.features.maxSleepMs ?? Infinity)),
     console: createConsole((level, args, isOutput) => (output && isOutput ? output.print(args) : log(level, args))),
     log: (...args: unknown[]) => log("log", args),
   });
@@ -80,6 +105,20 @@ export const connect: Connect = (send, engine) => {
   /** What was printed and did not become the value is not lost. */
   function logOutput() {
     for (const line of output?.lines ?? []) log("log", [line]);
+  }
+
+  function fail(thrown: unknown) {
+    const { reason, message, frames } = invocation.describe(thrown);
+    logOutput();
+    post(["thrown", reason, message, frames]);
+  }
+
+  /** Where a rejection may stand for a call that failed or was never made, the first fails the script. */
+  function judgeUnhandled() {
+    for (const reason of unhandled.values()) {
+      if (settings.mayCall) throw reason;
+      reportStray("Unhandled rejection", reason);
+    }
   }
 
   async function start(script: ScriptFunction, names: JsonObject) {
@@ -92,22 +131,34 @@ export const connect: Connect = (send, engine) => {
       // The script starts as a job of its own, so a sandbox can time it apart from all of the above.
       await undefined;
       post(["started"]);
-      const value = await invocation.run(script, settings.value, entryArguments);
-      const json = await encodeValue(value, { ...settings, warn: host.warn });
+      const read = await invocation.run(script, settings.value, entryArguments);
+      const takeValue = () => encodeValue(read(), { ...settings, warn: host.warn });
+      const json = await (settings.mayCall ? finish(leftovers, takeValue) : takeValue());
+      judgeUnhandled();
       output?.check();
       if (json === undefined && output?.lines.length) return void post(["printed", output.lines.join("\n")]);
       if (json === undefined && isWaiting()) host.warn(LEFT_UNFINISHED);
       logOutput();
       post(["value"], json);
     } catch (thrown) {
-      const { reason, message, frames } = invocation.describe(thrown);
-      logOutput();
-      post(["thrown", reason, message, frames]);
+      fail(thrown);
     }
   }
 
   /** Between turns every job has run. A script that prints was written for Node.js, so its timers and requests finish too. */
-  const isSettled = () => onSettled !== undefined && !(output && isWaiting());
+  const isSettled = () => onSettled !== undefined && (output ? !isWaiting() : !channel.isBusy());
+
+  /** The milliseconds until the guest wants a turn, or nothing. */
+  function poll(): string {
+    if (isSettled()) return "0";
+    const aheadMs = channel.hasQueued() ? lookAhead.aheadMs() : 0;
+    channel.sendQueued();
+    const waitMs = Math.min(timers.msUntilNext() ?? Infinity, aheadMs || Infinity);
+    if (waitMs !== Infinity) return `${waitMs}`;
+    // It would never finish, and this is the likely reason.
+    if (!channel.isWaiting() && unhandled.size > 0) fail(unhandled.values().next().value);
+    return "";
+  }
 
   async function wake() {
     // Like the rest of the script, a timer runs as a job, for which a sandbox may have a larger stack.
@@ -119,11 +170,14 @@ export const connect: Connect = (send, engine) => {
 
   return (header, json, subject) => {
     const event = parse(header) as GuestEvent;
-    if (event[0] === "poll") return isSettled() ? "0" : `${timers.msUntilNext() ?? ""}`;
+    if (event[0] === "poll") return poll();
     if (event[0] === "timer") void wake();
-    else if (event[0] === "reply") channel.close(event[1])?.resolve(parseMarked({ json, mark: event[2] }));
-    else if (event[0] === "refusal") channel.close(event[1])?.refuse(event[2], event[3]);
-    else if (event[0] === "stray") reportRejection(subject);
+    else if (event[0] === "reply") {
+      const content = subject instanceof ArrayBuffer ? new Uint8Array(subject) : (subject as string | undefined);
+      channel.close(event[1])?.resolve({ value: parseMarked({ json, mark: event[2] }) as Json, content });
+    } else if (event[0] === "refusal") channel.close(event[1])?.refuse(event[2], event[3]);
+    else if (event[0] === "rejected") unhandled.set(event[1], subject);
+    else if (event[0] === "handled") unhandled.delete(event[1]);
     else if (event[0] === "preload") host.require(event[1]);
     else {
       settings = event[1];

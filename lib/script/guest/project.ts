@@ -11,20 +11,26 @@ function assertDefined(filter: unknown, path: string): void {
   }
 }
 
+type Caller = Pick<GuestHost, "call">;
+
+const valueOf = async ({ call }: Caller, method: string, args: object) => (await call(method, args)).value;
+
 /** The server decides what each call may do. */
-export const createCollections = ({ call }: GuestHost) => ({
-  get: (name: unknown, id: unknown) => call("collections.get", { name, id }),
+export const createCollections = (host: Caller) => ({
+  get: (name: unknown, id: unknown) => valueOf(host, "collections.get", { name, id }),
   async list(name: unknown, filter?: unknown, page?: unknown) {
     assertDefined(filter, "filter");
-    return call("collections.list", { name, filter, page });
+    return valueOf(host, "collections.list", { name, filter, page });
   },
-  create: (name: unknown, data: unknown) => call("collections.create", { name, data }),
-  update: (name: unknown, id: unknown, changes: unknown) => call("collections.update", { name, id, changes }),
-  delete: (name: unknown, id: unknown) => call("collections.delete", { name, id }),
-  upsert: (name: unknown, records: unknown) => call("collections.upsert", { name, records }),
+  create: (name: unknown, data: unknown) => valueOf(host, "collections.create", { name, data }),
+  update: (name: unknown, id: unknown, changes: unknown) => valueOf(host, "collections.update", { name, id, changes }),
+  delete: (name: unknown, id: unknown) => valueOf(host, "collections.delete", { name, id }),
+  upsert: (name: unknown, records: unknown) => valueOf(host, "collections.upsert", { name, records }),
 });
 
-export function defineTools({ tools, call }: GuestHost): void {
-  for (const name of tools)
-    defineHidden(globalThis, { [toolFunctionName(name)]: (input?: unknown) => call("tool.call", { name, input }) });
+export const toolCaller = (host: Caller, name: string) => (input?: unknown) =>
+  valueOf(host, "tool.call", { name, input });
+
+export function defineTools(host: GuestHost): void {
+  for (const name of host.tools) defineHidden(globalThis, { [toolFunctionName(name)]: toolCaller(host, name) });
 }

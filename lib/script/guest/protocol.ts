@@ -1,5 +1,6 @@
 // All that passes between a JavaScript guest and its sandbox: a header of JSON text, and beside it a payload of
 // JSON text that neither side has to quote again. So no NUL or lone surrogate ever crosses bare.
+// A call and its reply may also have content: text that has neither, or bytes.
 import type { FailureReason } from "@/lib/flow/failure";
 import type { SizeLimits } from "@/lib/flow/limits";
 import type { Features, ValueRule } from "@/lib/script/job";
@@ -11,6 +12,8 @@ export interface RunSettings extends Pick<SizeLimits, "outputBytes" | "jsonDepth
   spread?: string;
   features: Features;
   tools: string[];
+  /** See `mayCallOut`. */
+  mayCall: boolean;
 }
 
 /** From the sandbox. A `mark` is that of the payload's big integers. */
@@ -18,11 +21,13 @@ export type GuestEvent =
   | [kind: "preload", bundle: string]
   // The payload is the names, and the subject is the script's function.
   | [kind: "start", settings: RunSettings, mark: string]
+  // The subject is the content.
   | [kind: "reply", id: number, mark: string]
   | [kind: "refusal", id: number, message: string, reason: FailureReason | null]
   | [kind: "timer"]
-  // The subject is what a promise rejected with, unheard.
-  | [kind: "stray"]
+  // A promise has no handler, and the subject is what it rejected with. It may still get one.
+  | [kind: "rejected", id: number]
+  | [kind: "handled", id: number]
   // Answered with the milliseconds until the guest wants a "timer" event, or with nothing when it wants none.
   | [kind: "poll"];
 
@@ -49,7 +54,7 @@ export type GuestMessage =
 
 export type Answer = [text: string] | [message: string, errorName: string];
 
-export type Send = (header: string, payload: string) => string;
+export type Send = (header: string, payload: string, content?: string | ArrayBuffer) => string;
 export type Receive = (header: string, payload: string, subject?: unknown) => string;
 
 export type Engine = "quickjs" | "v8";

@@ -1,6 +1,7 @@
-const { now } = Date;
+import type { LookAhead } from "./look-ahead";
 
-const MAX_SLEEP_MS = 5000;
+const { now: realNow } = Date;
+
 const MAX_DELAY_MS = 2 ** 31 - 1;
 
 interface Timer {
@@ -10,11 +11,12 @@ interface Timer {
 }
 
 /** Timers wait in the guest's own memory. The sandbox only asks when the next is due, and fires one a turn. */
-export function createTimers(onError: (thrown: unknown) => void) {
+export function createTimers({ now, skipTo }: LookAhead, onError: (thrown: unknown) => void) {
   /** Soonest first. Those before `next` have fired, and a cleared one stays until its turn. */
   let queue: Timer[] = [];
   let next = 0;
   const live = new Set<unknown>();
+  const intervals = new Set<unknown>();
   let lastId = 0;
 
   function enqueue(id: number, delayMs: number, fire: () => void) {
@@ -33,7 +35,6 @@ export function createTimers(onError: (thrown: unknown) => void) {
     return () => {
       try {
         const returned: unknown = callback(...args);
-        // Not every engine reports an unhandled rejection, but that of an async callback can be seen here.
         if (returned instanceof Promise) returned.catch(onError);
       } catch (thrown) {
         onError(thrown);
@@ -50,6 +51,7 @@ export function createTimers(onError: (thrown: unknown) => void) {
       callback();
     };
     live.add(id);
+    if (repeats) intervals.add(id);
     enqueue(id, delayMs, fire);
     return id;
   }
@@ -60,7 +62,11 @@ export function createTimers(onError: (thrown: unknown) => void) {
     return queue[next];
   }
 
-  const clear = (id: unknown) => void live.delete(Number(id));
+  function clear(id: unknown) {
+    live.delete(Number(id));
+    intervals.delete(Number(id));
+  }
+
   return {
     globals: {
       setTimeout: (callback: unknown, delay?: unknown, ...args: unknown[]) =>
@@ -72,11 +78,20 @@ export function createTimers(onError: (thrown: unknown) => void) {
       clearInterval: clear,
       clearImmediate: clear,
       queueMicrotask: (callback: unknown) => void Promise.resolve().then(guarded(callback, [])),
-      sleep: (ms: unknown) => new Promise<void>((resolve) => start(resolve, Math.min(Number(ms), MAX_SLEEP_MS), false)),
+    },
+    sleep: (ms: number) => new Promise<void>((resolve) => start(resolve, ms, false)),
+    count: () => live.size,
+    fireEarly(): boolean {
+      const timer = live.size > intervals.size && peek();
+      if (!timer) return false;
+      skipTo(timer.dueAtMs);
+      next++;
+      timer.fire();
+      return true;
     },
     msUntilNext(): number | undefined {
       const timer = peek();
-      return timer && Math.max(timer.dueAtMs - now(), 0);
+      return timer && (timer.dueAtMs <= now() ? 0 : Math.max(timer.dueAtMs - realNow(), 0));
     },
     fireNext() {
       const timer = peek();

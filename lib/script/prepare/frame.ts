@@ -18,8 +18,6 @@ export interface Frame {
   load(specifier: unknown): Promise<object>;
   /** Sees what a `throw` throws, since a value that is not an `Error` has no stack to tell its line. */
   throwing<T>(value: T): T;
-  /** Sees what a top-level call gives and nothing keeps, since not every engine reports an unhandled rejection. */
-  dropping(value: unknown): void;
   /** Sees what the script returns, while its variables are still alive. */
   returning<T>(value: T): T;
   /** These three collect inline values. */

@@ -24,13 +24,6 @@ export function wrap(script: Translation, tree: SyntaxTree, { value, trace }: So
   const keepLineTrue = keepLinesTrue(tree, text);
   for (const node of tree.nodes.toReversed()) {
     if (trace) traceNode(tree, node, text, place);
-    if (
-      node.type === "ExpressionStatement" &&
-      node.expression.type === "CallExpression" &&
-      !value.expression &&
-      tree.parentOf(node) === tree.program
-    )
-      surround(text, node.expression, ` ${FRAME}.dropping(`, ")");
     keepLineTrue(node);
     if (node.type === "ThrowStatement") surround(text, node.argument, ` ${FRAME}.throwing((`, "))");
     if (node.type !== "ReturnStatement" || isInFunction(tree, node)) continue;

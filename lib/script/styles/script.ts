@@ -30,6 +30,6 @@ export const script = defineStyle({
   gives: () => byReturning,
   time: { defaultMs: 5 * SECOND_MS, capMs: 30 * SECOND_MS, minMs: 100, obeysQuota: true },
   memoryMb: { default: 128, cap: 512 },
-  features: { fetch: true },
+  features: { fetch: true, maxSleepMs: 5 * SECOND_MS, listLimit: 100 },
   defaultCollections: ["*"],
 });

@@ -8,6 +8,7 @@ import type { Runtime, ScriptJob, ScriptResult } from "@/lib/script/job";
 import { RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
 import type { RuntimeStatus } from "@/lib/sdk";
 import { withBridge, type BridgeCall } from "../outside";
+import { forGuests } from "../outside/script-calls";
 import { AVAILABLE, unavailable, type MachineCall } from "../runtimes/machine";
 import { createMachines, type MachineOptions } from "../runtimes/machines";
 import { createEgress } from "../outside/egress";
@@ -76,7 +77,9 @@ export function createExecutor(
               signal,
               progress: (text) => observer?.stepProgress?.(job.stepKey, text),
             })
-          : withBridge(job.grants, capabilities, (bridge) => pool.run(job, { signal, owner, bridge, depth }))
+          : withBridge(job.grants, capabilities, (bridge) =>
+              pool.run(job, { signal, owner, bridge: forGuests(bridge), depth }),
+            )
         ).then(screen),
       publicEnv: async (names) =>
         Object.fromEntries(
@@ -106,7 +109,7 @@ export function createExecutor(
         limits,
         project,
         publicEnv,
-        runScript: (job, signal, bridge) => pool.run(job, { signal, owner, bridge }),
+        runScript: (job, signal, bridge) => pool.run(job, { signal, owner, bridge: forGuests(bridge) }),
       };
     },
     /** Resolves once a first runner has started. Rejects with what is missing when scripts cannot run here. */

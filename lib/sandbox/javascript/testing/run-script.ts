@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { parseJson, stringifyJson } from "@/lib/flow/json-text";
 import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
+import { servePacket } from "@/lib/sandbox/packet";
 import { createQuickJsSandbox } from "@/lib/sandbox/quickjs";
 
 export const ASSET_FOLDER = join(import.meta.dirname, "../../../../public/sandbox");
@@ -37,7 +38,7 @@ export const runnerOn =
         computing,
         started: () => options.started?.(),
         log: (line) => logs.push(line),
-        call: async (method, argsJson) => stringifyJson((await call(method, parseJson(argsJson))) ?? null),
+        call: (method, input) => servePacket(method, input, async (...args) => (await call(...args)) ?? null, 256),
       },
     );
     return { ...outcome, logs, value: outcome.valueJson === undefined ? undefined : parseJson(outcome.valueJson) };

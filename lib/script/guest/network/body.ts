@@ -4,9 +4,7 @@ import type * as Text from "@/lib/flow/text";
 import type { WireBody } from "@/lib/script/network";
 import { markBigIntegers, parseMarked } from "@/lib/script/values/big-integers";
 import { fromByteText, toByteText } from "../../values/byte-text";
-
-/** A body in the form that it came in. It is converted only when the script asks for the other. */
-export type Content = string | Uint8Array<ArrayBuffer>;
+import type { Content } from "../host";
 
 export const fromWire = (body: WireBody): Content => ("text" in body ? body.text : fromByteText(atob(body.base64)));
 export const toWire = (content: Content): WireBody =>
@@ -27,6 +25,7 @@ function impliedType(body: unknown): string | undefined {
   return typeof body === "string" ? "text/plain;charset=UTF-8" : undefined;
 }
 
+/** Each is in the form that it came in, and is converted only when the script asks for the other. */
 const contents = new WeakMap<Body, Content>();
 
 export const contentOf = (body: Body): Content | undefined => contents.get(body);

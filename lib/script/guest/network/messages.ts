@@ -1,6 +1,6 @@
 import { Headers as HeadersPolyfill } from "headers-polyfill";
-import type { WireResponse } from "@/lib/script/network";
-import { Body, contentOf, fromWire } from "./body";
+import { Body, contentOf } from "./body";
+import type { HttpAnswer } from "./request";
 
 export const Headers = HeadersPolyfill as unknown as typeof globalThis.Headers;
 
@@ -63,9 +63,9 @@ export class Response extends Body {
   }
 }
 
-export function fromWireResponse({ body, url, redirected, ...options }: WireResponse): Response {
+export function toResponse({ content, url, redirected, ...options }: HttpAnswer): Response {
   // The headers are the server's own, with no content type implied.
-  return Object.assign(new Response(fromWire(body), options), {
+  return Object.assign(new Response(content, options), {
     url,
     redirected,
     headers: new Headers(options.headers),

@@ -18,7 +18,7 @@ export function defineSockets(host: GuestHost) {
   ): Promise<SocketOpening & { id: number }> {
     const id = ++lastId;
     if (!host.features.network) return { id, refusal: NETWORK_OFF_MESSAGE };
-    return { id, ...((await host.call("socket.open", { id, url, protocols, headers })) as SocketOpening) };
+    return { id, ...((await host.call("socket.open", { id, url, protocols, headers })).value as SocketOpening) };
   }
 
   class Socket extends EventTarget {
@@ -71,7 +71,8 @@ export function defineSockets(host: GuestHost) {
 
     async #receive(): Promise<void> {
       while (this.readyState !== STATES.CLOSED) {
-        for (const event of (await host.call("socket.next", { id: this.#id })) as SocketEvent[]) {
+        const { value } = await host.call("socket.next", { id: this.#id }, { isPassive: true });
+        for (const event of value as SocketEvent[]) {
           if (!("message" in event)) return this.#end(event);
           const content = fromWire(event.message);
           this.#emit("message", { data: typeof content === "string" ? content : content.buffer });

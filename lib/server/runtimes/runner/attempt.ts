@@ -1,14 +1,13 @@
-import { setMaxListeners } from "node:events";
 import type { LRUCache } from "lru-cache";
 import type { Failure } from "@/lib/flow/failure";
-import { parseJson, stringifyJson } from "@/lib/flow/json-text";
-import { formatBytes, type SizeLimits } from "@/lib/flow/limits";
+import { type SizeLimits } from "@/lib/flow/limits";
 import type { LogLine } from "@/lib/flow/record";
 import { toFailure } from "@/lib/flow/step-error";
 import { TURN_MS } from "@/lib/sandbox/protocol";
 import { brokenProtocol, type RunListener } from "@/lib/sandbox/remote";
-import type { GuestOutcome, Reads } from "@/lib/sandbox/sandbox";
+import type { GuestOutcome, Packet, Reads } from "@/lib/sandbox/sandbox";
 import { failedOutcome, sourceKey, toGuestJob, toScriptResult } from "@/lib/sandbox/script-result";
+import { OpenCalls } from "../open-calls";
 import type { Runner, Usage } from "./runner";
 import type { Task } from "./task";
 
@@ -21,8 +20,6 @@ export interface AttemptContext {
   changed(): void;
 }
 
-/** The open calls of one script may hold this many of the largest requests. */
-const OPEN_REQUESTS = 4;
 /** Names of up to this length are read in well under a millisecond. */
 const ROUTINE_NAMES_LENGTH = 16_384;
 
@@ -44,8 +41,7 @@ export class Attempt implements RunListener {
   readonly evicted?: () => void;
   private readonly logs: LogLine[] = [];
   private key = "";
-  private calls?: AbortController;
-  private openCallLength = 0;
+  private calls?: OpenCalls;
   private cancelRun?: () => void;
 
   constructor(
@@ -80,7 +76,7 @@ export class Attempt implements RunListener {
 
   abandon(): void {
     this.abandonedAtMs ??= performance.now();
-    this.calls?.abort();
+    this.calls?.close();
     this.cancelRun?.();
   }
 
@@ -104,22 +100,9 @@ export class Attempt implements RunListener {
     this.logs.push(line);
   }
 
-  async call(method: string, argsJson: string): Promise<string> {
+  async call(method: string, input: Packet): Promise<Packet> {
     if (this.abandonedAtMs !== undefined) throw new Error("The run was cancelled.");
-    const { requestBytes, jsonDepth } = this.context.limits;
-    const maxLength = OPEN_REQUESTS * requestBytes;
-    if (this.openCallLength + argsJson.length > maxLength)
-      throw new Error(
-        `The script's open calls hold more than ${formatBytes(maxLength)}. Await some before making more.`,
-      );
-    this.calls ??= new AbortController();
-    setMaxListeners(0, this.calls.signal);
-    this.openCallLength += argsJson.length;
-    try {
-      return stringifyJson(await this.task.options.bridge(method, parseJson(argsJson, jsonDepth), this.calls.signal));
-    } finally {
-      this.openCallLength -= argsJson.length;
-    }
+    return (this.calls ??= new OpenCalls(this.task.options.bridge, this.context.limits)).call(method, input);
   }
 
   done(outcome: GuestOutcome): void {
@@ -164,7 +147,7 @@ export class Attempt implements RunListener {
     const { runner } = this;
     runner.attempts.delete(this);
     for (const other of runner.attempts) other.creditMs += heldThreadMs;
-    this.calls?.abort();
+    this.calls?.close();
     if (runner.isIdle) runner.idleSinceMs = performance.now();
     if (runner.isIdle && runner.isRetiring) runner.release();
     if (this.abandonedAtMs === undefined) conclude();

@@ -1,2 +1,2 @@
 export { createRunnerPool, type RunnerPool, type RunnerPoolOptions, type RunnerPoolStatus } from "./pool";
-export type { Bridge, ScriptOptions, ScriptOwner } from "./task";
+export type { ScriptOptions, ScriptOwner } from "./task";

@@ -7,6 +7,7 @@ import { failure } from "@/lib/flow/step-error";
 import { createFrameReader, encodeFrame } from "@/lib/sandbox/frames";
 import type { Order } from "@/lib/sandbox/protocol";
 import { RemoteSandbox, brokenProtocol, type Connection } from "@/lib/sandbox/remote";
+import { maxFrameBytes } from "../open-calls";
 import type { Attempt } from "./attempt";
 import { killProcess, type Launched, type RunnerRuntime } from "./launch";
 
@@ -71,9 +72,7 @@ export class Runner {
     });
     void process.pid.then((pid) => (this.pid = pid));
 
-    // A request's body crosses as base64 inside JSON, and is the largest thing that a runner sends.
-    const maxFrameBytes = 2 * Math.max(context.limits.outputBytes, context.limits.requestBytes) + 16 * MEGABYTE;
-    const read = createFrameReader((message) => this.sandbox.receive(message), maxFrameBytes);
+    const read = createFrameReader((message) => this.sandbox.receive(message), maxFrameBytes(context.limits));
     child.stdout.on("data", (chunk: Buffer) => {
       try {
         if (!this.sandbox.isClosed) read(chunk);

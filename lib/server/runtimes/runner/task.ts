@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
-import type { Json } from "@/lib/flow/json";
 import type { ScriptJob, ScriptResult } from "@/lib/script/job";
+import type { Bridge } from "../open-calls";
 import type { RunnerRuntime } from "./launch";
 
 export interface ScriptOwner {
@@ -9,9 +9,6 @@ export interface ScriptOwner {
   /** Names one person's test runs in the project, or one published flow. */
   tenant: string;
 }
-
-/** Checks a call against the job's grants and carries it out. `signal` aborts when the script ends. */
-export type Bridge = (method: string, args: Json, signal: AbortSignal) => Promise<Json>;
 
 export interface ScriptOptions {
   signal: AbortSignal;

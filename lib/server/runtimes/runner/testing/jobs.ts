@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { stringifyJson } from "@/lib/flow/json-text";
-import { refusalResponse } from "@/lib/script/network";
 import { createRunnerPool } from "../pool";
 
 export const root = join(import.meta.dirname, "../../../../..");
@@ -10,7 +9,7 @@ export const owner = (flowId = "flow", projectId = "project") => ({ projectId, f
 
 /** `ask()` makes one bridge call. The bridge gives its result with `answer`. */
 const ASK = 'const ask = () => fetch("/ask").then((reply) => reply.json());';
-export const answer = (value) => refusalResponse("/ask", stringifyJson(value));
+export const answer = (value) => ({ status: 200, headers: [], body: Buffer.from(stringifyJson(value)) });
 
 export const jobOf = (code, { runtime = "quickjs", language = undefined, names = {}, limits = {}, ...rest } = {}) => ({
   stepKey: "step",

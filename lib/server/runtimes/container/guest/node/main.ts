@@ -76,7 +76,6 @@ async function run(header: GuestHeader, namesJson: string, script: Prepared): Pr
     {
       imports,
       load,
-      dropping() {},
       returning: (value) => value,
       evaluated: (_line, value) => value,
       declared() {},
@@ -124,12 +123,12 @@ async function run(header: GuestHeader, namesJson: string, script: Prepared): Pr
   countFetches = installNetwork(features.fetch ?? false);
   defineHidden(globalThis, globals);
   const names = parseMarked(markBigIntegers(namesJson)) as JsonObject;
-  const entryArguments = defineNames(names, { ...header, ...limits, value: source.value, imports: script.imports });
+  const entryArguments = defineNames(names, { ...header, ...limits, value: source.value });
   start();
   try {
     await openImports(script, load, imports);
-    const value = await invocation.run((given) => compiled((frame = given)), source.value, entryArguments);
-    const json = await encodeValue(value, encoding);
+    const read = await invocation.run((given) => compiled((frame = given)), source.value, entryArguments);
+    const json = await encodeValue(read(), encoding);
     // Node.js reports a rejection that nothing handles only when the current turn is over.
     await new Promise((resolve) => setImmediate(resolve));
     if (process.exitCode) onExit(Number(process.exitCode));

@@ -1,0 +1,29 @@
+// The caller's end of a bridge call: between the packets of a guest and the payloads that a bridge takes and gives.
+import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
+import { parseJson, stringifyJson } from "@/lib/flow/json-text";
+import type { Packet } from "./sandbox";
+
+/** JSON, except that the field `body` may be bytes. */
+export type Payload = Json | { [name: string]: Json | Uint8Array | undefined };
+
+export const packetLength = ({ json, content }: Packet): number => json.length + (content?.length ?? 0);
+
+function toPacket(payload: Payload): Packet {
+  const fields = payload as JsonObject | null;
+  if (!(fields?.body instanceof Uint8Array)) return { json: stringifyJson(payload as Json) };
+  const { body, ...head } = fields;
+  return { json: stringifyJson(head), content: body as unknown as Uint8Array<ArrayBuffer> };
+}
+
+/** A packet's content is its payload's `body`. */
+export async function servePacket(
+  method: string,
+  { json, content }: Packet,
+  call: (method: string, input: Payload) => Promise<Payload>,
+  jsonDepth: number,
+): Promise<Packet> {
+  const input = parseJson(json, jsonDepth);
+  return toPacket(
+    await call(method, content !== undefined && isJsonObject(input) ? { ...input, body: content } : input),
+  );
+}

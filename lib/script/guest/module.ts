@@ -1,0 +1,36 @@
+// The `runnel` module, on every JavaScript runtime. Its types are in lib/editor/completion/module-types.ts, and its
+// Python twin is lib/script/python/runnel.
+import { toolFunctionName } from "../tool-name";
+import type { GuestHost } from "./host";
+import { createCollections, toolCaller } from "./project";
+
+type ModuleHost = Pick<GuestHost, "call" | "tools">;
+
+/** What the language itself looks for on an object, and so must not be taken for a tool. */
+const PROBED = new Set(["then", "toJSON"]);
+
+/** Any name gives a function, so that the server can say why a tool that is not granted may not be called. */
+function createTools(host: ModuleHost): object {
+  const find = (key: string) =>
+    host.tools.find((name) => name === key) ?? host.tools.find((name) => toolFunctionName(name) === key);
+  return new Proxy(
+    {},
+    {
+      get(target, key) {
+        if (typeof key === "symbol") return undefined;
+        const isBuiltIn = find(key) === undefined && (key in target || PROBED.has(key));
+        return isBuiltIn ? Reflect.get(target, key) : toolCaller(host, find(key) ?? key);
+      },
+      has: (_, key) => typeof key === "string" && find(key) !== undefined,
+      ownKeys: () => [...new Set(host.tools)],
+      getOwnPropertyDescriptor: (_, key) =>
+        typeof key === "string" && find(key) !== undefined ? { enumerable: true, configurable: true } : undefined,
+    },
+  );
+}
+
+/** `fetch` is the runtime's, as its requests and responses are of that runtime's own classes. */
+export function createModule(host: ModuleHost, fetch: (...args: never[]) => Promise<unknown>) {
+  const members = { fetch, collections: createCollections(host), tools: createTools(host) };
+  return { ...members, default: members };
+}
