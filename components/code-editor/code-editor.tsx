@@ -1,7 +1,7 @@
 "use client";
 
 import { Editor } from "@monaco-editor/react";
-import { useEffect, useId, useImperativeHandle, useMemo, useRef, useState, type DragEvent, type Ref } from "react";
+import { use, useEffect, useId, useImperativeHandle, useMemo, useRef, useState, type DragEvent, type Ref } from "react";
 import { useReadOnly } from "@/components/editor/editor-context";
 import { PATH_DRAG_TYPE, readDraggedPath } from "@/components/data-view";
 import { cn, CONTROL_GROUP, ErrorState, LoadingState } from "@/components/ui";
@@ -16,6 +16,7 @@ import { FIELD_OPTIONS, LINE_HEIGHT, PANE_OPTIONS } from "./options";
 import { checkModel } from "./providers";
 import { environments } from "./services";
 import { THEME } from "./theme";
+import { UndoScope } from "./undo-scope";
 import { useAnnotations, type Mounted } from "./use-annotations";
 import { useModelText } from "./use-model-text";
 import { useOwnKeys } from "./use-own-keys";
@@ -71,7 +72,7 @@ function write(editor: MonacoEditor, text: string) {
 
 export function CodeEditor(props: CodeEditorProps) {
   const ownId = useId();
-  const path = `runnel:/${props.language}/${encodeURIComponent(props.modelId ?? ownId)}`;
+  const path = `runnel:/${props.language}/${use(UndoScope)}/${encodeURIComponent(props.modelId ?? ownId)}`;
   return <ModelEditor key={path} path={path} {...props} />;
 }
 
@@ -116,6 +117,8 @@ function ModelEditor({ path, ref, ...props }: CodeEditorProps & { path: string }
   function onMount(created: MonacoEditor, api: Monaco) {
     const own = created.getModel() as Model;
     own.setEOL(api.editor.EndOfLineSequence.LF);
+    // The text has changed since this model was last open, so its undo stack leads to states that never were.
+    if (own.getValue() !== value.replace(/\r\n?/g, "\n")) own.setValue(value);
     own.updateOptions({ tabSize: language === "python" ? 4 : 2, indentSize: "tabSize", insertSpaces: true });
     if (modelId) keepModel(own);
     if (isField) {

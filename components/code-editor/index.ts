@@ -4,3 +4,4 @@ export { FieldScopeContext } from "./field-scope";
 export { JsonEditor } from "./json-editor";
 export { TemplateInput } from "./template-input";
 export { readDraft, writeDraft } from "./text-drafts";
+export { UndoScope } from "./undo-scope";

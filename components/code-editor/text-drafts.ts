@@ -24,3 +24,17 @@ export function writeDraft(id: string | undefined, text: string | undefined) {
     inMemory.set(id, text);
   }
 }
+
+/** Forgets the drafts whose ids start with `prefix`, and returns their texts by the rest of their ids. */
+export function takeDrafts(prefix: string): Map<string, string | undefined> {
+  const ids = [...inMemory.keys()].filter((id) => id.startsWith(prefix));
+  try {
+    const stored = Object.keys(localStorage).filter((key) => key.startsWith(storageKey(prefix)));
+    ids.push(...stored.map((key) => key.slice(storageKey("").length)));
+  } catch {
+    // With storage turned off, all drafts are in memory.
+  }
+  const taken = new Map(ids.map((id) => [id.slice(prefix.length), readDraft(id)]));
+  for (const id of ids) writeDraft(id, undefined);
+  return taken;
+}

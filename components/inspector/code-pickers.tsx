@@ -45,7 +45,7 @@ export const CodePickers = memo(function CodePickers(props: {
     <>
       <div className="flex min-w-0">
         <LanguagePickers
-          draftId={`${flowId}.${stepKey}`}
+          draftId={`${flowId}/${stepKey}/code`}
           config={config}
           disabled={isSaved || readOnly}
           onChange={change}

@@ -3,7 +3,7 @@
 import { useCallback, useEffect, useMemo, useState, type RefObject } from "react";
 import { ForEditors } from "@/components/account/use-role";
 import { CodeEditor, type CodeEditorHandle } from "@/components/code-editor";
-import { useEditor, useEditorState } from "@/components/editor/editor-context";
+import { useEditor } from "@/components/editor/editor-context";
 import { useProjectTypes } from "@/components/resources/use-project-types";
 import { revealSetting, StepSettings } from "@/components/step-settings";
 import { ScriptLinks, useSavedScript } from "@/components/step-settings/kinds/saved-script";
@@ -51,7 +51,6 @@ function useScriptData(step: Step, config: CodeConfig) {
 
 export function CodeStep({ step, marks, editorRef, onAddInput }: CodeStepProps) {
   const editor = useEditor();
-  const flowId = useEditorState((state) => state.flowId);
   const inlineValues = useTestingState((state) => state.previewed?.inlineValues);
   const own = configOf(step) as CodeConfig;
   const script = useSavedScript(own.scriptId);
@@ -93,7 +92,7 @@ export function CodeStep({ step, marks, editorRef, onAddInput }: CodeStepProps) 
                 ref={editorRef}
                 label="Code"
                 placeholder={STYLES[config.style].description}
-                modelId={script ? undefined : `${flowId}/${step.key}`}
+                modelId={script ? undefined : "code"}
                 readOnly={script !== undefined}
                 value={config.code}
                 onChange={script ? undefined : write}

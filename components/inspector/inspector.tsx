@@ -1,7 +1,7 @@
 "use client";
 
 import { useMemo, useRef, useState, type KeyboardEvent } from "react";
-import { FieldScopeContext, type CodeEditorHandle } from "@/components/code-editor";
+import { FieldScopeContext, UndoScope, type CodeEditorHandle } from "@/components/code-editor";
 import { useEditorState } from "@/components/editor/editor-context";
 import { useResources } from "@/components/resources/kinds";
 import { Split } from "@/components/ui";
@@ -25,8 +25,14 @@ export function Inspector() {
   useLivePreview();
   useLinkedRun();
   const step = useEditorState((state) => stepOf(state, state.openKey));
+  const identity = useEditorState((state) => state.identities.get(state.openKey ?? ""));
   const isFollowed = useTestingState((state) => state.subject?.step.key === step?.key);
-  return step && isFollowed ? <StepInspector key={step.key} step={step} /> : null;
+  if (!step || !identity || !isFollowed) return null;
+  return (
+    <UndoScope value={identity.edition}>
+      <StepInspector key={identity.id} step={step} />
+    </UndoScope>
+  );
 }
 
 function StepInspector({ step }: { step: Step }) {

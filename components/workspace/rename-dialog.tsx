@@ -64,16 +64,15 @@ export function RenameDialog({ from }: { from: string }) {
 
   async function rename() {
     const { renameStep } = await import("@/lib/editor/rename/rename");
-    const { flow, results, openKey } = editor.store.getState();
+    const { flow, openKey } = editor.store.getState();
     const renamed = renameStep(updateStep(flow, from, { name: name.trim() || undefined }), from, to);
     const refused = editor.edit(() => renamed.flow, {
       select: [to],
       open: openKey === from ? to : openKey,
+      renames: { from, to },
       quiet: true,
     });
     if (refused) throw new Error(refused);
-    const result = results.get(from);
-    if (result) editor.store.setState((state) => ({ results: new Map(state.results).set(to, result) }));
     if (renamed.rewritten > 0) toast.success(`Rewrote ${plural(renamed.rewritten, "reference")} to ${from}`);
     if (renamed.leftovers.length > 0) setLeftovers(renamed.leftovers);
     else close();

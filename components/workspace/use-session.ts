@@ -5,6 +5,7 @@ import { toast } from "@/components/ui";
 import { createSession, type EditorSession } from "@/lib/editor";
 import type { SavedFlow, ServerInfo } from "@/lib/sdk";
 import { openDialog, usePanels } from "@/components/editor/panels";
+import { followDrafts } from "./follow-drafts";
 
 /** Opens a flow for editing, and ties its saving to the life of the page. */
 export function useSession(saved: SavedFlow, { limits, actor }: ServerInfo): EditorSession {
@@ -41,10 +42,12 @@ export function useSession(saved: SavedFlow, { limits, actor }: ServerInfo): Edi
       // Only marked as stale: reading the flow back after every save would be costly when its Input ctx is large.
       if (save.status === "saved") void queries.invalidateQueries({ queryKey: ["flows"], refetchType: "none" });
     });
+    const stopFollowing = followDrafts(editor);
     const stopSaving = editor.startSaving();
     return () => {
       listening.abort();
       unsubscribe();
+      stopFollowing();
       stopSaving();
       usePanels.setState({ ...usePanels.getInitialState(), view: usePanels.getState().view });
     };

@@ -11,7 +11,7 @@ import { createExecutor } from "@/lib/server/runs/executor";
 import { presentSteps } from "@/lib/server/db/pass-summary";
 import { endTimes, newRunSummary } from "@/lib/server/runs/run-summary";
 import { readSettings } from "@/lib/server/base/settings";
-import { triggerConfigOf } from "@/lib/steps/trigger";
+import { sampleFor } from "@/lib/flow/sample";
 import { EXIT, UsageError } from "./exit";
 import { readFlowFile } from "./flow-file";
 import { readJson } from "./read-file";
@@ -26,7 +26,7 @@ export interface RunFlags {
 }
 
 async function readCtx(flow: Flow, flags: RunFlags, limits: SizeLimits): Promise<InputCtx> {
-  const saved = flags.sample ? triggerConfigOf(flow).sample : {};
+  const saved = flags.sample ? sampleFor(flow, flags) : {};
   if (!saved) throw new UsageError("This flow has no saved Input ctx for --sample to use.");
   if (flags.input !== undefined) return { ...saved, input: await readJson(flags.input, limits) };
   if (flags.ctx === undefined) return saved;

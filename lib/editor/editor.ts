@@ -4,10 +4,13 @@ import type { SizeLimits } from "@/lib/flow/limits";
 import type { Flow } from "@/lib/flow/schema";
 import { messageOf } from "@/lib/flow/step-error";
 import { withConnections } from "./edits/connections";
+import { withKeptSample } from "./edits/fields";
+import { afterRewrite, createMapFollower, guessRenames, identify, type KeyChange } from "./history/identities";
+import { rebase } from "./history/rebase";
 import { allIds } from "./ids";
 import { withLayout } from "./edits/auto-layout";
 import { findProblems, onlyRearranged } from "./problems";
-import { indexSteps, type EditorState, type Snapshot } from "./state";
+import { indexSteps, type EditorState, type Snapshot, type StepResult } from "./state";
 
 const UNDO_DEPTH = 200;
 const TYPING_PAUSE_MS = 1000;
@@ -20,6 +23,8 @@ export interface EditOptions {
   select?: Iterable<string>;
   /** The step that is open afterwards. */
   open?: string | null;
+  /** The edit gives a step another key. */
+  renames?: KeyChange;
   /** The caller shows a refusal itself. */
   quiet?: boolean;
 }
@@ -31,6 +36,8 @@ export interface Editor {
    * gave a flow that `loadFlow` refuses.
    */
   edit(change: (flow: Flow) => Flow, options?: EditOptions): string | undefined;
+  /** Shows a flow that was saved elsewhere. Undo leaves its changes alone. */
+  takeIn(flow: Flow): void;
   /** `loadFlow`, under the server's limits. */
   load(value: unknown): Flow;
   undo(): void;
@@ -44,7 +51,12 @@ export interface Editor {
   refuse(message: string): void;
 }
 
-const snapshot = ({ flow, selected, openKey }: EditorState): Snapshot => ({ flow, selected, openKey });
+const snapshot = ({ flow, identities, selected, openKey }: Snapshot): Snapshot => ({
+  flow,
+  identities,
+  selected,
+  openKey,
+});
 
 export function createEditor(
   flowId: string,
@@ -57,6 +69,7 @@ export function createEditor(
     flowId,
     readOnly: false,
     flow: first,
+    identities: identify(first),
     placed: indexSteps(first),
     past: [],
     future: [],
@@ -76,24 +89,29 @@ export function createEditor(
   let typing: { name?: string; at: number } | undefined;
   let validation: ReturnType<typeof setTimeout> | undefined;
 
-  function show({ flow, selected, openKey }: Snapshot, rest: Partial<EditorState>) {
-    const before = store.getState().flow;
+  const [followResults, followPasses] = [createMapFollower<StepResult>(), createMapFollower<number>()];
+
+  function show({ flow, identities, selected, openKey }: Snapshot, rest: Partial<EditorState>) {
+    const before = store.getState();
     const ids = allIds(flow);
     const kept = [...selected].filter((id) => ids.has(id));
     const stillOpen = openKey !== null && ids.has(openKey);
     store.setState({
       flow,
+      identities,
       placed: indexSteps(flow),
+      results: followResults(before.results, before.identities, identities),
+      shownPasses: followPasses(before.shownPasses, before.identities, identities),
       selected: kept.length === selected.size ? selected : new Set(kept),
       ...(stillOpen ? { openKey } : { openKey: null, fullScreen: false }),
       ...rest,
     });
-    if (onlyRearranged(before, flow)) return;
+    if (onlyRearranged(before.flow, flow)) return;
     clearTimeout(validation);
     validation = setTimeout(() => store.setState((state) => findProblems(state.flow, state)), VALIDATION_DELAY_MS);
   }
 
-  function edit(change: (flow: Flow) => Flow, { coalesce, select, open, quiet }: EditOptions = {}) {
+  function edit(change: (flow: Flow) => Flow, { coalesce, select, open, renames, quiet }: EditOptions = {}) {
     const state = store.getState();
     let flow: Flow;
     try {
@@ -101,24 +119,40 @@ export function createEditor(
       if (flow === state.flow) return undefined;
       // Only as a check: the copy that it returns would make every step look changed.
       load(flow);
-      flow = withLayout(withConnections(state.flow, flow));
+      flow = withLayout(withKeptSample(state.flow, withConnections(state.flow, flow)));
     } catch (error) {
       if (!quiet) refuse(messageOf(error));
       return messageOf(error);
     }
     const goesOn = coalesce !== undefined && typing?.name === coalesce && Date.now() - typing.at < TYPING_PAUSE_MS;
     typing = { name: coalesce, at: Date.now() };
-    // A new step does not inherit the result of a deleted one whose key it takes.
-    const orphans = [...state.results.keys()].filter((key) => !state.placed.has(key));
+    const identities = renames
+      ? afterRewrite(state.identities, state.flow, flow, [renames])
+      : identify(flow, state.identities, true);
+    const selected = select ? new Set(select) : state.selected;
     show(
-      { flow, selected: select ? new Set(select) : state.selected, openKey: open === undefined ? state.openKey : open },
-      {
-        past: goesOn ? state.past : [...state.past.slice(1 - UNDO_DEPTH), snapshot(state)],
-        future: [],
-        ...(orphans.length > 0 && { results: new Map([...state.results].filter(([key]) => state.placed.has(key))) }),
-      },
+      { flow, identities, selected, openKey: open === undefined ? state.openKey : open },
+      { past: goesOn ? state.past : [...state.past.slice(1 - UNDO_DEPTH), snapshot(state)], future: [] },
     );
     return undefined;
+  }
+
+  function takeIn(saved: Flow) {
+    const state = store.getState();
+    const flow = withLayout(saved);
+    const renames = guessRenames(state.flow, flow);
+    const rekey = (key: string) => renames.find(({ from }) => from === key)?.to ?? key;
+    const theirs = {
+      flow,
+      identities: afterRewrite(state.identities, state.flow, flow, renames),
+      selected: new Set([...state.selected].map(rekey)),
+      openKey: state.openKey && rekey(state.openKey),
+    };
+    typing = undefined;
+    show(theirs, {
+      past: rebase(state.past, state.flow, theirs, load),
+      future: rebase(state.future, state.flow, theirs, load),
+    });
   }
 
   function travel(from: "past" | "future", to: "past" | "future") {
@@ -134,6 +168,7 @@ export function createEditor(
   return {
     store,
     edit,
+    takeIn,
     load,
     refuse,
     undo: () => travel("past", "future"),

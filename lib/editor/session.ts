@@ -29,7 +29,6 @@ export function createSession({ saved, client, limits, readOnly, storage, refuse
   };
   if (!readOnly) return session;
   editor.store.setState({ readOnly });
-  // `refresh` holds the editor's own `edit`, so what others save still comes in.
   return {
     ...session,
     edit(_change, options) {

@@ -2,12 +2,15 @@ import { allSteps, type Placed } from "@/lib/flow/graph";
 import type { RunMode } from "@/lib/flow/record";
 import type { Flow, InputCtx, Step } from "@/lib/flow/schema";
 import type { RunStep } from "@/lib/sdk";
+import type { Identities } from "./history/identities";
 import type { Breakage, EditorProblem } from "./problems";
 import type { Subject } from "./subject";
 
 /** A moment that undo or redo returns to. */
 export interface Snapshot {
   flow: Flow;
+  /** By step key. */
+  identities: Identities;
   selected: ReadonlySet<string>;
   openKey: string | null;
 }

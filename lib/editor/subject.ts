@@ -1,5 +1,6 @@
 import { findStep, visibleSteps } from "@/lib/flow/graph";
 import type { RunMode } from "@/lib/flow/record";
+import { sampleFor } from "@/lib/flow/sample";
 import type { Flow, InputCtx, Step } from "@/lib/flow/schema";
 
 export type TestMode = Exclude<RunMode, "flow">;
@@ -41,6 +42,10 @@ export function ranSubject({ flow, mode }: { flow: Flow; mode: RunMode }, subjec
   if (flow === subject.flow) return true;
   const { key } = subject.step;
   const step = findStep(flow, key)?.step;
-  const partsOf = (whole: Flow, one: Step) => [...behaviourOf(one), ...partsBefore(whole, key)];
+  const partsOf = (whole: Flow, one: Step) => [
+    ...behaviourOf(one),
+    ...partsBefore(whole, key),
+    sampleFor(whole, { mode, step: key }),
+  ];
   return step !== undefined && sameItems(partsOf(flow, step), partsOf(subject.flow, subject.step));
 }

@@ -46,6 +46,18 @@ export const onErrorSchema = z.strictObject({
     .optional(),
 });
 
+/** The Input ctx: what a test run starts from. */
+export const inputCtxSchema = z.strictObject({
+  input: jsonSchema.optional(),
+  event: jsonObjectSchema.optional(),
+  state: jsonObjectSchema.optional(),
+  last_output: jsonSchema.optional(),
+  steps: jsonObjectSchema.optional(),
+  selection: z.array(jsonSchema).optional(),
+  item: jsonSchema.optional(),
+  index: z.int().min(0).optional(),
+});
+
 /** `config` stays as it was written. Its kind's schema checks it and supplies the defaults. */
 export const stepSchema = z.strictObject({
   key: stepKeySchema,
@@ -57,6 +69,8 @@ export const stepSchema = z.strictObject({
   config: jsonObjectSchema.default({}),
   onError: onErrorSchema.optional(),
   pinned: z.strictObject({ output: jsonSchema }).optional(),
+  /** The Input ctx of this step in Node mode. */
+  sample: inputCtxSchema.optional(),
 });
 
 export const edgeSchema = z.strictObject({ from: z.string(), to: z.string(), port: z.string().optional() });
@@ -77,18 +91,6 @@ export const variableSchema = z
     path: ["value"],
     error: "The value is not of the variable's type",
   });
-
-/** The Input ctx: what a test run starts from. */
-export const inputCtxSchema = z.strictObject({
-  input: jsonSchema.optional(),
-  event: jsonObjectSchema.optional(),
-  state: jsonObjectSchema.optional(),
-  last_output: jsonSchema.optional(),
-  steps: jsonObjectSchema.optional(),
-  selection: z.array(jsonSchema).optional(),
-  item: jsonSchema.optional(),
-  index: z.int().min(0).optional(),
-});
 
 export const noteSchema = z.strictObject({
   id: z.string().optional(),
@@ -138,6 +140,8 @@ export const flowSchema = z.strictObject({
   connections: z.array(z.string()).optional(),
   runAs: z.union([z.enum(["publisher", "public"]), z.strictObject({ userId: z.string() })]).optional(),
   onFailure: z.string().optional(),
+  /** The Input ctx, while there is no trigger to keep it. */
+  sample: inputCtxSchema.optional(),
   ...graphSchema.shape,
   notes: z.array(noteSchema).optional(),
   tests: z.array(flowTestSchema).optional(),

@@ -1,5 +1,6 @@
 import { triggerOf } from "@/lib/flow/graph";
 import type { Json } from "@/lib/flow/json";
+import { sampleOf } from "@/lib/flow/sample";
 import type { Flow, InputCtx, Step } from "@/lib/flow/schema";
 import { mapSteps } from "../graphs";
 
@@ -23,11 +24,17 @@ export const updateConfig = (flow: Flow, key: string, changes: Record<string, Js
 
 const NO_CTX: InputCtx = {};
 
-/** The Input ctx, which the trigger keeps. */
-export const inputCtxOf = (flow: Flow): InputCtx => (triggerOf(flow)?.config.sample as InputCtx | undefined) ?? NO_CTX;
+/** The Input ctx that the steps share. */
+export const inputCtxOf = (flow: Flow): InputCtx => sampleOf(flow) ?? NO_CTX;
 
 export function setInputCtx(flow: Flow, ctx: InputCtx | undefined): Flow {
   const trigger = triggerOf(flow);
-  if (!trigger) throw new Error("Add a trigger first: it keeps the Input ctx.");
-  return updateConfig(flow, trigger.key, { sample: ctx as Json | undefined });
+  if (!trigger) return updateFlow(flow, { sample: ctx });
+  return updateConfig(updateFlow(flow, { sample: undefined }), trigger.key, { sample: ctx as Json | undefined });
+}
+
+/** After an edit: the Input ctx outlasts a deleted trigger, and passes to the next. */
+export function withKeptSample(before: Flow, after: Flow): Flow {
+  const hasTrigger = (flow: Flow) => triggerOf(flow) !== undefined;
+  return hasTrigger(before) === hasTrigger(after) ? after : setInputCtx(after, sampleOf(after) ?? sampleOf(before));
 }

@@ -163,6 +163,7 @@ export function renameStep(flow: Flow, from: string, to: string, { mentionsOnly 
       mapSame(onError.fallbacks, (one) => ("config" in one ? patch(one, { config: rewriteConfig(one.config) }) : one));
     return patch(step, {
       key: shownKey,
+      sample: step.sample && renameInCtx(step.sample, from, to),
       config: rewriteConfig(step.config),
       onError: onError && patch(onError, { fallbacks }),
     });

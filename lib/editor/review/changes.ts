@@ -22,7 +22,7 @@ export interface FlowChanges {
 
 /** What a triggered run depends on. Positions, pins and the Input ctx matter only in the editor. */
 function settingsOf({ step, loops }: Placed, withDefaults: boolean): JsonObject {
-  const { key: _key, kind, position: _position, pinned: _pinned, config: written, ...fields } = step;
+  const { key: _key, kind, position: _position, pinned: _pinned, sample: _sample, config: written, ...fields } = step;
   const config = { ...(withDefaults && (configOf(step) as JsonObject)), ...written };
   if (isTrigger(step)) delete config.sample;
   if (bodyOf(step)) delete config.body;

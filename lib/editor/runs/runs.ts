@@ -1,10 +1,10 @@
 import { findStep } from "@/lib/flow/graph";
 import type { RunMode } from "@/lib/flow/record";
+import { sampleFor, withoutSamples } from "@/lib/flow/sample";
 import type { InputCtx } from "@/lib/flow/schema";
 import { messageOf } from "@/lib/flow/step-error";
 import type { Client, Run, RunEvent, RunSteps } from "@/lib/sdk";
 import type { Editor } from "../editor";
-import { inputCtxOf, setInputCtx } from "../edits/fields";
 import type { EditorRun } from "../state";
 import { keysInside, passToShow, withRecords } from "./results";
 
@@ -131,11 +131,9 @@ export function createRuns({ store, refuse }: Editor, client: Client): Runs {
     async run({ mode = "flow", step, ctx: given, fromRunId } = {}) {
       const { flow, flowId, run } = store.getState();
       if (run?.status === "running") return;
-      const sample = inputCtxOf(flow);
-      const ctx = given ?? sample;
+      const ctx = given ?? sampleFor(flow, { mode, step }) ?? {};
       // The Input ctx can be many megabytes: send it once.
-      const sent = Object.keys(sample).length > 0 ? setInputCtx(flow, undefined) : flow;
-      const events = client.runs.stream({ flow: sent, flowId, ctx, mode, step, fromRunId });
+      const events = client.runs.stream({ flow: withoutSamples(flow), flowId, ctx, mode, step, fromRunId });
       await follow({ id: null, mode, step, status: "running", flow, ctx, stored: false }, events);
     },
     async showRun(runId) {

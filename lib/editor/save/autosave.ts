@@ -29,7 +29,7 @@ const mayPass = (error: unknown) =>
   !(error instanceof ApiError) || error.status === 0 || error.status === 429 || error.status >= 500;
 
 export function createAutosave(
-  { store, edit, load }: Editor,
+  { store, edit, takeIn, load }: Editor,
   client: Client,
   opened: number,
   storage: () => Storage,
@@ -122,8 +122,7 @@ export function createAutosave(
   }
 
   function adopt({ flow, revision }: Revision) {
-    const refusal = edit(() => flow, { quiet: true });
-    if (refusal) throw new Error(refusal);
+    takeIn(flow);
     saved = { flow: current(), revision };
     drafts.clear();
     setSave({ status: "saved" });

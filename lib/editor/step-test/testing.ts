@@ -2,6 +2,7 @@ import { createStore, type StoreApi } from "zustand/vanilla";
 import { recordOf } from "@/lib/engine/frame";
 import { visibleSteps } from "@/lib/flow/graph";
 import type { RunResult, StepRecord, StepRecords } from "@/lib/flow/record";
+import { sampleFor } from "@/lib/flow/sample";
 import type { Scope } from "@/lib/flow/scope";
 import { toFailure } from "@/lib/flow/step-error";
 import type { Preview, PreviewOptions, PreviewResult } from "@/lib/preview";
@@ -139,7 +140,8 @@ export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Previ
     const { mode, recording, project, subject: old } = store.getState();
     const { step, loops } = placed.get(openKey ?? "") ?? {};
     if (!step) return;
-    const given = mode === "last-run" && recording ? recording.ctx : inputCtxOf(flow);
+    const saved = sampleFor(flow, { mode, step: step.key }) ?? inputCtxOf(flow);
+    const given = mode === "last-run" && recording ? recording.ctx : saved;
     const index = given.index ?? shownPasses.get(loops?.at(-1)?.key ?? "");
     const records = Object.values(lastRecords({ flow, step }));
     const parts = [step.key, mode, recording, project, given, index, ...partsBefore(flow, step.key), ...records];

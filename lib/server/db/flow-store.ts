@@ -3,7 +3,7 @@ import { allSteps } from "@/lib/flow/graph";
 import { stringifyJson } from "@/lib/flow/json-text";
 import type { Flow } from "@/lib/flow/schema";
 import { triggerConfigOf } from "@/lib/steps/trigger";
-import { withSample } from "@/lib/flow/sample";
+import { withoutSamples } from "@/lib/flow/sample";
 import type { Connection } from "./connect";
 import type { Prisma } from "./generated/client";
 import { pageOf } from "./page";
@@ -30,7 +30,7 @@ const searchable = (text: string) =>
     .replace(/[%_\\]/g, (sign) => String.fromCharCode(sign.charCodeAt(0) + 0xfee0));
 
 /** Trying another Input ctx is no change that needs publishing. */
-export const hashOfFlow = (flow: Flow): string => hashOf(stringifyJson(withSample(flow, undefined)));
+export const hashOfFlow = (flow: Flow): string => hashOf(stringifyJson(withoutSamples(flow)));
 
 function columnsOf(flow: Flow) {
   const { name, description = "" } = flow;

@@ -21,7 +21,7 @@ export const scriptFlow = (name: string, scriptId: string): Flow =>
 
 const withoutEditing = ({ steps, edges }: Graph): Graph => ({
   edges,
-  steps: steps.map(({ pinned, position, ...step }) => {
+  steps: steps.map(({ pinned, position, sample, ...step }) => {
     const body = bodyOf(step);
     return isTrigger(step) ? { ...step, config: {} } : body ? withBody(step, withoutEditing(body)) : step;
   }),
