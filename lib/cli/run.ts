@@ -68,6 +68,7 @@ export async function runFile(file: string, flags: RunFlags): Promise<void> {
     ...origin,
     flowName: flow.name,
     source: "manual",
+    isTest: step !== undefined,
     mode,
     step: step ?? null,
     status: "running",

@@ -13,7 +13,7 @@ export interface RunInfo {
   flowId: string | null;
   /** The published version, or `null` for a draft. */
   version: number | null;
-  /** `production` in a triggered run, which ignores pinned outputs. */
+  /** `production` in a triggered run or a version's, which ignores pinned outputs. */
   environment: "test" | "production";
   /** ISO text. */
   startedAt: string;

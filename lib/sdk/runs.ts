@@ -52,6 +52,8 @@ export const runSummarySchema = z.object({
   source: z.enum(RUN_SOURCES),
   mode: z.enum(RUN_MODES),
   step: z.string().nullable(),
+  /** A test of one step, or of a flow that was sent with a `flowId`, as the editor's runs are. */
+  isTest: z.boolean(),
   status: z.enum(RUN_STATUSES),
   /** Its `step` is empty when no step is to blame, as when the server stopped. */
   error: failureSchema.extend({ step: z.string() }).nullable(),
@@ -101,6 +103,8 @@ export const runFilterSchema = z.strictObject({
   status: z.enum(RUN_STATUSES).optional(),
   source: z.enum(RUN_SOURCES).optional(),
   mode: z.enum(RUN_MODES).optional(),
+  /** Only tests, or none. By default a list has both, and statistics leave tests out. */
+  isTest: flagSchema.optional(),
   /** Runs created at or after `since`, and before `until`. */
   since: queryTimeSchema.optional(),
   until: queryTimeSchema.optional(),

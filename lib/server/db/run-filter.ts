@@ -7,9 +7,10 @@ export function firstRunIdAt(timeMs: number): string {
   return `${digits.slice(0, 8)}-${digits.slice(8)}`;
 }
 
-export const whereRuns = (projectId: string, { since, until, ...equal }: RunFilter): Prisma.RunWhereInput => ({
+export const whereRuns = (projectId: string, { since, until, isTest, ...equal }: RunFilter): Prisma.RunWhereInput => ({
   projectId,
   ...equal,
+  ...(isTest !== undefined && { isTest: Number(isTest) }),
   id: {
     ...(since && { gte: firstRunIdAt(Date.parse(since)) }),
     ...(until && { lt: firstRunIdAt(Date.parse(until)) }),

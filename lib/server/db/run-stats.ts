@@ -36,6 +36,9 @@ export async function runStats(prisma: PrismaClient, projectId: string, query: S
   const conditions = (["flowId", "status", "source", "mode"] as const).flatMap((column) =>
     query[column] === undefined ? [] : Prisma.sql`${Prisma.raw(`"${column}"`)} = ${query[column]}`,
   );
+  // Asking for a step's mode is asking for tests.
+  const { isTest = query.mode !== undefined && query.mode !== "flow" } = query;
+  conditions.push(Prisma.sql`"isTest" = ${Number(isTest)}`);
   const groups = await prisma.$queryRaw<Group[]>`
     SELECT ("createdAtMs" - ${BigInt(sinceMs)}) / ${BigInt(bucketMs)} AS "bucket", "status", COUNT(*) AS "runs",
       COUNT("durationMs") AS "timed", SUM("durationMs") AS "totalMs", MAX("durationMs") AS "maxMs"

@@ -25,6 +25,7 @@ const toSummary = (row: Omit<Run, "detail">): RunSummary => ({
   source: row.source as RunSummary["source"],
   mode: row.mode as RunSummary["mode"],
   step: row.step,
+  isTest: row.isTest === 1,
   status: row.status as RunSummary["status"],
   error: row.error === null ? null : parseStored(row.error),
   createdAt: toTime(row.createdAtMs),

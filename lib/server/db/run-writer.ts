@@ -32,7 +32,7 @@ function prepare({ projectId, summary, content, first, alongside }: RunWrite) {
     detail,
   };
   const { flowName, version, source, mode, step } = summary;
-  const fixed = { id: runId, projectId, flowId, flowName, version, source, mode, step };
+  const fixed = { id: runId, projectId, flowId, flowName, version, source, mode, step, isTest: Number(summary.isTest) };
   return {
     runId,
     changes,

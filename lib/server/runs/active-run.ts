@@ -180,7 +180,7 @@ export class ActiveRun implements StartedRun {
     const user = this.services.access.refresh(this.request.user);
     const { id: runId, createdAt } = this.summary;
     const { elapsedMs } = this.#journal;
-    const environment = source === "manual" ? "test" : "production";
+    const environment = source === "manual" && version === null ? "test" : "production";
     const startedAt = elapsedMs > 0 ? createdAt : new Date().toISOString();
     try {
       return await this.services.executor.run({

@@ -12,6 +12,7 @@ export interface RunRequest extends Omit<Execution, "info" | "signal" | "observe
   flowId: string | null;
   version: number | null;
   source: RunSource;
+  isTest?: boolean;
   /** Nobody waits for its end. It is stored before any step runs, and outlives a crash. */
   isAccepted?: boolean;
   /** Store the run before any step runs, although its caller waits. */
@@ -40,9 +41,10 @@ export interface StartedRun {
 export const queueKeyOf = ({ flowId, user }: RunRequest): string => flowId ?? user.projectId;
 
 export const summaryOf = (
-  { flow, flowId, version, source, mode = "flow", step }: RunRequest,
+  { flow, flowId, version, source, mode = "flow", step, isTest = false }: RunRequest,
   status: "queued" | "running",
-): RunSummary => newRunSummary({ flowId, flowName: flow.name, version, source, mode, step: step ?? null, status });
+): RunSummary =>
+  newRunSummary({ flowId, flowName: flow.name, version, source, mode, step: step ?? null, isTest, status });
 
 /** The first write of a run that has not ended. The flow and the Input ctx are in the run's own rows. */
 export function openingOf(request: RunRequest, summary: RunSummary, holder: string | null): Opening {

@@ -1,7 +1,7 @@
 import { v7 as timeOrderedId } from "uuid";
 import type { RunSummary } from "@/lib/sdk";
 
-type Given = Pick<RunSummary, "flowId" | "flowName" | "version" | "source" | "mode" | "step" | "status">;
+type Given = Pick<RunSummary, "flowId" | "flowName" | "version" | "source" | "mode" | "step" | "isTest" | "status">;
 
 export function newRunSummary(given: Given): RunSummary {
   const id = timeOrderedId();

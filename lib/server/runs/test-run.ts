@@ -68,6 +68,7 @@ export async function startTestRun(
     flowId,
     version: null,
     source: "manual",
+    isTest: step !== undefined || (flowId !== null && body.flow !== undefined),
     mode,
     step,
     stepTimeoutMs,
