@@ -35,15 +35,17 @@ export function RunHeader({ run, hasStarted, tabOf }: { run: RunDetail; hasStart
         <RelativeTime at={run.createdAt} />
         <span className="tabular-nums">{formatDuration(run.finishedAt ? (run.durationMs ?? 0) : elapsedMs)}</span>
       </div>
-      {run.flowId && run.mode === "flow" && run.status === "succeeded" && (
+      {run.flowId && !run.withheld && run.mode === "flow" && run.status === "succeeded" && (
         <SaveAsTest runId={run.id} flowId={run.flowId} />
       )}
-      {run.flowId && run.finishedAt && (
+      {run.flowId && !run.withheld && run.finishedAt && (
         <Button asChild icon={<PencilLine />}>
           <Link href={editorHref(run)}>Load into the editor</Link>
         </Button>
       )}
-      <ForEditors>{run.finishedAt ? <RunAgain run={run} tabOf={tabOf} /> : <Cancel runId={run.id} />}</ForEditors>
+      <ForEditors>
+        {run.finishedAt ? !run.withheld && <RunAgain run={run} tabOf={tabOf} /> : <Cancel runId={run.id} />}
+      </ForEditors>
     </PageHeader>
   );
 }

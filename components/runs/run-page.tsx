@@ -1,11 +1,12 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
+import { EyeOff } from "lucide-react";
 import { useState } from "react";
 import { RunGraph } from "@/components/canvas/run-graph";
 import { runQuery } from "@/components/account/api";
 import { NotOpen } from "@/components/shell/not-open";
-import { Button, Notice, Split } from "@/components/ui";
+import { Button, EmptyState, Notice, Split } from "@/components/ui";
 import { findStep } from "@/lib/flow/graph";
 import type { RunDetail } from "@/lib/sdk";
 import { runsHref } from "./links";
@@ -54,6 +55,11 @@ function RunView({ run, tabOf, readError }: { run: RunDetail; tabOf?: string; re
           {readError.message} Trying again.
         </Notice>
       )}
+      {run.withheld && (
+        <Notice tone="info" className="rounded-none border-b px-5">
+          {run.withheld}
+        </Notice>
+      )}
       {passError && (
         <Notice
           tone="danger"
@@ -80,7 +86,13 @@ function RunView({ run, tabOf, readError }: { run: RunDetail; tabOf?: string; re
             onShowPass={showPass}
           />
         </Split>
-        {step ? (
+        {run.withheld ? (
+          <EmptyState
+            icon={<EyeOff />}
+            title="This run's data is hidden"
+            description="You can see which steps ran, and how each ended."
+          />
+        ) : step ? (
           <StepPanel
             run={run}
             shown={shown}

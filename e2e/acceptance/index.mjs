@@ -5,10 +5,11 @@ import core from "./cases/core.mjs";
 import flows from "./cases/flows.mjs";
 import network from "./cases/network.mjs";
 import project from "./cases/project.mjs";
+import secrets from "./cases/secrets.mjs";
 import styles from "./cases/styles.mjs";
 import values from "./cases/values.mjs";
 
-export const GROUPS = { containers, core, values, styles, network, flows, project };
+export const GROUPS = { containers, core, values, styles, network, flows, project, secrets };
 
 /** The server's environment that the cases expect. */
 export const environmentFor = ({ open }) => ({

@@ -7,17 +7,17 @@ const addressSchema = z
   .trim()
   .max(2000)
   .pipe(z.url({ protocol: /^https?$/, error: "Expected an address that starts with https:// or http://", abort: true }))
-  .refine((url) => !new URL(url).username && !new URL(url).password, "Credentials go in auth, not in the address");
+  .refine((url) => !new URL(url).username && !new URL(url).password, "Credentials go in auth, not in the address")
+  .refine((url) => !new URL(url).host.includes("{{"), "A secret may be in the path or the query, and not in the host");
 
 const none = z.strictObject({ type: z.literal("none") });
 const bearer = z.strictObject({ type: z.literal("bearer") });
-const basic = z.strictObject({
-  type: z.literal("basic"),
-  user: z
-    .string()
-    .trim()
-    .regex(/^[^:]*$/, "A user name cannot hold a colon"),
-});
+/** Many services take a key as the user, so it is encrypted, and is given back as `***`. */
+const userSchema = z
+  .string()
+  .trim()
+  .regex(/^[^:]*$/, "A user name cannot hold a colon");
+const basic = z.strictObject({ type: z.literal("basic"), user: userSchema });
 const header = z.strictObject({
   type: z.literal("header"),
   name: z
@@ -44,12 +44,12 @@ export const CREDENTIAL_FIELDS = {
   oauth2: "clientSecret",
 } as const;
 
-const withCredentials = <Credential extends z.ZodType>(credential: Credential) =>
+const withCredentials = <Credential extends z.ZodType, User extends z.ZodType>(credential: Credential, user: User) =>
   z.discriminatedUnion("type", [
     none,
     bearer.extend({ token: credential }),
     // Some services take a key as the user, and an empty password.
-    basic.extend({ password: z.union([credential, z.literal("")]) }),
+    basic.extend({ user, password: z.union([credential, z.literal("")]) }),
     header.extend({ value: credential }),
     oauth2.extend({ clientSecret: credential }),
   ]);
@@ -57,13 +57,13 @@ const withCredentials = <Credential extends z.ZodType>(credential: Credential) =
 export const newConnectionSchema = z.strictObject({
   name: resourceNameSchema,
   baseUrl: addressSchema,
-  auth: withCredentials(credentialSchema).default({ type: "none" }),
+  auth: withCredentials(credentialSchema, userSchema).default({ type: "none" }),
 });
 export type NewConnection = z.input<typeof newConnectionSchema>;
 
-/** An `auth` of the same type as before may leave out its credential, which is then kept. */
+/** An `auth` of the same type as before may leave out its credentials. Those, and whatever is `***`, are kept. */
 export const connectionChangesSchema = z
-  .strictObject({ baseUrl: addressSchema, auth: withCredentials(credentialSchema.optional()) })
+  .strictObject({ baseUrl: addressSchema, auth: withCredentials(credentialSchema.optional(), userSchema.optional()) })
   .partial();
 export type ConnectionChanges = z.input<typeof connectionChangesSchema>;
 
@@ -71,7 +71,7 @@ export const connectionSchema = storedSchema.extend({
   name: z.string(),
   baseUrl: z.string(),
   auth: z.discriminatedUnion("type", [none, bearer, basic, header, oauth2]),
-  /** The secrets that its credential names. */
+  /** The secrets that it names. */
   secrets: z.array(z.string()),
 });
 export type Connection = z.infer<typeof connectionSchema>;

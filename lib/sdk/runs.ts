@@ -69,6 +69,8 @@ export const runSchema = runSummarySchema.extend({
   output: jsonSchema,
   state: jsonObjectSchema,
   steps: runStepsSchema,
+  /** Why the caller is given the run's course, and none of its data. */
+  withheld: z.string().optional(),
 });
 export type Run = z.infer<typeof runSchema>;
 

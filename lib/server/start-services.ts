@@ -11,6 +11,7 @@ import { createProjects } from "./runs/run-project";
 import { createSoleDispatcher } from "./runs/dispatcher";
 import { startPruning } from "./runs/retention";
 import { createRunService } from "./runs/run-service";
+import { createShown } from "./runs/shown";
 import { createSchedules } from "./entry/schedules/schedules";
 import { openVault } from "./outside/credentials/vault";
 import { secretsOf, type Settings } from "./base/settings";
@@ -59,6 +60,7 @@ export async function startServices(settings: Settings): Promise<Services> {
     vault,
     executor,
     runs,
+    shown: createShown(db, vault),
     webhooks,
     startOnce: createDeduper(db),
     publisher,

@@ -5,7 +5,7 @@ import type { Form } from "../use-form";
 import { Setting } from "@/components/fields/setting";
 import { Button, Input, Menu, MenuItem, Segmented } from "@/components/ui";
 import type { Connection } from "@/lib/sdk";
-import type { ConnectionValues } from "./connection-form";
+import { hasHiddenUser, type ConnectionValues } from "./connection-form";
 
 const CREDENTIAL_LABELS = { bearer: "Token", basic: "Password", header: "Header value", oauth2: "Client secret" };
 
@@ -47,10 +47,25 @@ export function AuthFields({ form, stored }: { form: Form<ConnectionValues>; sto
       <Input mono {...{ required, placeholder }} {...text(key)} />
     </Setting>
   );
-  const kept = stored?.secrets.length ? `the secret ${stored.secrets.join(", ")}` : "the stored one";
+  // Those that no other field names are the credential's.
+  const named = stored?.secrets.filter((name) => !JSON.stringify(stored).includes(`secrets.${name}`));
+  const kept = named?.length ? `the secret ${named.join(", ")}` : "the stored one";
   return (
     <>
-      {type === "basic" && field("User", "user", false)}
+      {type === "basic" && (
+        <Setting
+          label="User"
+          help="It may be a key, so it is hidden once it is saved."
+          aside={<SecretMenu onChoose={(user) => set({ user })} />}
+        >
+          <Input
+            mono
+            autoComplete="off"
+            placeholder={hasHiddenUser(stored) ? "Leave empty to keep the stored one" : undefined}
+            {...text("user")}
+          />
+        </Setting>
+      )}
       {type === "header" && field("Header name", "header", true, "e.g. x-api-key")}
       {type === "oauth2" && field("Token URL", "tokenUrl", true, "e.g. https://auth.example.com/oauth/token")}
       {type === "oauth2" && field("Client ID", "clientId", true)}

@@ -9,7 +9,7 @@ import { Setting } from "@/components/fields/setting";
 import { Input, Select } from "@/components/ui";
 import type { Connection, NewConnection } from "@/lib/sdk";
 import { AuthFields } from "./auth-fields";
-import { AUTH_TYPES, authOf, valuesOf } from "./connection-form";
+import { AUTH_TYPES, authOf, HIDDEN, valuesOf } from "./connection-form";
 
 interface ConnectionDialogProps {
   /** Absent for a new one. */
@@ -27,7 +27,7 @@ export function ConnectionDialog({ connection, onSaved, onClose }: ConnectionDia
 
   async function save() {
     const { name, baseUrl } = values;
-    const auth = authOf(values, stored !== undefined);
+    const auth = authOf(values, stored);
     const saved = await (connection
       ? api.connections.update(connection.id, { baseUrl, auth })
       : api.connections.create({ name, baseUrl, auth: auth as NewConnection["auth"] }));
@@ -44,7 +44,14 @@ export function ConnectionDialog({ connection, onSaved, onClose }: ConnectionDia
       footnote={connection && <UsedBy kind="connections" id={connection.id} />}
     >
       {!connection && <NameField placeholder="e.g. shop" help="Steps choose it by this name." {...text("name")} />}
-      <Setting label="Base URL" help="A step's URL may be relative to it. The credentials go only to this origin.">
+      <Setting
+        label="Base URL"
+        help={
+          values.baseUrl.includes(HIDDEN)
+            ? `${HIDDEN} stands for a stored value, which is kept.`
+            : "A step's URL may be relative to it. The credentials go only to this origin. For a key in its path, write {{secrets.NAME}}."
+        }
+      >
         <Input mono required placeholder="e.g. https://api.example.com/v1" {...text("baseUrl")} />
       </Setting>
       <Setting label="Authentication">

@@ -8,6 +8,9 @@ export const AUTH_TYPES = [
   { value: "oauth2", label: "OAuth 2", description: "Client credentials. Tokens are fetched and renewed for you" },
 ] as const;
 
+/** What the server gives in place of a stored credential. */
+export const HIDDEN = "***";
+
 /** Flat, so that what was typed for one type of authentication is still there after a look at another. */
 export function valuesOf(connection?: Connection) {
   const auth = connection?.auth;
@@ -17,7 +20,7 @@ export function valuesOf(connection?: Connection) {
     baseUrl: connection?.baseUrl ?? "",
     type: auth?.type ?? "bearer",
     credential: "",
-    user: auth?.type === "basic" ? auth.user : "",
+    user: auth?.type === "basic" && auth.user !== HIDDEN ? auth.user : "",
     header: auth?.type === "header" ? auth.name : "",
     tokenUrl: oauth?.tokenUrl ?? "",
     clientId: oauth?.clientId ?? "",
@@ -28,17 +31,19 @@ export function valuesOf(connection?: Connection) {
 }
 export type ConnectionValues = ReturnType<typeof valuesOf>;
 
-/** With `hasStored`, an empty credential is left out, which keeps the stored one. */
-export function authOf(values: ConnectionValues, hasStored: boolean): ConnectionChanges["auth"] {
+export const hasHiddenUser = (stored?: Connection) => stored?.auth.type === "basic" && stored.auth.user === HIDDEN;
+
+/** With a `stored` connection of this type, an empty credential is left out, which keeps the stored one. */
+export function authOf(values: ConnectionValues, stored?: Connection): ConnectionChanges["auth"] {
   const { type, user, header, tokenUrl, clientId, scope, audience, sendIn } = values;
-  const credential = hasStored && values.credential === "" ? undefined : values.credential;
+  const credential = stored && values.credential === "" ? undefined : values.credential;
   switch (type) {
     case "none":
       return { type };
     case "bearer":
       return { type, token: credential };
     case "basic":
-      return { type, user, password: credential };
+      return { type, user: user === "" && hasHiddenUser(stored) ? undefined : user, password: credential };
     case "header":
       return { type, name: header, value: credential };
     case "oauth2": {

@@ -139,7 +139,7 @@ export function createRuns({ store, refuse }: Editor, client: Client): Runs {
     async showRun(runId) {
       const before = store.getState().run;
       const found = await client.runs.get(runId, { passes: false }).catch(report);
-      if (!found || store.getState().run !== before) return;
+      if (!found || found.withheld || store.getState().run !== before) return;
       const { mode, step, flow, ctx } = found;
       const run: EditorRun = { id: runId, mode, step: step ?? undefined, status: "running", flow, ctx, stored: true };
       await (found.finishedAt ? finish(run, found) : follow(run, client.runs.events(runId)));

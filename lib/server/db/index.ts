@@ -1,5 +1,7 @@
 import { DEFAULT_PROJECT_ID } from "../base/actor";
+import { keyFor } from "../base/secret-key";
 import { createAccountStore } from "./account-store";
+import { createConcealer } from "./concealer";
 import { connect, type ConnectOptions, type DatabaseSettings } from "./connect";
 import { createInvitationStore, createTokenStore } from "./credential-store";
 import { createFlowStore } from "./flow-store";
@@ -17,6 +19,7 @@ export type { InvitationRow, TokenRow, TokenScope } from "./credential-store";
 export type { Draft, FlowRow } from "./flow-store";
 export type { HeldCollection, RecordPage } from "./record-store";
 export type { RecordRow } from "./record-writer";
+export type { RunOrigin } from "./run-writer";
 export type { FrozenRow, PublicationRow, Published, VersionRow } from "./version-store";
 export { Superseded, type DueTime, type JournalEntry, type Opening } from "./pending-store";
 
@@ -26,7 +29,8 @@ export async function openDatabase(settings: DatabaseSettings, options?: Connect
   const createProject = () =>
     connection.write((db) => db.project.upsert({ where: { id }, create: { id, name: "Default" }, update: {} }));
   await connection.exclusively("default project", createProject);
-  const runs = createRunStore(connection);
+  const concealer = createConcealer(() => keyFor(settings, "runs"));
+  const runs = createRunStore(connection, concealer);
   return {
     accounts: createAccountStore(connection),
     projects: createProjectStore(connection),
@@ -39,7 +43,8 @@ export async function openDatabase(settings: DatabaseSettings, options?: Connect
     resources: createResourceStore(connection),
     records: createRecordStore(connection),
     runs,
-    pending: createPendingStore(connection, runs.save),
+    pending: createPendingStore(connection, runs.save, concealer),
+    concealer,
     changes: connection.changes,
     bus: connection.bus,
     exclusively: connection.exclusively,

@@ -1,4 +1,5 @@
 // A stored run that has not ended has a pending row, from which any process can take it up.
+import type { Concealer } from "./concealer";
 import type { Connection, Writer } from "./connect";
 import { Prisma, type PendingRun } from "./generated/client";
 import { ROWS_A_STATEMENT } from "./insert-rows";
@@ -46,11 +47,11 @@ async function moveOn(db: Writer, { flowId, number, now, nextRunAt }: DueTime, l
 
 const opened = ({ run, dedupeKey, due, holder, isAccepted, request }: Opening): RunWrite => ({
   ...run,
-  async alongside(db) {
+  async alongside(db, hide) {
     if (due && !(await moveOn(db, due))) throw new Superseded();
     if (dedupeKey !== undefined) await claimKey(db, run, dedupeKey);
     await db.$executeRaw`INSERT INTO "PendingRun" ("runId", "projectId", "holder", "isAccepted", "request")
-      VALUES (${run.summary.id}, ${run.projectId}, ${holder}, ${isAccepted}, ${request})`;
+      VALUES (${run.summary.id}, ${run.projectId}, ${holder}, ${isAccepted}, ${hide(request)})`;
   },
 });
 
@@ -59,7 +60,11 @@ function assertHeld({ count }: { count: number }): void {
   if (count === 0) throw new Superseded();
 }
 
-export const createPendingStore = ({ dialect, prisma, write, transaction }: Connection, save: SaveRuns) => ({
+export const createPendingStore = (
+  { dialect, prisma, write, transaction }: Connection,
+  save: SaveRuns,
+  { reveal }: Concealer,
+) => ({
   /** Stores a run that has not ended. Throws `Superseded`. */
   open: (opening: Opening) => save(opened(opening)),
 
@@ -94,8 +99,11 @@ export const createPendingStore = ({ dialect, prisma, write, transaction }: Conn
   accept: (runId: string, holder: string) =>
     write((db) => db.pendingRun.updateMany({ where: { runId, holder }, data: { isAccepted: true } })).then(assertHeld),
 
-  steps: (runId: string): Promise<JournalEntry[]> =>
-    prisma.finishedStep.findMany({ where: { runId }, select: { place: true, text: true } }),
+  steps: async (runId: string): Promise<JournalEntry[]> =>
+    (await prisma.finishedStep.findMany({ where: { runId } })).map(({ place, text }) => ({
+      place,
+      text: reveal(text),
+    })),
 
   markRunning: (id: string) =>
     write((db) => db.$executeRaw`UPDATE "Run" SET "status" = 'running' WHERE "id" = ${id} AND "status" = 'queued'`),
@@ -104,7 +112,8 @@ export const createPendingStore = ({ dialect, prisma, write, transaction }: Conn
   take: (runId: string, holder: string, onlyIfFree = false): Promise<PendingRun | undefined> =>
     write(async (db) => {
       const where = { runId, ...(onlyIfFree && { holder: null }) };
-      return (await db.pendingRun.updateManyAndReturn({ where, data: { holder } }))[0];
+      const [row] = await db.pendingRun.updateManyAndReturn({ where, data: { holder } });
+      return row && { ...row, request: reveal(row.request) };
     }),
 
   /** Notes that the run's last holder died with it. */

@@ -58,6 +58,25 @@ export function createResourceStore({ prisma, write, transaction, changes }: Con
     allSealed: async (): Promise<Resource[]> =>
       (await prisma.resource.findMany({ where: { sealed: { not: null } } })).map(toResource),
 
+    /** Of all projects. */
+    allConnections: async () =>
+      (await prisma.resource.findMany({ where: { kind: "connection" } })).map(toResource<"connection">),
+
+    /** The ids of the project's collections that hold one of these records. */
+    async holding(projectId: string, recordIds: string[]): Promise<string[]> {
+      const where = { projectId, kind: "collection", records: { some: { id: { in: recordIds } } } };
+      return (await prisma.resource.findMany({ where, select: { id: true } })).map(({ id }) => id);
+    },
+
+    /** Stores the same thing in another form, so it makes no new revision. A change made meanwhile wins. */
+    rewrite({ id, projectId, revision, updatedAt }: Resource, content: Content<ResourceKind>) {
+      const data = { ...columnsOf(content), updatedAt };
+      return announcing(
+        projectId,
+        write((db) => db.resource.updateMany({ where: { id, revision }, data })),
+      );
+    },
+
     /** `null` when the name is taken. */
     async create<Kind extends ResourceKind>(projectId: string, kind: Kind, content: Content<Kind>) {
       const id = randomUUID();

@@ -2,13 +2,14 @@ import type { Call } from "@/lib/flow/record";
 import { LRUCache } from "lru-cache";
 import type { Flow } from "@/lib/flow/schema";
 import type { Page, RunDetail, RunFilter, RunPass, RunSteps, RunSummary } from "@/lib/sdk";
+import type { Concealer } from "./concealer";
 import type { Connection } from "./connect";
 import type { Prisma, Run } from "./generated/client";
 import { pageOf } from "./page";
 import { firstRunIdAt, whereRuns } from "./run-filter";
 import { CALLS_PART, createUnpacker, passesPartName, passesPrefix } from "./run-packing";
 import { runStats, type StatsQuery } from "./run-stats";
-import { createRunWriter } from "./run-writer";
+import { createRunWriter, type RunOrigin } from "./run-writer";
 import { hashOf, parseStored } from "./stored-json";
 
 /** SQLite deletes on the thread that answers requests, which this many hold up for a few milliseconds. */
@@ -17,7 +18,7 @@ const KEPT_FLOW_CHARS = 8_000_000;
 
 const toTime = (ms: bigint) => new Date(Number(ms)).toISOString();
 
-const toSummary = (row: Omit<Run, "detail">): RunSummary => ({
+const toSummary = (row: Omit<Run, "detail">, readError: (stored: string) => RunSummary["error"]): RunSummary => ({
   id: row.id,
   flowId: row.flowId,
   flowName: row.flowName,
@@ -27,17 +28,31 @@ const toSummary = (row: Omit<Run, "detail">): RunSummary => ({
   step: row.step,
   isTest: row.isTest === 1,
   status: row.status as RunSummary["status"],
-  error: row.error === null ? null : parseStored(row.error),
+  error: row.error === null ? null : readError(row.error),
   createdAt: toTime(row.createdAtMs),
   finishedAt: row.finishedAtMs === null ? null : toTime(row.finishedAtMs),
   durationMs: row.durationMs,
 });
 
-export function createRunStore(connection: Connection) {
+export function createRunStore(connection: Connection, concealer: Concealer) {
   const { prisma, write } = connection;
+  const { reveal } = concealer;
 
-  const findPart = (projectId: string, runId: string, name: string) =>
-    prisma.runPart.findUnique({ where: { runId_name: { runId, name }, projectId } });
+  const wholeError = (stored: string) => parseStored<NonNullable<RunSummary["error"]>>(reveal(stored));
+
+  /** A list is made without the runs' input, so only here is it known which of a message's words are credentials. */
+  const toListed = (row: Omit<Run, "detail">) =>
+    toSummary(row, (stored) => {
+      const mask = (text: string) =>
+        (concealer.valuesIn(stored) ?? []).reduce((rest, value) => rest.replaceAll(value, "***"), text);
+      const error = wholeError(stored);
+      return { ...error, message: mask(error.message), ...(error.stack && { stack: mask(error.stack) }) };
+    });
+
+  const findPart = async (projectId: string, runId: string, name: string) => {
+    const part = await prisma.runPart.findUnique({ where: { runId_name: { runId, name }, projectId } });
+    return part && { text: reveal(part.text) };
+  };
 
   const unpackerFor = (projectId: string, runId: string) =>
     createUnpacker(async (name) => (await findPart(projectId, runId, name))?.text ?? "null");
@@ -62,7 +77,7 @@ export function createRunStore(connection: Connection) {
     const stretches = new Map<string, string[]>();
     for (const { name, text } of await prisma.runPart.findMany({ where: { runId, name: { startsWith: "passes/" } } })) {
       const prefix = name.slice(0, name.lastIndexOf("/") + 1);
-      stretches.set(prefix, [...(stretches.get(prefix) ?? []), text]);
+      stretches.set(prefix, [...(stretches.get(prefix) ?? []), reveal(text)]);
     }
     async function fill(steps: RunSteps, outer: number[]): Promise<void> {
       for (const [key, record] of Object.entries(steps)) {
@@ -90,14 +105,14 @@ export function createRunStore(connection: Connection) {
     prisma.run.findMany({ where, omit: { detail: true }, orderBy: { id: "desc" }, take });
 
   return {
-    save: createRunWriter(connection),
+    save: createRunWriter(connection, concealer),
 
     async list(
       projectId: string,
       { limit, cursor, ...filter }: RunFilter & { limit: number; cursor?: string },
     ): Promise<Page<RunSummary>> {
       const rows = await newest({ ...whereRuns(projectId, filter), AND: { id: { lt: cursor } } }, limit + 1);
-      return pageOf(rows.map(toSummary), limit, ({ id }) => id);
+      return pageOf(rows.map(toListed), limit, ({ id }) => id);
     },
 
     stats: (projectId: string, query: StatsQuery) => runStats(prisma, projectId, query),
@@ -109,16 +124,21 @@ export function createRunStore(connection: Connection) {
     },
 
     async summary(projectId: string, id: string): Promise<RunSummary | undefined> {
-      return (await newest({ projectId, id }, 1)).map(toSummary)[0];
+      return (await newest({ projectId, id }, 1)).map(toListed)[0];
     },
 
     async find(projectId: string, id: string, withPasses: boolean): Promise<RunDetail | null> {
       const row = await prisma.run.findUnique({ where: { id, projectId } });
       if (!row) return null;
       const unpacker = unpackerFor(projectId, id);
-      const content = await unpacker.content(row.detail);
+      const content = await unpacker.content(reveal(row.detail));
       if (withPasses) await addPasses(id, content.steps, unpacker);
-      return { ...toSummary(row), ...content, flow: await flowOf(row) };
+      return { ...toSummary(row, wholeError), ...content, flow: await flowOf(row) };
+    },
+
+    async origin(projectId: string, id: string): Promise<RunOrigin | undefined> {
+      const row = await prisma.run.findUnique({ where: { id, projectId }, select: { origin: true } });
+      return row?.origin ? parseStored(row.origin) : undefined;
     },
 
     async findPass(projectId: string, id: string, loopKey: string, indexes: number[]): Promise<RunPass | undefined> {

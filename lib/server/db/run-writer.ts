@@ -1,25 +1,33 @@
 import { stringifyJson } from "@/lib/flow/json-text";
 import type { Flow } from "@/lib/flow/schema";
-import type { RunSummary } from "@/lib/sdk";
+import type { Role, RunSummary } from "@/lib/sdk";
+import type { Concealer, Hide } from "./concealer";
 import type { Connection, Writer } from "./connect";
 import { ROWS_A_STATEMENT } from "./insert-rows";
 import { packRun, type RunContent } from "./run-packing";
 import { hashOf } from "./stored-json";
+
+export interface RunOrigin {
+  /** Who started it by hand. */
+  by?: { userId: string | null; role: Role };
+  /** The collections whose records it may hold. */
+  holds: string[];
+}
 
 export interface RunWrite {
   projectId: string;
   summary: RunSummary;
   content: RunContent;
   /** Given with a run's first write, which creates its row. */
-  first?: { flow: Flow };
+  first?: { flow: Flow; origin?: RunOrigin };
   /** More statements for the same commit. They come after the run's row is created. */
-  alongside?(db: Writer): Promise<void>;
+  alongside?(db: Writer, hide: Hide): Promise<void>;
 }
 
 /** Resolves when the writes are committed, all or none. */
 export type SaveRuns = (...runs: RunWrite[]) => Promise<void>;
 
-function prepare({ projectId, summary, content, first, alongside }: RunWrite) {
+function prepare({ projectId, summary, content, first, alongside }: RunWrite, hide: Hide) {
   const { id: runId, flowId, createdAt, finishedAt, error } = summary;
   const { detail, parts } = packRun(content);
   const flowText = first && summary.version === null ? stringifyJson(first.flow) : undefined;
@@ -28,8 +36,8 @@ function prepare({ projectId, summary, content, first, alongside }: RunWrite) {
     status: summary.status,
     finishedAtMs: finishedAt === null ? null : BigInt(Date.parse(finishedAt)),
     durationMs: summary.durationMs,
-    error: error && stringifyJson(error),
-    detail,
+    error: error && hide(stringifyJson(error)),
+    detail: hide(detail),
   };
   const { flowName, version, source, mode, step } = summary;
   const fixed = { id: runId, projectId, flowId, flowName, version, source, mode, step, isTest: Number(summary.isTest) };
@@ -39,12 +47,13 @@ function prepare({ projectId, summary, content, first, alongside }: RunWrite) {
     row: first && {
       ...fixed,
       ...changes,
+      origin: first.origin ? stringifyJson(first.origin) : null,
       snapshotId: snapshot ? snapshot.id : null,
       createdAtMs: BigInt(Date.parse(createdAt)),
     },
-    parts: parts.map((part) => ({ ...part, runId, projectId })),
+    parts: parts.map(({ name, text }) => ({ name, text: hide(text), runId, projectId })),
     snapshot,
-    alongside,
+    alongside: alongside && ((db: Writer) => alongside(db, hide)),
   };
 }
 
@@ -77,7 +86,7 @@ const isOneStatement = (batch: Prepared[]) =>
   batch.every(({ row, parts, snapshot, alongside }) => row && !parts.length && !snapshot && !alongside);
 
 /** Gives a function that resolves when a write is committed. Writes of one turn of the event loop share a commit. */
-export function createRunWriter({ write, transaction, insert }: Connection): SaveRuns {
+export function createRunWriter({ write, transaction, insert }: Connection, { hiderFor }: Concealer): SaveRuns {
   let next: { batch: Prepared[]; committed: Promise<void> } | undefined;
 
   const commit = (batch: Prepared[]) => (isOneStatement(batch) ? write : transaction)((db) => apply(db, batch, insert));
@@ -92,7 +101,9 @@ export function createRunWriter({ write, transaction, insert }: Connection): Sav
   }
 
   return async (...runs) => {
-    const prepared = runs.map(prepare);
+    const prepared = await Promise.all(
+      runs.map(async (run) => prepare(run, await hiderFor(run.projectId, run.content.ctx))),
+    );
     const { batch, committed } = (next ??= open());
     batch.push(...prepared);
     // One run that cannot be stored, as when its flow has just been deleted, must not take the others with it.

@@ -5,6 +5,7 @@ import type { Vault } from "../outside/credentials/vault";
 import type { Access } from "../project/auth/access";
 import type { Sessions } from "../project/auth/sessions";
 import type { Executor } from "../runs/executor";
+import type { Shown } from "../runs/shown";
 import type { RunService } from "../runs/run-service";
 import type { Integrations } from "../runtimes/integrations";
 import type { Publisher } from "./publishing/publisher";
@@ -22,6 +23,7 @@ export interface Services {
   vault: Vault;
   executor: Executor;
   runs: RunService;
+  shown: Shown;
   webhooks: Webhooks;
   startOnce: Deduper;
   publisher: Publisher;

@@ -43,7 +43,8 @@ export class RunLedger {
     const { db, holder } = this.books;
     return this.#inTurn(async () => {
       if (!this.hasRow) await this.#insist(() => this.#open(summary));
-      const entries = journal.takeUnwritten();
+      const hide = await db.concealer.hiderFor(this.request.user.projectId, this.request.ctx ?? {});
+      const entries = journal.takeUnwritten().map((entry) => ({ ...entry, text: hide(entry.text) }));
       await this.#insist(() => db.pending.addSteps(summary.id, holder, entries));
     });
   }
@@ -60,10 +61,10 @@ export class RunLedger {
   }
 
   end(summary: RunSummary, outcome: RunOutcome, next?: Opening): Promise<void> {
-    const { user, flow, ctx = {} } = this.request;
+    const { user, flow, origin, ctx = {} } = this.request;
     const { db, holder } = this.books;
     return this.#inTurn(() => {
-      const first = this.hasRow ? undefined : { flow };
+      const first = this.hasRow ? undefined : { flow, origin };
       const run = { projectId: user.projectId, summary, content: { ctx, ...outcome }, first };
       return this.#insist(() => db.pending.end(run, holder, next));
     });

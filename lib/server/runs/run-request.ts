@@ -2,7 +2,7 @@ import type { WebhookReply } from "@/lib/host";
 import type { RunUser } from "@/lib/flow/run-info";
 import { stringifyJson } from "@/lib/flow/json-text";
 import type { Run, RunEvent, RunSource, RunSummary } from "@/lib/sdk";
-import type { DueTime, Opening } from "../db";
+import type { DueTime, Opening, RunOrigin } from "../db";
 import type { Execution } from "./executor";
 import { newRunSummary } from "./run-summary";
 
@@ -13,6 +13,8 @@ export interface RunRequest extends Omit<Execution, "info" | "signal" | "observe
   version: number | null;
   source: RunSource;
   isTest?: boolean;
+  /** For a run that is started by hand. */
+  origin?: RunOrigin;
   /** Nobody waits for its end. It is stored before any step runs, and outlives a crash. */
   isAccepted?: boolean;
   /** Store the run before any step runs, although its caller waits. */
@@ -48,8 +50,8 @@ export const summaryOf = (
 
 /** The first write of a run that has not ended. The flow and the Input ctx are in the run's own rows. */
 export function openingOf(request: RunRequest, summary: RunSummary, holder: string | null): Opening {
-  const { flow, ctx = {}, isAccepted = false, storeFirst, respond, dedupeKey, due, ...rest } = request;
+  const { flow, origin, ctx = {}, isAccepted = false, storeFirst, respond, dedupeKey, due, ...rest } = request;
   const content = { ctx, output: null, state: {}, steps: {} };
-  const run = { projectId: request.user.projectId, summary, content, first: { flow } };
+  const run = { projectId: request.user.projectId, summary, content, first: { flow, origin } };
   return { run, holder, isAccepted, request: stringifyJson(rest), dedupeKey, due };
 }

@@ -10,7 +10,7 @@ import { requireDraft, requireFlow } from "../project/flows/find-flow";
 import type { RunRequest, StartedRun } from "./run-request";
 import type { Database } from "../db";
 import type { Access } from "../project/auth/access";
-import type { Vault } from "../outside/credentials/vault";
+import type { Shown } from "./shown";
 import type { RunService } from "./run-service";
 import type { Settings } from "../base/settings";
 
@@ -19,7 +19,7 @@ type Body = Omit<z.output<typeof startRunSchema>, "wait" | "passes">;
 interface Parts {
   db: Database;
   access: Access;
-  vault: Vault;
+  shown: Shown;
   runs: RunService;
   settings: Settings;
 }
@@ -32,11 +32,12 @@ async function flowToRun({ db, settings }: Parts, { projectId }: Actor, { flow, 
 
 /** What the step saw in an earlier run. */
 async function earlierRun(
-  { db, runs }: Parts,
-  { projectId }: Actor,
+  { db, runs, shown }: Parts,
+  actor: Actor,
   { flowId, fromRunId, step = "" }: Body,
   flow: Flow,
 ) {
+  const { projectId } = actor;
   if (fromRunId === undefined && flowId === undefined)
     throw new ApiError(400, "BAD_REQUEST", 'The mode "last-run" needs a flowId or a fromRunId.');
   const { graph = flow, loops = [] } = findStep(flow, step) ?? {};
@@ -44,7 +45,7 @@ async function earlierRun(
   if (id === undefined)
     throw new ApiError(409, "CONFLICT", "This flow has no run to test with yet. Run it once first.");
   const { ctx, steps } = await runs.find(projectId, id, loops.length > 0);
-  return { ctx, recorded: steps };
+  return { ctx, recorded: steps, origin: await shown.originOf(actor, ctx, id) };
 }
 
 /** Starts the run that a person or a token asked for. It acts as that caller. */
@@ -54,12 +55,14 @@ export async function startTestRun(
   body: Body,
   storing: Pick<RunRequest, "isAccepted" | "storeFirst">,
 ): Promise<StartedRun> {
-  const { flowId = null, mode, stepTimeoutMs } = body;
-  const ctx = body.ctx && (await parts.vault.keyring(actor.projectId)).mask().json(body.ctx);
+  const { flowId = null, mode, stepTimeoutMs, ctx } = body;
   const step = mode === "flow" ? undefined : body.step;
   const flow = await flowToRun(parts, actor, body);
   assertRunnable(flow, { mode, step });
-  const start = mode === "last-run" ? await earlierRun(parts, actor, body, flow) : { ctx };
+  const start =
+    mode === "last-run"
+      ? await earlierRun(parts, actor, body, flow)
+      : { ctx, origin: await parts.shown.originOf(actor, ctx) };
   const user = parts.access.userOf(actor);
   return parts.runs.start({
     ...start,

@@ -9,16 +9,19 @@ import { everyRecordOf } from "../outside/tools";
 import type { Access } from "../project/auth/access";
 import type { Executor } from "./executor";
 import type { RunService } from "./run-service";
+import type { Shown } from "./shown";
+import { showFailure } from "./shown/filters";
 
 interface Parts {
   access: Access;
   executor: Executor;
   runs: RunService;
+  shown: Shown;
 }
 
 /** Runs a saved script or a tool once, as the caller. It leaves no run in the history. */
 export async function tryOut(
-  { access, executor, runs }: Parts,
+  { access, executor, runs, shown }: Parts,
   actor: Actor,
   flow: Flow,
   input: Json,
@@ -34,10 +37,11 @@ export async function tryOut(
   });
   const records = everyRecordOf(steps);
   const total = (name: keyof StepStats, among = records) => among.reduce((sum, { stats }) => sum + stats[name], 0);
+  const masks = await shown.masks(actor);
   return {
-    output,
-    logs: records.flatMap(({ logs }) => logs.map(({ text }) => text)),
-    warnings: records.flatMap(({ warnings }) => warnings),
+    output: masks.value(output),
+    logs: records.flatMap(({ logs }) => logs.map(({ text }) => masks.message(text))),
+    warnings: records.flatMap(({ warnings }) => warnings.map(masks.message)),
     stats: {
       cpuTimeMs: total("cpuTimeMs"),
       // A loop's time includes that of its passes.
@@ -45,6 +49,6 @@ export async function tryOut(
       fetchCount: total("fetchCount"),
       dbQueryCount: total("dbQueryCount"),
     },
-    error,
+    error: showFailure(error, masks),
   };
 }

@@ -2,7 +2,7 @@ import { stepError } from "@/lib/flow/step-error";
 import type { IntegrationChanges, Integrations as Description } from "@/lib/sdk";
 import type { Database } from "../db";
 import { listAgents } from "./agents";
-import type { Cipher } from "../project/secrets/cipher";
+import type { Cipher } from "../base/cipher";
 import type { Settings } from "../base/settings";
 
 const placeOf = (projectId: string) => `daytona ${projectId}`;

@@ -19,9 +19,9 @@ export const flowRoutes = [
     query: schemas.flowListQuerySchema,
     list: true,
     data: schemas.flowSummarySchema,
-    async handle({ actor, query }, { db }) {
+    async handle({ actor, query }, { db, shown }) {
       const { data, nextCursor } = await db.flows.list(actor.projectId, query);
-      return { data: await Promise.all(data.map((row) => presentFlow(db, row))), nextCursor };
+      return { data: await Promise.all(data.map((row) => presentFlow({ db, shown }, actor, row))), nextCursor };
     },
   }),
   route({
@@ -31,9 +31,12 @@ export const flowRoutes = [
     role: "editor",
     body: schemas.flowBodySchema,
     data: schemas.savedFlowSchema,
-    async handle({ actor, body }, { db, settings }) {
+    async handle({ actor, body }, { db, shown, settings }) {
       const flow = loadFlow(body.flow, settings.limits);
-      return { status: 201, data: { ...(await presentFlow(db, await db.flows.create(actor.projectId, flow))), flow } };
+      return {
+        status: 201,
+        data: { ...(await presentFlow({ db, shown }, actor, await db.flows.create(actor.projectId, flow))), flow },
+      };
     },
   }),
   route({
@@ -58,9 +61,9 @@ export const flowRoutes = [
     summary: "Read a flow's draft",
     role: "viewer",
     data: schemas.savedFlowSchema,
-    async handle({ actor, params }, { db }) {
+    async handle({ actor, params }, { db, shown }) {
       const draft = await requireDraft(db, actor.projectId, params.id);
-      return { data: { ...(await presentFlow(db, draft)), flow: draft.flow } };
+      return { data: { ...(await presentFlow({ db, shown }, actor, draft)), flow: draft.flow } };
     },
   }),
   route({
@@ -70,10 +73,16 @@ export const flowRoutes = [
     role: "editor",
     body: schemas.saveFlowSchema,
     data: schemas.savedFlowSchema.partial({ flow: true }),
-    async handle({ actor: { projectId }, params: { id }, body }, { db, settings }) {
+    async handle({ actor, params: { id }, body }, { db, shown, settings }) {
       const sent = loadFlow(body.flow, settings.limits);
-      const flow = body.keepSample ? withSample(sent, sampleOf((await requireDraft(db, projectId, id)).flow)) : sent;
-      const summary = await presentFlow(db, await saveDraft(db, projectId, id, flow, body.revision));
+      const flow = body.keepSample
+        ? withSample(sent, sampleOf((await requireDraft(db, actor.projectId, id)).flow))
+        : sent;
+      const summary = await presentFlow(
+        { db, shown },
+        actor,
+        await saveDraft(db, actor.projectId, id, flow, body.revision),
+      );
       return { data: body.echo ? { ...summary, flow } : summary };
     },
   }),

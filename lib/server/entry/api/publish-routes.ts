@@ -62,11 +62,11 @@ export const publishRoutes = [
     role: "editor",
     body: schemas.revisionGuardSchema,
     data: schemas.savedFlowSchema,
-    async handle({ actor: { projectId }, params, body }, { db }) {
-      const row = await requireFlow(db, projectId, params.id);
+    async handle({ actor, params, body }, { db, shown }) {
+      const row = await requireFlow(db, actor.projectId, params.id);
       const { flow } = await requireVersion(db, row, params.version);
-      const saved = await saveDraft(db, projectId, row.id, flow, body.revision ?? row.revision);
-      return { data: { ...(await presentFlow(db, saved)), flow } };
+      const saved = await saveDraft(db, actor.projectId, row.id, flow, body.revision ?? row.revision);
+      return { data: { ...(await presentFlow({ db, shown }, actor, saved)), flow } };
     },
   }),
   route({

@@ -36,7 +36,11 @@ export const replayRoutes = [
         for (const summary of summaries) {
           const run = await services.db.runs.find(actor.projectId, summary.id, true);
           if (run)
-            yield { type: "replayed", run: summary, ...(await replayRun(services, actor, { run, draft, signal })) };
+            yield {
+              type: "replayed",
+              run: await services.shown.summary(actor, summary),
+              ...(await replayRun(services, actor, { run, draft, signal })),
+            };
         }
         yield { type: "replay-finished" };
       }

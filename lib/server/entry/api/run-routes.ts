@@ -1,20 +1,37 @@
+import pLimit from "p-limit";
 import { ApiError, type Run, type RunDetail, type RunEvent } from "@/lib/sdk";
 import * as schemas from "@/lib/sdk/runs";
 import type { StartedRun } from "../../runs/run-request";
 import { startTestRun } from "../../runs/test-run";
+import { showPass, showRun, showStep, showSummary, type Filter } from "../../runs/shown/filters";
+import type { Actor } from "../../base/actor";
+import type { Services } from "../services";
 import { route } from "./route";
 
 const DAY_MS = 86_400_000;
 
 const withoutSource = ({ flow, ctx, ...run }: RunDetail): Run => run;
 
-async function* follow(run: StartedRun, signal: AbortSignal): AsyncGenerator<RunEvent> {
+/** Which records a run holds is known for certain only at its end, so `filterNow` is asked again then. */
+async function* follow(
+  run: StartedRun,
+  filterNow: () => Promise<Filter>,
+  signal: AbortSignal,
+): AsyncGenerator<RunEvent> {
   await run.stored();
-  yield { type: "run-started", run: run.summary };
-  yield* run.follow(signal);
+  const filter = await filterNow();
+  yield { type: "run-started", run: showSummary(run.summary, filter) };
+  for await (const event of run.follow(signal))
+    yield event.type === "step-finished" ? { ...event, record: showStep(event.record, filter) } : event;
   if (signal.aborted) return;
   await run.finished;
-  yield { type: "run-finished", run: await run.view(false) };
+  yield { type: "run-finished", run: showRun(await run.view(false), await filterNow()) };
+}
+
+/** For a run that the caller has just started. Credentials that they sent themselves need no hiding from them. */
+async function filterOfOwn({ runs, shown }: Services, actor: Actor, run: StartedRun): Promise<Filter> {
+  if (run.summary.mode !== "last-run") return shown.masks(actor);
+  return shown.masks(actor, (await runs.find(actor.projectId, run.summary.id, false)).ctx);
 }
 
 async function* recall(run: Run): AsyncGenerator<RunEvent> {
@@ -33,7 +50,8 @@ export const runRoutes = [
     async handle({ actor, body }, services) {
       const run = await startTestRun(services, actor, body, { isAccepted: !body.wait });
       await (body.wait ? run.finished : run.stored());
-      return { data: await run.view(body.passes), status: body.wait ? undefined : 202 };
+      const data = showRun(await run.view(body.passes), await filterOfOwn(services, actor, run));
+      return { data, status: body.wait ? undefined : 202 };
     },
   }),
   route({
@@ -44,7 +62,7 @@ export const runRoutes = [
     body: schemas.startRunSchema,
     async handle({ actor, body }, services) {
       const run = await startTestRun(services, actor, body, { storeFirst: true });
-      return { events: (signal) => follow(run, signal) };
+      return { events: (signal) => follow(run, () => filterOfOwn(services, actor, run), signal) };
     },
   }),
   route({
@@ -55,7 +73,10 @@ export const runRoutes = [
     query: schemas.runListQuerySchema,
     list: true,
     data: schemas.runSummarySchema,
-    handle: ({ actor, query }, { db }) => db.runs.list(actor.projectId, query),
+    async handle({ actor, query }, { db, shown }) {
+      const { data, nextCursor } = await db.runs.list(actor.projectId, query);
+      return { data: await pLimit(1).map(data, (run) => shown.summary(actor, run)), nextCursor };
+    },
   }),
   route({
     method: "GET",
@@ -79,8 +100,8 @@ export const runRoutes = [
     role: "viewer",
     query: schemas.readRunQuerySchema,
     data: schemas.runDetailSchema,
-    handle: async ({ actor, params, query }, { runs }) => ({
-      data: await runs.find(actor.projectId, params.id, query.passes),
+    handle: async ({ actor, params, query }, { runs, shown }) => ({
+      data: await shown.detail(actor, await runs.find(actor.projectId, params.id, query.passes)),
     }),
   }),
   route({
@@ -89,9 +110,10 @@ export const runRoutes = [
     summary: "Read one pass of a loop",
     role: "viewer",
     data: schemas.runPassSchema,
-    async handle({ actor, params: { id, loop, indexes } }, { db }) {
+    async handle({ actor, params: { id, loop, indexes } }, { db, runs, shown }) {
       const pass = await db.runs.findPass(actor.projectId, id, loop, indexes.split(".").map(Number));
-      if (pass) return { data: pass };
+      if (pass)
+        return { data: showPass(pass, await shown.filterFor(actor, await runs.find(actor.projectId, id, false))) };
       throw new ApiError(404, "NOT_FOUND", `No ended run "${id}" has a pass ${indexes} of the loop "${loop}".`);
     },
   }),
@@ -100,10 +122,11 @@ export const runRoutes = [
     path: "/runs/:id/events",
     summary: "Follow a run, as events",
     role: "viewer",
-    async handle({ actor: { projectId }, params: { id } }, { runs }) {
-      const going = await runs.going(projectId, id);
-      if (going) return { events: (signal) => follow(going, signal) };
-      const run = withoutSource(await runs.find(projectId, id, false));
+    async handle({ actor, params: { id } }, { runs, shown }) {
+      const going = await runs.going(actor.projectId, id);
+      const whole = await runs.find(actor.projectId, id, false);
+      if (going) return { events: (signal) => follow(going, () => shown.filterFor(actor, whole), signal) };
+      const run = withoutSource(await shown.detail(actor, whole));
       return { events: () => recall(run) };
     },
   }),
@@ -113,11 +136,11 @@ export const runRoutes = [
     summary: "Cancel a run, and wait for it to end",
     role: "editor",
     data: schemas.runSchema,
-    async handle({ actor: { projectId }, params: { id } }, { runs }) {
-      const going = await runs.going(projectId, id);
+    async handle({ actor, params: { id } }, { runs, shown }) {
+      const going = await runs.going(actor.projectId, id);
       await going?.cancel();
       await going?.finished;
-      return { data: withoutSource(await runs.find(projectId, id, false)) };
+      return { data: withoutSource(await shown.detail(actor, await runs.find(actor.projectId, id, false))) };
     },
   }),
 ];

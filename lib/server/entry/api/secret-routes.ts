@@ -7,7 +7,9 @@ import {
 } from "@/lib/sdk/connections";
 import { newSecretSchema, secretChangesSchema, secretSchema } from "@/lib/sdk/secrets";
 import { absenceOf, type Content, type Resource } from "../../db/resource";
-import { placeOf, secretsNamedBy } from "../../project/secrets/keyring";
+import { restoreQuery, splitConnection } from "../../project/secrets/connection-parts";
+import { placeOf } from "../../project/secrets/keyring";
+import { MASKED } from "../../project/secrets/mask";
 import { resourceRoutes, type Caller } from "./resource-routes";
 
 const ROLES = { read: "editor", write: "owner", delete: "owner" } as const;
@@ -19,28 +21,34 @@ function refuse(message: string): never {
   throw new ApiError(400, "BAD_REQUEST", message);
 }
 
-/** Takes the credential out of `auth`, and seals it. Without one, that of `old` is kept. */
+/** Takes the credentials out of the settings, and seals them. Those that are left out, or masked, are kept from `old`. */
 async function connectionOf(
   caller: Caller,
   { name, baseUrl, auth: given }: Required<ConnectionChanges> & { name: string },
   old?: Resource<"connection">,
 ): Promise<Content<"connection">> {
-  if (given.type === "none") return { name, settings: { baseUrl, auth: given, secrets: [] } };
-  const field = CREDENTIAL_FIELDS[given.type];
-  const { [field]: credential, ...shown } = given as Record<string, string | undefined>;
-  const auth = shown as Connection["auth"];
-  if (credential === undefined) {
-    if (old?.settings.auth.type !== auth.type) refuse(`auth.${field} is required when the type of auth changes.`);
-    return { name, sealed: old.sealed, settings: { baseUrl, auth, secrets: old.settings.secrets } };
-  }
+  const keyring = await caller.vault.keyring(caller.actor.projectId);
+  const stored = old && keyring.findCredentials(old);
+  const kept = old?.settings.auth.type === given.type ? stored : undefined;
+  const lacks = (field: string) =>
+    refuse(
+      `auth.${field} is required, since ${old && !stored ? "its key is lost" : "none is stored for this type of auth"}.`,
+    );
+
+  const field = given.type === "none" ? "" : CREDENTIAL_FIELDS[given.type];
+  const { [field]: typed, ...rest } = given as Record<string, string | undefined>;
+  const auth = rest as Connection["auth"];
+  let credential = field && (typed ?? kept?.credential ?? lacks(field));
+  if (auth.type === "basic" && (rest.user ?? MASKED) === MASKED) auth.user = kept?.user ?? lacks("user");
+  if (auth.type === "oauth2") auth.tokenUrl = restoreQuery(auth.tokenUrl, kept?.tokenUrl);
   if ((auth.type === "bearer" || auth.type === "header") && /[^\x20-\x7e]/.test(credential))
     refuse(`auth.${field} holds a line break or another character that a header cannot carry.`);
-  const secrets = secretsNamedBy(credential);
-  const catalog = await caller.db.resources.catalog(caller.actor.projectId);
-  for (const secret of secrets) if (!catalog.secret.has(secret)) refuse(absenceOf("secret", secret));
   // People paste the whole header's value.
-  const value = auth.type === "bearer" ? credential.replace(/^Bearer +/i, "") : credential;
-  return { name, sealed: seal(caller, "connection", name, value), settings: { baseUrl, auth, secrets } };
+  if (auth.type === "bearer") credential = credential.replace(/^Bearer +/i, "");
+
+  const { settings, toSeal } = splitConnection({ baseUrl: restoreQuery(baseUrl, stored?.baseUrl), auth }, credential);
+  for (const secret of settings.secrets) if (!keyring.catalog.secret.has(secret)) refuse(absenceOf("secret", secret));
+  return { name, settings, sealed: toSeal && seal(caller, "connection", name, toSeal) };
 }
 
 export const secretRoutes = [

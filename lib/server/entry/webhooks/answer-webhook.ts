@@ -4,6 +4,7 @@ import { lazy } from "@/lib/flow/lazy";
 import { ApiError, segmentsOf, type Run } from "@/lib/sdk";
 import { readBytes, type Exchange } from "../../base/http/read-body";
 import { errorReply, INERT_HEADERS, jsonReply, methodNotAllowed, type Reply } from "../../base/http/reply";
+import { masking } from "../../runs/shown/filters";
 import type { Services } from "../services";
 import { isAuthentic, refuseCaller } from "./check-caller";
 import { dedupeKeyOf } from "./dedupe";
@@ -81,8 +82,12 @@ async function answerCall(exchange: Exchange, url: URL, services: Services): Pro
   if (auth && !(await isAuthentic(auth, keyring, incoming.headers, readBody))) return refuseCaller(first.flowId, auth);
 
   const call = { incoming, url, segments, received: await readBody(), listeners: [first, ...waiting] };
-  const eventFor = await readCall(call, keyring.mask(), limits);
-  for (const capture of waiting) capture.deliver({ event: eventFor(capture) });
+  const eventFor = await readCall(call, keyring, limits);
+  for (const capture of waiting) {
+    // It becomes the flow's sample, which every viewer reads.
+    const ctx = { event: eventFor(capture) };
+    capture.deliver(masking(keyring, ctx).ctx(ctx));
+  }
   return hook ? runHook(hook, { event: eventFor(hook) }, services) : jsonReply(202, { data: { captured: true } });
 }
 

@@ -7,7 +7,9 @@ import { FORM_TYPE, isJsonType, isTextType, mediaTypeOf, type MediaType } from "
 import { decodeText } from "@/lib/flow/text";
 import { parseJsonBody, requireText } from "../../base/http/body-text";
 import { inflate } from "../../base/http/read-body";
-import { NO_MASK, type Mask } from "../../project/secrets/mask";
+import { mapCredentials } from "../../project/secrets/caller-credentials";
+import type { Keyring } from "../../project/secrets/keyring";
+import { NO_MASK } from "../../project/secrets/mask";
 import { headerOf } from "./check-caller";
 import { parseMultipart, parseQuery, parseUrlEncoded } from "./form-fields";
 import { paramsOf } from "./path-table";
@@ -49,17 +51,24 @@ export interface Call {
 }
 
 /** Reads the call, and gives the function that makes its `event` for each listener. */
-export async function readCall({ incoming, url, segments, received, listeners }: Call, mask: Mask, limits: SizeLimits) {
+export async function readCall(
+  { incoming, url, segments, received, listeners }: Call,
+  keyring: Keyring,
+  limits: SizeLimits,
+) {
   const type = mediaTypeOf(incoming.headers["content-type"]);
   const bytes = await inflate(received, incoming, limits.requestBytes);
-  // A body has room for a million guesses at a secret, so it is masked only for a caller who has proved who they are.
-  const bodyMask = listeners[0]?.config.auth ? mask : NO_MASK;
+  // Some callers repeat their token in the body.
+  const auth = listeners[0]?.config.auth;
+  const bodyMask = auth ? keyring.maskOf(auth.secret) : NO_MASK;
+  const withoutSecrets = (fields: JsonObject) =>
+    mapCredentials(bodyMask.json(fields), (value) => keyring.mask().text(value));
   const shared = {
     method: incoming.method ?? "POST",
     body: bodyMask.json(parseBody(bytes, type, limits.jsonDepth)),
     // Otherwise an editor could read a caller's token by taking `auth` off the trigger.
-    headers: mask.json(visibleHeaders(incoming.headers, listeners)),
-    query: mask.json(parseQuery(url)),
+    headers: withoutSecrets(visibleHeaders(incoming.headers, listeners)),
+    query: withoutSecrets(parseQuery(url)),
   };
   return ({ path, config }: Listener): JsonObject => ({
     ...shared,

@@ -4,14 +4,25 @@ import type { RunInfo } from "@/lib/flow/run-info";
 import { StepError, stepError, toFailure } from "@/lib/flow/step-error";
 import type { ScriptResult } from "@/lib/script/job";
 import type { Egress } from "../egress";
-import { createMask, NO_MASK, type Mask } from "../../project/secrets/mask";
+import { keysInQuery } from "../../project/secrets/connection-parts";
+import { keysIn } from "../../project/secrets/key-shapes";
+import { MASKED, type Mask } from "../../project/secrets/mask";
+import { createSent } from "./sent";
 import type { Authorisation, Vault } from "./vault";
+
+/** An answer's link to its next page repeats the key in the base URL's query, masked, or leaves it out. */
+function withKeysOf(base: URL, url: URL): string {
+  const keys = keysInQuery(base.href);
+  for (const [name, value] of base.searchParams)
+    if (keys.includes(value) && (url.searchParams.get(name) ?? MASKED) === MASKED) url.searchParams.set(name, value);
+  return url.href;
+}
 
 /** A relative URL goes on from the base URL's path, and keeps its query. */
 function urlWithin({ baseUrl }: Authorisation, { url, connection }: HttpRequest): string {
   const base = new URL(baseUrl);
   if (/^https?:\/\//i.test(url)) {
-    if (URL.canParse(url) && new URL(url).origin === base.origin) return url;
+    if (URL.canParse(url) && new URL(url).origin === base.origin) return withKeysOf(base, new URL(url));
     throw stepError("config", `The connection "${connection}" is for ${base.origin}, and this URL leads elsewhere.`);
   }
   const [, path = "", query = ""] = /^\/*([^?]*)\??(.*)$/s.exec(url) ?? [];
@@ -21,64 +32,45 @@ function urlWithin({ baseUrl }: Authorisation, { url, connection }: HttpRequest)
 }
 
 const maskHeaders = (mask: Mask, headers: Iterable<[string, string]>) =>
-  [...headers].map(([name, value]): [string, string] => [mask.text(name), mask.text(value)]);
+  [...headers].map(([name, value]): [string, string] => [name, mask.text(value, name)]);
 
 /** One run's use of its project's secrets: it sends them only where they may go, and masks them in what comes back. */
-export function createRunSecrets(vault: Vault, { user: { projectId }, environment }: RunInfo, egress: Egress) {
-  const used = new Set<string>();
-  let usedMask = NO_MASK;
-
-  function use(values: string[]): void {
-    const known = used.size;
-    for (const value of values) used.add(value);
-    if (used.size > known) usedMask = createMask(used);
-  }
-
-  /** What this run has used, and the project's other secrets too. */
-  async function fullMask(): Promise<Mask> {
-    const [own, all] = [usedMask, (await vault.keyring(projectId)).mask()];
-    return {
-      text: (text) => own.text(all.text(text)),
-      json: (value) => own.json(all.json(value)),
-      bytes: (body) => own.bytes(all.bytes(body)),
-    };
-  }
+export function createRunSecrets(vault: Vault, { user: { projectId } }: RunInfo, egress: Egress) {
+  const sent = createSent();
+  const maskFor = (status: number) => sent.mask(status < 400 ? "answer" : "refusal");
 
   async function send(request: HttpRequest, signal: AbortSignal, mayRenew: boolean): ReturnType<Host["http"]> {
     const keyring = await vault.keyring(projectId);
     const access =
       request.connection === undefined ? undefined : await vault.authorise(projectId, request.connection, signal);
-    use(access?.credentials ?? []);
+    const whole = access ? { ...request, url: urlWithin(access, request) } : request;
+    const named = request.secrets.flatMap((name) => keysIn(keyring.secret(name)));
+    sent.add([...named, ...(access?.credentials ?? [])], {
+      ...whole,
+      headers: { ...whole.headers, ...access?.headers },
+    });
     let previous: URL | undefined;
-    const response = await egress.http(
-      access ? { ...request, url: urlWithin(access, request) } : request,
-      signal,
-      (url) => {
-        for (const name of request.secrets) {
-          keyring.assertMaySend(name, url, previous && "A redirect");
-          if (previous?.protocol === "https:" && url.protocol === "http:")
-            throw stepError("network", `A redirect would send the secret "${name}" without encryption.`);
-        }
-        previous = url;
-        return access && url.origin === new URL(access.baseUrl).origin ? access.headers : undefined;
-      },
-    );
+    const response = await egress.http(whole, signal, (url) => {
+      for (const name of request.secrets) {
+        keyring.assertMaySend(name, url, previous && "A redirect");
+        if (previous?.protocol === "https:" && url.protocol === "http:")
+          throw stepError("network", `A redirect would send the secret "${name}" without encryption.`);
+      }
+      previous = url;
+      return access && url.origin === new URL(access.baseUrl).origin ? access.headers : undefined;
+    });
     if (response.status !== 401 || !mayRenew || !access?.expire) return response;
     access.expire();
     return send(request, signal, false);
   }
 
   return {
-    async secret(name: string): Promise<string> {
-      const value = (await vault.keyring(projectId)).secret(name);
-      use([value]);
-      return value;
-    },
+    secret: async (name: string): Promise<string> => (await vault.keyring(projectId)).secret(name),
 
     async http(request: HttpRequest, signal: AbortSignal): ReturnType<Host["http"]> {
       try {
         const { status, headers, body } = await send(request, signal, true);
-        const mask = await fullMask();
+        const mask = maskFor(status);
         return {
           status,
           headers: Object.fromEntries(maskHeaders(mask, Object.entries(headers))),
@@ -87,14 +79,14 @@ export function createRunSecrets(vault: Vault, { user: { projectId }, environmen
       } catch (error) {
         signal.throwIfAborted();
         const failure = toFailure(error);
-        throw new StepError({ ...failure, message: (await fullMask()).text(failure.message) });
+        throw new StepError({ ...failure, message: sent.mask("refusal").text(failure.message) });
       }
     },
 
-    /** A script's `fetch`. It carries no secret, but a server may repeat one that it got earlier. */
+    /** A script's `fetch`. It carries no secret, but a server may repeat one that this run sent earlier. */
     send: (async (request, signal) => {
       const { headers, body, url, ...response } = await egress.send(request, signal);
-      const mask = await fullMask();
+      const mask = maskFor(response.status);
       return {
         ...response,
         url: mask.text(url),
@@ -103,23 +95,6 @@ export function createRunSecrets(vault: Vault, { user: { projectId }, environmen
       };
     }) satisfies Egress["send"],
 
-    /**
-     * In a triggered run the value is held only against the secrets that the run has used. Held against all, a webhook
-     * that echoes its input would tell anyone which of a million guesses is a secret.
-     */
-    async screen(result: ScriptResult): Promise<ScriptResult> {
-      const { value, calls, logs, warnings, error } = result;
-      const mask = environment === "test" ? await fullMask() : usedMask;
-      let screened = value === undefined || mask === NO_MASK ? result : { ...result, value: mask.json(value) };
-      if (calls && mask !== NO_MASK) screened = { ...screened, calls: mask.json(calls) as typeof calls };
-      if (logs.length + warnings.length === 0 && !error) return screened;
-      const { text } = await fullMask();
-      return {
-        ...screened,
-        logs: logs.map((line) => ({ ...line, text: text(line.text) })),
-        warnings: warnings.map(text),
-        ...(error && { error: { ...error, message: text(error.message), stack: text(error.stack) } }),
-      };
-    },
+    screen: (result: ScriptResult) => result,
   };
 }

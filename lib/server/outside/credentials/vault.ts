@@ -1,12 +1,15 @@
-import { cached } from "@/lib/flow/lazy";
+import { cached, lazy } from "@/lib/flow/lazy";
 import type { Database } from "../../db";
 import { createEgress } from "../egress";
 import { needResource } from "../../project/resources/find-resource";
 import type { Catalog } from "../../db/resource";
 import type { Settings } from "../../base/settings";
+import { callerCredentials } from "../../project/secrets/caller-credentials";
 import { checkedCipher } from "../../project/secrets/check-key";
-import { createKeyring, type Keyring } from "../../project/secrets/keyring";
+import { isLong, keysIn } from "../../project/secrets/key-shapes";
+import { createKeyring, keysOfConnection, type Keyring } from "../../project/secrets/keyring";
 import { createMask } from "../../project/secrets/mask";
+import { migrateConnections } from "../../project/secrets/migrate-connections";
 import { basicHeader, createTokenCache } from "./oauth";
 
 export interface Authorisation {
@@ -20,33 +23,46 @@ export interface Authorisation {
   expire?(): void;
 }
 
+/** A colon stays, as in the path of a bot's token. */
+const encodeInAddress = (value: string) => encodeURIComponent(value).replaceAll("%3A", ":");
+
 /** The only way to secrets and credentials in the clear. Throws `StartupError` when the key is wrong. */
 export async function openVault(db: Database, settings: Settings) {
   const cipher = await checkedCipher(db, settings);
+  await migrateConnections(db, cipher);
   const egress = createEgress(settings);
   const tokens = createTokenCache(egress);
   const keyringFor = cached((catalog: Catalog) => createKeyring(catalog, cipher));
   const keyring = (projectId: string): Promise<Keyring> => db.resources.catalog(projectId).then(keyringFor);
+  db.concealer.listBy(async (projectId, ctx) => [
+    ...callerCredentials(ctx),
+    ...(await keyring(projectId)).longValues(),
+  ]);
 
   /** Throws a `StepError` that names the cause. */
   async function authorise(projectId: string, name: string, signal: AbortSignal): Promise<Authorisation> {
     const keys = await keyring(projectId);
     const connection = needResource(keys.catalog, "connection", name);
-    const { baseUrl, auth, secrets } = connection.settings;
-    const credential = keys.credential(connection, new URL(auth.type === "oauth2" ? auth.tokenUrl : baseUrl));
+    const { auth, secrets } = connection.settings;
+    const stored = keys.credentials(connection);
+    const fillAddress = (address: string) => keys.fill(address, name, new URL(address), encodeInAddress);
+    const baseUrl = fillAddress(stored.baseUrl);
+    const tokenUrl = stored.tokenUrl && fillAddress(stored.tokenUrl);
+    const fill = (text: string) => keys.fill(text, name, new URL(tokenUrl ?? baseUrl));
+    const [credential, user] = [fill(stored.credential), stored.user && fill(stored.user)];
     function sending(headers: Record<string, string>, ...derived: string[]): Authorisation {
-      const credentials = [credential, ...secrets.map(keys.secret), ...derived];
-      return { baseUrl, headers, credentials, mask: (text) => createMask(credentials).text(text) };
+      const named = secrets.flatMap((secret) => keysIn(keys.secret(secret))).filter(isLong);
+      const credentials = [...keysOfConnection({ credential, user, baseUrl, tokenUrl }), ...named, ...derived];
+      const mask = lazy(() => createMask(credentials.filter(isLong)));
+      return { baseUrl, headers, credentials, mask: (text) => mask().text(text) };
     }
 
     if (auth.type === "none") return sending({});
     if (auth.type === "bearer") return sending({ authorization: `Bearer ${credential}` });
     if (auth.type === "header") return sending({ [auth.name.toLowerCase()]: credential });
-    if (auth.type === "basic") {
-      const authorization = basicHeader(auth.user, credential);
-      return sending({ authorization }, authorization.replace("Basic ", ""));
-    }
-    const grant = { ...auth, connectionId: connection.id, clientSecret: credential };
+    if (auth.type === "basic") return sending({ authorization: basicHeader(user ?? "", credential) });
+    const client = { tokenUrl: tokenUrl ?? "", clientId: fill(auth.clientId), clientSecret: credential };
+    const grant = { ...auth, ...client, connectionId: connection.id };
     const token = await tokens.get(name, grant, signal);
     return { ...sending({ authorization: `Bearer ${token}` }, token), expire: () => tokens.drop(grant, token) };
   }

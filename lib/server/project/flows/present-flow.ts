@@ -1,4 +1,5 @@
-import { HOOKS_PREFIX, type FlowSummary, type Publication, type VersionSummary } from "@/lib/sdk";
+import { HOOKS_PREFIX, type FlowSummary, type Publication, type RunSummary, type VersionSummary } from "@/lib/sdk";
+import type { Actor } from "../../base/actor";
 import type { Database, FlowRow, PublicationRow, VersionRow } from "../../db";
 import { waitingFor } from "../resources/freeze";
 
@@ -18,7 +19,12 @@ export const presentVersion = ({ number, note, createdAt }: VersionRow, flow: Fl
   isPublished: flow.publication?.number === number,
 });
 
-export async function presentFlow(db: Database, row: FlowRow): Promise<FlowSummary> {
+interface Parts {
+  db: Database;
+  shown: { summary(actor: Actor, run: RunSummary): Promise<RunSummary> };
+}
+
+export async function presentFlow({ db, shown }: Parts, actor: Actor, row: FlowRow): Promise<FlowSummary> {
   const { id, name, description, revision, stepCount, publication } = row;
   const latest = await db.runs.list(row.projectId, { flowId: id, limit: 1 });
   const waiting = await waitingFor(db, row);
@@ -33,7 +39,7 @@ export async function presentFlow(db: Database, row: FlowRow): Promise<FlowSumma
     published: publication && presentPublication(publication),
     hasUnpublishedChanges: publication !== null && (publication.version.hash !== row.hash || waiting.length > 0),
     waiting,
-    lastRun: latest.data[0] ?? null,
+    lastRun: latest.data[0] ? await shown.summary(actor, latest.data[0]) : null,
     createdAt: row.createdAt.toISOString(),
     updatedAt: row.updatedAt.toISOString(),
   };

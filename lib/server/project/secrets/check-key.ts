@@ -5,7 +5,7 @@ import { logNotice } from "../../base/log";
 import { KEY_FILE, keyFor } from "../../base/secret-key";
 import type { Settings } from "../../base/settings";
 import { StartupError } from "../../base/startup-error";
-import { createCipher, type Cipher } from "./cipher";
+import { createCipher, type Cipher } from "../../base/cipher";
 import { placeOf } from "./keyring";
 
 /**

@@ -1,23 +1,25 @@
-import { lazy } from "@/lib/flow/lazy";
+import { cached, lazy } from "@/lib/flow/lazy";
 import { stepError } from "@/lib/flow/step-error";
 import { matchesHost, portOfUrl } from "@/lib/actions/host-patterns";
 import { needResource } from "../resources/find-resource";
 import type { Catalog, Resource } from "../../db/resource";
-import type { Cipher } from "./cipher";
+import type { Cipher } from "../../base/cipher";
+import { credentialsIn, keysInQuery, SECRET_REFERENCE, secretsNamedBy, type Credentials } from "./connection-parts";
+import { isLong, keysIn, keysOfBasic, looksLikeKey } from "./key-shapes";
 import { createMask } from "./mask";
-
-/** A shorter value turns up in ordinary data, so it is masked only in the runs that use it. */
-const MASKED_EVERYWHERE_FROM = 8;
-
-const SECRET_REFERENCE = /\{\{\s*secrets\.(\w+)\s*\}\}/g;
-
-export const secretsNamedBy = (credential: string): string[] => [
-  ...new Set([...credential.matchAll(SECRET_REFERENCE)].map(([, name = ""]) => name)),
-];
 
 /** What a sealed value is tied to. */
 export const placeOf = ({ projectId, kind, name }: Pick<Resource, "projectId" | "kind" | "name">): string =>
   `${kind} ${projectId} ${name}`;
+
+/** All in a connection's credentials that must not come back. A short password is sent only inside Base64. */
+export const keysOfConnection = ({ credential, user, baseUrl, tokenUrl }: Credentials): string[] => [
+  ...(user === undefined ? keysIn(credential) : [btoaUtf8(`${user}:${credential}`), ...keysOfBasic(user, credential)]),
+  ...keysInQuery(baseUrl),
+  ...keysInQuery(tokenUrl),
+];
+
+const btoaUtf8 = (text: string) => Buffer.from(text).toString("base64");
 
 /** A project's secrets and credentials in the clear. A look-up throws a `StepError` that names what is missing. */
 export function createKeyring(catalog: Catalog, cipher: Cipher) {
@@ -36,6 +38,7 @@ export function createKeyring(catalog: Catalog, cipher: Cipher) {
   }
 
   const secret = (name: string) => valueOf(needResource(catalog, "secret", name));
+  const credentials = (connection: Resource<"connection">) => credentialsIn(valueOf(connection), connection.settings);
 
   /** The message leaves out where the request was going, since that can be made of the secret. */
   function assertMaySend(name: string, url: URL, what = "This request"): void {
@@ -46,10 +49,22 @@ export function createKeyring(catalog: Catalog, cipher: Cipher) {
     throw stepError("config", `${what} goes to a host that is not allowed: the secret "${name}" ${allowed}.`);
   }
 
+  const longValues = lazy(() => {
+    const values = [
+      ...[...catalog.secret.values()].flatMap((one) => keysIn(opened.get(one) ?? "")),
+      ...[...catalog.connection.values()].flatMap((one) => (opened.get(one) ? keysOfConnection(credentials(one)) : [])),
+    ];
+    return values.filter((value) => isLong(value) && secretsNamedBy(value).length === 0);
+  });
+
+  const maskOfOne = cached((one: Resource) => createMask([opened.get(one) ?? ""].filter(isLong)));
+
   return {
     catalog,
     secret,
     assertMaySend,
+    credentials,
+    longValues,
 
     /** `undefined` when it has been deleted, or its key is lost. */
     findSecret(name: string): string | undefined {
@@ -57,20 +72,26 @@ export function createKeyring(catalog: Catalog, cipher: Cipher) {
       return found && opened.get(found);
     },
 
-    /** A connection's credential with the secrets that it names filled in, to be sent to `url`. */
-    credential: (connection: Resource<"connection">, url: URL): string =>
-      valueOf(connection).replace(SECRET_REFERENCE, (_reference, name: string) => {
-        assertMaySend(name, url, `The connection "${connection.name}"`);
-        return secret(name);
+    findCredentials: (connection: Resource<"connection">): Credentials | undefined =>
+      opened.get(connection) === undefined ? undefined : credentials(connection),
+
+    /** Fills in the secrets that a part of a connection names, to be sent to `url`. */
+    fill: (text: string, connection: string, url: URL, encode = (value: string) => value): string =>
+      text.replace(SECRET_REFERENCE, (_reference, name: string) => {
+        assertMaySend(name, url, `The connection "${connection}"`);
+        return encode(secret(name));
       }),
 
-    mask: lazy(() =>
-      createMask(
-        [...opened.values()].flatMap((value = "") =>
-          value.length >= MASKED_EVERYWHERE_FROM && secretsNamedBy(value).length === 0 ? value : [],
-        ),
-      ),
-    ),
+    maskOf: (name: string) => maskOfOne(needResource(catalog, "secret", name)),
+
+    /** For messages that are shown, and for the fields in which a caller sends credentials. */
+    mask: lazy(() => createMask(longValues())),
+
+    /**
+     * For values that are shown. A secret that is a mere word would hide data, and a caller who reads the history
+     * could try a million guesses at it in one body.
+     */
+    keysMask: lazy(() => createMask(longValues().filter(looksLikeKey), { inKeys: true })),
   };
 }
 

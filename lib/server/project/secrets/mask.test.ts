@@ -31,7 +31,11 @@ test("it is masked wherever it lies inside Base64", () => {
 test("JSON stays JSON, however it escapes the secret", () => {
   const escaped = [...SECRET].map((sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`).join("");
   const body = Buffer.from(`{"a": "${escaped}", "${escaped}": 12345678, "big": 9007199254740993}`);
-  expect(mask.bytes(body).toString()).toBe('{"a":"***","***":"***","big":9007199254740993}');
+  expect(mask.bytes(body).toString()).toBe(`{"a":"***",${JSON.stringify(SECRET)}:"***","big":9007199254740993}`);
+});
+
+test("keys are masked only in what is shown", () => {
+  expect(createMask([SECRET], { inKeys: true }).json({ [SECRET]: 1 })).toEqual({ "***": 1 });
 });
 
 test("what holds no secret is left as it is", () => {

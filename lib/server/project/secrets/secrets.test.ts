@@ -50,7 +50,7 @@ test("a secret is sent, and is masked in the answer, in errors and in logs", asy
   expect(refused.error.message).toContain("k=***");
   const source = `const k = "s3cret" + " value/+1"; log(await (await fetch("${api.url}/?k=" + encodeURIComponent(k))).json().then((r) => r.query.k.length), k); throw k`;
   const logged = await run(code(source, { networkAccess: "on" }));
-  expect(logged.steps.code).toMatchObject({ logs: [{ text: "3 ***" }], error: { message: "***" } });
+  expect(logged.steps.code).toMatchObject({ logs: [{ text: "15 ***" }], error: { message: "***" } });
 
   const flow = manual(code('result = [input, "s3cret" + " value/+1"]'));
   expect((await server.api.runs.start({ flow, ctx: { input: value } })).output).toEqual(["***", "***"]);

@@ -1,9 +1,10 @@
 // Replays runs from the history, and turns one into a test.
 import { allSteps, findStep } from "@/lib/flow/graph";
-import { isJsonObject, type Json } from "@/lib/flow/json";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
+import type { JsonChange } from "@/lib/flow/json-changes";
 import { approximateBytes } from "@/lib/flow/json-size";
 import { formatBytes, MEGABYTE } from "@/lib/flow/limits";
-import type { Flow, FlowTest, InputCtx } from "@/lib/flow/schema";
+import type { Flow, FlowTest, InputCtx, Recording } from "@/lib/flow/schema";
 import { ApiError, type RunDetail, type RunSummary } from "@/lib/sdk";
 import type { Comparison } from "@/lib/sdk/replay";
 import type { Actor } from "../../base/actor";
@@ -12,16 +13,21 @@ import { compare, isIncomplete } from "./compare";
 import { maskHeaders } from "../../outside/describe";
 import { differences, unsteadyPaths } from "./differences";
 import { testInfo, tryTest } from "./flow-tests";
-import { withheldReason } from "./may-read";
 import { play, type Stage } from "./play";
 import { followRenames } from "./renames";
 import type { Database } from "../../db";
+import { callerCredentials } from "../../project/secrets/caller-credentials";
 import type { Access } from "../../project/auth/access";
 import type { Executor } from "../executor";
+import type { Shown } from "../shown";
 import type { Settings } from "../../base/settings";
 
 /** A flow's tests travel with every save of it. */
 const MAX_TEST_BYTES = 2 * MEGABYTE;
+
+const NEEDS_CREDENTIALS =
+  "This run's result depends on its caller's credentials, and a test, which every viewer can read, may not hold them. " +
+  "Run the flow on an Input ctx with a made-up header, such as ***, and save that run.";
 
 /** A run that was cancelled, or that the server cut short, has no ending to compare with. */
 export const isReplayable = ({ mode, status, error }: RunSummary): boolean =>
@@ -32,6 +38,7 @@ interface Parts {
   access: Access;
   executor: Executor;
   settings: Settings;
+  shown: Shown;
 }
 
 async function recordedBehaviour({ db, settings }: Parts, { projectId }: Actor, run: RunDetail) {
@@ -45,11 +52,28 @@ async function recordedBehaviour({ db, settings }: Parts, { projectId }: Actor, 
 const mayHaveBeenEdited = ({ version, flow }: RunDetail) =>
   version === null && allSteps(flow).some(({ step }) => step.config.scriptId != null);
 
-export async function replayRun(
-  parts: Parts,
-  actor: Actor,
-  { run, draft, signal }: { run: RunDetail; draft: Flow; signal: AbortSignal },
-): Promise<Comparison> {
+interface Replay {
+  run: RunDetail;
+  draft: Flow;
+  signal: AbortSignal;
+}
+
+/** The draft gets the call as it came, with its credentials. What differs is masked. */
+export async function replayRun(parts: Parts, actor: Actor, replay: Replay): Promise<Comparison> {
+  const masks = await parts.shown.masks(actor, replay.run.ctx);
+  const { findings, ...comparison } = await compareWithDraft(parts, actor, replay);
+  const maskChange = ({ path, ...sides }: JsonChange) => ({ path, ...masks.value(sides as JsonObject) });
+  return {
+    ...comparison,
+    findings: findings.map((one) => ({
+      ...one,
+      message: masks.message(one.message),
+      changes: one.changes.map(maskChange),
+    })),
+  };
+}
+
+async function compareWithDraft(parts: Parts, actor: Actor, { run, draft, signal }: Replay): Promise<Comparison> {
   const { id: runId, flowId, createdAt: startedAt } = run;
   const environment = run.source === "manual" ? "test" : "production";
   const info = { runId, flowId, version: null, environment, startedAt, user: parts.access.userOf(actor) } as const;
@@ -57,7 +81,7 @@ export async function replayRun(
   const shared = new Set(allSteps(draft).map(({ step }) => step.key));
   const renamed = followRenames(run.flow, draft);
   const real = await recordedBehaviour(parts, actor, run);
-  const message = await withheldReason(parts.db, actor, real.recording);
+  const message = await parts.shown.withheldReason(actor, runId);
   if (message) return { verdict: "incomplete", findings: [{ about: "output", message, changes: [] }], ignored: [] };
   const before = renamed(real);
   for (const key of shared) if (!findStep(run.flow, key) && !before.results.has(key)) shared.delete(key);
@@ -86,9 +110,12 @@ export async function testFromRun(parts: Parts, actor: Actor, run: RunDetail, dr
     throw new ApiError(409, "CONFLICT", "Only a run of the whole flow that succeeded can become a test.");
   const info = { ...testInfo(parts.access.userOf(actor), run.flowId), version: run.version };
   const stage = { executor: parts.executor, info };
-  const real = await recordedBehaviour(parts, actor, run);
-  const refusal = await withheldReason(parts.db, actor, real.recording);
-  if (refusal) throw new ApiError(403, "FORBIDDEN", refusal);
+  await parts.shown.assertMayRead(actor, run.id);
+  // A test goes into the flow's file, which every viewer reads.
+  const masks = await parts.shown.masks(actor, run.ctx);
+  const whole = await recordedBehaviour(parts, actor, run);
+  const real = { ...whole, recording: masks.value(whole.recording as Json) as Recording };
+  const [shownCtx, expected] = [masks.ctx(run.ctx), masks.value(run.output)];
   if (approximateBytes([run.ctx, real.recording, run.output] as Json) > MAX_TEST_BYTES) {
     const message = `A test holds up to ${formatBytes(MAX_TEST_BYTES)} of input, responses and output. Choose a smaller run.`;
     throw new ApiError(413, "TOO_LARGE", message);
@@ -96,19 +123,25 @@ export async function testFromRun(parts: Parts, actor: Actor, run: RunDetail, dr
   const renamed = followRenames(run.flow, draft);
   const name = `Run of ${run.createdAt.slice(0, 19).replace("T", " ")} UTC`;
 
-  async function trial(ctx: InputCtx) {
-    const test = { name, ctx, recorded: real.recording, expected: run.output };
+  async function trial(ctx: InputCtx, outcome = { recorded: real.recording, expected }) {
+    const test = { name, ctx, ...outcome };
     const { before, after } = await tryTest(stage, run.flow, test);
     const since = (earlier: Behaviour) => differences(renamed(earlier), renamed(after), new Set());
     const ignore = unsteadyPaths(since(mayHaveBeenEdited(run) ? (await tryTest(stage, run.flow, test)).after : before));
     return { ctx, after, ignore, ...compare({ before, after, flow: draft }, since(before), ignore) };
   }
 
-  // A test goes into the flow's file, so it keeps the caller's credentials only if the flow reads them.
-  let best = await trial(withoutCredentials(run.ctx));
+  // It keeps a signature only if the flow reads it.
+  let best = await trial(withoutCredentials(shownCtx));
   if (run.ctx.event && (best.verdict !== "same" || best.ignore.length > 0)) {
-    const whole = await trial(run.ctx);
-    if (best.verdict !== "same" || whole.ignore.length < best.ignore.length) best = whole;
+    const signed = await trial(shownCtx);
+    if (best.verdict !== "same" || signed.ignore.length < best.ignore.length) best = signed;
+  }
+  if (callerCredentials(run.ctx).length > 0 && (best.verdict !== "same" || best.ignore.length > 0)) {
+    // What differs only for lack of the credentials must not be passed over as unsteady.
+    const { verdict, ignore } = await trial(run.ctx, { recorded: whole.recording, expected: run.output });
+    if (verdict === "same" && (best.verdict !== "same" || ignore.length < best.ignore.length))
+      throw new ApiError(409, "CONFLICT", NEEDS_CREDENTIALS);
   }
   if (best.verdict !== "same") {
     const cause = isIncomplete(best.after) ? "" : "A second run of it goes differently. ";
@@ -119,7 +152,7 @@ export async function testFromRun(parts: Parts, actor: Actor, run: RunDetail, dr
     name,
     ctx: best.ctx,
     ...(Object.keys(recording).length > 0 && { recorded: recording }),
-    expected: run.output,
+    expected,
     ...(best.ignore.length > 0 && { ignore: best.ignore }),
   };
 }
