@@ -43,7 +43,7 @@ for (const [how, press] of Object.entries(PRESSES))
     await dialog.getByLabel("Name").fill("Pressed");
     await press(button("Create project"));
     await expect(button("Project: Pressed")).toBeVisible();
-    const made = (await api.projects.list()).data.filter(({ name }) => name === "Pressed");
+    const made = (await api.projects.list()).filter(({ name }) => name === "Pressed");
     for (const project of made) await api.projects.delete(project.id);
     expect(made).toHaveLength(1);
   });

@@ -1,21 +1,22 @@
 import { expect, test } from "vitest";
-import { filterOf, readOperand, withCondition } from "./field-values";
+import { filterOf, readCondition, withCondition } from "./field-values";
 
 test.each([
   ["string", "$eq", " 01234 ", "01234"],
-  ["string", "$in", "a, 2", ["a", "2"]],
+  ["string", "$in", "a, 2,", ["a", "2"]],
   ["number", "$gt", "9007199254740993", 9007199254740993n],
-  ["number", "$eq", "", null],
+  ["number", "$eq", "", [null]],
+  ["string", "$ne", " ", [null, ""]],
   ["boolean", "$eq", "TRUE", true],
   [undefined, "$eq", "12", 12],
   [undefined, "$eq", '"12"', "12"],
 ])("a %s field with %s reads %j", (type, operator, text, value) => {
-  expect(readOperand(type, operator, text)).toEqual(value);
+  expect(readCondition("f", type, operator, text).value).toEqual(value);
 });
 
 test("text that is not of the field's type is refused", () => {
-  expect(() => readOperand("number", "$gt", "1,5")).toThrow("Write a number");
-  expect(() => readOperand("boolean", "$eq", "yes")).toThrow("true or false");
+  expect(() => readCondition("f", "number", "$gt", "1,5")).toThrow("Write a number");
+  expect(() => readCondition("f", "boolean", "$eq", "yes")).toThrow("true or false");
 });
 
 test("conditions on one field make a range, and a repeated one replaces the first", () => {

@@ -1,4 +1,5 @@
 import { X } from "lucide-react";
+import { useState } from "react";
 import { FormDialog } from "@/components/resources/form-dialog";
 import { useRefresh } from "@/components/resources/kinds";
 import { NameField } from "@/components/resources/name-field";
@@ -11,6 +12,7 @@ import { Checkbox, cn, IconButton, Input, Select } from "@/components/ui";
 import type { Collection, CollectionField } from "@/lib/sdk";
 import { collectionChangesSchema, FIELD_TYPES } from "@/lib/sdk/collections";
 import { TYPE_LABELS } from "./field-values";
+import { changeCollection, merge } from "./merge";
 
 interface Row extends Required<CollectionField> {
   id: number;
@@ -28,6 +30,22 @@ function rowsOf({ fields, unique }: Pick<Collection, "fields" | "unique">): Row[
   const all: CollectionField[] = [...fields, ...undeclared.map((name) => ({ name, type: "json" as const }))];
   const rows = all.map((field, id) => ({ ...blankRow(id), ...field, unique: unique.includes(field.name) }));
   return [...rows, blankRow(rows.length)];
+}
+
+const byName = (rows: Row[]) =>
+  new Map(
+    rows
+      .filter(({ name }) => name.trim())
+      .map(({ id, ...row }) => [row.name.trim(), { ...row, name: row.name.trim() }]),
+  );
+
+function definitionOf(rows: Omit<Row, "id">[], uniqueBefore: string[] = []) {
+  const unique = rows.filter((row) => row.unique).map(({ name }) => name);
+  return {
+    fields: rows.map(({ name, type, required }) => ({ name, type, ...(required && { required }) })),
+    // The first of them has the index, so their order stays.
+    unique: [...new Set([...uniqueBefore.filter((name) => unique.includes(name)), ...unique])],
+  };
 }
 
 /** Typing in the blank last row adds a field. */
@@ -82,22 +100,20 @@ interface FieldsDialogProps {
 }
 
 export function FieldsDialog({ collection, onSaved, onClose }: FieldsDialogProps) {
-  const { values, set, text, isChanged } = useForm({
-    name: "",
-    rows: rowsOf(collection ?? { fields: [], unique: [] }),
-  });
+  const [first] = useState(() => rowsOf(collection ?? { fields: [], unique: [] }));
+  const { values, set, text, isChanged } = useForm({ name: "", rows: first });
   const mayChange = useHasRole("editor");
   const refresh = useRefresh();
 
   async function save() {
-    const rows = values.rows.filter(({ name }) => name.trim());
-    const fields = rows.map(({ name, type, required }) => ({ name, type, ...(required && { required }) }));
-    const unique = rows.filter((row) => row.unique).map(({ name }) => name);
-    const [fault] = collectionChangesSchema.safeParse({ fields, unique }).error?.issues ?? [];
+    const typed = definitionOf(values.rows.filter(({ name }) => name.trim()));
+    const [fault] = collectionChangesSchema.safeParse(typed).error?.issues ?? [];
     if (fault?.code === "custom") throw new Error(`${fault.message}.`);
     const saved = await (collection
-      ? api.collections.update(collection.id, { fields, unique })
-      : api.collections.create({ name: values.name, fields, unique }));
+      ? changeCollection(collection.id, (now) =>
+          definitionOf([...merge(byName(first), byName(values.rows), byName(rowsOf(now))).values()], now.unique),
+        )
+      : api.collections.create({ name: values.name, ...typed }));
     await refresh();
     onSaved?.(saved);
   }

@@ -5,7 +5,7 @@ import { Button, Chip, Field, Input, Popover, Select } from "@/components/ui";
 import { messageOf } from "@/lib/flow/step-error";
 import type { CollectionField } from "@/lib/sdk";
 import { SYSTEM_FIELDS } from "@/lib/sdk/collections";
-import { OPERATORS, readOperand, withCondition, type Condition, type Operator } from "./field-values";
+import { OPERATORS, readCondition, takesValue, withCondition, type Condition, type Operator } from "./field-values";
 
 const OPERATOR_OPTIONS = Object.entries(OPERATORS).map(([value, label]) => ({ value: value as Operator, label }));
 
@@ -18,7 +18,8 @@ interface FilterBarProps {
 
 function helpFor(field: string, operator: Operator, type: string | undefined) {
   if (operator === "$in") return "Several values, with commas between them.";
-  if (field === "createdAt" || field === "updatedAt") return "A date or a time in UTC, as in 2026-01-31.";
+  if (field === "createdAt" || field === "updatedAt")
+    return "A whole day in UTC, as in 2026-01-31, or a time, as in 2026-01-31 09:30+01:00.";
   return type ? undefined : 'Put a number in quotes to find it as text, as in "12".';
 }
 
@@ -34,23 +35,25 @@ function NewCondition({ columns, fields, conditions, onChange }: FilterBarProps)
   function add(event: SubmitEvent) {
     event.preventDefault();
     try {
-      onChange(withCondition(conditions, { field, operator, value: readOperand(type, operator, text) }));
+      onChange(withCondition(conditions, readCondition(field, type, operator, text)));
     } catch (error) {
       setRefusal(messageOf(error));
     }
   }
 
   return (
-    <form onSubmit={add} className="grid grid-cols-[1fr_7rem] gap-3">
+    <form onSubmit={add} className="grid grid-cols-[minmax(0,1fr)_8rem] gap-3">
       <Field label="Field">
         <Select options={names.map((name) => ({ value: name, label: name }))} value={field} onChange={setField} />
       </Field>
       <Field label="Test">
         <Select options={OPERATOR_OPTIONS} value={operator} onChange={setOperator} />
       </Field>
-      <Field label="Value" className="col-span-2" error={refusal} help={helpFor(field, operator, type)}>
-        <Input mono value={text} onChange={({ target }) => setText(target.value)} />
-      </Field>
+      {takesValue(operator) && (
+        <Field label="Value" className="col-span-2" error={refusal} help={helpFor(field, operator, type)}>
+          <Input mono value={text} onChange={({ target }) => setText(target.value)} />
+        </Field>
+      )}
       <Button type="submit" variant="primary" className="col-start-2">
         Add filter
       </Button>
@@ -78,7 +81,8 @@ export function FilterBar(props: FilterBarProps) {
         <NewCondition {...props} onChange={add} />
       </Popover>
       {conditions.map((condition) => {
-        const words = `${condition.field} ${OPERATORS[condition.operator]} ${previewOf(condition.value, 40)}`;
+        const { field, operator, value } = condition;
+        const words = `${field} ${OPERATORS[operator]}${takesValue(operator) ? ` ${previewOf(value, 40)}` : ""}`;
         return (
           <Chip
             key={words}

@@ -5,7 +5,7 @@ import { useHasRole } from "@/components/account/use-role";
 import { useRefresh } from "@/components/resources/kinds";
 import { api } from "@/components/account/api";
 import { Button, EmptyState, ErrorState, formatCount, IconButton, TableSkeleton } from "@/components/ui";
-import type { Collection, CollectionRecord } from "@/lib/sdk";
+import { ApiError, type Collection, type CollectionRecord } from "@/lib/sdk";
 import { columnsOf, filterOf, type Condition } from "./field-values";
 import { FilterBar } from "./filter-bar";
 import { countQuery, recordsKey } from "./queries";
@@ -14,6 +14,7 @@ import { useRights } from "./rights";
 import { SelectionBar } from "./selection-bar";
 
 const PAGE_SIZE = 50;
+const MAX_COLUMNS = 40;
 
 interface RecordsProps {
   collection: Collection;
@@ -49,12 +50,23 @@ export function Records({ collection, create, onOpen }: RecordsProps) {
     setSelected((old) => new Set(isSelected ? [...old, ...ids] : [...old].filter((id) => !ids.includes(id))));
 
   function content() {
+    const clear = <Button onClick={() => setConditions([])}>Clear the filters</Button>;
+    if (page.error instanceof ApiError && page.error.status === 400 && conditions.length > 0)
+      return (
+        <EmptyState
+          icon={<SearchX />}
+          title="This filter cannot be used"
+          description={page.error.message}
+          action={clear}
+        />
+      );
     if (page.error) return <ErrorState title="Could not load the records" error={page.error} onRetry={page.refetch} />;
     if (!records || (records.length === 0 && page.isPlaceholderData)) return <TableSkeleton label="Loading records" />;
     if (records.length > 0)
       return (
         <RecordTable
-          {...{ records, columns, unique, sort, onOpen }}
+          {...{ records, unique, sort, onOpen }}
+          columns={columns.slice(0, MAX_COLUMNS)}
           selected={canSelect ? selected : undefined}
           onSelect={select}
           onSort={(next) => setView({ ...view, sort: next, offset: 0 })}
@@ -69,7 +81,6 @@ export function Records({ collection, create, onOpen }: RecordsProps) {
           action={create}
         />
       );
-    const clear = <Button onClick={() => setConditions([])}>Clear the filters</Button>;
     return <EmptyState icon={<SearchX />} title="No record matches" action={clear} />;
   }
 
@@ -94,10 +105,12 @@ export function Records({ collection, create, onOpen }: RecordsProps) {
       <div key={offset} className="min-h-0 flex-1 overflow-auto">
         {content()}
       </div>
-      <div className="flex h-10 shrink-0 items-center gap-1 border-t pr-3 pl-5 text-xs text-faint">
+      <div className="flex min-h-10 shrink-0 items-center gap-1 border-t pr-3 pl-5 text-xs text-faint">
         <span role="status" aria-label="Shown" className="mr-auto tabular-nums">
           {records && `${range}${count === undefined ? "" : ` of ${formatCount(count)}`}`}
           {scope("read") === "own" && ". The rules show you only the records that you made."}
+          {columns.length > MAX_COLUMNS &&
+            `. ${MAX_COLUMNS} of ${columns.length} fields are shown. Open a record to see all of its own.`}
         </span>
         <IconButton label="Refresh" icon={<RotateCw />} onClick={refresh} />
         {turn("Previous page", <ChevronLeft />, offset - PAGE_SIZE, offset > 0)}

@@ -1,11 +1,12 @@
+import { useState } from "react";
 import { useHasRole } from "@/components/account/use-role";
 import { FormDialog } from "@/components/resources/form-dialog";
 import { useRefresh } from "@/components/resources/kinds";
 import { useForm } from "@/components/resources/use-form";
-import { api } from "@/components/account/api";
 import { cn, Notice, Select } from "@/components/ui";
 import type { Collection, RuleAction, RuleRole } from "@/lib/sdk";
 import { RULE_ACTIONS, RULE_ROLES } from "@/lib/sdk/collections";
+import { changeCollection } from "./merge";
 import { ruleOf } from "./rights";
 
 const SCOPES = [
@@ -21,9 +22,21 @@ const CREATING = [
 ] as const;
 
 export function RulesDialog({ collection, onClose }: { collection: Collection; onClose(): void }) {
-  const { values: rules, set, isChanged } = useForm(collection.rules);
+  const [first] = useState(collection.rules);
+  const { values: rules, set, isChanged } = useForm(first);
   const mayChange = useHasRole("owner");
   const refresh = useRefresh();
+
+  /** Only the rules that were changed here, so that a right which another owner took away meanwhile does not come back. */
+  function changesTo(now: Collection) {
+    const next = structuredClone(now.rules);
+    for (const role of RULE_ROLES)
+      for (const action of RULE_ACTIONS) {
+        const scope = ruleOf(rules, role, action);
+        if (scope !== ruleOf(first, role, action)) next[role] = { ...next[role], [action]: scope };
+      }
+    return { rules: next };
+  }
 
   function cell(role: RuleRole, action: RuleAction) {
     const scope = ruleOf(rules, role, action);
@@ -44,7 +57,7 @@ export function RulesDialog({ collection, onClose }: { collection: Collection; o
       title={`Rules of ${collection.name}`}
       description={`They hold on this page, over the API and in scripts. ${mayChange ? "Owners may do everything." : "Only an owner can change them."}`}
       action={mayChange ? "Save" : undefined}
-      onSubmit={() => api.collections.update(collection.id, { rules }).then(refresh)}
+      onSubmit={() => changeCollection(collection.id, changesTo).then(refresh)}
       {...{ isChanged, onClose }}
     >
       <table aria-label="Rules" className="-m-1.5 w-full grow table-fixed border-separate border-spacing-1.5 text-left">

@@ -55,10 +55,11 @@ const definitionSchema = z.strictObject({
 });
 export type CollectionRules = z.infer<typeof definitionSchema>["rules"];
 
-export const collectionChangesSchema = definitionSchema.partial();
+/** With a `revision`, the request is refused if the collection has been changed since. */
+export const collectionChangesSchema = definitionSchema.extend({ revision: z.int() }).partial();
 export type CollectionChanges = z.input<typeof collectionChangesSchema>;
 
-export const newCollectionSchema = collectionChangesSchema.extend({ name: resourceNameSchema });
+export const newCollectionSchema = definitionSchema.partial().extend({ name: resourceNameSchema });
 export type NewCollection = z.input<typeof newCollectionSchema>;
 
 export const collectionSchema = storedSchema.extend({ name: z.string(), ...definitionSchema.shape });
@@ -73,7 +74,7 @@ export type CollectionRecord = JsonObject & {
 };
 export const recordSchema = z.custom<CollectionRecord>(isJsonObject);
 
-/** Each field must equal its value, or meet all of `$gt`, `$gte`, `$lt`, `$lte`, `$ne` and `$in` that are given. */
+/** Each field must equal its value, or meet all of `$gt`, `$gte`, `$lt`, `$lte`, `$ne`, `$in` and `$nin` that are given. */
 export type RecordFilter = Record<string, Json>;
 
 /** In a query string, `filter` is JSON text. */

@@ -1,3 +1,4 @@
+import { checkFilter } from "@/lib/flow/check-filter";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import { stringifyJson } from "@/lib/flow/json-text";
 import type * as Collections from "./collections";
@@ -31,9 +32,12 @@ function recordCalls({ json, data }: Transport) {
   type Item = Collections.CollectionRecord;
   const all = (collection: string) => v1`/collections/${collection}/records`;
   const one = (collection: string, id: string) => v1`/collections/${collection}/records/${id}`;
-  const asText = (filter?: Collections.RecordFilter) => filter && stringifyJson(filter);
+  const asText = (filter?: Collections.RecordFilter) => {
+    checkFilter(filter);
+    return filter && stringifyJson(filter);
+  };
   return {
-    list: (collection: string, { filter, ...query }: Collections.RecordQuery = {}, options?: CallOptions) =>
+    list: async (collection: string, { filter, ...query }: Collections.RecordQuery = {}, options?: CallOptions) =>
       json<Page<Item>>("GET", all(collection), { ...options, query: { ...query, filter: asText(filter) } }),
     async count(collection: string, filter?: Collections.RecordFilter, options?: CallOptions) {
       const call = { ...options, query: { filter: asText(filter) } };

@@ -9,17 +9,22 @@ export interface Pair {
   isTyped: boolean;
   /** Of two rows with one name, the one that had it first keeps it. */
   namedAt: number;
+  /** The name that it came with, which stays to the letter. One that is typed is trimmed. */
+  storedName?: string;
 }
 
 export const blankPair = (id: number, isTyped: boolean): Pair => ({ id, name: "", text: "", isTyped, namedAt: 0 });
 
 export const isBlank = ({ name, text }: Pair): boolean => name === "" && text === "";
 
+/** `undefined` while it has none. */
+const nameOf = ({ name, storedName }: Pair) => (name === storedName ? name : name.trim() || undefined);
+
 /** One row a field, and a blank one to type in. A value that is not text keeps its type even among text. */
 export function writePairs(value: Json | undefined, allTyped: boolean): Pair[] {
   const rows = Object.entries(isJsonObject(value) ? value : {}).map(([name, item], id) => {
     const isText = !allTyped && typeof item === "string";
-    return { id, name, text: isText ? item : writeValue(item), isTyped: !isText, namedAt: 0 };
+    return { id, name, storedName: name, text: isText ? item : writeValue(item), isTyped: !isText, namedAt: 0 };
   });
   return [...rows, blankPair(rows.length, allTyped)];
 }
@@ -29,10 +34,11 @@ export function pairFaults(rows: readonly Pair[]): Map<number, string> {
   const faults = new Map<number, string>();
   const taken = new Set<string>();
   for (const row of rows.toSorted((a, b) => a.namedAt - b.namedAt)) {
-    const name = row.name.trim();
-    if (name === "" && row.text !== "") faults.set(row.id, "Name this value. Until then it is not saved.");
-    else if (name && taken.has(name)) faults.set(row.id, `Another row is named ${name}, so this one is not saved.`);
-    taken.add(name);
+    const name = nameOf(row);
+    if (name === undefined && row.text !== "") faults.set(row.id, "Name this value. Until then it is not saved.");
+    else if (name !== undefined && taken.has(name))
+      faults.set(row.id, `Another row is named ${name}, so this one is not saved.`);
+    if (name !== undefined) taken.add(name);
   }
   return faults;
 }
@@ -40,8 +46,9 @@ export function pairFaults(rows: readonly Pair[]): Map<number, string> {
 export function readPairs(rows: readonly Pair[]): JsonObject {
   const faults = pairFaults(rows);
   return Object.fromEntries(
-    rows
-      .filter(({ id, name }) => name.trim() && !faults.has(id))
-      .map(({ name, text, isTyped }) => [name.trim(), isTyped ? readValue(text) : text]),
+    rows.flatMap((row) => {
+      const name = nameOf(row);
+      return name === undefined || faults.has(row.id) ? [] : [[name, row.isTyped ? readValue(row.text) : row.text]];
+    }),
   );
 }

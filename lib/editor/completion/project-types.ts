@@ -56,11 +56,11 @@ export function declareCollections(granted: readonly string[], { collections = [
   type SystemFields = {id: string; createdAt: string; updatedAt: string; createdBy: string | null};
   type RecordOf<Name> = FieldsOf<Name> & SystemFields & {[field: string]: any};
   type DataOf<Name> = Partial<FieldsOf<Name>> & {[field: string]: any};
-  type Comparison<Value> = {$gt?: Value; $gte?: Value; $lt?: Value; $lte?: Value; $ne?: Value; $in?: Value[]};
+  type Comparison<Value> = {$gt?: Value; $gte?: Value; $lt?: Value; $lte?: Value; $ne?: Value; $in?: Value[]; $nin?: Value[]};
   type FilterOn<Fields> = {[Field in keyof Fields]?: Fields[Field] | Comparison<Fields[Field]>} & {[field: string]: any};
   /** The project's collections. */ declare const collections: {
     /** Throws if there is no such record. */ get${generic}, id: string): Promise<RecordOf<Name>>;
-    /** Oldest first. A filter is equality by field, or $gt, $gte, $lt, $lte, $ne or $in. */
+    /** Oldest first. A filter is equality by field, or $gt, $gte, $lt, $lte, $ne, $in or $nin. */
     list${generic}, filter?: FilterOn<FieldsOf<Name> & SystemFields>, page?: {limit?: number; offset?: number}): Promise<RecordOf<Name>[]>;
     create${generic}, data: DataOf<Name>): Promise<RecordOf<Name>>;
     update${generic}, id: string, changes: DataOf<Name>): Promise<RecordOf<Name>>;

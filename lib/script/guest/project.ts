@@ -1,15 +1,7 @@
+import { checkFilter } from "@/lib/flow/check-filter";
 import { toolFunctionName } from "../tool-name";
 import type { GuestHost } from "./host";
 import { defineHidden } from "./web/define";
-
-/** An undefined value would be dropped on the way, and the filter would then match more than was meant. */
-function assertDefined(filter: unknown, path: string): void {
-  if (typeof filter !== "object" || filter === null || Array.isArray(filter)) return;
-  for (const [name, value] of Object.entries(filter)) {
-    if (value === undefined) throw new TypeError(`${path}.${name} is undefined. To match a missing field, use null.`);
-    if (path === "filter") assertDefined(value, `${path}.${name}`);
-  }
-}
 
 type Caller = Pick<GuestHost, "call">;
 
@@ -19,7 +11,7 @@ const valueOf = async ({ call }: Caller, method: string, args: object) => (await
 export const createCollections = (host: Caller) => ({
   get: (name: unknown, id: unknown) => valueOf(host, "collections.get", { name, id }),
   async list(name: unknown, filter?: unknown, page?: unknown) {
-    assertDefined(filter, "filter");
+    checkFilter(filter);
     return valueOf(host, "collections.list", { name, filter, page });
   },
   create: (name: unknown, data: unknown) => valueOf(host, "collections.create", { name, data }),

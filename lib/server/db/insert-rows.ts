@@ -5,6 +5,7 @@ import { Prisma } from "./generated/client";
 
 /** As much of better-sqlite3 as is used here. */
 export interface SqliteHandle {
+  inTransaction: boolean;
   prepare(sql: string): { run(row: object): unknown };
   transaction<Args extends unknown[]>(work: (...args: Args) => void): (...args: Args) => void;
 }

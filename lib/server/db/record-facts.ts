@@ -4,9 +4,12 @@ import { createHash } from "node:crypto";
 import { isJsonObject, valueAt, type Json, type JsonObject } from "@/lib/flow/json";
 
 /** Longer text keeps its place in the order only this far. A hash of the rest keeps equality exact. */
-const ORDERED_LENGTH = 200;
+export const ORDERED_LENGTH = 200;
 /** More than the digits of any number, so that exponents stay positive and of one width. */
 const EXPONENT_BIAS = 15_000;
+
+/** The first letter of each type's facts. */
+export const TYPE_LETTERS = { string: "s", number: "n", boolean: "b", json: "j" };
 
 const digest = (text: string) => createHash("sha256").update(text, "utf16le").digest("hex").slice(0, 32);
 export const toHex = (text: string): string => Buffer.from(text).toString("hex");

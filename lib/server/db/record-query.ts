@@ -1,6 +1,6 @@
 import { SYSTEM_FIELDS } from "@/lib/sdk/collections";
 import { factName, keyOfFacts, toHex } from "./record-facts";
-import type { Condition } from "./record-filter";
+import type { Condition } from "./record-condition";
 import type { Connection } from "./connect";
 import { Prisma } from "./generated/client";
 
@@ -15,14 +15,28 @@ export function factColumn(dialect: Connection["dialect"], field: string): Prism
   return raw(`COALESCE(${fact}, '')${isSqlite ? "" : ' COLLATE "C"'}`);
 }
 
-const oneOf = (column: Prisma.Sql, values: string[]) =>
+export const oneOf = (column: Prisma.Sql, values: string[]) =>
   values.length > 0 ? sql`${column} IN (${join(values)})` : sql`1 = 0`;
+
+/** There may be more values than a statement can have parameters. */
+const oneOfMany = (dialect: Connection["dialect"], column: Prisma.Sql, values: string[]) =>
+  dialect === "sqlite"
+    ? sql`${column} IN (SELECT "value" FROM json_each(${JSON.stringify(values)}))`
+    : sql`${column} IN (SELECT json_array_elements_text(${JSON.stringify(values)}::text::json))`;
 
 export function conditionSql(dialect: Connection["dialect"], condition: Condition): Prisma.Sql {
   const column = factColumn(dialect, condition.field);
-  return condition.test === "in"
-    ? oneOf(column, condition.facts)
-    : sql`${column} ${raw(condition.test)} ${condition.fact}`;
+  // The facts of times look like s2026-01-31T09:30:00.000Z.
+  if (condition.test === "not UTC") return sql`substr(${column}, 12, 1) || substr(${column}, 25) <> 'TZ'`;
+  if ("facts" in condition) {
+    const { test, facts, days = [] } = condition;
+    const hasClock = sql`substr(${column}, 12, 1) || substr(${column}, 15, 1) IN ('T:', 't:', ' :')`;
+    const onDay = days.length > 0 ? sql` OR ${oneOf(sql`substr(${column}, 1, 11)`, days)} AND ${hasClock}` : raw("");
+    return sql`${raw(test === "in" ? "" : "NOT ")}(${oneOf(column, facts)}${onDay})`;
+  }
+  const { test, fact, exceptions } = condition;
+  const byOrder = sql`${column} ${raw(test)} ${fact}`;
+  return exceptions?.length ? sql`(${byOrder}) <> (${oneOfMany(dialect, column, exceptions)})` : byOrder;
 }
 
 /** A further demand that every match meets, and that an index can answer. */
@@ -35,17 +49,21 @@ export interface Shortcut {
 
 function listedFacts(conditions: Condition[], field: string): string[] | undefined {
   const found = conditions.find((one) => one.field === field && one.test === "in");
-  return found?.test === "in" && !found.facts.includes("") ? found.facts : undefined;
+  return found?.test === "in" && !found.days?.length && !found.facts.includes("") ? found.facts : undefined;
 }
 
 function keyRange(conditions: Condition[]): Shortcut | undefined {
   const lows: string[] = [];
   const highs: string[] = [];
   for (const one of conditions) {
-    const facts = (one.test === "in" ? one.facts : [one.fact]).map(toHex).sort();
-    if (one.test === "in" || one.test.startsWith(">")) lows.push(facts[0] ?? "");
-    if (one.test === "in" || one.test === "<=") highs.push(`${facts.at(-1) ?? ""}01`);
-    if (one.test === "<") highs.push(toHex(one.fact));
+    if (one.test === "not in" || one.test === "not UTC") continue;
+    const edges =
+      "facts" in one
+        ? [...one.facts, ...(one.days ?? []).map((day) => `${day}~`)]
+        : [one.fact, ...(one.exceptions ?? [])];
+    const facts = edges.map(toHex).sort();
+    if (!one.test.startsWith("<")) lows.push(facts[0] ?? "");
+    if (!one.test.startsWith(">")) highs.push(`${facts.at(-1) ?? ""}01`);
   }
   const [low, high] = [lows.sort().at(-1), highs.sort()[0]];
   if (low === undefined || high === undefined) return undefined;

@@ -1,12 +1,12 @@
 import { formatBytes } from "@/lib/flow/limits";
 import { ApiError, type Page } from "@/lib/sdk";
-import type { Condition } from "./record-filter";
+import type { Condition } from "./record-condition";
 import { absenceOf, type Resource, type SettingsByKind } from "./resource";
 import type { Connection } from "./connect";
 import { Prisma } from "./generated/client";
 import { pageOf } from "./page";
-import { conditionSql, factColumn, shortcutFor } from "./record-query";
-import { findRecords, putRecords, type RecordRow } from "./record-writer";
+import { conditionSql, factColumn, oneOf, shortcutFor } from "./record-query";
+import { findRecords, putRecords, selectRecords, type RecordRow } from "./record-writer";
 import { parseStored } from "./stored-json";
 
 const { sql, raw, join } = Prisma;
@@ -86,6 +86,17 @@ export function createRecordStore({ prisma, transaction, dialect }: Connection) 
       return countUpTo(Number.MAX_SAFE_INTEGER, demandsOf(collection, conditions, narrowing));
     },
 
+    /** The different facts that a field has in the records that meet the conditions. */
+    async facts(collection: Collection, field: string, conditions: Condition[], limit = Number.MAX_SAFE_INTEGER) {
+      const { narrowing } = await planFor(collection, conditions);
+      const rows = await prisma.$queryRaw<{ fact: string }[]>`
+        SELECT DISTINCT "fact" FROM (
+          SELECT ${factColumn(dialect, field)} AS "fact" FROM "StoredRecord"
+          WHERE ${demandsOf(collection, conditions, narrowing)} LIMIT ${raw(`${limit}`)}
+        ) AS "some"`;
+      return rows.map(({ fact }) => fact);
+    },
+
     /** In an order that has an index, a cursor is the last record's place in it. In any other it is an offset. */
     async list(collection: Collection, conditions: Condition[], page: RecordPage): Promise<Page<RecordRow>> {
       const { limit, cursor, sort = "id", maxBytes } = page;
@@ -109,12 +120,12 @@ export function createRecordStore({ prisma, transaction, dialect }: Connection) 
         const message = `These records are larger than the limit of ${formatBytes(maxBytes)}. Ask for fewer at a time.`;
         throw new ApiError(413, "TOO_LARGE", message);
       }
-      const rows = await findRecords(
-        prisma,
-        collection.id,
-        "id",
+      // One statement, so that the page shows all of another's write or none, and no record that has ceased to match.
+      const chosen = oneOf(
+        raw('"id"'),
         data.map(({ id }) => id),
       );
+      const rows = await selectRecords(prisma, demandsOf(collection, conditions, [chosen]));
       const byId = new Map(rows.map((row) => [row.id, row]));
       return { data: data.flatMap(({ id }) => byId.get(id) ?? []), nextCursor };
     },

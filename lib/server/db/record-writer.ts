@@ -27,14 +27,18 @@ export async function* inBatches<Item>(items: Item[]): AsyncGenerator<Item[]> {
   }
 }
 
+export async function selectRecords(db: Writer, where: Prisma.Sql): Promise<RecordRow[]> {
+  const rows = await db.$queryRaw<(Omit<RecordRow, "data"> & { text: string })[]>`
+    SELECT "id", "key", "createdAt", "updatedAt", "createdBy", "text" FROM "StoredRecord" WHERE ${where}`;
+  return rows.map(({ text, ...row }) => ({ ...row, data: parseStored(text) }));
+}
+
 /** In no particular order. */
 export async function findRecords(db: Writer, collectionId: string, by: "id" | "key", values: string[]) {
   const found: RecordRow[] = [];
   for await (const batch of inBatches(values)) {
-    const rows = await db.$queryRaw<(Omit<RecordRow, "data"> & { text: string })[]>`
-      SELECT "id", "key", "createdAt", "updatedAt", "createdBy", "text" FROM "StoredRecord"
-      WHERE "collectionId" = ${collectionId} AND ${Prisma.raw(`"${by}"`)} IN (${Prisma.join(batch)})`;
-    for (const { text, ...row } of rows) found.push({ ...row, data: parseStored(text) });
+    const where = Prisma.sql`"collectionId" = ${collectionId} AND ${Prisma.raw(`"${by}"`)} IN (${Prisma.join(batch)})`;
+    found.push(...(await selectRecords(db, where)));
   }
   return found;
 }

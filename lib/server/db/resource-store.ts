@@ -1,11 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { LRUCache } from "lru-cache";
-import { jsonEqual } from "@/lib/flow/json";
 import { stringifyJson } from "@/lib/flow/json-text";
 import type { Catalog, Content, Resource, ResourceKind } from "./resource";
 import type { Connection } from "./connect";
 import type { Resource as Row } from "./generated/client";
-import { rekeyRecords } from "./record-writer";
+import { refitRecords } from "./record-refit";
 import { parseStored } from "./stored-json";
 
 const TOPIC = "resources";
@@ -21,9 +20,7 @@ const columnsOf = ({ name, settings, sealed = null }: Content<ResourceKind>) => 
   updatedAt: new Date(),
 });
 
-const uniqueOf = ({ settings }: Content<ResourceKind>) => ("unique" in settings ? settings.unique : []);
-
-export function createResourceStore({ prisma, write, transaction, changes }: Connection) {
+export function createResourceStore({ prisma, write, transaction, changes, dialect }: Connection) {
   const catalogs = new LRUCache<string, Promise<Catalog>>({ max: PROJECTS_KEPT });
   changes.on(TOPIC, (projectId) => void (projectId === undefined ? catalogs.clear() : catalogs.delete(projectId)));
 
@@ -105,7 +102,8 @@ export function createResourceStore({ prisma, write, transaction, changes }: Con
           const data = { ...columnsOf(content), revision: revision + 1 };
           const { count } = await db.resource.updateMany({ where: { id, revision }, data });
           if (count === 0) return null;
-          if (!jsonEqual(uniqueOf(old), uniqueOf(content))) await rekeyRecords(db, id, uniqueOf(content));
+          const [before, after]: [Resource["settings"], Resource["settings"]] = [old.settings, content.settings];
+          if ("unique" in before && "unique" in after) await refitRecords(db, dialect, id, before, after);
           return toResource<Kind>({ ...old, ...data });
         }),
       ),

@@ -42,11 +42,19 @@ async function openFile(file: string) {
     await setUp.dispose();
   }
   const shared = await adapter.connect();
+  const { client } = shared as unknown as { client: SqliteHandle };
+  // A read on the connection of an open transaction would see rows that may yet be rolled back. Transactions have
+  // their own `queryRaw`. The rest of the time one connection serves, whose cache no other's write makes stale.
+  const reader = await new PrismaBetterSqlite3({ url: file, readonly: true }).connect();
+  const [queryRaw, dispose] = [shared.queryRaw.bind(shared), shared.dispose.bind(shared)];
+  shared.queryRaw = (query) => (client.inTransaction ? reader.queryRaw(query) : queryRaw(query));
+  // The last to close folds the log into the file, which the reader cannot.
+  shared.dispose = () => reader.dispose().then(dispose);
   const { provider, adapterName } = adapter;
   const prisma = new PrismaClient({ adapter: { provider, adapterName, connect: async () => shared } });
   // With WAL this survives any crash of the process, and spares each commit a wait for the disk.
   await prisma.$queryRaw`PRAGMA synchronous = NORMAL`;
-  return { prisma, insert: insertByPreparedStatements((shared as unknown as { client: SqliteHandle }).client) };
+  return { prisma, insert: insertByPreparedStatements(client) };
 }
 
 export async function connectSqlite(dataDir: string, { besideServer }: ConnectOptions): Promise<Connection> {
@@ -56,7 +64,7 @@ export async function connectSqlite(dataDir: string, { besideServer }: ConnectOp
     mkdirSync(dataDir, { recursive: true, mode: 0o700 });
     if (!besideServer) lock = await lockFolder(dataDir);
     const { prisma, insert } = await openFile(file);
-    // All queries share one connection, so a write made during another's transaction would be rolled back with it.
+    // All writes share one connection, so a write made during another's transaction would be rolled back with it.
     const inTurn = pLimit(1);
     return {
       dialect: "sqlite",

@@ -29,7 +29,7 @@ export function grantedCollection({ collections }: Grants, args: Json): string {
 }
 
 export const collectionCapability =
-  (open: (name: string, warn: (text: string) => void) => Promise<OpenCollection>, maxBytes: number): Capability =>
+  (open: (name: string) => Promise<OpenCollection>, maxBytes: number): Capability =>
   ({ grants, counts, warn, signal }) => {
     const inTurn = pLimit(CALLS_AT_ONCE);
 
@@ -44,7 +44,7 @@ export const collectionCapability =
         return method(schema, (parsed) =>
           inTurn(async () => {
             signal.throwIfAborted();
-            return use(await open(name, warn), parsed, name);
+            return use(await open(name), parsed, name);
           }),
         )(args);
       };

@@ -91,7 +91,7 @@ export function createProjects(db: Database, vault: Vault, access: Access): Ente
       screen: secrets.screen,
       capabilities: [
         ...networkCapabilities({ ...egress, send: secrets.send }),
-        collectionCapability((name, warn) => openCollection(db, who, name, warn), egress.limits.outputBytes),
+        collectionCapability((name) => openCollection(db, who, name), egress.limits.outputBytes),
         toolCapability(runTool),
       ],
     };

@@ -8,7 +8,7 @@ import * as schemas from "@/lib/sdk/collections";
 import { hasRole } from "../../base/actor";
 import { openCollection } from "../../project/collections/records";
 import type { SettingsByKind } from "../../db/resource";
-import { resourceRoutes, type Caller } from "./resource-routes";
+import { changedMeanwhile, resourceRoutes, type Caller } from "./resource-routes";
 import { route } from "./route";
 
 function withChanges(old: SettingsByKind["collection"], changes: CollectionChanges, { actor }: Caller) {
@@ -58,7 +58,10 @@ export const collectionRoutes = [
       name,
       settings: withChanges({ fields: [], unique: [], rules: {} }, given, caller),
     }),
-    update: ({ name, settings }, changes, caller) => ({ name, settings: withChanges(settings, changes, caller) }),
+    update(old, { revision = old.revision, ...changes }, caller) {
+      if (revision !== old.revision) throw changedMeanwhile(old);
+      return { name: old.name, settings: withChanges(old.settings, changes, caller) };
+    },
   }),
   route({
     method: "GET",

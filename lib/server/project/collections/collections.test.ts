@@ -82,7 +82,7 @@ test("a record is changed, replaced and deleted, and keeps what Runnel set", asy
   await collections.create({ name: "pens" });
   const pen = await records.create("pens", { colour: "red", n: BIG });
   const kept = { id: pen.id, createdAt: pen.createdAt, createdBy: pen.createdBy, updatedAt: expect.any(String) };
-  expect(await records.update("pens", pen.id, { ...pen, createdBy: "other", colour: "blue" })).toEqual({
+  expect(await records.update("pens", pen.id, { ...pen, colour: "blue" })).toEqual({
     ...kept,
     colour: "blue",
     n: BIG,
@@ -125,17 +125,18 @@ test.each(["quickjs", "v8"])("a script on %s has only the collections that its s
   await server.api.collections.create({ name, unique: ["n"] });
   const source = `
     const why = (call) => call.then(() => "done", (error) => error.message)
-    await collections.upsert("${name}", [{ n: ${BIG}n, createdAt: "today" }, { n: 1 }])
+    await collections.upsert("${name}", [{ n: ${BIG}n }, { n: 1 }])
     const [{ n }] = await collections.list("${name}", { n: { $gt: 1 } })
-    result = [n, await why(collections.list("pens")), await why(collections.get("${name}")), await why(collections.list("${name}", { n: undefined }))]`;
+    result = [n, await why(collections.list("pens")), await why(collections.get("${name}")), await why(collections.list("${name}", { n: undefined })), await why(collections.create("${name}", { createdAt: "today" }))]`;
   const { output, steps } = await run(code(source, { runtime, collections: [name] }));
   expect(output).toEqual([
     BIG,
     expect.stringContaining('may not use the collection "pens"'),
     expect.stringContaining("Expected a record's id"),
     expect.stringContaining("filter.n is undefined"),
+    expect.stringContaining('has its own "createdAt"'),
   ]);
-  expect(steps.code).toMatchObject({ stats: { dbQueryCount: 4 }, warnings: [expect.stringContaining('"createdAt"')] });
+  expect(steps.code.stats.dbQueryCount).toBe(5);
 });
 
 test("a run works on the selected records", async () => {

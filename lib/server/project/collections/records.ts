@@ -4,22 +4,24 @@ import { ApiError, type CollectionRecord, type Page, type RuleAction, type Upser
 import type { Database, HeldCollection, RecordPage, RecordRow } from "../../db";
 import { requireResource } from "../resources/find-resource";
 import { keyOf } from "../../db/record-facts";
-import { equalTo, readFilter } from "../../db/record-filter";
+import { equalTo } from "../../db/record-condition";
 import { assertValid, namesInWords, ownFieldsOf } from "../../db/record-data";
+import type { FindFacts } from "./filter-times";
+import { assertNoPath, conditionsOf } from "./filters";
 import { covers, permitOf, type Who } from "./rules";
 
 const present = ({ id, data, createdAt, updatedAt, createdBy }: RecordRow) =>
   ({ id, ...data, createdAt, updatedAt, createdBy }) as CollectionRecord;
 
+/** A record has no key until it is stored. */
+const storedData = ({ key, data }: RecordRow) => (key === "" ? undefined : data);
+
 function refuse(message: string): never {
   throw new ApiError(400, "BAD_REQUEST", message);
 }
 
-/**
- * A collection as someone may use it. The API and scripts both come through here, and every refusal is an `ApiError`.
- * `onDropped` hears of data that cannot be stored, and by default refuses it.
- */
-export async function openCollection(db: Database, who: Who, name: string, onDropped: (text: string) => void = refuse) {
+/** A collection as someone may use it. The API and scripts both come through here, and every refusal is an `ApiError`. */
+export async function openCollection(db: Database, who: Who, name: string) {
   const collection = await requireResource(db, who.projectId, "collection", name);
   const permit = (action: RuleAction) => permitOf(collection.settings.rules, who, action);
 
@@ -38,10 +40,14 @@ export async function openCollection(db: Database, who: Who, name: string, onDro
     throw new ApiError(404, "NOT_FOUND", `The collection "${collection.name}" has no record "${id.slice(0, 100)}".`);
   }
 
-  function conditionsOf(filter: Json | undefined) {
+  async function search(filter: Json | undefined, sort = "") {
     const readable = permit("read");
     if (readable === "none") throw forbidden("read");
-    return [...readFilter(filter), ...(readable === "all" ? [] : [equalTo("createdBy", readable.createdBy)])];
+    const allowed = readable === "all" ? [] : [equalTo("createdBy", readable.createdBy)];
+    const findFacts: FindFacts = (field, conditions, limit) =>
+      db.records.facts(collection, field, [...conditions, ...allowed], limit);
+    await assertNoPath(collection.settings, sort.replace(/^-/, ""), findFacts);
+    return [...(await conditionsOf(filter, collection.settings, findFacts)), ...allowed];
   }
 
   function blankRecord(now: string): RecordRow {
@@ -51,7 +57,7 @@ export async function openCollection(db: Database, who: Who, name: string, onDro
 
   async function store(held: HeldCollection, old: RecordRow, data: JsonObject, updatedAt: string) {
     const { fields, unique } = held.settings;
-    assertValid(fields, data, "The record");
+    assertValid(fields, data, "The record", storedData(old));
     const record = { ...old, data, key: keyOf(unique, data, old.id), updatedAt };
     if (unique.length > 0 && record.key !== old.key && (await held.find("key", [record.key])).length > 0)
       throw new ApiError(
@@ -80,17 +86,18 @@ export async function openCollection(db: Database, who: Who, name: string, onDro
     const items = given.map((item, at) => {
       const lacking = unique.find((field) => (valueAt(item, [field]) ?? null) === null);
       if (lacking !== undefined) refuse(`The record at index ${at} lacks the unique field "${lacking}".`);
-      return { key: keyOf(unique, item, ""), changes: ownFieldsOf(item, onDropped) };
+      return { key: keyOf(unique, item, ""), item };
     });
     const existing = await held.find("key", [...new Set(items.map(({ key }) => key))]);
     for (const record of existing) for (const action of ["read", "update"] as const) assertMay(action, record);
 
     const updatedAt = new Date().toISOString();
     const records = new Map(existing.map((record) => [record.key, record]));
-    items.forEach(({ key, changes }, at) => {
+    items.forEach(({ key, item }, at) => {
       const old = records.get(key) ?? blankRecord(updatedAt);
-      const data = { ...old.data, ...changes };
-      assertValid(fields, data, `The record at index ${at}`);
+      const what = `The record at index ${at}`;
+      const data = { ...old.data, ...ownFieldsOf(item, old, what) };
+      assertValid(fields, data, what, storedData(old));
       records.set(key, { ...old, key, data, updatedAt });
     });
     await held.put([...records.values()]);
@@ -101,22 +108,22 @@ export async function openCollection(db: Database, who: Who, name: string, onDro
     get: async (id: string) => present(visible(id, await db.records.find(collection, id))),
 
     async list(filter: Json | undefined, page: RecordPage): Promise<Page<CollectionRecord>> {
-      const { data, nextCursor } = await db.records.list(collection, conditionsOf(filter), page);
+      const { data, nextCursor } = await db.records.list(collection, await search(filter, page.sort), page);
       return { data: data.map(present), nextCursor };
     },
 
-    count: async (filter: Json | undefined) => db.records.count(collection, conditionsOf(filter)),
+    count: async (filter: Json | undefined) => db.records.count(collection, await search(filter)),
 
     create: (given: JsonObject) =>
       db.records.change(collection, async (held) => {
         const blank = blankRecord(new Date().toISOString());
-        return store(held, blank, ownFieldsOf(given, onDropped), blank.updatedAt);
+        return store(held, blank, ownFieldsOf(given, blank, "The record"), blank.updatedAt);
       }),
 
     /** The fields that are not given stay, unless `replace` is set. */
     update: (id: string, given: JsonObject, { replace = false } = {}) =>
       change("update", id, (held, old) => {
-        const data = { ...(!replace && old.data), ...ownFieldsOf(given, onDropped) };
+        const data = { ...(!replace && old.data), ...ownFieldsOf(given, old, "The record") };
         return store(held, old, data, new Date().toISOString());
       }),
 
