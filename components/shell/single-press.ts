@@ -1,7 +1,10 @@
 // A button's `loading` comes a render too late to stop a second press, and a near server answers between the two.
 // So presses are watched here, for every form and button that starts a mutation.
 import type { Mutation, MutationCache } from "@tanstack/react-query";
-import { DOUBLE_PRESS_MS } from "@/components/ui/dialog";
+
+/** The longest pause within a double click, on most systems. */
+const DOUBLE_PRESS_MS = 500;
+const CONTROLS = "button, a, [role^=menuitem]";
 
 interface Press {
   event: Event;
@@ -12,7 +15,7 @@ interface Press {
 
 function pressOf(event: Event): Press {
   const target = event.target as Element;
-  const pressed = target.closest("button, a, [role^=menuitem]") ?? target;
+  const pressed = target.closest(CONTROLS) ?? target;
   // A form is one control, whether its button or Enter sends it.
   const form = pressed instanceof HTMLButtonElement && pressed.type === "submit" ? pressed.form : null;
   return { event, control: form ?? pressed, layer: target.closest("[role$=dialog], [role=menu]") };
@@ -31,7 +34,7 @@ export function ignoreSecondPresses(mutations: MutationCache): () => void {
     if (starter?.control === control)
       return status === "success" && event.timeStamp - starter.event.timeStamp < DOUBLE_PRESS_MS;
     // The first click has changed what is under the pointer, and the second would land on what nobody aimed at.
-    const isRepeat = event instanceof MouseEvent && event.detail > 1;
+    const isRepeat = event instanceof MouseEvent && event.detail > 1 && control.matches(`${CONTROLS}, form`);
     return isRepeat && latest !== undefined && (starter !== undefined || latest.layer !== layer);
   }
 

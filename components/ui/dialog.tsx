@@ -2,13 +2,10 @@
 
 import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
-import { useState, type ReactNode } from "react";
+import { useRef, useState, type ReactNode } from "react";
 import { Button } from "./button";
 import { cn } from "./cn";
 import { FLOATING } from "./styles";
-
-/** The longest pause within a double click, on most systems. */
-export const DOUBLE_PRESS_MS = 500;
 
 const WIDTHS = { sm: "max-w-md", md: "max-w-xl", lg: "max-w-3xl", xl: "max-w-5xl" };
 
@@ -31,18 +28,24 @@ function OpenDialog(props: Omit<DialogProps, "open">) {
   const { onOpenChange, title, description, footer, size = "md", role = "dialog", className, children } = props;
   // Radix hands the focus back only to a trigger of its own, and these dialogs open from anywhere.
   const [opener] = useState(() => globalThis.document?.activeElement);
-  const [openedAt] = useState(() => performance.now());
+  // The second click of a double click on what opened it lands outside it.
+  const isSecondClick = useRef(false);
   return (
     <Radix.Root open onOpenChange={onOpenChange}>
       <Radix.Portal>
-        <Radix.Overlay className="fixed inset-0 z-50 flex animate-appear items-start justify-center bg-scrim px-4 pt-[10vh]">
+        <Radix.Overlay
+          onMouseDown={(event) => {
+            isSecondClick.current = event.detail > 1 && event.target === event.currentTarget;
+            if (isSecondClick.current) event.preventDefault();
+          }}
+          className="fixed inset-0 z-50 flex animate-appear items-start justify-center bg-scrim px-4 pt-[10vh]"
+        >
           <Radix.Content
             role={role}
             {...(!description && { "aria-describedby": undefined })}
             // In a code editor, Escape closes the suggestions and frees the Tab key.
             onEscapeKeyDown={(event) => (event.target as Element).closest(".runnel-monaco") && event.preventDefault()}
-            // The second click of a double click on what opened it.
-            onPointerDownOutside={(event) => event.timeStamp - openedAt < DOUBLE_PRESS_MS && event.preventDefault()}
+            onPointerDownOutside={(event) => isSecondClick.current && event.preventDefault()}
             onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
             className={cn(FLOATING, "relative flex max-h-[82vh] w-full flex-col rounded-xl", WIDTHS[size])}
           >
