@@ -13,7 +13,7 @@ export interface PreviewSandbox extends RemoteSandbox {
 const POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' 'wasm-unsafe-eval'; worker-src data:";
 
 async function fetchAsset(path: string): Promise<Response> {
-  const response = await fetch(`/sandbox/${path}`, { credentials: "omit" });
+  const response = await fetch(`/sandbox/${path}`);
   if (!response.ok) throw new Error(`/sandbox/${path} answered ${response.status}`);
   return response;
 }

@@ -61,6 +61,9 @@ export const createAccountStore = ({ prisma, write, transaction, dialect }: Conn
   join: (userId: string, invitation: Invitation) =>
     transaction((db) => redeem(db, invitation, userId)).catch(refuseTwin("You are already in this project.")),
 
+  passwordHash: async (email: string) =>
+    (await prisma.account.findFirst({ where: { user: { email } }, select: { password: true } }))?.password,
+
   /** Also ends the account's sessions. Gives whether there is such an account. */
   setPassword: (email: string, passwordHash: string) =>
     transaction(async (db) => {

@@ -11,16 +11,21 @@ export const AS_OWNER = { authorization: `Bearer ${TEST_TOKEN}` };
 
 export const OWNER = { name: "Owner", email: "owner@example.com", password: "the owner's password" };
 
-/** A caller that keeps the session cookie, as a browser does. `headers` go with each of its requests. */
+/** A caller that keeps its cookies, as a browser does. `headers` go with each of its requests. */
 export function browser(url: string, headers: Record<string, string> = {}) {
-  const jar = { cookie: "", received: "" };
+  const jar = { cookie: "", received: "", known: "" };
   const clientOptions = (more?: object) => ({
     baseUrl: url,
     async fetch(address: string, init: RequestInit) {
-      const all = { ...init.headers, ...headers, ...more, cookie: jar.cookie };
+      const all = { ...init.headers, ...headers, ...more, cookie: `${jar.cookie}; ${jar.known}` };
       const response = await fetch(address, { ...init, headers: all });
       const received = response.headers.getSetCookie().findLast((cookie) => cookie.includes(".session_token="));
       if (received) Object.assign(jar, { received, cookie: received.split(";")[0] });
+      jar.known =
+        response.headers
+          .getSetCookie()
+          .find((cookie) => cookie.includes(".browser="))
+          ?.split(";")[0] ?? jar.known;
       return response;
     },
   });

@@ -45,9 +45,9 @@ export function createRequestListener(services: Services, pages?: Pages) {
   const metrics = async ({ env }: Call) => send(env.outgoing, await answerMetrics(services, env.incoming));
   const webhook = async ({ env, req }: Call) =>
     send(env.outgoing, await answerWebhook(env, new URL(req.url), services));
-  const sandboxFiles = createSandboxFiles(services.settings.wheelsDir);
+  const sandboxFiles = createSandboxFiles(services);
   const sandboxFile = async ({ env, req }: Call) =>
-    send(env.outgoing, await sandboxFiles(req.param("path") ?? "", env.incoming.headers["if-none-match"]));
+    send(env.outgoing, await sandboxFiles(req.param("path") ?? "", env));
 
   function page(call: Call) {
     if (!pages) return notFound(call);

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { AS_OWNER } from "../../testing/people";
 import { sharedServer } from "../../testing/use-server";
 
 const server = sharedServer({
@@ -84,15 +85,18 @@ test("an unknown path, method or filter is named", async () => {
   expect((await ask("/api/v1/runs?status=&limit=")).status).toBe(200);
 });
 
-test("the data folder's wheels are served to any origin, and nothing else of that folder is", async () => {
+test("the data folder's wheels are served only after a sign-in, and nothing else of that folder is", async () => {
   mkdirSync(join(server.dataDir, "wheels"));
   for (const name of ["a-1-py3-none-any.whl", "notes.txt"]) writeFileSync(join(server.dataDir, "wheels", name), name);
-  const wheel = (name, headers?) => fetch(`${server.url}/sandbox/wheels/${name}`, { headers });
+  const wheel = (name, headers?) =>
+    fetch(`${server.url}/sandbox/wheels/${name}`, { headers: { ...AS_OWNER, ...headers } });
+  for (const path of ["wheels/index.json", "wheels/a-1-py3-none-any.whl", "%77heels%2Findex.json"])
+    expect((await fetch(`${server.url}/sandbox/${path}`)).status).toBe(401);
   expect(await (await wheel("index.json")).json()).toEqual(["a-1-py3-none-any.whl"]);
   const response = await wheel("a-1-py3-none-any.whl", { origin: "null" });
   expect([await response.text(), response.headers.get("access-control-allow-origin")]).toEqual([
     "a-1-py3-none-any.whl",
-    "*",
+    null,
   ]);
   expect((await wheel("a-1-py3-none-any.whl", { "if-none-match": response.headers.get("etag") })).status).toBe(304);
   for (const name of ["notes.txt", "..%2Frunnel.db"]) expect((await wheel(name)).status).toBe(404);

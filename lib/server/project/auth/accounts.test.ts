@@ -123,12 +123,33 @@ describe("on a server with an owner", () => {
     await expect(owner.api.projects.delete("default")).rejects.toMatchObject(refusal(409, "default"));
   });
 
-  test("the operator's command resets a password beside the running server, and ends its sessions", async () => {
+  const guess = async (visitor, times) => {
+    // Refused for its invitation, which spares the test a slow hash.
+    for (let count = 0; count < times; count++)
+      await expect(visitor.account.signUp({ ...OWNER, invitation: "none" })).rejects.toMatchObject(refusal(404));
+  };
+
+  test("a stranger's guesses lock out only browsers that have never signed in to that account", async () => {
+    const credentials = { email, password: "another password" };
+    const [stranger, colleague, forger] = [1, 2, 3].map(() => browser(server.url));
+    await colleague.account.signIn({ email: "viewer@example.com", password });
+    forger.jar.known = `${owner.jar.known.split("=")[0]}=${colleague.jar.known.split("=")[1]}`;
+    await owner.account.signOut();
+    await guess(stranger, 10);
+    for (const visitor of [stranger, colleague, forger])
+      await expect(visitor.account.signIn(credentials)).rejects.toMatchObject(refusal(429));
+    await owner.account.signIn(credentials);
+    await guess(owner, 10);
+    await expect(owner.account.signIn(credentials)).rejects.toMatchObject(refusal(429));
+  });
+
+  test("the operator's command resets a password beside the running server, and ends its sessions and lock-out", async () => {
     const reset = (address) => spawnRunnel(["reset-password", address], { RUNNEL_DATA_DIR: server.dataDir }).ended;
     expect(await reset("else@example.com")).toMatchObject({ code: 2, stderr: expect.stringContaining(email) });
     const { stdout } = await reset("Owner@example.com");
     await expect(owner.api.info()).rejects.toMatchObject(refusal(401));
-    await owner.account.signIn({ email, password: stdout.trim().split(" ").at(-1) });
+    for (const visitor of [browser(server.url), owner])
+      await visitor.account.signIn({ email, password: stdout.trim().split(" ").at(-1) });
     expect((await owner.api.info()).actor.role).toBe("owner");
   });
 
@@ -153,7 +174,7 @@ describe("on a server with an owner", () => {
 test("failures are counted by address too, believing only a local proxy, and successes are not", async () => {
   const limited = createAttempts();
   const attempt = (remoteAddress, forwarded, name, work = () => Promise.reject({ status: 401 })) =>
-    limited({ socket: { remoteAddress }, headers: { "x-forwarded-for": forwarded } }, name, work).catch(
+    limited({ socket: { remoteAddress }, headers: { "x-forwarded-for": forwarded } }, { account: name }, work).catch(
       ({ status }) => status,
     );
   for (let count = 0; count < 60; count++) expect(await attempt("::1", "b", "same", async () => 200)).toBe(200);

@@ -8,6 +8,7 @@ import { DEFAULT_PROJECT_ID } from "../../base/actor";
 import { createAttempts } from "./attempts";
 import { checkCode, codeNotice, isExposed, needsCode } from "./first-sign-up";
 import { hashKey } from "./keys";
+import { createKnownBrowsers } from "./known-browsers";
 import { hashPassword, type Sessions } from "./sessions";
 import type { Database } from "../../db";
 import type { Access } from "./access";
@@ -24,9 +25,22 @@ interface Parts {
 
 /** What a person can do before, or apart from, being in a project. */
 export function createAccounts({ db, access, sessions, settings }: Parts) {
-  const limited = createAttempts();
+  const attempts = createAttempts();
+  const browsers = createKnownBrowsers(settings);
   // A server that is known to be exposed prints the code as it starts.
   let codeWasPrinted = isExposed(settings);
+
+  /** A browser that gets through is known from then on. */
+  async function limited<Result>(exchange: Exchange, email: string, attempt: () => Promise<Result>): Promise<Result> {
+    const account = hashKey(`${email} ${await db.accounts.passwordHash(email)}`);
+    const result = await attempts(
+      exchange.incoming,
+      { account, browser: browsers.idOf(exchange.incoming, email) },
+      attempt,
+    );
+    browsers.remember(exchange, email);
+    return result;
+  }
 
   async function requireUser(exchange: Exchange) {
     const user = await sessions.userOf(exchange);
@@ -59,7 +73,11 @@ export function createAccounts({ db, access, sessions, settings }: Parts) {
   return {
     async session(exchange: Exchange): Promise<Account.Session> {
       const user = await sessions.userOf(exchange);
-      if (user) return { user, projects: access.projectsOf(user.id), firstSignUp: null };
+      if (user) {
+        // A session can outlast the cookie.
+        browsers.remember(exchange, user.email);
+        return { user, projects: access.projectsOf(user.id), firstSignUp: null };
+      }
       const firstSignUp = (await db.accounts.isEmpty()) ? { needsCode: needsCode(settings, exchange.incoming) } : null;
       if (firstSignUp?.needsCode && !codeWasPrinted) {
         codeWasPrinted = true;
@@ -69,7 +87,7 @@ export function createAccounts({ db, access, sessions, settings }: Parts) {
     },
 
     signUp: (exchange: Exchange, body: SignUp) =>
-      limited(exchange.incoming, body.email, async () => {
+      limited(exchange, body.email, async () => {
         const projectId = await createAccount(exchange, body);
         await access.changed(projectId);
         await sessions.signIn(exchange, body);
@@ -77,14 +95,14 @@ export function createAccounts({ db, access, sessions, settings }: Parts) {
       }),
 
     async signIn(exchange: Exchange, body: z.output<typeof Account.signInSchema>): Promise<void> {
-      await limited(exchange.incoming, body.email, () => sessions.signIn(exchange, body));
+      await limited(exchange, body.email, () => sessions.signIn(exchange, body));
     },
 
     signOut: async (exchange: Exchange) => void (await sessions.signOut(exchange)),
 
     async changePassword(exchange: Exchange, body: z.output<typeof Account.changePasswordSchema>): Promise<void> {
       const { email } = await requireUser(exchange);
-      await limited(exchange.incoming, email, () => sessions.changePassword(exchange, body));
+      await limited(exchange, email, () => sessions.changePassword(exchange, body));
     },
 
     async readInvitation(_exchange: Exchange, body: { invitation: string }): Promise<Account.Offer> {

@@ -7,6 +7,8 @@ import { ApiError } from "@/lib/sdk";
 const WINDOW_MS = 300_000;
 const FAILURES_AN_ACCOUNT = 10;
 const FAILURES_AN_ADDRESS = 50;
+/** Someone who once had the password may have made any number of browsers known. */
+const FAILURES_OF_KNOWN_BROWSERS = 100;
 const MOST_WAITING = 100;
 
 /** A proxy on the local network adds its caller to the end of `X-Forwarded-For`. From anyone else it proves nothing. */
@@ -22,17 +24,34 @@ function tooMany(waitMs: number): ApiError {
   return new ApiError(429, "RATE_LIMITED", `There have been too many attempts. Try again in ${when}.`, { retryAfter });
 }
 
+interface Target {
+  /** Names the account together with its password, so that a new password starts with no failures. */
+  account: string;
+  /** The id of a browser that has signed in to it before. */
+  browser?: string;
+}
+
+function limitsOf(request: IncomingMessage, { account, browser }: Target): [key: string, most: number][] {
+  return browser === undefined
+    ? [
+        [`account ${account}`, FAILURES_AN_ACCOUNT],
+        [`address ${addressOf(request)}`, FAILURES_AN_ADDRESS],
+      ]
+    : [
+        [`browser ${browser} ${account}`, FAILURES_AN_ACCOUNT],
+        [`browsers ${account}`, FAILURES_OF_KNOWN_BROWSERS],
+      ];
+}
+
 /** Gives the function that runs an attempt at a password or a code, unless too many have failed lately. */
 export function createAttempts() {
   const failures = new LRUCache<string, { count: number }>({ ttl: WINDOW_MS, ttlAutopurge: true });
   // Hashing a password is slow on purpose, and shares its threads with file reads and name look-ups.
-  const inTurn = pLimit(2);
+  const lines = { strangers: pLimit(2), known: pLimit(1) };
 
-  return async <Result>(request: IncomingMessage, email: string, attempt: () => Promise<Result>): Promise<Result> => {
-    const limits = [
-      [`account ${email}`, FAILURES_AN_ACCOUNT],
-      [`address ${addressOf(request)}`, FAILURES_AN_ADDRESS],
-    ] as const;
+  return async <Result>(request: IncomingMessage, target: Target, attempt: () => Promise<Result>): Promise<Result> => {
+    const limits = limitsOf(request, target);
+    const inTurn = target.browser === undefined ? lines.strangers : lines.known;
     for (const [key, most] of limits)
       if ((failures.get(key)?.count ?? 0) >= most) throw tooMany(failures.getRemainingTTL(key));
     if (inTurn.pendingCount >= MOST_WAITING) throw tooMany(5000);

@@ -43,7 +43,7 @@ async function startAuth(db: Database, settings: Settings) {
 }
 
 /** A proxy ends TLS, so the request's headers are the only sign of it. */
-const cameByTls = ({ headers }: IncomingMessage, { publicUrl }: Settings) =>
+export const cameByTls = ({ headers }: IncomingMessage, { publicUrl }: Settings) =>
   headers.origin?.startsWith("https:") ||
   headers["x-forwarded-proto"] === "https" ||
   publicUrl === `https://${headers.host}`;
