@@ -11,6 +11,7 @@ const COPIES = {
   etc: `${GUEST}/etc`,
   "python.py": `${GUEST}/python.py`,
   runnel_container: `${GUEST}/runnel_container`,
+  runnel: "lib/script/python/runnel",
   runnel_script: "lib/script/python/runnel_script",
   "typescript.js": "public/sandbox/javascript/typescript.js",
 };
@@ -34,13 +35,7 @@ export const stage = {
   name: "container",
   label: "Building the containers' guest programs",
   after: ["javascript"],
-  inputs: [
-    GUEST,
-    "lib/server/runtimes/container/wire.ts",
-    "lib/flow",
-    "lib/script",
-    "lib/sandbox/javascript/assets.ts",
-  ],
+  inputs: [GUEST, "lib/server/runtimes/container/wire.ts", "lib/flow", "lib/script", "lib/sandbox"],
   outputs: [OUTPUT],
   async run() {
     const { build } = await import("esbuild");

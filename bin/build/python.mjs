@@ -6,7 +6,7 @@ import { root } from "../setup/shell.mjs";
 
 const SANDBOX = join(root, "public/sandbox");
 const PYODIDE = join(root, "node_modules/pyodide");
-const GUEST_PACKAGES = ["runnel_script", "runnel_pyodide"];
+const GUEST_PACKAGES = ["runnel", "runnel_script", "runnel_pyodide"];
 const out = (name) => join(SANDBOX, "python", name);
 
 function guestFiles() {

@@ -8,7 +8,7 @@ export type Payload = Json | { [name: string]: Json | Uint8Array | undefined };
 
 export const packetLength = ({ json, content }: Packet): number => json.length + (content?.length ?? 0);
 
-function toPacket(payload: Payload): Packet {
+export function toPacket(payload: Payload): Packet {
   const fields = payload as JsonObject | null;
   if (!(fields?.body instanceof Uint8Array)) return { json: stringifyJson(payload as Json) };
   const { body, ...head } = fields;
@@ -16,14 +16,14 @@ function toPacket(payload: Payload): Packet {
 }
 
 /** A packet's content is its payload's `body`. */
-export async function servePacket(
+export function joinPacket({ json, content }: Packet, jsonDepth: number): Payload {
+  const value = parseJson(json, jsonDepth);
+  return content !== undefined && isJsonObject(value) ? { ...value, body: content } : value;
+}
+
+export const servePacket = async (
   method: string,
-  { json, content }: Packet,
+  packet: Packet,
   call: (method: string, input: Payload) => Promise<Payload>,
   jsonDepth: number,
-): Promise<Packet> {
-  const input = parseJson(json, jsonDepth);
-  return toPacket(
-    await call(method, content !== undefined && isJsonObject(input) ? { ...input, body: content } : input),
-  );
-}
+): Promise<Packet> => toPacket(await call(method, joinPacket(packet, jsonDepth)));

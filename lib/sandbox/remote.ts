@@ -24,7 +24,7 @@ export interface RunListener {
   call(method: string, input: Packet): Promise<Packet>;
   done(outcome: GuestOutcome): void;
   lost(cause: Failure): void;
-  /** Given by a caller that can start the run again elsewhere. Only such runs report `waiting`. */
+  /** Given by a caller that can start the run again elsewhere. */
   evicted?(): void;
   waiting?(): void;
   /** Set by a caller that times the run from when it is sent. If it is soon over, `started` is not called. */

@@ -72,7 +72,7 @@ export function serveSandbox(create: CreateSandbox, send: (report: Report) => vo
       },
       resting() {
         tellStart();
-        if (movable) waitTimer ??= setTimeout(() => send({ type: "waiting", id }), SHORT_RUN_MS);
+        waitTimer ??= setTimeout(() => send({ type: "waiting", id }), SHORT_RUN_MS);
       },
       log({ level, text }) {
         if (runs.has(id) && ++logCount <= MAX_LOG_LINES) send({ type: "log", id, level, text: clip(text) });

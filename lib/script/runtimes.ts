@@ -12,7 +12,7 @@ export interface RuntimeDefinition {
   label: string;
   description: string;
   languages: readonly Language[];
-  /** A whole machine, with packages, files and subprocesses. It sets its own memory limits and has no tools or collections. */
+  /** A whole machine, with packages, files and subprocesses. It sets its own memory limits. */
   isMachine?: boolean;
 }
 

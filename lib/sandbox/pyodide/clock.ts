@@ -1,43 +1,59 @@
 import type { ScriptLimits } from "@/lib/flow/record";
+import type { Thread } from "../javascript/clock";
 import { Halt } from "./imports";
 
-/** Blocks the thread. Shared memory can be had this way even where the `SharedArrayBuffer` global is missing. */
-const sleeper = new Int32Array(new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true }).buffer);
-
-/** A script's time. Its limits apply from `start`, and passing one throws `Halt`. */
+/** A script's time. Its limits apply from `start`, and passing one throws `Halt`. The turns of other runs are free. */
 export class Clock {
   private startedAtMs?: number;
-  private sleptMs = 0;
+  private turnStartMs?: number;
+  private earlierTurnsMs = 0;
+  private othersMs = 0;
+  /** What the thread had been busy for when this run last left it. */
+  private leftAtBusyMs = 0;
 
-  constructor(private readonly limits: Pick<ScriptLimits, "timeoutMs" | "cpuMs">) {}
+  constructor(
+    private readonly limits: Pick<ScriptLimits, "timeoutMs" | "cpuMs">,
+    private readonly thread: Thread = { busyMs: 0 },
+  ) {}
 
   get hasStarted(): boolean {
     return this.startedAtMs !== undefined;
   }
 
-  private get elapsedMs(): number {
-    return this.startedAtMs === undefined ? 0 : performance.now() - this.startedAtMs;
+  /** How long it has held the thread without waiting. */
+  get turnMs(): number {
+    return this.turnStartMs === undefined ? 0 : performance.now() - this.turnStartMs;
   }
 
   get cpuTimeMs(): number {
-    return this.elapsedMs - this.sleptMs;
+    return this.earlierTurnsMs + this.turnMs;
+  }
+
+  get leftMs(): number {
+    if (this.startedAtMs === undefined) return this.limits.timeoutMs;
+    const othersMs = this.othersMs + (this.turnStartMs === undefined ? this.thread.busyMs - this.leftAtBusyMs : 0);
+    return this.limits.timeoutMs - (performance.now() - this.startedAtMs - othersMs);
   }
 
   start(): void {
-    this.startedAtMs = performance.now();
+    this.turnStartMs = this.startedAtMs = performance.now();
+  }
+
+  pause(): void {
+    if (this.turnStartMs === undefined) return;
+    const { turnMs } = this;
+    this.earlierTurnsMs += turnMs;
+    this.leftAtBusyMs = this.thread.busyMs += turnMs;
+    this.turnStartMs = undefined;
+  }
+
+  resume(): void {
+    this.othersMs += this.thread.busyMs - this.leftAtBusyMs;
+    this.turnStartMs = performance.now();
   }
 
   check(): void {
-    const { elapsedMs } = this;
-    if (elapsedMs >= this.limits.timeoutMs) throw new Halt("timeout");
-    if (elapsedMs - this.sleptMs >= (this.limits.cpuMs ?? Infinity)) throw new Halt("cpu");
-  }
-
-  sleep(durationMs: number): void {
-    const fromMs = performance.now();
-    const untilMs = fromMs + Math.min(durationMs, this.limits.timeoutMs - this.elapsedMs);
-    for (let nowMs = fromMs; nowMs < untilMs; nowMs = performance.now()) Atomics.wait(sleeper, 0, 0, untilMs - nowMs);
-    this.sleptMs += performance.now() - fromMs;
-    this.check();
+    if (this.leftMs <= 0) throw new Halt("timeout");
+    if (this.cpuTimeMs >= (this.limits.cpuMs ?? Infinity)) throw new Halt("cpu");
   }
 }

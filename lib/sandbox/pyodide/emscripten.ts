@@ -39,7 +39,7 @@ export interface FileSystem {
   mkdev(path: string, device: number): FileNode;
   makedev(major: number, minor: number): number;
   registerDevice(device: number, operations: Partial<StreamOperations>): void;
-  open(path: string, flags: "r" | "w"): Stream;
+  open(path: string, flags: "r" | "w" | "r+"): Stream;
   chdir(path: string): void;
   isDir(mode: number): boolean;
 }
@@ -90,6 +90,14 @@ export interface EmscriptenModule {
 
 /** Emscripten's numbers, which are WASI's. */
 export const ERRNO = { noEntry: 44, noSpace: 51, notSupported: 52, readOnly: 69 };
+
+interface StackSwitching {
+  Suspending: new (wait: () => unknown) => object;
+  promising<Args extends unknown[], Result>(exported: (...args: Args) => Result): (...args: Args) => Promise<Result>;
+}
+
+/** JSPI, by which WebAssembly can wait for a promise. Deno has it, and some browsers do not. */
+export const STACK_SWITCHING = "Suspending" in WebAssembly ? (WebAssembly as unknown as StackSwitching) : undefined;
 
 export interface Program {
   wasm: WebAssembly.Module;

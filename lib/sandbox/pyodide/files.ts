@@ -8,8 +8,10 @@ const [READ_ONLY_FOLDER, READ_ONLY_FILE] = [0o40555, 0o100444];
 const NODE_BYTES = 2048;
 
 export interface FileHooks {
-  /** Bytes written to descriptor 1, 2 or 3. They are valid only during the call. */
+  /** Bytes written to descriptors 1 to 4. They are valid only during the call. */
   write(descriptor: number, bytes: Uint8Array): void;
+  /** Fills `room` from descriptor 4, and gives how much of it. */
+  read(room: Uint8Array): number;
   /** Whether the script's files may take this much in all. */
   mayHold(bytes: number): boolean;
 }
@@ -40,6 +42,7 @@ export class Files {
     for (const [name, device] of this.devices) FS.mkdev(`/dev/${name}`, device);
     FS.open("/dev/null", "r");
     for (const name of ["stdout", "stderr", "host"]) FS.open(`/dev/${name}`, "w");
+    FS.open("/dev/calls", "r+");
     for (const [name, folder] of Object.entries(readOnly)) this.mount(name, folder);
     this.chargedBytes = 0;
     this.isMetered = true;
@@ -103,6 +106,10 @@ export class Files {
       stdout: output(1),
       stderr: output(2),
       host: output(3),
+      calls: {
+        ...output(4),
+        read: (_stream, heap, offset, length) => this.hooks.read(new Uint8Array(heap.buffer, offset, length)),
+      },
     };
     return new Map(
       Object.entries(devices).map(([name, operations], minor) => {

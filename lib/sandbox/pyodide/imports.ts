@@ -1,10 +1,10 @@
 // What Python may ask of its host. Native modules link against the same table, so this holds for them too.
-import { ERRNO, type EmscriptenModule, type Imports } from "./emscripten";
+import { ERRNO, STACK_SWITCHING, type EmscriptenModule, type Imports } from "./emscripten";
 
 /** Thrown through the interpreter's frames, where no `except` can catch it. */
 export class Halt extends Error {
   constructor(
-    readonly kind: "timeout" | "cpu" | "exit" | "abort" | "refused",
+    readonly kind: "timeout" | "cpu" | "cancelled" | "unanswered" | "exit" | "abort" | "refused",
     readonly detail?: string | number,
   ) {
     super(`${kind} ${detail ?? ""}`.trim());
@@ -15,6 +15,8 @@ export interface ImportHooks {
   module(): EmscriptenModule;
   /** Called every few dozen bytecodes. It may throw `Halt`. */
   tick(): void;
+  /** Called when Python has asked for something, and can go on only when that is done. It may throw `Halt`. */
+  wait(): Promise<void> | void;
   /** Whether memory now reaches this size. */
   grow(bytes: number): boolean;
 }
@@ -28,7 +30,7 @@ const KEPT = new RegExp(
     "(__hiwire_deduplicate_new|__call_sighandler|strptime.*|stack(Alloc|Save|Restore))",
   ].join("|")})$`,
 );
-const UNSUPPORTED = ["__syscall_socket", "__syscall_pipe", "_emscripten_system"];
+const UNSUPPORTED = ["__syscall_socket", "__syscall_pipe"];
 const MAX_RANDOM_BYTES = 65_536;
 // Places in C's `struct tm`, in words.
 const [TM_IS_DST, TM_OFFSET] = [8, 9];
@@ -53,6 +55,9 @@ export function confineImports(imports: Imports, hooks: ImportHooks): void {
   replace("exit", (status: number) => halt("exit", status));
   replace("proc_exit", (status: number) => halt("exit", status));
   replace("_abort_js", () => halt("abort"));
+  // Every call of an import that can suspend must be fit to, so it has to be one that nothing else has a use for.
+  const wait = () => hooks.wait();
+  imports._emscripten_system = STACK_SWITCHING ? new STACK_SWITCHING.Suspending(wait) : wait;
   // A timer would fire only after the run.
   replace("_setitimer_js", () => 0);
   replace("emscripten_resize_heap", (bytes: number) => hooks.grow(bytes >>> 0));

@@ -2,7 +2,8 @@ import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import { MEGABYTE } from "@/lib/flow/limits";
 import type { Source } from "@/lib/script/job";
-import type { Assets, Reads, Sandbox } from "../sandbox";
+import type { Thread } from "../javascript/clock";
+import type { Assets, GuestJob, GuestOutcome, Link, Reads, Sandbox } from "../sandbox";
 import { Interpreter, type Listener } from "./interpreter";
 import { runJob } from "./run";
 import { loadRuntimeFiles } from "./runtime-files";
@@ -19,31 +20,32 @@ async function load(assets: Assets) {
   return { ...files, image, wheelNames: JSON.parse(wheelIndex) as string[] };
 }
 
-/** Python on Pyodide's build of CPython. A run blocks its thread until it ends. */
+/** Each instance holds tens of megabytes, so those that a burst of waiting scripts needed are let go. */
+const MAX_IDLE_INTERPRETERS = 2;
+
+/** Python on Pyodide's build of CPython. Each run in flight has an interpreter to itself, and yields only to wait. */
 export function createPyodideSandbox(assets: Assets): Sandbox {
   const inTurn = pLimit(1);
+  const thread: Thread = { busyMs: 0 };
   let loaded: Awaited<ReturnType<typeof load>> | undefined;
   let wheels: Wheels | undefined;
-  let interpreter: Interpreter | undefined;
-  let isFresh = false;
+  /** The last is the next to be used. */
+  const idle: { python: Interpreter; isFresh: boolean }[] = [];
   const needsNoWheels = new LRUCache<string, true>({
     maxSize: 4 * MEGABYTE,
     sizeCalculation: (_, code) => code.length + 1024,
   });
-
-  async function refresh(): Promise<Interpreter> {
-    if (interpreter && isFresh) return interpreter;
-    loaded ??= await load(assets);
-    if (!interpreter?.isReusable) interpreter = await Interpreter.create(loaded.program);
-    interpreter.restore(loaded.image, loaded.folders);
-    isFresh = true;
-    return interpreter;
-  }
+  let runningCount = 0;
 
   async function take(): Promise<Interpreter> {
-    const fresh = await refresh();
-    isFresh = false;
-    return fresh;
+    loaded ??= await load(assets);
+    const { python, isFresh } = idle.pop() ?? { python: await Interpreter.create(loaded.program), isFresh: false };
+    if (!isFresh) python.restore(loaded.image, loaded.folders);
+    return python;
+  }
+
+  function giveBack(python: Interpreter): void {
+    if (python.isReusable && idle.length < MAX_IDLE_INTERPRETERS) idle.push({ python, isFresh: false });
   }
 
   /** Asks a question that only parses. Source so deeply nested that it overflows the stack gets `fallback`. */
@@ -53,6 +55,8 @@ export function createPyodideSandbox(assets: Assets): Sandbox {
       return python.call<Answer>(question, code, DEAF).reply;
     } catch {
       return fallback;
+    } finally {
+      giveBack(python);
     }
   }
 
@@ -66,28 +70,40 @@ export function createPyodideSandbox(assets: Assets): Sandbox {
   }
 
   async function warm(): Promise<void> {
-    if (wheels?.hasUncompiled) {
+    // Compiling is slow, and would hold up the scripts that are waiting.
+    if (wheels?.hasUncompiled && runningCount === 0) {
       const python = await take();
       try {
         wheels.compileUsed((source) => python.call("compile", null, DEAF, source).body);
       } catch {
         // That module overflowed the stack. It stays as source, and the rest wait for the next time.
       }
+      giveBack(python);
     }
-    await refresh();
+    const python = await take();
+    idle.push({ python, isFresh: true });
   }
 
-  return {
-    warm: () => inTurn(warm),
-    inspect: (source) => inTurn(() => ask<Reads>("reads", source, "all")),
-    run: (job, link) =>
+  async function run(job: GuestJob, link: Link): Promise<GuestOutcome> {
+    let python: Interpreter | undefined;
+    const installed = await inTurn(() => wheelsFor(job.source));
+    const start = () =>
       inTurn(async () => {
-        const installed = await wheelsFor(job.source);
-        const python = await take();
+        if (python) giveBack(python);
+        python = await take();
         if (installed) python.files.mount("wheels", installed.folder);
-        const outcome = runJob(python, job, link);
-        if (installed && outcome.error?.reason === "library") outcome.warnings.push(...installed.warnings);
-        return outcome;
-      }),
-  };
+        return python;
+      });
+    runningCount++;
+    try {
+      const outcome = await runJob(await start(), job, link, { thread, restart: start });
+      if (installed && outcome.error?.reason === "library") outcome.warnings.push(...installed.warnings);
+      return outcome;
+    } finally {
+      runningCount--;
+      if (python) giveBack(python);
+    }
+  }
+
+  return { warm: () => inTurn(warm), inspect: (source) => inTurn(() => ask<Reads>("reads", source, "all")), run };
 }

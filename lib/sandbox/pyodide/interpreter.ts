@@ -1,7 +1,7 @@
 // One WebAssembly instance of CPython. Pyodide's loader and its bridge to JavaScript are never started: only bytes cross.
 import { MEGABYTE } from "@/lib/flow/limits";
 import type { Folder } from "./archive";
-import { instantiate, type EmscriptenModule, type Program } from "./emscripten";
+import { instantiate, STACK_SWITCHING, type EmscriptenModule, type Program } from "./emscripten";
 import { Files } from "./files";
 import { Heap } from "./heap";
 import { confineImports } from "./imports";
@@ -10,10 +10,20 @@ import { confineImports } from "./imports";
 const MAX_KEPT_BYTES = 96 * MEGABYTE;
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
 
-/** What a call does while it runs. Either function may throw `Halt`. */
+type Body = string | Uint8Array;
+
+/** What a call does while it runs. Each function may throw `Halt`. */
 export interface Listener {
   tick(): void;
   write(descriptor: number, bytes: Uint8Array): void;
+  read?(room: Uint8Array): number;
+  /** It may give a promise only where there is stack switching, and only during `run`. */
+  wait?(): Promise<void> | void;
+}
+
+export interface Returned<Reply> {
+  reply: Reply;
+  body: Uint8Array;
 }
 
 /** Python could not be given a request, or could not build its reply. */
@@ -33,14 +43,17 @@ export class Interpreter {
   /** The address of a function in the image, so it is the same after every restore. */
   private handle = 0;
   private readonly tableLength: number;
+  private readonly callObject: (callable: number, tuple: number) => number | Promise<number>;
 
   private constructor(private readonly module: EmscriptenModule) {
     this.heap = new Heap(module);
     this.files = new Files(module, {
       write: (descriptor, bytes) => this.listener?.write(descriptor, bytes),
+      read: (room) => this.listener?.read?.(room) ?? 0,
       mayHold: (bytes) => bytes <= this.heap.roomBytes,
     });
     this.tableLength = module.wasmTable.length;
+    this.callObject = STACK_SWITCHING?.promising(module._PyObject_CallObject) ?? module._PyObject_CallObject;
   }
 
   static async create(program: Program): Promise<Interpreter> {
@@ -48,6 +61,7 @@ export class Interpreter {
       confineImports(imports, {
         module: () => module,
         tick: () => interpreter.listener?.tick(),
+        wait: () => interpreter.listener?.wait?.(),
         grow(bytes) {
           const hasGrown = interpreter.heap.grow(bytes, interpreter.files.measure());
           interpreter.hasRefusedMemory ||= !hasGrown;
@@ -85,12 +99,18 @@ export class Interpreter {
   }
 
   /** Calls `handle` of runnel_pyodide/host.py. A listener may call this in turn. */
-  call<Reply>(
-    operation: string,
-    request: unknown,
-    listener: Listener,
-    body: string | Uint8Array = "",
-  ): { reply: Reply; body: Uint8Array } {
+  call<Reply>(operation: string, request: unknown, listener: Listener, body: Body = ""): Returned<Reply> {
+    const { parts, end } = this.begin<Reply>(operation, request, listener, body);
+    return end(this.module._PyObject_CallObject(this.handle, parts));
+  }
+
+  /** As `call`, but Python may wait meanwhile. */
+  async run<Reply>(request: unknown, listener: Listener, body: string): Promise<Returned<Reply>> {
+    const { parts, end } = this.begin<Reply>("run", request, listener, body);
+    return end(await this.callObject(this.handle, parts));
+  }
+
+  private begin<Reply>(operation: string, request: unknown, listener: Listener, body: Body) {
     const { module } = this;
     this.listener = listener;
     // Python lets go of its lock around a write, and a halt can leave it so.
@@ -103,17 +123,19 @@ export class Interpreter {
       module.HEAPU8.set(bytes, module._PyBytes_AsString(object));
       module._PyTuple_SetItem(parts, index, object);
     });
-    const result = checked(module._PyObject_CallObject(this.handle, parts));
-    const read = (index: number) => {
-      const object = checked(module._PyTuple_GetItem(result, index));
-      const start = checked(module._PyBytes_AsString(object));
-      return module.HEAPU8.slice(start, start + module._PyBytes_Size(object));
-    };
-    const answer = { reply: JSON.parse(decoder.decode(read(0))) as Reply, body: read(1) };
-    module._Py_DecRef(parts);
-    module._Py_DecRef(result);
-    module._PyGILState_Release(lock);
-    return answer;
+    function end(result: number): Returned<Reply> {
+      const read = (index: number) => {
+        const object = checked(module._PyTuple_GetItem(checked(result), index));
+        const start = checked(module._PyBytes_AsString(object));
+        return module.HEAPU8.slice(start, start + module._PyBytes_Size(object));
+      };
+      const answer = { reply: JSON.parse(decoder.decode(read(0))) as Reply, body: read(1) };
+      module._Py_DecRef(parts);
+      module._Py_DecRef(result);
+      module._PyGILState_Release(lock);
+      return answer;
+    }
+    return { parts, end };
   }
 
   private findHandle(): number {

@@ -134,13 +134,12 @@ describe("the host is out of reach", () => {
     await once(server, "listening");
     const names = { port: server.address().port };
     for (const code of [
-      "import urllib.request\nurllib.request.urlopen(f'http://127.0.0.1:{port}')",
-      "import urllib.request\nurllib.request.urlopen(f'https://127.0.0.1:{port}')",
+      "import http.client\nhttp.client.HTTPConnection('127.0.0.1', port).connect()",
       "import socket\nsocket.socket().connect(('127.0.0.1', port))",
       "import asyncio\nawait asyncio.open_connection('127.0.0.1', port)",
       "import requests",
     ])
-      expect((await errorOf(code, { names })).message).toContain("has no network");
+      expect((await errorOf(code, { names })).message).toContain("has no sockets");
     expect(
       (await errorOf("import _socket\n_socket.socket().connect(('127.0.0.1', port))", { names })).message,
     ).toContain("OSError");

@@ -1,14 +1,17 @@
 import type { Failure } from "@/lib/flow/failure";
 import { MEGABYTE } from "@/lib/flow/limits";
+import type { Thread } from "../javascript/clock";
 import type { GuestJob, GuestOutcome, Link } from "../sandbox";
 import { Clock } from "./clock";
+import { STACK_SWITCHING } from "./emscripten";
 import { Halt } from "./imports";
 import { NoReply, type Interpreter, type Listener } from "./interpreter";
+import { Waits } from "./waits";
 
 type Report = Pick<GuestOutcome, "error" | "warnings" | "inlineValues">;
 type Message = ["started"] | ["log", string, string] | ["sleep", number];
 
-const HOST_DESCRIPTOR = 3;
+const [HOST_DESCRIPTOR, CALLS_DESCRIPTOR] = [3, 4];
 /** How much work Python may do to say where a halted script was. A count, unlike a time, holds on a busy machine. */
 const REPORT_TICKS = 20_000;
 const decoder = new TextDecoder();
@@ -18,7 +21,7 @@ const isStackOverflow = (cause: unknown) => /call stack|too much recursion/.test
 
 function describeHalt(
   cause: unknown,
-  { limits }: GuestJob,
+  { limits }: Pick<GuestJob, "limits">,
   isOutOfMemory: boolean,
 ): Pick<Failure, "reason" | "message"> {
   const kind = cause instanceof Halt ? cause.kind : undefined;
@@ -26,6 +29,7 @@ function describeHalt(
     return { reason: "timeout", message: `The script ran past its time limit of ${limits.timeoutMs} ms.` };
   if (kind === "cpu")
     return { reason: "timeout", message: `The script computed for more than its ${limits.cpuMs} ms.` };
+  if (kind === "cancelled") return { reason: "cancelled", message: "The run was cancelled." };
   if (isOutOfMemory)
     return { reason: "memory", message: `MemoryError: The script used more than its ${limits.memoryMb} MB of memory.` };
   return { reason: "exception", message: describeCrash(cause) };
@@ -42,15 +46,22 @@ function describeCrash(cause: unknown): string {
   return `The interpreter crashed: ${cause instanceof Error ? cause.message : String(cause)}`;
 }
 
-function listen(interpreter: Interpreter, clock: Clock, link: Link): Listener {
+function listen(interpreter: Interpreter, clock: Clock, link: Link, waits?: Waits): Listener {
   const listener: Listener = {
-    tick: () => clock.check(),
+    tick() {
+      clock.check();
+      link.computing?.(clock.turnMs);
+      if (link.signal?.aborted) throw new Halt("cancelled");
+    },
+    read: (room) => waits?.read(room) ?? 0,
+    wait: () => waits?.wait(),
     write(descriptor, bytes) {
+      if (descriptor === CALLS_DESCRIPTOR) return waits?.write(bytes);
       // What is written around `sys.stdout`, as by `os.write` or by C, is handed back to join the rest in order.
       if (descriptor !== HOST_DESCRIPTOR) return void interpreter.call("wrote", descriptor, listener, bytes.slice());
       const message = JSON.parse(decoder.decode(bytes)) as Message;
       if (message[0] === "log") link.log({ level: message[1], text: message[2] });
-      else if (message[0] === "sleep") clock.sleep(message[1]);
+      else if (message[0] === "sleep") waits?.sleep(message[1]);
       else if (!clock.hasStarted) {
         link.started();
         clock.start();
@@ -76,24 +87,52 @@ function askAfterHalt(interpreter: Interpreter, cause: unknown, link: Link): Rep
   }
 }
 
-/** Runs a job on a restored interpreter, which needs restoring again afterwards. */
-export function runJob(interpreter: Interpreter, job: GuestJob, link: Link): GuestOutcome {
-  const { source, spread, limits } = job;
-  const clock = new Clock(limits);
-  interpreter.heap.limit(Math.floor(limits.memoryMb * MEGABYTE));
+/** A script that starts again writes its first lines again. Those are left out. */
+function logOnce(link: Link): () => Link {
+  let loggedCount = 0;
+  return () => {
+    let count = 0;
+    return { ...link, log: (line) => void (++count > loggedCount && (loggedCount++, link.log(line))) };
+  };
+}
+
+/** Runs a job on a restored interpreter, which needs restoring again afterwards. `restart` gives one for another pass. */
+export async function runJob(
+  first: Interpreter,
+  { namesJson, ...job }: GuestJob,
+  link: Link,
+  { thread, restart }: { thread: Thread; restart(): Promise<Interpreter> },
+): Promise<GuestOutcome> {
+  const clock = new Clock(job.limits, thread);
+  const waits = new Waits(clock, link);
+  const linkForPass = logOnce(link);
+  // Each pass must draw the same numbers, if it is to make the same calls.
+  const request = STACK_SWITCHING ? job : { ...job, seed: crypto.randomUUID() };
+  let [interpreter, passLink] = [first, link];
   try {
-    const { reply, body } = interpreter.call<Report>(
-      "run",
-      { source, spread, limits },
-      listen(interpreter, clock, link),
-      job.namesJson,
-    );
-    return { ...reply, ...(body.length > 0 && { valueJson: decoder.decode(body) }), cpuTimeMs: clock.cpuTimeMs };
+    for (;;) {
+      interpreter.heap.limit(Math.floor(job.limits.memoryMb * MEGABYTE));
+      passLink = linkForPass();
+      try {
+        const { reply, body } = await interpreter.run<Report>(
+          request,
+          listen(interpreter, clock, passLink, waits),
+          namesJson,
+        );
+        return { ...reply, ...(body.length > 0 && { valueJson: decoder.decode(body) }), cpuTimeMs: clock.cpuTimeMs };
+      } catch (cause) {
+        if (!(cause instanceof Halt && cause.kind === "unanswered")) throw cause;
+      }
+      await waits.prepareNextPass();
+      interpreter = await restart();
+    }
   } catch (cause) {
     const { cpuTimeMs } = clock;
     const { reason, message } = describeHalt(cause, job, interpreter.hasRefusedMemory);
-    const { line, ...report } = askAfterHalt(interpreter, cause, link);
+    const { line, ...report } = askAfterHalt(interpreter, cause, passLink);
     const code = reason === "timeout" ? "TIMEOUT" : "RUNTIME_ERROR";
     return { error: { code, reason, message, stack: "", ...(line && { line }) }, ...report, cpuTimeMs };
+  } finally {
+    clock.pause();
   }
 }

@@ -2,7 +2,7 @@ import type { LookAhead } from "./look-ahead";
 
 const { now: realNow } = Date;
 
-const MAX_DELAY_MS = 2 ** 31 - 1;
+export const MAX_DELAY_MS = 2 ** 31 - 1;
 
 interface Timer {
   id: number;

@@ -40,7 +40,7 @@ export async function withBridge(
     return {
       ...result,
       calls: log?.snapshot(),
-      stats: { ...result.stats, ...counts },
+      stats: { ...result.stats, ...counts, fetchCount: result.stats.fetchCount + counts.fetchCount },
       warnings: [...result.warnings, ...warnings, ...(result.error && log ? log.failedRequest() : [])],
     };
   } finally {

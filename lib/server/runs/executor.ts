@@ -70,17 +70,12 @@ export function createExecutor(
       http,
       respond: respond ?? (() => true),
       runScript: (job, signal) =>
-        (RUNTIME_DEFINITIONS[job.runtime].isMachine
-          ? runOnMachine(job, {
-              ...owner,
-              runId: info.runId,
-              signal,
-              progress: (text) => observer?.stepProgress?.(job.stepKey, text),
-            })
-          : withBridge(job.grants, capabilities, (bridge) =>
-              pool.run(job, { signal, owner, bridge: forGuests(bridge), depth }),
-            )
-        ).then(screen),
+        withBridge(job.grants, capabilities, (call) => {
+          const options = { signal, bridge: forGuests(call), depth };
+          if (!RUNTIME_DEFINITIONS[job.runtime].isMachine) return pool.run(job, { ...options, owner });
+          const progress = (text?: string) => observer?.stepProgress?.(job.stepKey, text);
+          return runOnMachine(job, { ...options, ...owner, runId: info.runId, progress });
+        }).then(screen),
       publicEnv: async (names) =>
         Object.fromEntries(
           names.flatMap((name) => {

@@ -3,9 +3,13 @@ import type { RequestListener } from "node:http";
 import type { ScriptJob, ScriptResult } from "@/lib/script/job";
 import type { RuntimeStatus } from "@/lib/sdk/common";
 import type { Used, UsingRun } from "../db/usage-store";
+import type { Bridge } from "./open-calls";
 
 export interface MachineCall extends UsingRun {
   signal: AbortSignal;
+  bridge: Bridge;
+  /** How many scripts are waiting on this one through tool calls. */
+  depth?: number;
   /** Tells those who watch the run what the step is busy with. With no text, it is running its script. */
   progress(text?: string): void;
   record(used: Used): void;

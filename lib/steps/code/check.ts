@@ -2,6 +2,7 @@ import { isJsonObject } from "@/lib/flow/json";
 import { parseJson } from "@/lib/flow/json-text";
 import { formatBytes, type SizeLimits } from "@/lib/flow/limits";
 import { messageOf } from "@/lib/flow/step-error";
+import { importLine, importsModule } from "@/lib/script/module-import";
 import { RUNTIME_DEFINITIONS, runtimeConflict } from "@/lib/script/runtimes";
 import { styleConflict } from "@/lib/script/styles";
 import type { ConfigProblem, Snippet } from "../define-step";
@@ -23,6 +24,15 @@ function packageJsonFault({ packageJson, language }: CodeConfig): string | undef
   }
 }
 
+function unreachableTools(config: CodeConfig): string | undefined {
+  const { tools, code, language, codeFrom, scriptId } = config;
+  if (tools.length === 0) return undefined;
+  if (runtimeOf(config) === "daytona") return 'Tools cannot be called on the runtime "daytona". Use "container".';
+  // Code that comes from elsewhere is not known here.
+  if (codeFrom != null || scriptId != null || importsModule(code, language)) return undefined;
+  return `Tools are not globals in a container. Add \`${importLine("tools", language)}\`, and call them on \`tools\`.`;
+}
+
 function machineProblems(config: CodeConfig): ConfigProblem[] {
   const runtime = runtimeOf(config);
   if (!RUNTIME_DEFINITIONS[runtime].isMachine) {
@@ -36,14 +46,11 @@ function machineProblems(config: CodeConfig): ConfigProblem[] {
   }
   return [
     ...problemIf(packageJsonFault(config), { code: "INVALID_SETTING", field: "packageJson", severity: "error" }),
-    ...problemIf(
-      config.tools.length > 0 && `Tools cannot be called on the runtime "${runtime}". Use "quickjs" or "v8".`,
-      {
-        code: "TRANSFORM_POOL_TOOLS_ON_CONTAINER_PROVIDER",
-        field: "tools",
-        severity: "warning",
-      },
-    ),
+    ...problemIf(unreachableTools(config), {
+      code: "TRANSFORM_POOL_TOOLS_ON_CONTAINER_PROVIDER",
+      field: "tools",
+      severity: "warning",
+    }),
   ];
 }
 

@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { parseJson, stringifyJson } from "@/lib/flow/json-text";
 import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
+import { servePacket } from "../../packet";
 import { createPyodideSandbox } from "..";
 
 const SANDBOX = join(import.meta.dirname, "../../../../public/sandbox");
@@ -19,7 +20,10 @@ export function testSandbox(wheels = {}) {
   };
   const sandbox = createPyodideSandbox(assets);
 
-  async function run(code, { names = {}, rule = { variable: "result" }, spread, trace, ...limits } = {}) {
+  async function run(
+    code,
+    { names = {}, rule = { variable: "result" }, spread, trace, call, signal, tools = [], ...limits } = {},
+  ) {
     const logs = [];
     let starts = 0;
     const outcome = await sandbox.run(
@@ -27,11 +31,16 @@ export function testSandbox(wheels = {}) {
         source: { language: "python", code, value: rule, trace },
         namesJson: stringifyJson(names),
         spread,
-        features: {},
-        tools: [],
+        features: { network: Boolean(call) },
+        tools,
         limits: { timeoutMs: 60_000, memoryMb: 128, ...DEFAULT_SIZE_LIMITS, ...limits },
       },
-      { started: () => starts++, log: (line) => logs.push(line) },
+      {
+        signal,
+        started: () => starts++,
+        log: (line) => logs.push(line),
+        call: (method, input) => servePacket(method, input, call, 256),
+      },
     );
     return { ...outcome, logs, starts, value: outcome.valueJson && parseJson(outcome.valueJson) };
   }

@@ -14,9 +14,12 @@ import sys
 import time
 import zoneinfo
 
-from .channel import send
+from runnel_script.on_import import on_import
 
-NO_NETWORK = "Python on the pyodide runtime has no network. Fetch the data in an HTTP step, and read its output here"
+from . import urlopen
+from .channel import send, wait
+
+NO_NETWORK = "Python on the pyodide runtime has no sockets. Use `from runnel import fetch`, or urllib.request"
 _NETWORK_MODULES = {"requests", "httpx", "aiohttp", "urllib3"}
 _HOST_MODULES = {"js", "pyodide", "pyodide_js", "micropip"}
 
@@ -46,6 +49,7 @@ def _sleep(seconds):
     if not 0 <= seconds < math.inf:
         raise ValueError("sleep length must be non-negative and finite")
     send("sleep", seconds * 1000)
+    wait()
 
 
 def _refuse_network(*_arguments, **_options):
@@ -97,6 +101,7 @@ def adapt():
     # Pyodide's own message says to load a package, but every zone is here already.
     zoneinfo._common.load_tzdata = _refuse_zone
     os.system = _refuse_process
+    on_import("urllib.request", urlopen.patch)
     socket.socket.__init__ = _refuse_network
     for name in ("getaddrinfo", "gethostbyname", "gethostbyname_ex", "gethostbyaddr", "socketpair"):
         setattr(socket, name, _refuse_network)

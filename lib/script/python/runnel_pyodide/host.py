@@ -10,28 +10,30 @@ import sys
 import traceback
 import warnings
 
+from runnel_script import current
 from runnel_script.errors import Refusal, exception_failure, innermost_line
 from runnel_script.reads import may_import_beyond, read_paths
 from runnel_script.run import Run
 from runnel_script.values import too_deep
 
 from .adapt import adapt, advise
-from .channel import send
+from .channel import Line, send
 
 # Each of these is free to import in a script, and adds to what is copied back before every run.
 PRELOADED = """
     array base64 bisect calendar collections copy csv dataclasses datetime decimal enum fractions functools hashlib heapq
     hmac html itertools logging math operator pathlib pprint random re secrets statistics string tempfile textwrap
-    typing unicodedata urllib.parse uuid zoneinfo _strptime encodings.utf_16_le encodings.utf_8_sig
+    typing unicodedata urllib.parse uuid zoneinfo _strptime encodings.utf_16_le encodings.utf_8_sig runnel
 """.split()
 
 _decode = json.JSONDecoder().decode
 _encode = json.JSONEncoder().encode
-_current_run = None
+_OWN_MODULES = {*sys.stdlib_module_names, "runnel"}
 
 
 class _Host:
     advise = staticmethod(advise)
+    open_line = Line
 
     def started(self):
         send("started")
@@ -41,25 +43,23 @@ class _Host:
 
 
 def _run(job, names_json):
-    global _current_run
     # The image holds the generator's state, so every run would draw the same numbers.
-    random.seed()
-    _current_run = Run(job, _Host())
-    return _current_run.execute(names_json)
+    random.seed(job.get("seed"))
+    return Run(job, _Host()).execute(names_json)
 
 
 def _after_halt(has_overflowed_stack, _body):
     """The host cut the run short. Its frames were never unwound, so they still say where it was."""
     line = innermost_line(reversed(list(traceback.walk_stack(sys._getframe()))))
-    if has_overflowed_stack and _current_run.is_writing_value and not line:
-        return _current_run.outcome(exception_failure(too_deep(_current_run.limits), advise)), None
-    return {**_current_run.outcome(), "line": line}, None
+    if has_overflowed_stack and current.run.is_writing_value and not line:
+        return current.run.outcome(exception_failure(too_deep(current.run.limits), advise)), None
+    return {**current.run.outcome(), "line": line}, None
 
 
 def _wrote(descriptor, data):
     # The sink remembers an overflow, and the run fails on it at its end.
     with contextlib.suppress(Refusal):
-        _current_run.sinks[descriptor - 1].write(data)
+        current.run.sinks[descriptor - 1].write(data)
     return None, None
 
 
@@ -79,7 +79,7 @@ _OPERATIONS = {
     "run": _run,
     "afterHalt": _after_halt,
     "reads": lambda code, _: (read_paths(code), None),
-    "needsWheels": lambda code, _: (may_import_beyond(code, sys.stdlib_module_names), None),
+    "needsWheels": lambda code, _: (may_import_beyond(code, _OWN_MODULES), None),
 }
 
 

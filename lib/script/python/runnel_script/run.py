@@ -7,8 +7,10 @@ import json
 import sys
 import traceback
 
+from . import current
 from .errors import SCRIPT_FILE, Refusal, exception_failure, failure, innermost_line, syntax_failure
 from .inline import RECORDER, InlineValues
+from .leftovers import finish_tasks, finish_threads, watch_tasks, watch_threads
 from .logs import Log, LogSink, ValueSink
 from .prepare import check_imports, compile_script, main_module
 from .values import encode_value, log_text, printed_value, too_large
@@ -21,19 +23,21 @@ _builtin_print = print
 
 class Run:
     """
-    `job` is a `GuestJob` without its names. `host` has `started()`, `log(level, text)`, and `advise(error)`,
-    which gives a sentence on what to do about an exception, or None.
+    `job` is a `GuestJob` without its names. `host` has `started()`, `log(level, text)`, `open_line()`, which gives a
+    stream for one call's frames, and `advise(error)`, which gives a sentence on what to do about an exception, or None.
     """
 
     files_are_memory = True
 
     def __init__(self, job, host):
+        current.run = self
         self.job, self.host = job, host
         self.rule, self.limits = job["source"]["value"], job["limits"]
         self.warnings = []
         self.inline = InlineValues() if job["source"].get("trace") else None
         self.scope = {}
         self.loop = None
+        self.unseen_errors = []
         self.is_writing_value = False
         log = Log(host.log, self.warnings)
         output = ValueSink(1, self.limits) if self.rule.get("prints") else LogSink(1, log, "log")
@@ -79,6 +83,9 @@ class Run:
         if self.inline:
             self.inline.find_prints(tree)
             setattr(builtins, RECORDER, self.inline.record)
+        may_call = self.job["features"].get("network") or "runnel" in self.job["source"]["code"]
+        if may_call:
+            watch_threads(self.unseen_errors)
         self.host.started()
         try:
             pending = eval(code, self.scope)
@@ -87,7 +94,16 @@ class Run:
         except SystemExit as request:
             if request.code not in (None, 0):
                 raise
+        if may_call:
+            finish_tasks(self.loop, self.unseen_errors)
+            finish_threads()
+            if self.unseen_errors:
+                raise self.unseen_errors[0]
         return self.take_value()
+
+    def encode(self, value, name):
+        """A call's arguments as UTF-8 JSON, by the same table as the script's value."""
+        return encode_value(value, name, self.limits, self.warnings, self.wait)
 
     def take_value(self):
         if self.rule.get("variable") in self.scope:
@@ -105,7 +121,9 @@ class Run:
         import asyncio
 
         # One loop for the whole run, so that a task left in the value can still finish.
-        self.loop = self.loop or getattr(awaitable, "_loop", None) or asyncio.new_event_loop()
+        if not self.loop:
+            self.loop = getattr(awaitable, "_loop", None) or asyncio.new_event_loop()
+            watch_tasks(self.loop, self.unseen_errors)
         return self.loop.run_until_complete(awaitable)
 
     def print(self, *values, sep=" ", end="\n", file=None, flush=False):

@@ -7,6 +7,7 @@ import type { UsingRun } from "../../db/usage-store";
 import { machineOfSandbox, readMachineId } from "../../runtimes/container/sandbox-id";
 import type { Executor, ForwardScript } from "../executor";
 import type { Bus } from "../../db/bus";
+import { offerBridge, remoteBridge } from "./remote-bridge";
 import { REPEAT_MS } from "./topics";
 
 /** The input of a step can be tens of megabytes. */
@@ -15,7 +16,7 @@ const HANDOVER_MS = 30_000;
 interface Errand {
   id: string;
   job: ScriptJob;
-  run: UsingRun;
+  run: UsingRun & { depth?: number };
 }
 
 /** With no field, it only asks whether the other side is still there. */
@@ -35,7 +36,7 @@ function watchPeer(bus: Bus, topic: string, onGone: () => void): () => void {
 
 export const createForwarder =
   (bus: Bus): ForwardScript =>
-  async (job, { signal, progress, projectId, flowId, runId }) => {
+  async (job, { signal, progress, bridge, depth, projectId, flowId, runId }) => {
     const sandboxId = job.runtime === "container" ? job.container?.reuseId : undefined;
     const machine = sandboxId && machineOfSandbox(sandboxId);
     if (!machine) return undefined;
@@ -51,6 +52,7 @@ export const createForwarder =
       if (note.progress) progress(note.progress.text);
       if (note.result || note.failure) settle(note);
     });
+    const withdraw = await offerBridge(bus, `errand.${id}.calls`, bridge, signal);
     const leave = () => settle({});
     let unwatch = () => {};
     signal.addEventListener("abort", leave);
@@ -58,7 +60,7 @@ export const createForwarder =
       signal.throwIfAborted();
       await bus.ask(
         `errands.${worker}`,
-        { id, job, run: { projectId, flowId, runId } } satisfies Errand,
+        { id, job, run: { projectId, flowId, runId, depth } } satisfies Errand,
         AbortSignal.any([signal, AbortSignal.timeout(HANDOVER_MS)]),
       );
       unwatch = watchPeer(bus, `errand.${id}.out`, leave);
@@ -71,6 +73,7 @@ export const createForwarder =
       signal.removeEventListener("abort", leave);
       unwatch();
       void unsubscribe();
+      void withdraw();
     }
   };
 
@@ -84,7 +87,12 @@ export async function serveSandboxes(bus: Bus, executor: Executor, dataDir: stri
     const unwatch = watchPeer(bus, back, () => stopped.abort());
     const progress = (text?: string) => bus.tell(back, { progress: { text } });
     void executor
-      .runOnThisMachine(job, { ...run, signal: stopped.signal, progress })
+      .runOnThisMachine(job, {
+        ...run,
+        signal: stopped.signal,
+        progress,
+        bridge: remoteBridge(bus, `errand.${id}.calls`),
+      })
       .then(
         (result) => bus.send(back, { result }),
         (error: unknown) => bus.send(back, { failure: toFailure(error) }),

@@ -71,7 +71,7 @@ export class GuestRun {
     this.#lines = { events, stdout: logged("log"), stderr: logged("error") };
   }
 
-  input(extra: Pick<GuestHeader, "transpiled" | "sitePackages"> = {}): string {
+  input(extra: Pick<GuestHeader, "transpiled" | "sitePackages" | "callsPort"> = {}): string {
     const { namesJson, ...header } = this.#job;
     return `${JSON.stringify({ ...header, ...extra })}\n${namesJson}`;
   }

@@ -3,12 +3,13 @@ import type { Failure } from "@/lib/flow/failure";
 import { MEGABYTE } from "@/lib/flow/limits";
 import { failure } from "@/lib/flow/step-error";
 import { START_TIMEOUT_MS, startTooSlow, timedOut } from "@/lib/sandbox/script-result";
+import { serveCalls } from "./calls";
 import { GuestRun, outOfMemory } from "./guest-run";
 import type { JailCaps, JailPlan } from "./jail/arguments";
 import { diskIsFull, tooManyProcesses, type Jail, type JailSpec } from "./jail/jail";
 import { JAILED_BIN, JAILED_GUEST } from "./jail/system";
 import type { ContainerStep } from "./step";
-import type { Transpiled } from "./wire";
+import { CALLS_PORT, type Transpiled } from "./wire";
 
 /** Garbage that is not yet collected, and copies of the value on its way out. */
 const MARGIN_BYTES = 48 * MEGABYTE;
@@ -59,10 +60,13 @@ export async function runScript(step: ContainerStep, { sitePackages, ...surround
     },
     broken: (verdict) => jail.kill(verdict),
   });
-  const input = run.input({ sitePackages, transpiled: transpiled.get(key) });
+  const input = run.input({ sitePackages, transpiled: transpiled.get(key), callsPort: CALLS_PORT });
+  const calls = serveCalls(call.bridge, settings.limits, (verdict) => jail.kill(verdict));
+  step.defer(calls.close);
 
   const spec = step.withNetwork({
     ...surroundings,
+    ports: { ...surroundings.ports, [CALLS_PORT]: calls.connect },
     command:
       job.source.language === "python"
         ? [`${JAILED_BIN}/python3`, "-I", "-X", "utf8", `${JAILED_GUEST}/python.py`]

@@ -1,4 +1,4 @@
-import pLimit from "p-limit";
+import pLimit, { type LimitFunction } from "p-limit";
 import { failure, messageOf, stepError } from "@/lib/flow/step-error";
 import type { ScriptJob, ScriptResult } from "@/lib/script/job";
 import type { Egress } from "../../outside/egress";
@@ -28,7 +28,8 @@ const NOT_KEPT = failure("size", "The sandbox could not be kept, as its files co
 export function createContainerRuntime(settings: Settings, egress: Egress, extendJail?: ExtendJail): MachineRuntime {
   const kept = createKeptSandboxes(settings);
   const packages = createPackageCache(settings);
-  const slots = pLimit(settings.containers.atOnce);
+  // Each level of tool calls has its own, as callers hold theirs while they wait.
+  const slotsByDepth: LimitFunction[] = [];
   const spares = new Spares(settings.containers);
   const alone = createLocks();
   const closing = new AbortController();
@@ -83,6 +84,7 @@ export function createContainerRuntime(settings: Settings, egress: Egress, exten
     if (job.source.language === "python" && !system.python) throw stepError("unavailable", NO_PYTHON);
     const call = { ...given, signal: AbortSignal.any([given.signal, closing.signal]) };
     const step = new ContainerStep(job, call, system, settings, spares, egress);
+    const slots = (slotsByDepth[call.depth ?? 0] ??= pLimit(settings.containers.atOnce));
     function start() {
       const mustWait = slots.activeCount + slots.pendingCount >= slots.concurrency;
       if (mustWait) call.progress("Waiting for a free container");

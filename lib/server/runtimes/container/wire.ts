@@ -4,6 +4,9 @@
 //
 // The job is a `GuestHeader` as one line of JSON, and then the JSON text of the names. Each event is a line of its
 // kind, a space, and JSON. Where the value is what the script prints, it is the whole of standard output.
+//
+// Bridge calls need an answer, so they are frames of lib/sandbox/frames.ts on connections to `callsPort`. Each thread
+// or process of a script can have its own. A remote sandbox has no such port.
 import type { GuestJob, GuestOutcome } from "@/lib/sandbox/sandbox";
 import type { LogLine } from "@/lib/flow/record";
 
@@ -12,6 +15,9 @@ export const EVENTS_DESCRIPTOR = 3;
 /** The jail's own name for itself, which is the one host that is not reached through the proxy. */
 export const OWN_HOST = "localhost";
 export const PROXY_PORT = 3128;
+export const CALLS_PORT = 3127;
+
+export const NO_CALLS = 'The runnel module cannot reach the server from this runtime. Use "container".';
 
 export interface Transpiled {
   outputText: string;
@@ -23,6 +29,7 @@ export interface GuestHeader extends Omit<GuestJob, "namesJson"> {
   transpiled?: Transpiled;
   /** A folder that pip installed into. */
   sitePackages?: string;
+  callsPort?: number;
 }
 
 export interface GuestEvents {

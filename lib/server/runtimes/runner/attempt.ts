@@ -49,8 +49,7 @@ export class Attempt implements RunListener {
     private readonly runner: Runner,
     private readonly context: AttemptContext,
   ) {
-    if (task.runtime === "quickjs" && !task.mustRunAlone)
-      this.evicted = () => this.end(TURN_MS, () => this.retryAlone());
+    if (task.runtime !== "v8" && !task.mustRunAlone) this.evicted = () => this.end(TURN_MS, () => this.retryAlone());
   }
 
   async begin(): Promise<void> {

@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import type { Failure } from "@/lib/flow/failure";
 import { toFailure } from "@/lib/flow/step-error";
 import type { Launcher, RunnerRuntime } from "./launch";
+import { countedRunners } from "./placement";
 import { Runner, type RunnerContext } from "./runner";
 import type { Task } from "./task";
 
@@ -28,6 +29,10 @@ export class Fleet {
     private readonly options: FleetOptions,
   ) {}
 
+  private get size(): number {
+    return countedRunners(this.runners, this.options.maxRunners).length;
+  }
+
   keepSpare(runtime: RunnerRuntime, nowMs: number): void {
     this.usedAtMs.set(runtime, nowMs);
   }
@@ -44,7 +49,7 @@ export class Fleet {
     }
     for (const runtime of this.usedAtMs.keys()) {
       const hasBlank = this.runners.some((runner) => runner.runtime === runtime && runner.scope === undefined);
-      if (!hasBlank && this.runners.length < this.options.maxRunners) this.start(runtime, Infinity);
+      if (!hasBlank && this.size < this.options.maxRunners) this.start(runtime, Infinity);
     }
   }
 
@@ -68,7 +73,7 @@ export class Fleet {
   /** In a full pool the runner that has been idle for longest makes room. */
   private start(runtime: RunnerRuntime, maxRunners: number): Runner | undefined {
     if (this.runners.filter(({ hasBooted }) => !hasBooted).length >= MAX_BOOTING) return undefined;
-    if (this.runners.length >= maxRunners) {
+    if (this.size >= maxRunners) {
       const [stalest] = this.runners.filter(({ isIdle }) => isIdle).sort((a, b) => a.idleSinceMs - b.idleSinceMs);
       if (!stalest) return undefined;
       stalest.release();

@@ -28,7 +28,7 @@ const DENO_FLAGS = [
   ...["run", "--quiet", "--no-prompt", "--no-config", "--no-lock", "--no-code-cache"],
   ...["--no-remote", "--no-npm", "--deny-import"],
   // In KB, and half of what the system gives a thread. Windows gives the main thread too little to raise it.
-  ...(process.platform === "win32" ? [] : ["--v8-flags=--stack-size=3900"]),
+  ...(process.platform === "win32" ? [] : ["--v8-flags=--stack-size=3900,--wasm-stack-switching-stack-size=3900"]),
 ];
 
 function environment(deno: string): SpawnOptions["env"] {

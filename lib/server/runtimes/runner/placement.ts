@@ -3,8 +3,8 @@ import { availableParallelism } from "node:os";
 import type { Runner } from "./runner";
 import type { Task } from "./task";
 
-/** How many waiting QuickJS scripts one process may hold. */
-const MAX_SHARERS = 100;
+/** How many waiting scripts one process may hold. A Python script's interpreter takes tens of megabytes. */
+const MAX_SHARERS = { quickjs: 100, pyodide: 8, v8: 1 };
 const MAX_JOINING = 8;
 /** A runner that has been busy for this long is not worth waiting for. */
 const PATIENCE_MS = 20;
@@ -21,6 +21,18 @@ function countBusy(runners: Runner[], counts: (task: Task) => boolean): number {
   }).length;
 }
 
+/** All its scripts have come to wait, so it takes memory and hardly any of a processor. */
+const isWaiting = ({ attempts }: Runner) => attempts.size > 0 && [...attempts].every((attempt) => attempt.isWaiting);
+
+/**
+ * The runners that count against the pool's size. As many again may wait beside them, so that scripts which sleep, or
+ * wait for a slow API, leave room for other flows.
+ */
+export function countedRunners(runners: Runner[], maxRunners: number): Runner[] {
+  let excused = 0;
+  return runners.filter((runner) => !isWaiting(runner) || ++excused > maxRunners);
+}
+
 /** The project that holds the fewest runners goes first. Among equals the queue's order stands. */
 export function inFairOrder(heads: Task[], runners: Runner[]): Task[] {
   if (heads.length < 2) return heads;
@@ -31,9 +43,12 @@ export function inFairOrder(heads: Task[], runners: Runner[]): Task[] {
 
 /**
  * Shares shrink with what is left, so that the greedy always leave some: alone, a flow gets a quarter of the runners
- * and a project seven eighths. Whoever holds none needs only one to be free.
+ * and a project seven eighths. Whoever holds none needs only one to be free. The room that waiting runners leave is
+ * only for flows that have none of those.
  */
-export function mayTakeRunner(task: Task, runners: Runner[], maxRunners: number): boolean {
+export function mayTakeRunner(task: Task, all: Runner[], maxRunners: number): boolean {
+  const waits = all.some((runner) => taskOf(runner)?.group === task.group && isWaiting(runner));
+  const runners = waits ? all : countedRunners(all, maxRunners);
   const free = maxRunners + task.depth - countBusy(runners, () => true);
   const ofProject = countBusy(runners, ({ projectId, depth }) => projectId === task.projectId && depth >= task.depth);
   return 3 * countBusy(runners, ({ group }) => group === task.group) < free && ofProject < 7 * free;
@@ -68,7 +83,11 @@ export function findIdleRunner(
 function sharableRunners(task: Task, runners: Runner[]): Runner[] {
   if (task.mustRunAlone) return [];
   return runners.filter(
-    (runner) => taskOf(runner)?.group === task.group && !runner.isRetiring && runner.attempts.size < MAX_SHARERS,
+    (runner) =>
+      taskOf(runner)?.group === task.group &&
+      !taskOf(runner)?.mustRunAlone &&
+      !runner.isRetiring &&
+      runner.attempts.size < MAX_SHARERS[task.runtime],
   );
 }
 
@@ -89,7 +108,7 @@ function mayJoin({ attempts }: Runner): boolean {
   return attempts.size - waitingCount < Math.min(waitingCount / 4, MAX_JOINING);
 }
 
-/** A runner of the task's own flow whose scripts are waiting. Only QuickJS scripts ever say that they are. */
+/** A runner of the task's own flow whose scripts are waiting. */
 export function findSharedRunner(task: Task, runners: Runner[]): Runner | undefined {
   return sharableRunners(task, runners)
     .sort((a, b) => a.attempts.size - b.attempts.size)

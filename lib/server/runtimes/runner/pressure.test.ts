@@ -54,7 +54,7 @@ test("endless loops in one flow leave runners for the others", async () => {
 });
 
 test("a project with many busy flows leaves a runner for another project", async () => {
-  const [pool, held] = [poolForTest({ maxRunners: 8 }), gate()];
+  const [pool, held] = [poolForTest({ maxRunners: 4 }), gate()];
   const greedy = times(12, (flow) =>
     pool.script("await ask(); return 1", { bridge: held.bridge, by: owner(`flow ${flow}`, "greedy") }),
   );

@@ -4,6 +4,8 @@ import { EVENTS_DESCRIPTOR, type GuestEvents } from "../../wire";
 const { stringify } = JSON;
 const pause = new Int32Array(new SharedArrayBuffer(4));
 
+export const block = (ms: number): void => void Atomics.wait(pause, 0, 0, ms);
+
 /** Returns once all is written, so that a kill loses nothing. Any process that shares the descriptor can make it non-blocking. */
 export function writeAll(descriptor: number, text: string): void {
   const bytes = Buffer.from(text);
@@ -12,7 +14,7 @@ export function writeAll(descriptor: number, text: string): void {
       at += writeSync(descriptor, bytes, at);
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
-      Atomics.wait(pause, 0, 0, 1);
+      block(1);
     }
   }
 }

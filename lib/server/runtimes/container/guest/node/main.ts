@@ -6,18 +6,23 @@ import type { JsonObject } from "@/lib/flow/json";
 import { failure, StepError, stepError } from "@/lib/flow/step-error";
 import { locateThrown } from "@/lib/script/errors/locate";
 import { describeThrown } from "@/lib/script/errors/thrown";
+import { finish } from "@/lib/script/guest/finish";
 import { createInvocation } from "@/lib/script/guest/invoke";
+import { createLookAhead } from "@/lib/script/guest/look-ahead";
 import { defineNames } from "@/lib/script/guest/names";
 import { defineHidden } from "@/lib/script/guest/web/define";
 import { createPreparer, type Prepared } from "@/lib/script/prepare";
 import { SCRIPT_FILE, type Frame, type ScriptFunction } from "@/lib/script/prepare/frame";
+import { mayCallOut } from "@/lib/script/prepare/may-call";
 import { markBigIntegers, parseMarked } from "@/lib/script/values/big-integers";
 import { encodeValue, encodeValueNow } from "@/lib/script/values/encode";
 import type { GuestHeader } from "../../wire";
+import { createRunnel } from "./bridge";
 import { compilerFor } from "./compiler";
 import { send, sendJson } from "./events";
 import { installGlobals } from "./globals";
 import { receiveJob } from "./hand-over";
+import { createLeftovers } from "./leftovers";
 import { createModules } from "./modules";
 import { installNetwork } from "./network";
 
@@ -66,7 +71,13 @@ async function openImports({ imports }: Prepared, load: Frame["load"], opened: o
 async function run(header: GuestHeader, namesJson: string, script: Prepared): Promise<void> {
   const { source, limits, features } = header;
   const encoding = { ...limits, warn };
-  const { load, globals } = createModules();
+  const mayCall = mayCallOut(script, header);
+  const lookAhead = createLookAhead();
+  const leftovers = createLeftovers(lookAhead, onUncaught);
+  const runnel = createRunnel(header, leftovers);
+  const { load, globals } = createModules(runnel);
+  /** What each promise that has no handler rejected with. */
+  const unhandled = new Map<Promise<unknown>, unknown>();
   const imports: object[] = [];
   let onIdle: (() => void) | undefined;
   // A script that prints is a whole program, so its timers and requests finish too.
@@ -85,15 +96,24 @@ async function run(header: GuestHeader, namesJson: string, script: Prepared): Pr
   );
   const locate = (thrown: unknown) =>
     thrown instanceof StepError ? thrown.failure : locateThrown(invocation.describe(thrown), script, source.language);
-  const reportStray = (opening: string) => (thrown: unknown) => {
-    const { line, message } = locate(thrown);
-    warn(`${opening}${line ? ` on line ${line}` : ""}: ${message}`);
-  };
+  /** In a script that can call out, an error that nothing handles may stand for a call that failed or was never made. */
+  function reportStray(opening: string, thrown: unknown, isFatal = mayCall) {
+    const error = locate(thrown);
+    if (isFatal) end(error);
+    else warn(`${opening}${error.line ? ` on line ${error.line}` : ""}: ${error.message}`);
+  }
+  function onUncaught(thrown: unknown) {
+    reportStray("Error in a timer or callback", thrown, mayCall && lookAhead.aheadMs() === 0);
+  }
+  function judgeUnhandled() {
+    for (const reason of unhandled.values()) reportStray("Unhandled rejection", reason);
+  }
 
   let frame: Frame | undefined;
   /** `process.exit(0)` ends a script early, with the value that it has assigned by then. */
   function onExit(status: number) {
     if (status !== 0) return end(failure("exception", `The script exited with status ${status}.`));
+    judgeUnhandled();
     let value: unknown;
     try {
       value = frame?.variable?.();
@@ -104,23 +124,26 @@ async function run(header: GuestHeader, namesJson: string, script: Prepared): Pr
     }
   }
 
-  process.on("unhandledRejection", reportStray("Unhandled rejection"));
-  process.on("uncaughtException", reportStray("Error in a timer or callback"));
+  process.on("unhandledRejection", (reason, promise) => unhandled.set(promise, reason));
+  process.on("rejectionHandled", (promise) => unhandled.delete(promise));
+  process.on("uncaughtException", onUncaught);
   process.on("exit", onExit);
   process.on("beforeExit", () => {
     if (onIdle) setImmediate(onIdle);
-    else end(failure("timeout", STUCK));
+    else end(unhandled.size > 0 ? locate(unhandled.values().next().value) : failure("timeout", STUCK));
     onIdle = undefined;
   });
 
   let compiled: ScriptFunction;
   try {
-    compiled = runInThisContext(script.code, { filename: SCRIPT_FILE, displayErrors: false }) as ScriptFunction;
+    const options = { filename: SCRIPT_FILE, displayErrors: false, lineOffset: -1 };
+    const withTimeout = runInThisContext(`setTimeout =>\n${script.code}`, options) as (own: unknown) => ScriptFunction;
+    compiled = withTimeout(mayCall ? leftovers.setTimeout : setTimeout);
   } catch (thrown) {
     return end({ ...locate(thrown), reason: "syntax" });
   }
-  installGlobals(header, warn);
-  countFetches = installNetwork(features.fetch ?? false);
+  installGlobals(header, { warn, lookAhead, setTimeout: leftovers.setTimeout, collections: runnel.collections });
+  countFetches = installNetwork(features.fetch ?? false, leftovers);
   defineHidden(globalThis, globals);
   const names = parseMarked(markBigIntegers(namesJson)) as JsonObject;
   const entryArguments = defineNames(names, { ...header, ...limits, value: source.value });
@@ -128,10 +151,12 @@ async function run(header: GuestHeader, namesJson: string, script: Prepared): Pr
   try {
     await openImports(script, load, imports);
     const read = await invocation.run((given) => compiled((frame = given)), source.value, entryArguments);
-    const json = await encodeValue(read(), encoding);
+    const takeValue = () => encodeValue(read(), encoding);
+    const json = await (mayCall ? finish(leftovers, takeValue) : takeValue());
     // Node.js reports a rejection that nothing handles only when the current turn is over.
     await new Promise((resolve) => setImmediate(resolve));
     if (process.exitCode) onExit(Number(process.exitCode));
+    judgeUnhandled();
     end(undefined, json);
   } catch (thrown) {
     end(locate(thrown));

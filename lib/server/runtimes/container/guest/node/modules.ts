@@ -28,7 +28,7 @@ function withAllNames(namespace: { default?: unknown }): object {
   });
 }
 
-export function createModules() {
+export function createModules(runnel: object) {
   const filename = resolve("script.js");
   const requireHere = createRequire(filename);
   const importHere = lazy(() => {
@@ -43,6 +43,7 @@ export function createModules() {
   }
 
   function require(specifier: string): unknown {
+    if (specifier === "runnel") return runnel;
     prepareFor(specifier);
     try {
       return requireHere(specifier);
@@ -53,6 +54,7 @@ export function createModules() {
 
   async function load(asked: unknown): Promise<object> {
     const specifier = String(asked);
+    if (specifier === "runnel") return runnel;
     // Neither needs the loader of ES modules, which is slow to start and wants an attribute for JSON.
     if (isBuiltin(specifier) || specifier.endsWith(".json")) return withAllNames({ default: require(specifier) });
     prepareFor(specifier);

@@ -1,5 +1,6 @@
 import { lazy } from "@/lib/flow/lazy";
 import { defineHidden, defineLazyGlobal } from "@/lib/script/guest/web/define";
+import type { NodeLeftovers } from "./leftovers";
 import { dial, HAS_PROXY, isRefusal, requireLate } from "./tunnel";
 import type * as Undici from "./undici";
 
@@ -69,7 +70,7 @@ async function upgrade({ url, headers }: Request): Promise<Response> {
 }
 
 /** Defines `fetch` and `WebSocket`, or removes them. What it returns counts the calls of `fetch`. */
-export function installNetwork(isDefined: boolean): () => number {
+export function installNetwork(isDefined: boolean, { track, trackReading }: NodeLeftovers): () => number {
   const nativeFetch = globalThis.fetch;
   const dispatcher = lazy(createDispatcher);
   let count = 0;
@@ -80,8 +81,8 @@ export function installNetwork(isDefined: boolean): () => number {
     const request = new Request(target, options);
     count++;
     try {
-      if (request.headers.get("upgrade")?.toLowerCase() === "websocket") return await upgrade(request);
-      return await nativeFetch(request, { dispatcher: dispatcher() } as RequestInit);
+      if (request.headers.get("upgrade")?.toLowerCase() === "websocket") return await track(() => upgrade(request));
+      return trackReading(await track(() => nativeFetch(request, { dispatcher: dispatcher() } as RequestInit)));
     } catch (error) {
       if (!(error instanceof TypeError && error.cause instanceof Error)) throw error;
       const { cause } = error;

@@ -11,6 +11,7 @@ import time
 
 from runnel_script.run import Run
 
+from .lines import open_line
 from .proxy import hand_over_ports, show_refusals
 
 _EVENTS = 3
@@ -35,6 +36,9 @@ def _cpu_ms():
 
 class _Host:
     cpu_at_start_ms = None
+
+    def __init__(self, calls_port):
+        self.open_line = lambda: open_line(calls_port)
 
     def started(self):
         with open("/proc/self/status", "rb") as status:
@@ -75,7 +79,8 @@ def main():
     job = json.loads(sys.stdin.buffer.readline())
     names_json = sys.stdin.buffer.read()
 
-    sys.path[0] = os.getcwd()
+    # The guest's own folder goes last, for the `runnel` module.
+    sys.path[:] = [os.getcwd(), *sys.path[1:], sys.path[0]]
     if packages := job.get("sitePackages"):
         sys.path.insert(1, packages)
         site.addsitedir(packages)
@@ -83,7 +88,7 @@ def main():
     # What is loaded so far is never garbage, so collections need not visit it.
     gc.freeze()
 
-    host, own_pid = _Host(), _getpid()
+    host, own_pid = _Host(job.get("callsPort")), _getpid()
     run = _Run(job, host)
     outcome, value = run.execute(names_json)
     # A forked copy that reaches the script's end does not speak for it.

@@ -5,6 +5,8 @@ import io
 import os
 import sys
 
+from runnel_script.on_import import on_import
+
 _REFUSED = "Tunnel connection failed: 403 "
 # The server is a Node.js process, and this is how its channel to a child announces a socket.
 _HANDLE_MESSAGE = b'{"cmd":"NODE_HANDLE","type":"net.Server","msg":"%d"}\n'
@@ -48,25 +50,6 @@ def _patch(module):
     module.AbstractHTTPHandler.do_open = open_or_refuse
 
 
-class _Finder:
-    """Patches urllib.request as it is imported, which takes too long to do for every script."""
-
-    def find_spec(self, name, path, target=None):
-        if name != "urllib.request":
-            return None
-        from importlib.machinery import PathFinder
-
-        spec = PathFinder.find_spec(name, path, target)
-        execute = spec.loader.exec_module
-
-        def execute_and_patch(module):
-            execute(module)
-            _patch(module)
-
-        spec.loader.exec_module = execute_and_patch
-        return spec
-
-
 def show_refusals():
     """urllib raises on a refused HTTPS tunnel. This makes it the same 403 that HTTP gets."""
-    sys.meta_path.insert(0, _Finder())
+    on_import("urllib.request", _patch)

@@ -1,0 +1,10 @@
+"""
+What a script may ask of Runnel. Each call blocks until the server has answered, and the server checks it against the
+step's settings. Its JavaScript twin is lib/script/guest/module.ts.
+"""
+
+from ._calls import Error
+from ._fetch import FetchError, HTTPError, Reply, fetch
+from ._project import collections, tools
+
+__all__ = ["Error", "FetchError", "HTTPError", "Reply", "collections", "fetch", "tools"]

@@ -1,0 +1,3 @@
+"""The run in progress, for the `runnel` module."""
+
+run = None
