@@ -13,6 +13,7 @@ export const stage = {
     "lib/script/value-preview.ts",
     "lib/script/network.ts",
     "lib/flow/lazy.ts",
+    "lib/flow/json-integers.ts",
   ],
   outputs: ["public/sandbox/libraries", "public/sandbox/types"],
   run: () => Promise.all([buildBundles(), buildTypes()]),

@@ -1,6 +1,6 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
-import { parse as parseLossless } from "lossless-json";
 import type { Json } from "./json";
+import { keepFloats, parseMarked, replaceBigIntegers, unmark } from "./json-integers";
 import { DEFAULT_SIZE_LIMITS } from "./limits";
 
 /** Text that is not JSON (`syntax`) or is nested too deeply (`size`). Lines and columns count from 1. */
@@ -62,11 +62,16 @@ function scan(text: string, maxDepth: number) {
 // Reading and writing a bigint takes more than linear time. Python sets the same limit for the same reason.
 const MAX_INTEGER_DIGITS = 4300;
 
-function readNumber(digits: string, text: string): number | bigint {
-  const number = Number(digits);
-  if (Number.isSafeInteger(number) || !/^-?\d+$/.test(digits)) return number;
-  if (digits.length <= MAX_INTEGER_DIGITS) return BigInt(digits);
-  throw new JsonTextError("size", `An integer has more than ${MAX_INTEGER_DIGITS} digits`, text, text.indexOf(digits));
+/** New each time, so that no string in the data can imitate it. */
+const newMark = () => `${crypto.getRandomValues(new BigUint64Array(1))[0]?.toString(36)}:`;
+
+function parseWithBigIntegers(text: string): unknown {
+  const mark = newMark();
+  const json = replaceBigIntegers(text, (digits, offset) => {
+    if (digits.length <= MAX_INTEGER_DIGITS) return `"${mark}${digits}"`;
+    throw new JsonTextError("size", `An integer has more than ${MAX_INTEGER_DIGITS} digits`, text, offset);
+  });
+  return parseMarked({ json, mark: json.length > text.length ? mark : "" });
 }
 
 /** Engines word their errors differently and some give no position, so a second parser finds the place. */
@@ -86,11 +91,7 @@ function throwSyntaxError(text: string): never {
 
 function parseScanned(text: string, { hasLongNumber }: { hasLongNumber: boolean }): Json {
   try {
-    if (!hasLongNumber) return JSON.parse(text) as Json;
-    return parseLossless(text, undefined, {
-      parseNumber: (digits) => readNumber(digits, text),
-      onDuplicateKey: ({ newValue }) => newValue,
-    }) as Json;
+    return (hasLongNumber ? parseWithBigIntegers(text) : JSON.parse(text)) as Json;
   } catch (error) {
     if (error instanceof JsonTextError) throw error;
     return throwSyntaxError(text);
@@ -126,21 +127,23 @@ export function parseJsonOrText(text: string, maxDepth?: number): Json {
   }
 }
 
-/** Like `JSON.stringify`, but writes a `bigint` as its digits. */
-export function stringifyJson(value: unknown, indent?: number): string {
+function write(value: unknown, indent: number | undefined, adjust: (json: string) => string): string {
+  let json: string;
   try {
-    return JSON.stringify(value, undefined, indent);
+    json = JSON.stringify(value, undefined, indent);
   } catch {
-    // The mark is new each time, so no string in the value can imitate it.
-    const mark = crypto.getRandomValues(new Uint32Array(4)).join("_");
-    const text = JSON.stringify(
-      value,
-      (_key, item: unknown) => (typeof item === "bigint" ? `${mark}${item}` : item),
-      indent,
-    );
-    return text.replace(new RegExp(`"${mark}(-?\\d+)"`, "g"), "$1");
+    const mark = newMark();
+    json = JSON.stringify(value, (_key, item: unknown) => (typeof item === "bigint" ? `${mark}${item}` : item), indent);
+    return unmark(adjust(json), mark);
   }
+  return json && adjust(json);
 }
 
+/** Like `JSON.stringify`, but `parseJson` gives the same value back: a `bigint` is its digits, and a large float is not. */
+export const stringifyJson = (value: unknown, indent?: number): string => write(value, indent, keepFloats);
+
+/** For other programs, many of which refuse an exponent where they expect an integer, such as a time in nanoseconds. */
+export const stringifyOutgoing = (value: Json, indent?: number): string => write(value, indent, (json) => json);
+
 /** A value inside text: a string as it is, all else as compact JSON. */
-export const jsonToText = (value: Json): string => (typeof value === "string" ? value : stringifyJson(value));
+export const jsonToText = (value: Json): string => (typeof value === "string" ? value : stringifyOutgoing(value));

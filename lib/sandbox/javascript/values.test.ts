@@ -6,8 +6,8 @@ import { RUNTIMES } from "./testing/runtimes";
 describe.each(RUNTIMES)("values on $runtime", ({ run }) => {
   test.each([
     [
-      "{ at: new Date(864e5), bad: new Date(NaN), f() {}, u: undefined, s: Symbol(), xs: [undefined, () => {}, , 1] }",
-      '{"at":"1970-01-02T00:00:00.000Z","bad":null,"xs":[null,null,null,1]}',
+      "{ at: new Date(864e5), f() {}, u: undefined, s: Symbol(), xs: [undefined, () => {}, , 1] }",
+      '{"at":"1970-01-02T00:00:00.000Z","xs":[null,null,null,1]}',
     ],
     [
       "((p) => { const n = { a: p, b: p, m: new Map() }; n.m.set('up', n); return n })({ z: 1 })",
@@ -39,10 +39,63 @@ describe.each(RUNTIMES)("values on $runtime", ({ run }) => {
       "[JSON.stringify({ a: 1n, b: 2 }, ['a']), JSON.stringify([1n], (k, v) => (typeof v === 'bigint' ? `${v}n` : v)), JSON.stringify([2n], (k, v) => v, 1), 'toJSON' in BigInt.prototype]",
       '["{\\"a\\":1}","[\\"1n\\"]","[\\n 2\\n]",false]',
     ],
+    [
+      "new AggregateError([new Error('a', { cause: 1 })], 'b')",
+      '{"name":"AggregateError","message":"b","errors":[{"name":"Error","message":"a","cause":1}]}',
+    ],
+    [
+      "[1.5e18, { n: -(2 ** 53) }, 1e21, new Float64Array([1e16])]",
+      '[1.5e+18,{"n":-9.007199254740992e+15},1e+21,[1e+16]]',
+    ],
+    [
+      "[new Map([['a', 1]]).entries(), 'a1'.matchAll(/\\d/g), [1].values().map((n) => n + 1)]",
+      '[[["a",1]],[["1"]],[2]]',
+    ],
+    ["((items) => [items, items])((function* () { yield new Date(0).getTime() })())", "[[0],[0]]"],
+    ["(async function* () { yield 1; await sleep(1); yield new Set([2]).values() })()", "[1,[2]]"],
+    [
+      "[{ *[Symbol.iterator]() { yield 1 } }, new (class { #all = [2]; [Symbol.iterator] = () => this.#all.values() })()]",
+      "[[1],[2]]",
+    ],
+    [
+      "[{ n: 1, *[Symbol.iterator]() {} }, new (class Empty {})(), { name: 'Blob', constructor: 1, then: 2 }]",
+      '[{"n":1},{},{"name":"Blob","constructor":1,"then":2}]',
+    ],
+    ["new URL('https://a.test/?a=1&b=2&a=3&__proto__=4').searchParams", '{"a":["1","3"],"b":"2","__proto__":"4"}'],
+    ["new Headers([['A', '1'], ['a', '2']])", '{"a":"1, 2"}'],
+    [
+      "((r) => r.text().then(() => r))(new Response(null, { status: 204 }))",
+      '{"status":204,"statusText":"","ok":true,"url":"","redirected":false,"headers":{}}',
+    ],
     ["() => {}", undefined],
   ])("writes %s", async (expression, json) => {
-    const { valueJson, error, warnings } = await run(`result = ${expression}`);
+    const { valueJson, error, warnings } = await run(`result = ${expression}`, { features: { fetch: true } });
     expect({ valueJson, error, warnings }).toEqual({ valueJson: json, warnings: [] });
+  });
+
+  test.each([
+    ["new Map([[1, 'a'], ['1', 'b']])", 'has two keys that are both "1"'],
+    ["new WeakMap()", "is of type WeakMap"],
+    ["new (class Money { #cents = 1; get cents() { return this.#cents } })()", "is of type Money"],
+    ["new Intl.Collator()", "is of type Intl.Collator"],
+    ["new Response('lost')", "is a Response whose body was not read"],
+  ])("refuses %s, and says where it is", async (expression, problem) => {
+    const { error } = await run(`log(${expression})\nresult = { rows: [${expression}] }`, {
+      features: { fetch: true },
+    });
+    expect(error.message).toContain(`The value at rows[0] ${problem}`);
+  });
+
+  test("logging an iterator does not use it up", async () => {
+    const { value, logs } = await run(
+      "result = [1].values()\nlog(result, { later: sleep(1) }, new URLSearchParams('a=1'))",
+    );
+    expect([value, logs[0].text]).toEqual([[1], '"[Array Iterator]" {"later":"[Promise]"} {"a":"1"}']);
+  });
+
+  test("an invalid date becomes null, with a warning", async () => {
+    const { value, warnings } = await run("result = { at: new Date('soon') }");
+    expect([value, warnings]).toEqual([{ at: null }, [expect.stringContaining("Invalid Date at at")]]);
   });
 
   test("long bytes are Base64 throughout", async () => {
@@ -57,7 +110,7 @@ describe.each(RUNTIMES)("values on $runtime", ({ run }) => {
   });
 
   test("big integers arrive as BigInt, and nothing else does", async () => {
-    const input = [2n ** 53n, -(2n ** 70n), 2 ** 53 - 1, 0.1234567890123456, 1e21, '"\\', " 12345678901234567890"];
+    const input = [2n ** 53n, -(2n ** 70n), 2 ** 53 - 1, 0.1234567890123456, 1.5e18, '"\\', " 12345678901234567890"];
     const { value } = await run("result = [input, input.map((x) => typeof x)]", { names: { input } });
     expect(value).toEqual([input, ["bigint", "bigint", "number", "number", "number", "string", "string"]]);
   });
@@ -81,6 +134,8 @@ describe.each(RUNTIMES)("values on $runtime", ({ run }) => {
   test.each([
     ["result = 'é'.repeat(600)", "1000 bytes"],
     ["result = 0\nfor (let n = 0; n < 60; n++) result = [result, result]", "1000 bytes"],
+    ["result = (function* () { for (;;) yield 1 })()", "1000 bytes"],
+    ["result = (async function* () { for (;;) yield 1 })()", "1000 bytes"],
     ["result = new Array(2 ** 31)", "1000 bytes"],
     ["result = 0\nfor (let n = 0; n < 101; n++) result = { a: result }", "100 levels deep, under a.a"],
     ["const more = () => ({ get next() { return Promise.resolve(more()) } })\nresult = more()", "100 levels"],

@@ -21,6 +21,7 @@ const TABLE = [
   ["[bytes([0, 255]), bytearray(b'a'), decimal.Decimal('19.90')]", ["AP8=", "YQ==", "19.90"]],
   ["uuid.UUID(int=1)", "00000000-0000-0000-0000-000000000001"],
   ["[2**53 + 1, -(10**30)]", [2n ** 53n + 1n, -(10n ** 30n)]],
+  ["[1.5e18, 2.0**53]", [1.5e18, 2 ** 53]],
   ["{1: 0, None: 0, 2.5: 0, False: 0}", { 1: 0, null: 0, 2.5: 0, false: 0 }],
   ["{d.date(2024, 1, 1): 0, (1, 2): 0}", { "2024-01-01": 0, "(1, 2)": 0 }],
   ["[collections.Counter('aa'), enum.StrEnum('E', 'x').x, enum.IntEnum('N', 'y').y]", [{ a: 2 }, "x", 1]],
@@ -44,6 +45,11 @@ test("NaN and infinities give one warning that names the place", async () => {
   expect(value).toEqual({ a: [1, null, null] });
   expect(warnings).toEqual([expect.stringContaining('result["a"][1]')]);
 });
+
+test.each(["1: 0, '1': 0", "'null': 0, None: 0", "False: 0, 'false': 0", "(1,): 0, '(1,)': 0"])(
+  "keys that are one as text are refused: %s",
+  async (entries) => expect((await errorOf(`result = [{${entries}}]`)).message).toContain("result[0] has two keys"),
+);
 
 test("any other object is an error that names its path and type", async () => {
   expect((await errorOf("result = {'deep': [object()]}")).message).toContain('result["deep"][0] is of type object');

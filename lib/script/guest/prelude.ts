@@ -1,8 +1,9 @@
 // The entry of the bundle that runs inside every JavaScript guest. A guest serves one run, so state here is that run's.
 import type { Json, JsonObject } from "@/lib/flow/json";
+import { parseMarked } from "@/lib/flow/json-integers";
 import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
 import type { ScriptFunction } from "@/lib/script/prepare/frame";
-import { acceptBigIntsInJson, parseMarked } from "@/lib/script/values/big-integers";
+import { acceptBigIntsInJson } from "@/lib/script/values/big-integers";
 import { encodeValue, encodeValueNow } from "@/lib/script/values/encode";
 import { createRequire, importLibrary, openImports } from "./bundles";
 import { installGlobals } from "./capabilities";

@@ -1,21 +1,26 @@
 // Turns what a script gives into JSON text. It runs beside the script, on every JavaScript runtime.
 import { formatPath } from "@/lib/flow/json";
+import { unmark } from "@/lib/flow/json-integers";
 import { formatBytes } from "@/lib/flow/limits";
 import { withReason } from "@/lib/script/errors/thrown";
-import { newMark, unmark } from "./big-integers";
-import { isThenable, standInFor } from "./stand-in";
+import { newMark } from "./big-integers";
+import { isThenable, standInFor, Unread, Unwritable } from "./stand-in";
 
 export interface EncodeOptions {
   outputBytes: number;
   jsonDepth: number;
   warn?(text: string): void;
+  /** For a log line, which uses nothing up and refuses nothing: what cannot be written is named. */
+  onlyLooks?: boolean;
 }
 
 type Key = string | number;
-type Fields = Record<string, unknown>;
+type Fields = Record<string | symbol, unknown>;
 
 const { stringify } = JSON;
 const { isArray } = Array;
+const { iterator, asyncIterator } = Symbol;
+const { MAX_SAFE_INTEGER, MIN_SAFE_INTEGER } = Number;
 const { keys: keysOf, getPrototypeOf, prototype: OBJECT } = Object;
 
 export const describeTooLarge = (outputBytes: number): string =>
@@ -27,10 +32,11 @@ export const tooLarge = (outputBytes: number): Error =>
 /**
  * Walks a value and replaces whatever native JSON would get wrong. A part that needs no change is not copied.
  * `onPromise` gives what stands in a promise's place, and is handed the way to carry on with what it resolves to.
+ * Without it, a promise is refused.
  */
 function createWalk(
-  { outputBytes, jsonDepth, warn }: EncodeOptions,
-  onPromise: (promise: PromiseLike<unknown>, resume: (value: unknown) => unknown) => unknown,
+  { outputBytes, jsonDepth, warn, onlyLooks }: EncodeOptions,
+  onPromise?: (promise: PromiseLike<unknown>, resume: (value: unknown) => unknown) => unknown,
 ) {
   let mark = "";
   let hasWarned = false;
@@ -38,6 +44,34 @@ function createWalk(
   let leastBytes = 0;
   let enclosing: unknown[] = [];
   let path: Key[] = [];
+  // An iterator that appears twice has nothing left for the second time.
+  let alreadyRead: Map<object, unknown> | undefined;
+
+  const placeAt = (depth: number) => (depth ? ` at ${formatPath(path.slice(0, depth))}` : "");
+  const refuse = (problem: string, depth: number) => new TypeError(`The value${placeAt(depth)} ${problem}.`);
+
+  function warnOfNull(what: string, depth: number): null {
+    if (!hasWarned) warn?.(`${what}${placeAt(depth)} became null, as JSON has no such value.`);
+    hasWarned = true;
+    return null;
+  }
+
+  function standIn(value: object, depth: number): unknown {
+    const data = standInFor(value);
+    if (data === null && value instanceof Date) return warnOfNull("Invalid Date", depth);
+    if (data instanceof Unwritable) {
+      if (onlyLooks) return { ...value };
+      throw refuse(data.problem, depth);
+    }
+    if (!(data instanceof Unread)) return data;
+    if (onlyLooks) return `[${data.kind}]`;
+    let leastItemBytes = leastBytes;
+    const count = () => {
+      if ((leastItemBytes += 2) > outputBytes) throw tooLarge(outputBytes);
+    };
+    if (!(alreadyRead ??= new Map()).has(value)) alreadyRead.set(value, data.read(count));
+    return alreadyRead.get(value);
+  }
 
   function walkArray(items: unknown[], depth: number): unknown[] {
     let copy: unknown[] | undefined;
@@ -46,7 +80,7 @@ function createWalk(
     for (let index = 0; index < length; index++) {
       const item = items[index];
       if (typeof item === "string") leastBytes += item.length;
-      else if (typeof item !== "number" || item - item !== 0) {
+      else if (typeof item !== "number" || !(item <= MAX_SAFE_INTEGER && item >= MIN_SAFE_INTEGER)) {
         path[depth] = index;
         const walked = walk(item, depth + 1);
         if (walked !== item) (copy ??= [...items])[index] = walked;
@@ -62,7 +96,7 @@ function createWalk(
       const key = keys[index] as string;
       const item = fields[key];
       if (typeof item === "string") leastBytes += item.length + 4;
-      else if (typeof item === "number" && item - item === 0) leastBytes += 4;
+      else if (typeof item === "number" && item <= MAX_SAFE_INTEGER && item >= MIN_SAFE_INTEGER) leastBytes += 4;
       else {
         path[depth] = key;
         const walked = walk(item, depth + 1);
@@ -77,13 +111,10 @@ function createWalk(
     if (typeof value === "bigint") return `${(mark ||= newMark())}${value}`;
     if (typeof value === "string") leastBytes += value.length;
     if (typeof value === "function") return undefined;
-    if (typeof value !== "number" || value - value === 0) return value;
-    if (!hasWarned)
-      warn?.(
-        `${value} ${depth ? `at ${formatPath(path.slice(0, depth))} ` : ""}became null, as JSON has no such number.`,
-      );
-    hasWarned = true;
-    return null;
+    if (typeof value !== "number" || (value <= MAX_SAFE_INTEGER && value >= MIN_SAFE_INTEGER)) return value;
+    if (value - value !== 0) return warnOfNull(`${value}`, depth);
+    // Its bare digits would be read as a BigInt.
+    return `${(mark ||= newMark())}${value.toExponential()}`;
   }
 
   function walk(value: unknown, depth: number): unknown {
@@ -91,9 +122,12 @@ function createWalk(
     if (depth && enclosing.lastIndexOf(value, depth - 1) !== -1) return "[Circular]";
 
     let data: unknown = value;
-    const isPlain = isArray(value) || getPrototypeOf(value) === OBJECT;
-    if (!isPlain || (value as Fields).toJSON !== undefined || (value as Fields).then !== undefined) {
-      if (!isThenable(value)) data = standInFor(value);
+    const fields = value as Fields;
+    const isPlain =
+      isArray(value) ||
+      (getPrototypeOf(value) === OBJECT && fields[iterator] === undefined && fields[asyncIterator] === undefined);
+    if (!isPlain || fields.toJSON !== undefined || fields.then !== undefined) {
+      if (!isThenable(value)) data = standIn(value, depth);
       if (isThenable(data)) return postpone(data, depth);
       if (typeof data !== "object" || data === null) return walkLeaf(data, depth);
     }
@@ -109,6 +143,8 @@ function createWalk(
   }
 
   function postpone(promise: PromiseLike<unknown>, depth: number): unknown {
+    if (onlyLooks) return "[Promise]";
+    if (!onPromise) throw refuse("is not ready yet. Put `await` before it", depth);
     const [savedEnclosing, savedPath] = [enclosing.slice(0, depth), path.slice(0, depth)];
     return onPromise(promise, (value) => {
       [enclosing, path] = [savedEnclosing, savedPath];
@@ -140,6 +176,6 @@ export async function encodeValue(value: unknown, options: EncodeOptions): Promi
 
 /** As `encodeValue`, for when nothing can be awaited. */
 export function encodeValueNow(value: unknown, options: EncodeOptions): string | undefined {
-  const { walk, write } = createWalk(options, () => "[Promise]");
+  const { walk, write } = createWalk(options);
   return write(walk(value, 0));
 }

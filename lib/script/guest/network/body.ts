@@ -2,7 +2,8 @@ import host from "guest:host";
 import type * as MediaTypes from "@/lib/flow/media-type";
 import type * as Text from "@/lib/flow/text";
 import type { WireBody } from "@/lib/script/network";
-import { markBigIntegers, parseMarked } from "@/lib/script/values/big-integers";
+import { parseMarked } from "@/lib/flow/json-integers";
+import { markBigIntegers } from "@/lib/script/values/big-integers";
 import { fromByteText, toByteText } from "../../values/byte-text";
 import type { Content } from "../host";
 

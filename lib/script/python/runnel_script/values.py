@@ -4,6 +4,7 @@
 import itertools
 import json
 import math
+import re
 
 from .errors import Refusal
 
@@ -49,6 +50,19 @@ _to_text = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(","
 def _to_bytes(value):
     # Half a surrogate pair comes out as \udXXX, which is also its JSON escape.
     return _to_text(value).encode("utf-8", "backslashreplace")
+
+
+def _refuse_repeated_keys(pairs):
+    if len(dict(pairs)) < len(pairs):
+        raise ValueError
+
+
+def _quickly(value):
+    """The C encoder's text. It writes 1 and "1" as two keys of one name, of which a reader would keep the last."""
+    text = _to_bytes(value)
+    if re.search(rb'":(?:(?<=[0-9]":)|(?<="true":|"null":)|(?<="false":))', text):
+        json.loads(text, object_pairs_hook=_refuse_repeated_keys)
+    return text
 
 
 def _is_deeper(text, max_depth):
@@ -123,8 +137,18 @@ class _Walk:
         if len(self.path) >= self.limits["jsonDepth"]:
             raise too_deep(self.limits)
         if isinstance(value, dict):
-            return {(text := _key_text(key)): self.member(text, item) for key, item in value.items()}
+            return self.fields(value)
         return [self.member(index, item) for index, item in enumerate(value)]
+
+    def fields(self, value):
+        fields = {}
+        for key, item in value.items():
+            text = _key_text(key)
+            if text in fields:
+                problem = f'{self.where()} has two keys that are both "{text}" as text'
+                raise Refusal("exception", f"TypeError: {problem}. Give its keys one type, as with str(key).")
+            fields[text] = self.member(text, item)
+        return fields
 
     def member(self, key, value):
         self.path.append(key)
@@ -144,7 +168,7 @@ class _Walk:
 def encode_value(value, name, limits, warnings, wait):
     """UTF-8 JSON. Messages call the value `name`, and `wait` gives the result of an awaitable."""
     try:
-        text = _to_bytes(value)
+        text = _quickly(value)
     except (TypeError, ValueError, RecursionError, MemoryError):
         text = None
     if text is None:
