@@ -2,6 +2,7 @@
 import { readdirSync, rmSync } from "node:fs";
 import { join, parse } from "node:path";
 import { root } from "../setup/shell.mjs";
+import { correctedJsonata } from "./jsonata.mjs";
 
 const SOURCE = join(root, "lib/script/libraries");
 const OUTPUT = join(root, "public/sandbox/libraries");
@@ -24,13 +25,13 @@ const SETTINGS = {
   encoding: polyfill,
   text: polyfill,
   events: polyfill,
+  "json-source": polyfill,
   jsonata,
   "jsonata-async": jsonata,
   jsonwebtoken: {
     alias: { ...Object.fromEntries(["crypto", "util", "semver"].map(nodeShim)), stream: "events" },
     inject: [join(SOURCE, "node/globals.ts")],
   },
-  "helper-markdown": { define: { "process.env.LOG_PERF": "false" } },
 };
 
 /** Leaves these imports to the guest's `require`. */
@@ -70,7 +71,7 @@ export async function buildBundles() {
       legalComments: "eof",
       banner: { js: "(function (module, exports, require) {" },
       footer: { js: "})" },
-      plugins: [otherBundles],
+      plugins: [otherBundles, correctedJsonata],
       logLevel: "error",
       ...SETTINGS[name],
     });

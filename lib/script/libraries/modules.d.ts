@@ -16,6 +16,6 @@ declare module "event-target-shim" {
   export function setWarningHandler(handler: () => void): void;
 }
 
-declare module "jsonata-sync" {
+declare module "jsonata:sync" {
   export default function jsonata(expression: string): { evaluate(data: unknown, bindings?: object): unknown };
 }

@@ -1,8 +1,8 @@
 import host from "guest:host";
-import compileSync from "jsonata-sync";
+import compileSync from "jsonata:sync";
 import type { open as openAsync } from "./jsonata-async";
 
-/** JSONata 2 can only give a promise, so this runs on 1.8. */
+/** JSONata can only give a promise, so this runs on a copy that is built without them. */
 const evaluate = (expression: string, data: unknown, bindings?: object) =>
   compileSync(expression).evaluate(data, bindings);
 
