@@ -1,6 +1,6 @@
-import { NodeHtmlMarkdown } from "node-html-markdown";
+import { parseDocument } from "htmlparser2";
+import { blocksOf } from "../markdown/blocks";
 import { requireText } from "../require-text";
 
-const converter = new NodeHtmlMarkdown({ bulletMarker: "-" });
-
-export const html2markdown = (html: unknown): string => converter.translate(requireText("html2markdown", html));
+export const html2markdown = (html: unknown): string =>
+  blocksOf(parseDocument(requireText("html2markdown", html)).children).join("\n\n");
