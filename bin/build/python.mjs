@@ -23,7 +23,7 @@ export const stage = {
   after: ["python-library"],
   // The image remembers where each module lies in stdlib.zip.
   inputs: ["lib/script/python", "lib/sandbox/pyodide", "public/sandbox/python/stdlib.zip"],
-  packages: ["pyodide", "moment-timezone", "esbuild", "fflate"],
+  packages: ["pyodide", "moment-timezone", "tzdata", "esbuild", "fflate"],
   outputs: ["glue.js", "python.wasm", "zoneinfo.zip", "image.bin"].map((name) => `public/sandbox/python/${name}`),
   async run() {
     const { build, transform } = await import("esbuild");

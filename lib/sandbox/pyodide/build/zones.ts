@@ -1,5 +1,6 @@
 // Writes moment-timezone's copy of the IANA database as the TZif files (RFC 8536) that `zoneinfo` reads.
 import moment from "moment-timezone";
+import tzdata from "tzdata" with { type: "json" };
 
 const DAY_SECONDS = 86_400;
 /** The calendar repeats after 28 years, so a rule that fits that many is the rule. */
@@ -13,13 +14,23 @@ interface Period {
   isDst: boolean;
 }
 
+/** A line of the IANA source: minutes west of UTC in standard time, the rule, the names, and the local time of its end. */
+type Era = [string, string, string, string | null];
+
+/** moment-timezone does not mark summer time. It is any time whose offset is not the zone's standard one. */
+function standardOffset(name: string, time: number): number | undefined {
+  const eras = (tzdata.zones as unknown as Record<string, string | Era[] | undefined>)[name];
+  if (typeof eras === "string") return standardOffset(eras, time);
+  const era = eras?.find(([, , , untilMs]) => untilMs === null || time < Number(untilMs) / 1000);
+  return era && Math.round(-Number(era[0]) * 60);
+}
+
 function periodsOf(zone: moment.MomentZone): Period[] {
-  const offsets = zone.offsets.map((minutesWest) => Math.round(-minutesWest * 60));
-  return offsets.map((offset, at) => {
+  return zone.offsets.map((minutesWest, at) => {
     const [start, end] = [(zone.untils[at - 1] ?? -Infinity) / 1000, (zone.untils[at] ?? Infinity) / 1000];
-    // The source does not mark summer time. It is taken to be a rise in the offset that is undone within a year.
-    const isRaised = offset > (offsets[at - 1] ?? Infinity) && offset > (offsets[at + 1] ?? Infinity);
-    return { start, offset, name: zone.abbrs[at] ?? "", isDst: isRaised && end - start < 366 * DAY_SECONDS };
+    const offset = Math.round(-minutesWest * 60);
+    const standard = Number.isFinite(start + end) ? standardOffset(zone.name, (start + end) / 2) : undefined;
+    return { start, offset, name: zone.abbrs[at] ?? "", isDst: Math.abs(offset - (standard ?? offset)) > 60 };
   });
 }
 

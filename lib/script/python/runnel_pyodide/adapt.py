@@ -18,6 +18,7 @@ from runnel_script.on_import import on_import
 
 from . import urlopen
 from .channel import send, wait
+from .like_linux import act_like_linux
 
 NO_NETWORK = "Python on the pyodide runtime has no sockets. Use `from runnel import fetch`, or urllib.request"
 _NETWORK_MODULES = {"requests", "httpx", "aiohttp", "urllib3"}
@@ -38,6 +39,10 @@ def advise(error):
         return "The pyodide runtime has one thread. Call the function directly, or use asyncio."
     if isinstance(error, RuntimeError) and "from a running event loop" in str(error):
         return "A script with a top-level `await` is in one already: write `await main()`."
+    if isinstance(error, (AttributeError, ImportError)) and "'tzset'" in str(error):
+        return "Local time is always UTC here. Give a datetime a zoneinfo.ZoneInfo."
+    if isinstance(error, (AttributeError, ImportError)) and "'scrypt'" in str(error):
+        return "The pyodide runtime lacks it. Use hashlib.pbkdf2_hmac, or the container runtime."
     if isinstance(error, OSError) and error.errno == errno.ENOSYS:
         return "The pyodide runtime has no processes, pipes or sockets."
     return None
@@ -97,6 +102,7 @@ class EventLoop(asyncio.BaseEventLoop):
 
 
 def adapt():
+    act_like_linux()
     time.sleep = _sleep
     # Pyodide's own message says to load a package, but every zone is here already.
     zoneinfo._common.load_tzdata = _refuse_zone
