@@ -75,6 +75,7 @@ export const PARTS: Record<string, readonly string[]> = {
   ...GLOBAL_PARTS,
   network: NETWORK_GLOBALS,
   "encoding-tables": [],
+  "json-source": [],
   text: [],
   "helper-text": ["slugify", "extractEmails"],
   "helper-markdown": ["html2markdown"],

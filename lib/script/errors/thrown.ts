@@ -32,6 +32,13 @@ export function withReason<T extends Error>(reason: FailureReason, error: T): T 
   return error;
 }
 
+/** QuickJS's stack is only the frames. V8's opens with the name and message. */
+export function withMessage<T>(value: T): T {
+  if (value instanceof Error && typeof value.stack === "string" && value.stack.startsWith("    at "))
+    Reflect.set(value, "stack", `${Error.prototype.toString.call(value)}\n${value.stack.trimEnd()}`);
+  return value;
+}
+
 /** `class OutOfStock extends Error {}` is still named "Error", so the class's name is the better one. */
 function typeOf(error: Error): string {
   const className = error.constructor.name;

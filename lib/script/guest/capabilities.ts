@@ -2,6 +2,7 @@ import { NETWORK_GLOBALS } from "@/lib/script/library-catalog";
 import { createHelpers } from "./helpers";
 import type { GuestHost } from "./host";
 import { installIntl } from "./intl";
+import { actLikeV8 } from "./like-v8";
 import { createCollections, defineTools } from "./project";
 import type { Engine } from "./protocol";
 import { installWeb } from "./web";
@@ -10,7 +11,10 @@ import { defineHidden, defineLazyGlobal } from "./web/define";
 /** Defines the globals that every script has, ahead of any run. What it returns defines those that depend on the step. */
 export function installGlobals(host: GuestHost, engine: Engine): () => void {
   installWeb(host);
-  if (engine === "quickjs") installIntl(host);
+  if (engine === "quickjs") {
+    installIntl(host);
+    actLikeV8(host);
+  }
   const helpers = createHelpers(host);
   defineHidden(globalThis, { helpers, collections: createCollections(host) });
 

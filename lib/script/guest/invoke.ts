@@ -1,5 +1,5 @@
 // Calls a prepared script and takes its value. Nothing here depends on the runtime.
-import { describeThrown, type Thrown } from "@/lib/script/errors/thrown";
+import { describeThrown, withMessage, type Thrown } from "@/lib/script/errors/thrown";
 import type { ValueRule } from "@/lib/script/job";
 import type { Frame, ScriptFunction } from "@/lib/script/prepare/frame";
 
@@ -13,11 +13,15 @@ function tryToRead(read: (() => unknown) | undefined): unknown {
 }
 
 /** `settle` is awaited when a script has ended without giving a value, to let work that it did not await catch up. */
-export function createInvocation(runtime: Omit<Frame, "none" | "throwing">, settle: () => Promise<void>) {
+export function createInvocation(
+  runtime: Omit<Frame, "none" | "throwing" | "withMessage">,
+  settle: () => Promise<void>,
+) {
   let lastThrow: { value: unknown; site: Error } | undefined;
   const frame: Frame = {
     ...runtime,
     none: Symbol("none"),
+    withMessage,
     throwing(value) {
       if (!(value instanceof Error) && lastThrow?.value !== value) lastThrow = { value, site: new Error() };
       return value;

@@ -20,6 +20,8 @@ export interface Frame {
   throwing<T>(value: T): T;
   /** Sees what the script returns, while its variables are still alive. */
   returning<T>(value: T): T;
+  /** Opens an error's stack with its message, where the engine does not. Any other value passes untouched. */
+  withMessage<T>(value: T): T;
   /** These three collect inline values. */
   evaluated<T>(line: number, value: T): T;
   declared(line: number, values: Record<string, unknown>): void;

@@ -3,6 +3,7 @@ import MagicString from "magic-string";
 import type { Source } from "@/lib/script/job";
 import { FRAME } from "./frame";
 import { traceNode } from "./inline-values";
+import { keepLikeV8 } from "./like-v8";
 import { rewriteModules, type Modules } from "./modules";
 import { traceBack, type Place, type Translation } from "./positions";
 import { surround } from "./surround";
@@ -22,7 +23,9 @@ export function wrap(script: Translation, tree: SyntaxTree, { value, trace }: So
   if (script.code.startsWith("#!")) text.update(0, 2, "//");
 
   const keepLineTrue = keepLinesTrue(tree, text);
+  const actLikeV8 = keepLikeV8(tree, text);
   for (const node of tree.nodes.toReversed()) {
+    actLikeV8(node);
     if (trace) traceNode(tree, node, text, place);
     keepLineTrue(node);
     if (node.type === "ThrowStatement") surround(text, node.argument, ` ${FRAME}.throwing((`, "))");

@@ -10,8 +10,12 @@ export function toTags(locales: unknown): string[] {
   return (Array.isArray(locales) ? locales : [locales]).map(String);
 }
 
+/** As null, NaN would pass for 0. As text it is refused, as it is natively. */
+const keepOddNumbers = (_key: string, value: unknown) =>
+  typeof value === "number" && !Number.isFinite(value) ? `${value}` : value;
+
 export const describeSetup = (kind: IntlKind, locales: unknown, options: unknown): string =>
-  JSON.stringify([kind, toTags(locales), options ?? {}]);
+  JSON.stringify([kind, toTags(locales), options ?? {}], keepOddNumbers);
 
 export const DEFAULT_COLLATOR = describeSetup("Collator", undefined, undefined);
 const PLAIN_COLLATORS = [DEFAULT_COLLATOR, ...["en", "en-US"].map((tag) => describeSetup("Collator", tag, undefined))];

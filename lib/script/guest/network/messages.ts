@@ -1,8 +1,8 @@
-import { Headers as HeadersPolyfill } from "headers-polyfill";
 import { Body, contentOf } from "./body";
+import { Headers as CheckedHeaders } from "./headers";
 import type { HttpAnswer } from "./request";
 
-export const Headers = HeadersPolyfill as unknown as typeof globalThis.Headers;
+export const Headers = CheckedHeaders as unknown as typeof globalThis.Headers;
 
 export interface RequestOptions {
   method?: string;

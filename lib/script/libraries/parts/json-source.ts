@@ -1,0 +1,1 @@
+export { default as parse } from "core-js-pure/actual/json/parse";
