@@ -19,6 +19,7 @@ export function mediaTypeOf(contentType: string | null | undefined): MediaType {
   return found;
 }
 
+export const JSON_TYPE = "application/json; charset=utf-8";
 export const FORM_TYPE = "application/x-www-form-urlencoded";
 
 export const isJsonType = (essence: string): boolean => /[/+]json$|\/x-json$|\/x-amz-json-/.test(essence);

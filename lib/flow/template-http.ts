@@ -1,61 +1,87 @@
 // Templates in the parts of an HTTP message, where a value must not be able to change the structure around it.
+import { create as createDisposition, parse as parseDisposition } from "content-disposition";
 import type { Json, JsonObject } from "./json";
-import { JsonTextError, jsonToText, parseJson, stringifyJson } from "./json-text";
+import { jsonToText } from "./json-text";
 import type { Scope } from "./scope";
 import { stepError } from "./step-error";
-import { fillText, fillValue, solePlaceholder, type TemplateOptions } from "./template";
+import { fillText, fillValue, solePlaceholder, type Encode, type TemplateOptions } from "./template";
+import type { Placeholder } from "./template-syntax";
 
 export const percentEncode = (value: Json): string => encodeURIComponent(jsonToText(value));
 
+/** Without its id, the address of one record is that of the whole list. */
+function assertPresent(value: Json, { source, terms }: Placeholder): void {
+  if (value !== null && (typeof value !== "string" || value.trim())) return;
+  if (terms.some((term) => "literal" in term && term.literal === "") && value === "") return;
+  const what = value === null ? "null" : "empty";
+  throw stepError(
+    "template",
+    `${source} is ${what}, so the URL would lead somewhere else. If that part may be left out, end it with ?? "".`,
+  );
+}
+
 /** A placeholder is percent-encoded unless it opens the URL. */
 export function fillUrl(template: string, scope: Scope, options?: TemplateOptions): string {
-  const trimmed = template.trim();
   let inPath = true;
-  return fillText(trimmed, scope, options, (value, before, { start, source }) => {
-    if (start === 0) return jsonToText(value).trim();
+  return fillText(template.trim(), scope, options, (value, before, placeholder) => {
     inPath &&= !/[?#]/.test(before);
+    if (inPath) assertPresent(value, placeholder);
+    if (placeholder.start === 0) {
+      const opening = jsonToText(value).trim();
+      inPath = !/[?#]/.test(opening);
+      return opening;
+    }
     // No encoding stops these two from climbing the path.
     if (inPath && (value === "." || value === ".."))
-      throw stepError("template", `${source} is "${value}", which cannot be part of a URL's path.`);
+      throw stepError("template", `${placeholder.source} is "${value}", which cannot be part of a URL's path.`);
     return percentEncode(value);
   });
 }
 
-/** Names come out in lower case. */
+/** Both are query strings. A name in `added` takes the place of that name in `query`, whose rest stays as written. */
+export function mergeQueries(query: string, added: string): string {
+  const pairsOf = (text: string) =>
+    text.split("&").flatMap((pair) => [...new URLSearchParams(pair).keys()].map((name) => ({ name, pair })));
+  const replacing = new Map<string, string[]>();
+  for (const { name, pair } of pairsOf(added)) if (!replacing.get(name)?.push(pair)) replacing.set(name, [pair]);
+  const kept = pairsOf(query).flatMap(({ name, pair }) => replacing.get(name)?.splice(0) ?? pair);
+  return [...kept, ...[...replacing.values()].flat()].join("&");
+}
+
+const NOT_ASCII = /[^\0-\x7f]+/g;
+
+/** A file's name may hold any character, which takes quotes or the form `filename*`. */
+function fillDisposition(template: string, scope: Scope, options?: TemplateOptions): string {
+  const quoted = template.replace(/(\bfilename=)((?:[^";{]*\{\{.*?\}\})+[^";]*)/i, '$1"$2"');
+  const escape: Encode = (value) => jsonToText(value).replace(/["\\]/g, "\\$&");
+  const value = fillText(quoted, scope, options, solePlaceholder(template) ? undefined : escape);
+  const { type, parameters } = parseDisposition(value);
+  const needsEncoding = value.match(NOT_ASCII) && parameters.filename && /^[\w-]+$/.test(type);
+  return needsEncoding ? createDisposition(parameters.filename, { type }) : value;
+}
+
+function fillHeader(name: string, template: Json, scope: Scope, options?: TemplateOptions): string | undefined {
+  if (name === "content-disposition" && typeof template === "string") return fillDisposition(template, scope, options);
+  const value = fillValue(template, scope, options);
+  if (value === null) return undefined;
+  return name === "location" ? jsonToText(value).replace(NOT_ASCII, percentEncode) : jsonToText(value);
+}
+
+/** Names come out in lower case, and a header that comes to `null` is left out. */
 export function fillHeaders(headers: JsonObject, scope: Scope, options?: TemplateOptions): Record<string, string> {
   return Object.fromEntries(
-    Object.entries(headers).map(([written, template]) => {
+    Object.entries(headers).flatMap(([written, template]) => {
       const name = written.trim().toLowerCase();
       if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name)) throw stepError("config", `"${written}" is not a valid header name.`);
-      const value = jsonToText(fillValue(template, scope, options));
+      const value = fillHeader(name, template, scope, options);
+      if (value === undefined) return [];
       if (/[\r\n]/.test(value)) throw stepError("template", `The header "${name}" holds a line break.`);
       if (/[^\t\x20-\x7e\x80-\xff]/.test(value))
         throw stepError(
           "template",
           `The header "${name}" holds a character that HTTP does not allow there. Percent-encode it first.`,
         );
-      return [name, value];
+      return [[name, value]];
     }),
   );
-}
-
-/** Whether a body is JSON written as text, and not a placeholder or plain words. */
-const isJsonText = (body: string): boolean => /^\s*([["]|\{(?!\{))/.test(body);
-
-/** In JSON written as text, a placeholder inside quotes is escaped and one outside is inserted as JSON. */
-export function fillJson(body: Json, scope: Scope, options?: TemplateOptions): Json {
-  if (typeof body !== "string") return fillValue(body, scope, options);
-  if (!isJsonText(body)) return fillValue(solePlaceholder(body.trim()) ? body.trim() : body, scope, options);
-  let inQuotes = false;
-  const text = fillText(body, scope, options, (value, before) => {
-    for (const [token] of before.matchAll(/\\.|"/gs)) if (token === '"') inQuotes = !inQuotes;
-    return inQuotes ? JSON.stringify(jsonToText(value)).slice(1, -1) : stringifyJson(value);
-  });
-  try {
-    return parseJson(text);
-  } catch (error) {
-    if (error instanceof JsonTextError)
-      throw stepError("template", `The body is not valid JSON once its templates are filled: ${error.message}.`);
-    throw error;
-  }
 }

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fillValue } from "./template";
-import { fillHeaders, fillJson, fillUrl } from "./template-http";
+import { fillJson } from "./template-body";
+import { fillHeaders, fillUrl } from "./template-http";
 
 const scopeWith = (input) => ({
   input,
@@ -40,10 +41,12 @@ test.each([
 ])("%s is refused", (template, words) => expect(() => fillValue(template, scope)).toThrow(words));
 
 test("any text stays data in a JSON body and in a URL", () => {
-  const hostile = fc.string({ unit: fc.constantFrom(...'"\\{}[],:/?#&=%\n é😀a', "{{input}}") });
+  const hostile = fc
+    .string({ unit: fc.constantFrom(...'"\\{}[],:/?#&=%\n é😀a', "{{input}}") })
+    .filter((text) => text.trim());
   const property = fc.property(hostile, (text) => {
     const within = scopeWith(text);
-    expect(fillJson('{"a \\" {{input}}": "{{input}}", "b": [{{input}}]}', within)).toEqual({
+    expect(fillJson('{"a \\" {{input}}": "{{input}}", "b": [{{input}}]}', within).value).toEqual({
       [`a " ${text}`]: text,
       b: [text],
     });
@@ -60,6 +63,35 @@ test("any text stays data in a JSON body and in a URL", () => {
 test("a placeholder that opens a URL is left as it is, and none can climb the path", () => {
   expect(fillUrl(" {{input}}/a", scopeWith("https://shop.test/v1"))).toBe("https://shop.test/v1/a");
   expect(() => fillUrl("https://shop.test/a/{{input}}/b", scopeWith(".."))).toThrow("path");
+});
+
+test.each(["/a/{{input}}", "/a/{{input}}.json?b=1", "/a({{input ?? null}})", "{{input}}"])(
+  "%s fails when its part of the path is missing",
+  (url) => {
+    for (const id of ["", " ", null]) expect(() => fillUrl(url, scopeWith(id))).toThrow(/is (empty|null)/);
+    expect(fillUrl(url, scopeWith(0))).toContain("0");
+  },
+);
+
+test("a part of a URL may be empty in the query, or where its fallback says so", () => {
+  expect(fillUrl('/a/{{input ?? ""}}?q={{input}}', scopeWith(""))).toBe("/a/?q=");
+});
+
+test.each([
+  ["content-disposition", 'attachment; filename="{{input}}.csv"', 'a"; b', 'attachment; filename="a\\"; b.csv"'],
+  ["content-disposition", "inline; filename=to {{input}}.csv", "a; b", 'inline; filename="to a; b.csv"'],
+  ["content-disposition", "inline; filename={{input}}", "я", `inline; filename="?"; filename*=UTF-8''%D1%8F`],
+  ["content-disposition", "{{input}}", 'inline; filename="a"', 'inline; filename="a"'],
+  ["location", "/{{input}}", "café?a=%20", "/caf%C3%A9?a=%20"],
+  ["x-optional", "{{input}}", null, undefined],
+])("%s: %s with %j", (name, template, input, value) => {
+  expect(fillHeaders({ [name]: template }, scopeWith(input))).toEqual({ [name]: value });
+});
+
+test("a header's name matches in any case, and no other name does", () => {
+  const within = { ...scopeWith({ headers: { etag: 1 }, id: 2 }), event: { headers: { "x-id": 3 } } };
+  const names = ["{{input.headers.ETag}}", "{{input.ID ?? 0}}", '{{$trigger.headers["X-Id"] ?? 0}}'];
+  expect(fillValue(names, within)).toEqual([1, 0, 3]);
 });
 
 test("a line break in a header fails", () => {

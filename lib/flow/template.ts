@@ -23,8 +23,15 @@ const outputWithin = (rest: Path): Path | undefined => {
   return rest[0] === "response" && rest[1] === "data" ? rest.slice(2) : undefined;
 };
 
-/** What a path finds, or `undefined`. */
+/** What a path finds, or `undefined`. Headers are held under lower-case names, and may be asked for in any case. */
 export function lookUp(path: Path, scope: Scope, options: TemplateOptions = {}): Json | undefined {
+  const found = lookUpExactly(path, scope, options);
+  if (found !== undefined || !path.includes("headers")) return found;
+  const inLowerCase = path.map((key, at) => (path[at - 1] === "headers" ? String(key).toLowerCase() : key));
+  return lookUpExactly(inLowerCase, scope, options);
+}
+
+function lookUpExactly(path: Path, scope: Scope, options: TemplateOptions): Json | undefined {
   const name = String(path[0]);
   const rest = path.slice(1);
   if (name === "secrets") {

@@ -18,4 +18,5 @@ export function decodeText(bytes: Uint8Array, charset = "utf-8", { keepMark = fa
 export const reread = (text: string): string => decodeText(new TextEncoder().encode(text)) ?? text;
 
 /** A header's value holds one character for each byte. Most senders mean UTF-8 by them. */
-export const headerText = (value: string): string => decodeText(isomorphicEncode(value)) ?? value;
+export const headerText = (value: string): string =>
+  (/[^\0-\x7f]/.test(value) ? decodeText(isomorphicEncode(value)) : undefined) ?? value;

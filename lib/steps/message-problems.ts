@@ -2,7 +2,8 @@
 import type { Json, JsonObject } from "@/lib/flow/json";
 import type { Scope } from "@/lib/flow/scope";
 import { StepError } from "@/lib/flow/step-error";
-import { fillHeaders, fillJson } from "@/lib/flow/template-http";
+import { fillJson } from "@/lib/flow/template-body";
+import { fillHeaders } from "@/lib/flow/template-http";
 import { parseTemplate } from "@/lib/flow/template-syntax";
 import type { ConfigProblem } from "./define-step";
 

@@ -1,4 +1,4 @@
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, deflateRawSync, gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { chain, step } from "@/e2e/acceptance/kit.mjs";
 import { flowRunner } from "@/lib/engine/testing/run";
@@ -13,6 +13,7 @@ async function call(reply, config = {}, { input, ...extra } = {}) {
   return { ...result, requests: upstream.requests };
 }
 
+const ROWS = Array.from({ length: 3000 }, (_, n) => (n * 7919) % 10007).join("\n");
 const typed = (type, body, headers) => ({ body, headers: { "content-type": type, ...headers } });
 
 test.each([
@@ -34,6 +35,9 @@ test.each([
     typed("text/csv", Buffer.from([0xe9])),
     { filename: null, contentType: "text/csv", size: 1, base64: "6Q==" },
   ],
+  ["bare deflate", typed("text/csv", deflateRawSync("a"), { "content-encoding": "deflate" }), "a"],
+  ["two compressions", typed("text/csv", brotliCompressSync(gzipSync("a")), { "content-encoding": "gzip, BR" }), "a"],
+  ["a compression that is none", typed("text/csv", "a", { "content-encoding": "UTF-8" }), "a"],
   ["no body", { status: 204, body: "" }, null],
   [
     "a file",
@@ -50,6 +54,13 @@ test.each([
     typed("text/plain", gzipSync(Buffer.alloc(2 ** 24)), { "content-encoding": "gzip" }),
     "limit of 1 MB",
   ],
+  ["cut off in gzip", typed("text/csv", gzipSync(ROWS).subarray(0, 900), { "content-encoding": "gzip" }), "cut off"],
+  [
+    "cut off in br",
+    typed("text/csv", brotliCompressSync(ROWS).subarray(0, 900), { "content-encoding": "br" }),
+    "cut off",
+  ],
+  ["using zstd unasked", typed("text/csv", "(", { "content-encoding": "zstd" }), "compressed with zstd"],
   ["badly compressed", typed("text/plain", "plain", { "content-encoding": "gzip" }), "compressed response is damaged"],
   [
     "cut short",
@@ -79,6 +90,45 @@ test.each([
   expect(requests).toMatchObject([
     { method: "POST", text, headers: { "content-type": expect.stringContaining(bodyType) } },
   ]);
+});
+
+test.each([
+  ["json", undefined, '{ "a b": 10.50, "2": 1E3, "1": {{input}} }\n', '{"a b":10.50,"2":1E3,"1":"<&\\"]]>"}'],
+  ["form", undefined, '{"a": 10.50, "b": [1.0, null], "c": {"d": 2.0}}', "a=10.50&b=1.0&c=%7B%22d%22%3A2.0%7D"],
+  ["json", "application/soap+xml", '<a b="{{input}}"/>', '<a b="&lt;&amp;&quot;]]&gt;"/>'],
+  ["text", "text/xml", "<![CDATA[{{input}}]]>{{input}}", '<![CDATA[<&"]]]]><![CDATA[>]]>&lt;&amp;&quot;]]&gt;'],
+  ["json", "text/html", "{{input}}\n", '<&"]]>\n'],
+  ["json", "text/csv", "a,{{input}}", 'a,<&"]]>'],
+  ["json", "text/plain", '["{{input}}"]', '["<&\\"]]>"]'],
+  ["json", "application/x-www-form-urlencoded", { a: "{{input}}" }, "a=%3C%26%22%5D%5D%3E"],
+  ["text", "application/json", '[ "{{input}}" ]', '[ "<&\\"]]>" ]'],
+  ["text", "text/xml; charset=ISO-8859-1", "<é/>", "<\xe9/>"],
+])("a %s body labelled %s, from %j", async (bodyType, type, body, sent) => {
+  const config = { method: "POST", bodyType, body, headers: { "Content-Type": type ?? null } };
+  const { requests } = await call({ body: "" }, config, { input: '<&"]]>' });
+  expect(requests[0].bytes.toString("latin1")).toBe(sent);
+});
+
+test("a character that the named charset lacks is not sent as another", async () => {
+  const config = { method: "POST", body: "я", headers: { "content-type": "text/plain; charset=latin1" } };
+  expect(await call({}, config)).toMatchObject({
+    requests: [],
+    error: { message: expect.stringContaining("latin1 lacks") },
+  });
+});
+
+test("the query takes the place of the same names in the URL", async () => {
+  const config = { url: "{{input}}/?a=1&b[]=1&flag&b%5B%5D=2&c=x+y", query: { d: 4, "b[]": [3, 5], a: null } };
+  const upstream = await startUpstream(() => ({ body: "" }));
+  onTestFinished(upstream.close);
+  await run(chain(step("call", "http", config)), { ctx: { input: upstream.url } });
+  expect(upstream.requests[0].url).toBe("/?a=1&b%5B%5D=3&b%5B%5D=5&flag&c=x+y&d=4");
+});
+
+test("a request offers only the compressions that can be read, and HEAD may name any length", async () => {
+  const config = { method: "HEAD", headers: { "Accept-Encoding": "gzip, zstd;q=0.9" } };
+  const { requests, error } = await call({ headers: { "content-length": 2 ** 30 }, body: "" }, config);
+  expect([requests[0].headers["accept-encoding"], error]).toEqual(["gzip", null]);
 });
 
 test("a retry waits for Retry-After and repeats its Idempotency-Key", async () => {

@@ -1,12 +1,15 @@
+import { parseTree, type Node } from "jsonc-parser";
 import type { Host, HttpRequest } from "@/lib/host";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 import { assertFits } from "@/lib/flow/json-size";
-import { jsonToText, stringifyJson } from "@/lib/flow/json-text";
+import { stringifyJson } from "@/lib/flow/json-text";
 import type { SizeLimits } from "@/lib/flow/limits";
+import { FORM_TYPE, mediaTypeOf } from "@/lib/flow/media-type";
 import type { Scope } from "@/lib/flow/scope";
 import { stepError } from "@/lib/flow/step-error";
-import { fillObject, fillText, fillValue, solePlaceholder, type TemplateOptions } from "@/lib/flow/template";
-import { fillHeaders, fillJson, fillUrl, percentEncode } from "@/lib/flow/template-http";
+import { fillObject, fillText, solePlaceholder, type TemplateOptions } from "@/lib/flow/template";
+import { fillBody, fillJson, isJsonText } from "@/lib/flow/template-body";
+import { fillHeaders, fillUrl, mergeQueries, percentEncode } from "@/lib/flow/template-http";
 import { pathsOf, placeholdersIn } from "@/lib/flow/template-syntax";
 import { METHODS_WITH_BODY, type HttpConfig } from "./config";
 
@@ -14,7 +17,7 @@ const MAX_TIMEOUT_MS = 600_000;
 
 const CONTENT_TYPES = {
   json: "application/json",
-  form: "application/x-www-form-urlencoded",
+  form: FORM_TYPE,
   text: "text/plain; charset=utf-8",
 };
 
@@ -40,24 +43,44 @@ const encodePairs = (pairs: JsonObject): string =>
 function withQuery(url: string, query: JsonObject): string {
   const [address = ""] = url.split("#");
   const pairs = encodePairs(query);
-  return pairs ? `${address}${address.includes("?") ? "&" : "?"}${pairs}` : address;
+  const [, path, own = ""] = /^([^?]*)\??(.*)$/s.exec(address) ?? [];
+  return pairs ? `${path}?${mergeQueries(own, pairs)}` : address;
+}
+
+/** The fields of a JSON object, with each number as the text that it is written in. */
+function fieldsAsWritten(json: string): JsonObject {
+  const written = ({ type, value, offset, length }: Node): Json =>
+    type === "string" || type === "null" ? (value as Json) : json.slice(offset, offset + length);
+  return Object.fromEntries(
+    (parseTree(json)?.children ?? []).map(({ children }) => {
+      const [name, value] = children as [Node, Node];
+      return [name.value, value.type === "array" ? (value.children ?? []).map(written) : written(value)];
+    }),
+  );
+}
+
+function encodeForm(body: Json, scope: Scope, limits: SizeLimits, options: TemplateOptions): string {
+  if (typeof body === "string" && !solePlaceholder(body.trim()) && !/^\s*\{(?!\{)/.test(body))
+    return fillText(body.trim(), scope, options, percentEncode);
+  const { value, text } = fillJson(body, scope, options);
+  assertFits(value, limits, "The request's body");
+  if (isJsonObject(value)) return encodePairs(text === undefined ? value : fieldsAsWritten(text));
+  throw stepError("config", "A form body must be an object, or text such as name={{input.name}}.");
 }
 
 function encodeBody(
-  type: HttpConfig["bodyType"],
   body: Json,
+  { bodyType, labelled }: { bodyType: HttpConfig["bodyType"]; labelled: string },
   scope: Scope,
   limits: SizeLimits,
   options: TemplateOptions,
 ): string {
-  if (type === "form" && typeof body === "string" && !solePlaceholder(body)) {
-    if (!/^\s*\{(?!\{)/.test(body)) return fillText(body.trim(), scope, options, percentEncode);
-  }
-  const value = type === "text" ? fillValue(body, scope, options) : fillJson(body, scope, options);
+  // JSON is the type that a step has when nobody chose one, so a header that says otherwise counts for more.
+  if (bodyType === "form" || (bodyType === "json" && labelled === FORM_TYPE && !isJsonText(body)))
+    return encodeForm(body, scope, limits, options);
+  const { value, text } = fillBody(body, { bodyType, labelled }, scope, options);
   assertFits(value, limits, "The request's body");
-  if (type !== "form") return type === "json" ? stringifyJson(value) : jsonToText(value);
-  if (isJsonObject(value)) return encodePairs(value);
-  throw stepError("config", "A form body must be an object, or text such as name={{input.name}}.");
+  return text ?? stringifyJson(value);
 }
 
 function fillRequest(
@@ -69,16 +92,15 @@ function fillRequest(
   const { method, bodyType, body } = config;
   const options = { secrets };
   const hasBody = body !== undefined && body !== "" && METHODS_WITH_BODY.includes(method);
+  const headers = fillHeaders(config.headers, scope, options);
+  const labelled = mediaTypeOf(headers["content-type"]).essence;
   const query = fillObject(config.query, scope, options);
   assertFits(query, limits, "The query");
   return {
     method,
     url: withQuery(fillUrl(config.url, scope, options), query),
-    headers: {
-      ...(hasBody && { "content-type": CONTENT_TYPES[bodyType] }),
-      ...fillHeaders(config.headers, scope, options),
-    },
-    body: hasBody ? encodeBody(bodyType, body, scope, limits, options) : undefined,
+    headers: { ...(hasBody && { "content-type": CONTENT_TYPES[bodyType] }), ...headers },
+    body: hasBody ? encodeBody(body, { bodyType, labelled }, scope, limits, options) : undefined,
     timeoutMs: Math.min(config.timeoutMs, MAX_TIMEOUT_MS),
     connection: config.connection || undefined,
     secrets: Object.keys(secrets),

@@ -5,14 +5,14 @@ import type { Json } from "@/lib/flow/json";
 import { JsonTextError, parseJson, parseJsonOrText } from "@/lib/flow/json-text";
 import { isJsonLinesType, isJsonType, isTextType, mediaTypeOf } from "@/lib/flow/media-type";
 import { stepError } from "@/lib/flow/step-error";
-import { decodeText, headerText } from "@/lib/flow/text";
+import { decodeText } from "@/lib/flow/text";
 
 function textOf({ headers, body }: HttpResponse): string | undefined {
   const { essence, charset } = mediaTypeOf(headers["content-type"]);
   return isTextType(essence) ? decodeText(body, charset) : undefined;
 }
 
-const filenameIn = (disposition = "inline") => parseDisposition(headerText(disposition)).parameters.filename ?? null;
+const filenameIn = (disposition = "inline") => parseDisposition(disposition).parameters.filename ?? null;
 
 /** JSON is parsed, other text stays text, and anything else becomes a file. */
 export function readBody(response: HttpResponse, maxDepth: number): Json {

@@ -1,13 +1,18 @@
 import { Reply } from "lucide";
+import { fromUint8Array } from "js-base64";
 import { z } from "zod";
+import type { WebhookReply } from "@/lib/host";
+import { encodeAsLabelled } from "@/lib/flow/encode-text";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import { assertFits } from "@/lib/flow/json-size";
 import { jsonToText } from "@/lib/flow/json-text";
+import { JSON_TYPE, mediaTypeOf } from "@/lib/flow/media-type";
 import { jsonObjectSchema, jsonSchema } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
 import { stepError } from "@/lib/flow/step-error";
 import { fillValue } from "@/lib/flow/template";
-import { fillHeaders, fillJson } from "@/lib/flow/template-http";
+import { fillBody } from "@/lib/flow/template-body";
+import { fillHeaders } from "@/lib/flow/template-http";
 import { defineStep } from "../define-step";
 import { field, optionsOf } from "../field";
 import { headerProblems, jsonBodyProblems } from "../message-problems";
@@ -20,11 +25,28 @@ const statusMessage = (status: string) => `The status must be a number from 200 
 const isBase64 = (body: Json) => typeof body === "string" && /^[\w+/\s-]*[=\s]*$/.test(body);
 const NOT_BASE64 = "The body is not base64 text. Give a file's base64 field, or choose another body type.";
 
-const fillReply = (config: { status: Json; headers: JsonObject; bodyType: string; body: Json }, scope: Scope) => ({
-  status: jsonToText(fillValue(config.status, scope)),
-  headers: fillHeaders(config.headers, scope),
-  body: config.bodyType === "json" ? fillJson(config.body, scope) : fillValue(config.body, scope),
-});
+type Written = Pick<WebhookReply, "bodyType" | "body"> & { status: Json; headers: JsonObject };
+
+function fillReply({ bodyType, ...config }: Written, scope: Scope) {
+  const headers = fillHeaders(config.headers, scope);
+  const labelled = mediaTypeOf(headers["content-type"]).essence;
+  const { value, text } =
+    bodyType === "base64"
+      ? { value: fillValue(config.body, scope) }
+      : fillBody(config.body, { bodyType, labelled }, scope);
+  return { status: jsonToText(fillValue(config.status, scope)), headers, body: value, text };
+}
+
+/** The reply that sends exactly this text, in the charset that its headers name. */
+function asWritten(reply: WebhookReply, text: string | undefined): WebhookReply {
+  if (text === undefined) return reply;
+  const headers: Record<string, string> = {
+    ...(reply.bodyType === "json" && { "content-type": JSON_TYPE }),
+    ...reply.headers,
+  };
+  const bytes = encodeAsLabelled(text, headers["content-type"]);
+  return { ...reply, headers, bodyType: bytes ? "base64" : "text", body: bytes ? fromUint8Array(bytes) : text };
+}
 
 export const respond = defineStep({
   kind: "respond",
@@ -72,14 +94,17 @@ export const respond = defineStep({
     ];
   },
   passesOn: true,
-  sends: (config, scope) => fillReply(config, scope),
+  sends(config, scope) {
+    const { status, headers, body } = fillReply(config, scope);
+    return { status, headers, body };
+  },
   run({ config, scope, host, report }) {
     const { bodyType } = config;
-    const { status, headers, body } = fillReply(config, scope);
+    const { status, headers, body, text } = fillReply(config, scope);
     if (!isStatus(Number(status))) throw stepError("config", statusMessage(status.slice(0, 50)));
     assertFits(body, host.limits, "The response");
     if (bodyType === "base64" && !isBase64(body)) throw stepError("config", NOT_BASE64);
-    const isFirst = host.respond({ status: Number(status), headers, bodyType, body });
+    const isFirst = host.respond(asWritten({ status: Number(status), headers, bodyType, body }, text));
     if (!isFirst) report.warnings.push("The call was already answered, so this answer was not sent.");
     return { output: scope.lastOutput };
   },

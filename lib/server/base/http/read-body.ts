@@ -1,21 +1,13 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { promisify } from "node:util";
-import { brotliDecompress, unzip } from "node:zlib";
 import { formatBytes } from "@/lib/flow/limits";
 import { messageOf } from "@/lib/flow/step-error";
 import { ApiError } from "@/lib/sdk";
+import { DECOMPRESSORS } from "./decompress";
 
 export interface Exchange {
   incoming: IncomingMessage;
   outgoing: ServerResponse;
 }
-
-const INFLATERS = new Map([
-  ["gzip", promisify(unzip)],
-  ["x-gzip", promisify(unzip)],
-  ["deflate", promisify(unzip)],
-  ["br", promisify(brotliDecompress)],
-]);
 
 const tooLarge = (what: string, maxBytes: number) =>
   new ApiError(413, "TOO_LARGE", `${what} is larger than the limit of ${formatBytes(maxBytes)}.`);
@@ -43,7 +35,7 @@ export async function readBytes({ incoming, outgoing }: Exchange, maxBytes: numb
 export async function inflate(bytes: Buffer, { headers }: IncomingMessage, maxBytes: number): Promise<Buffer> {
   const encoding = headers["content-encoding"]?.toLowerCase() || "identity";
   if (encoding === "identity" || bytes.length === 0) return bytes;
-  const inflater = INFLATERS.get(encoding);
+  const inflater = DECOMPRESSORS.get(encoding);
   if (!inflater)
     throw new ApiError(
       415,

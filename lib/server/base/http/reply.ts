@@ -1,6 +1,7 @@
 import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
 import { InvalidFlowError } from "@/lib/engine/problem";
 import { stringifyJson } from "@/lib/flow/json-text";
+import { JSON_TYPE } from "@/lib/flow/media-type";
 import { ApiError } from "@/lib/sdk";
 import { outageOf } from "../outage";
 import { logFault } from "../log";
@@ -11,8 +12,6 @@ export interface Reply {
   headers: OutgoingHttpHeaders;
   body?: string | Uint8Array;
 }
-
-export const JSON_TYPE = "application/json; charset=utf-8";
 
 function answerText(value: unknown): string {
   try {

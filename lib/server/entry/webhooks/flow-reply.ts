@@ -1,6 +1,7 @@
 import type { WebhookReply } from "@/lib/host";
 import { jsonToText, stringifyJson } from "@/lib/flow/json-text";
-import { JSON_TYPE, type Reply } from "../../base/http/reply";
+import { JSON_TYPE } from "@/lib/flow/media-type";
+import type { Reply } from "../../base/http/reply";
 
 const BODIES = {
   json: { type: JSON_TYPE, write: stringifyJson },

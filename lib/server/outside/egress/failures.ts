@@ -10,7 +10,6 @@ const CAUSES: [code: RegExp, words: string][] = [
     "the connection was closed before the response was complete",
   ],
   [/^(EHOSTUNREACH|ENETUNREACH)$/, "there is no route to it"],
-  [/^(Z_|ERR__ERROR_FORMAT)/, "its compressed response is damaged"],
   [/^ERR_SSL_WRONG_VERSION_NUMBER$/, "it does not speak HTTPS on that port"],
 ];
 

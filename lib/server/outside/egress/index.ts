@@ -1,8 +1,10 @@
 // All traffic that a flow causes leaves through here.
 import { fetch, WebSocket } from "undici";
 import type { HttpRequest, HttpResponse } from "@/lib/host";
+import { encodeAsLabelled } from "@/lib/flow/encode-text";
 import type { SizeLimits } from "@/lib/flow/limits";
 import { stepError } from "@/lib/flow/step-error";
+import { headerText } from "@/lib/flow/text";
 import type { NetworkAccess } from "@/lib/script/job";
 import { createDispatcher, systemResolver } from "./dial";
 import { explainFailure } from "./failures";
@@ -32,7 +34,7 @@ export function createEgress({ allowPrivateHosts, limits, resolve = systemResolv
 
   return {
     limits,
-    /** For a caller that dials by itself, with `dialOnly`. Throws a `Refusal`. */
+    /** For a caller that dials by itself, with `dial`. Throws a `Refusal`. */
     addressesOf,
 
     send: (request: Outbound, signal: AbortSignal) => send(request, dispatcher, limits.responseBytes, signal),
@@ -54,7 +56,8 @@ export function createEgress({ allowPrivateHosts, limits, resolve = systemResolv
         const outbound: Outbound = {
           method,
           url,
-          body,
+          body: body && (encodeAsLabelled(body, request.headers["content-type"]) ?? body),
+          keepsPostWhenMoved: true,
           headers: Object.entries(request.headers),
           access: "on",
           beforeHop,
@@ -66,7 +69,7 @@ export function createEgress({ allowPrivateHosts, limits, resolve = systemResolv
           AbortSignal.any([signal, deadline.signal]),
         );
         const headers = Object.fromEntries(
-          [...response.headers.keys()].map((name) => [name, response.headers.get(name) ?? ""]),
+          [...response.headers.keys()].map((name) => [name, headerText(response.headers.get(name) ?? "")]),
         );
         return { status: response.status, headers, body: response.body };
       } catch (error) {

@@ -1,8 +1,9 @@
-import { fetch, Headers, type Dispatcher, type Response } from "undici";
-import { formatBytes } from "@/lib/flow/limits";
+import { unescape } from "node:querystring";
+import { Headers, type Dispatcher } from "undici";
 import { stepError } from "@/lib/flow/step-error";
 import type { NetworkAccess } from "@/lib/script/job";
 import { explainFailure } from "./failures";
+import { acceptedEncodings, discard, receive } from "./receive";
 import { assertAccess } from "@/lib/actions/network-access";
 import { portOfUrl } from "@/lib/actions/host-patterns";
 
@@ -28,6 +29,8 @@ export interface Outbound {
   headers: [string, string][];
   body?: string | Uint8Array;
   redirect?: "follow" | "manual" | "error";
+  /** A 301 says that the address has moved. Without this a POST goes on as a GET, as it does in browsers. */
+  keepsPostWhenMoved?: boolean;
   access: NetworkAccess;
   /** Called before the request and before each redirect. It may throw a `Refusal`, or give headers for that one request. */
   beforeHop?(url: URL): Record<string, string> | undefined;
@@ -61,34 +64,28 @@ export function headersToSend(pairs: [string, string][]): Headers {
   return headers;
 }
 
-/** Counts bytes after decompression, so that a small compressed body cannot fill the memory. */
-async function readBody(response: Response, url: URL, maxBytes: number): Promise<Buffer> {
-  const tooLarge = () =>
-    stepError("size", `The response from ${url.host} is larger than the limit of ${formatBytes(maxBytes)}.`);
-  if (response.body && Number(response.headers.get("content-length")) > maxBytes) {
-    await response.body.cancel();
-    throw tooLarge();
-  }
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    if ((size += chunk.length) > maxBytes) throw tooLarge();
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
-
-/** `fetch` refuses credentials in a URL, which people expect to work as they do in curl. */
+/** People expect credentials in a URL to work as they do in curl. */
 function moveCredentials(url: URL, headers: Headers): void {
   if (!url.username && !url.password) return;
-  headers.set(
-    "authorization",
-    `Basic ${Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString("base64")}`,
-  );
+  headers.set("authorization", `Basic ${Buffer.from(unescape(`${url.username}:${url.password}`)).toString("base64")}`);
   url.username = url.password = "";
 }
 
-/** Follows redirects itself, so that the rules apply to each. Throws a `Refusal`, or a `StepError` that names the cause. */
+function headersOf({ headers }: Dispatcher.ResponseData): Headers {
+  const pairs = Object.entries(headers).flatMap(([name, values = []]) =>
+    [values].flat().map((value): [string, string] => [name, value]),
+  );
+  return new Headers(pairs);
+}
+
+/** Servers put unescaped bytes in `Location`, and expect the same bytes back. */
+const escapeBytes = (location: string) =>
+  location.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
+
+/**
+ * Follows redirects itself, so that the rules apply to each. Throws a `Refusal`, or a `StepError` that names the cause.
+ * It does without `fetch`, which takes compressed data that is cut off for whole, and a 407 for a network fault.
+ */
 export async function send(
   request: Outbound,
   dispatcher: Dispatcher,
@@ -99,32 +96,30 @@ export async function send(
   let { method, body } = request;
   try {
     const headers = headersToSend(request.headers);
+    if (!headers.has("accept")) headers.set("accept", "*/*");
+    headers.set("accept-encoding", acceptedEncodings(headers));
     for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
       assertAccess(request.access, url.hostname, portOfUrl(url));
       moveCredentials(url, headers);
       const hopHeaders = new Headers(headers);
       for (const [name, value] of Object.entries(request.beforeHop?.(url) ?? {})) hopHeaders.set(name, value);
-      const response = await fetch(url, { method, headers: hopHeaders, body, redirect: "manual", dispatcher, signal });
+      const target = { origin: url.origin, path: url.pathname + url.search };
+      const response = await dispatcher.request({ ...target, method, headers: hopHeaders, body, signal });
 
-      const { status, statusText } = response;
-      const location = response.headers.get("location");
-      if (location === null || !REDIRECT_STATUSES.includes(status) || request.redirect === "manual") {
-        return {
-          status,
-          statusText,
-          url: url.href,
-          redirected: hop > 0,
-          headers: response.headers,
-          body: await readBody(response, url, maxBytes),
-        };
+      const { statusCode: status, statusText } = response;
+      const [location] = [response.headers.location].flat();
+      if (location === undefined || !REDIRECT_STATUSES.includes(status) || request.redirect === "manual") {
+        const content = await receive(response, method, url, maxBytes);
+        return { status, statusText, url: url.href, redirected: hop > 0, headers: headersOf(response), body: content };
       }
-      await response.body?.cancel();
+      discard(response.body);
       if (request.redirect === "error")
         throw stepError("network", `${url.host} answered with a redirect, which this request does not allow.`);
 
-      const next = parseUrl(location, HTTP_PROTOCOLS, url);
+      const next = parseUrl(escapeBytes(location), HTTP_PROTOCOLS, url);
       if (next.origin !== url.origin) for (const name of CREDENTIAL_HEADERS) headers.delete(name);
-      if (status === 303 ? method !== "HEAD" : status < 303 && method === "POST") {
+      const dropsPost = status === 302 || (status === 301 && !request.keepsPostWhenMoved);
+      if (status === 303 ? method !== "HEAD" : dropsPost && method === "POST") {
         method = "GET";
         body = undefined;
         for (const name of BODY_HEADERS) headers.delete(name);

@@ -2,15 +2,15 @@
 import { once } from "node:events";
 import { createServer, request as sendRequest, STATUS_CODES, type IncomingMessage } from "node:http";
 import type { RequestListener, Server, ServerResponse } from "node:http";
-import { connect, type Socket } from "node:net";
+import { type Socket } from "node:net";
 import { pipeline } from "node:stream";
 import { lazy } from "@/lib/flow/lazy";
 import type { NetworkAccess } from "@/lib/script/job";
 import type { Egress } from "../../outside/egress";
-import { dialOnly } from "../../outside/egress/dial";
+import { dial } from "../../outside/egress/dial";
 import { explainFailure } from "../../outside/egress/failures";
 import { assertAccess, Refusal } from "@/lib/actions/network-access";
-import { bareHost, portOfUrl } from "@/lib/actions/host-patterns";
+import { portOfUrl } from "@/lib/actions/host-patterns";
 import { OWN_HOST, PROXY_PORT } from "./wire";
 
 const PROXY_URL = `http://127.0.0.1:${PROXY_PORT}`;
@@ -54,22 +54,24 @@ const headersFor = ({ rawHeaders }: IncomingMessage, { host }: URL): [string, st
 
 export function createProxy(egress: Egress, access: NetworkAccess): (socket: Socket) => void {
   /** The connection goes when `client` does. Clients follow redirects themselves, so each hop comes back here. */
-  async function dial(url: URL, client: Socket | ServerResponse): Promise<Socket> {
+  async function reach(url: URL, client: Socket | ServerResponse): Promise<Socket> {
     const port = portOfUrl(url);
     assertAccess(access, url.hostname, port);
     const addresses = await egress.addressesOf(url.hostname, port);
-    if (client.destroyed) throw new Error("The client has left.");
-    const upstream = connect({ host: bareHost(url.hostname), port, noDelay: true, ...dialOnly(addresses) });
+    const upstream = await dial(addresses, port);
+    if (client.destroyed) {
+      upstream.destroy();
+      throw new Error("The client has left.");
+    }
     client.once("close", () => upstream.destroy());
-    await once(upstream, "connect");
-    return upstream.on("error", () => {});
+    return upstream;
   }
 
   async function forward(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const url = targetOf(request);
     try {
       if (!url) throw new TypeError();
-      const upstream = await dial(url, response);
+      const upstream = await reach(url, response);
       const outgoing = sendRequest({
         method: request.method,
         path: url.pathname + url.search,
@@ -90,7 +92,7 @@ export function createProxy(egress: Egress, access: NetworkAccess): (socket: Soc
     const url = targetOf(request);
     try {
       if (!url) throw new TypeError();
-      const upstream = await dial(url, client);
+      const upstream = await reach(url, client);
       if (request.method === "CONNECT") client.write("HTTP/1.1 200 Connection established\r\n\r\n");
       else {
         const lines = [...headersFor(request, url), ["Connection", "Upgrade"]].map((pair) => pair.join(": "));
