@@ -4,7 +4,8 @@ import { infoQuery } from "@/components/account/api";
 import { Badge, CopyButton, formatDateTime, Notice, RelativeTime } from "@/components/ui";
 import type { Flow } from "@/lib/flow/schema";
 import type { Publication } from "@/lib/sdk";
-import { nextTimes, triggerConfigOf } from "@/lib/steps/trigger";
+import { triggerConfigOf } from "@/lib/steps/trigger";
+import { nextTimes } from "@/lib/steps/trigger/cron";
 import type { TriggerConfig } from "@/lib/steps/trigger/config";
 import { Section } from "./flow-review";
 

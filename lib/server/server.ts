@@ -39,7 +39,7 @@ export async function startServer(settings: Settings, pagesMode?: PagesMode) {
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
   const starting = listen(server, settings).then(async (port) => {
     const services = await startServices(settings);
-    const pages = pagesMode && createPages(pagesMode, settings.host, port);
+    const pages = pagesMode && createPages(server, pagesMode, settings.host, port);
     return { port, services, pages, listener: createRequestListener(services, pages) };
   });
 

@@ -24,6 +24,7 @@ export type Control =
   | "time-zone"
   | "connection"
   | "webhook-auth"
+  | "origins"
   /** Edited somewhere other than the generated form. */
   | "none";
 

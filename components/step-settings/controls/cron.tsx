@@ -1,8 +1,8 @@
-import cronstrue from "cronstrue";
 import { useState } from "react";
 import { Input, Select } from "@/components/ui";
 import { optionsOf } from "@/lib/steps/field";
 import { Setting } from "@/components/fields/setting";
+import { cronInWords } from "@/lib/steps/trigger/cron-words";
 import { readSchedule, USUAL_SCHEDULE, writeSchedule, type Schedule } from "@/lib/steps/trigger/schedule";
 import { writeText } from "../text/values";
 import type { ControlProps } from "./control";
@@ -19,7 +19,7 @@ const REPEATS = optionsOf({
 
 function inWords(cron: string): string | undefined {
   try {
-    return `${cronstrue.toString(cron.trim(), { use24HourTimeFormat: true, verbose: true })}.`;
+    return cronInWords(cron);
   } catch {
     return undefined;
   }
@@ -38,7 +38,7 @@ export function CronControl({ frame, value, placeholder, onChange }: ControlProp
   }
 
   const isPreset = schedule && !wantsCustom;
-  const words = !frame.notes?.length && inWords(cron);
+  const words = !frame.notes?.some(({ severity }) => severity !== "warning") && inWords(cron);
   return (
     <>
       <Setting label={frame.label} group>

@@ -7,6 +7,7 @@ import { ConnectionControl } from "./credentials";
 import { CronControl } from "./cron";
 import { JavaScriptControl, JsonataControl } from "./expression";
 import { NumberControl } from "./number";
+import { OriginsControl } from "./origins";
 import { TemplatePairsControl, TemplateValuesControl } from "./pairs";
 import { TemplateControl, TemplateTextControl, TextControl } from "./text";
 import { TimeZoneControl } from "./time-zone";
@@ -30,4 +31,5 @@ export const CONTROLS: Partial<Record<Control, ComponentType<ControlProps>>> = {
   "time-zone": TimeZoneControl,
   connection: ConnectionControl,
   "webhook-auth": WebhookAuthControl,
+  origins: OriginsControl,
 };

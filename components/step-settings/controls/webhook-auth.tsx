@@ -1,8 +1,9 @@
 import { useState } from "react";
 import { Input, Select } from "@/components/ui";
-import type { JsonObject } from "@/lib/flow/json";
+import type { Json, JsonObject } from "@/lib/flow/json";
 import { webhookAuthSchema, type WebhookAuth } from "@/lib/steps/trigger/config";
 import { Setting } from "@/components/fields/setting";
+import type { Changes } from "../config-form";
 import type { ControlProps } from "./control";
 import { SecretSelect } from "./credentials";
 
@@ -16,6 +17,8 @@ interface Choice {
   auth?: JsonObject;
   /** What the secret has to hold. */
   holds?: string;
+  /** The header that names a delivery, for a sender that soon gives up waiting and may send again. */
+  deliveryHeader?: string;
 }
 
 const CHOICES: Choice[] = [
@@ -29,13 +32,15 @@ const CHOICES: Choice[] = [
     ...{ auth: { type: "basic", user: "" }, holds: "Holds the password." },
   },
   {
-    ...{ value: "github", label: "GitHub", description: "Checks X-Hub-Signature-256" },
+    ...{ value: "github", label: "GitHub", description: "Checks its signature, answers at once and skips repeats" },
     auth: signature("x-hub-signature-256", "hex", "sha256="),
+    deliveryHeader: "x-github-delivery",
     holds: "Holds what you enter as Secret in the webhook's settings on GitHub.",
   },
   {
-    ...{ value: "shopify", label: "Shopify", description: "Checks X-Shopify-Hmac-Sha256" },
+    ...{ value: "shopify", label: "Shopify", description: "Checks its signature, answers at once and skips repeats" },
     auth: signature("x-shopify-hmac-sha256", "base64", ""),
+    deliveryHeader: "x-shopify-webhook-id",
     holds: "Holds the app's client secret, or the signing key on the store's Webhooks page.",
   },
   {
@@ -52,6 +57,20 @@ function presetOf(auth: WebhookAuth | undefined): string {
   const own: JsonObject = { ...auth, header: auth.header.toLowerCase() };
   const fits = (preset?: JsonObject) => preset && Object.entries(preset).every(([name, value]) => own[name] === value);
   return CHOICES.find((choice) => fits(choice.auth))?.value ?? "hmac";
+}
+
+function dedupeKeyFor(auth: Json | undefined): string | undefined {
+  const preset = presetOf(webhookAuthSchema.safeParse(auth).data);
+  const header = CHOICES.find(({ value }) => value === preset)?.deliveryHeader;
+  return header && `{{event.headers.${header} ?? null}}`;
+}
+
+/** GitHub waits 10 s for an answer and Shopify 5 s, so their presets bring more settings. A key of one's own stays. */
+export function authChanges(auth: Json | undefined, config: JsonObject): Changes {
+  const [before, dedupeKey] = [dedupeKeyFor(config.auth), dedupeKeyFor(auth)];
+  if (before === dedupeKey) return { auth };
+  const isOwnKey = Boolean(config.dedupeKey) && config.dedupeKey !== before;
+  return { auth, ...(dedupeKey && { respond: "accepted" }), ...(!isOwnKey && { dedupeKey }) };
 }
 
 export function WebhookAuthControl({ frame, value, onChange }: ControlProps) {

@@ -1,7 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { api } from "@/components/account/api";
 import { formatRelative, useNow } from "@/components/ui";
-import { nextTimes, triggerConfigOf } from "@/lib/steps/trigger";
+import { triggerConfigOf } from "@/lib/steps/trigger";
+import { nextTimes } from "@/lib/steps/trigger/cron";
 import { Setting } from "@/components/fields/setting";
 import { LiveBadge, useSavedFlow } from "./live-badge";
 

@@ -2,6 +2,7 @@ import { Notice } from "@/components/ui";
 import type { TriggerConfig } from "@/lib/steps/trigger/config";
 import type { ConfigForm, KindForm } from "../config-form";
 import { ownTimeZone } from "../controls/time-zone";
+import { authChanges } from "../controls/webhook-auth";
 import { USUAL_SCHEDULE, writeSchedule } from "@/lib/steps/trigger/schedule";
 import { NextTimes } from "./next-times";
 import { WebhookPath } from "./webhook-path";
@@ -28,5 +29,6 @@ export const triggerForm: KindForm = {
       }),
     },
     path: { Control: WebhookPath },
+    auth: { changes: authChanges },
   },
 };

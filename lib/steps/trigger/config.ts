@@ -47,6 +47,14 @@ export const triggerConfig = z.object({
     when: forWebhooks,
   }),
   auth: field(webhookAuthSchema.optional(), { label: "Authentication", control: "webhook-auth", when: forWebhooks }),
+  allowedOrigins: field(z.array(z.string()).default([]), {
+    label: "Allowed origins",
+    control: "origins",
+    help: "The sites whose pages may call it from a browser. A lone * allows all.",
+    placeholder: "https://shop.example",
+    when: forWebhooks,
+    advanced: true,
+  }),
   rawBody: field(z.boolean().default(false), {
     label: "Keep the raw body",
     control: "switch",

@@ -1,5 +1,4 @@
 import { Zap } from "lucide";
-import { Cron } from "croner";
 import { targets } from "@/lib/actions/targets";
 import { triggerOf } from "@/lib/flow/graph";
 import type { Graph } from "@/lib/flow/schema";
@@ -7,13 +6,11 @@ import { messageOf } from "@/lib/flow/step-error";
 import { defineStep, type ConfigProblem } from "../define-step";
 import { problemIf } from "../problems";
 import { triggerConfig, type TriggerConfig } from "./config";
+import { nextTimes, unevenStep } from "./cron";
+import { originFault } from "./origins";
 import { describeSchedule } from "./schedule";
 
 export const triggerConfigOf = (flow: Graph): TriggerConfig => triggerConfig.parse(triggerOf(flow)?.config ?? {});
-
-/** The next times that a schedule comes due. Throws if it cannot be read. */
-export const nextTimes = (cron: string, timeZone: string, count: number, after = new Date()): Date[] =>
-  new Cron(cron.trim(), { timezone: timeZone }).nextRuns(count, after);
 
 const invalid = (field: string, message: string | false | undefined) =>
   problemIf(message, { code: "INVALID_SETTING", field, severity: "error" });
@@ -26,13 +23,14 @@ function scheduleProblems({ cron, timeZone }: TriggerConfig): ConfigProblem[] {
   }
   if (!cron.trim()) return invalid("cron", "Give the schedule as a cron expression, such as 0 9 * * *.");
   try {
-    return invalid("cron", nextTimes(cron, timeZone, 1).length === 0 && `The schedule "${cron}" never comes due.`);
+    if (nextTimes(cron, timeZone, 1).length === 0) return invalid("cron", `The schedule "${cron}" never comes due.`);
+    return problemIf(unevenStep(cron), { code: "UNEVEN_SCHEDULE", field: "cron", severity: "warning" });
   } catch (error) {
     return invalid("cron", `The schedule cannot be read: ${messageOf(error).replace(/^CronPattern: /, "")}`);
   }
 }
 
-function webhookProblems({ path = "", methods, auth }: TriggerConfig): ConfigProblem[] {
+function webhookProblems({ path = "", methods, auth, allowedOrigins }: TriggerConfig): ConfigProblem[] {
   const oddPart = path
     .trim()
     .split("/")
@@ -44,6 +42,7 @@ function webhookProblems({ path = "", methods, auth }: TriggerConfig): ConfigPro
         `"${oddPart}" cannot be part of a path. Use letters, digits and - _ . ~, or a parameter such as :id.`,
     ),
     ...invalid("methods", methods.length === 0 && "Choose at least one method."),
+    ...invalid("allowedOrigins", allowedOrigins.map(originFault).find(Boolean)),
     ...invalid("auth", auth?.secret === "" && "Choose the secret that calls are checked against."),
   ];
 }

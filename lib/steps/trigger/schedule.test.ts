@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { nextTimes } from "@/lib/steps/trigger";
+import { nextTimes } from "./cron";
 import { describeSchedule, readSchedule, writeSchedule } from "./schedule";
 
 const times = (cron: string) => nextTimes(cron, "UTC", 15, new Date("2030-01-01"));

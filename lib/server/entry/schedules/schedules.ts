@@ -1,7 +1,8 @@
-import { Cron } from "croner";
+import type { Cron } from "croner";
 import type { Flow } from "@/lib/flow/schema";
 import { ApiError } from "@/lib/sdk";
-import { nextTimes, triggerConfigOf } from "@/lib/steps/trigger";
+import { triggerConfigOf } from "@/lib/steps/trigger";
+import { createCron, nextTimes } from "@/lib/steps/trigger/cron";
 import type { Access } from "../../project/auth/access";
 import { Superseded, type Database, type DueTime, type Published } from "../../db";
 import { outageOf } from "../../base/outage";
@@ -62,7 +63,7 @@ export function createSchedules(db: Database, runs: RunService, { runAs }: Acces
     add(published: Published): void {
       if (isStopped) return;
       const { cron, timeZone } = triggerConfigOf(published.flow);
-      jobs.set(published.flowId, { cron: new Cron(cron.trim(), { timezone: timeZone }, () => comeDue(published)) });
+      jobs.set(published.flowId, { cron: createCron(cron, timeZone, () => comeDue(published)) });
       if (published.nextRunAt && published.nextRunAt <= new Date()) void comeDue(published);
     },
     remove,

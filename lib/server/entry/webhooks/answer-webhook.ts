@@ -7,11 +7,19 @@ import { errorReply, INERT_HEADERS, jsonReply, methodNotAllowed, type Reply } fr
 import { masking } from "../../runs/shown/filters";
 import type { Services } from "../services";
 import { isAuthentic, refuseCaller } from "./check-caller";
+import { admitOrigin, methodAskedFor, preflightReply } from "./cross-origin";
 import { dedupeKeyOf } from "./dedupe";
 import { toHttpReply } from "./flow-reply";
 import { percentDecode } from "./form-fields";
-import { readCall } from "./webhook-event";
-import type { Hook, Listener } from "./webhooks";
+import { readCall, type Call } from "./webhook-event";
+import type { Capture, Hook, Listener, Webhooks } from "./webhooks";
+
+interface Listeners {
+  /** The one whose settings decide who may call. */
+  first: Listener;
+  hook?: Hook;
+  waiting: Capture[];
+}
 
 function resultReply({ id: runId, status, output }: Run): Reply {
   if (status === "succeeded") return jsonReply(200, output);
@@ -19,10 +27,11 @@ function resultReply({ id: runId, status, output }: Run): Reply {
   return errorReply(new ApiError(500, "RUN_FAILED", `Run ${runId} ${what}.`, { runId }));
 }
 
-const withRunId = (reply: Reply, runId: string): Reply => ({
+const withHeaders = (reply: Reply, headers: Reply["headers"]): Reply => ({
   ...reply,
-  headers: { ...reply.headers, "x-runnel-run-id": runId },
+  headers: { ...reply.headers, ...headers },
 });
+const withRunId = (reply: Reply, runId: string): Reply => withHeaders(reply, { "x-runnel-run-id": runId });
 
 async function runHook(hook: Hook, ctx: InputCtx, { runs, startOnce, access }: Services): Promise<Reply> {
   const { flowId, config, published } = hook;
@@ -57,22 +66,44 @@ async function runHook(hook: Hook, ctx: InputCtx, { runs, startOnce, access }: S
   return withRunId(reply ? toHttpReply(reply) : resultReply(await run.view(false)), id);
 }
 
-async function answerCall(exchange: Exchange, url: URL, services: Services): Promise<Reply> {
-  const method = exchange.incoming.method ?? "";
-  const segments = segmentsOf(url.pathname).map((segment) => percentDecode(segment, "The path"));
-  const { hooks, captures } = services.webhooks.match(segments);
+/** A webhook that takes GET takes HEAD too, unless another one names HEAD itself. */
+function findListeners({ hooks, captures }: ReturnType<Webhooks["match"]>, method: string): Listeners | undefined {
   const takes = ({ config }: Listener) => config.methods.some((one) => one === method);
   const hook = hooks.find(takes);
-  // A draft may not overhear the calls of another flow.
   const first = hook ?? captures.find(takes);
-  const waiting = captures.filter((capture) => takes(capture) && capture.flowId === first?.flowId);
+  if (!first) return method === "HEAD" ? findListeners({ hooks, captures }, "GET") : undefined;
+  // A draft may not overhear the calls of another flow.
+  return { first, hook, waiting: captures.filter((capture) => takes(capture) && capture.flowId === first.flowId) };
+}
 
-  if (!first) {
-    const allowed = new Set([...hooks, ...captures].flatMap(({ config }) => config.methods));
+async function route(exchange: Exchange, url: URL, services: Services): Promise<Reply> {
+  const { incoming } = exchange;
+  const { method = "", headers } = incoming;
+  const segments = segmentsOf(url.pathname).map((segment) => percentDecode(segment, "The path"));
+  const matched = services.webhooks.match(segments);
+
+  const asked = methodAskedFor(incoming);
+  const target = asked && findListeners(matched, asked)?.first;
+  if (target && target.config.allowedOrigins.length > 0)
+    return withHeaders(preflightReply(asked, headers), admitOrigin(target, headers));
+
+  const listeners = findListeners(matched, method);
+  if (!listeners) {
+    const allowed = new Set([...matched.hooks, ...matched.captures].flatMap(({ config }) => config.methods));
     if (allowed.size > 0) return methodNotAllowed(method, [...allowed]);
     throw new ApiError(404, "NOT_FOUND", `No published flow answers ${url.pathname}.`);
   }
+  const crossOrigin = admitOrigin(listeners.first, headers);
+  const answering = answerCall(exchange, { url, segments, ...listeners }, services);
+  return withHeaders(await answering.catch((error: unknown) => errorReply(error)), crossOrigin);
+}
 
+async function answerCall(
+  exchange: Exchange,
+  routed: Listeners & Pick<Call, "url" | "segments">,
+  services: Services,
+): Promise<Reply> {
+  const { first, hook, waiting, url, segments } = routed;
   if (hook) services.runs.assertHasRoom(hook.flowId);
   const { incoming } = exchange;
   const { limits } = services.settings;
@@ -93,6 +124,6 @@ async function answerCall(exchange: Exchange, url: URL, services: Services): Pro
 
 /** Answers a request under /hooks/. Whatever the flow says, the answer cannot act as a page of the editor. */
 export async function answerWebhook(exchange: Exchange, url: URL, services: Services): Promise<Reply> {
-  const reply = await answerCall(exchange, url, services).catch((error: unknown) => errorReply(error));
+  const reply = await route(exchange, url, services).catch((error: unknown) => errorReply(error));
   return { ...reply, headers: { "cache-control": "no-store", ...reply.headers, ...INERT_HEADERS } };
 }

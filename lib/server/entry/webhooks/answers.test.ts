@@ -71,7 +71,20 @@ describe("a respond step", () => {
       "x-content-type-options": "nosniff",
     });
     expect(sent).not.toHaveProperty("set-cookie");
-    expect(sent["content-disposition"]).toContain("größe.csv");
+    expect(sent["content-disposition"]).toContain("filename*=UTF-8''gr%C3%B6%C3%9Fe.csv");
+  });
+
+  test.each([
+    [{ body: '{"rate": 10.50}' }, "application/json; charset=utf-8", '{"rate":10.50}'],
+    [{ body: '<p>{{"<b>&"}}</p>' }, "text/html", "<p>&lt;b&gt;&amp;</p>"],
+    [{ body: '{{"<b>"}}' }, "text/html", "<b>"],
+    [{ body: "é", bodyType: "text" }, "text/csv; charset=windows-1252", "\xe9"],
+  ])("sends %j as %s", async (config, type, sent) => {
+    const response = await answer(
+      respond({ ...config, headers: type.includes("json") ? {} : { "content-type": type } }),
+    );
+    const bytes = Buffer.from(await response.arrayBuffer());
+    expect([response.headers.get("content-type"), bytes.toString("latin1")]).toEqual([type, sent]);
   });
 
   test("answers once", async () => {
@@ -84,7 +97,7 @@ describe("a respond step", () => {
   });
 
   test("fails on a header that HTTP cannot carry", async () => {
-    const { error } = await (await answer(respond({ headers: { "x-a": "bell \u0007" } }))).json();
+    const { error } = await (await answer(respond({ headers: { "x-a": '{{"bell \\u0007"}}' } }))).json();
     expect((await server.api.runs.get(error.runId)).error).toMatchObject({
       step: "say",
       message: expect.stringContaining("x-a"),
