@@ -166,10 +166,14 @@ test("a signed webhook calls a tool through a connection, with a secret", async 
     const signature = `sha256=${createHmac("sha256", key).update(data).digest("hex")}`;
     return request.post(webhookPath, {
       data,
-      headers: { "content-type": "application/json", "x-hub-signature-256": signature },
+      headers: { "content-type": "application/json", "x-hub-signature-256": signature, "x-github-delivery": "d1" },
     });
   };
-  expect(await (await call("signing-key")).json()).toEqual({ path: "/orders/7" });
+  const accepted = await call("signing-key");
+  const { id: runId } = (await accepted.json()).data;
+  expect(accepted.status()).toBe(202);
+  await expect.poll(async () => (await api.runs.get(runId)).output).toEqual({ path: "/orders/7" });
+  expect((await (await call("signing-key")).json()).data).toEqual({ id: runId, duplicate: true });
   expect(shop.requests[0].headers).toMatchObject({ authorization: "Bearer shop-token", "x-key": "key-value" });
   expect((await call("another-key")).status()).toBe(401);
 

@@ -1,3 +1,6 @@
+import { once } from "node:events";
+import { request } from "node:http";
+import { text } from "node:stream/consumers";
 import { expect, test } from "./support";
 
 const answering = (config) => ({
@@ -29,4 +32,19 @@ test("a page that a webhook answers with cannot act as the editor", async ({ pag
   await expect(page.locator("p")).toHaveText("inert");
   expect(await page.evaluate(() => window.origin)).toBe("null");
   expect(await context.cookies()).toEqual(cookies);
+});
+
+test("once a page has been served, a caller that offers HTTP/2, as Java does, is still answered", async ({
+  page,
+  api,
+}) => {
+  const flow = answering({ body: "{{input}}" });
+  flow.steps[0].config.methods = ["POST"];
+  const { webhookPath } = await api.flows.publish((await api.flows.create(flow)).id);
+  await page.goto("/");
+  const headers = { connection: "Upgrade, HTTP2-Settings", upgrade: "h2c", "http2-settings": "" };
+  for (const body of ["[1]", "[2]"]) {
+    const call = request(new URL(webhookPath, page.url()), { method: "POST", headers }).end(body);
+    expect(await text((await once(call, "response"))[0])).toBe(body);
+  }
 });

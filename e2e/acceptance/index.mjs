@@ -2,6 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { startUpstream } from "@/lib/server/testing/upstream";
 import containers from "./cases/containers.mjs";
 import core from "./cases/core.mjs";
+import deliveries from "./cases/deliveries.mjs";
+import exchanges from "./cases/exchanges.mjs";
 import filters from "./cases/filters.mjs";
 import flows from "./cases/flows.mjs";
 import network from "./cases/network.mjs";
@@ -10,7 +12,19 @@ import secrets from "./cases/secrets.mjs";
 import styles from "./cases/styles.mjs";
 import values from "./cases/values.mjs";
 
-export const GROUPS = { containers, core, values, styles, network, flows, filters, project, secrets };
+export const GROUPS = {
+  containers,
+  core,
+  values,
+  styles,
+  network,
+  exchanges,
+  deliveries,
+  flows,
+  filters,
+  project,
+  secrets,
+};
 
 /** The server's environment that the cases expect. */
 export const environmentFor = ({ open }) => ({

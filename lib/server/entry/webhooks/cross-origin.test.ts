@@ -22,8 +22,8 @@ test.each(["", "a b", "https://", "https://a.*"])("%j is no origin", (entry) =>
 );
 
 async function publish(config) {
-  const { id, url } = await server.publish(webhook(config));
-  const send = (method, headers, body?) => fetch(url, { method, headers, body });
+  const { id, hook } = await server.publish(webhook(config));
+  const send = (method, headers, body?) => fetch(hook, { method, headers, body });
   return { send, runs: async () => (await server.api.runs.list({ flowId: id })).data };
 }
 
