@@ -1,4 +1,4 @@
-import type { Grants } from "@/lib/script/job";
+import type { NetworkAccess } from "@/lib/script/job";
 
 export type TargetKind = "host" | "secret" | "collection" | "connection" | "tool" | "script" | "variable" | "model";
 
@@ -15,12 +15,7 @@ export const targets = (kind: TargetKind, ...names: (string | null | undefined)[
 export const namesOf = (all: readonly Target[], wanted: TargetKind): string[] =>
   all.flatMap(([kind, name]) => (kind === wanted ? name : []));
 
-/** The same targets, as runtimes read them. */
-export function grantsOf(reach: readonly Target[]): Grants {
+export function hostsOf(reach: readonly Target[]): NetworkAccess {
   const hosts = namesOf(reach, "host");
-  return {
-    network: hosts.length === 0 ? "off" : hosts.includes(ANY) ? "on" : { allowedHostnames: hosts },
-    collections: namesOf(reach, "collection"),
-    tools: namesOf(reach, "tool"),
-  };
+  return hosts.includes(ANY) ? "on" : { allowedHostnames: hosts };
 }

@@ -22,6 +22,7 @@ export async function tryStep(
   run: (config: unknown) => Promise<StepOutcome>,
   signal: AbortSignal,
   report: StepReport,
+  skipsWaits = false,
 ): Promise<Tried & { attempts: number }> {
   const { retries = 0, retryDelayMs = DEFAULT_RETRY_DELAY_MS, fallbacks = [] } = step.onError ?? {};
   const attempt = (config: unknown): Promise<Tried> =>
@@ -40,10 +41,11 @@ export async function tryStep(
   let attempts = 1;
   let tried = await attempt(configOf(step));
   for (; attempts <= retries && canRecover(tried) && mayPass(tried.error); attempts++) {
-    await sleep(
-      Math.min(Math.max(retryDelayMs * 2 ** (attempts - 1), tried.error.retryAfterMs ?? 0), MAX_RETRY_DELAY_MS),
-      signal,
-    );
+    if (!skipsWaits)
+      await sleep(
+        Math.min(Math.max(retryDelayMs * 2 ** (attempts - 1), tried.error.retryAfterMs ?? 0), MAX_RETRY_DELAY_MS),
+        signal,
+      );
     if (signal.aborted) break;
     tried = await attempt(configOf(step));
   }

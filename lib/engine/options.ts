@@ -1,3 +1,4 @@
+import type { Json } from "@/lib/flow/json";
 import type { RunMode, StepRecord, StepRecords } from "@/lib/flow/record";
 import type { Flow, InputCtx } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
@@ -20,6 +21,12 @@ export interface RunJournal {
   find(place: string): StepRecord | undefined;
   /** The step counts as finished once a returned promise resolves. It must not reject. */
   add(place: string, record: StepRecord, isPure: boolean): Promise<unknown> | undefined;
+  /** What was noted under `id` before the run started again. It is given once. */
+  recall(id: string): Json | undefined;
+  /** Keeps a call's answer or a decision until the step at `place` has finished. It counts once a returned promise resolves. */
+  note(place: string, id: string, value: Json): Promise<unknown> | undefined;
+  /** The loop at `place` begins another try. */
+  forget(place: string): void;
 }
 
 export interface RunOptions {
@@ -32,11 +39,6 @@ export interface RunOptions {
   stepTimeoutMs?: number;
   /** Records of an earlier run on the same `ctx`, from which the mode `last-run` takes the step's ancestors. */
   recorded?: StepRecords;
-  /**
-   * What stands in for a step that fails with the reason `needs-server`.
-   * One with an `error` and no `port` is the step's own failure, and goes through its error handling.
-   */
-  standIn?(place: StepPlace): Partial<StepRecord> | undefined;
   info: RunInfo;
   host: Host;
   signal?: AbortSignal;

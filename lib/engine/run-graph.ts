@@ -1,15 +1,15 @@
 import { edgesBy, runOrder } from "@/lib/flow/graph";
-import { approximateBytes } from "@/lib/flow/json-size";
-import { MAX_RECORDED_BYTES, type Call, type RunResult, type StepRecord } from "@/lib/flow/record";
+import type { RunResult, StepRecord } from "@/lib/flow/record";
 import type { Step } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
 import { StepError, stepError } from "@/lib/flow/step-error";
+import { Recorder } from "@/lib/recording/recorder";
 import { definitionOf } from "@/lib/steps";
 import type { PassStart, StepReport } from "@/lib/steps/define-step";
 import { outcomeOf, scopeIn, type Frame } from "./frame";
 import type { RunOptions } from "./options";
 import { idleRecord } from "./records";
-import { runStep } from "./run-step";
+import { runStep, type StepRun } from "./run-step";
 import { passFrame } from "./seen";
 import { sleep } from "./sleep";
 
@@ -23,7 +23,7 @@ export class GraphRunner {
   private readonly startedAtMs = performance.now();
   private turnEndsAtMs = this.startedAtMs + TURN_MS;
   private passCount = 0;
-  private recordedBytes = 0;
+  private readonly recorder = new Recorder();
 
   constructor(private readonly options: RunOptions) {}
 
@@ -77,29 +77,15 @@ export class GraphRunner {
     else if (scope) {
       const startedAtMs = Math.round((performance.now() - this.startedAtMs + (journal?.elapsedMs ?? 0)) * 1000) / 1000;
       options.observer?.stepStarted?.(place, scope);
-      let tries = 0;
-      const runBody = (report: StepReport) => {
-        const trail = `${entry}.${tries++}.`;
-        return (start: PassStart, passSignal: AbortSignal) => {
-          const pass = { ...passFrame(frame, step, scope, start, {}), trail: `${trail}${start.index}/` };
-          return this.runPass(pass, start, report, passSignal);
-        };
-      };
-      record = { ...(await runStep({ options, frame, step, scope, signal, runBody })), startedAtMs };
-      if (record.calls) record.calls = this.withinLimit(record.calls);
+      const runPass: StepRun["runPass"] = (start, trail, report, passSignal) =>
+        this.runPass({ ...passFrame(frame, step, scope, start, {}), trail }, start, report, passSignal);
+      const { recorder } = this;
+      record = { ...(await runStep({ options, frame, step, scope, signal, entry, recorder, runPass })), startedAtMs };
       if (record.status !== "cancelled") await journal?.add(entry, record, definitionOf(step).isPure ?? false);
     } else record = idleRecord("skipped");
     frame.records[step.key] = record;
     await options.observer?.stepFinished?.(place, record);
     return record;
-  }
-
-  private withinLimit(calls: Call[]): Call[] {
-    const bytes = this.recordedBytes + approximateBytes(calls);
-    if (bytes > MAX_RECORDED_BYTES)
-      return calls.slice(0, 1).map(({ method }) => ({ method, args: null, tooLarge: true }));
-    this.recordedBytes = bytes;
-    return calls;
   }
 
   private async runPass(

@@ -1,15 +1,21 @@
-import { edgesBy, ERROR_PORT, portOf } from "@/lib/flow/graph";
+import type { Caller } from "@/lib/actions/call";
+import type { Payload } from "@/lib/actions/define-action";
+import { bodyOf, edgesBy, ERROR_PORT, portOf } from "@/lib/flow/graph";
 import type { Json } from "@/lib/flow/json";
 import { assertFits } from "@/lib/flow/json-size";
 import type { StepRecord } from "@/lib/flow/record";
 import type { Step } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
 import { StepError, toFailure } from "@/lib/flow/step-error";
+import type { Recorder } from "@/lib/recording/recorder";
 import { definitionOf, errorActionOf, outPortsOf } from "@/lib/steps";
-import type { StepContext, StepReport } from "@/lib/steps/define-step";
+import type { PassStart, StepContext, StepReport } from "@/lib/steps/define-step";
 import { portAfterFailure, tryStep, type Tried } from "./attempts";
+import { withBridge } from "./bridge";
+import { makeCall } from "./calls";
 import type { Frame } from "./frame";
 import type { RunOptions } from "./options";
+import { varsOf } from "./reach";
 import { emptyReport, idleRecord } from "./records";
 import { unknownFieldProblems } from "./validate";
 
@@ -19,7 +25,56 @@ export interface StepRun {
   step: Step;
   scope: Scope;
   signal: AbortSignal;
-  runBody(report: StepReport): StepContext<unknown>["runBody"];
+  /** The step's place in the run's journal. */
+  entry: string;
+  recorder: Recorder;
+  /** `trail` is what the places of the pass's steps begin with. */
+  runPass(
+    start: PassStart,
+    trail: string,
+    report: StepReport,
+    signal: AbortSignal,
+  ): ReturnType<StepContext<unknown>["runBody"]>;
+}
+
+/** What one try of a step is handed. */
+function contextOf(stepRun: StepRun, config: unknown, report: StepReport, tryIndex: number): StepContext<unknown> {
+  const { options, frame, step, scope, signal, entry, recorder } = stepRun;
+  const { flow, info, host, stepTimeoutMs, journal } = options;
+  const place = { key: step.key, passes: frame.passes };
+  const outlet = { host, recorder, report };
+  const warn = (text: string) => void (report.warnings.includes(text) || report.warnings.push(text));
+  const asCaller = { place, entry, signal, stats: report.stats, warn };
+  const trailOf = (index: number) => `${entry}.${tryIndex}.${index}/`;
+  let caller: Caller | undefined;
+  return {
+    config,
+    step,
+    place,
+    scope,
+    flow,
+    info,
+    stepTimeoutMs,
+    host,
+    signal,
+    report,
+    call(action, input, withSecrets) {
+      caller ??= { ...asCaller, reach: definitionOf(step).reach(config, { vars: varsOf(flow) }) };
+      return makeCall(outlet, caller, action, input as Payload, {
+        withSecrets: withSecrets as Payload,
+      }) as Promise<never>;
+    },
+    withBridge: (grant, run) => withBridge(outlet, { ...asCaller, ...grant }, run),
+    async decide(index, judge) {
+      const id = `${trailOf(index)}#decision`;
+      const earlier = journal?.recall(id);
+      if (earlier !== undefined) return earlier as never;
+      const verdict = await judge();
+      await journal?.note(entry, id, verdict);
+      return verdict;
+    },
+    runBody: (start, passSignal) => stepRun.runPass(start, trailOf(start.index), report, passSignal),
+  };
 }
 
 /** Decides how the step ends, and whether the run goes on from it. */
@@ -27,7 +82,7 @@ function conclude({ options, frame, step, signal }: StepRun, { outcome, error }:
   if (outcome) return { status: "succeeded", ...outcome, port: outcome.port ?? outPortsOf(step)[0] };
   if (signal.aborted) return { status: "cancelled" };
   if (error.reason === "needs-server") {
-    const standIn = options.standIn?.({ key: step.key, passes: frame.passes });
+    const standIn = options.host.standIn?.({ key: step.key, passes: frame.passes });
     return standIn ? { status: "succeeded", port: outPortsOf(step)[0], ...standIn, source: "recorded" } : { error };
   }
   const hasErrorEdge = edgesBy(frame.graph, "from")
@@ -42,7 +97,7 @@ function conclude({ options, frame, step, signal }: StepRun, { outcome, error }:
 /** Runs one step with its error handling. Whatever happens becomes its record. */
 export async function runStep(stepRun: StepRun): Promise<StepRecord> {
   const { options, frame, step, scope, signal } = stepRun;
-  const { flow, info, host, stepTimeoutMs } = options;
+  const { info, host } = options;
   const port = outPortsOf(step)[0];
   if (!step.disabled && step.pinned && info.environment === "test")
     return idleRecord("succeeded", { output: step.pinned.output, port, source: "pinned" });
@@ -50,21 +105,11 @@ export async function runStep(stepRun: StepRun): Promise<StepRecord> {
   const report = emptyReport();
   report.warnings.push(...unknownFieldProblems(step).map(({ message }) => message));
   const place = { key: step.key, passes: frame.passes };
+  let tries = 0;
   async function run(config: unknown) {
     delete report.passes;
-    const context = {
-      config,
-      step,
-      place,
-      scope,
-      flow,
-      info,
-      stepTimeoutMs,
-      host,
-      signal,
-      report,
-      runBody: stepRun.runBody(report),
-    };
+    if (tries > 0 && bodyOf(step)) options.journal?.forget(stepRun.entry);
+    const context = contextOf(stepRun, config, report, tries++);
     const outcome = step.disabled ? { output: scope.lastOutput } : await definitionOf(step).run(context);
     assertFits(outcome.output, host.limits, "The step's output");
     if (outcome.wrote) assertFits(outcome.wrote, host.limits, "What the step writes to state");
@@ -73,13 +118,13 @@ export async function runStep(stepRun: StepRun): Promise<StepRecord> {
 
   const runOrFailAsRecorded = (config: unknown) =>
     run(config).catch((thrown: unknown) => {
-      const standIn = toFailure(thrown).reason === "needs-server" ? options.standIn?.(place) : undefined;
+      const standIn = toFailure(thrown).reason === "needs-server" ? host.standIn?.(place) : undefined;
       throw standIn?.error && standIn.port === undefined ? new StepError(standIn.error) : thrown;
     });
 
   const startedAtMs = performance.now();
-  const attempt = options.standIn ? runOrFailAsRecorded : run;
-  const { attempts, ...tried } = await tryStep(step, attempt, signal, report);
+  const attempt = host.standIn ? runOrFailAsRecorded : run;
+  const { attempts, ...tried } = await tryStep(step, attempt, signal, report, host.skipsWaits);
   // A script's own time leaves out starting an interpreter or waiting for one. Any other step is timed from outside.
   if (!report.limits || attempts > 1)
     report.stats.wallTimeMs = Math.round((performance.now() - startedAtMs) * 1000) / 1000;

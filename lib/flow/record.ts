@@ -30,15 +30,21 @@ export interface ScriptLimits {
   cpuMs?: number;
 }
 
-/** How much of its scripts' calls one run keeps. */
+/** How much of its scripts' calls one run keeps, and as much again of its other steps'. */
 export const MAX_RECORDED_BYTES = 8 * MEGABYTE;
 
-/** A call that a script made to the world outside. With no `result` or `error`, the script ended before the answer. */
+/** A call to the world outside, as it is recorded. With no `result` or `error`, its caller did not wait for the answer. */
 export type Call = {
+  /** The action's name. */
   method: string;
   args: Json;
   result?: Json;
-  error?: string;
+  error?: Failure | string;
+  /** When it began, after the first call of its attempt. */
+  afterMs?: number;
+  durationMs?: number;
+  /** Its input was not valid, or its step was not granted it, so nothing was sent. */
+  refused?: boolean;
   /** The answer was past `MAX_RECORDED_BYTES`, and is not kept. */
   tooLarge?: boolean;
 };
@@ -62,7 +68,7 @@ export interface StepRecord {
   /** Set when the step did not run, and the output comes from its pin or from an earlier run. */
   source?: "pinned" | "recorded";
   passes?: PassRecord[];
-  /** Kept for replay. The API leaves them out. */
+  /** Those of every attempt, kept for replay. The API leaves them out. */
   calls?: Call[];
 }
 

@@ -18,8 +18,6 @@ export interface RunInfo {
   /** ISO text. */
   startedAt: string;
   user: RunUser;
-  /** Set while a tool runs, to tell that call from the others of the same run. */
-  toolCallId?: string;
 }
 
 /** Where a step runs: its key, and the pass of each loop around it, outermost first. */

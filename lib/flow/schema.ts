@@ -103,7 +103,10 @@ const callSchema = z.strictObject({
   method: z.string(),
   args: jsonSchema,
   result: jsonSchema.optional(),
-  error: z.string().optional(),
+  error: z.union([z.string(), failureSchema]).optional(),
+  afterMs: z.number().optional(),
+  durationMs: z.number().optional(),
+  refused: z.boolean().optional(),
   tooLarge: z.boolean().optional(),
 });
 
@@ -111,14 +114,14 @@ const callSchema = z.strictObject({
 const exchangeSchema = z.strictObject({
   /** The pass of each loop around the step, outermost first. */
   passes: z.array(z.int().min(0)).optional(),
-  /** For a step that is one request, such as an HTTP step: the request, and how the step ended. */
+  /** Where it stands for the step as a whole: what the step sent, and how it ended. */
   sent: jsonSchema.optional(),
   output: jsonSchema.optional(),
   wrote: jsonObjectSchema.optional(),
   error: failureSchema.optional(),
   /** The step did not run, and `output` was its pin. */
   pinned: z.boolean().optional(),
-  /** For a script. */
+  /** Otherwise, each call of each attempt. */
   calls: z.array(callSchema).optional(),
 });
 

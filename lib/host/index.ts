@@ -1,5 +1,9 @@
+import type { Bridge, Caller, CallRequest } from "@/lib/actions/call";
+import type { Payload } from "@/lib/actions/define-action";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import type { SizeLimits } from "@/lib/flow/limits";
+import type { StepRecord } from "@/lib/flow/record";
+import type { StepPlace } from "@/lib/flow/run-info";
 import type { Language, ScriptJob, ScriptResult } from "@/lib/script/job";
 
 export interface HttpRequest {
@@ -53,16 +57,25 @@ export interface Project {
 export const DEFAULT_SCRIPT_QUOTA_MS = 5000;
 
 /**
- * The world outside the engine, for one run. The server and the preview each supply one.
+ * The world outside the engine, for one run. The server, replay and the preview each supply one.
  * What a preview cannot do throws a `StepError` with the reason `needs-server`.
  */
 export interface Host {
   limits: SizeLimits;
   project: Project;
-  /** Rejects only when the signal aborts. */
-  runScript(job: ScriptJob, signal: AbortSignal): Promise<ScriptResult>;
-  /** Resolves for any status. Throws a `StepError` when there is no response, or the address is refused. */
-  http(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse>;
+  /** Rejects only when the signal aborts, or with a `Halt` that `bridge` gave, which the script must not be told of. */
+  runScript(job: ScriptJob, signal: AbortSignal, bridge: Bridge): Promise<ScriptResult>;
+  /** Answers a call of a step or a script: the server performs it, and replay and the preview play a recording. */
+  call(caller: Caller, request: CallRequest): Promise<Payload>;
+  /**
+   * How a step ended, for one that fails with the reason `needs-server`.
+   * One with an `error` and no `port` is the step's own failure, and goes through its error handling.
+   */
+  standIn?(place: StepPlace): Partial<StepRecord> | undefined;
+  /** Set where the answers are recorded ones, which no waiting can change. */
+  skipsWaits?: boolean;
+  /** SHA-256, in hex. */
+  digest(text: string): string;
   /** Answers the waiting webhook call. False if that call was already answered. */
   respond(reply: WebhookReply): boolean;
   /** The values of those of these public variables that are set. */

@@ -1,7 +1,12 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { DEFAULT_SCRIPT_QUOTA_MS, type Host, type SavedScript } from "@/lib/host";
 import type { RunUser } from "@/lib/flow/run-info";
 import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
+import type { Recording } from "@/lib/flow/schema";
 import { StepError, stepError } from "@/lib/flow/step-error";
+import { createPlayer } from "@/lib/recording/player";
+import { secretByName } from "@/lib/steps/http/request";
 import { needsServer } from "./needs-server";
 
 const refuse = (deed: string) => Promise.reject(new StepError(needsServer(deed)));
@@ -34,16 +39,22 @@ function knownProject({ scripts, connections }: KnownProject): Pick<Host["projec
   };
 }
 
-/** A world with nothing in it but scripts, so that a preview has no side effect and asks nothing of the server. */
-export const createPreviewHost = (runScript: Host["runScript"], known: KnownProject = {}): Host => ({
+/** A world with nothing in it but scripts and what a run recorded, so that a preview has no side effect and asks nothing of the server. */
+export const createPreviewHost = (
+  runScript: Host["runScript"],
+  known: KnownProject = {},
+  recording: Recording = {},
+): Host => ({
+  // Another call's answer would be a result that the server might not give.
+  ...createPlayer(recording, { isLenient: false, unrecorded: needsServer }),
+  digest: (text) => bytesToHex(sha256(utf8ToBytes(text))),
   limits: DEFAULT_SIZE_LIMITS,
   project: {
     scriptQuotaMs: known.scriptQuotaMs ?? DEFAULT_SCRIPT_QUOTA_MS,
-    secret: (name) => refuse(`uses the secret "${name}"`),
+    secret: async (name) => secretByName(name),
     ...knownProject(known),
   },
   runScript,
-  http: () => refuse("makes an HTTP request"),
   respond: () => true,
   publicEnv: async (names) => (names.length === 0 ? {} : refuse("reads the server's public variables")),
 });

@@ -2,6 +2,8 @@ import type { RunOptions } from "@/lib/engine/options";
 import type { RunInfo } from "@/lib/flow/run-info";
 import { runFlow } from "@/lib/engine/run-flow";
 import type { RunResult } from "@/lib/flow/record";
+import type { Recording } from "@/lib/flow/schema";
+import type { Host } from "@/lib/host";
 import type { InlineValue, Language } from "@/lib/script/job";
 import { createPreviewHost, type KnownProject } from "./host";
 import { PreviewScripts } from "./scripts";
@@ -11,6 +13,10 @@ export interface PreviewOptions extends Omit<RunOptions, "host" | "info"> {
   /** Collect the inline values of `step`. */
   trace?: boolean;
   project?: KnownProject;
+  /** Answers the calls that it holds with the very same input. Any other stops its step with the reason `needs-server`. */
+  recording?: Recording;
+  /** For a step that `recording` cannot play. */
+  standIn?: Host["standIn"];
 }
 
 export interface PreviewResult extends RunResult {
@@ -47,23 +53,26 @@ export function createPreview(): Preview {
   let info: RunInfo | undefined;
 
   return {
-    async run({ flowId = null, trace = false, project, ...options }) {
+    async run({ flowId = null, trace = false, project, recording, standIn, ...options }) {
       if (info && info.flowId !== flowId) scripts.changeFlow();
       if (info?.flowId !== flowId || Date.now() - Date.parse(info.startedAt) > SAME_START_MS) info = infoAt(flowId);
       const counts = new Map<string, number>();
       let inlineValues: InlineValue[] | undefined;
 
-      const host = createPreviewHost(async (job, signal) => {
+      const runScript: Host["runScript"] = async (job, signal, bridge) => {
         const isTested = job.stepKey === options.step;
         const source = isTested && trace ? { ...job.source, trace } : job.source;
         const result = await scripts.run(
           { ...job, source },
           { isAllowed: options.step !== undefined && !isTested, counts },
           signal,
+          bridge,
         );
         if (isTested) inlineValues ??= result.inlineValues;
         return result;
-      }, project);
+      };
+      const played = createPreviewHost(runScript, project, recording);
+      const host: Host = { ...played, standIn: (place) => played.standIn?.(place) ?? standIn?.(place) };
       const signal = AbortSignal.any([lifetime.signal, ...(options.signal ? [options.signal] : [])]);
       const result = await runFlow({ ...options, signal, host, info: { ...info, user: project?.user ?? info.user } });
       return inlineValues ? { ...result, inlineValues } : result;

@@ -1,9 +1,11 @@
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
+import { Halt, type Bridge } from "@/lib/actions/call";
 import type { Failure } from "@/lib/flow/failure";
 import { MEGABYTE } from "@/lib/flow/limits";
 import type { LogLine } from "@/lib/flow/record";
 import { failure } from "@/lib/flow/step-error";
+import { servePacket } from "@/lib/sandbox/packet";
 import type { GuestJob, GuestOutcome, Reads } from "@/lib/sandbox/sandbox";
 import {
   GRACE_MS,
@@ -15,7 +17,6 @@ import {
 } from "@/lib/sandbox/script-result";
 import type { Source } from "@/lib/script/job";
 import type { Texts } from "./large-texts";
-import { bridgeCallNeedsServer } from "./needs-server";
 import { openSandbox, type PreviewRuntime, type PreviewSandbox } from "./open-sandbox";
 
 export interface Execution {
@@ -69,10 +70,10 @@ export class Lane {
     return reads;
   }
 
-  async run(job: GuestJob, texts: Texts, signal: AbortSignal): Promise<Execution> {
+  async run(job: GuestJob, texts: Texts, signal: AbortSignal, bridge: Bridge): Promise<Execution> {
     const execution = await this.withWorker(signal, (sandbox) => {
       sandbox.hold(texts);
-      return execute(sandbox, job, signal);
+      return execute(sandbox, job, signal, bridge);
     });
     // Only now, so that loading it never competes with the first preview.
     if (this.current && !this.current.isClosed) this.spare ??= openSandbox(this.runtime);
@@ -88,7 +89,7 @@ export class Lane {
 }
 
 /** Resolves when the worker is free again. A script that is no longer wanted has a moment to end before its worker does. */
-function execute(sandbox: PreviewSandbox, job: GuestJob, signal: AbortSignal): Promise<Execution> {
+function execute(sandbox: PreviewSandbox, job: GuestJob, signal: AbortSignal, bridge: Bridge): Promise<Execution> {
   return new Promise((resolve) => {
     const logs: LogLine[] = [];
     let startedAtMs: number | undefined;
@@ -122,11 +123,12 @@ function execute(sandbox: PreviewSandbox, job: GuestJob, signal: AbortSignal): P
         stopIn(GRACE_MS + (verdict ? 0 : job.limits.timeoutMs), timedOut(job.limits));
       },
       log: (line) => void logs.push(line),
-      call(method) {
-        abandon(bridgeCallNeedsServer(method));
-        // A rejection could be caught, and the script would go on to a result that the server would not give.
-        return new Promise(() => {});
-      },
+      call: (method, packet) =>
+        servePacket(method, packet, bridge, job.limits.jsonDepth).catch((error: unknown) => {
+          if (!(error instanceof Halt)) throw error;
+          abandon(error.failure);
+          return new Promise<never>(() => {});
+        }),
       done: finish,
       lost: (cause) => finish(failedOutcome(cause)),
     });

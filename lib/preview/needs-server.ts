@@ -4,8 +4,3 @@ import { failure } from "@/lib/flow/step-error";
 /** `deed` completes "This step …". */
 export const needsServer = (deed: string, place?: Pick<Failure, "line" | "column">): Failure =>
   failure("needs-server", `This step ${deed}, so it needs a server run.`, place);
-
-export function bridgeCallNeedsServer(method: string): Failure {
-  if (/^collection/i.test(method)) return needsServer("uses a collection");
-  return needsServer(/^tool/i.test(method) ? "calls a tool" : "uses the network");
-}

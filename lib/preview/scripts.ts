@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import type { Bridge } from "@/lib/actions/call";
 import { DEFAULT_SIZE_LIMITS, MEGABYTE } from "@/lib/flow/limits";
 import { StepError, toFailure } from "@/lib/flow/step-error";
 import { failedOutcome, toGuestJob, toScriptResult } from "@/lib/sandbox/script-result";
@@ -56,19 +57,19 @@ export class PreviewScripts {
   }
 
   /** Rejects as soon as the signal aborts, although the worker may take a moment longer to be free. */
-  run(job: ScriptJob, reuse: Reuse, signal: AbortSignal): Promise<ScriptResult> {
+  run(job: ScriptJob, reuse: Reuse, signal: AbortSignal, bridge: Bridge): Promise<ScriptResult> {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       const onAbort = () => reject(signal.reason);
       signal.addEventListener("abort", onAbort);
-      void this.execute(job, reuse, signal)
+      void this.execute(job, reuse, signal, bridge)
         .catch((error) => toResult({ outcome: failedOutcome(toFailure(error)), logs: [], wallTimeMs: 0 }))
         .then(resolve)
         .finally(() => signal.removeEventListener("abort", onAbort));
     });
   }
 
-  private async execute(job: ScriptJob, reuse: Reuse, signal: AbortSignal): Promise<ScriptResult> {
+  private async execute(job: ScriptJob, reuse: Reuse, signal: AbortSignal, bridge: Bridge): Promise<ScriptResult> {
     const lane = this.laneOf(job.source.language);
     const reads = await lane.inspect(job.source, signal);
     const refusal = isForContainer(job) && refuseContainerJob(job, reads);
@@ -84,7 +85,8 @@ export class PreviewScripts {
     const kept = reuse.isAllowed ? this.kept.get(key) : undefined;
     if (kept?.namesJson === namesJson) return kept.result;
 
-    const execution = await lane.run(guestJob, texts, signal);
+    let hasCalled = false;
+    const execution = await lane.run(guestJob, texts, signal, (...call) => ((hasCalled = true), bridge(...call)));
     const result = toResult(execution);
     if (result.error && isForContainer(job)) result.error = excuseContainerFailure(result.error);
     const size =
@@ -94,7 +96,8 @@ export class PreviewScripts {
       result.logs.reduce((sum, { text }) => sum + text.length, 0);
     const isScriptsOwn =
       !signal.aborted && result.error?.reason !== "unavailable" && result.error?.reason !== "cancelled";
-    if (reuse.isAllowed && isScriptsOwn) this.kept.set(key, { namesJson, result }, { size });
+    // What a script makes of its calls depends on the recording too.
+    if (reuse.isAllowed && isScriptsOwn && !hasCalled) this.kept.set(key, { namesJson, result }, { size });
     return result;
   }
 

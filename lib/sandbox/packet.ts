@@ -1,10 +1,8 @@
 // The caller's end of a bridge call: between the packets of a guest and the payloads that a bridge takes and gives.
+import type { Payload } from "@/lib/actions/define-action";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 import { parseJson, stringifyJson } from "@/lib/flow/json-text";
 import type { Packet } from "./sandbox";
-
-/** JSON, except that the field `body` may be bytes. */
-export type Payload = Json | { [name: string]: Json | Uint8Array | undefined };
 
 export const packetLength = ({ json, content }: Packet): number => json.length + (content?.length ?? 0);
 

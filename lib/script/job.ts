@@ -1,6 +1,6 @@
 import type { Failure } from "@/lib/flow/failure";
 import type { Json, JsonObject } from "@/lib/flow/json";
-import type { Call, LogLine, ScriptLimits, StepStats } from "@/lib/flow/record";
+import type { LogLine, ScriptLimits, StepStats } from "@/lib/flow/record";
 
 export const LANGUAGES = ["javascript", "typescript", "python"] as const;
 export type Language = (typeof LANGUAGES)[number];
@@ -41,7 +41,7 @@ export interface InlineValue {
 
 export type NetworkAccess = "off" | "on" | { allowedHostnames: string[] };
 
-/** What a script may ask of the server. The server checks each call against these, whatever the guest says. */
+/** A script's reach, as runtimes read it. The engine checks each call, whatever the guest says. */
 export interface Grants {
   network: NetworkAccess;
   collections: string[];
@@ -101,7 +101,6 @@ export interface ScriptResult {
   warnings: string[];
   stats: StepStats;
   inlineValues?: InlineValue[];
-  calls?: Call[];
   /** The id of the sandbox that was kept. */
   sandboxId?: string;
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { MAX_UPSERTED_RECORDS } from "@/lib/actions/collections";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 import { jsonObjectSchema } from "@/lib/flow/schema";
 import { pageQuerySchema } from "./common";
@@ -22,7 +23,6 @@ export const DEFAULT_RULES: Record<RuleRole, Record<RuleAction, RuleScope>> = {
 };
 
 export const MAX_LISTED_RECORDS = 10_000;
-export const MAX_UPSERTED_RECORDS = 100_000;
 
 const fieldNameSchema = z
   .string()

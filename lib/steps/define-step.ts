@@ -1,5 +1,7 @@
 import type { IconNode } from "lucide";
 import type { z } from "zod";
+import type { Bridge, Caller } from "@/lib/actions/call";
+import type { Action, Payload } from "@/lib/actions/define-action";
 import type { Target } from "@/lib/actions/targets";
 import type { Host, SavedScript } from "@/lib/host";
 import type { RunInfo, StepPlace } from "@/lib/flow/run-info";
@@ -8,6 +10,7 @@ import type { SizeLimits } from "@/lib/flow/limits";
 import type { StepRecord } from "@/lib/flow/record";
 import type { Flow, Step } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
+import type { ScriptResult } from "@/lib/script/job";
 import type { Language } from "@/lib/script/job";
 
 /** A fault in a step's settings. */
@@ -54,6 +57,19 @@ export interface StepContext<Config> {
   host: Host;
   signal: AbortSignal;
   report: StepReport;
+  /** The step's one way out. Where the input holds secrets, `input` has their names and `withSecrets` their values. */
+  call<Input, Answer extends Payload>(
+    action: Action<Input, Answer>,
+    input: NoInfer<Input>,
+    withSecrets?: NoInfer<Input>,
+  ): Promise<Answer>;
+  /** Gives a script its way out, for as long as it runs. */
+  withBridge(
+    grant: Pick<Caller, "reach" | "script">,
+    run: (bridge: Bridge) => Promise<ScriptResult>,
+  ): Promise<ScriptResult>;
+  /** Judges something after pass `index`. A run that starts again gets the same verdict, whatever the clock then says. */
+  decide<Verdict extends Json>(index: number, judge: () => Promise<Verdict>): Promise<Verdict>;
   /** Runs the step's body once, and adds the pass to the report. Throws if the pass fails. */
   runBody(start: PassStart, signal: AbortSignal): Promise<{ output: Json; wrote: JsonObject }>;
 }
@@ -105,7 +121,10 @@ export interface StepDefinition<Config = unknown> {
   writes?(config: Config): string[];
   /** Its output is always its `last_output`. */
   passesOn?: boolean;
-  /** What the step as a whole hands to the world outside, with secrets by name. A replay compares this and sends nothing. */
+  /**
+   * What the step hands to the world, with secrets by name, rebuilt from what it saw. A replay compares this where the
+   * recording has no calls of the step: an answer to the caller, a container's work, or a call too large to record.
+   */
   sends?(config: Config, scope: Scope, limits: SizeLimits): JsonObject | undefined;
   /** For a step with a body: how pass `index` would start, to test a step of the body alone. */
   samplePass?(config: Config, scope: Scope, index: number): PassStart;

@@ -1,26 +1,41 @@
+import { hostsOf, namesOf, type Target } from "@/lib/actions/targets";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import { commonNames, type Scope } from "@/lib/flow/scope";
 import { StepError } from "@/lib/flow/step-error";
 import { reread } from "@/lib/flow/text";
-import { MAX_LOG_LINES, type Features, type ScriptJob, type ScriptResult, type Source } from "@/lib/script/job";
+import {
+  MAX_LOG_LINES,
+  type Features,
+  type Grants,
+  type ScriptJob,
+  type ScriptResult,
+  type Source,
+} from "@/lib/script/job";
 import { resolveLimits } from "@/lib/script/limits";
 import { STYLES } from "@/lib/script/styles";
 import type { StepContext } from "./define-step";
 
-type Context = Pick<StepContext<unknown>, "place" | "host" | "signal" | "report">;
+type Context = Pick<StepContext<unknown>, "place" | "host" | "signal" | "report" | "withBridge">;
 
 /** The one path by which any step runs user code. It adds the script's log and stats to the step's, and throws its failure. */
 export async function runScript(
-  { place, host, signal, report }: Context,
-  job: Omit<ScriptJob, "stepKey">,
+  { place, host, signal, report, withBridge }: Context,
+  job: Omit<ScriptJob, "stepKey" | "grants">,
+  reach: Target[] = [],
 ): Promise<ScriptResult> {
   const source = { ...job.source, code: reread(job.source.code) };
-  const result = await host.runScript({ ...job, source, stepKey: place.key, passes: place.passes }, signal);
+  const grants: Grants = {
+    network: job.features.network ? hostsOf(reach) : "off",
+    collections: namesOf(reach, "collection"),
+    tools: namesOf(reach, "tool"),
+  };
+  const whole = { ...job, source, grants, stepKey: place.key, passes: place.passes };
+  const script = { timeoutMs: job.limits.timeoutMs, features: job.features };
+  const result = await withBridge({ reach, script }, (bridge) => host.runScript(whole, signal, bridge));
   report.logs = [...report.logs, ...result.logs].slice(-MAX_LOG_LINES);
   report.warnings.push(...result.warnings.filter((warning) => !report.warnings.includes(warning)));
   for (const name of ["cpuTimeMs", "wallTimeMs", "fetchCount", "dbQueryCount"] as const)
     report.stats[name] += result.stats[name];
-  if (result.calls) report.calls = [...(report.calls ?? []), ...result.calls];
   if (result.error) throw new StepError(result.error);
   return result;
 }
@@ -37,7 +52,6 @@ export async function evaluate(
     runtime: "quickjs",
     names,
     features,
-    grants: { network: "off", collections: [], tools: [] },
     limits: resolveLimits(STYLES.transform, "quickjs", { scriptQuotaMs: context.host.project.scriptQuotaMs }),
   });
   return value;

@@ -1,14 +1,13 @@
-// How a run becomes rows. Its detail and each stretch of a loop's passes are documents whose values sit in a table,
-// once each. A large value is a part of its own, which every document of the run can name.
+// How a run becomes rows. Its detail and each stretch of a loop's passes are documents, as value-table.ts writes them.
 import type { Json, JsonObject } from "@/lib/flow/json";
-import { originOf, stringifyJson } from "@/lib/flow/json-text";
+import { stringifyJson } from "@/lib/flow/json-text";
 import { placeId, type Call, type PassRecord, type StepRecords } from "@/lib/flow/record";
 import type { InputCtx } from "@/lib/flow/schema";
 import type { RunPass, RunSteps } from "@/lib/sdk";
 import { passSummary } from "./pass-summary";
 import { hashOf, parseStored } from "./stored-json";
+import { createValueTable, swapCarried, swapFields, swapRecord, type Part, type Swap } from "./value-table";
 
-const LARGE_VALUE_CHARS = 8192;
 const PASSES_A_PART = 100;
 
 export interface RunContent {
@@ -16,26 +15,12 @@ export interface RunContent {
   output: Json;
   state: JsonObject;
   steps: RunSteps;
+  /** Of a failed run: what its journal holds that its records do not. */
+  leftOver?: Json;
 }
-
-export interface Part {
-  name: string;
-  text: string;
-}
-
-/** In a document, a value's place holds its index in the table, or the name of its part. */
-type Swap = (value: Json) => Json;
-
-const swapFields = (object: JsonObject, swap: Swap): JsonObject =>
-  Object.fromEntries(Object.entries(object).map(([name, value]) => [name, swap(value)]));
 
 const swapSteps = (steps: RunSteps, swap: Swap): RunSteps =>
-  Object.fromEntries(
-    Object.entries(steps).map(([key, record]) => [
-      key,
-      { ...record, output: swap(record.output), ...(record.wrote && { wrote: swapFields(record.wrote, swap) }) },
-    ]),
-  );
+  Object.fromEntries(Object.entries(steps).map(([key, record]) => [key, swapRecord(record, swap)]));
 
 function swapContent({ ctx, output, state, steps }: RunContent, swap: Swap): RunContent {
   // A webhook's body is also the trigger's output, so the fields of `event` are values of their own.
@@ -52,11 +37,12 @@ const swapPasses = (passes: RunPass[], swap: Swap): RunPass[] =>
   passes.map(({ index, steps, carried }) => ({
     index,
     steps: swapSteps(steps, swap),
-    ...(carried && { carried: { lastOutput: swap(carried.lastOutput), state: swapFields(carried.state, swap) } }),
+    ...swapCarried(carried, swap),
   }));
 
-/** The part that holds the calls of the run's scripts, by `placeId`. Only replay reads it. */
+/** The part that holds the calls of the run's steps, by `placeId`. */
 export const CALLS_PART = "calls";
+export const LEFT_OVER_PART = "left-over";
 
 /** `outer` is the pass of each loop around this one. */
 export const passesPrefix = (loopKey: string, outer: readonly number[]) => `passes/${loopKey}/${outer.join(".")}/`;
@@ -64,51 +50,22 @@ export const passesPrefix = (loopKey: string, outer: readonly number[]) => `pass
 export const passesPartName = (loopKey: string, outer: readonly number[], index: number) =>
   `${passesPrefix(loopKey, outer)}${Math.floor(index / PASSES_A_PART)}`;
 
-/** Gives a value's text, or for a large one the name of its part, which it adds to `parts` the first time. */
-function createValueWriter(parts: Part[]) {
-  type Written = { text: string } | { name: string };
-  const recent = new Map<Json, { value: Json; written: Written }>();
+/** Numbers a run's large texts. Only those of one length need a hash to tell them apart. */
+function createNumbering(): (text: string) => string {
   const firstOfLength = new Map<number, string>();
-  const names = new Map<string, string>();
-
-  function write(value: Json): Written {
-    const text = originOf(value)?.text ?? stringifyJson(value ?? null);
-    if (text.length < LARGE_VALUE_CHARS) return { text };
-    // Only texts of one length need a hash to tell them apart.
+  const numbers = new Map<string, string>();
+  return (text) => {
     if (!firstOfLength.has(text.length)) firstOfLength.set(text.length, text);
     const hash = firstOfLength.get(text.length) === text ? `${text.length}` : hashOf(text);
-    const name = names.get(hash) ?? `value/${names.size}`;
-    if (!names.has(hash)) parts.push({ name, text });
-    names.set(hash, name);
-    return { name };
-  }
-
-  // Steps mostly hand on the very same value, which then need not be written out again to be recognised.
-  return (value: Json): Written => {
-    // A Map tells long strings apart by length alone, and would compare each with all the others of its length.
-    const key = typeof value === "string" ? value.length : value;
-    const known = recent.get(key);
-    if (known && known.value === value) return known.written;
-    const written = write(value);
-    recent.set(key, { value, written });
-    return written;
+    if (!numbers.has(hash)) numbers.set(hash, `${numbers.size}`);
+    return numbers.get(hash) as string;
   };
 }
 
 export function packRun(content: RunContent): { detail: string; parts: Part[] } {
   const parts: Part[] = [];
-  const writeValue = createValueWriter(parts);
+  const document = createValueTable(createNumbering(), (part) => parts.push(part));
   const allCalls: [string, Call[]][] = [];
-
-  function document<Body>(build: (swap: Swap) => Body): string {
-    const table = new Map<string, number>();
-    const body = build((value) => {
-      const written = writeValue(value);
-      if ("name" in written) return written.name;
-      return table.get(written.text) ?? table.set(written.text, table.size).size - 1;
-    });
-    return `{"values":[${[...table.keys()].join()}],"body":${stringifyJson(body)}}`;
-  }
 
   function storePasses(loopKey: string, outer: number[], passes: PassRecord[]): void {
     const stretches = new Map<string, RunPass[]>();
@@ -131,6 +88,7 @@ export function packRun(content: RunContent): { detail: string; parts: Part[] } 
 
   const steps = withoutPasses(content.steps, []);
   if (allCalls.length > 0) parts.push({ name: CALLS_PART, text: stringifyJson(allCalls) });
+  if (content.leftOver) parts.push({ name: LEFT_OVER_PART, text: stringifyJson(content.leftOver) });
   return { detail: document((swap) => swapContent({ ...content, steps }, swap)), parts };
 }
 

@@ -7,7 +7,7 @@ import type { Connection } from "./connect";
 import type { Prisma, Run } from "./generated/client";
 import { pageOf } from "./page";
 import { firstRunIdAt, whereRuns } from "./run-filter";
-import { CALLS_PART, createUnpacker, passesPartName, passesPrefix } from "./run-packing";
+import { CALLS_PART, createUnpacker, LEFT_OVER_PART, passesPartName, passesPrefix } from "./run-packing";
 import { runStats, type StatsQuery } from "./run-stats";
 import { createRunWriter, type RunOrigin } from "./run-writer";
 import { hashOf, parseStored } from "./stored-json";
@@ -147,9 +147,13 @@ export function createRunStore(connection: Connection, concealer: Concealer) {
       return part ? (await unpackerFor(projectId, id).passes(part.text, index))[0] : undefined;
     },
 
-    /** The calls of the run's scripts, by `placeId`. */
+    /** The calls of the run's steps, by `placeId`. */
     async findCalls(projectId: string, id: string): Promise<Map<string, Call[]>> {
       return new Map(parseStored<[string, Call[]][]>((await findPart(projectId, id, CALLS_PART))?.text ?? "[]"));
+    },
+
+    async findLeftOver<LeftOver>(projectId: string, id: string): Promise<LeftOver | null> {
+      return parseStored((await findPart(projectId, id, LEFT_OVER_PART))?.text ?? "null");
     },
 
     /** The run that a webhook call with this dedupe key started, if it came after `since`. */

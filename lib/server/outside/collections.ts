@@ -1,75 +1,40 @@
-import pLimit from "p-limit";
-import { z } from "zod";
-import { ANY } from "@/lib/actions/targets";
-import { valueAt, type Json } from "@/lib/flow/json";
-import { jsonObjectSchema, jsonSchema } from "@/lib/flow/schema";
-import type { Grants } from "@/lib/script/job";
-import { MAX_LISTED_RECORDS, upsertSchema } from "@/lib/sdk/collections";
+import { collections } from "@/lib/actions/collections";
+import type { Action } from "@/lib/actions/define-action";
+import type { Json } from "@/lib/flow/json";
+import { MAX_LISTED_RECORDS } from "@/lib/sdk/collections";
 import type { OpenCollection } from "../project/collections/records";
-import { method, type Capability, type Method } from "./capability";
+import { atOnce, performer, type Performance } from "./performer";
 
-const DEFAULT_LIMIT = 100;
 /** One script's calls wait here, and not in the line for the database that every run shares. */
-const CALLS_AT_ONCE = 4;
+const lineOf = atOnce(4);
 
-const id = z.string("Expected a record's id, as text");
-const recordList = z.array(z.unknown(), "Expected a list of records. Put a single one in [ ]").pipe(upsertSchema);
-const pageSchema = z.strictObject({
-  limit: z.int().min(1).optional(),
-  offset: z.int().min(0).default(0),
-  sort: z.string().optional(),
-});
+const onCollection = <Input extends { name: string }>(
+  action: Action<Input, Json>,
+  use: (collection: OpenCollection, input: Input, performance: Performance) => Promise<Json>,
+) =>
+  performer(action, (input, performance) =>
+    lineOf(performance.caller)(async () => {
+      performance.signal.throwIfAborted();
+      return use(await performance.world.openCollection(input.name), input, performance);
+    }),
+  );
 
-/** The name of the collection that a call is for. Throws unless the step may use it. */
-export function grantedCollection({ collections }: Grants, args: Json): string {
-  const name = valueAt(args, ["name"]);
-  if (typeof name !== "string") throw new Error("The first argument must be a collection's name.");
-  if (collections.includes(ANY) || collections.includes(name)) return name;
-  throw new Error(`This step may not use the collection "${name.slice(0, 200)}". Add it to the step's Collections.`);
-}
-
-export const collectionCapability =
-  (open: (name: string) => Promise<OpenCollection>, maxBytes: number): Capability =>
-  ({ grants, counts, warn, signal }) => {
-    const inTurn = pLimit(CALLS_AT_ONCE);
-
-    const call =
-      <Args>(
-        schema: z.ZodType<Args>,
-        use: (collection: OpenCollection, args: Args, name: string) => Promise<Json>,
-      ): Method =>
-      (args) => {
-        counts.dbQueryCount++;
-        const name = grantedCollection(grants, args);
-        return method(schema, (parsed) =>
-          inTurn(async () => {
-            signal.throwIfAborted();
-            return use(await open(name), parsed, name);
-          }),
-        )(args);
-      };
-
-    return {
-      "collections.get": call(z.object({ id }), (collection, args) => collection.get(args.id)),
-      "collections.list": call(
-        z.object({ filter: jsonSchema.optional(), page: pageSchema.prefault({}) }),
-        async (collection, { filter, page }, name) => {
-          const limit = Math.min(page.limit ?? DEFAULT_LIMIT, MAX_LISTED_RECORDS);
-          const { data, nextCursor } = await collection.list(filter, { ...page, limit, maxBytes });
-          if (nextCursor !== null && limit !== page.limit)
-            warn(`collections.list gave only the first ${limit} records of "${name}". Page with limit and offset.`);
-          return data;
-        },
-      ),
-      "collections.create": call(z.object({ data: jsonObjectSchema }), (collection, { data }) =>
-        collection.create(data),
-      ),
-      "collections.update": call(z.object({ id, changes: jsonObjectSchema }), (collection, args) =>
-        collection.update(args.id, args.changes),
-      ),
-      "collections.delete": call(z.object({ id }), (collection, args) => collection.delete(args.id)),
-      "collections.upsert": call(z.object({ records: recordList }), (collection, { records }) =>
-        collection.upsert(records),
-      ),
-    };
-  };
+export const collectionPerformers = [
+  onCollection(collections.get, (collection, { id }) => collection.get(id)),
+  onCollection(collections.list, async (collection, { name, filter, page }, { world, caller }) => {
+    const styleLimit = caller.script?.features.listLimit;
+    const limit = Math.min(page.limit ?? styleLimit ?? Infinity, MAX_LISTED_RECORDS);
+    const maxBytes = world.egress.limits.outputBytes;
+    const { data, nextCursor } = await collection.list(filter, { ...page, limit, maxBytes });
+    if (nextCursor === null || limit === page.limit) return data;
+    // Only a style that documents a default limit may give a part of what was asked for.
+    if (styleLimit === undefined)
+      throw new Error(`More than ${limit} records of "${name}" match. Page with limit and offset.`);
+    caller.warn(`collections.list gave only the first ${limit} records of "${name}". Page with limit and offset.`);
+    return data;
+  }),
+  onCollection(collections.create, (collection, { data }) => collection.create(data)),
+  onCollection(collections.update, (collection, { id, changes }) => collection.update(id, changes)),
+  onCollection(collections.delete, (collection, { id }) => collection.delete(id)),
+  onCollection(collections.upsert, (collection, { records }) => collection.upsert(records)),
+];

@@ -3,10 +3,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { WebSocketServer } from "ws";
 import { chain, js } from "@/e2e/acceptance/kit.mjs";
 import { flowRunner } from "@/lib/engine/testing/run";
-import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
-import { createEgress } from "./egress";
 import { startUpstream } from "../testing/upstream";
-import { networkCapabilities, withBridge } from ".";
 
 async function startEcho() {
   const server = new WebSocketServer({ host: "127.0.0.1", port: 0 });
@@ -119,30 +116,4 @@ describe.each(["quickjs", "v8"])("on %s", (runtime) => {
     ]);
     expect(target.closings).toHaveLength(before);
   });
-});
-
-test("the server refuses what the grants do not give, whatever the guest asks", async () => {
-  const egress = createEgress({ allowPrivateHosts: ["127.0.0.1"], limits: DEFAULT_SIZE_LIMITS });
-  const before = web.requests.length;
-  const { stats } = await withBridge(
-    { network: "off", collections: [], tools: [] },
-    networkCapabilities(egress),
-    async (call) => {
-      const request = {
-        id: 1,
-        url: web.url,
-        method: "GET",
-        headers: [],
-        redirect: "follow",
-        protocols: [],
-        access: "on",
-      };
-      expect(await call("fetch", request)).toMatchObject({ status: 403 });
-      expect(await call("socket.open", request)).toHaveProperty("refusal");
-      await expect(call("constructor", null)).rejects.toThrow("not available");
-      return { warnings: [], stats: {} };
-    },
-  );
-  expect([stats.fetchCount, web.requests.length]).toEqual([2, before]);
-  await egress.close();
 });

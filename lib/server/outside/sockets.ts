@@ -1,10 +1,11 @@
-import { z } from "zod";
+import type { Caller } from "@/lib/actions/call";
+import { socketClose, socketNext, socketOpen, socketSend } from "@/lib/actions/sockets";
+import { hostsOf } from "@/lib/actions/targets";
+import { cached } from "@/lib/flow/lazy";
 import { formatBytes } from "@/lib/flow/limits";
-import type { SocketEvent, SocketOpening } from "@/lib/script/network";
+import type { SocketEvent } from "@/lib/script/network";
 import type { Egress } from "./egress";
-import { Refusal } from "@/lib/actions/network-access";
-import { method, type Capability } from "./capability";
-import { headersSchema, wireBodySchema } from "./wire";
+import { performer } from "./performer";
 
 const MAX_OPEN_SOCKETS = 16;
 /** What a message is taken to cost beyond its text, so that a flood of empty ones is bounded too. */
@@ -53,64 +54,56 @@ const connected = ({ socket, host }: Opened) =>
     );
   });
 
-const withId = z.object({ id: z.int() });
+/** A script's sockets, by the ids that it gave them. An entry is empty while its host is being looked up. */
+const socketsOf = cached(({ signal }: Caller) => {
+  const sockets = new Map<number, (Opened & { next(): Promise<SocketEvent[]> }) | undefined>();
+  signal.addEventListener("abort", () => sockets.forEach((entry) => entry?.destroy()));
+  return sockets;
+});
 
-export const socketCapability =
-  (egress: Egress): Capability =>
-  ({ grants, counts, signal }) => {
-    const maxBytes = egress.limits.responseBytes;
-    // An entry is empty while its host is being looked up.
-    const sockets = new Map<number, (Opened & { next(): Promise<SocketEvent[]> }) | undefined>();
-    signal.addEventListener("abort", () => sockets.forEach((entry) => entry?.destroy()));
-    function release(id: number) {
-      sockets.get(id)?.destroy();
-      sockets.delete(id);
-    }
-    function entryOf(id: number) {
-      const entry = sockets.get(id);
-      if (!entry) throw new Error("The WebSocket is closed.");
-      return entry;
-    }
+function release(caller: Caller, id: number) {
+  socketsOf(caller).get(id)?.destroy();
+  socketsOf(caller).delete(id);
+}
 
-    return {
-      "socket.open": method(
-        withId.extend({ url: z.string(), protocols: z.array(z.string()), headers: headersSchema }),
-        async ({ id, ...request }): Promise<SocketOpening> => {
-          if (sockets.has(id) || sockets.size >= MAX_OPEN_SOCKETS)
-            throw new Error(`A script can have ${MAX_OPEN_SOCKETS} WebSockets open at once.`);
-          counts.fetchCount++;
-          sockets.set(id, undefined);
-          try {
-            const opened = await egress.openSocket({ ...request, access: grants.network });
-            sockets.set(id, { ...opened, next: listen(opened, maxBytes) });
-            signal.throwIfAborted();
-            await connected(opened);
-            return { protocol: opened.socket.protocol };
-          } catch (error) {
-            release(id);
-            if (error instanceof Refusal) return { refusal: error.message };
-            throw error;
-          }
-        },
-      ),
-      "socket.next": method(withId, async ({ id }) => {
-        const events = await entryOf(id).next();
-        if (events.some((event) => "code" in event)) release(id);
-        return events;
-      }),
-      "socket.send": method(withId.extend({ message: wireBodySchema }), ({ id, message }) => {
-        const { socket } = entryOf(id);
-        if (socket.bufferedAmount > maxBytes)
-          throw new Error(`More than ${formatBytes(maxBytes)} is waiting to be sent on the WebSocket.`);
-        socket.send(message);
-        return null;
-      }),
-      "socket.close": method(
-        withId.extend({ code: z.int().optional(), reason: z.string().optional() }),
-        ({ id, code, reason }) => {
-          sockets.get(id)?.socket.close(code, reason);
-          return null;
-        },
-      ),
-    };
-  };
+function entryOf(caller: Caller, id: number) {
+  const entry = socketsOf(caller).get(id);
+  if (!entry) throw new Error("The WebSocket is closed.");
+  return entry;
+}
+
+export const socketPerformers = [
+  performer(socketOpen, async ({ id, ...request }, { world: { egress }, caller, signal }) => {
+    const sockets = socketsOf(caller);
+    if (sockets.has(id) || sockets.size >= MAX_OPEN_SOCKETS)
+      throw new Error(`A script can have ${MAX_OPEN_SOCKETS} WebSockets open at once.`);
+    sockets.set(id, undefined);
+    try {
+      const opened = await egress.openSocket({ ...request, access: hostsOf(caller.reach) });
+      sockets.set(id, { ...opened, next: listen(opened, egress.limits.responseBytes) });
+      signal.throwIfAborted();
+      await connected(opened);
+      return { protocol: opened.socket.protocol };
+    } catch (error) {
+      release(caller, id);
+      throw error;
+    }
+  }),
+  performer(socketNext, async ({ id }, { caller }) => {
+    const events = await entryOf(caller, id).next();
+    if (events.some((event) => "code" in event)) release(caller, id);
+    return events;
+  }),
+  performer(socketSend, ({ id, message }, { world, caller }) => {
+    const { socket } = entryOf(caller, id);
+    const maxBytes = world.egress.limits.responseBytes;
+    if (socket.bufferedAmount > maxBytes)
+      throw new Error(`More than ${formatBytes(maxBytes)} is waiting to be sent on the WebSocket.`);
+    socket.send("text" in message ? message.text : Buffer.from(message.base64, "base64"));
+    return null;
+  }),
+  performer(socketClose, ({ id, code, reason }, { caller }) => {
+    socketsOf(caller).get(id)?.socket.close(code, reason);
+    return null;
+  }),
+];

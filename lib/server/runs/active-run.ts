@@ -1,10 +1,14 @@
+import { once } from "node:events";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { WebhookReply } from "@/lib/host";
-import type { RunResult, StepRecord } from "@/lib/flow/record";
+import type { RunJournal } from "@/lib/engine/options";
+import type { RunResult } from "@/lib/flow/record";
 import { ApiError, type Run, type RunSummary } from "@/lib/sdk";
 import type { Access } from "../project/auth/access";
 import { Superseded } from "../db";
 import type { Executor } from "./executor";
 import { logFault } from "../base/log";
+import { continueRun, leftOverOf } from "./continuation";
 import { failureRunOf, hasFailureFlow } from "./failure-flow";
 import { Journal } from "./journal";
 import { presentSteps } from "../db/pass-summary";
@@ -25,6 +29,18 @@ export interface Stored {
   stop?: Stop;
 }
 
+/**
+ * running → over, or running → pausing → over. Until its turn comes, a running run's summary says `queued`.
+ * One that is pausing starts no further step.
+ */
+type Phase = "running" | "pausing" | "over";
+
+/**
+ * waiting → answered → gone. A run whose caller is gone, or that never had one, is accepted: it is journalled as it
+ * goes, and outlives its process.
+ */
+type CallerState = "waiting" | "answered" | "gone";
+
 /** A run in this process, from its arrival until its end is stored or it is handed back. */
 export class ActiveRun implements StartedRun {
   readonly finished: Promise<void>;
@@ -37,11 +53,10 @@ export class ActiveRun implements StartedRun {
   readonly #journal: Journal;
   readonly #ledger: RunLedger;
   #outcome: RunOutcome = { output: null, state: {}, steps: {} };
-  #isAccepted: boolean;
-  #isAnswered: boolean;
+  #phase: Phase = "running";
+  #caller: CallerState;
   #unsentReply?: WebhookReply;
-  #paused?: Promise<unknown>;
-  #isOver = false;
+  #firstRunId: string;
 
   constructor(
     readonly request: RunRequest,
@@ -52,11 +67,12 @@ export class ActiveRun implements StartedRun {
     let giveUp: (error: unknown) => void = () => {};
     this.finished = new Promise((resolve, reject) => ([finish, giveUp] = [resolve, reject]));
     this.finished.catch(() => {});
-    this.#isAccepted = this.#isAnswered = request.isAccepted ?? false;
+    this.#caller = request.isAccepted ? "gone" : "waiting";
     this.#journal = stored?.journal ?? new Journal();
     this.#ledger = new RunLedger(services, request, stored !== undefined, giveUp);
     const { turn, leave } = services.queue.enter(queueKeyOf(request), this.#abort.signal);
     this.summary = stored?.summary ?? summaryOf(request, turn ? "queued" : "running");
+    this.#firstRunId = request.continues ?? this.summary.id;
     if (stored?.stop) this.#abort.abort(stored.stop);
 
     this.settled = this.#execute(turn)
@@ -73,6 +89,10 @@ export class ActiveRun implements StartedRun {
       .finally(() => this.#feed.end());
   }
 
+  get #isAccepted(): boolean {
+    return this.#caller === "gone";
+  }
+
   view(withPasses: boolean): Run {
     return { ...this.summary, ...this.#outcome, steps: presentSteps(this.#outcome.steps, withPasses) };
   }
@@ -82,7 +102,7 @@ export class ActiveRun implements StartedRun {
   }
 
   stored(): Promise<void> {
-    return this.#isOver && !this.#ledger.isOpened ? this.finished : this.#ledger.open(this.summary);
+    return this.#phase === "over" && !this.#ledger.isOpened ? this.finished : this.#ledger.open(this.summary);
   }
 
   cancel(): void {
@@ -91,10 +111,9 @@ export class ActiveRun implements StartedRun {
 
   /** An accepted run starts no further step, so that stopping cuts none short. One that has yet to begin is handed back. */
   pause(evenIfRunning: boolean): void {
-    const { signal } = this.#abort;
-    if (!this.#isAccepted || signal.aborted) return;
+    if (!this.#isAccepted || this.#abort.signal.aborted) return;
     if (this.summary.status === "queued") this.interrupt();
-    else if (evenIfRunning) this.#paused ??= new Promise((resolve) => signal.addEventListener("abort", resolve));
+    else if (evenIfRunning && this.#phase === "running") this.#phase = "pausing";
   }
 
   /** The process is stopping, or has lost the run. */
@@ -113,13 +132,15 @@ export class ActiveRun implements StartedRun {
       if (this.#ledger.isOpened) await this.#ledger.markRunning(this.summary).catch(this.#stopOn);
     }
 
+    if (this.request.continues) await this.#inherit(this.request.continues).catch(this.#stopOn);
+
     const startedAtMs = performance.now() - this.#journal.elapsedMs;
     // A run that is stopped after a restart is still played, for the sake of the steps that it had finished.
     const { status, error, ...outcome } =
-      signal.aborted && this.#journal.elapsedMs === 0 ? { ...this.#outcome, ...CANCELLED } : await this.#runSteps();
+      signal.aborted && !this.#journal.isResumed ? { ...this.#outcome, ...CANCELLED } : await this.#runSteps();
     clearTimeout(timer);
     const ending = status === "cancelled" ? (signal.reason as Stop) : { status, error };
-    this.#isOver = true;
+    this.#phase = "over";
     this.#outcome = outcome;
     this.summary = { ...this.summary, ...ending, ...(ending !== HANDED_BACK && endTimes(startedAtMs)) };
   }
@@ -137,7 +158,8 @@ export class ActiveRun implements StartedRun {
       summary.status === "failed" && hasFailureFlow(request)
         ? await storage.insist(() => failureRunOf(db, access, request, summary))
         : undefined;
-    await this.#ledger.end(summary, this.#outcome, next);
+    const leftOver = summary.status === "failed" ? leftOverOf(summary.id, this.#firstRunId, this.#journal) : undefined;
+    await this.#ledger.end(summary, { ...this.#outcome, leftOver }, next);
     this.#sendReply();
     return next?.run.summary.id;
   }
@@ -156,22 +178,51 @@ export class ActiveRun implements StartedRun {
   /** A run that goes on after its answer has nobody waiting for it, so from then on it counts as accepted. */
   #respond(reply: WebhookReply): boolean {
     if (this.request.source !== "webhook") return true;
-    if (this.#isAnswered) return false;
-    this.#isAnswered = true;
+    if (this.#caller !== "waiting") return false;
+    this.#caller = "answered";
     this.#unsentReply = reply;
     // When `respond` is the last step, this pause lets the run end, so that it is written once.
     setImmediate(() => {
-      if (this.#isOver) return;
-      this.#isAccepted = true;
+      if (this.#phase === "over") return;
+      this.#caller = "gone";
       this.#ledger.accept(this.summary, this.#journal).then(() => this.#sendReply(), this.#stopOn);
     });
     return true;
   }
 
-  #keep(place: string, record: StepRecord, isPure: boolean): Promise<unknown> | undefined {
-    this.#journal.add(place, record);
-    if (isPure || !this.#isAccepted) return undefined;
-    return this.#ledger.checkpoint(this.summary, this.#journal).then(() => this.#paused, this.#stopOn);
+  async #inherit(failedId: string): Promise<void> {
+    const { db, storage } = this.services;
+    const { projectId } = this.request.user;
+    this.#firstRunId = await storage.insist(() => continueRun(db, projectId, failedId, this.#journal));
+  }
+
+  async #checkpoint(): Promise<void> {
+    if (this.#phase !== "over") await this.#ledger.checkpoint(this.summary, this.#journal).catch(this.#stopOn);
+  }
+
+  async #holdIfPausing(): Promise<void> {
+    const { signal } = this.#abort;
+    if (this.#phase === "pausing" && !signal.aborted) await once(signal, "abort");
+  }
+
+  /** The journal as the engine sees it: written as it goes, once the run is accepted. */
+  #runJournal(): RunJournal {
+    const journal = this.#journal;
+    return {
+      elapsedMs: journal.elapsedMs,
+      find: (place) => journal.find(place),
+      recall: (id) => journal.recall(id),
+      forget: (place) => journal.forget(place),
+      add: (place, record, isPure) => {
+        journal.add(place, record);
+        return isPure || !this.#isAccepted ? undefined : this.#checkpoint().then(() => this.#holdIfPausing());
+      },
+      note: (place, id, value) => {
+        journal.note(place, id, value, this.#isAccepted);
+        // A step that ends within this turn takes its notes back, and is written once.
+        return this.#isAccepted ? nextTurn().then(() => this.#checkpoint()) : undefined;
+      },
+    };
   }
 
   async #runSteps(): Promise<RunResult> {
@@ -188,7 +239,8 @@ export class ActiveRun implements StartedRun {
         info: { runId, flowId, version, environment, startedAt, user },
         signal: this.#abort.signal,
         respond: (reply) => this.#respond(reply),
-        journal: { elapsedMs, find: (place) => this.#journal.find(place), add: (...entry) => this.#keep(...entry) },
+        journal: this.#runJournal(),
+        keyPrefix: this.#firstRunId,
         observer: {
           stepStarted: (place) => this.#feed.report(place),
           stepProgress: (key, text) => this.#feed.progress(key, text),

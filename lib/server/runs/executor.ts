@@ -7,14 +7,14 @@ import { messageOf } from "@/lib/flow/step-error";
 import type { Runtime, ScriptJob, ScriptResult } from "@/lib/script/job";
 import { RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
 import type { RuntimeStatus } from "@/lib/sdk";
-import { withBridge, type BridgeCall } from "../outside";
-import { forGuests } from "../outside/script-calls";
+import { digest } from "../base/digest";
 import { AVAILABLE, unavailable, type MachineCall } from "../runtimes/machine";
 import { createMachines, type MachineOptions } from "../runtimes/machines";
 import { createEgress } from "../outside/egress";
 import { PACKAGE_ROOT } from "../base/installation";
 import { NO_PROJECT } from "./no-project";
 import { createCodeParser } from "./parse-code";
+import { performCalls } from "./perform-calls";
 import type { EnterProject } from "./run-project";
 import { createRunnerPool } from "../runtimes/runner";
 import { findDeno } from "../runtimes/runner/launch";
@@ -28,12 +28,13 @@ export interface Execution extends Omit<RunOptions, "host"> {
   respond?: Host["respond"];
   /** How many tool calls lead to this flow. */
   toolDepth?: number;
+  /** What its idempotency keys begin with, if not its own id: the first run that it continues, or the call of its tool. */
+  keyPrefix?: string;
 }
 
 /** All that a replay is given of the machine. No part of it can reach a network, a secret or a collection. */
-export interface Sealed extends Pick<Host, "limits" | "publicEnv"> {
+export interface Sealed extends Pick<Host, "limits" | "publicEnv" | "digest" | "runScript"> {
   project: Omit<Host["project"], "secret">;
-  runScript(job: ScriptJob, signal: AbortSignal, bridge: BridgeCall): Promise<ScriptResult>;
 }
 
 /** Runs a script on another machine, if that is where its sandbox is. Otherwise it gives nothing. */
@@ -58,8 +59,8 @@ export function createExecutor(
     (await options.forward?.(job, call)) ?? machines.run(job, call);
 
   function hostFor(execution: Omit<Execution, "flow">): Host {
-    const { info, respond, observer, toolDepth: depth } = execution;
-    const { project, http, capabilities, screen } = enterProject(execution, { egress, run });
+    const { info, respond, observer, journal, toolDepth: depth, keyPrefix = info.runId } = execution;
+    const { project, world } = enterProject(execution, { egress, run });
     const { projectId } = info.user;
     // A Python runner serves one published flow, or one person's test runs, and never both.
     const tenant = info.environment === "production" ? `flow:${info.flowId}` : callerOf(info);
@@ -67,15 +68,15 @@ export function createExecutor(
     return {
       limits,
       project,
-      http,
+      digest,
+      call: performCalls(world, keyPrefix, journal),
       respond: respond ?? (() => true),
-      runScript: (job, signal) =>
-        withBridge(job.grants, capabilities, (call) => {
-          const options = { signal, bridge: forGuests(call), depth };
-          if (!RUNTIME_DEFINITIONS[job.runtime].isMachine) return pool.run(job, { ...options, owner });
-          const progress = (text?: string) => observer?.stepProgress?.(job.stepKey, text);
-          return runOnMachine(job, { ...options, ...owner, runId: info.runId, progress });
-        }).then(screen),
+      runScript(job, signal, bridge) {
+        const options = { signal, bridge, depth };
+        if (!RUNTIME_DEFINITIONS[job.runtime].isMachine) return pool.run(job, { ...options, owner });
+        const progress = (text?: string) => observer?.stepProgress?.(job.stepKey, text);
+        return runOnMachine(job, { ...options, ...owner, runId: info.runId, progress });
+      },
       publicEnv: async (names) =>
         Object.fromEntries(
           names.flatMap((name) => {
@@ -104,7 +105,8 @@ export function createExecutor(
         limits,
         project,
         publicEnv,
-        runScript: (job, signal, bridge) => pool.run(job, { signal, owner, bridge: forGuests(bridge) }),
+        digest,
+        runScript: (job, signal, bridge) => pool.run(job, { signal, owner, bridge }),
       };
     },
     /** Resolves once a first runner has started. Rejects with what is missing when scripts cannot run here. */

@@ -1,92 +1,111 @@
 import type { Json } from "@/lib/flow/json";
-import { stringifyJson } from "@/lib/flow/json-text";
-import type { PassRecord, StepRecord } from "@/lib/flow/record";
+import { approximateBytes } from "@/lib/flow/json-size";
+import { formatBytes, MEGABYTE } from "@/lib/flow/limits";
+import type { StepRecord } from "@/lib/flow/record";
+import { stepError } from "@/lib/flow/step-error";
 import type { JournalEntry } from "../db";
-import { parseStored } from "../db/stored-json";
+import { createJournalWriter, readJournal, type Kept, type Note } from "./journal-format";
 
-/** A record as it is written. What an earlier entry holds is named by that entry's place, and not written again. */
-interface Written extends Omit<StepRecord, "passes"> {
-  sameOutputAs?: string;
-  passes?: (Omit<PassRecord, "steps"> & { steps: Record<string, string | Written> })[];
-}
+/** How much of its unfinished steps' answers a run holds in memory. Past this it holds only that each call was made. */
+const MAX_HELD_BYTES = 32 * MEGABYTE;
 
-const LONG_TEXT_CHARS = 1024;
-
-const mapValues = <From, To>(object: Record<string, From>, change: (value: From) => To) =>
-  Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
-
-/** The steps that a run has finished, in and out of loops. Adding one costs nothing until it is written. */
+/**
+ * What a run has done and must not do again: the steps that it has finished, in and out of loops, and for the others a
+ * note of each finished call and decision. Adding either costs nothing until it is written.
+ */
 export class Journal {
   /** How long the run had been going when it stopped. */
   readonly elapsedMs: number = 0;
-  readonly #earlier = new Map<string, StepRecord>();
-  #unwritten: [place: string, record: StepRecord][] = [];
-  /** Where each record, and each output that is an object, is written. */
-  #places?: WeakMap<object, string>;
-  #lastText?: { text: string; place: string };
+  readonly #earlier: Kept = { records: new Map(), notes: new Map() };
+  readonly #unwritten: Kept = { records: new Map(), notes: new Map() };
+  /** The notes of each step that has not finished, by its place. */
+  readonly #held = new Map<string, Map<string, Note>>();
+  #heldBytes = 0;
+  readonly #writer = createJournalWriter();
 
   constructor(entries: JournalEntry[] = []) {
     if (entries.length === 0) return;
-    const texts = new Map(entries.map(({ place, text }) => [place, text]));
-    const restore = ({ sameOutputAs, passes, ...record }: Written): StepRecord => ({
-      ...record,
-      ...(sameOutputAs !== undefined && { output: read(sameOutputAs).output }),
-      ...(passes && {
-        passes: passes.map(({ steps, ...pass }) => ({
-          ...pass,
-          steps: mapValues(steps, (step) => (typeof step === "string" ? read(step) : restore(step))),
-        })),
-      }),
-    });
-    const read = (place: string): StepRecord => {
-      const record = this.#earlier.get(place) ?? restore(parseStored(texts.get(place) ?? ""));
-      this.#earlier.set(place, record);
-      (this.#places ??= new WeakMap()).set(record, place);
-      return record;
-    };
-    for (const { place } of entries) {
-      const { startedAtMs = 0, stats } = read(place);
-      this.elapsedMs = Math.max(this.elapsedMs, startedAtMs + stats.wallTimeMs);
+    this.#earlier = readJournal(entries);
+    for (const [place, record] of this.#earlier.records) {
+      this.#writer.remember(place, record);
+      this.elapsedMs = Math.max(this.elapsedMs, (record.startedAtMs ?? 0) + record.stats.wallTimeMs);
     }
   }
 
+  get isResumed(): boolean {
+    return this.#earlier.records.size > 0;
+  }
+
+  /** Takes in what the failed run that this one continues had done. It is read from that run again after a crash. */
+  inherit({ records, notes }: Kept): void {
+    for (const [place, record] of records)
+      if (!this.#earlier.records.has(place)) this.#earlier.records.set(place, record);
+    for (const [id, note] of notes) if (!this.#earlier.notes.has(id)) this.#earlier.notes.set(id, note);
+  }
+
   find(place: string): StepRecord | undefined {
-    return this.#earlier.get(place);
+    return this.#earlier.records.get(place);
   }
 
   add(place: string, record: StepRecord): void {
-    this.#unwritten.push([place, record]);
+    this.#unwritten.records.set(place, record);
+    if (record.port !== undefined) this.forget(place);
+  }
+
+  /** Gives a note once, so that a step's own retries perform its calls anew. */
+  recall(id: string): Json | undefined {
+    const note = this.#earlier.notes.get(id);
+    if (!note) return undefined;
+    this.#hold(id, note);
+    if (note.value === undefined) {
+      const limit = formatBytes(MAX_HELD_BYTES);
+      throw stepError("size", `This call was already made, and its answer was past the ${limit} that a run keeps.`);
+    }
+    this.#earlier.notes.delete(id);
+    return note.value;
+  }
+
+  /** `isWrittenNow` is false in a run that may never be written, where a note must not outgrow what is held. */
+  note(place: string, id: string, value: Json, isWrittenNow: boolean): void {
+    const held = this.#hold(id, { place, value });
+    this.#unwritten.notes.set(id, isWrittenNow ? { place, value } : held);
+  }
+
+  /** Lets go of the notes of a step, and of the steps inside it. */
+  forget(place: string): void {
+    for (const [owner, notes] of this.#held) {
+      if (owner !== place && !owner.startsWith(`${place}.`)) continue;
+      for (const [id, { value = null }] of notes) {
+        this.#heldBytes -= approximateBytes(value);
+        // Until a loop has finished, a run that resumes goes through its earlier tries by their decisions.
+        if (this.#unwritten.records.has(place)) this.#unwritten.notes.delete(id);
+      }
+      this.#held.delete(owner);
+    }
+  }
+
+  /** The notes of the steps that never finished, which a run that continues this one needs. */
+  unfinished(): [string, Note][] {
+    const unread = [...this.#earlier.notes].filter(([, { place }]) => this.find(place)?.port === undefined);
+    return [...unread, ...[...this.#held.values()].flatMap((notes) => [...notes])];
   }
 
   /** An entry may name those before it, so they must be stored in this order. */
   takeUnwritten(): JournalEntry[] {
-    const places = (this.#places ??= new WeakMap());
-    const shorten = ({ passes, ...record }: StepRecord): Written => ({
-      ...record,
-      ...(passes && {
-        passes: passes.map(({ steps, ...pass }) => ({
-          ...pass,
-          steps: mapValues(steps, (step) => places.get(step) ?? shorten(step)),
-        })),
-      }),
-    });
-    return this.#unwritten.splice(0).map(([place, record]) => {
-      const sameOutputAs = this.#placeOfOutput(record.output, place, places);
-      places.set(record, place);
-      const text = stringifyJson({ ...shorten(record), ...(sameOutputAs && { output: null, sameOutputAs }) });
-      return { place, text };
-    });
+    const entries = this.#writer.write(this.#unwritten);
+    this.#unwritten.records.clear();
+    this.#unwritten.notes.clear();
+    return entries;
   }
 
-  /** Steps mostly hand on the very value that they got. One that is new is noted as being at `place`. */
-  #placeOfOutput(output: Json, place: string, places: WeakMap<object, string>): string | undefined {
-    if (typeof output === "string" && output.length >= LONG_TEXT_CHARS) {
-      if (this.#lastText?.text === output) return this.#lastText.place;
-      this.#lastText = { text: output, place };
-    } else if (typeof output === "object" && output !== null) {
-      if (places.has(output)) return places.get(output);
-      places.set(output, place);
-    }
-    return undefined;
+  #hold(id: string, { place, value }: Note): Note {
+    const bytes = approximateBytes(value ?? null);
+    const held = this.#heldBytes + bytes > MAX_HELD_BYTES ? { place } : { place, value };
+    const notes = this.#held.get(place) ?? new Map<string, Note>();
+    const replaced = notes.get(id);
+    if (replaced) this.#heldBytes -= approximateBytes(replaced.value ?? null);
+    this.#heldBytes += approximateBytes(held.value ?? null);
+    this.#held.set(place, notes.set(id, held));
+    return held;
   }
 }

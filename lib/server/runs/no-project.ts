@@ -1,8 +1,5 @@
 import { DEFAULT_SCRIPT_QUOTA_MS } from "@/lib/host";
 import { stepError } from "@/lib/flow/step-error";
-import { networkCapabilities } from "../outside";
-import { collectionCapability } from "../outside/collections";
-import { toolCapability } from "../outside/tools";
 import { NOUNS, type ResourceKind } from "../db/resource";
 import type { EnterProject } from "./run-project";
 
@@ -19,12 +16,11 @@ export const NO_PROJECT: EnterProject = (_execution, { egress }) => ({
     secret: absent("secret"),
     connections: (names) => Promise.all(names.map(absent("connection"))),
   },
-  http: (request, signal) =>
-    request.connection === undefined ? egress.http(request, signal) : absent("connection")(request.connection),
-  capabilities: [
-    ...networkCapabilities(egress),
-    collectionCapability(absent("collection"), egress.limits.outputBytes),
-    toolCapability(absent("tool")),
-  ],
-  screen: (result) => result,
+  world: {
+    egress,
+    http: (request, signal) =>
+      request.connection === undefined ? egress.http(request, signal) : absent("connection")(request.connection),
+    openCollection: absent("collection"),
+    runTool: absent("tool"),
+  },
 });

@@ -57,7 +57,10 @@ test("of 1,000 accepted runs under SIGKILL at random moments, none is lost and n
   const last = await server;
   const stored = new Set((await sql(environment.RUNNEL_DATA_DIR, "SELECT id FROM Run")).flat());
   expect([...accepted.keys()].filter((id) => !stored.has(id))).toEqual([]);
-  const keys = upstream.requests.map(({ headers }) => headers["idempotency-key"]);
+  const whole = upstream.requests.map(({ headers }) => headers["idempotency-key"]);
+  // A key is the run and the step's place, and then the request's hash and count.
+  const keys = whole.map((key) => key.split(".").slice(0, -2).join("."));
+  expect(new Set(whole).size).toBe(new Set(keys).size);
   const cutShort = new Set(keys.filter((key, at) => keys.indexOf(key) < at).map((key) => key.split(".")[0]));
   // The steps that were in flight did run again, under the same key, and on the values of those before them.
   expect(cutShort.size).toBeGreaterThan(0);
@@ -129,7 +132,9 @@ test("a stopped server hands back accepted runs, which go on inside loops and re
   await first.close();
   const rows = (statement) => sql(environment.RUNNEL_DATA_DIR, statement);
   expect(await rows("SELECT status FROM Run")).toEqual([["queued"], ["queued"]]);
-  expect(await rows("SELECT place FROM FinishedStep WHERE text LIKE '%xxxxxxxx%'")).toEqual([["start"]]);
+  expect(await rows("SELECT place FROM FinishedStep WHERE text LIKE '%xxxxxxxx%'")).toEqual([
+    [expect.stringMatching(/^value/)],
+  ]);
 
   const { api } = await ownServer(environment);
   await collect(api.runs.events(queued.id));

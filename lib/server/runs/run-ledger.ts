@@ -1,3 +1,4 @@
+import type { Json } from "@/lib/flow/json";
 import type { RunResult } from "@/lib/flow/record";
 import type { RunSummary } from "@/lib/sdk";
 import type { Database, Opening } from "../db";
@@ -38,7 +39,7 @@ export class RunLedger {
     return this.#inTurn(() => this.#insist(() => this.books.db.pending.markRunning(id)));
   }
 
-  /** Writes the steps that have finished since the last time. Those that finish meanwhile share the next commit. */
+  /** Writes what the journal has gained since the last time. What it gains meanwhile shares the next commit. */
   checkpoint(summary: RunSummary, journal: Journal): Promise<void> {
     const { db, holder } = this.books;
     return this.#inTurn(async () => {
@@ -60,7 +61,7 @@ export class RunLedger {
     return this.#inTurn(() => this.#insist(() => this.books.db.pending.release(id, this.books.holder)));
   }
 
-  end(summary: RunSummary, outcome: RunOutcome, next?: Opening): Promise<void> {
+  end(summary: RunSummary, outcome: RunOutcome & { leftOver?: Json }, next?: Opening): Promise<void> {
     const { user, flow, origin, ctx = {} } = this.request;
     const { db, holder } = this.books;
     return this.#inTurn(() => {

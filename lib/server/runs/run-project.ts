@@ -1,19 +1,14 @@
-import { randomUUID } from "node:crypto";
 import { LRUCache } from "lru-cache";
-import type { Host, Project } from "@/lib/host";
+import type { Project } from "@/lib/host";
 import type { RunInfo } from "@/lib/flow/run-info";
 import { assertRunnable } from "@/lib/engine/validate";
-import type { Json } from "@/lib/flow/json";
 import { lazy } from "@/lib/flow/lazy";
 import { MEGABYTE } from "@/lib/flow/limits";
 import type { RunResult } from "@/lib/flow/record";
-import type { ScriptResult } from "@/lib/script/job";
 import type { Role } from "@/lib/sdk";
 import type { Access } from "../project/auth/access";
-import { networkCapabilities } from "../outside";
-import type { Capability } from "../outside/capability";
-import { collectionCapability } from "../outside/collections";
-import { toolCapability } from "../outside/tools";
+import { digest } from "../base/digest";
+import type { World } from "../outside/performer";
 import { openCollection } from "../project/collections/records";
 import type { Database } from "../db";
 import type { Egress } from "../outside/egress";
@@ -28,10 +23,7 @@ export const MAX_TOOL_DEPTH = 8;
 /** The parts of a run's host that depend on what its project holds. */
 export interface RunProject {
   project: Project;
-  http: Host["http"];
-  capabilities: Capability[];
-  /** Masks the secrets in what a script gives. */
-  screen(result: ScriptResult): ScriptResult | Promise<ScriptResult>;
+  world: World;
 }
 
 /** `run` runs the flow behind a tool. */
@@ -62,14 +54,14 @@ export function createProjects(db: Database, vault: Vault, access: Access): Ente
     const library = lazy(() => libraryOf(info));
 
     /** A tool acts as the run that called it, and finds what that run's version froze. */
-    async function runTool(name: string, input: Json, signal: AbortSignal): Promise<RunResult> {
+    const runTool: World["runTool"] = async (name, input, { signal, key }) => {
       if (toolDepth >= MAX_TOOL_DEPTH) throw new Error(`Tools that call tools stop at a depth of ${MAX_TOOL_DEPTH}.`);
       const { content: flow } = (await (await library()).tool(name)) ?? failForLackOf("tool", name);
       if (!flow) throw new Error(`The flow that the tool "${name}" runs has been deleted.`);
       assertRunnable(flow);
-      const call = { ...info, toolCallId: randomUUID() };
-      return run({ flow, ctx: { input }, info: call, stepTimeoutMs, toolDepth: toolDepth + 1, signal });
-    }
+      const keyPrefix = digest(key()).slice(0, 32);
+      return run({ flow, ctx: { input }, info, keyPrefix, stepTimeoutMs, toolDepth: toolDepth + 1, signal });
+    };
 
     return {
       project: {
@@ -87,13 +79,12 @@ export function createProjects(db: Database, vault: Vault, access: Access): Ente
           });
         },
       },
-      http: secrets.http,
-      screen: secrets.screen,
-      capabilities: [
-        ...networkCapabilities({ ...egress, send: secrets.send }),
-        collectionCapability((name) => openCollection(db, who, name), egress.limits.outputBytes),
-        toolCapability(runTool),
-      ],
+      world: {
+        egress: { ...egress, send: secrets.send },
+        http: secrets.http,
+        openCollection: (name) => openCollection(db, who, name),
+        runTool,
+      },
     };
   };
 }

@@ -7,7 +7,10 @@ import type { Execution } from "./executor";
 import { newRunSummary } from "./run-summary";
 
 /** Plain JSON, but for `respond`: it is stored, and may be run by another process. */
-export interface RunRequest extends Omit<Execution, "info" | "signal" | "observer" | "journal" | "respond"> {
+export interface RunRequest extends Omit<
+  Execution,
+  "info" | "signal" | "observer" | "journal" | "keyPrefix" | "respond"
+> {
   user: RunUser;
   flowId: string | null;
   version: number | null;
@@ -17,6 +20,8 @@ export interface RunRequest extends Omit<Execution, "info" | "signal" | "observe
   origin?: RunOrigin;
   /** Nobody waits for its end. It is stored before any step runs, and outlives a crash. */
   isAccepted?: boolean;
+  /** The id of a failed run on the same input. What that run finished is not done again, and its keys are kept. */
+  continues?: string;
   /** Store the run before any step runs, although its caller waits. */
   storeFirst?: boolean;
   /** Takes a `respond` step's answer to a waiting webhook call, once the run is stored. */

@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
+import type { Payload } from "@/lib/actions/define-action";
 import { formatBytes, MEGABYTE, type SizeLimits } from "@/lib/flow/limits";
-import { packetLength, servePacket, type Payload } from "@/lib/sandbox/packet";
+import { packetLength, servePacket } from "@/lib/sandbox/packet";
 import type { Packet } from "@/lib/sandbox/sandbox";
 
 /** Checks a call against the job's grants and carries it out. `signal` aborts when the script ends. */

@@ -1,18 +1,21 @@
 import { Sparkles } from "lucide";
 import { z } from "zod";
 import { targets } from "@/lib/actions/targets";
-import { valueAt, type Json } from "@/lib/flow/json";
-import { parseJson, stringifyJson } from "@/lib/flow/json-text";
+import type { Json } from "@/lib/flow/json";
+import { parseJson } from "@/lib/flow/json-text";
+import type { Scope } from "@/lib/flow/scope";
 import { messageOf, stepError } from "@/lib/flow/step-error";
 import { fillText } from "@/lib/flow/template";
 import { defineStep } from "../define-step";
 import { field } from "../field";
-import { assertSucceeded, readBody } from "../http/response";
 import { requireText } from "../problems";
+import { modelChat } from "./chat";
 
-const TIMEOUT_MS = 300_000;
-// OpenAI refuses JSON mode unless a message mentions JSON.
-const ASK_FOR_JSON = { role: "system", content: "Answer with one JSON object and nothing else." };
+const chatOf = <Config extends { model: string; prompt: string }>(config: Config, scope: Scope) => ({
+  ...config,
+  model: fillText(config.model, scope),
+  prompt: fillText(config.prompt, scope),
+});
 
 /** Models often put a code fence around JSON even when told not to. */
 function parseReply(reply: string): Json {
@@ -57,36 +60,9 @@ export const agent = defineStep({
     ...requireText(model, "model", "Name the model."),
     ...requireText(prompt, "prompt", "Write the prompt."),
   ],
-  sends: (config, scope) => ({
-    ...config,
-    model: fillText(config.model, scope),
-    prompt: fillText(config.prompt, scope),
-  }),
-  async run({ config, scope, host, signal, report }) {
-    const question = { role: "user", content: fillText(config.prompt, scope) };
-    const body = stringifyJson({
-      model: fillText(config.model, scope),
-      messages: config.json ? [ASK_FOR_JSON, question] : [question],
-      ...(config.json && { response_format: { type: "json_object" } }),
-    });
-    const headers = { "content-type": "application/json" };
-    report.stats.fetchCount++;
-    const response = await host.http(
-      {
-        method: "POST",
-        url: "chat/completions",
-        connection: config.connection,
-        headers,
-        body,
-        timeoutMs: TIMEOUT_MS,
-        secrets: [],
-      },
-      signal,
-    );
-    assertSucceeded(response);
-    const reply = valueAt(readBody(response, host.limits.jsonDepth), ["choices", 0, "message", "content"]);
-    if (typeof reply !== "string")
-      throw stepError("http", `The connection "${config.connection}" did not answer with a chat completion.`);
+  sends: chatOf,
+  async run({ config, scope, call }) {
+    const reply = await call(modelChat, chatOf(config, scope));
     return { output: config.json ? parseReply(reply) : reply };
   },
 });

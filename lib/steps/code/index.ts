@@ -6,7 +6,7 @@ import { runScript } from "../run-script";
 import { checkCode, codeSnippets, oversizedCodeMessage } from "./check";
 import { codeConfig, SANDBOX_ID_KEY } from "./config";
 import { buildJob, withSource } from "./job";
-import { codeReach } from "./reach";
+import { codeReach, scriptReach } from "./reach";
 
 export const code = defineStep({
   kind: "code",
@@ -50,7 +50,7 @@ export const code = defineStep({
     const config = await withSource(context);
     const job = await buildJob(context, config);
     context.report.limits = job.limits;
-    const { value, sandboxId } = await runScript(context, job);
+    const { value, sandboxId } = await runScript(context, job, scriptReach(config));
     const withoutValue = STYLES[config.style].passesThrough ? context.scope.lastOutput : null;
     return {
       output: value === undefined ? withoutValue : value,

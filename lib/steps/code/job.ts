@@ -51,7 +51,7 @@ function containerOptions({ config, scope }: Context): ContainerOptions {
 export async function buildJob(
   context: Context,
   config: CodeConfig & { cpuMs?: number },
-): Promise<Omit<ScriptJob, "stepKey">> {
+): Promise<Omit<ScriptJob, "stepKey" | "grants">> {
   const { scope, flow, info, step, host, stepTimeoutMs } = context;
   const { language, code, networkAccess, allowedEnvVars, cpuMs } = config;
   const style = STYLES[config.style];
@@ -76,11 +76,6 @@ export async function buildJob(
     names: namesFor(style, { scope, flow, info, stepKey: step.key, extraInput, env, connections }),
     spread: style.spread,
     features: { ...style.features, ...(network && { fetch: true, network }) },
-    grants: {
-      network: networkAccess,
-      collections: config.collections ?? style.defaultCollections ?? [],
-      tools: config.tools,
-    },
     limits: {
       ...resolveLimits(style, runtime, {
         timeoutMs,

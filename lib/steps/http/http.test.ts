@@ -138,5 +138,6 @@ test("a retry waits for Retry-After and repeats its Idempotency-Key", async () =
   const { output, requests } = await call(reply, { method: "POST" }, { onError: { retries: 1, retryDelayMs: 0 } });
   expect(output).toBe("ok");
   expect(times[1] - times[0]).toBeGreaterThan(990);
-  expect(requests.map(({ headers }) => headers["idempotency-key"])).toEqual(["run.call", "run.call"]);
+  const [first, second] = requests.map(({ headers }) => headers["idempotency-key"]);
+  expect([first, second]).toEqual([expect.stringMatching(/^run.call./), first]);
 });

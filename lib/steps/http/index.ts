@@ -1,8 +1,10 @@
 import { Globe } from "lucide";
+import { httpRequest } from "@/lib/actions/http";
+import { stepError } from "@/lib/flow/step-error";
 import { defineStep } from "../define-step";
 import { checkHttp } from "./check";
 import { httpConfig } from "./config";
-import { buildRequest, sentRequest } from "./request";
+import { buildRequest, requestByName, sentRequest } from "./request";
 import { assertSucceeded, readBody } from "./response";
 import { httpReach } from "./reach";
 
@@ -18,14 +20,13 @@ export const http = defineStep({
   summary: ({ method, url }) => (url ? `${method} ${url.replace(/^https?:\/\//, "")}` : "No URL yet"),
   check: checkHttp,
   sends: sentRequest,
-  async run({ config, scope, host, signal, report, info, place }) {
-    const request = await buildRequest(config, scope, host);
-    // The same for every try of this step in this run, so that the other side can spot a repeat.
-    request.headers["idempotency-key"] ??= encodeURIComponent(
-      [info.toolCallId ?? info.runId, place.key, ...place.passes].join("."),
-    );
-    report.stats.fetchCount++;
-    const response = await host.http(request, signal);
+  async run({ config, scope, host, call }) {
+    const real = await buildRequest(config, scope, host);
+    const named = real.secrets.length === 0 ? real : requestByName(config, scope, host.limits);
+    const fullResponse = config.fullResponse || undefined;
+    const answer = await call(httpRequest, { ...named, fullResponse }, { ...real, fullResponse });
+    if ("refusal" in answer) throw stepError("network", answer.refusal);
+    const response = { ...answer, headers: Object.fromEntries(answer.headers) };
     if (!config.fullResponse) assertSucceeded(response);
     const body = readBody(response, host.limits.jsonDepth);
     return { output: config.fullResponse ? { status: response.status, headers: response.headers, body } : body };

@@ -115,9 +115,13 @@ export async function buildRequest(config: HttpConfig, scope: Scope, host: Host)
 export const secretByName = (name: string): string => `{{secrets.${name}}}`;
 
 /** The request with no secret's value in it. */
-export function sentRequest(config: HttpConfig, scope: Scope, limits: SizeLimits): JsonObject {
+export function requestByName(config: HttpConfig, scope: Scope, limits: SizeLimits): HttpRequest {
   const secrets = Object.fromEntries(secretsNamedIn(config).map((name) => [name, secretByName(name)]));
-  const { method, url, headers, body, connection } = fillRequest(config, scope, limits, secrets);
+  return fillRequest(config, scope, limits, secrets);
+}
+
+export function sentRequest(config: HttpConfig, scope: Scope, limits: SizeLimits): JsonObject {
+  const { method, url, headers, body, connection } = requestByName(config, scope, limits);
   return {
     method,
     url,

@@ -89,8 +89,8 @@ async function runWhile(context: StepContext<LoopConfig>, expression: string): P
     output.push((lastOutput = pass.output));
     wrote = { ...wrote, ...pass.wrote };
     state = { ...state, ...pass.wrote };
-    if (!(await holds(context, expression, narrowScope(scope, { index, item: null, lastOutput, state }))))
-      return { output, wrote };
+    const after = narrowScope(scope, { index, item: null, lastOutput, state });
+    if (!(await context.decide(index, () => holds(context, expression, after)))) return { output, wrote };
   }
   throw stepError(
     "size",

@@ -1,8 +1,7 @@
 import { Headers } from "undici";
-import type { Host, HttpRequest } from "@/lib/host";
+import type { HttpRequest, HttpResponse } from "@/lib/host";
 import type { RunInfo } from "@/lib/flow/run-info";
 import { StepError, stepError, toFailure } from "@/lib/flow/step-error";
-import type { ScriptResult } from "@/lib/script/job";
 import type { Egress } from "../egress";
 import { keysInQuery } from "../../project/secrets/connection-parts";
 import { keysIn } from "../../project/secrets/key-shapes";
@@ -39,7 +38,7 @@ export function createRunSecrets(vault: Vault, { user: { projectId } }: RunInfo,
   const sent = createSent();
   const maskFor = (status: number) => sent.mask(status < 400 ? "answer" : "refusal");
 
-  async function send(request: HttpRequest, signal: AbortSignal, mayRenew: boolean): ReturnType<Host["http"]> {
+  async function send(request: HttpRequest, signal: AbortSignal, mayRenew: boolean): Promise<HttpResponse> {
     const keyring = await vault.keyring(projectId);
     const access =
       request.connection === undefined ? undefined : await vault.authorise(projectId, request.connection, signal);
@@ -67,7 +66,7 @@ export function createRunSecrets(vault: Vault, { user: { projectId } }: RunInfo,
   return {
     secret: async (name: string): Promise<string> => (await vault.keyring(projectId)).secret(name),
 
-    async http(request: HttpRequest, signal: AbortSignal): ReturnType<Host["http"]> {
+    async http(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse> {
       try {
         const { status, headers, body } = await send(request, signal, true);
         const mask = maskFor(status);
@@ -94,7 +93,5 @@ export function createRunSecrets(vault: Vault, { user: { projectId } }: RunInfo,
         body: mask.bytes(body),
       };
     }) satisfies Egress["send"],
-
-    screen: (result: ScriptResult) => result,
   };
 }

@@ -1,7 +1,8 @@
 // A script on another machine makes its calls through the machine that has its run.
+import type { Payload } from "@/lib/actions/define-action";
 import type { Failure } from "@/lib/flow/failure";
 import { StepError, toFailure } from "@/lib/flow/step-error";
-import { joinPacket, toPacket, type Payload } from "@/lib/sandbox/packet";
+import { joinPacket, toPacket } from "@/lib/sandbox/packet";
 import type { Bus, Unsubscribe } from "../../db/bus";
 import type { Bridge } from "../../runtimes/open-calls";
 

@@ -1,11 +1,15 @@
+import { httpRequest } from "@/lib/actions/http";
 import { everySeen, type Seen } from "@/lib/engine/seen";
 import { isTrigger } from "@/lib/flow/graph";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 import type { SizeLimits } from "@/lib/flow/limits";
 import { placeId, type Call, type RunResult } from "@/lib/flow/record";
 import type { Exchange, Flow, InputCtx, Recording } from "@/lib/flow/schema";
+import { describeRequest } from "@/lib/recording/describe";
+import { actionOf, isAnswered } from "@/lib/recording/player";
 import { definitionOf, outPortsOf, sentBy } from "@/lib/steps";
-import { describeRequest } from "../../outside/describe";
+import { modelChat } from "@/lib/steps/agent/chat";
+import { digest } from "../../base/digest";
 
 /** What a run did, real or replayed, in the form in which two are compared. */
 export interface Behaviour {
@@ -19,13 +23,15 @@ export interface Behaviour {
 function describeSent({ step, scope, record }: Seen, limits: SizeLimits): Json | undefined {
   if (step.disabled || record.source === "pinned") return undefined;
   const sent = sentBy(step, scope, limits);
-  return sent && describeRequest(sent);
+  return sent && describeRequest(sent, digest);
 }
 
 function exchangeOf(seen: Seen, calls: Call[] | undefined, limits: SizeLimits): Exchange | undefined {
   const { step, passes, record } = seen;
   const place = passes.length > 0 && { passes: [...passes] };
   if (record.source === "pinned") return { ...place, pinned: true, output: record.output };
+  // A script's calls may not be all that it did: a container has a network of its own.
+  if (!record.limits && calls?.every(isAnswered)) return { ...place, calls };
   const sent = describeSent(seen, limits);
   if (sent === undefined) return calls && { ...place, calls };
   if (definitionOf(step).passesOn) return { ...place, sent };
@@ -65,8 +71,12 @@ export function behaviourOf(
 /** Waiting for a socket's next message asks nothing of the other side. */
 const isRequest = ({ method }: Call) => method !== "socket.next";
 
-const requestOf = ({ method, args }: Call): Json =>
-  method === "fetch" ? args : { call: method, ...(isJsonObject(args) ? args : { args }) };
+function requestOf(call: Call): Json {
+  const { method, args } = call;
+  // The Agent step's request reads the same whether it was recorded as a call or as a whole step.
+  if ([httpRequest.name, modelChat.name].includes(actionOf(call))) return args;
+  return { call: method, ...(isJsonObject(args) ? args : { args }) };
+}
 
 /** By step key, all that the step sent, in order. */
 export function requestsOf(recording: Recording): Map<string, Json[]> {

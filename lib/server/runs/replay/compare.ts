@@ -1,10 +1,11 @@
 import { findStep } from "@/lib/flow/graph";
 import type { JsonChange } from "@/lib/flow/json-changes";
 import type { Flow } from "@/lib/flow/schema";
+import { abridge } from "@/lib/recording/describe";
 import type { Comparison, Finding } from "@/lib/sdk/replay";
 import { definitionOf } from "@/lib/steps";
 import type { Behaviour } from "./behaviour";
-import { abridge } from "../../outside/describe";
+import { digest } from "../../base/digest";
 import { isIgnored, type Difference } from "./differences";
 
 const CHANGES_A_FINDING = 20;
@@ -17,7 +18,9 @@ function firstChanges(changes: Iterable<JsonChange>, ignored: ReadonlySet<string
   const first: JsonChange[] = [];
   for (const { path, before, after } of changes) {
     if (isIgnored(path, ignored)) continue;
-    const [was, is] = [before, after].map((value) => (value === undefined ? value : abridge(value, MAX_SHOWN_BYTES)));
+    const [was, is] = [before, after].map((value) =>
+      value === undefined ? value : abridge(value, digest, MAX_SHOWN_BYTES),
+    );
     if (first.push({ path, before: was, after: is }) === CHANGES_A_FINDING) break;
   }
   return first;

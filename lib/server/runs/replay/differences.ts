@@ -1,16 +1,16 @@
 import { formatPath, type Json, type Path } from "@/lib/flow/json";
 import { jsonChanges, type JsonChange } from "@/lib/flow/json-changes";
-import { stringifyJson } from "@/lib/flow/json-text";
+import { requestText } from "@/lib/recording/describe";
 import { requestsOf, type Behaviour } from "./behaviour";
 
 /** Pairs each request with its equal, since those made at the same time come in any order, and the rest in turn. */
 function* requestChanges(before: Json[], after: Json[], path: Path): Generator<JsonChange> {
   const places = new Map<string, number[]>();
   for (const [at, request] of [...before.entries()].reverse()) {
-    const text = stringifyJson(request);
+    const text = requestText(request);
     if (!places.get(text)?.push(at)) places.set(text, [at]);
   }
-  const added = after.filter((request) => places.get(stringifyJson(request))?.pop() === undefined);
+  const added = after.filter((request) => places.get(requestText(request))?.pop() === undefined);
   const gone = [...places.values()].flat().sort((a, b) => a - b);
   for (let at = 0; at < Math.max(gone.length, added.length); at++) {
     const place = gone[at] ?? before.length + at - gone.length;

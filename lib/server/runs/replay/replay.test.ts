@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, expect, test } from "vitest";
 import { renameStep } from "@/lib/editor/rename/rename";
 import { loadFlow } from "@/lib/engine/load-flow";
@@ -12,6 +13,9 @@ import { ownFolder, sharedServer } from "../../testing/use-server";
 const server = sharedServer();
 const outside = await startUpstream(({ path, query }) => {
   if (path === "/down") return { status: 503, body: "later" };
+  if (path === "/flaky" && outside.requests.filter((one) => one.path === path).length < 3) return { status: 503 };
+  if (path === "/busy") return { status: 429, headers: { "retry-after": "600" } };
+  if (path === "/slow") return sleep(60, { json: "late" });
   if (path === "/huge") return { body: "x".repeat(9 * 2 ** 20) };
   return { json: { n: Number(query.n ?? 0) * 10 }, headers: { "set-cookie": "session=hunter2" } };
 });
@@ -97,13 +101,59 @@ test("each pass of a loop has its own result, also after the step is renamed", a
 });
 
 test("a recorded failure goes through the draft's error handling, without its waits", async () => {
-  const { replay } = await record(manual(post("call", {}, "/down")), null);
+  const { replay } = await record(manual(post("call", {}, "/busy")), null);
   expect(await replay(undefined)).toMatchObject([{ verdict: "same" }]);
   const onError = { action: "fallbacks", retries: 2, retryDelayMs: 600_000, fallbacks: [{ value: "spare" }] };
-  const [fixed] = await replay(manual(post("call", {}, "/down", { onError })));
+  const [fixed] = await replay(manual(post("call", {}, "/busy", { onError })));
   expect(told(fixed)[0]).toBe("The run now succeeds. It failed at call.");
   const [broken] = await replay(manual(post("call", "{{input.absent}}", "/down")));
   expect(told(broken)).toEqual([expect.stringMatching(/^The run still fails, at call: Nothing was found/)]);
+});
+
+test("each attempt is played, so taking away a retry or a fallback that the run needed is a change", async () => {
+  const retried = (retries) => manual(post("call", {}, "/flaky", { onError: { retries, retryDelayMs: 0 } }));
+  const flaky = await record(retried(2), null);
+  expect(await flaky.replay(retried(5))).toMatchObject([{ verdict: "same" }]);
+  expect(told((await flaky.replay(retried(1)))[0])[0]).toMatch(/^The run now fails, at call: .*503/);
+
+  const backed = (...fallbacks) => manual(post("call", {}, "/down", { onError: { action: "fallbacks", fallbacks } }));
+  const spare = { config: { url: `${outside.url}/?n=1` } };
+  const down = await record(backed(spare), null);
+  expect(await down.replay(backed(spare))).toMatchObject([{ verdict: "same" }]);
+  expect(told((await down.replay(backed({ value: 0 })))[0])).toContain('output: [{"n":10},0]');
+  expect(told((await down.replay(backed()))[0])[0]).toMatch(/^The run now fails/);
+});
+
+test("a time limit below the recorded time fails, and one above a recorded timeout cannot be judged", async () => {
+  const url = `${outside.url}/slow`;
+  const asStep = (timeoutMs) => manual(step("call", "http", { url, timeoutMs }));
+  const asScript = (timeoutMs) => manual(script("call", `result = (await fetch("${url}")).status`, { timeoutMs }));
+  for (const flow of [asStep, asScript]) {
+    const { replay } = await record(flow(30_000), null);
+    expect(await replay(flow(20_000))).toMatchObject([{ verdict: "same" }]);
+    expect(told((await replay(flow(50)))[0])[0]).toMatch(/^The run now fails.* 50 ms/);
+  }
+  const { replay } = await record(asStep(5), null);
+  expect(await replay(asStep(5))).toMatchObject([{ verdict: "same" }]);
+  expect(await replay(asStep(30_000))).toMatchObject([{ verdict: "incomplete" }]);
+});
+
+test("a test that names a request fetch, or gives a whole step with what it sent, plays", async () => {
+  const url = `${outside.url}/?n=1`;
+  const result = { status: 200, statusText: "OK", url, redirected: false, headers: [], body: { text: '{"n":4}' } };
+  const sent = { method: "POST", url: `${outside.url}/`, headers: { "content-type": "application/json" }, body: 4 };
+  const recorded = {
+    s: [{ calls: [{ method: "fetch", args: { url, method: "GET", headers: {} }, result }] }],
+    call: [{ sent, output: "sent" }],
+  };
+  const flow = (code) => ({
+    ...manual(script("s", GET + code), post("call", "{{s}}")),
+    tests: [{ name: "Stored", recorded, expected: "sent" }],
+  });
+  const { id } = await server.api.flows.create(flow("result = await get(1)"));
+  expect(await server.api.replay.tests(id)).toMatchObject([{ verdict: "same" }]);
+  const [changed] = await server.api.replay.tests(id, { flow: flow("result = 1 + await get(1)") });
+  expect(told(changed)).toContain("requests.call[0].body: [4,5]");
 });
 
 test("what differs on every run is left out, and hides nothing beside it", async () => {
@@ -125,6 +175,12 @@ test("a response that is too large to record says so", async () => {
   const { replay, runs } = await record(flow, null);
   expect(runs[0].output).toBe(200);
   expect(told((await replay(flow))[0])[0]).toContain("past the 8 MB that a run records");
+  // A step's own request is then played from its output.
+  const whole = manual(
+    step("call", "http", { url: `${outside.url}/huge` }),
+    script("size", "result = last_output.length"),
+  );
+  expect(await (await record(whole, null)).replay(whole)).toMatchObject([{ verdict: "same" }]);
 });
 
 test("a webhook's run becomes a test without credentials, which guards Publish and runs from a file", async () => {
@@ -196,7 +252,10 @@ test("collections, tools and secrets are played back, and an editor gets no reco
   expect(told((await replay(flow(1, [])))[0])[0]).toContain('may not use the collection "pay"');
   expect((await api.records.list("pay")).data).toHaveLength(1);
   const saved = await api.replay.toTest(runs[0].id);
-  expect(saved).toMatchObject({ expected: 30, recorded: { auth: [{ sent: { body: { key: "{{secrets.KEY}}" } } }] } });
+  expect(saved).toMatchObject({
+    expected: 30,
+    recorded: { auth: [{ calls: [{ args: { body: { key: "{{secrets.KEY}}" } } }] }] },
+  });
 
   const editor = await server.join("editor");
   const [, withheld] = await collect(editor.api.replay.runs(id));

@@ -10,7 +10,7 @@ import type { Comparison } from "@/lib/sdk/replay";
 import type { Actor } from "../../base/actor";
 import { behaviourOf, type Behaviour } from "./behaviour";
 import { compare, isIncomplete } from "./compare";
-import { maskHeaders } from "../../outside/describe";
+import { maskHeaders } from "@/lib/recording/describe";
 import { differences, unsteadyPaths } from "./differences";
 import { testInfo, tryTest } from "./flow-tests";
 import { play, type Stage } from "./play";

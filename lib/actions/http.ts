@@ -1,0 +1,54 @@
+import { z } from "zod";
+import { defineAction } from "./define-action";
+import { hostTargets } from "./grants";
+import { targets } from "./targets";
+
+export type HttpAnswer = {
+  status: number;
+  /** Names in lower case. */
+  headers: [string, string][];
+  body: Uint8Array;
+  statusText?: string;
+  url?: string;
+  redirected?: boolean;
+};
+
+export type Refused = { refusal: string };
+
+const SAFE_METHODS = ["GET", "HEAD", "OPTIONS"];
+
+export const httpRequest = defineAction<HttpAnswer | Refused>()({
+  name: "http.request",
+  input: z.object({
+    method: z.string(),
+    url: z.string(),
+    headers: z.record(z.string(), z.string()).default({}),
+    body: z.union([z.string(), z.custom<Uint8Array>((body) => body instanceof Uint8Array)]).optional(),
+    redirect: z.enum(["follow", "manual", "error"]).optional(),
+    timeoutMs: z.number().positive().optional(),
+    connection: z.string().optional(),
+    secrets: z.array(z.string()).default([]),
+    /** The answer's headers become the step's output. */
+    fullResponse: z.boolean().optional(),
+  }),
+  // A connection is bound to its own origin.
+  touches: ({ url, connection, secrets }) => [
+    ...(connection ? targets("connection", connection) : hostTargets(url)),
+    ...targets("secret", ...secrets),
+  ],
+  changes: ({ method }) => !SAFE_METHODS.includes(method.toUpperCase()),
+  deed: ({ method, url }) => `requests ${method} ${url}`,
+  counts: "fetchCount",
+  unrecorded: ["redirect", "timeoutMs", "secrets"],
+  answersBytes: true,
+  failed: (answer) => "refusal" in answer || answer.status >= 400,
+  // A session's cookie is of no use to a replay, unless it is in the step's output already.
+  redact: (answer, { fullResponse }) =>
+    "refusal" in answer || fullResponse
+      ? answer
+      : {
+          ...answer,
+          headers: answer.headers.map(([name, value]) => [name, name === "set-cookie" ? "masked=" : value]),
+        },
+  refused: (refusal) => ({ refusal }),
+});

@@ -1,0 +1,65 @@
+// The form in which requests are kept and compared: easy to read in a diff, small, and free of credentials.
+import type { Action, Payload } from "@/lib/actions/define-action";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
+import { approximateBytes } from "@/lib/flow/json-size";
+import { parseJsonOrText, stringifyJson } from "@/lib/flow/json-text";
+import { withBase64Body } from "./bytes";
+
+const MAX_KEPT_BYTES = 64 * 1024;
+const MASK = "••••••";
+const CREDENTIAL_HEADER = /authorization|cookie|token|secret|password|signature|hmac|api-?key/i;
+
+/** SHA-256, in hex. */
+export type Digest = (text: string) => string;
+
+/** A large value as a digest of it, which still shows whether it changed. */
+export function abridge(value: Json, digest: Digest, maxBytes = MAX_KEPT_BYTES): Json {
+  if (approximateBytes(value) <= maxBytes) return value;
+  const text = stringifyJson(value);
+  return `${text.slice(0, 60)}… (${text.length} characters, digest ${digest(text).slice(0, 16)})`;
+}
+
+const mapFields = (object: JsonObject, change: (value: Json, name: string) => Json): JsonObject =>
+  Object.fromEntries(Object.entries(object).map(([name, value]) => [name, change(value, name)]));
+
+/** A reference to a secret is not its value, so it stays. */
+export const maskHeaders = (headers: JsonObject): JsonObject =>
+  mapFields(headers, (value, name) =>
+    CREDENTIAL_HEADER.test(name) && !String(value).includes("{{secrets.") ? MASK : value,
+  );
+
+function readBody(body: Json): Json {
+  try {
+    return typeof body === "string" && body.length <= MAX_KEPT_BYTES ? parseJsonOrText(body, 64) : body;
+  } catch {
+    // Nested too deeply to be worth reading.
+    return body;
+  }
+}
+
+const isPairs = (value: Json): value is [string, Json][] =>
+  Array.isArray(value) &&
+  value.every((pair) => Array.isArray(pair) && typeof pair[0] === "string" && pair.length === 2);
+
+export function describeRequest(request: JsonObject, digest: Digest): Json {
+  const fields = mapFields(request, (given, name) => {
+    const value = name === "headers" && isPairs(given) ? Object.fromEntries(given) : given;
+    if (name === "headers" && isJsonObject(value)) return abridge(maskHeaders(value), digest);
+    return abridge(name === "body" ? readBody(value) : value, digest);
+  });
+  return abridge(fields, digest, 2 * MAX_KEPT_BYTES);
+}
+
+/** `input` is as the caller gave it, so from a script it may have any form. */
+export function describeInput({ unrecorded = [] }: Action, input: Payload, digest: Digest): Json {
+  const json = withBase64Body(input);
+  if (!isJsonObject(json)) return abridge(json, digest);
+  const kept = Object.entries(json).filter(([name, value]) => value !== undefined && !unrecorded.includes(name));
+  return describeRequest(Object.fromEntries(kept), digest);
+}
+
+const sorted = (value: Json): Json =>
+  isJsonObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+
+/** The same for two described requests that differ only in the order of their fields. */
+export const requestText = (request: Json): string => stringifyJson(sorted(request));

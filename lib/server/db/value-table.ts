@@ -1,0 +1,73 @@
+// Stores each value once. A document keeps its values in a table, and a large one in a part that any document can name.
+import type { Json, JsonObject } from "@/lib/flow/json";
+import { originOf, stringifyJson } from "@/lib/flow/json-text";
+import type { PassRecord, StepRecord } from "@/lib/flow/record";
+
+const LARGE_VALUE_CHARS = 8192;
+const KNOWN_TEXTS = 64;
+export const VALUE_PREFIX = "value/";
+
+export interface Part {
+  name: string;
+  text: string;
+}
+
+/** In a document, a value's place holds its index in the table, or the name of its part. */
+export type Swap = (value: Json) => Json;
+
+export const swapFields = (object: JsonObject, swap: Swap): JsonObject =>
+  Object.fromEntries(Object.entries(object).map(([name, value]) => [name, swap(value)]));
+
+export const swapRecord = <Step extends Pick<StepRecord, "output" | "wrote">>(record: Step, swap: Swap): Step => ({
+  ...record,
+  output: swap(record.output),
+  ...(record.wrote && { wrote: swapFields(record.wrote, swap) }),
+});
+
+export const swapCarried = (carried: PassRecord["carried"], swap: Swap) =>
+  carried && { carried: { lastOutput: swap(carried.lastOutput), state: swapFields(carried.state, swap) } };
+
+/** Gives a function that writes a document. `nameOf` tells large texts apart, and `addPart` gets each the first time. */
+export function createValueTable(nameOf: (text: string) => string, addPart: (part: Part) => void) {
+  type Written = { text: string } | { name: string };
+  const objects = new WeakMap<object, Written>();
+  // By length, as a Map tells long strings apart by that alone, and would compare each with all the others.
+  const texts = new Map<number, { value: string; written: Written }>();
+  const names = new Set<string>();
+
+  function write(value: Json): Written {
+    const text = originOf(value)?.text ?? stringifyJson(value ?? null);
+    if (text.length < LARGE_VALUE_CHARS) return { text };
+    const name = VALUE_PREFIX + nameOf(text);
+    if (!names.has(name)) addPart({ name, text });
+    names.add(name);
+    return { name };
+  }
+
+  // Steps mostly hand on the very same value, which then need not be written out again to be recognised.
+  function writeOnce(value: Json): Written {
+    if (typeof value === "object" && value !== null) {
+      const written = objects.get(value) ?? write(value);
+      objects.set(value, written);
+      return written;
+    }
+    if (typeof value !== "string" || value.length < LARGE_VALUE_CHARS) return write(value);
+    const known = texts.get(value.length);
+    if (known?.value === value) return known.written;
+    if (texts.size >= KNOWN_TEXTS) texts.clear();
+    const written = write(value);
+    texts.set(value.length, { value, written });
+    return written;
+  }
+
+  return <Body>(build: (swap: Swap) => Body, format?: number): string => {
+    const table = new Map<string, number>();
+    const body = build((value) => {
+      const written = writeOnce(value);
+      if ("name" in written) return written.name;
+      return table.get(written.text) ?? table.set(written.text, table.size).size - 1;
+    });
+    const opening = format === undefined ? "" : `"format":${format},`;
+    return `{${opening}"values":[${[...table.keys()].join()}],"body":${stringifyJson(body)}}`;
+  };
+}

@@ -1,0 +1,40 @@
+import pLimit from "p-limit";
+import type { Caller } from "@/lib/actions/call";
+import type { Action, Payload } from "@/lib/actions/define-action";
+import type { Json } from "@/lib/flow/json";
+import { cached } from "@/lib/flow/lazy";
+import type { RunResult } from "@/lib/flow/record";
+import type { HttpRequest, HttpResponse } from "@/lib/host";
+import type { OpenCollection } from "../project/collections/records";
+import type { Egress } from "./egress";
+
+/** What one run may use of the server and of its project. What comes back through it has its secrets masked. */
+export interface World {
+  egress: Egress;
+  /** A request that may carry credentials. Resolves for any status. */
+  http(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse>;
+  openCollection(name: string): Promise<OpenCollection>;
+  runTool(name: string, input: Json, call: Pick<Performance, "signal" | "key">): Promise<RunResult>;
+}
+
+export interface Performance {
+  world: World;
+  caller: Caller;
+  signal: AbortSignal;
+  /** An idempotency key: the same whenever this call is made again, and different for any other call. */
+  key(): string;
+}
+
+export interface Performer {
+  action: Action;
+  perform(input: never, performance: Performance): Promise<Payload> | Payload;
+}
+
+/** `perform` gets only valid input that its caller was granted. */
+export const performer = <Input, Answer extends Payload>(
+  action: Action<Input, Answer>,
+  perform: (input: Input, performance: Performance) => Promise<NoInfer<Answer>> | NoInfer<Answer>,
+): Performer => ({ action, perform });
+
+/** Gives each caller a line of its own, in which calls past `count` wait their turn. */
+export const atOnce = (count: number) => cached((_caller: Caller) => pLimit(count));
