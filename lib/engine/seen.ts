@@ -22,8 +22,8 @@ export const passFrame = (
 });
 
 /** How a pass starts when it is picked out of its loop. An `item` in the Input ctx is used in place of the loop's own. */
-export function samplePass(loop: Step, scope: Scope, { item, index = 0 }: Pick<InputCtx, "item" | "index">): PassStart {
-  if (item !== undefined) return { index, item, lastOutput: item, state: scope.state };
+export function samplePass(loop: Step, scope: Scope, { item, index = 0, last_output = null }: InputCtx): PassStart {
+  if (item !== undefined) return { index, item, lastOutput: item ?? last_output, state: scope.state };
   const start = definitionOf(loop).samplePass?.(configOf(loop), scope, index);
   if (!start) throw new Error(`The step "${loop.key}" has no passes.`);
   return start;
@@ -52,7 +52,7 @@ export function scopeSeenBy(
     const recorded = recordOf(frame.records, loop.key)?.passes ?? [];
     const index = passes[depth] ?? own?.index ?? (recorded.find(hasFailed) ?? recorded[0])?.index ?? 0;
     const pass = recorded.find((one) => one.index === index);
-    const start = { ...samplePass(loop, scope, { index, item: pass ? undefined : own?.item }), ...pass?.carried };
+    const start = { ...samplePass(loop, scope, { ...(!pass && own), index }), ...pass?.carried };
     // A test of one step inside a loop has no passes: its records lie beside the outer ones.
     frame = passFrame(frame, loop, scope, start, pass?.steps ?? frame.records);
   }

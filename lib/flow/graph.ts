@@ -100,3 +100,14 @@ export function visibleSteps(root: Graph, key: string): Step[] {
     return visible;
   });
 }
+
+/** Changes every step, those inside loops too. */
+export const mapSteps = <Whole extends Graph>(graph: Whole, change: (step: Step) => Step): Whole => ({
+  ...graph,
+  steps: graph.steps.map((step) => {
+    const body = bodyOf(step);
+    return change(body ? withBody(step, mapSteps(body, change)) : step);
+  }),
+});
+
+export const withoutPins = <Whole extends Graph>(graph: Whole): Whole => mapSteps(graph, ({ pinned, ...step }) => step);

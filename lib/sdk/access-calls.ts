@@ -1,9 +1,12 @@
 import type * as Access from "./access";
+import type { Use } from "./common";
 import { v1, type CallOptions, type Transport } from "./transport";
 
 export const accessCalls = ({ data }: Transport) => ({
   users: {
     list: (options?: CallOptions) => data<Access.User[]>("GET", v1`/users`, options),
+    /** The published flows that run as this person. */
+    flows: (id: string, options?: CallOptions) => data<Use[]>("GET", v1`/users/${id}/flows`, options),
     /** Rejects with `CONFLICT` (409) when the project would be left with no owner, and so does `remove`. */
     setRole: (id: string, role: Access.MemberRole, options?: CallOptions) =>
       data<Access.User>("PATCH", v1`/users/${id}`, { ...options, body: { role } }),

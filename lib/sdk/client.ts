@@ -1,10 +1,11 @@
 import type { InputCtx } from "@/lib/flow/schema";
 import { accessCalls } from "./access-calls";
-import type { Health, Page, ServerInfo } from "./common";
+import type { Health, Page, ServerInfo, Use } from "./common";
 import type * as Flows from "./flows";
 import { resourceCalls } from "./resource-calls";
 import type { IntegrationChanges, Integrations } from "./integrations";
 import { replayCalls } from "./replay";
+import type { DeleteQuery } from "./resources";
 import type * as Runs from "./runs";
 import { createTransport, v1, type CallOptions, type ClientOptions, type Transport } from "./transport";
 import type { Usage, UsageQuery } from "./usage";
@@ -22,8 +23,14 @@ const flowCalls = ({ json, data, events }: Transport) => ({
       ...options,
       body,
     }),
-  /** Its versions and runs go with it. */
-  delete: (id: string, options?: CallOptions) => data<null>("DELETE", v1`/flows/${id}`, options),
+  /** Its versions and runs go with it. Rejects with `IN_USE` (409) unless nothing uses it or `force` is set. */
+  delete: (id: string, { force, ...options }: DeleteQuery & CallOptions = {}) =>
+    data<null>("DELETE", v1`/flows/${id}`, { ...options, query: { force } }),
+  /** The tools that run it, and the flows whose failure flow it is. */
+  usedBy: (id: string, options?: CallOptions) => data<Use[]>("GET", v1`/flows/${id}/used-by`, options),
+  /** The saved scripts and tools that publishing the draft would freeze. */
+  savedCode: (id: string, options?: CallOptions) =>
+    data<Flows.SavedCode[]>("GET", v1`/flows/${id}/saved-code`, options),
   validate: (flow: unknown, options?: CallOptions) =>
     data<Flows.Validation>("POST", v1`/flows/validate`, { ...options, body: { flow } }),
 
@@ -36,18 +43,28 @@ const flowCalls = ({ json, data, events }: Transport) => ({
     json<Page<Flows.VersionSummary>>("GET", v1`/flows/${id}/versions`, { ...options, query }),
   version: (id: string, version: number, options?: CallOptions) =>
     data<Flows.Version>("GET", v1`/flows/${id}/versions/${version}`, options),
-  /** Makes that version the draft. What is published does not change. */
+  /** Triggers run that version again, with the saved scripts and tools that it froze. The draft does not change. */
+  makeLive: (id: string, version: number, options?: CallOptions) =>
+    data<Flows.Publication>("POST", v1`/flows/${id}/versions/${version}/publish`, options),
+  /** What is live runs as the caller from now on. The draft's edits are not published. */
+  takeOver: (id: string, options?: CallOptions) => data<Flows.Publication>("POST", v1`/flows/${id}/take-over`, options),
+  /** Makes that version the draft, which keeps its tests, notes and test data. What is published does not change. */
   restore: (id: string, version: number, body: Flows.RevisionGuard = {}, options?: CallOptions) =>
-    data<Flows.SavedFlow>("POST", v1`/flows/${id}/versions/${version}/restore`, { ...options, body }),
+    data<Flows.RestoredFlow>("POST", v1`/flows/${id}/versions/${version}/restore`, { ...options, body }),
 
   /** Waits for the next call to the saved draft's webhook, published or not, and gives it as an Input ctx. */
   async captureCall(
     id: string,
-    { onListening, ...options }: CallOptions & { onListening?: (webhookPath: string) => void } = {},
+    {
+      onListening,
+      onRefused,
+      ...options
+    }: CallOptions & { onListening?(webhookPath: string): void; onRefused?(message: string): void } = {},
   ): Promise<InputCtx> {
     let ctx: InputCtx = {};
     for await (const event of events<Flows.CaptureEvent>("POST", v1`/flows/${id}/capture`, "captured", options)) {
       if (event.type === "listening") onListening?.(event.webhookPath);
+      else if (event.type === "refused") onRefused?.(event.message);
       else ctx = event.ctx;
     }
     return ctx;
@@ -60,6 +77,9 @@ const runCalls = ({ json, data, events }: Transport) => ({
   /** Starts a run and follows it in one request. The run goes on if the listener leaves. */
   stream: (body: Omit<Runs.StartRun, "wait" | "passes">, options?: CallOptions) =>
     events<Runs.RunEvent>("POST", v1`/runs/stream`, "run-finished", { ...options, body }),
+  /** Runs on an earlier run's input, with the caller's rights. Only a test run as it was uses pinned outputs. */
+  again: (id: string, body: Runs.RunAgain = {}, options?: CallOptions) =>
+    data<Runs.Run>("POST", v1`/runs/${id}/again`, { ...options, body }),
   /** Newest first. */
   list: (query?: Runs.RunListQuery, options?: CallOptions) =>
     json<Page<Runs.RunSummary>>("GET", v1`/runs`, { ...options, query }),

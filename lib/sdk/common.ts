@@ -42,6 +42,8 @@ export const useSchema = z.object({
   kind: z.enum(["flow", "tool", "connection", "integration"]),
   id: z.string(),
   name: z.string(),
+  /** The flow's live version has its own copy of the saved script or tool, and runs without the original. */
+  keepsCopy: z.boolean().optional(),
 });
 export type Use = z.infer<typeof useSchema>;
 

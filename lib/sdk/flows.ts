@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { flowSchema, type InputCtx } from "@/lib/flow/schema";
+import { flowSchema, jsonSchema, type InputCtx } from "@/lib/flow/schema";
 import { pageQuerySchema, problemSchema, timeSchema } from "./common";
 import { runSummarySchema } from "./runs";
 
@@ -9,6 +9,8 @@ export const TRIGGER_TYPES = ["manual", "webhook", "schedule"] as const;
 export const publicationSchema = z.object({
   version: z.int(),
   publishedAt: timeSchema,
+  /** Who made it live, and whom it runs as unless the flow says otherwise. `null` for the operator's token. */
+  publisherId: z.string().nullable(),
   trigger: z.enum(TRIGGER_TYPES),
   /** For a webhook: its path on this server, with `/hooks/` and any `:params`. */
   webhookPath: z.string().nullable(),
@@ -19,9 +21,22 @@ export const publicationSchema = z.object({
 });
 export type Publication = z.infer<typeof publicationSchema>;
 
-/** A saved script or a tool that has changed since a version froze it. */
+/** A saved script or a tool that has changed, or been deleted, since a version froze it. */
 export const newerResourceSchema = z.object({ kind: z.enum(["script", "tool"]), id: z.string(), name: z.string() });
 export type NewerResource = z.infer<typeof newerResourceSchema>;
+
+/** A saved script or a tool, as a version keeps it. */
+export const savedCodeSchema = newerResourceSchema.extend({
+  /** A script's code and limits, or the flow that a tool runs. */
+  content: jsonSchema,
+});
+export type SavedCode = z.infer<typeof savedCodeSchema>;
+
+export const frozenCodeSchema = savedCodeSchema.extend({
+  /** What has become of the project's own. */
+  original: z.enum(["same", "changed", "deleted"]),
+});
+export type FrozenCode = z.infer<typeof frozenCodeSchema>;
 
 export const flowSummarySchema = z.object({
   id: z.string(),
@@ -39,6 +54,9 @@ export const flowSummarySchema = z.object({
   hasUnpublishedChanges: z.boolean(),
   /** What publishing again would bring up to date. */
   waiting: z.array(newerResourceSchema),
+  /** What the live version runs a copy of, and the project has deleted. */
+  deleted: z.array(newerResourceSchema),
+  /** The latest run that is not a test, or else the latest test. */
   lastRun: runSummarySchema.nullable(),
   createdAt: timeSchema,
   updatedAt: timeSchema,
@@ -88,7 +106,17 @@ export const versionSummarySchema = z.object({
 });
 export type VersionSummary = z.infer<typeof versionSummarySchema>;
 
-export const versionSchema = versionSummarySchema.extend({ flow: flowSchema });
+export const versionSchema = versionSummarySchema.extend({ flow: flowSchema, frozen: z.array(frozenCodeSchema) });
 export type Version = z.infer<typeof versionSchema>;
 
-export type CaptureEvent = { type: "listening"; webhookPath: string } | { type: "captured"; ctx: InputCtx };
+export const restoredFlowSchema = savedFlowSchema.extend({
+  /** A draft uses the project's saved scripts and tools, and these are not as the version has them. */
+  notRestored: z.array(frozenCodeSchema.omit({ content: true })),
+});
+export type RestoredFlow = z.infer<typeof restoredFlowSchema>;
+
+/** `refused` tells of a call that was turned away, and listening goes on. */
+export type CaptureEvent =
+  | { type: "listening"; webhookPath: string }
+  | { type: "refused"; message: string }
+  | { type: "captured"; ctx: InputCtx };

@@ -74,8 +74,23 @@ export const runSchema = runSummarySchema.extend({
 });
 export type Run = z.infer<typeof runSchema>;
 
+/** What a webhook's caller was sent. */
+export const answerSchema = z.object({
+  /** The `respond` step that gave it, or `null` when the trigger did. */
+  step: z.string().nullable(),
+  status: z.int(),
+  headers: z.record(z.string(), z.string()),
+  /** For a file, its base64. */
+  body: jsonSchema,
+});
+export type Answer = z.infer<typeof answerSchema>;
+
 /** A run with all that is needed to draw it and to run it again. */
-export const runDetailSchema = runSchema.extend({ flow: flowSchema, ctx: inputCtxSchema });
+export const runDetailSchema = runSchema.extend({
+  flow: flowSchema,
+  ctx: inputCtxSchema,
+  answer: answerSchema.optional(),
+});
 export type RunDetail = z.infer<typeof runDetailSchema>;
 
 export const startRunSchema = z
@@ -95,6 +110,13 @@ export const startRunSchema = z
   })
   .refine(({ flow, flowId }) => flow !== undefined || flowId !== undefined, "Give a flow or a flowId");
 export type StartRun = z.input<typeof startRunSchema>;
+
+export const runAgainSchema = z.strictObject({
+  /** The flow that ran then, the version that is live now, or the saved draft. */
+  with: z.enum(["original", "live", "draft"]).default("original"),
+  wait: z.boolean().default(true),
+});
+export type RunAgain = z.input<typeof runAgainSchema>;
 
 export const readRunQuerySchema = z.strictObject({ passes: flagSchema.default(true) });
 

@@ -1,11 +1,12 @@
 import { once } from "node:events";
 import { createServer, type RequestListener, type Server, type ServerResponse } from "node:http";
-import { isIPv6, type AddressInfo } from "node:net";
+import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@/lib/flow/step-error";
 import { createRequestListener } from "./entry/api/app";
 import { createPages, type PagesMode } from "./entry/pages/pages";
 import { startServices } from "./start-services";
+import { urlOf } from "./base/address";
 import type { Settings } from "./base/settings";
 import { StartupError } from "./base/startup-error";
 
@@ -28,17 +29,12 @@ async function listen(server: Server, { host, port }: Settings): Promise<number>
   }
 }
 
-function urlOf(host: string, port: number): string {
-  const name = host === "0.0.0.0" || host === "::" ? "localhost" : host;
-  return `http://${isIPv6(name) ? `[${name}]` : name}:${port}`;
-}
-
 /** Starts the API and the triggers, and the editor too when `pagesMode` is given. Throws `StartupError`. */
 export async function startServer(settings: Settings, pagesMode?: PagesMode) {
   // The port is taken first, so that a start that fails has fired no schedule. Early requests wait.
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
   const starting = listen(server, settings).then(async (port) => {
-    const services = await startServices(settings);
+    const services = await startServices({ ...settings, port });
     const pages = pagesMode && createPages(server, pagesMode, settings.host, port);
     return { port, services, pages, listener: createRequestListener(services, pages) };
   });

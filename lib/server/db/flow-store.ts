@@ -75,6 +75,16 @@ export const createFlowStore = ({ prisma, write }: Connection) => ({
   names: (projectId: string) =>
     prisma.flow.findMany({ where: { projectId }, select: { id: true, name: true }, orderBy: { name: "asc" } }),
 
+  /** Those whose draft or live version has this id anywhere in its text. */
+  mentioning(projectId: string, id: string) {
+    const has = { text: { contains: id } };
+    return prisma.flow.findMany({
+      where: { projectId, OR: [has, { publication: { version: has } }] },
+      select: { id: true, name: true },
+      orderBy: { name: "asc" },
+    });
+  },
+
   find: (projectId: string, id: string): Promise<FlowRow | null> =>
     prisma.flow.findUnique({ ...SUMMARY, where: { id, projectId } }),
 

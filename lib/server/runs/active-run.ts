@@ -8,6 +8,7 @@ import type { Access } from "../project/auth/access";
 import { Superseded } from "../db";
 import type { Executor } from "./executor";
 import { logFault } from "../base/log";
+import type { Settings } from "../base/settings";
 import { continueRun, leftOverOf } from "./continuation";
 import { failureRunOf, hasFailureFlow } from "./failure-flow";
 import { Journal } from "./journal";
@@ -60,7 +61,7 @@ export class ActiveRun implements StartedRun {
 
   constructor(
     readonly request: RunRequest,
-    private readonly services: Books & { access: Access; executor: Executor; queue: RunQueue },
+    private readonly services: Books & { access: Access; executor: Executor; queue: RunQueue; settings: Settings },
     stored?: Stored,
   ) {
     let finish = () => {};
@@ -147,7 +148,7 @@ export class ActiveRun implements StartedRun {
 
   async #store(): Promise<string | undefined> {
     const { request, summary } = this;
-    const { db, access, storage } = this.services;
+    const { db, storage } = this.services;
     if (summary.status === "queued") {
       await this.#ledger.release(summary);
       throw new ApiError(503, "UNAVAILABLE", `The server is stopping. Run ${summary.id} goes on after a restart.`);
@@ -156,7 +157,7 @@ export class ActiveRun implements StartedRun {
       await db.pending.forgetCall(summary.flowId, summary.id);
     const next =
       summary.status === "failed" && hasFailureFlow(request)
-        ? await storage.insist(() => failureRunOf(db, access, request, summary))
+        ? await storage.insist(() => failureRunOf(this.services, request, summary))
         : undefined;
     const leftOver = summary.status === "failed" ? leftOverOf(summary.id, this.#firstRunId, this.#journal) : undefined;
     await this.#ledger.end(summary, { ...this.#outcome, leftOver }, next);

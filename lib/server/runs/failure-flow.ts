@@ -1,7 +1,10 @@
+import { failureInputOf } from "@/lib/flow/failure-input";
 import type { RunSummary } from "@/lib/sdk";
 import type { Access } from "../project/auth/access";
 import type { Database, Opening } from "../db";
+import { addressOf } from "../base/address";
 import { logNotice } from "../base/log";
+import type { Settings } from "../base/settings";
 import { openingOf, summaryOf, type RunRequest } from "./run-request";
 
 /** A failure flow's own failure starts nothing, so no chain can form. */
@@ -10,8 +13,7 @@ export const hasFailureFlow = ({ flow, source }: RunRequest): boolean =>
 
 /** The run of the flow's `onFailure`. It takes the place of the run that failed, so a full queue does not refuse it. */
 export async function failureRunOf(
-  db: Database,
-  access: Access,
+  { db, access, settings }: { db: Database; access: Access; settings: Settings },
   { flow, user }: RunRequest,
   failed: RunSummary,
 ): Promise<Opening | undefined> {
@@ -26,7 +28,7 @@ export async function failureRunOf(
     flowId,
     version: published?.number ?? null,
     source: "failure",
-    ctx: { input: { flowId: failed.flowId, runId: failed.id, error: failed.error } },
+    ctx: { input: failureInputOf(failed, addressOf(settings)) },
     isAccepted: true,
   };
   return openingOf(request, summaryOf(request, "queued"), null);

@@ -7,6 +7,7 @@ import type { Database } from "../db";
 import { parseStored } from "../db/stored-json";
 import type { Executor } from "./executor";
 import { logFault } from "../base/log";
+import type { Settings } from "../base/settings";
 import { ActiveRun, type Stored } from "./active-run";
 import { Journal } from "./journal";
 import type { RunQueue } from "./run-queue";
@@ -19,6 +20,7 @@ export interface LocalRunsOptions {
   access: Access;
   executor: Executor;
   queue: RunQueue;
+  settings: Settings;
   /** Gets a stored run going that nobody holds. */
   handOn(runId: string): Promise<unknown>;
   onEnd(summary: RunSummary): void | Promise<void>;
@@ -32,10 +34,10 @@ export interface TakeOptions {
 }
 
 /** The runs that this process carries out. */
-export function createLocalRuns({ db, access, executor, queue, handOn, onEnd }: LocalRunsOptions) {
+export function createLocalRuns({ db, access, executor, queue, settings, handOn, onEnd }: LocalRunsOptions) {
   const storage = new Storage();
   const holder = randomUUID();
-  const services = { db, access, executor, queue, storage, holder };
+  const services = { db, access, executor, queue, settings, storage, holder };
   /** Each run, with a promise that also covers handing on to its failure flow. */
   const active = new Map<string, { run: ActiveRun; done: Promise<unknown> }>();
   const taking = new Map<string, Promise<ActiveRun | undefined>>();

@@ -1,8 +1,10 @@
 import type { z } from "zod";
 import { loadFlow } from "@/lib/engine/load-flow";
+import { scopeSeenBy } from "@/lib/engine/seen";
 import { assertRunnable } from "@/lib/engine/validate";
 import { descendantKeys, findStep } from "@/lib/flow/graph";
-import type { Flow } from "@/lib/flow/schema";
+import type { StepRecords } from "@/lib/flow/record";
+import type { Flow, InputCtx } from "@/lib/flow/schema";
 import { ApiError } from "@/lib/sdk";
 import type { startRunSchema } from "@/lib/sdk/runs";
 import type { Actor } from "../base/actor";
@@ -30,11 +32,25 @@ async function flowToRun({ db, settings }: Parts, { projectId }: Actor, { flow, 
   return loadFlow(flow, settings.limits);
 }
 
+/** A test keeps no passes, so its Input ctx says which one it saw. It can then be shown, and run again, as it was. */
+function withPass(flow: Flow, ctx: InputCtx, recorded: StepRecords, step: string): InputCtx {
+  try {
+    const scope = scopeSeenBy(flow, ctx, recorded, step);
+    if (!scope?.pass) return ctx;
+    const { pass, state, lastOutput } = scope;
+    // With no item, the pass carried on from the one before it.
+    return { ...ctx, ...pass, ...(pass.item === null && { state, last_output: lastOutput }) };
+  } catch {
+    // The run meets the same fault, and records it.
+    return ctx;
+  }
+}
+
 /** What the step saw in an earlier run. */
 async function earlierRun(
   { db, runs, shown }: Parts,
   actor: Actor,
-  { flowId, fromRunId, step = "" }: Body,
+  { flowId, fromRunId, step = "", ctx: given }: Body,
   flow: Flow,
 ) {
   const { projectId } = actor;
@@ -45,7 +61,11 @@ async function earlierRun(
   if (id === undefined)
     throw new ApiError(409, "CONFLICT", "This flow has no run to test with yet. Run it once first.");
   const { ctx, steps } = await runs.find(projectId, id, loops.length > 0);
-  return { ctx, recorded: steps, origin: await shown.originOf(actor, ctx, id) };
+  const origin = await shown.originOf(actor, ctx, id);
+  if (loops.length === 0) return { ctx, recorded: steps, origin };
+  const picked =
+    given?.index === undefined || given.index === ctx.index ? ctx : { ...ctx, item: undefined, index: given.index };
+  return { ctx: withPass(flow, picked, steps, step), recorded: steps, origin };
 }
 
 /** Starts the run that a person or a token asked for. It acts as that caller. */

@@ -44,6 +44,7 @@ const TABLE: Record<string, Row> = {
   "PATCH /integrations": owner({}),
 
   "GET /users": viewer(),
+  "GET /users/:id/flows": viewer(),
   "PATCH /users/:id": owner({ role: "editor" }),
   "DELETE /users/:id": owner(),
   "GET /invitations": owner(),
@@ -68,6 +69,10 @@ const TABLE: Record<string, Row> = {
   "GET /flows/:id/versions": viewer(),
   "GET /flows/:id/versions/:version": viewer(),
   "POST /flows/:id/versions/:version/restore": editor({}),
+  "POST /flows/:id/versions/:version/publish": editor(),
+  "POST /flows/:id/take-over": editor(),
+  "GET /flows/:id/saved-code": viewer(),
+  "GET /flows/:id/used-by": viewer(),
   "POST /flows/:id/capture": editor(),
   "POST /flows/:id/replay": editor({}),
   "POST /flows/:id/test": editor({}),
@@ -79,6 +84,7 @@ const TABLE: Record<string, Row> = {
   "GET /runs/:id": viewer(),
   "GET /runs/:id/passes/:loop/:indexes": viewer(),
   "GET /runs/:id/events": viewer(),
+  "POST /runs/:id/again": editor({}),
   "POST /runs/:id/cancel": editor(),
   "POST /runs/:id/test": editor({}),
 

@@ -1,12 +1,15 @@
 import { z } from "zod";
 import { loadFlow } from "@/lib/engine/load-flow";
 import { InvalidFlowError } from "@/lib/engine/problem";
+import { useSchema } from "@/lib/sdk/common";
 import * as schemas from "@/lib/sdk/flows";
+import { deleteQuerySchema } from "@/lib/sdk/resources";
 import { checkFor } from "../publishing/check";
 import { saveDraft } from "../../project/flows/edit-flow";
 import { deleteFlow } from "../publishing/delete-flow";
-import { requireDraft } from "../../project/flows/find-flow";
+import { requireDraft, requireFlow } from "../../project/flows/find-flow";
 import { presentFlow } from "../../project/flows/present-flow";
+import { usersOfFlow } from "../../project/resources/used-by";
 import { sampleOf, withSample } from "@/lib/flow/sample";
 import { route } from "./route";
 
@@ -91,10 +94,21 @@ export const flowRoutes = [
     path: "/flows/:id",
     summary: "Delete a flow with its versions and runs",
     role: "editor",
+    query: deleteQuerySchema,
     data: z.null(),
-    async handle({ actor, params }, services) {
-      await deleteFlow(services, actor.projectId, params.id);
+    async handle({ actor, params, query }, services) {
+      await deleteFlow(services, actor.projectId, params.id, query.force);
       return { data: null };
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/flows/:id/used-by",
+    summary: "List the flows whose failure flow this is, and the tools that run it",
+    role: "viewer",
+    data: z.array(useSchema),
+    async handle({ actor: { projectId }, params }, { db }) {
+      return { data: await usersOfFlow(db, projectId, (await requireFlow(db, projectId, params.id)).id) };
     },
   }),
 ];

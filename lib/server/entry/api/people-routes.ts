@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { ApiError, type Invitation, type MemberRole, type User } from "@/lib/sdk";
 import * as schemas from "@/lib/sdk/access";
+import { useSchema } from "@/lib/sdk/common";
+import { flowsRunningAs } from "../../project/resources/used-by";
 import { createKey } from "../../project/auth/keys";
 import type { InvitationRow } from "../../db";
 import { route } from "./route";
@@ -24,6 +26,17 @@ export const peopleRoutes = [
     list: true,
     data: schemas.userSchema,
     handle: async ({ actor }, { access }) => ({ data: access.members(actor.projectId), nextCursor: null }),
+  }),
+  route({
+    method: "GET",
+    path: "/users/:id/flows",
+    summary: "List the published flows that run as a person",
+    role: "viewer",
+    data: z.array(useSchema),
+    async handle({ actor: { projectId }, params: { id } }, { db, access }) {
+      if (!access.member(projectId, id)) throw new ApiError(404, "NOT_FOUND", `This project has no user "${id}".`);
+      return { data: await flowsRunningAs(db, projectId, id) };
+    },
   }),
   route({
     method: "PATCH",

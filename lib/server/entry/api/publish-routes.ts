@@ -1,9 +1,11 @@
 import { z } from "zod";
+import { restored } from "@/lib/flow/restore";
 import { pageQuerySchema } from "@/lib/sdk/common";
 import * as schemas from "@/lib/sdk/flows";
 import { saveDraft } from "../../project/flows/edit-flow";
 import { requireDraft, requireFlow, requireVersion } from "../../project/flows/find-flow";
 import { presentFlow, presentPublication, presentVersion } from "../../project/flows/present-flow";
+import { freeze, frozenCodeOf, presentCode } from "../../project/resources/freeze";
 import { route } from "./route";
 
 export const publishRoutes = [
@@ -52,7 +54,38 @@ export const publishRoutes = [
     async handle({ actor, params }, { db }) {
       const row = await requireFlow(db, actor.projectId, params.id);
       const version = await requireVersion(db, row, params.version);
-      return { data: { ...presentVersion(version, row), flow: version.flow } };
+      const frozen = await frozenCodeOf(db, actor.projectId, row.id, version.number);
+      return { data: { ...presentVersion(version, row), flow: version.flow, frozen } };
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/flows/:id/saved-code",
+    summary: "List the saved scripts and tools that publishing the draft would freeze",
+    role: "viewer",
+    data: z.array(schemas.savedCodeSchema),
+    async handle({ actor, params }, { db }) {
+      return { data: (await freeze(db, await requireDraft(db, actor.projectId, params.id))).map(presentCode) };
+    },
+  }),
+  route({
+    method: "POST",
+    path: "/flows/:id/versions/:version/publish",
+    summary: "Make a version live again, with the saved scripts and tools that it froze",
+    role: "editor",
+    data: schemas.publicationSchema,
+    async handle({ actor, params }, { publisher }) {
+      return { data: presentPublication(await publisher.makeLive(actor, params.id, params.version)) };
+    },
+  }),
+  route({
+    method: "POST",
+    path: "/flows/:id/take-over",
+    summary: "Have the live version run as the caller, without publishing the draft",
+    role: "editor",
+    data: schemas.publicationSchema,
+    async handle({ actor, params }, { publisher }) {
+      return { data: presentPublication(await publisher.takeOver(actor, params.id)) };
     },
   }),
   route({
@@ -61,12 +94,16 @@ export const publishRoutes = [
     summary: "Make a version the draft",
     role: "editor",
     body: schemas.revisionGuardSchema,
-    data: schemas.savedFlowSchema,
+    data: schemas.restoredFlowSchema,
     async handle({ actor, params, body }, { db, shown }) {
-      const row = await requireFlow(db, actor.projectId, params.id);
-      const { flow } = await requireVersion(db, row, params.version);
-      const saved = await saveDraft(db, actor.projectId, row.id, flow, body.revision ?? row.revision);
-      return { data: { ...(await presentFlow({ db, shown }, actor, saved)), flow } };
+      const { projectId } = actor;
+      const draft = await requireDraft(db, projectId, params.id);
+      const version = await requireVersion(db, draft, params.version);
+      const flow = restored(version.flow, draft.flow);
+      const saved = await saveDraft(db, projectId, draft.id, flow, body.revision ?? draft.revision);
+      const frozen = await frozenCodeOf(db, projectId, draft.id, version.number);
+      const notRestored = frozen.flatMap(({ content, ...one }) => (one.original === "same" ? [] : one));
+      return { data: { ...(await presentFlow({ db, shown }, actor, saved)), flow, notRestored } };
     },
   }),
   route({

@@ -2,10 +2,12 @@ import pLimit from "p-limit";
 import { ApiError, type Run, type RunDetail, type RunEvent } from "@/lib/sdk";
 import * as schemas from "@/lib/sdk/runs";
 import type { StartedRun } from "../../runs/run-request";
+import { runAgain } from "../../runs/run-again";
 import { startTestRun } from "../../runs/test-run";
 import { showPass, showRun, showStep, showSummary, type Filter } from "../../runs/shown/filters";
 import type { Actor } from "../../base/actor";
 import type { Services } from "../services";
+import { answerOf } from "../webhooks/run-answer";
 import { route } from "./route";
 
 const DAY_MS = 86_400_000;
@@ -100,9 +102,28 @@ export const runRoutes = [
     role: "viewer",
     query: schemas.readRunQuerySchema,
     data: schemas.runDetailSchema,
-    handle: async ({ actor, params, query }, { runs, shown }) => ({
-      data: await shown.detail(actor, await runs.find(actor.projectId, params.id, query.passes)),
-    }),
+    async handle({ actor, params, query }, { runs, shown, settings }) {
+      const read = async (withPasses: boolean) => shown.detail(actor, await runs.find(actor.projectId, params.id, withPasses));
+      const run = await read(query.passes);
+      return {
+        data: { ...run, answer: await answerOf(run, async () => (query.passes ? run : read(true)), settings.limits) },
+      };
+    },
+  }),
+  route({
+    method: "POST",
+    path: "/runs/:id/again",
+    summary: "Run a flow on the input of an earlier run",
+    role: "editor",
+    body: schemas.runAgainSchema,
+    data: schemas.runSchema,
+    async handle({ actor, params, body }, services) {
+      const earlier = await services.runs.find(actor.projectId, params.id, false);
+      const run = await runAgain(services, actor, earlier, body);
+      await (body.wait ? run.finished : run.stored());
+      const data = showRun(await run.view(true), await services.shown.masks(actor, earlier.ctx));
+      return { data, status: body.wait ? undefined : 202 };
+    },
   }),
   route({
     method: "GET",

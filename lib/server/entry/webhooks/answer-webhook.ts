@@ -2,15 +2,17 @@ import type { WebhookReply } from "@/lib/host";
 import type { InputCtx } from "@/lib/flow/schema";
 import { lazy } from "@/lib/flow/lazy";
 import { ApiError, segmentsOf, type Run } from "@/lib/sdk";
+import type { WebhookAuth } from "@/lib/steps/trigger/config";
 import { readBytes, type Exchange } from "../../base/http/read-body";
 import { errorReply, INERT_HEADERS, jsonReply, methodNotAllowed, type Reply } from "../../base/http/reply";
 import { masking } from "../../runs/shown/filters";
 import type { Services } from "../services";
-import { isAuthentic, refuseCaller } from "./check-caller";
+import { isAuthentic, refuseCaller, whyRefused } from "./check-caller";
 import { admitOrigin, methodAskedFor, preflightReply } from "./cross-origin";
 import { dedupeKeyOf } from "./dedupe";
 import { toHttpReply } from "./flow-reply";
 import { percentDecode } from "./form-fields";
+import { resultOf } from "./run-answer";
 import { readCall, type Call } from "./webhook-event";
 import type { Capture, Hook, Listener, Webhooks } from "./webhooks";
 
@@ -21,10 +23,9 @@ interface Listeners {
   waiting: Capture[];
 }
 
-function resultReply({ id: runId, status, output }: Run): Reply {
-  if (status === "succeeded") return jsonReply(200, output);
-  const what = status === "cancelled" ? "was cancelled" : "failed";
-  return errorReply(new ApiError(500, "RUN_FAILED", `Run ${runId} ${what}.`, { runId }));
+function resultReply(run: Run): Reply {
+  const { status, body } = resultOf(run);
+  return jsonReply(status, body);
 }
 
 const withHeaders = (reply: Reply, headers: Reply["headers"]): Reply => ({
@@ -76,6 +77,11 @@ function findListeners({ hooks, captures }: ReturnType<Webhooks["match"]>, metho
   return { first, hook, waiting: captures.filter((capture) => takes(capture) && capture.flowId === first.flowId) };
 }
 
+/** Someone who waits for the next call would otherwise go on waiting, and never learn why. */
+function turnAway(captures: Capture[], message: string): void {
+  for (const capture of captures) capture.deliver({ type: "refused", message });
+}
+
 async function route(exchange: Exchange, url: URL, services: Services): Promise<Reply> {
   const { incoming } = exchange;
   const { method = "", headers } = incoming;
@@ -90,12 +96,18 @@ async function route(exchange: Exchange, url: URL, services: Services): Promise<
   const listeners = findListeners(matched, method);
   if (!listeners) {
     const allowed = new Set([...matched.hooks, ...matched.captures].flatMap(({ config }) => config.methods));
+    turnAway(matched.captures, `Its method was ${method}, and this webhook takes ${[...allowed].join(", ")}.`);
     if (allowed.size > 0) return methodNotAllowed(method, [...allowed]);
     throw new ApiError(404, "NOT_FOUND", `No published flow answers ${url.pathname}.`);
   }
-  const crossOrigin = admitOrigin(listeners.first, headers);
-  const answering = answerCall(exchange, { url, segments, ...listeners }, services);
-  return withHeaders(await answering.catch((error: unknown) => errorReply(error)), crossOrigin);
+  let crossOrigin = {};
+  try {
+    crossOrigin = admitOrigin(listeners.first, headers);
+    return withHeaders(await answerCall(exchange, { url, segments, ...listeners }, services), crossOrigin);
+  } catch (error) {
+    if (error instanceof ApiError) turnAway(listeners.waiting, error.message);
+    return withHeaders(errorReply(error), crossOrigin);
+  }
 }
 
 async function answerCall(
@@ -109,15 +121,27 @@ async function answerCall(
   const { limits } = services.settings;
   const keyring = await services.vault.keyring(first.projectId);
   const readBody = lazy(() => readBytes(exchange, limits.requestBytes));
+  const admits = (auth: WebhookAuth) => isAuthentic(auth, keyring, incoming.headers, readBody);
+
+  // A draft's check may be another than the live version's.
+  const admitted: Capture[] = [];
+  for (const capture of waiting) {
+    const { auth } = capture.config;
+    if (!auth || (await admits(auth))) admitted.push(capture);
+    else turnAway([capture], whyRefused(auth, keyring, incoming.headers));
+  }
   const { auth } = first.config;
-  if (auth && !(await isAuthentic(auth, keyring, incoming.headers, readBody))) return refuseCaller(first.flowId, auth);
+  if (auth && !(await admits(auth))) {
+    turnAway(admitted, `The live version answers first. ${whyRefused(auth, keyring, incoming.headers)}`);
+    return refuseCaller(first.flowId, auth);
+  }
 
   const call = { incoming, url, segments, received: await readBody(), listeners: [first, ...waiting] };
   const eventFor = await readCall(call, keyring, limits);
-  for (const capture of waiting) {
+  for (const capture of admitted) {
     // It becomes the flow's sample, which every viewer reads.
     const ctx = { event: eventFor(capture) };
-    capture.deliver(masking(keyring, ctx).ctx(ctx));
+    capture.deliver({ type: "captured", ctx: masking(keyring, ctx).ctx(ctx) });
   }
   return hook ? runHook(hook, { event: eventFor(hook) }, services) : jsonReply(202, { data: { captured: true } });
 }

@@ -41,6 +41,17 @@ export async function isAuthentic(
     : isSame(Buffer.from(proof, "base64").toString(), `${auth.user}:${secret}`);
 }
 
+/** For the flow's editors. The caller is told less. */
+export function whyRefused(auth: WebhookAuth, keyring: Keyring, headers: IncomingHttpHeaders): string {
+  const header = headerOf(auth);
+  if (keyring.findSecret(auth.secret) === undefined)
+    return `This project has no secret "${auth.secret}" to check it against.`;
+  if (headers[header] === undefined) return `It had no ${header} header.`;
+  return auth.type === "hmac"
+    ? `The signature in its ${header} header does not match. Check the secret "${auth.secret}", and the algorithm, encoding and prefix.`
+    : `Its ${header} header does not match the secret "${auth.secret}".`;
+}
+
 /** Anyone can call a webhook, so each flow's refusals are logged once a minute at most. */
 const lately = new LRUCache<string, true>({ max: 1000, ttl: 60_000 });
 

@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { InputCtx } from "@/lib/flow/schema";
-import type { Listener, Webhooks } from "./webhooks";
+import type { CallNews, Listener, Webhooks } from "./webhooks";
 import type { Bus } from "../../db/bus";
 
 const TOPIC = "captures";
@@ -21,7 +20,11 @@ export async function shareCaptures(bus: Bus, webhooks: Webhooks): Promise<void>
   await bus.answer<Notice>(TOPIC, ({ deliverAt, listener }, isOwn) => {
     removers.get(deliverAt)?.();
     if (isOwn || !listener) return;
-    const remove = webhooks.addCapture({ ...listener, deliver: (ctx) => (end(), bus.tell(deliverAt, ctx)) });
+    const remove = webhooks.addCapture({ ...listener, deliver });
+    function deliver(news: CallNews): void {
+      if (news.type === "captured") end();
+      bus.tell(deliverAt, news);
+    }
     const expiry = setTimeout(end, 3 * RENEW_MS).unref();
     function end(): void {
       remove();
@@ -33,7 +36,7 @@ export async function shareCaptures(bus: Bus, webhooks: Webhooks): Promise<void>
 
   webhooks.shareCapturesBy(async ({ deliver, ...listener }) => {
     const deliverAt = `captured.${randomUUID()}`;
-    const unsubscribe = await bus.listen<InputCtx>(deliverAt, deliver);
+    const unsubscribe = await bus.listen<CallNews>(deliverAt, deliver);
     const announce = (notice: Notice) => bus.ask(TOPIC, notice).catch(() => {});
     await announce({ deliverAt, listener });
     const renewal = setInterval(() => announce({ deliverAt, listener }), RENEW_MS);

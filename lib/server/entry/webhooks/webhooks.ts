@@ -1,4 +1,3 @@
-import type { InputCtx } from "@/lib/flow/schema";
 import { ApiError, webhookPathOf, type CaptureEvent } from "@/lib/sdk";
 import { triggerConfigOf } from "@/lib/steps/trigger";
 import type { TriggerConfig } from "@/lib/steps/trigger/config";
@@ -17,9 +16,11 @@ export interface Hook extends Listener {
   published: Published;
 }
 
+export type CallNews = Exclude<CaptureEvent, { type: "listening" }>;
+
 /** Someone in the editor who is waiting for the next real call. */
 export interface Capture extends Listener {
-  deliver(ctx: InputCtx): void;
+  deliver(news: CallNews): void;
 }
 
 /** Makes a capture known to other servers. Gives the function that ends it there. */
@@ -73,21 +74,30 @@ export function createWebhooks() {
     async *capture(draft: Draft, signal: AbortSignal): AsyncGenerator<CaptureEvent> {
       if (draft.trigger !== "webhook") throw new ApiError(409, "CONFLICT", "This flow's trigger is not a webhook.");
       const listener = freeListenerOf(draft);
-      let deliver: (ctx?: InputCtx) => void = () => {};
-      const captured = new Promise<InputCtx | undefined>((resolve) => (deliver = resolve));
-      signal.addEventListener("abort", () => deliver());
+      // Anyone can call, so only the latest refusal is held.
+      let news: CallNews | undefined;
+      let wake = () => {};
+      function deliver(latest: CallNews): void {
+        if (news?.type !== "captured") news = latest;
+        wake();
+      }
+      signal.addEventListener("abort", () => wake());
       const stop = addCapture({ ...listener, deliver });
-      let ctx: InputCtx | undefined;
       let unshare: (() => Promise<void>) | undefined;
       try {
         unshare = await share?.({ ...listener, deliver });
         yield { type: "listening", webhookPath: listener.path };
-        ctx = await captured;
+        while (!signal.aborted && news?.type !== "captured") {
+          const refusal = news;
+          news = undefined;
+          if (refusal) yield refusal;
+          else await new Promise<void>((resolve) => (wake = resolve));
+        }
       } finally {
         stop();
         await unshare?.();
       }
-      if (ctx) yield { type: "captured", ctx };
+      if (news) yield news;
     },
   };
 }

@@ -1,11 +1,12 @@
 import { HOOKS_PREFIX, type FlowSummary, type Publication, type RunSummary, type VersionSummary } from "@/lib/sdk";
 import type { Actor } from "../../base/actor";
 import type { Database, FlowRow, PublicationRow, VersionRow } from "../../db";
-import { waitingFor } from "../resources/freeze";
+import { fateOf } from "../resources/freeze";
 
-export const presentPublication = (row: PublicationRow): Publication => ({
+export const presentPublication = (row: PublicationRow & Pick<VersionRow, "publisherId">): Publication => ({
   version: row.number,
   publishedAt: row.publishedAt.toISOString(),
+  publisherId: row.publisherId,
   trigger: row.trigger as Publication["trigger"],
   webhookPath: row.webhookPath,
   nextRunAt: row.nextRunAt?.toISOString() ?? null,
@@ -26,8 +27,12 @@ interface Parts {
 
 export async function presentFlow({ db, shown }: Parts, actor: Actor, row: FlowRow): Promise<FlowSummary> {
   const { id, name, description, revision, stepCount, publication } = row;
-  const latest = await db.runs.list(row.projectId, { flowId: id, limit: 1 });
-  const waiting = await waitingFor(db, row);
+  const latest = async (isTest: boolean) =>
+    (await db.runs.list(row.projectId, { flowId: id, isTest, limit: 1 })).data[0];
+  const lastRun = (await latest(false)) ?? (await latest(true));
+  const fates = await Promise.all((publication?.version.frozen ?? []).map((one) => fateOf(db, row.projectId, one)));
+  const having = (fate: string) => fates.flatMap(({ original, ...resource }) => (original === fate ? resource : []));
+  const waiting = having("changed");
   return {
     id,
     name,
@@ -36,10 +41,11 @@ export async function presentFlow({ db, shown }: Parts, actor: Actor, row: FlowR
     trigger: row.trigger as FlowSummary["trigger"],
     stepCount,
     defaultWebhookPath: HOOKS_PREFIX + row.hookId,
-    published: publication && presentPublication(publication),
+    published: publication && presentPublication({ ...publication, ...publication.version }),
     hasUnpublishedChanges: publication !== null && (publication.version.hash !== row.hash || waiting.length > 0),
     waiting,
-    lastRun: latest.data[0] ? await shown.summary(actor, latest.data[0]) : null,
+    deleted: having("deleted"),
+    lastRun: lastRun ? await shown.summary(actor, lastRun) : null,
     createdAt: row.createdAt.toISOString(),
     updatedAt: row.updatedAt.toISOString(),
   };

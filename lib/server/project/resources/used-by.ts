@@ -44,10 +44,11 @@ export async function usersOf(db: Database, { projectId, kind, handle }: Resourc
   const users: Use[] = [];
   for (const { id, name } of await db.flows.names(projectId)) {
     const published = await db.versions.published(projectId, id);
-    const isUser =
-      (await uses((await db.flows.draft(projectId, id))?.flow, live)) ||
-      (published && (await uses(published.flow, frozenLibrary(await db.versions.frozen(id, published.number)))));
-    if (isUser) users.push({ kind: "flow", id, name });
+    const isLiveUser =
+      published && (await uses(published.flow, frozenLibrary(await db.versions.frozen(id, published.number))));
+    const keepsCopy = isLiveUser && (kind === "script" || kind === "tool");
+    if (isLiveUser || (await uses((await db.flows.draft(projectId, id))?.flow, live)))
+      users.push({ kind: "flow", id, name, ...(keepsCopy && { keepsCopy }) });
   }
   for (const { id, name } of catalog.tool.values()) {
     const isItself = kind === "tool" && name === handle;
@@ -59,10 +60,27 @@ export async function usersOf(db: Database, { projectId, kind, handle }: Resourc
   return [...users, ...connections.map(({ id, name }): Use => ({ kind: "connection", id, name }))];
 }
 
-export async function toolsThatRun(db: Database, projectId: string, flowId: string): Promise<Use[]> {
-  const tools = [...(await db.resources.catalog(projectId)).tool.values()];
-  return tools.flatMap(({ id, name, settings }) =>
-    settings.type === "flow" && settings.flowId === flowId ? { kind: "tool" as const, id, name } : [],
+/** The other flows whose draft or live version has this one as its failure flow, and the tools that run it. */
+export async function usersOfFlow(db: Database, projectId: string, flowId: string): Promise<Use[]> {
+  const users: Use[] = [];
+  for (const { id, name } of await db.flows.mentioning(projectId, flowId)) {
+    const both = [await db.flows.draft(projectId, id), await db.versions.published(projectId, id)];
+    if (id !== flowId && both.some((one) => one?.flow.onFailure === flowId)) users.push({ kind: "flow", id, name });
+  }
+  for (const { id, name, settings } of (await db.resources.catalog(projectId)).tool.values())
+    if (settings.type === "flow" && settings.flowId === flowId) users.push({ kind: "tool", id, name });
+  return users;
+}
+
+/** The published flows whose runs act as this person. */
+export async function flowsRunningAs(db: Database, projectId: string, userId: string): Promise<Use[]> {
+  const theirs = (await db.versions.publishedIn(projectId)).filter(
+    ({ flow: { runAs }, publisherId }) =>
+      runAs !== "public" && userId === (typeof runAs === "object" ? runAs.userId : publisherId),
+  );
+  const ids = new Set(theirs.map(({ flowId }) => flowId));
+  return (await db.flows.names(projectId)).flatMap((flow): Use[] =>
+    ids.has(flow.id) ? [{ kind: "flow", ...flow }] : [],
   );
 }
 

@@ -1,0 +1,48 @@
+import { isRespond, replyOf } from "@/lib/engine/reply";
+import { everySeen } from "@/lib/engine/seen";
+import { allSteps } from "@/lib/flow/graph";
+import type { Json } from "@/lib/flow/json";
+import type { SizeLimits } from "@/lib/flow/limits";
+import type { Answer, Run, RunDetail } from "@/lib/sdk";
+import { triggerConfigOf } from "@/lib/steps/trigger";
+import { JSON_TYPE } from "../../base/http/reply";
+import { SERVER_STOPPED } from "../../runs/stops";
+import { toHttpReply } from "./flow-reply";
+
+/** What a caller who waits is told when no step has answered. */
+export function resultOf({ id: runId, status, output }: Run): { status: number; body: Json } {
+  if (status === "succeeded") return { status: 200, body: output };
+  const message = `Run ${runId} ${status === "cancelled" ? "was cancelled" : "failed"}.`;
+  return { status: 500, body: { error: { code: "RUN_FAILED", message, runId } } };
+}
+
+/** Only the first Respond step to run is heard. */
+function firstReplyIn({ flow, ctx, steps }: RunDetail, limits: SizeLimits): Answer | undefined {
+  const responds = [...everySeen(flow, ctx, steps)]
+    .filter(({ step }) => isRespond(step))
+    .sort((a, b) => (a.record.startedAtMs ?? 0) - (b.record.startedAtMs ?? 0));
+  for (const { step, record, scope } of responds) {
+    const reply = replyOf(step, record, scope, limits);
+    if (!reply) continue;
+    const { status, headers } = toHttpReply(reply);
+    return { step: step.key, status, headers: headers as Answer["headers"], body: reply.body };
+  }
+  return undefined;
+}
+
+/** What the caller of a webhook's run was sent. `withPasses` is asked for only when a loop may have answered. */
+export async function answerOf(
+  run: RunDetail,
+  withPasses: () => Promise<RunDetail>,
+  limits: SizeLimits,
+): Promise<Answer | undefined> {
+  if (run.source !== "webhook" || run.withheld) return undefined;
+  const byTrigger = { step: null, headers: { "content-type": JSON_TYPE } };
+  if (triggerConfigOf(run.flow).respond !== "wait")
+    return { ...byTrigger, status: 202, body: { data: { id: run.id } } };
+  // A server that stopped may have told the caller nothing.
+  if (!run.finishedAt || run.error?.message === SERVER_STOPPED.error?.message) return undefined;
+  const responds = allSteps(run.flow).filter(({ step }) => isRespond(step));
+  const whole = responds.some(({ loops }) => loops.length > 0) ? await withPasses() : run;
+  return (responds.length > 0 && firstReplyIn(whole, limits)) || { ...byTrigger, ...resultOf(run) };
+}
