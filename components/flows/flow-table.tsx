@@ -44,7 +44,7 @@ export function FlowTable({ flows, actions }: { flows: FlowSummary[]; actions: F
 }
 
 function FlowRow({ flow, actions }: { flow: FlowSummary; actions: FlowActions }) {
-  const { id, name, description, published, hasUnpublishedChanges, lastRun, updatedAt } = flow;
+  const { id, name, description, published, hasUnpublishedChanges, deleted, lastRun, updatedAt } = flow;
   const router = useRouter();
   return (
     <Tr>
@@ -58,9 +58,18 @@ function FlowRow({ flow, actions }: { flow: FlowSummary; actions: FlowActions })
         <Source source={flow.trigger} />
       </Td>
       <Td>
-        <span className="flex items-center gap-1">
+        <span className="flex flex-wrap items-center gap-1 py-1">
           {published ? <Badge tone="success">Published v{published.version}</Badge> : <Badge>Draft</Badge>}
           {hasUnpublishedChanges && <Badge tone="warning">Edited</Badge>}
+          {deleted[0] && (
+            <Badge
+              tone="warning"
+              title={`It runs its own copy of ${deleted.map((one) => one.name).join(", ")}`}
+              className="relative"
+            >
+              Deleted {deleted[0].kind}
+            </Badge>
+          )}
         </span>
       </Td>
       <Td className="text-xs">
@@ -70,7 +79,7 @@ function FlowRow({ flow, actions }: { flow: FlowSummary; actions: FlowActions })
             prefetch={false}
             className="relative flex h-6 w-fit items-center gap-1.5 rounded text-muted hover:underline"
           >
-            <StatusIcon status={lastRun.status} />
+            {lastRun.isTest ? "Tested" : <StatusIcon status={lastRun.status} />}
             <RelativeTime at={lastRun.createdAt} />
           </Link>
         ) : (

@@ -2,6 +2,7 @@ import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { useTransition } from "react";
 import { api, infoQuery } from "@/components/account/api";
+import { namesOfUses } from "@/components/resources/uses";
 import { confirm, toast, toastError } from "@/components/ui";
 import type { Flow } from "@/lib/flow/schema";
 import type { FlowSummary } from "@/lib/sdk";
@@ -64,12 +65,29 @@ export function useFlowActions() {
         exportFlow(flow);
       }),
 
-    async delete({ id, name, published }: FlowSummary) {
-      const live = published ? "It is published, and its trigger stops at once. " : "";
-      const description = `${live}Its versions and runs are deleted with it. This cannot be undone.`;
-      if (await confirm({ title: `Delete ${name}?`, description, action: "Delete", danger: true }))
-        await attempt(`Could not delete ${name}`, () => api.flows.delete(id));
-    },
+    delete: ({ id, name, published }: FlowSummary) =>
+      attempt(`Could not delete ${name}`, async () => {
+        const users = await api.flows.usedBy(id);
+        const [flows = [], tools = []] = ["flow", "tool"].map((wanted) => users.filter(({ kind }) => kind === wanted));
+        const description = [
+          flows.length > 0 && `It is the failure flow of ${namesOfUses(flows)}, whose failures will go unreported.`,
+          tools.length > 0 && `It is run by ${namesOfUses(tools)}, which will stop working in drafts.`,
+          published && "It is published, and its trigger stops at once.",
+          "Its versions and runs are deleted with it. This cannot be undone.",
+        ]
+          .filter(Boolean)
+          .join(" ");
+        const force = users.length > 0;
+        if (
+          await confirm({
+            title: `Delete ${name}?`,
+            description,
+            action: force ? "Delete anyway" : "Delete",
+            danger: true,
+          })
+        )
+          await api.flows.delete(id, { force });
+      }),
   };
 }
 

@@ -15,16 +15,18 @@ function Listener({ onCaptured }: { onCaptured(ctx: InputCtx): void }) {
   const editor = useEditor();
   const publicUrl = useQuery(infoQuery).data?.publicUrl;
   const [{ path, error }, setState] = useState<{ path?: string; error?: unknown }>({});
+  const [refusal, setRefusal] = useState<{ message: string; at: Date }>();
   const captured = useEffectEvent(onCaptured);
 
   useEffect(() => {
     const listening = new AbortController();
     const { signal } = listening;
     const onListening = (path: string) => setState({ path });
+    const onRefused = (message: string) => setRefusal({ message, at: new Date() });
     // The server listens at the saved draft's path.
     editor
       .save()
-      .then(() => api.flows.captureCall(editor.store.getState().flowId, { signal, onListening }))
+      .then(() => api.flows.captureCall(editor.store.getState().flowId, { signal, onListening, onRefused }))
       .then(
         (ctx) => captured(ctx),
         (error: unknown) => signal.aborted || setState({ error }),
@@ -45,6 +47,11 @@ function Listener({ onCaptured }: { onCaptured(ctx: InputCtx): void }) {
           <code className="min-w-0 flex-1 font-mono wrap-anywhere">{url}</code>
           <CopyButton label="Copy the address" text={url} />
         </div>
+      )}
+      {refusal && (
+        <Notice tone="warning">
+          A call at {refusal.at.toLocaleTimeString()} was refused. {refusal.message}
+        </Notice>
       )}
       <p className="text-faint">The next request to this address becomes the Input ctx. Keep this panel open.</p>
     </div>

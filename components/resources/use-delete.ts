@@ -1,10 +1,16 @@
 import { confirm, toastError } from "@/components/ui";
+import type { Use } from "@/lib/sdk";
 import { KINDS, useRefresh, type ResourceKind } from "./kinds";
-
-const LISTED = 8;
-const inWords = new Intl.ListFormat("en-GB");
+import { namesOfUses } from "./uses";
 
 const ALSO_LOST: Partial<Record<ResourceKind, string>> = { collections: "Its records are deleted with it. " };
+
+function consequences(uses: Use[]): string {
+  const [keeping, losing] = [uses.filter(({ keepsCopy }) => keepsCopy), uses.filter(({ keepsCopy }) => !keepsCopy)];
+  const kept = `What is published of ${namesOfUses(keeping)} goes on running its own copy, until you unpublish it or publish a draft that does without. `;
+  const lost = `It is used by ${namesOfUses(losing)}, which may fail without it. `;
+  return (losing.length > 0 ? lost : "") + (keeping.length > 0 ? kept : "");
+}
 
 /** Asks first, naming what uses the resource. Resolves to whether it was deleted. */
 export function useDelete(kind: ResourceKind) {
@@ -12,10 +18,9 @@ export function useDelete(kind: ResourceKind) {
   const { calls } = KINDS[kind];
   return async ({ id, name }: { id: string; name: string }): Promise<boolean> => {
     try {
-      const uses = (await calls.usedBy(id)).map((use) => `the ${use.kind} ${use.name}`);
+      const uses = await calls.usedBy(id);
       const force = uses.length > 0;
-      const named = uses.length > LISTED ? [...uses.slice(0, LISTED), `${uses.length - LISTED} more`] : uses;
-      const users = force ? `It is used by ${inWords.format(named)}, which may fail without it. ` : "";
+      const users = consequences(uses);
       const description = `${users}${ALSO_LOST[kind] ?? ""}This cannot be undone.`;
       const action = force ? "Delete anyway" : "Delete";
       if (!(await confirm({ title: `Delete ${name}?`, description, action, danger: true }))) return false;

@@ -20,6 +20,10 @@ const STATUSES = RUN_STATUSES.map((status) => ({
     </span>
   ),
 }));
+const TESTS = [
+  { value: "none", label: "Without tests" },
+  { value: "only", label: "Only tests" },
+];
 const STARTS = Object.entries(SOURCES).map(([value, look]) => ({ value, ...look }));
 
 export function FilterBar({
@@ -60,6 +64,13 @@ export function FilterBar({
         )}
       {filter("status", "Status", "Any status", filters.status, STATUSES)}
       {filter("source", "Trigger", "Any trigger", filters.source, STARTS)}
+      {filter(
+        "tests",
+        "Tests",
+        "With tests",
+        filters.isTest === undefined ? undefined : filters.isTest ? "only" : "none",
+        TESTS,
+      )}
       <span className="flex-1" />
       {filters.bucket !== undefined && (
         <Chip tone="accent" icon={<X />} title="Show the whole period" onClick={() => onChange({ bucket: null })}>

@@ -22,6 +22,7 @@ export function readFilters(query: Pick<URLSearchParams, "get">, flowId?: string
     flowId: flowId ?? (query.get("flow") || undefined),
     status: RUN_STATUSES.find((status) => status === query.get("status")),
     source: RUN_SOURCES.find((source) => source === query.get("source")),
+    isTest: query.get("tests") ? query.get("tests") === "only" : undefined,
     range: RANGES.find(({ value }) => value === query.get("range")) ?? DEFAULT_RANGE,
     /** The start of the chart's column that the list is narrowed to. */
     bucket: bucket >= 0 && bucket <= Date.now() ? bucket : undefined,
@@ -36,16 +37,23 @@ const span = (startMs: number, lengthMs: number) => ({
 
 /** Columns start on round local times, so that they stay put as the chart refreshes. */
 export function statsQueryOf(
-  { flowId, status, source, range: { buckets, bucketMs } }: Filters,
+  { flowId, status, source, isTest, range: { buckets, bucketMs } }: Filters,
   now: Date,
 ): RunStatsQuery {
   const intoBucket = (now.getTime() - now.getTimezoneOffset() * MINUTE) % bucketMs;
   const start = now.getTime() - intoBucket - (buckets - 1) * bucketMs;
-  return { flowId, status, source, buckets, ...span(start, buckets * bucketMs) };
+  return { flowId, status, source, isTest, buckets, ...span(start, buckets * bucketMs) };
 }
 
 export function listFilterOf(filters: Filters, now: Date): RunFilter {
-  const { flowId, status, source, range, bucket } = filters;
-  if (bucket !== undefined) return { flowId, status, source, ...span(bucket, range.bucketMs) };
-  return { flowId, status, source, since: range.value === "all" ? undefined : statsQueryOf(filters, now).since };
+  const { flowId, status, source, isTest, range, bucket } = filters;
+  // A column lists the runs that it counts.
+  if (bucket !== undefined) return { flowId, status, source, isTest: isTest ?? false, ...span(bucket, range.bucketMs) };
+  return {
+    flowId,
+    status,
+    source,
+    isTest,
+    since: range.value === "all" ? undefined : statsQueryOf(filters, now).since,
+  };
 }

@@ -12,17 +12,19 @@ const durationOf = (ms: number | null | undefined) => (ms == null ? "–" : form
 interface RunChartProps {
   /** Absent while loading. */
   stats?: RunStats;
+  /** It counts either tests, or the other runs. */
+  countsTests: boolean;
   picked?: number;
   onPick(startMs: number): void;
 }
 
 /** Totals, and over time the number of runs and how long they took. */
-export function RunChart({ stats, picked, onPick }: RunChartProps) {
+export function RunChart({ stats, countsTests, picked, onPick }: RunChartProps) {
   const { total, buckets = [], bucketMs = 0 } = stats ?? {};
   const mostRuns = Math.max(1, ...buckets.map(countOf));
   const slowest = Math.max(0, ...buckets.map(({ meanDurationMs }) => meanDurationMs ?? 0));
   const figures = [
-    ["Runs", total ? formatCount(countOf(total)) : "–"],
+    [countsTests ? "Tests" : "Real runs", total ? formatCount(countOf(total)) : "–"],
     ["Failed", total ? formatCount(total.counts.failed) : "–"],
     ["Mean time", durationOf(total?.meanDurationMs)],
     ["Slowest", durationOf(total?.maxDurationMs)],

@@ -1,15 +1,14 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { ChevronDown, ChevronRight, PencilLine, RotateCw, Square } from "lucide-react";
+import { ChevronRight, PencilLine, Square } from "lucide-react";
 import Link from "next/link";
-import { useRouter } from "next/navigation";
 import { ForEditors } from "@/components/account/use-role";
 import { SaveAsTest } from "./save-as-test";
 import { api, runQuery } from "@/components/account/api";
 import { PageHeader } from "@/components/shell/page-header";
-import { Button, formatDuration, Menu, MenuItem, RelativeTime, StatusBadge, toastError, useNow } from "@/components/ui";
+import { Button, formatDuration, RelativeTime, StatusBadge, toastError, useNow } from "@/components/ui";
 import type { RunDetail } from "@/lib/sdk";
-import { editorHref, runHref, runsHref } from "./links";
-import { flowAsRun } from "./shown-run";
+import { editorHref, runsHref } from "./links";
+import { RunAgain } from "./run-again";
 import { Source, whatRan } from "./source";
 
 export function RunHeader({ run, hasStarted, tabOf }: { run: RunDetail; hasStarted: boolean; tabOf?: string }) {
@@ -61,47 +60,5 @@ function Cancel({ runId }: { runId: string }) {
     <Button icon={<Square />} loading={isPending} onClick={() => mutate()}>
       Cancel run
     </Button>
-  );
-}
-
-function RunAgain({ run, tabOf }: { run: RunDetail; tabOf?: string }) {
-  const router = useRouter();
-  const { mutate, isPending } = useMutation({
-    mutationFn: (flow?: RunDetail["flow"]) =>
-      api.runs.start({
-        flow,
-        flowId: run.flowId ?? undefined,
-        ctx: run.ctx,
-        mode: run.mode,
-        step: run.step ?? undefined,
-        fromRunId: run.mode === "last-run" ? run.id : undefined,
-        wait: false,
-      }),
-    onSuccess: ({ id }) => router.push(runHref(id, tabOf)),
-    onError: (error) => toastError("Could not start the run", error),
-  });
-  return (
-    <Menu
-      trigger={
-        <Button icon={<RotateCw />} loading={isPending}>
-          Run again
-          <ChevronDown className="text-faint" />
-        </Button>
-      }
-    >
-      <MenuItem
-        description="The same steps on the same input. Requests are sent again."
-        onSelect={() => mutate(flowAsRun(run))}
-      >
-        As it was
-      </MenuItem>
-      <MenuItem
-        disabled={!run.flowId}
-        description="The saved draft on the same input, to try a fix."
-        onSelect={() => mutate(undefined)}
-      >
-        With the current draft
-      </MenuItem>
-    </Menu>
   );
 }

@@ -14,6 +14,7 @@ import {
 } from "@/components/ui";
 import type { JsonObject } from "@/lib/flow/json";
 import type { RunDetail } from "@/lib/sdk";
+import { AnswerView } from "./answer-view";
 import { Facts } from "./facts";
 import { Source, whatRan } from "./source";
 
@@ -60,6 +61,7 @@ export function RunPanel({ run }: { run: RunDetail }) {
       <Tabs defaultValue="output" className="flex-1">
         <TabList label="About this run">
           <Tab value="output">Output</Tab>
+          {run.answer && <Tab value="answer">Answer</Tab>}
           <Tab value="input">Input</Tab>
           <Tab value="state">State</Tab>
           <Tab value="details">Details</Tab>
@@ -67,6 +69,11 @@ export function RunPanel({ run }: { run: RunDetail }) {
         <TabPanel value="output" className="overflow-y-auto">
           <Outcome run={run} />
         </TabPanel>
+        {run.answer && (
+          <TabPanel value="answer">
+            <AnswerView answer={run.answer} note={`Sent to the caller by ${run.answer.step ?? "the trigger"}`} />
+          </TabPanel>
+        )}
         <TabPanel value="input">
           <DataView label="Run input" root={[]} value={run.ctx as JsonObject} />
         </TabPanel>

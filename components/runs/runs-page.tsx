@@ -19,7 +19,7 @@ const setFilters: SetFilters = (changes) => {
   history.replaceState(null, "", url);
 };
 
-const NO_FILTERS = { flow: null, status: null, source: null, bucket: null, range: "all" };
+const NO_FILTERS = { flow: null, status: null, source: null, tests: null, bucket: null, range: "all" };
 
 /** All runs, or with `flowId` that flow's Runs tab. The filters live in the address, so a view can be shared. */
 export function RunsPage({ flowId }: { flowId?: string }) {
@@ -31,7 +31,7 @@ export function RunsPage({ flowId }: { flowId?: string }) {
     placeholderData: keepPreviousData,
     refetchInterval: 9000,
   });
-  const isNarrowed = ["flow", "status", "source", "bucket"].some((name) => query.has(name));
+  const isNarrowed = ["flow", "status", "source", "tests", "bucket"].some((name) => query.has(name));
   const isAllTime = filters.range.value === "all";
 
   const empty = (
@@ -65,6 +65,7 @@ export function RunsPage({ flowId }: { flowId?: string }) {
       ) : (
         <RunChart
           stats={stats.data}
+          countsTests={filters.isTest ?? false}
           picked={filters.bucket}
           onPick={(bucket) => setFilters({ bucket: bucket === filters.bucket ? null : String(bucket) })}
         />

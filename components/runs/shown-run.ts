@@ -1,8 +1,8 @@
 import { recordOf } from "@/lib/engine/frame";
 import { scopeSeenBy } from "@/lib/engine/seen";
 import { aloneScope } from "@/lib/engine/start-scope";
-import { bodyOf, findStep, withBody } from "@/lib/flow/graph";
-import type { Flow, Graph } from "@/lib/flow/schema";
+import { bodyOf, findStep } from "@/lib/flow/graph";
+import type { Graph } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
 import type { RunDetail, RunPass, RunStep, RunSteps } from "@/lib/sdk";
 
@@ -68,14 +68,3 @@ export function scopeOf(run: RunDetail, shown: ShownRun, key: string): Scope | u
   if (!run.finishedAt && findStep(run.flow, key)?.loops.length) return undefined;
   return scopeSeenBy(run.flow, run.ctx, shown.nested, key, passesAround(run.flow, shown, key));
 }
-
-const withoutPins = <Whole extends Graph>(graph: Whole): Whole => ({
-  ...graph,
-  steps: graph.steps.map(({ pinned: _pinned, ...step }) => {
-    const body = bodyOf(step);
-    return body ? withBody(step, withoutPins(body)) : step;
-  }),
-});
-
-/** A triggered run ignores pinned outputs, and a run started by hand would use them. */
-export const flowAsRun = ({ flow, source }: RunDetail): Flow => (source === "manual" ? flow : withoutPins(flow));

@@ -18,5 +18,5 @@ export function Source({ source }: { source: keyof typeof SOURCES }) {
   );
 }
 
-export const whatRan = ({ version, step }: RunSummary): string =>
-  step ? `Test of ${step}` : version === null ? "Draft" : `Version ${version}`;
+export const whatRan = ({ version, step, isTest }: RunSummary): string =>
+  step ? `Test of ${step}` : version === null ? (isTest ? "Test of the draft" : "Draft") : `Version ${version}`;

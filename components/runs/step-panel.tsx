@@ -18,10 +18,15 @@ import {
   TabPanel,
   Tabs,
 } from "@/components/ui";
+import { replyOf } from "@/lib/engine/reply";
+import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
+import type { WebhookReply } from "@/lib/host";
+import { ALREADY_ANSWERED } from "@/lib/steps/respond";
 import type { JsonObject } from "@/lib/flow/json";
 import type { Step } from "@/lib/flow/schema";
 import { commonNames, type Scope } from "@/lib/flow/scope";
 import type { RunDetail, RunStep } from "@/lib/sdk";
+import { AnswerView } from "./answer-view";
 import { Facts } from "./facts";
 import { editorHref } from "./links";
 import { SentRequest } from "./sent-request";
@@ -60,8 +65,9 @@ export function StepPanel({ run, shown, step, isRunning, progress = "Running", o
   const failure = record?.status === "failed" ? record.error : null;
   // A tab that the person chose stays as they walk through the steps.
   const [chosen, setChosen] = useState<string>();
-  const first = failure ? "error" : "output";
-  const tab = chosen === undefined || chosen === "error" ? first : chosen;
+  const reply = !run.withheld && record && scope && replyOf(step, record, scope, DEFAULT_SIZE_LIMITS);
+  const first = failure ? "error" : reply ? "answer" : "output";
+  const tab = chosen === undefined || chosen === "error" || chosen === "answer" ? first : chosen;
 
   const input = seen ? (
     <DataView label="Step input" root={[]} value={seen} />
@@ -98,6 +104,7 @@ export function StepPanel({ run, shown, step, isRunning, progress = "Running", o
         <Tabs value={tab} onValueChange={setChosen} className="flex-1">
           <TabList label="About this step">
             {failure && <Tab value="error">Error</Tab>}
+            {reply && <Tab value="answer">Answer</Tab>}
             <Tab value="output">Output</Tab>
             <Tab value="input">Input</Tab>
             <Tab value="logs" count={record.logs.length + record.warnings.length}>
@@ -125,6 +132,11 @@ export function StepPanel({ run, shown, step, isRunning, progress = "Running", o
               </div>
             </TabPanel>
           )}
+          {reply && (
+            <TabPanel value="answer">
+              <StepAnswer run={run} stepKey={step.key} record={record} reply={reply} />
+            </TabPanel>
+          )}
           <TabPanel value="output">
             {record.status === "succeeded" || record.port ? (
               <DataView label="Output" root={["steps", step.key]} value={record.output} />
@@ -143,6 +155,24 @@ export function StepPanel({ run, shown, step, isRunning, progress = "Running", o
       )}
     </section>
   );
+}
+
+function StepAnswer({
+  run,
+  stepKey,
+  record,
+  reply,
+}: {
+  run: RunDetail;
+  stepKey: string;
+  record: RunStep;
+  reply: WebhookReply;
+}) {
+  if (run.source !== "webhook")
+    return <AnswerView answer={reply} note="Not sent: no caller was waiting for this run" />;
+  if (record.warnings.includes(ALREADY_ANSWERED))
+    return <AnswerView answer={reply} note="Not sent: the call was already answered" />;
+  return <AnswerView answer={run.answer?.step === stepKey ? run.answer : reply} note="Sent to the caller" />;
 }
 
 function NotRun({ isSkipped, isOver }: { isSkipped: boolean; isOver: boolean }) {

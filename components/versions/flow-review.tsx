@@ -1,12 +1,16 @@
+import { FileCode, Wrench } from "lucide-react";
 import { useMemo, type ReactNode } from "react";
 import { DiffView } from "@/components/data-view";
 import { DIFF_BOX, DiffLine } from "@/components/data-view/diff-line";
 import { KindIcon } from "@/components/editor/kind-icon";
 import { useResources } from "@/components/resources/kinds";
 import { Badge, Disclosure } from "@/components/ui";
-import { flowChanges, hasChanges, type StepChange } from "@/lib/editor/review/changes";
+import { flowChanges, hasChanges } from "@/lib/editor/review/changes";
+import { codeChanges, type CodeChange } from "@/lib/editor/review/code-changes";
 import { reachChanges } from "@/lib/editor/review/reach";
+import { jsonEqual } from "@/lib/flow/json";
 import type { Flow } from "@/lib/flow/schema";
+import type { SavedCode } from "@/lib/sdk";
 import { ReachList } from "./reach-list";
 
 const OPEN_AT_FIRST = 8;
@@ -26,18 +30,27 @@ export function Section({ title, children }: { title: string; children: ReactNod
   );
 }
 
+/** A flow, with the saved scripts and tools that it runs. */
+export interface Reviewed {
+  flow: Flow;
+  frozen: SavedCode[];
+}
+
 /** How one flow differs from another, and what it may touch. With no `before`, everything is new. */
-export function FlowReview({ before, after }: { before: Flow | undefined; after: Flow }) {
-  const { items: scripts } = useResources("scripts");
-  const changes = useMemo(() => flowChanges(before, after), [before, after]);
-  const reach = useMemo(() => reachChanges(before, after, scripts), [before, after, scripts]);
+export function FlowReview({ before, after }: { before: Reviewed | undefined; after: Reviewed }) {
+  const old = before?.flow;
+  const [changes, reach] = useMemo(
+    () => [flowChanges(old, after.flow), reachChanges(old, after.flow)],
+    [old, after.flow],
+  );
+  const code = useMemo(() => codeChanges(before?.frozen ?? [], after.frozen), [before?.frozen, after.frozen]);
   const { steps, addedEdges, removedEdges, settings } = changes;
   return (
     <div className="flex flex-col gap-5">
       <Section title="What it may touch">
-        <ReachList reach={reach} />
+        <ReachList reach={reach} frozen={[...after.frozen, ...(before?.frozen ?? [])]} />
       </Section>
-      {!hasChanges(changes) && (
+      {!hasChanges(changes) && code.length === 0 && (
         <Section title="Steps">
           <p className="text-xs text-muted">No step, code, edge or setting differs.</p>
         </Section>
@@ -46,7 +59,22 @@ export function FlowReview({ before, after }: { before: Flow | undefined; after:
         <Section title="Steps">
           <ul className="divide-y rounded-lg border">
             {steps.map((change, at) => (
-              <StepReview key={change.step.key} {...change} isOpen={!!before && at < OPEN_AT_FIRST} />
+              <ChangeReview key={change.step.key} {...change} isOpen={!!before && at < OPEN_AT_FIRST}>
+                <KindIcon kind={change.step.kind} className="mr-1" />
+                <span className="font-mono text-fg">{change.step.key}</span>
+              </ChangeReview>
+            ))}
+          </ul>
+        </Section>
+      )}
+      {code.length > 0 && (
+        <Section title="Saved scripts and tools">
+          <ul className="divide-y rounded-lg border">
+            {code.map((change, at) => (
+              <ChangeReview key={change.id} {...change} isOpen={!!before && at < OPEN_AT_FIRST}>
+                {change.kind === "script" ? <FileCode className="mr-1" /> : <Wrench className="mr-1" />}
+                <span className="text-fg">{change.name}</span>
+              </ChangeReview>
             ))}
           </ul>
         </Section>
@@ -73,19 +101,20 @@ export function FlowReview({ before, after }: { before: Flow | undefined; after:
   );
 }
 
-function StepReview({ step, change, before, after, isOpen }: StepChange & { isOpen: boolean }) {
+interface ChangeReviewProps extends Pick<CodeChange, "change" | "before" | "after"> {
+  isOpen: boolean;
+  /** Says what changed. */
+  children: ReactNode;
+}
+
+function ChangeReview({ change, before, after, isOpen, children }: ChangeReviewProps) {
   const { label, tone } = CHANGES[change];
-  const isBare = Object.keys({ ...before, ...after }).length === 0;
+  const isBare = jsonEqual(before, after);
   return (
     <li className="px-2 py-1">
       <Disclosure
         defaultOpen={isOpen && change !== "removed" && !isBare}
-        title={
-          <>
-            <KindIcon kind={step.kind} className="mr-1" />
-            <span className="font-mono text-fg">{step.key}</span>
-          </>
-        }
+        title={children}
         summary={
           <Badge tone={tone} className="mr-1 ml-auto">
             {label}

@@ -1,12 +1,10 @@
 "use client";
 
-import { useInfiniteQuery } from "@tanstack/react-query";
 import { ForEditors } from "@/components/account/use-role";
-import { Badge, Button, toastError } from "@/components/ui";
+import { Button, toastError } from "@/components/ui";
+import { LiveState } from "./live-state";
 import { PublishDialog } from "./publish-dialog";
-import { versionsQuery } from "./queries";
 import { usePrepareReview } from "./use-publish";
-import { WaitingBadge } from "./waiting";
 
 interface PublishButtonProps {
   flowId: string;
@@ -17,15 +15,9 @@ interface PublishButtonProps {
 
 export function PublishButton({ flowId, save, onSelectStep }: PublishButtonProps) {
   const { mutate, data: review, isPending, reset } = usePrepareReview(flowId, save);
-  const live = useInfiniteQuery(versionsQuery(flowId)).data?.pages[0]?.data.find(({ isPublished }) => isPublished);
   return (
     <>
-      {live && (
-        <Badge tone="success" title="Triggers run this version" className="mx-1">
-          v{live.version} live
-        </Badge>
-      )}
-      {live && <WaitingBadge flowId={flowId} />}
+      <LiveState flowId={flowId} />
       <ForEditors>
         <Button
           variant="primary"

@@ -9,7 +9,7 @@ import type { Problem } from "@/lib/sdk";
 import { FlowReview, Section } from "./flow-review";
 import { HowItStarts } from "./how-it-starts";
 import { usePublish, type Review } from "./use-publish";
-import { WaitingNotice } from "./waiting";
+import { RunsAsNotice } from "./runs-as";
 
 interface PublishDialogProps {
   review: Review;
@@ -18,7 +18,7 @@ interface PublishDialogProps {
 }
 
 export function PublishDialog({
-  review: { draft, live, errors, warnings: validated, tests },
+  review: { draft, live, code, errors, warnings: validated, tests },
   onClose,
   onSelectStep,
 }: PublishDialogProps) {
@@ -86,6 +86,7 @@ export function PublishDialog({
           </Button>
         }
       >
+        {!publish.data && <RunsAsNotice flowId={draft.id} />}
         <HowItStarts flow={draft.flow} publication={publication} />
       </Dialog>
     );
@@ -156,8 +157,7 @@ export function PublishDialog({
       {warnings.length > 0 && (
         <Section title={plural(warnings.length, "warning")}>{problemList(warnings, "warning")}</Section>
       )}
-      <WaitingNotice waiting={draft.waiting} />
-      <FlowReview before={live} after={draft.flow} />
+      <FlowReview before={live} after={{ flow: draft.flow, frozen: code }} />
     </Dialog>
   );
 }

@@ -9,10 +9,9 @@ export const versionsQuery = (flowId: string) =>
     getNextPageParam: ({ nextCursor }) => nextCursor,
   });
 
-/** The flow in a version. It never changes, so its key is apart from those that publishing makes stale. */
-export const versionFlowQuery = (flowId: string, version: number) =>
+/** A version never changes, but what has become of its saved scripts and tools does. */
+export const versionQuery = (flowId: string, version: number) =>
   queryOptions({
-    queryKey: ["version-flow", flowId, version],
-    queryFn: async ({ signal }) => (await api.flows.version(flowId, version, { signal })).flow,
-    staleTime: Infinity,
+    queryKey: ["flows", "version", flowId, version],
+    queryFn: ({ signal }) => api.flows.version(flowId, version, { signal }),
   });

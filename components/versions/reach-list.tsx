@@ -3,6 +3,7 @@ import { useResources } from "@/components/resources/kinds";
 import { Badge, cn } from "@/components/ui";
 import type { ReachChange } from "@/lib/editor/review/reach";
 import { ANY, type TargetKind } from "@/lib/actions/targets";
+import type { SavedCode } from "@/lib/sdk";
 
 const KINDS: Record<TargetKind, { label: string; Icon: LucideIcon; any?: string }> = {
   host: { label: "Host", Icon: Globe, any: "Any public host" },
@@ -15,7 +16,7 @@ const KINDS: Record<TargetKind, { label: string; Icon: LucideIcon; any?: string 
   model: { label: "Model", Icon: Bot, any: "The project's models" },
 };
 
-export function ReachList({ reach }: { reach: ReachChange[] }) {
+export function ReachList({ reach, frozen }: { reach: ReachChange[]; frozen: SavedCode[] }) {
   const { items: scripts } = useResources(
     "scripts",
     reach.some(({ kind }) => kind === "script"),
@@ -25,7 +26,8 @@ export function ReachList({ reach }: { reach: ReachChange[] }) {
     <ul className="divide-y rounded-lg border text-xs">
       {reach.map(({ kind, name, steps, change }) => {
         const { label, Icon, any } = KINDS[kind];
-        const words = kind === "script" ? scripts?.find(({ id }) => id === name)?.name : name === ANY && any;
+        const words =
+          kind === "script" ? [...(scripts ?? []), ...frozen].find(({ id }) => id === name)?.name : name === ANY && any;
         return (
           <li key={`${kind} ${name}`} className="flex h-8 items-center gap-2 px-3">
             <Icon className="text-faint" />

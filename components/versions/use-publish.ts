@@ -1,13 +1,14 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { api, flowQuery } from "@/components/account/api";
-import type { Flow } from "@/lib/flow/schema";
-import type { Publish, SavedFlow, TestResult, Validation } from "@/lib/sdk";
-import { versionFlowQuery } from "./queries";
+import type { Publish, SavedCode, SavedFlow, TestResult, Validation, Version } from "@/lib/sdk";
+import { versionQuery } from "./queries";
 
 export interface Review extends Validation {
   draft: SavedFlow;
   /** The version that is live now. */
-  live: Flow | undefined;
+  live: Version | undefined;
+  /** What publishing would freeze. */
+  code: SavedCode[];
   tests: TestResult[];
 }
 
@@ -18,12 +19,13 @@ export function usePrepareReview(flowId: string, save: () => Promise<unknown>) {
     async mutationFn(): Promise<Review> {
       await save();
       const draft = await client.fetchQuery(flowQuery(flowId));
-      const [validation, live] = await Promise.all([
+      const [validation, code, live] = await Promise.all([
         api.flows.validate(draft.flow),
-        draft.published ? client.fetchQuery(versionFlowQuery(flowId, draft.published.version)) : undefined,
+        api.flows.savedCode(flowId),
+        draft.published ? client.fetchQuery(versionQuery(flowId, draft.published.version)) : undefined,
       ]);
       const canTest = validation.errors.length === 0 && draft.flow.tests?.length;
-      return { ...validation, draft, live, tests: canTest ? await api.replay.tests(flowId) : [] };
+      return { ...validation, draft, live, code, tests: canTest ? await api.replay.tests(flowId) : [] };
     },
   });
 }

@@ -1,9 +1,28 @@
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { Button, Dialog, toast, toastError } from "@/components/ui";
-import { differences } from "@/lib/editor/save/differences";
+import { flowChanges, hasChanges } from "@/lib/editor/review/changes";
+import { jsonEqual } from "@/lib/flow/json";
+import type { Flow } from "@/lib/flow/schema";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { openDialog } from "@/components/editor/panels";
+
+/** Step keys and field names, under their headings. */
+function differences(mine: Flow, theirs: Flow): Record<string, string[]> {
+  const changes = flowChanges(theirs, mine, "whole");
+  if (!hasChanges(changes)) return { Different: ["the places of steps"] };
+  const { steps, addedEdges, removedEdges, settings: { before = {}, after = {} } = {} } = changes;
+  const keysOf = (wanted: string) => steps.flatMap(({ step, change }) => (change === wanted ? step.key : []));
+  return {
+    "Only in mine": keysOf("added"),
+    "Only in theirs": keysOf("removed"),
+    "Steps that differ": keysOf("changed"),
+    "Also different": [
+      ...Object.keys({ ...before, ...after }).filter((field) => !jsonEqual(before[field], after[field])),
+      ...(addedEdges.length + removedEdges.length > 0 ? ["edges"] : []),
+    ],
+  };
+}
 
 export function ConflictDialog() {
   const editor = useEditor();

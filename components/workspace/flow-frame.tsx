@@ -5,7 +5,7 @@ import { useEffect, type ReactNode } from "react";
 import { ReplayDialog } from "@/components/replay/replay-dialog";
 import { api, infoQuery } from "@/components/account/api";
 import { NotOpen } from "@/components/shell/not-open";
-import type { SavedFlow, ServerInfo } from "@/lib/sdk";
+import type { RunSummary, SavedFlow, ServerInfo } from "@/lib/sdk";
 import { CommandPalette, ConnectDialog } from "./command-palette";
 import { ConflictDialog } from "./conflict-dialog";
 import { EditorContext } from "@/components/editor/editor-context";
@@ -14,6 +14,7 @@ import { Header } from "./header";
 import { KeyList } from "./key-list";
 import { usePanels } from "@/components/editor/panels";
 import { RenameDialog } from "./rename-dialog";
+import { useFailureSample, useSyntaxCheck } from "./use-flow-checks";
 import { useKeys } from "./use-keys";
 import { useSession } from "./use-session";
 
@@ -39,10 +40,20 @@ function KeysAndDialogs() {
   );
 }
 
-function OpenFlow({ saved, info, children }: { saved: SavedFlow; info: ServerInfo; children: ReactNode }) {
+interface OpenFlowProps {
+  saved: SavedFlow;
+  info: ServerInfo;
+  /** The flow's latest run, a test or not. */
+  latest?: RunSummary;
+  children: ReactNode;
+}
+
+function OpenFlow({ saved, info, latest, children }: OpenFlowProps) {
   const editor = useSession(saved, info);
+  useSyntaxCheck(editor);
+  useFailureSample(editor, info.publicUrl);
   // Following a run that a trigger started would put Stop, for real work, in the place of Run.
-  const lastRunId = saved.lastRun?.finishedAt || saved.lastRun?.source === "manual" ? saved.lastRun.id : undefined;
+  const lastRunId = latest?.finishedAt || latest?.source === "manual" ? latest.id : undefined;
   useEffect(() => {
     // A run named in the address is shown in its place.
     const isNamed = !location.pathname.endsWith("/runs") && new URLSearchParams(location.search).has("run");
@@ -61,13 +72,18 @@ function Loader({ flowId, children }: { flowId: string; children: ReactNode }) {
   // Read once, and never from a cache: from then on the editor holds the draft.
   const { data, error, refetch } = useQuery({
     queryKey: ["editor", flowId],
-    queryFn: ({ signal, client }) => Promise.all([api.flows.get(flowId, { signal }), client.fetchQuery(infoQuery)]),
+    queryFn: ({ signal, client }) =>
+      Promise.all([
+        api.flows.get(flowId, { signal }),
+        client.fetchQuery(infoQuery),
+        api.runs.list({ flowId, limit: 1 }, { signal }),
+      ]),
     staleTime: Infinity,
     gcTime: 0,
   });
   if (data)
     return (
-      <OpenFlow saved={data[0]} info={data[1]}>
+      <OpenFlow saved={data[0]} info={data[1]} latest={data[2].data[0]}>
         {children}
       </OpenFlow>
     );

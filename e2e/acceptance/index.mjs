@@ -8,6 +8,7 @@ import filters from "./cases/filters.mjs";
 import flows from "./cases/flows.mjs";
 import network from "./cases/network.mjs";
 import project from "./cases/project.mjs";
+import publishing from "./cases/publishing.mjs";
 import secrets from "./cases/secrets.mjs";
 import styles from "./cases/styles.mjs";
 import values from "./cases/values.mjs";
@@ -23,6 +24,7 @@ export const GROUPS = {
   flows,
   filters,
   project,
+  publishing,
   secrets,
 };
 

@@ -80,7 +80,8 @@ export const test = base.extend<Fixtures, { server: Server; owner: Owner }>({
     async ({ server, owner: { api } }, use) => {
       await use(api);
       // A server that the tests did not start may hold someone's work.
-      if (server.dataDir) for (const { id } of (await api.flows.list({ limit: 1000 })).data) await api.flows.delete(id);
+      if (server.dataDir)
+        for (const { id } of (await api.flows.list({ limit: 1000 })).data) await api.flows.delete(id, { force: true });
     },
     { auto: true },
   ],

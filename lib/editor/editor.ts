@@ -78,6 +78,7 @@ export function createEditor(
     fullScreen: false,
     ...findProblems(first),
     breakages: [],
+    checkedCode: new Map(),
     templateFaults: new Map(),
     run: null,
     running: new Set(),

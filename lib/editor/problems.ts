@@ -1,7 +1,10 @@
 import { problemAt } from "@/lib/engine/problem";
-import { validateFlow } from "@/lib/engine/validate";
+import { enabledSteps, validateFlow } from "@/lib/engine/validate";
+import { snippetsOf } from "@/lib/engine/validate-syntax";
 import { bodyOf } from "@/lib/flow/graph";
-import type { Flow, Graph } from "@/lib/flow/schema";
+import { cached } from "@/lib/flow/lazy";
+import type { Flow, Graph, Step } from "@/lib/flow/schema";
+import type { Problem } from "@/lib/sdk";
 import type { EditorState } from "./state";
 
 export interface EditorProblem {
@@ -21,6 +24,18 @@ export interface Breakage extends EditorProblem {
   /** The field, or the template's path. */
   name: string;
 }
+
+/** What the server made of a step's code, when that had this stamp. */
+export interface CheckedCode {
+  stamp: string;
+  problems: Problem[];
+}
+
+/** Changes with a step's code, and is empty when it has none. */
+export const codeStampOf = cached((step: Step): string => {
+  const code = [...snippetsOf(step), ...(step.config.scriptId ? [step.config.scriptId] : [])];
+  return code.length > 0 ? JSON.stringify(code) : "";
+});
 
 /** The message without the step and field that open it, for where those are already shown. */
 export const detailOf = (problem: EditorProblem): string =>
@@ -48,10 +63,14 @@ export function onlyRearranged(a: Graph, b: Graph): boolean {
 type Problems = Pick<EditorState, "problems" | "problemsByStep">;
 
 /** A list that has not changed stays the same object, so that its step is not drawn again. */
-export function findProblems(flow: Flow, before?: Problems & Pick<EditorState, "breakages">): Problems {
+export function findProblems(flow: Flow, before?: Problems & Pick<EditorState, "breakages" | "checkedCode">): Problems {
   const { errors, warnings } = validateFlow(flow);
+  const unparsed = enabledSteps(flow).flatMap(({ step }) => {
+    const checked = before?.checkedCode.get(step.key);
+    return checked?.problems.length && checked.stamp === codeStampOf(step) ? checked.problems : [];
+  });
   const problems: EditorProblem[] = [
-    ...errors.map((problem) => ({ ...problem, severity: "error" as const })),
+    ...[...errors, ...unparsed].map((problem) => ({ ...problem, severity: "error" as const })),
     ...(before?.breakages ?? []),
     ...warnings.map((problem) => ({ ...problem, severity: "warning" as const })),
   ];

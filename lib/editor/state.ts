@@ -3,7 +3,7 @@ import type { RunMode } from "@/lib/flow/record";
 import type { Flow, InputCtx, Step } from "@/lib/flow/schema";
 import type { RunStep } from "@/lib/sdk";
 import type { Identities } from "./history/identities";
-import type { Breakage, EditorProblem } from "./problems";
+import type { Breakage, CheckedCode, EditorProblem } from "./problems";
 import type { Subject } from "./subject";
 
 /** A moment that undo or redo returns to. */
@@ -67,6 +67,8 @@ export interface EditorState extends Snapshot {
   problemsByStep: ReadonlyMap<string, readonly EditorProblem[]>;
   /** The problems that previews have found. */
   breakages: readonly Breakage[];
+  /** By step key. */
+  checkedCode: ReadonlyMap<string, CheckedCode>;
   /** By step key, the latest preview if it failed on a template. */
   templateFaults: ReadonlyMap<string, { subject: Subject; message: string }>;
   /** The run that is going, or else the latest one. */

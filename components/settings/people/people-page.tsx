@@ -11,7 +11,6 @@ import {
   ActionsTh,
   Badge,
   Button,
-  confirm,
   ErrorState,
   IconButton,
   RelativeTime,
@@ -24,31 +23,48 @@ import {
   Tr,
 } from "@/components/ui";
 import type { MemberRole, User } from "@/lib/sdk";
+import { roleIncludes } from "@/lib/sdk/common";
 import { SettingsCard, SettingsSection } from "../settings-section";
 import { Invitations, InviteDialog } from "./invitations";
+import { LoseRightsDialog, type RightsLoss } from "./lose-rights-dialog";
 import { usersQuery } from "@/components/resources/people-queries";
 
 function PersonRow({ person, mayChange }: { person: User; mayChange: boolean }) {
   const { id, name, email, role, joinedAt } = person;
   const queries = useQueryClient();
   const isMe = useSignedIn(({ user }) => user?.id === id);
+  const [loss, setLoss] = useState<RightsLoss>();
   const { mutate } = useMutation({
-    mutationFn: (change: () => Promise<unknown>) => change(),
-    onSuccess: () => checkSession().then(() => queries.invalidateQueries({ queryKey: ["people"] })),
+    mutationFn: (work: () => Promise<unknown>) => work(),
     onError: (error) => toastError("Nothing was changed", error),
   });
+  const thenRefresh = (change: () => Promise<unknown>) => async () => {
+    await change();
+    await checkSession();
+    await queries.invalidateQueries({ queryKey: ["people"] });
+  };
 
   async function setRole(next: MemberRole) {
-    const question = { title: "Stop being an owner?", description: "Only another owner can undo this." };
-    if (!isMe || (await confirm({ ...question, action: "Change my role", danger: true })))
-      mutate(() => api.users.setRole(id, next));
+    const apply = thenRefresh(() => api.users.setRole(id, next));
+    const flows = roleIncludes(next, role) ? [] : await api.users.flows(id);
+    if (!isMe && flows.length === 0) return apply();
+    const asRole = `${next === "viewer" ? "a" : "an"} ${next}`;
+    const question = isMe
+      ? { title: "Stop being an owner?", description: "Only another owner can undo this.", action: "Change my role" }
+      : { title: `Make ${name} ${asRole}?`, description: "Their tokens lose rights too.", action: "Change role" };
+    setLoss({ ...question, flows, rightsLeft: `${asRole}'s rights`, isMe, apply });
   }
 
   async function remove() {
-    const description =
-      "Their tokens and invitation links stop working at once. Flows that run as them go on, with only the public's rights, until someone publishes them again.";
-    if (await confirm({ title: `Remove ${name} from this project?`, description, action: "Remove", danger: true }))
-      mutate(() => api.users.remove(id));
+    setLoss({
+      title: `Remove ${name} from this project?`,
+      description: "Their tokens and invitation links stop working at once.",
+      action: "Remove",
+      flows: await api.users.flows(id),
+      rightsLeft: "the public's rights",
+      isMe,
+      apply: thenRefresh(() => api.users.remove(id)),
+    });
   }
 
   return (
@@ -65,7 +81,7 @@ function PersonRow({ person, mayChange }: { person: User; mayChange: boolean }) 
             className="-ml-2"
             options={ROLE_OPTIONS}
             value={role}
-            onChange={setRole}
+            onChange={(next) => mutate(() => setRole(next))}
           />
         ) : (
           ROLE_LABELS[role].label
@@ -76,8 +92,14 @@ function PersonRow({ person, mayChange }: { person: User; mayChange: boolean }) 
       </Td>
       <Td className="text-right text-clip last:pr-3">
         {mayChange && (
-          <IconButton label={`Remove ${name}`} icon={<UserMinus />} className="align-middle" onClick={remove} />
+          <IconButton
+            label={`Remove ${name}`}
+            icon={<UserMinus />}
+            className="align-middle"
+            onClick={() => mutate(remove)}
+          />
         )}
+        {loss && <LoseRightsDialog loss={loss} onClose={() => setLoss(undefined)} />}
       </Td>
     </Tr>
   );

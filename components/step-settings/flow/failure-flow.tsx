@@ -26,7 +26,7 @@ export function FailureFlow() {
   ];
   const frame = {
     label: "Failure flow",
-    help: "Runs when a webhook or scheduled run of this flow fails, with flowId, runId and error as its input.",
+    help: "Runs when a webhook or scheduled run of this flow fails, with flowName, error and runUrl in its input. Open it, and it has a sample.",
   };
   const warning = error
     ? `The flows could not be listed. ${messageOf(error)}`

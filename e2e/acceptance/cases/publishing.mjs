@@ -17,8 +17,16 @@ export default () => [
     name: "Publish refuses what cannot be parsed",
     async play({ data, api }) {
       const statuses = [];
-      for (const broken of [js("result = { a: 1 b: 2 }"), py("result = (1"), step("c", "condition", { expression: "input.total >" }), step("e", "expression", { expression: "$sum((" })]) {
-        statuses.push((await api("POST", `/flows/${(await data("POST", "/flows", { flow: chain(broken) })).id}/publish`, {})).status);
+      for (const broken of [
+        js("result = { a: 1 b: 2 }"),
+        py("result = (1"),
+        step("c", "condition", { expression: "input.total >" }),
+        step("e", "expression", { expression: "$sum((" }),
+      ]) {
+        statuses.push(
+          (await api("POST", `/flows/${(await data("POST", "/flows", { flow: chain(broken) })).id}/publish`, {}))
+            .status,
+        );
       }
       equal(statuses, [400, 400, 400, 400], "statuses");
     },

@@ -20,18 +20,23 @@ export interface FlowChanges {
   settings?: { before: JsonObject; after: JsonObject };
 }
 
-/** What a triggered run depends on. Positions, pins and the Input ctx matter only in the editor. */
-function settingsOf({ step, loops }: Placed, withDefaults: boolean): JsonObject {
-  const { key: _key, kind, position: _position, pinned: _pinned, sample: _sample, config: written, ...fields } = step;
+/** `running` is what a triggered run depends on. `whole` adds what matters only in the editor, but for positions. */
+type Extent = "running" | "whole";
+
+function settingsOf({ step, loops }: Placed, extent: Extent, withDefaults: boolean): JsonObject {
+  const { key: _key, kind, position: _position, pinned, sample, config: written, ...fields } = step;
   const config = { ...(withDefaults && (configOf(step) as JsonObject)), ...written };
-  if (isTrigger(step)) delete config.sample;
+  if (isTrigger(step) && extent === "running") delete config.sample;
   if (bodyOf(step)) delete config.body;
   const loop = loops.at(-1)?.key;
-  return { ...config, ...fields, ...(withDefaults && { kind }), ...(loop && { loop }) } as JsonObject;
+  const testData = extent === "whole" && { ...(pinned && { pinned }), ...(sample && { sample }) };
+  return { ...config, ...fields, ...testData, ...(withDefaults && { kind }), ...(loop && { loop }) } as JsonObject;
 }
 
-function flowSettingsOf(flow: Flow): JsonObject {
-  const { runnel: _format, steps: _steps, edges: _edges, notes: _notes, tests: _tests, variables = [], ...rest } = flow;
+function flowSettingsOf(flow: Flow, extent: Extent): JsonObject {
+  const { runnel: _format, steps: _steps, edges: _edges, ...whole } = flow;
+  if (extent === "whole") return whole as JsonObject;
+  const { notes: _notes, tests: _tests, sample: _sample, variables = [], ...rest } = whole;
   return { ...rest, vars: Object.fromEntries(variables.map(({ name, value }) => [name, value])) } as JsonObject;
 }
 
@@ -47,25 +52,25 @@ function without(items: string[], others: string[]): string[] {
 
 const byKey = (graph: Graph) => new Map(allSteps(graph).map((placed) => [placed.step.key, placed]));
 
-function stepChange(old: Placed | undefined, next: Placed | undefined): StepChange[] {
+function stepChange(old: Placed | undefined, next: Placed | undefined, extent: Extent): StepChange[] {
   if (old && next) {
     // With defaults filled in, writing out a default is no change, and a changed one shows what it was.
-    const [before, after] = [settingsOf(old, true), settingsOf(next, true)];
+    const [before, after] = [settingsOf(old, extent, true), settingsOf(next, extent, true)];
     return jsonEqual(before, after) ? [] : [{ step: next.step, change: "changed", before, after }];
   }
-  if (next) return [{ step: next.step, change: "added", before: {}, after: settingsOf(next, false) }];
-  return old ? [{ step: old.step, change: "removed", before: settingsOf(old, false), after: {} }] : [];
+  if (next) return [{ step: next.step, change: "added", before: {}, after: settingsOf(next, extent, false) }];
+  return old ? [{ step: old.step, change: "removed", before: settingsOf(old, extent, false), after: {} }] : [];
 }
 
-/** What would run differently. With no `before`, everything is new. */
-export function flowChanges(before: Flow | undefined, after: Flow): FlowChanges {
+/** How two flows differ. With no `before`, everything is new. */
+export function flowChanges(before: Flow | undefined, after: Flow, extent: Extent = "running"): FlowChanges {
   const old = before ?? { ...after, steps: [], edges: [] };
   const [oldSteps, newSteps] = [byKey(old), byKey(after)];
   const [oldEdges, newEdges] = [edgesOf(old), edgesOf(after)];
-  const settings = { before: flowSettingsOf(old), after: flowSettingsOf(after) };
+  const settings = { before: flowSettingsOf(old, extent), after: flowSettingsOf(after, extent) };
   return {
     steps: [...new Set([...newSteps.keys(), ...oldSteps.keys()])].flatMap((key) =>
-      stepChange(oldSteps.get(key), newSteps.get(key)),
+      stepChange(oldSteps.get(key), newSteps.get(key), extent),
     ),
     addedEdges: without(newEdges, oldEdges),
     removedEdges: without(oldEdges, newEdges),
@@ -75,3 +80,10 @@ export function flowChanges(before: Flow | undefined, after: Flow): FlowChanges 
 
 export const hasChanges = ({ steps, addedEdges, removedEdges, settings }: FlowChanges): boolean =>
   steps.length + addedEdges.length + removedEdges.length > 0 || settings !== undefined;
+
+/** A flow as one value in which steps go by their keys, for comparing flows that are shown as a whole. */
+export const flowAsValue = (flow: Flow): JsonObject => ({
+  ...flowSettingsOf(flow, "running"),
+  steps: Object.fromEntries([...byKey(flow)].map(([key, placed]) => [key, settingsOf(placed, "running", false)])),
+  edges: edgesOf(flow),
+});

@@ -48,6 +48,8 @@ function asWritten(reply: WebhookReply, text: string | undefined): WebhookReply 
   return { ...reply, headers, bodyType: bytes ? "base64" : "text", body: bytes ? fromUint8Array(bytes) : text };
 }
 
+export const ALREADY_ANSWERED = "The call was already answered, so this answer was not sent.";
+
 export const respond = defineStep({
   kind: "respond",
   label: "Respond",
@@ -105,7 +107,7 @@ export const respond = defineStep({
     assertFits(body, host.limits, "The response");
     if (bodyType === "base64" && !isBase64(body)) throw stepError("config", NOT_BASE64);
     const isFirst = host.respond(asWritten({ status: Number(status), headers, bodyType, body }, text));
-    if (!isFirst) report.warnings.push("The call was already answered, so this answer was not sent.");
+    if (!isFirst) report.warnings.push(ALREADY_ANSWERED);
     return { output: scope.lastOutput };
   },
 });

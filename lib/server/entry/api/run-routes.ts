@@ -103,7 +103,8 @@ export const runRoutes = [
     query: schemas.readRunQuerySchema,
     data: schemas.runDetailSchema,
     async handle({ actor, params, query }, { runs, shown, settings }) {
-      const read = async (withPasses: boolean) => shown.detail(actor, await runs.find(actor.projectId, params.id, withPasses));
+      const read = async (withPasses: boolean) =>
+        shown.detail(actor, await runs.find(actor.projectId, params.id, withPasses));
       const run = await read(query.passes);
       return {
         data: { ...run, answer: await answerOf(run, async () => (query.passes ? run : read(true)), settings.limits) },

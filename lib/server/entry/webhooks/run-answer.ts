@@ -4,6 +4,7 @@ import { allSteps } from "@/lib/flow/graph";
 import type { Json } from "@/lib/flow/json";
 import type { SizeLimits } from "@/lib/flow/limits";
 import type { Answer, Run, RunDetail } from "@/lib/sdk";
+import { ALREADY_ANSWERED } from "@/lib/steps/respond";
 import { triggerConfigOf } from "@/lib/steps/trigger";
 import { JSON_TYPE } from "../../base/http/reply";
 import { SERVER_STOPPED } from "../../runs/stops";
@@ -18,11 +19,8 @@ export function resultOf({ id: runId, status, output }: Run): { status: number; 
 
 /** Only the first Respond step to run is heard. */
 function firstReplyIn({ flow, ctx, steps }: RunDetail, limits: SizeLimits): Answer | undefined {
-  const responds = [...everySeen(flow, ctx, steps)]
-    .filter(({ step }) => isRespond(step))
-    .sort((a, b) => (a.record.startedAtMs ?? 0) - (b.record.startedAtMs ?? 0));
-  for (const { step, record, scope } of responds) {
-    const reply = replyOf(step, record, scope, limits);
+  for (const { step, record, scope } of everySeen(flow, ctx, steps)) {
+    const reply = !record.warnings.includes(ALREADY_ANSWERED) && replyOf(step, record, scope, limits);
     if (!reply) continue;
     const { status, headers } = toHttpReply(reply);
     return { step: step.key, status, headers: headers as Answer["headers"], body: reply.body };
