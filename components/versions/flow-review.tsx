@@ -3,14 +3,11 @@ import { useMemo, type ReactNode } from "react";
 import { DiffView } from "@/components/data-view";
 import { DIFF_BOX, DiffLine } from "@/components/data-view/diff-line";
 import { KindIcon } from "@/components/editor/kind-icon";
-import { useResources } from "@/components/resources/kinds";
 import { Badge, Disclosure } from "@/components/ui";
 import { flowChanges, hasChanges } from "@/lib/editor/review/changes";
 import { codeChanges, type CodeChange } from "@/lib/editor/review/code-changes";
-import { reachChanges } from "@/lib/editor/review/reach";
+import { reachChanges, type Reviewed } from "@/lib/editor/review/reach";
 import { jsonEqual } from "@/lib/flow/json";
-import type { Flow } from "@/lib/flow/schema";
-import type { SavedCode } from "@/lib/sdk";
 import { ReachList } from "./reach-list";
 
 const OPEN_AT_FIRST = 8;
@@ -30,20 +27,11 @@ export function Section({ title, children }: { title: string; children: ReactNod
   );
 }
 
-/** A flow, with the saved scripts and tools that it runs. */
-export interface Reviewed {
-  flow: Flow;
-  frozen: SavedCode[];
-}
-
 /** How one flow differs from another, and what it may touch. With no `before`, everything is new. */
 export function FlowReview({ before, after }: { before: Reviewed | undefined; after: Reviewed }) {
-  const old = before?.flow;
-  const [changes, reach] = useMemo(
-    () => [flowChanges(old, after.flow), reachChanges(old, after.flow)],
-    [old, after.flow],
-  );
-  const code = useMemo(() => codeChanges(before?.frozen ?? [], after.frozen), [before?.frozen, after.frozen]);
+  const changes = useMemo(() => flowChanges(before?.flow, after.flow), [before, after]);
+  const code = useMemo(() => codeChanges(before?.frozen ?? [], after.frozen), [before, after]);
+  const reach = useMemo(() => reachChanges(before, after), [before, after]);
   const { steps, addedEdges, removedEdges, settings } = changes;
   return (
     <div className="flex flex-col gap-5">

@@ -18,7 +18,7 @@ interface PublishDialogProps {
 }
 
 export function PublishDialog({
-  review: { draft, live, code, errors, warnings: validated, tests },
+  review: { draft, live, next, errors, warnings: validated, tests },
   onClose,
   onSelectStep,
 }: PublishDialogProps) {
@@ -157,7 +157,7 @@ export function PublishDialog({
       {warnings.length > 0 && (
         <Section title={plural(warnings.length, "warning")}>{problemList(warnings, "warning")}</Section>
       )}
-      <FlowReview before={live} after={{ flow: draft.flow, frozen: code }} />
+      <FlowReview before={live} after={next} />
     </Dialog>
   );
 }

@@ -1,14 +1,15 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { api, flowQuery } from "@/components/account/api";
-import type { Publish, SavedCode, SavedFlow, TestResult, Validation, Version } from "@/lib/sdk";
+import type { Reviewed } from "@/lib/editor/review/reach";
+import type { Publish, SavedFlow, TestResult, Validation, Version } from "@/lib/sdk";
 import { versionQuery } from "./queries";
 
 export interface Review extends Validation {
   draft: SavedFlow;
   /** The version that is live now. */
   live: Version | undefined;
-  /** What publishing would freeze. */
-  code: SavedCode[];
+  /** The version that publishing would make. */
+  next: Reviewed;
   tests: TestResult[];
 }
 
@@ -19,13 +20,19 @@ export function usePrepareReview(flowId: string, save: () => Promise<unknown>) {
     async mutationFn(): Promise<Review> {
       await save();
       const draft = await client.fetchQuery(flowQuery(flowId));
-      const [validation, code, live] = await Promise.all([
+      const [validation, frozen, live] = await Promise.all([
         api.flows.validate(draft.flow),
         api.flows.savedCode(flowId),
         draft.published ? client.fetchQuery(versionQuery(flowId, draft.published.version)) : undefined,
       ]);
       const canTest = validation.errors.length === 0 && draft.flow.tests?.length;
-      return { ...validation, draft, live, code, tests: canTest ? await api.replay.tests(flowId) : [] };
+      return {
+        ...validation,
+        draft,
+        live,
+        next: { flow: draft.flow, frozen },
+        tests: canTest ? await api.replay.tests(flowId) : [],
+      };
     },
   });
 }

@@ -1,7 +1,11 @@
 import { validateFlow } from "@/lib/engine/validate";
+import { syntaxProblems } from "@/lib/engine/validate-syntax";
 import { stringifyJson } from "@/lib/flow/json-text";
+import type { Flow } from "@/lib/flow/schema";
 import type { Validation } from "@/lib/sdk";
-import { readSettings } from "@/lib/server/base/settings";
+import { DEFAULT_PROJECT_ID, runUserOf } from "@/lib/server/base/actor";
+import { readSettings, type Settings } from "@/lib/server/base/settings";
+import { createExecutor } from "@/lib/server/runs/executor";
 import { connect } from "./connect";
 import { EXIT, UsageError } from "./exit";
 import { findFlowFiles, readFlowFile } from "./flow-file";
@@ -17,8 +21,26 @@ export function printProblems(file: string, { errors, warnings }: Validation, pr
 }
 
 export async function validate(paths: string[], flags: ValidateFlags): Promise<void> {
-  const { limits } = readSettings(process.env);
-  const check = flags.server === undefined ? validateFlow : (await connect(flags)).flows.validate;
+  const settings = readSettings(process.env);
+  if (flags.server !== undefined) return checkFiles(paths, flags, settings, (await connect(flags)).flows.validate);
+  const executor = createExecutor(settings);
+  const parse = executor.parserFor(runUserOf({ projectId: DEFAULT_PROJECT_ID, role: "owner", userId: null }));
+  try {
+    await checkFiles(paths, flags, settings, async (flow) => {
+      const { errors, warnings } = validateFlow(flow);
+      return { errors: [...errors, ...(await syntaxProblems(flow, parse))], warnings };
+    });
+  } finally {
+    await executor.close();
+  }
+}
+
+async function checkFiles(
+  paths: string[],
+  flags: ValidateFlags,
+  { limits }: Settings,
+  check: (flow: Flow) => Promise<Validation>,
+): Promise<void> {
   const reports: (Validation & { file: string })[] = [];
   let exitCode = 0;
   for (const file of await findFlowFiles(paths)) {

@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { loadFlow } from "@/lib/engine/load-flow";
 import { flowChanges, hasChanges } from "./changes";
 import { jsonChanges } from "@/lib/flow/json-changes";
+import { codeChanges } from "./code-changes";
 import { reachChanges } from "./reach";
 
 const start = { key: "start", kind: "trigger" };
@@ -62,7 +63,9 @@ describe("changes between flows", () => {
 describe("what a flow may touch", () => {
   const variables = [{ name: "api", type: "string", value: "https://shop.example/v1" }];
   const reach = (...steps) =>
-    reachChanges(undefined, flowOf(steps, { variables })).map(({ kind, name }) => `${kind} ${name}`);
+    reachChanges(undefined, { flow: flowOf(steps, { variables }), frozen: [] }).map(
+      ({ kind, name }) => `${kind} ${name}`,
+    );
   const http = (config, rest = {}) => ({ key: "call", kind: "http", config, ...rest });
 
   test.each([
@@ -95,12 +98,48 @@ describe("what a flow may touch", () => {
   });
 
   test("what is new comes first", () => {
-    const allowing = (...allowedHostnames) => flowOf([code("a", { networkAccess: { allowedHostnames } })]);
+    const allowing = (...allowedHostnames) => ({
+      flow: flowOf([code("a", { networkAccess: { allowedHostnames } })]),
+      frozen: [],
+    });
     const changes = reachChanges(allowing("old.example", "kept.example"), allowing("kept.example", "new.example"));
     expect(changes.map(({ change, name }) => `${change} ${name}`)).toEqual([
       "added new.example",
       "kept kept.example",
       "removed old.example",
     ]);
+  });
+});
+
+test("a conflict counts pins and tests, which a review leaves out", () => {
+  const before = flowOf([code("a", {})]);
+  const after = flowOf([code("a", {}, { pinned: { output: 1 } })], { tests: [{ name: "t", expected: 1 }] });
+  expect(hasChanges(flowChanges(before, after))).toBe(false);
+  expect(flowChanges(before, after, "whole")).toMatchObject({
+    steps: [{ change: "changed" }],
+    settings: { after: { tests: [{}] } },
+  });
+});
+
+test("frozen code is compared, with what each side's scripts may touch", () => {
+  const flow = flowOf([code("a", { scriptId: "s" })]);
+  const frozen = (host, source) => [
+    {
+      kind: "script",
+      id: "s",
+      name: "Gross",
+      content: { style: "transform", language: "javascript", allowed_hosts: [host] },
+    },
+    { kind: "tool", id: host, name: "find", content: flowOf([code("look", { code: source })]) },
+  ];
+  const [before, after] = [frozen("old.example", "1"), frozen("new.example", "2")];
+  expect(codeChanges(before, before)).toEqual([]);
+  expect(codeChanges(before, after)).toMatchObject([
+    { name: "Gross", change: "changed" },
+    { name: "find", change: "changed", after: { steps: { look: { code: "2" } } } },
+  ]);
+  expect(reachChanges({ flow, frozen: before }, { flow, frozen: after })[0]).toMatchObject({
+    name: "new.example",
+    change: "added",
   });
 });
