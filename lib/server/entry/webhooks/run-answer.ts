@@ -3,10 +3,10 @@ import { everySeen } from "@/lib/engine/seen";
 import { allSteps } from "@/lib/flow/graph";
 import type { Json } from "@/lib/flow/json";
 import type { SizeLimits } from "@/lib/flow/limits";
+import { JSON_TYPE } from "@/lib/flow/media-type";
 import type { Answer, Run, RunDetail } from "@/lib/sdk";
 import { ALREADY_ANSWERED } from "@/lib/steps/respond";
 import { triggerConfigOf } from "@/lib/steps/trigger";
-import { JSON_TYPE } from "../../base/http/reply";
 import { SERVER_STOPPED } from "../../runs/stops";
 import { toHttpReply } from "./flow-reply";
 
