@@ -9,7 +9,7 @@ const PRESSES = {
 };
 
 for (const [how, press] of Object.entries(PRESSES))
-  test(`${how} makes one record, test, version and project`, async ({ page, api }) => {
+  test(`${how} makes one record, test, version and project`, async ({ page, api, owner }) => {
     const sent: string[] = [];
     page.on("request", (request) => request.method() === "POST" && sent.push(request.url().split("/").at(-1)));
     const count = (route: string) => sent.filter((last) => last === route).length;
@@ -44,6 +44,6 @@ for (const [how, press] of Object.entries(PRESSES))
     await press(button("Create project"));
     await expect(button("Project: Pressed")).toBeVisible();
     const made = (await api.projects.list()).filter(({ name }) => name === "Pressed");
-    for (const project of made) await api.projects.delete(project.id);
+    for (const project of made) await owner.apiOf(project.id).projects.delete(project.id);
     expect(made).toHaveLength(1);
   });

@@ -18,7 +18,7 @@ export function ProjectSwitcher() {
     <button
       type="button"
       aria-label={`Project: ${project?.name ?? "loading"}`}
-      className="mb-1 flex h-8 shrink-0 items-center gap-2.75 rounded-md border bg-surface pr-2 pl-2.5 text-left font-medium shadow-card hover:border-line-strong"
+      className="md:mb-1 flex h-8 shrink-0 items-center gap-2.75 rounded-md border bg-surface pr-2 pl-2.5 text-left font-medium shadow-card hover:border-line-strong"
     >
       <Folder className="text-faint" />
       <span className="flex-1 truncate max-lg:hidden">{project?.name}</span>

@@ -39,7 +39,10 @@ function firstView(nodes: CanvasNode[], { clientWidth, clientHeight }: HTMLEleme
 function ViewControls({ children }: { children: ReactNode }) {
   const { zoomIn, zoomOut, fitView } = useReactFlow();
   return (
-    <Panel position="bottom-left" className="m-3 flex items-center rounded-lg border bg-surface p-0.5 shadow-card">
+    <Panel
+      position="bottom-left"
+      className="m-3 flex flex-wrap items-center rounded-lg border bg-surface p-0.5 shadow-card"
+    >
       <IconButton label="Zoom out" icon={<Minus />} onClick={() => zoomOut({ duration: FIT.duration })} />
       <IconButton label="Zoom in" icon={<Plus />} onClick={() => zoomIn({ duration: FIT.duration })} />
       <IconButton label="Fit to view" icon={<Maximize />} onClick={() => fitView(FIT)} />

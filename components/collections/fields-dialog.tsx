@@ -20,7 +20,8 @@ interface Row extends Required<CollectionField> {
 }
 
 const TYPES = FIELD_TYPES.map((value) => ({ value, label: TYPE_LABELS[value] }));
-const LINE = "grid grid-cols-[1fr_8rem_4rem_3.5rem_1.75rem] items-center justify-items-center gap-1.5";
+const LINE =
+  "grid grid-cols-[1fr_5.5rem_2.75rem_2.25rem_1.75rem] md:grid-cols-[1fr_8rem_4rem_3.5rem_1.75rem] items-center justify-items-center gap-1.5";
 
 const blankRow = (id: number): Row => ({ id, name: "", type: "string", required: false, unique: false });
 

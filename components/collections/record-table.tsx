@@ -46,7 +46,7 @@ export function RecordTable({ records, columns, unique, sort, onSort, selected, 
 
   const ids = records.map(({ id }) => id);
   return (
-    <Table label="Records" style={{ minWidth: `${FIXED_REM + columns.length * COLUMN_REM}rem` }}>
+    <Table isGrid label="Records" style={{ minWidth: `${FIXED_REM + columns.length * COLUMN_REM}rem` }}>
       <thead>
         <tr>
           {selected && (

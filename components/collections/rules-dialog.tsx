@@ -63,7 +63,7 @@ export function RulesDialog({ collection, onClose }: { collection: Collection; o
       <table aria-label="Rules" className="-m-1.5 w-full grow table-fixed border-separate border-spacing-1.5 text-left">
         <thead className="text-xs text-faint capitalize *:*:font-medium">
           <tr>
-            <th className="w-18">Role</th>
+            <th className="w-12 md:w-18">Role</th>
             {RULE_ACTIONS.map((action) => (
               <th key={action}>{action}</th>
             ))}

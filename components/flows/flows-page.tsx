@@ -82,7 +82,7 @@ export function FlowsPage() {
             event.preventDefault();
             page.current?.querySelector<HTMLElement>("[data-row-link]")?.focus();
           }}
-          className="mr-auto w-60"
+          className="mr-auto w-60 max-md:w-24 max-md:flex-1"
         />
         <ForEditors>
           <Button variant="ghost" icon={<Shapes />} onClick={() => setShowsExamples(true)}>
@@ -140,7 +140,7 @@ export function FlowsPage() {
 
 function Welcome() {
   return (
-    <div className="mx-auto max-w-6xl px-8 pt-[10vh] pb-8">
+    <div className="mx-auto max-w-6xl px-4 py-8 md:px-8 md:pt-[10vh]">
       <h2 className="text-2xl font-semibold tracking-tight">Make your first flow</h2>
       <p className="mt-2 mb-7 max-w-xl text-base text-muted">
         Draw the steps, write JavaScript or Python against real data, and see the result as you type. Open an example to

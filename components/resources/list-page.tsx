@@ -46,7 +46,7 @@ export function ListPage({ kind, title, onCreate, isCreating, children }: ListPa
           value={search}
           onChange={setSearch}
           onKeyDown={enterList}
-          className="mr-auto w-60"
+          className="mr-auto w-60 max-md:w-24 max-md:flex-1"
         />
         {mayCreate && (
           <Tooltip content={`Make a ${noun}`} shortcut="N">

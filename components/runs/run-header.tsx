@@ -25,7 +25,7 @@ export function RunHeader({ run, hasStarted, tabOf }: { run: RunDetail; hasStart
   );
   return (
     <PageHeader title={title}>
-      <div className="flex flex-1 items-center gap-3.5 text-xs whitespace-nowrap text-muted">
+      <div className="flex flex-1 items-center gap-x-3.5 gap-y-1 max-md:basis-full max-md:flex-wrap text-xs whitespace-nowrap text-muted">
         <span role="status" className="flex">
           <StatusBadge status={run.status === "queued" && hasStarted ? "running" : run.status} />
         </span>

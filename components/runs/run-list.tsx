@@ -43,7 +43,7 @@ export function RunList({ filters, tabOf, empty }: { filters: Filters; tabOf?: s
   return (
     <div className="flex h-full flex-col">
       <div key={cursor} className="min-h-0 flex-1 overflow-auto">
-        <Table label="Runs" className="min-w-180">
+        <Table label="Runs" className="min-w-172">
           <thead>
             <tr>
               <Th>{tabOf ? "Run" : "Flow"}</Th>
@@ -92,13 +92,13 @@ function RunRow({ run, tabOf }: { run: RunSummary; tabOf?: string }) {
   return (
     <Tr>
       <Td>
-        <div className="flex items-center gap-2.5">
+        <div className="flex items-center gap-x-2.5 max-md:flex-wrap">
           <StatusIcon status={status} />
           <RowLink href={runHref(run.id, tabOf)} className="max-w-2/3 shrink-0 truncate font-medium">
             {tabOf ? whatRan(run) : run.flowName || "Untitled flow"}
           </RowLink>
           {status === "failed" && error && (
-            <span className="truncate text-xs text-muted">
+            <span className="text-xs text-muted max-md:line-clamp-2 max-md:basis-full md:truncate">
               {error.step && <span className="font-mono text-danger">{error.step} </span>}
               {error.message.slice(0, 300)}
             </span>

@@ -73,8 +73,23 @@ function RunView({ run, tabOf, readError }: { run: RunDetail; tabOf?: string; re
           The loop's pass could not be loaded. {passError.message}
         </Notice>
       )}
-      <Split id="run-panel" label="Resize the details" defaultSize={460} minSize={340} minRest={360} className="flex-1">
-        <Split id="run-timeline" label="Resize the timeline" direction="column" defaultSize={240} minSize={64}>
+      <Split
+        id="run-panel"
+        label="Resize the details"
+        defaultSize={460}
+        minSize={340}
+        minRest={360}
+        stacked={["max-md:h-1/3", "max-md:h-2/3"]}
+        className="flex-1"
+      >
+        <Split
+          id="run-timeline"
+          label="Resize the timeline"
+          direction="column"
+          defaultSize={240}
+          minSize={64}
+          stacked={["max-md:hidden", "max-md:h-full"]}
+        >
           <RunGraph flow={run.flow} steps={shown.steps} running={running} selected={selected} onSelect={setChosen} />
           <Timeline
             run={run}

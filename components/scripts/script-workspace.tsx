@@ -49,8 +49,23 @@ export function ScriptWorkspace({ id, draft, config, readOnly, children }: Scrip
   const write = (next: string) => draft.edit({ code: next });
   return (
     <div className="min-h-0 flex-1" onKeyDown={testOnKey(run)}>
-      <Split id="script-settings" label="Resize the settings" defaultSize={300} minSize={220} minRest={480}>
-        <Split id="script-test" label="Resize the test panel" direction="column" defaultSize={260} minRest={160}>
+      <Split
+        id="script-settings"
+        label="Resize the settings"
+        defaultSize={300}
+        minSize={220}
+        minRest={480}
+        stacked={["", ""]}
+        className="max-md:overflow-y-auto"
+      >
+        <Split
+          id="script-test"
+          label="Resize the test panel"
+          direction="column"
+          defaultSize={260}
+          minRest={160}
+          stacked={["max-md:h-80", ""]}
+        >
           <div className="flex h-full flex-col">
             <div className="min-h-0 flex-1">
               <CodeEditor
@@ -72,7 +87,14 @@ export function ScriptWorkspace({ id, draft, config, readOnly, children }: Scrip
             )}
           </div>
           {!readOnly && (
-            <Split id="script-mock" label="Resize the mock input" sized="first" defaultSize={300} minRest={280}>
+            <Split
+              id="script-mock"
+              label="Resize the mock input"
+              sized="first"
+              defaultSize={300}
+              minRest={280}
+              stacked={["max-md:h-36", "max-md:h-64"]}
+            >
               <div className="flex h-full flex-col">
                 <h2 className="flex h-9 shrink-0 items-center border-b px-3 text-xs font-medium">Mock input</h2>
                 <div className="min-h-0 flex-1">

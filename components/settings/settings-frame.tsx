@@ -29,8 +29,11 @@ export function SettingsFrame({ children }: { children: ReactNode }) {
   return (
     <div className="flex h-full flex-col">
       <PageHeader title="Settings" />
-      <div className="flex min-h-0 flex-1">
-        <nav aria-label="Settings" className="flex w-44 shrink-0 flex-col gap-0.5 overflow-y-auto border-r p-2">
+      <div className="flex min-h-0 flex-1 max-md:flex-col">
+        <nav
+          aria-label="Settings"
+          className="flex shrink-0 gap-0.5 overflow-y-auto p-2 max-md:flex-wrap max-md:border-b max-md:[&_svg]:hidden md:w-44 md:flex-col md:border-r"
+        >
           {SECTIONS.filter((section) => role && roleIncludes(role, section.role)).map(({ name, label, icon }) => (
             <NavLink key={name} href={`/settings/${name}`} current={name === current}>
               {icon}
@@ -38,7 +41,7 @@ export function SettingsFrame({ children }: { children: ReactNode }) {
             </NavLink>
           ))}
         </nav>
-        <div className="min-w-0 flex-1 overflow-y-auto">{content()}</div>
+        <div className="min-h-0 min-w-0 flex-1 overflow-y-auto">{content()}</div>
       </div>
     </div>
   );

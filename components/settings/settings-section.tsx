@@ -12,9 +12,9 @@ interface SettingsSectionProps {
 /** A titled part of a settings page. A page is one or more of them. */
 export function SettingsSection({ title, description, actions, children }: SettingsSectionProps) {
   return (
-    <section aria-label={title} className="mx-auto flex max-w-4xl flex-col gap-4 px-8 pt-8 last:pb-8">
-      <div className="flex items-start gap-2">
-        <div className="mr-4 min-w-0 flex-1">
+    <section aria-label={title} className="mx-auto flex max-w-4xl flex-col gap-4 px-4 pt-6 last:pb-8 lg:px-8 lg:pt-8">
+      <div className="flex flex-wrap items-start gap-2">
+        <div className="mr-4 min-w-0 flex-1 basis-64">
           <h2 className="text-base font-semibold">{title}</h2>
           <p className="mt-0.5 max-w-xl text-pretty text-muted">{description}</p>
         </div>

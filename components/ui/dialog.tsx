@@ -38,7 +38,7 @@ function OpenDialog(props: Omit<DialogProps, "open">) {
             isSecondClick.current = event.detail > 1 && event.target === event.currentTarget;
             if (isSecondClick.current) event.preventDefault();
           }}
-          className="fixed inset-0 z-50 flex animate-appear items-start justify-center bg-scrim px-4 pt-[10vh]"
+          className="fixed inset-0 z-50 flex animate-appear items-start justify-center bg-scrim px-2 pt-2 md:px-4 md:pt-[10vh]"
         >
           <Radix.Content
             role={role}
@@ -47,7 +47,11 @@ function OpenDialog(props: Omit<DialogProps, "open">) {
             onEscapeKeyDown={(event) => (event.target as Element).closest(".runnel-monaco") && event.preventDefault()}
             onPointerDownOutside={(event) => isSecondClick.current && event.preventDefault()}
             onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
-            className={cn(FLOATING, "relative flex max-h-[82vh] w-full flex-col rounded-xl", WIDTHS[size])}
+            className={cn(
+              FLOATING,
+              "relative flex max-h-[calc(100dvh-1rem)] md:max-h-[82vh] w-full flex-col rounded-xl",
+              WIDTHS[size],
+            )}
           >
             <div className="px-5 py-4 wrap-anywhere">
               <Radix.Title className="pr-7 text-base font-semibold">{title}</Radix.Title>

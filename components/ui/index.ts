@@ -28,4 +28,5 @@ export { TagInput } from "./tag-input";
 export { toast, toastError } from "./toast";
 export { Checkbox, Switch } from "./toggles";
 export { Tooltip } from "./tooltip";
+export { useNarrower } from "./use-narrower";
 export { useStored } from "./use-stored";

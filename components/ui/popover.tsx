@@ -21,7 +21,11 @@ export function Popover({ label, trigger, open, onOpenChange, className, ...prop
           align="start"
           sideOffset={6}
           collisionPadding={8}
-          className={cn(FLOATING, "max-h-(--radix-popper-available-height) w-72 overflow-y-auto p-3", className)}
+          className={cn(
+            FLOATING,
+            "max-h-(--radix-popper-available-height) w-72 max-w-[calc(100vw-1rem)] overflow-y-auto p-3",
+            className,
+          )}
           {...props}
         />
       </Radix.Portal>

@@ -16,6 +16,8 @@ interface SplitProps {
   minSize?: number;
   /** What the other pane always keeps. */
   minRest?: number;
+  /** On a phone the panes lie one above the other, with these classes for their heights, and cannot be resized. */
+  stacked?: [first: string, second: string];
   className?: string;
   /** When one is `null` or `false`, the other fills the space and keeps its state. */
   children: [ReactNode, ReactNode];
@@ -24,7 +26,7 @@ interface SplitProps {
 const KEY_STEPS: Record<string, number> = { ArrowLeft: -24, ArrowUp: -24, ArrowRight: 24, ArrowDown: 24 };
 
 export function Split(props: SplitProps) {
-  const { direction = "row", sized = "second", defaultSize, minSize = 120, minRest = 120, children } = props;
+  const { direction = "row", sized = "second", defaultSize, minSize = 120, minRest = 120, stacked, children } = props;
   const [stored, store] = useStored(`split.${props.id}`, defaultSize);
   const [dragged, setDragged] = useState<number>();
   const box = useRef<HTMLDivElement>(null);
@@ -58,7 +60,10 @@ export function Split(props: SplitProps) {
   const pane = (place: "first" | "second", content: ReactNode) =>
     content && (
       <div
-        className="relative min-h-0 min-w-0 flex-1"
+        className={cn(
+          "relative min-h-0 min-w-0 flex-1",
+          stacked && ["max-md:flex-none!", stacked[place === "first" ? 0 : 1]],
+        )}
         style={hasBoth && place === sized ? { flex: `0 0 min(${size}px, 100% - ${minRest}px)` } : undefined}
       >
         {content}
@@ -66,7 +71,15 @@ export function Split(props: SplitProps) {
     );
 
   return (
-    <div ref={box} className={cn("flex size-full min-h-0 min-w-0", !isRow && "flex-col", props.className)}>
+    <div
+      ref={box}
+      className={cn(
+        "flex size-full min-h-0 min-w-0",
+        !isRow && "flex-col",
+        stacked && "max-md:flex-col",
+        props.className,
+      )}
+    >
       {pane("first", children[0])}
       {hasBoth && (
         <div
@@ -90,6 +103,7 @@ export function Split(props: SplitProps) {
           onKeyDown={onKeyDown}
           className={cn(
             "relative z-10 shrink-0 basis-px touch-none bg-line outline-accent transition-colors after:absolute hover:bg-accent focus-visible:bg-accent focus-visible:outline-1 focus-visible:outline-offset-0",
+            stacked && "max-md:pointer-events-none",
             isRow
               ? "cursor-col-resize after:-inset-x-1 after:inset-y-0"
               : "cursor-row-resize after:inset-x-0 after:-inset-y-1",

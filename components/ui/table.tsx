@@ -1,7 +1,7 @@
 "use client";
 
 import Link from "next/link";
-import type { ComponentProps, KeyboardEvent } from "react";
+import { useLayoutEffect, useRef, type ComponentProps, type KeyboardEvent } from "react";
 import { cn } from "./cn";
 
 const MOVES: Record<string, number> = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 };
@@ -16,12 +16,29 @@ function moveFocus(event: KeyboardEvent<HTMLTableElement>) {
   links[at + move]?.focus();
 }
 
-export function Table({ label, className, ...props }: ComponentProps<"table"> & { label: string }) {
+/** Gives each cell its column's heading, which a phone shows beside it. */
+function labelCells(table: HTMLTableElement | null) {
+  const headings = [...(table?.tHead?.rows[0]?.cells ?? [])].map((cell) =>
+    cell.querySelector(".sr-only") ? "" : cell.textContent,
+  );
+  for (const cell of table?.querySelectorAll("td") ?? []) cell.dataset.heading = headings[cell.cellIndex] ?? "";
+}
+
+interface TableProps extends ComponentProps<"table"> {
+  label: string;
+  /** It keeps its columns on a phone, and scrolls. */
+  isGrid?: boolean;
+}
+
+export function Table({ label, isGrid, className, ...props }: TableProps) {
+  const table = useRef<HTMLTableElement>(null);
+  useLayoutEffect(() => void (isGrid || labelCells(table.current)));
   return (
     <table
+      ref={table}
       aria-label={label}
       onKeyDown={moveFocus}
-      className={cn("w-full table-fixed border-separate border-spacing-0", className)}
+      className={cn("w-full table-fixed border-separate border-spacing-0", !isGrid && "rows-as-cards", className)}
       {...props}
     />
   );

@@ -12,11 +12,11 @@ export function Tabs({ className, ...props }: Radix.TabsProps) {
 /** `actions` sit at the far end of the bar, outside the list of tabs. */
 export function TabList(props: { label: string; actions?: ReactNode; className?: string; children: ReactNode }) {
   return (
-    <div className={cn("flex h-9 shrink-0 items-center gap-2 border-b px-1.5", props.className)}>
-      <Radix.List aria-label={props.label} className="flex h-full">
+    <div className={cn("flex min-h-9 shrink-0 flex-wrap items-center gap-x-2 border-b px-1.5", props.className)}>
+      <Radix.List aria-label={props.label} className="flex min-h-8.75 max-w-full flex-wrap self-stretch *:min-h-8.75">
         {props.children}
       </Radix.List>
-      {props.actions && <div className="ml-auto flex min-w-0 items-center gap-1.5">{props.actions}</div>}
+      {props.actions && <div className="ml-auto flex min-h-8.75 min-w-0 items-center gap-1.5">{props.actions}</div>}
     </div>
   );
 }

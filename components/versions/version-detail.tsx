@@ -34,7 +34,7 @@ export function VersionDetail({ flowId, summary }: { flowId: string; summary: Ve
   if (!version || queries.some(({ isPending }) => isPending)) return <LoadingState />;
   const notRestored = comparison === "draft" && notRestoredIn(version);
   return (
-    <div className="mx-auto flex max-w-3xl flex-col gap-5 px-6 py-5">
+    <div className="mx-auto flex max-w-3xl flex-col gap-5 px-4 py-5 md:px-6">
       <div className="flex flex-wrap items-start gap-2">
         <div className="min-w-40 flex-1">
           <h2 className="text-base font-semibold">Version {number}</h2>

@@ -31,8 +31,11 @@ export function VersionsPage({ flowId }: { flowId: string }) {
     );
 
   return (
-    <div className="flex h-full bg-surface">
-      <nav aria-label="Versions" className="flex w-72 shrink-0 flex-col gap-0.5 overflow-y-auto border-r p-2">
+    <div className="flex h-full bg-surface max-md:flex-col">
+      <nav
+        aria-label="Versions"
+        className="flex shrink-0 flex-col gap-0.5 overflow-y-auto p-2 max-md:max-h-1/4 max-md:border-b md:w-56 md:border-r lg:w-72"
+      >
         {versions.map(({ version, note, createdAt, isPublished }) => (
           <button
             key={version}
@@ -55,7 +58,7 @@ export function VersionsPage({ flowId }: { flowId: string }) {
           </Button>
         )}
       </nav>
-      <div className="min-w-0 flex-1 overflow-y-auto">
+      <div className="min-h-0 min-w-0 flex-1 overflow-y-auto">
         <VersionDetail flowId={flowId} summary={shown} />
       </div>
     </div>

@@ -59,23 +59,25 @@ export function Header() {
     else router.push(home);
   }
   return (
-    <header className="flex h-11 shrink-0 items-center gap-1 border-b bg-surface px-2">
-      <Link
-        href="/"
-        className="flex h-7 shrink-0 items-center gap-2 rounded-md px-1.5 text-muted hover:bg-hover hover:text-fg"
-      >
-        <Logo />
-        Flows
-      </Link>
-      <ChevronRight className="text-faint" />
-      <FlowName />
-      <nav aria-label="Flow" className="mr-auto ml-3 flex gap-0.5">
-        {TABS.map(({ label, segment }) => (
-          <NavLink key={label} href={segment ? `${home}/${segment}` : home} current={shown === segment}>
-            {label}
-          </NavLink>
-        ))}
-      </nav>
+    <header className="flex min-h-11 shrink-0 flex-wrap items-center justify-end gap-1 border-b bg-surface px-2 py-1.5">
+      <div className="flex min-w-0 grow basis-88 items-center gap-1">
+        <Link
+          href="/"
+          className="flex h-7 shrink-0 items-center gap-2 rounded-md px-1.5 text-muted hover:bg-hover hover:text-fg"
+        >
+          <Logo />
+          <span className="max-lg:sr-only">Flows</span>
+        </Link>
+        <ChevronRight className="text-faint max-lg:hidden" />
+        <FlowName />
+        <nav aria-label="Flow" className="mr-auto ml-3 flex gap-0.5">
+          {TABS.map(({ label, segment }) => (
+            <NavLink key={label} href={segment ? `${home}/${segment}` : home} current={shown === segment}>
+              {label}
+            </NavLink>
+          ))}
+        </nav>
+      </div>
       {readOnly ? (
         <Badge icon={<Eye />} className="mx-1">
           View only
@@ -92,7 +94,7 @@ export function Header() {
       )}
       <CommandButton command={COMMANDS.settings} icon={<Settings2 />} />
       <ThemeSwitch />
-      <div className="ml-1 flex items-center gap-2">
+      <div className="ml-1 flex flex-wrap items-center justify-end gap-2">
         {!readOnly && (
           <Tooltip
             content="See what the draft would change in recent runs and tests"

@@ -6,10 +6,11 @@ import { addKind, findKinds, KIND_DRAG_TYPE, NO_KIND_FOUND } from "@/components/
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { KindIcon } from "@/components/editor/kind-icon";
 
-export function Palette() {
+export function Palette({ isCramped }: { isCramped: boolean }) {
   const editor = useEditor();
   const [search, setSearch] = useState("");
-  const [narrow, setNarrow] = useStored("editor.narrow-palette", false);
+  const [wasNarrowed, setNarrow] = useStored("editor.narrow-palette", false);
+  const narrow = wasNarrowed || isCramped;
   const triggerKey = useEditorState((state) => triggerOf(state.flow)?.key);
   const kinds = findKinds(narrow ? "" : search);
   function add(kind: string) {
@@ -65,7 +66,7 @@ export function Palette() {
         label={narrow ? "Widen the palette" : "Narrow the palette"}
         tooltipSide="right"
         icon={narrow ? <PanelLeftOpen /> : <PanelLeftClose />}
-        className="ml-0.5"
+        className={cn("ml-0.5", isCramped && "hidden")}
         onClick={() => setNarrow(!narrow)}
       />
     </aside>

@@ -4,7 +4,7 @@ import { useSearchParams } from "next/navigation";
 import { useEffect } from "react";
 import { Canvas } from "@/components/canvas/canvas";
 import { Inspector } from "@/components/inspector/inspector";
-import { cn, Split } from "@/components/ui";
+import { cn, Split, useNarrower } from "@/components/ui";
 import { useClipboard } from "@/components/editor/clipboard";
 import { useEditor, useEditorState, useReadOnly } from "@/components/editor/editor-context";
 import { Palette } from "./palette";
@@ -40,21 +40,24 @@ export function Workspace() {
   const readOnly = useReadOnly();
   const isOpen = useEditorState((state) => state.openKey !== null);
   const fullScreen = useEditorState((state) => state.fullScreen);
+  // Where all three do not fit, the palette and the canvas give way to the open step.
+  const isCramped = useNarrower(1100) && isOpen;
+  const isPhone = useNarrower(768);
   // At full screen the inspector lies over the rest, which keeps its state and its place.
   return (
     <div className="relative isolate flex size-full">
       <div inert={fullScreen} className="flex">
-        {!readOnly && <Palette />}
+        {!readOnly && <Palette isCramped={isCramped || isPhone} />}
       </div>
       <Split
         id="inspector"
         label="Resize the inspector"
         defaultSize={800}
         minSize={400}
-        minRest={380}
+        minRest={isPhone ? 0 : isCramped ? 200 : 380}
         className={cn("flex-1", fullScreen && "*:static *:[[role=separator]]:invisible")}
       >
-        <div inert={fullScreen} className="relative isolate size-full">
+        <div inert={fullScreen} className="@container relative isolate size-full">
           <Canvas />
           <RunBanner />
         </div>
