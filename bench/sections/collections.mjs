@@ -6,6 +6,8 @@ const BATCH = 10_000;
 const SIZES = [1000, 100_000];
 const UPSERT_TARGET_MS = 3000;
 const PAGE = 100;
+const CALLS = 1000;
+const CALL_TARGET_MS = 1;
 
 const rows = (from, count) =>
   Array.from({ length: count }, (_, at) => ({
@@ -24,8 +26,28 @@ const PAGES = {
   "The newest page": (size) => [{ sort: "-createdAt" }, size - 1],
 };
 
+/** Each reads one record `input.calls` times. */
+const CALLERS = {
+  JavaScript: {
+    code: `import { collections } from "runnel"
+result = 0
+for (let call = 0; call < input.calls; call++) result += (await collections.get("of1000", input.id)).n + 1`,
+  },
+  Python: {
+    language: "python",
+    code: `from runnel import collections
+result = sum(collections.get("of1000", input["id"])["n"] + 1 for _ in range(input["calls"]))`,
+  },
+};
+
+const underTarget = (work, ms, targetMs) => ({
+  ...compare(work, ms, undefined, {}),
+  Target: `under ${formatMs(targetMs)}`,
+  Met: ms < targetMs ? "yes" : "no",
+});
+
 export const collections = {
-  about: "pages from 100,000 records beside 1,000, and writing many at once",
+  about: "pages from 100,000 records beside 1,000, writing many at once, and a script's calls",
   async measure({ api, publish }) {
     for (const size of SIZES) {
       await api("POST", "/collections", { name: `of${size}`, unique: ["n"] });
@@ -53,9 +75,14 @@ export const collections = {
       ["A script upserts 10,000 new records", { created: BATCH, updated: 0 }],
       ["The same 10,000 again", { created: 0, updated: BATCH }],
     ]) {
-      const ms = await timeMs(() => sync(batch, counts));
-      const Met = ms < UPSERT_TARGET_MS ? "yes" : "no";
-      table.push({ ...compare(work, ms, undefined, {}), Target: `under ${formatMs(UPSERT_TARGET_MS)}`, Met });
+      table.push(underTarget(work, await timeMs(() => sync(batch, counts)), UPSERT_TARGET_MS));
+    }
+
+    const [{ id }] = await api("GET", "/collections/of1000/records?limit=1");
+    for (const [language, config] of Object.entries(CALLERS)) {
+      const call = await publish([{ ...config, collections: ["of1000"] }]);
+      const [times] = await sampleInTurn([() => call({ id, calls: CALLS }, CALLS)], { rounds: 7 });
+      table.push(underTarget(`A call from ${language} to a collection`, median(times) / CALLS, CALL_TARGET_MS));
     }
     return table;
   },

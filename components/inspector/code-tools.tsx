@@ -22,7 +22,7 @@ interface CodeToolsProps {
 
 function Templates({ config, environment, onReplace }: CodeToolsProps) {
   const { code, language, style } = config;
-  const { tools: granted, native, project } = environment;
+  const { tools: granted, project } = environment;
   function choose(template: string, grant?: Grant) {
     onReplace(template, grant && { [grant.to]: [...new Set([...(environment[grant.to] ?? []), grant.name])] });
     const onClick = () => onReplace(code, grant && { [grant.to]: config[grant.to] });
@@ -37,7 +37,7 @@ function Templates({ config, environment, onReplace }: CodeToolsProps) {
   return (
     <>
       {snippetsFor(language, style, environment).map((snippet) => item(snippet))}
-      {!native && language !== "python" && Boolean(project?.collections?.length) && (
+      {granted && Boolean(project?.collections?.length) && (
         <>
           <MenuSeparator />
           <MenuLabel>Save to a collection</MenuLabel>
@@ -46,11 +46,13 @@ function Templates({ config, environment, onReplace }: CodeToolsProps) {
           )}
         </>
       )}
-      {granted && project?.tools && language !== "python" && (
+      {granted && project?.tools && (
         <>
           <MenuSeparator />
           <MenuLabel>Call a Tool</MenuLabel>
-          {project.tools.map((tool) => item(toolSnippet(language, style, tool), { to: "tools", name: tool.name }))}
+          {project.tools.map((tool) =>
+            item(toolSnippet(language, style, environment, tool), { to: "tools", name: tool.name }),
+          )}
           {project.tools.length === 0 && (
             <MenuItem description="Opens Settings in a new tab" onSelect={() => window.open("/settings/tools")}>
               Make a tool first

@@ -34,7 +34,6 @@ export function ScriptSettings({ id, values, readOnly, onChange }: ScriptSetting
     label: "Allowed hosts",
     help: hosts.length > 0 ? SUBDOMAIN_HELP : "With none, the script cannot reach the network.",
   };
-  const isOffline = language === "python" && hosts.length > 0;
   return (
     <section aria-label="Settings" className="flex h-full flex-col gap-4 overflow-y-auto p-4">
       <fieldset disabled={readOnly} className={cn(SETTING_LINES, "min-w-0")}>
@@ -56,7 +55,7 @@ export function ScriptSettings({ id, values, readOnly, onChange }: ScriptSetting
           `At most ${cap}.`,
           values.max_memory_mb > cap && `It gets ${cap} MB.`,
         )}
-        <Setting {...withNote(hostsFrame, "warning", isOffline && "Python on Pyodide has no network.")}>
+        <Setting {...hostsFrame}>
           <HostsInput value={hosts} onChange={(next) => onChange({ allowed_hosts: next })} />
         </Setting>
       </fieldset>

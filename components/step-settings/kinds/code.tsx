@@ -38,7 +38,7 @@ const onMachine = (config: JsonObject) => RUNTIME_DEFINITIONS[runtimeOf(config a
 
 // What a flow file lists is shown even where it has no effect, so that it can be removed.
 const reaches = (field: string) => (config: JsonObject) =>
-  (config[field] as string[] | undefined)?.length ? true : !onMachine(config) && config.language !== "python";
+  (config[field] as string[] | undefined)?.length ? true : runtimeOf(config as CodeConfig) !== "daytona";
 
 export const codeForm: KindForm = {
   Above: Opening,

@@ -17,13 +17,9 @@ export function NetworkAccessControl({ frame, value = "off", config, onChange }:
   const hosts = typeof access === "object" ? access.allowedHostnames : undefined;
   const [lastHosts, setLastHosts] = useState<string[]>([]);
   const chosen = hosts ? "hosts" : (access as string);
-  const runtime = runtimeOf(config as CodeConfig);
   const caveat =
-    runtime === "daytona"
-      ? "This does not apply on Daytona, whose own settings decide what a sandbox can reach."
-      : runtime === "pyodide" &&
-        access !== "off" &&
-        "Python on Pyodide has no network. Use an HTTP step, or the Container runtime.";
+    runtimeOf(config as CodeConfig) === "daytona" &&
+    "This does not apply on Daytona, whose own settings decide what a sandbox can reach.";
 
   function choose(next: string) {
     if (hosts) setLastHosts(hosts);

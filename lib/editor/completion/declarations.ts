@@ -1,6 +1,7 @@
 import { declareHelpers } from "@/lib/script/guest/helpers/declarations";
 import { dataTypes, writeNote } from "./data-types";
 import type { ScriptEnvironment } from "./environment";
+import { declareModule } from "./module-types";
 import { declareCollections, declareTool } from "./project-types";
 
 const CONTEXT_METHODS = `{
@@ -17,7 +18,7 @@ const CONTEXT_METHODS = `{
 
 const EVERYDAY = `
 /** Writes a line to the step's log. */ declare function log(...values: any[]): void;
-/** Waits, for at most 5 seconds. */ declare function sleep(ms: number): Promise<void>;`;
+/** Waits. In the script style, it waits 5 seconds at most. */ declare function sleep(ms: number): Promise<void>;`;
 
 const NODE = "declare var process: any, require: any, Buffer: any;";
 
@@ -33,8 +34,10 @@ export function declareEnvironment(environment: ScriptEnvironment, code: string)
     EVERYDAY,
     native ? NODE : declareHelpers({ globals: features.helperGlobals === true }),
     valueVariable ? `/** The step's output. */ declare let ${valueVariable}: any;` : "",
-    collections.length > 0 ? declareCollections(collections, project) : "",
-    ...tools.map((tool) => declareTool(tool, project)),
+    declareCollections(collections, project),
+    collections.length > 0 ? "/** The project's collections. */ declare const collections: CollectionCalls;" : "",
+    ...(native ? [] : tools).map((tool) => declareTool(tool, project, "declare function")),
+    declareModule(tools, project),
     ...names.map(({ name, shape, description }, at) => {
       const methods = features.context && name === "context" ? ` & ${CONTEXT_METHODS}` : "";
       return `declare let ${writeNote(shape, description)}${name}: ${types[at]}${methods};`;

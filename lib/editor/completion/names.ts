@@ -127,6 +127,9 @@ export function scriptEnvironment(setting: ScriptSetting, scopes: Scope[]): Scri
     valueVariable: style.gives(config.language).rule.variable,
     features: { ...style.features, ...(config.networkAccess !== "off" && { fetch: true }) },
     native,
-    ...(!native && { tools: config.tools, collections: config.collections ?? style.defaultCollections }),
+    ...(runtimeOf(config) !== "daytona" && {
+      tools: config.tools,
+      collections: config.collections ?? style.defaultCollections,
+    }),
   };
 }

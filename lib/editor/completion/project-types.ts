@@ -31,11 +31,12 @@ export function argumentFields(tool: Tool, scripts: readonly Script[] = []): str
 const quoted = (text: string) => JSON.stringify(text);
 const comment = (text: string) => `/** ${text.replaceAll("*/", "* /")} */`;
 
-export function declareTool(name: string, { tools = [] }: ProjectTypes): string {
+/** `opening` is what precedes the name: nothing for a member of a type. */
+export function declareTool(name: string, { tools = [] }: ProjectTypes, opening = ""): string {
   const { description, fields = [] } = tools.find((tool) => tool.name === name) ?? {};
   const members = fields.map((field) => `${quoted(field)}?: any;`).join("");
   const argument = members ? `{${members} [field: string]: any}` : "any";
-  return `${comment(description || "A tool.")} declare function ${toolFunctionName(name)}(input?: ${argument}): Promise<any>;`;
+  return `${comment(description || "A tool.")} ${opening} ${toolFunctionName(name)}(input?: ${argument}): Promise<any>;`;
 }
 
 function declareFields({ fields, unique }: Pick<Collection, "fields" | "unique">): string {
@@ -47,18 +48,23 @@ function declareFields({ fields, unique }: Pick<Collection, "fields" | "unique">
 }
 
 /** `granted` is the step's list, in which `*` stands for all. */
+export const grantedCollections = (granted: readonly string[], { collections = [] }: ProjectTypes): string[] => [
+  ...new Set(granted.flatMap((name) => (name === "*" ? collections.map((collection) => collection.name) : name))),
+];
+
+/** Declares the type `CollectionCalls`. */
 export function declareCollections(granted: readonly string[], { collections = [] }: ProjectTypes): string {
   const known = new Map(collections.map((collection) => [collection.name, declareFields(collection)]));
-  const names = new Set(granted.flatMap((name) => (name === "*" ? [...known.keys()] : name)));
+  const names = grantedCollections(granted, { collections });
   const generic = "<Name extends keyof Collections | (string & {})>(name: Name";
-  return `interface Collections {${[...names].map((name) => `${quoted(name)}: {${known.get(name) ?? ""}};`).join("")}}
+  return `interface Collections {${names.map((name) => `${quoted(name)}: {${known.get(name) ?? ""}};`).join("")}}
   type FieldsOf<Name> = Name extends keyof Collections ? Collections[Name] : {};
   type SystemFields = {id: string; createdAt: string; updatedAt: string; createdBy: string | null};
   type RecordOf<Name> = FieldsOf<Name> & SystemFields & {[field: string]: any};
   type DataOf<Name> = Partial<FieldsOf<Name>> & {[field: string]: any};
   type Comparison<Value> = {$gt?: Value; $gte?: Value; $lt?: Value; $lte?: Value; $ne?: Value; $in?: Value[]; $nin?: Value[]};
   type FilterOn<Fields> = {[Field in keyof Fields]?: Fields[Field] | Comparison<Fields[Field]>} & {[field: string]: any};
-  /** The project's collections. */ declare const collections: {
+  interface CollectionCalls {
     /** Throws if there is no such record. */ get${generic}, id: string): Promise<RecordOf<Name>>;
     /** Oldest first. A filter is equality by field, or $gt, $gte, $lt, $lte, $ne, $in or $nin. */
     list${generic}, filter?: FilterOn<FieldsOf<Name> & SystemFields>, page?: {limit?: number; offset?: number}): Promise<RecordOf<Name>[]>;
@@ -67,5 +73,5 @@ export function declareCollections(granted: readonly string[], { collections = [
     delete${generic}, id: string): Promise<void>;
     /** Writes many records at once, by the collection's unique fields. */
     upsert${generic}, records: DataOf<Name>[]): Promise<{created: number; updated: number}>;
-  };`;
+  }`;
 }

@@ -70,3 +70,23 @@ test("hovers give a type and a sample, or a signature", () => {
   expect(hover("import json\njson.du|mps(1)").signature).toMatch(/^dumps\(obj/);
   expect(hover("unkn|own")).toBeUndefined();
 });
+
+test.each([
+  ["import run|", "runnel"],
+  ["from runnel import |", "fetch"],
+  ["from runnel import tools\ntools.|", "find_order"],
+  ["import runnel\nrunnel.collections.|", "upsert"],
+  ["from runnel import collections\ncollections.list('|')", "stock"],
+  ["from runnel import collections\nfor row in collections.list('stock'):\n    row['|']", "sku"],
+  ["from runnel import fetch as get\nreply = get('a')\nreply.|", "status"],
+  ["from runnel import fetch\nfetch('a').|", "json"],
+])("the runnel module: %j offers %s", (text, label) => {
+  const step = {
+    tools: ["find-order"],
+    collections: ["*"],
+    project: { collections: [{ name: "stock", unique: [], fields: [{ name: "sku", type: "string" }] }] },
+  };
+  expect(completePython(...atCursor(text), { ...environment, ...step }, library).map((row) => row.label)).toContain(
+    label,
+  );
+});

@@ -3,7 +3,7 @@ import { typeText } from "../shapes/describe";
 import { fieldsOf, type Shape } from "../shapes/shape";
 import type { ScriptEnvironment } from "./environment";
 import { pythonSubscript } from "./notation";
-import { PythonAnalysis } from "./python-analysis";
+import type { PythonAnalysis } from "./python-analysis";
 import { isSeenAt } from "./python-bindings";
 import {
   findMember,
@@ -13,6 +13,7 @@ import {
   type PythonLibrary,
   type PythonMember,
 } from "./python-library";
+import { ModuleAnalysis, withModule } from "./python-module";
 import { describeShape, RANK, type Hover, type Span, type Suggestion, type TextEdit } from "./suggestion";
 
 // Put at the cursor, so that `input.` and `input[]` parse as what they are about to become.
@@ -23,7 +24,7 @@ const KEYWORDS =
 const IMPORT_LINE = /^\s*(?:from\s+([\w.]+)\s+import\s[\w\s,(]*|(?:from|import(?:\s+[\w. ]+,)*)\s+([\w.]*))$/;
 
 interface Cursor {
-  script: PythonAnalysis;
+  script: ModuleAnalysis;
   library: PythonLibrary;
   node: SyntaxNode;
   /** The word being typed, in the text without the placeholder. */
@@ -83,6 +84,11 @@ function afterDot({ script, library, node, word }: Cursor): Suggestion[] {
 
 /** Inside the quotes of `data["…"]` or `data.get("…")`. */
 function inString({ script, node }: Cursor, code: string, offset: number): Suggestion[] {
+  const collections = script.collectionsFor(node);
+  if (collections) {
+    const place = { from: node.from + 1, to: offset + (/^[\w-]*/.exec(code.slice(offset))?.[0].length ?? 0) };
+    return collections.map((label) => ({ ...place, label, text: label, kind: "value", rank: RANK.data }));
+  }
   const owner = node.parent?.parent?.firstChild;
   if (!owner || !["[", "("].includes(node.prevSibling?.name ?? "")) return [];
   const isSubscript = node.parent?.name === "Subscript";
@@ -128,11 +134,12 @@ export function completePython(
   code: string,
   offset: number,
   environment: ScriptEnvironment,
-  library: PythonLibrary,
+  standard: PythonLibrary,
 ): Suggestion[] {
+  const library = withModule(standard, environment);
   const line = code.slice(code.lastIndexOf("\n", offset - 1) + 1, offset);
   const word = { from: offset - (/\p{ID_Continue}*$/u.exec(line.slice(-200))?.[0].length ?? 0), to: offset };
-  const script = new PythonAnalysis(code.slice(0, offset) + PLACEHOLDER + code.slice(offset), environment.names);
+  const script = new ModuleAnalysis(code.slice(0, offset) + PLACEHOLDER + code.slice(offset), environment);
   const cursor = { script, library, word, node: script.tree.resolveInner(offset, 1) };
   if (cursor.node.name === "String") return inString(cursor, code, offset);
   if (!["PropertyName", "VariableName"].includes(cursor.node.name)) return [];
@@ -146,10 +153,12 @@ export function completePython(
 export function hoverPython(
   code: string,
   offset: number,
-  { names }: ScriptEnvironment,
-  library: PythonLibrary,
+  environment: ScriptEnvironment,
+  standard: PythonLibrary,
 ): Hover | undefined {
-  const script = new PythonAnalysis(code, names);
+  const { names } = environment;
+  const library = withModule(standard, environment);
+  const script = new ModuleAnalysis(code, environment);
   const token = script.tree.resolveInner(offset, 1);
   const isVariable = token.name === "VariableName";
   const node = isVariable ? token : token.name === "PropertyName" ? token.parent : token.parent?.parent;

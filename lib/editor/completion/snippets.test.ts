@@ -50,18 +50,20 @@ test.each(cases)("the starter and the templates run in the %s style in %s", asyn
 });
 
 test.each([
-  ["added", [], 4],
-  ["upserted", ["externalId"], 2],
-])("the template for a collection has its records %s", async (name, unique, count) => {
+  ["added", [], 4, "javascript"],
+  ["upserted", ["externalId"], 2, "javascript"],
+  ["added-by-python", [], 4, "python"],
+  ["upserted-by-python", ["externalId"], 2, "python"],
+])("the template for a collection has its records %s", async (name, unique, count, language) => {
   const collection = await server.api.collections.create({ name, unique });
   const ctx = { input: [7, 8].map((id) => ({ id, createdAt: "then", qty: 2 })) };
   const empty = { runnel: 1, name: "", steps: [], edges: [] };
   const setting = { flow: empty, stepKey: "save", config: codeConfig.parse({}) };
   const environment = scriptEnvironment(setting, [startScope(empty, ctx)]);
-  const { code } = collectionSnippet("javascript", "transform", environment, collection);
+  const { code } = collectionSnippet(language, "transform", environment, collection);
   const steps = [
     { key: "start", kind: "trigger" },
-    { key: "save", kind: "code", config: { code, collections: [name] } },
+    { key: "save", kind: "code", config: { language, code, collections: [name] } },
   ];
   const flow = { runnel: 1, steps, edges: [{ from: "start", to: "save" }] };
   for (let time = 0; time < 2; time++) expect((await server.api.runs.start({ ctx, flow })).error).toBeNull();

@@ -1,5 +1,6 @@
 import { formatPath, isIdentifier, type Path } from "@/lib/flow/json";
 import type { Language } from "@/lib/script/job";
+import { importLine } from "@/lib/script/module-import";
 import { STYLES, type StyleId } from "@/lib/script/styles";
 import { SYSTEM_FIELDS, type Collection } from "@/lib/sdk/collections";
 import { kindsOf, type JsonKind } from "../shapes/describe";
@@ -108,24 +109,51 @@ export function collectionSnippet(
 ): Snippet {
   const found = findNearest(environment, isList);
   const [target, canUpsert] = [JSON.stringify(name), unique.length > 0];
-  const lines = [
-    `const rows = ${found ? writePath(found.path, language) : "[]"}`,
-    "// Runnel sets these four fields itself.",
-    `const records = rows.map(({ ${SYSTEM_FIELDS.join(", ")}, ...fields }) => ({ externalId: id, ...fields }))`,
-    canUpsert
-      ? `const counts = await collections.upsert(${target}, records)`
-      : `for (const record of records) await collections.create(${target}, record)`,
-    "",
-    STYLES[style].gives(language).write(canUpsert ? "counts" : "{ created: records.length }"),
-  ];
+  const rows = found ? writePath(found.path, language) : "[]";
+  const give = STYLES[style].gives(language).write;
+  const lines =
+    language === "python"
+      ? [
+          `rows = ${rows}`,
+          "# Runnel sets these four fields itself.",
+          `own = (${SYSTEM_FIELDS.map((field) => JSON.stringify(field)).join(", ")})`,
+          'records = [{"externalId": row.get("id"), **{k: v for k, v in row.items() if k not in own}} for row in rows]',
+          canUpsert
+            ? `counts = collections.upsert(${target}, records)`
+            : `for record in records:\n    collections.create(${target}, record)`,
+          "",
+          give(canUpsert ? "counts" : '{"created": len(records)}'),
+        ]
+      : [
+          `const rows = ${rows}`,
+          "// Runnel sets these four fields itself.",
+          `const records = rows.map(({ ${SYSTEM_FIELDS.join(", ")}, ...fields }) => ({ externalId: id, ...fields }))`,
+          canUpsert
+            ? `const counts = await collections.upsert(${target}, records)`
+            : `for (const record of records) await collections.create(${target}, record)`,
+          "",
+          give(canUpsert ? "counts" : "{ created: records.length }"),
+        ];
+  if (language === "python") lines.unshift(importLine("collections", language), "");
   const description = canUpsert ? `Add or update each item, by ${unique.join(" and ")}` : "Add each item";
   return { label: name, description, code: `${lines.join("\n")}\n` };
 }
 
-/** The Call a Tool template. */
-export function toolSnippet(language: Language, style: StyleId, { name, description, fields }: ToolType): Snippet {
-  const members = fields.map((field) => `  ${isIdentifier(field) ? field : JSON.stringify(field)}: "",\n`);
-  const call = `${toolFunctionName(name)}({${members.length > 0 ? "\n" : ""}${members.join("")}})`;
-  const code = `const answer = await ${call}\n\n${STYLES[style].gives(language).write("answer")}\n`;
-  return { label: name, description, code };
+/** The Call a Tool template. Tools are globals only in the JavaScript runtimes that are not a machine. */
+export function toolSnippet(
+  language: Language,
+  style: StyleId,
+  { native }: ScriptEnvironment,
+  { name, description, fields }: ToolType,
+): Snippet {
+  const isPython = language === "python";
+  const members = fields.map((field) =>
+    isPython
+      ? `    ${JSON.stringify(field)}: "",\n`
+      : `  ${isIdentifier(field) ? field : JSON.stringify(field)}: "",\n`,
+  );
+  const [opening, owner] = isPython || native ? [`${importLine("tools", language)}\n\n`, "tools."] : ["", ""];
+  const call = `${owner}${toolFunctionName(name)}({${members.length > 0 ? "\n" : ""}${members.join("")}})`;
+  const line = isPython ? `answer = ${call}` : `const answer = await ${call}`;
+  return { label: name, description, code: `${opening}${line}\n\n${STYLES[style].gives(language).write("answer")}\n` };
 }

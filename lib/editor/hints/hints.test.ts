@@ -120,3 +120,29 @@ test("a template shows its value, or its fault with a fix", () => {
   expect(explain("Bearer {{secrets.KEY}}", true).text).toBe('"Bearer ••••••"');
   expect(explain("{{secrets.KEY}}").isFault).toBe(true);
 });
+
+test.each([
+  [
+    "fetch(input['url'])",
+    { ...python, error: "NameError: name 'fetch' is not defined" },
+    "from runnel import fetch\nfetch(input['url'])",
+  ],
+  [
+    "find_order({})",
+    { ...python, tools: ["find-order"], error: "NameError: name 'find_order' is not defined" },
+    "from runnel import tools\ntools.find_order({})",
+  ],
+  [
+    "result = await find_order()",
+    { runtime: "container", tools: ["find-order"] },
+    'import { tools } from "runnel";\nresult = await tools.find_order()',
+  ],
+])("%s is offered the runnel module", (code, options, fixed) => {
+  expect(hintsFor(code, options)[0].fix.config).toEqual({ code: fixed });
+});
+
+test("Python that fetches with the network off is offered its host", () => {
+  const code = "from runnel import fetch\nresult = fetch('https://api.shop.test/orders').json()";
+  const [{ fix }] = hintsFor(code, { ...python, error: "runnel.FetchError: Network access is disabled" });
+  expect(fix.config).toEqual({ networkAccess: { allowedHostnames: ["api.shop.test"] } });
+});

@@ -3,6 +3,7 @@ import { PythonAnalysis } from "../completion/python-analysis";
 import type { ScopeName } from "../shapes/shape";
 import { byteOrderMark, dotsInPython, emptyState, missingPaths, misspeltName } from "./data-hints";
 import type { Hint, Tested } from "./hint";
+import { missingImport, toolRefused } from "./module-hints";
 import { otherStyle } from "./recognise-style";
 import { collectionRefused, networkRefused, slowStep, unknownModule } from "./runtime-hints";
 import { jsonInString, noValue, returnInPython, templateInCode } from "./value-hints";
@@ -14,9 +15,11 @@ const RULES = [
   emptyState,
   missingPaths,
   byteOrderMark,
+  missingImport,
   misspeltName,
   networkRefused,
   collectionRefused,
+  toolRefused,
   unknownModule,
   slowStep,
   noValue,

@@ -1,4 +1,5 @@
 import { LIBRARY_NAMES } from "@/lib/script/library-catalog";
+import { importsModule } from "@/lib/script/module-import";
 import { STYLE_IDS, STYLES } from "@/lib/script/styles";
 import { runtimeOf } from "@/lib/steps/code/config";
 import { shortText } from "../shapes/describe";
@@ -27,10 +28,12 @@ export const networkRefused: HintRule = (tested) => {
 
   const [call] = callsOf(script, "fetch");
   const wantsNetwork =
-    (call && !script.declares("fetch")) ||
+    (call && config.language !== "python" && !script.declares("fetch")) ||
+    (call && importsModule(config.code, config.language)) ||
+    said.includes("Network access is disabled") ||
     undefinedName(record.error?.message) === "WebSocket" ||
     said.includes("HTTP requests not allowed in isolated VM");
-  if (config.networkAccess !== "off" || config.language === "python" || !wantsNetwork) return [];
+  if (config.networkAccess !== "off" || !wantsNetwork) return [];
   const texts = ["String", "TemplateString"].flatMap((type) => script.all(type));
   const hosts = texts.flatMap(
     (node) => /^.(?:http|ws)s?:\/\/([\w.-]+)(?=[/:?"'`])/.exec(script.textOf(node))?.[1] ?? [],

@@ -51,7 +51,7 @@ test("restoring leaves none of the last run's bytes", async () => {
   const pool = await createPool(fileAssets, createBundles(fileAssets));
   const instance = await pool.take([]);
   const holdsSecret = () => Buffer.from(instance.memory.buffer).includes("s3cret");
-  instance.deliver(["poll"], "s3cret".repeat(1e6));
+  instance.deliver({ event: ["poll"], payload: "s3cret".repeat(1e6) });
   expect(holdsSecret()).toBe(true);
   pool.giveBack(instance);
   await pool.warm();
@@ -64,7 +64,7 @@ test.each([3, 200, 900])("restoring clears the stack after calls %i deep", async
   const { staticEnd, heapStart } = pool.layout;
   const isStackClear = () =>
     Buffer.from(instance.memory.buffer, staticEnd, heapStart - staticEnd).equals(Buffer.alloc(heapStart - staticEnd));
-  instance.deliver(["poll"], "", `(function down(n) { return n && 1 + down(n - 1) })(${depth})`);
+  instance.deliver({ event: ["poll"], code: `(function down(n) { return n && 1 + down(n - 1) })(${depth})` });
   expect(isStackClear()).toBe(false);
   pool.giveBack(instance);
   await pool.warm();

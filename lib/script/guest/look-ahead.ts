@@ -3,7 +3,6 @@
 // with the script's clock put forward, and a call that follows is held back until the real clock has caught up.
 import { defineHidden } from "./web/define";
 
-const RealDate = Date;
 const { now: realNow } = Date;
 
 export type LookAhead = ReturnType<typeof createLookAhead>;
@@ -17,10 +16,10 @@ export function createLookAhead() {
   function replaceClocks() {
     const sinceOrigin = performance.now.bind(performance);
     defineHidden(performance, { now: () => sinceOrigin() + aheadMs() });
-    defineHidden(RealDate, { now });
+    defineHidden(Date, { now });
     const construct = (target: DateConstructor, args: unknown[], newTarget: object): object =>
       Reflect.construct(target, args.length > 0 ? args : [now()], newTarget as DateConstructor);
-    defineHidden(globalThis, { Date: new Proxy(RealDate, { construct }) });
+    defineHidden(globalThis, { Date: new Proxy(Date, { construct }) });
   }
 
   /** A call is about to be made, so all that led to it counts. */

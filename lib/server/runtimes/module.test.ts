@@ -61,7 +61,9 @@ for act in (lambda: of('e9', 'text/plain').text, missing.json, missing.raise_for
     try: act()
     except (ValueError, FetchError) as error: result.append(str(error))`);
     expect(output.slice(0, 7)).toEqual(["AP+A", "€é", [1], 1, "text/csv", 404, false]);
-    expect(output.slice(7)).toEqual([/not valid utf-8/, /404, is not JSON/, /status 404/].map(expect.stringMatching));
+    expect(output.slice(7)).toEqual(
+      [/not valid utf-8/, /404, is not JSON/, /status 404/].map((words) => expect.stringMatching(words)),
+    );
   });
 
   test.each(["off", { allowedHostnames: ["other.test"] }])("a refusal names the host: %j", async (networkAccess) => {

@@ -67,7 +67,11 @@ export const codeConfig = z.object({
     control: "none",
     help: "The server's AUTOMATE_PUBLIC_ variables that $env holds.",
   }),
-  tools: field(names.default([]), { label: "Tools", control: "none", help: "Each becomes an async global." }),
+  tools: field(names.default([]), {
+    label: "Tools",
+    control: "none",
+    help: "Those that the script may call, through tools of the runnel module.",
+  }),
   collections: field(names.optional(), {
     label: "Collections",
     control: "none",

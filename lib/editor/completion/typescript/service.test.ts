@@ -118,3 +118,17 @@ test.each(["javascript", "typescript"])("%s completes collections and tools from
   expect(await labels('collections.list("orders", { total: { | } })')).toContain("$gte");
   expect(await labels("send_mail({ | })")).toContain("to");
 });
+
+test.each([
+  ["import { | } from 'runnel'", "fetch"],
+  ["import { tools } from 'runnel'\ntools.|", "find_order"],
+  ["import runnel from 'runnel'\nconst [row] = await runnel.collections.list('stock')\nrow.|", "sku"],
+  ["import { fetch } from 'runnel'\nconst reply = await fetch('a')\nreply.|", "json"],
+])("the runnel module: %j offers %s", async (text, label) => {
+  const step = {
+    tools: ["find-order"],
+    collections: ["*"],
+    project: { collections: [{ name: "stock", unique: [], fields: [{ name: "sku", type: "string" }] }] },
+  };
+  expect(await labelsAt(text, { ...step, native: true })).toContain(label);
+});

@@ -1,10 +1,20 @@
 """The project's collections and tools."""
 
+import math
 import re
 
 from runnel_script import current
 
 from ._calls import call
+
+
+def _check_filter(value, path):
+    """JSON would turn these numbers into null, and the filter would then match other records."""
+    if isinstance(value, float) and not math.isfinite(value):
+        raise ValueError(f"{path} is {value}, which no record can hold. To match a missing field, use None.")
+    if isinstance(value, (dict, list, tuple, set, frozenset)):
+        for key, member in value.items() if isinstance(value, dict) else enumerate(value):
+            _check_filter(member, f"{path}[{key!r}]")
 
 
 class Collections:
@@ -16,6 +26,7 @@ class Collections:
 
     def list(self, name, filter=None, page=None, *, limit=None, offset=None, sort=None):
         """The records that match the filter. With no limit it gives all, and raises past 10,000."""
+        _check_filter(filter, "filter")
         named = {"limit": limit, "offset": offset, "sort": sort}
         page = {**(page or {}), **{key: value for key, value in named.items() if value is not None}}
         return call("collections.list", name=name, filter=filter, page=page or None)

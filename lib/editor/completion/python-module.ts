@@ -1,0 +1,108 @@
+// The `runnel` module as Python's completion sees it. module-types.ts describes the same for TypeScript.
+import type { SyntaxNode } from "@lezer/common";
+import type { Json } from "@/lib/flow/json";
+import { toolFunctionName } from "@/lib/script/tool-name";
+import { listOf, shapeOf, type Shape } from "../shapes/shape";
+import type { ScriptEnvironment } from "./environment";
+import { grantedCollections } from "./project-types";
+import { PythonAnalysis } from "./python-analysis";
+import { argumentsOf } from "./python-bindings";
+import type { PythonLibrary, PythonMember } from "./python-library";
+
+const method = (signature: string, doc: string): PythonMember => ({ kind: "method", signature, doc });
+const property = (doc: string): PythonMember => ({ kind: "property", doc });
+
+const MEMBERS: Record<string, PythonMember> = {
+  fetch: {
+    kind: "function",
+    signature:
+      "(url, *, method=None, params=None, headers=None, json=None, data=None, files=None, timeout=None, redirect='follow')",
+    doc: "Sends a request by the step's Network Access, and gives its Reply, whatever the status.",
+  },
+  collections: {
+    doc: "The collections that the step lists.",
+    members: {
+      get: method("(name, id)", "The record with this id. Raises if there is none."),
+      list: method(
+        "(name, filter=None, *, limit=None, offset=None, sort=None)",
+        "The records that match, oldest first.",
+      ),
+      create: method("(name, data)", "Adds a record, and gives it."),
+      update: method("(name, id, changes)", "Changes some fields of a record, and gives it."),
+      delete: method("(name, id)", "Removes a record."),
+      upsert: method("(name, records)", "Writes many records at once, by the collection's unique fields."),
+    },
+  },
+  Reply: {
+    kind: "class",
+    doc: "What fetch gives.",
+    members: {
+      status: property("The status, as a number."),
+      ok: property("Whether the status is from 200 to 299."),
+      reason: property("The words that came with the status."),
+      url: property("The address that answered, after redirects."),
+      headers: property("The headers, by name in any case."),
+      text: property("The body as text."),
+      content: property("The body as bytes."),
+      json: method("(**options)", "The body, parsed as JSON."),
+      raise_for_status: method("()", "Raises HTTPError if the status is 400 or more."),
+    },
+  },
+  Error: { kind: "class", doc: "The server refused a call, or could not carry it out." },
+  FetchError: { kind: "class", doc: "A request was refused, or got no response." },
+  HTTPError: { kind: "class", doc: "What raise_for_status raises." },
+};
+
+/** The library with the module added, and in that the step's own tools. */
+export function withModule(library: PythonLibrary, { tools = [], project }: ScriptEnvironment): PythonLibrary {
+  const describe = (name: string) => {
+    const { description, fields = [] } = project?.tools?.find((tool) => tool.name === name) ?? {};
+    return [toolFunctionName(name), method(`(${["input=None", ...fields].join(", ")})`, description || "A tool.")];
+  };
+  const own = { doc: "The tools that the step lists.", members: Object.fromEntries(tools.map(describe)) };
+  return { ...library, runnel: { doc: "Requests, collections and tools.", members: { ...MEMBERS, tools: own } } };
+}
+
+const BLANKS: Record<string, Json> = { string: "", number: 0, boolean: false };
+const GIVE_RECORDS = /^runnel\.collections\.(get|create|update|list)$/;
+
+/** Knows what the module's calls give. */
+export class ModuleAnalysis extends PythonAnalysis {
+  constructor(
+    code: string,
+    private readonly environment: ScriptEnvironment,
+  ) {
+    super(code, environment.names);
+  }
+
+  /** What `fetch` gives stands for its class, whose members are then found as a module's are. */
+  override importedName(node: SyntaxNode): string | undefined {
+    const { source, iterates } = (node.name === "VariableName" && this.bindingOf(node)) || { source: node };
+    return source && !iterates && this.calleeOf(source) === "runnel.fetch" ? "runnel.Reply" : super.importedName(node);
+  }
+
+  /** The collections that may be named in this string, if it is the first argument of a call on them. */
+  collectionsFor(text: SyntaxNode): string[] | undefined {
+    const call = text.parent?.parent;
+    const { collections = [], project = {} } = this.environment;
+    const isFirst = call && text.prevSibling?.name === "(" && this.calleeOf(call)?.startsWith("runnel.collections.");
+    return isFirst ? grantedCollections(collections, project) : undefined;
+  }
+
+  protected override infer(node: SyntaxNode): Shape {
+    const verb = GIVE_RECORDS.exec(this.calleeOf(node) ?? "")?.[1];
+    if (!verb) return super.infer(node);
+    const name = this.literalOf(argumentsOf(node)[0]);
+    const { fields = [], unique = [] } = this.environment.project?.collections?.find((one) => one.name === name) ?? {};
+    const record = shapeOf({
+      ...Object.fromEntries(unique.map((field) => [field, null])),
+      ...Object.fromEntries(fields.map((field) => [field.name, BLANKS[field.type] ?? null])),
+      ...{ id: "", createdAt: "", updatedAt: "", createdBy: "" },
+    });
+    return verb === "list" ? listOf(record) : record;
+  }
+
+  private calleeOf(node: SyntaxNode): string | undefined {
+    return node.name === "CallExpression" && node.firstChild ? super.importedName(node.firstChild) : undefined;
+  }
+}
