@@ -16,7 +16,7 @@ interface ScriptSettingsProps {
 }
 
 export function ScriptSettings({ id, values, readOnly, onChange }: ScriptSettingsProps) {
-  const { name, description, allowed_hosts: hosts, language, style } = values;
+  const { name, description, allowed_hosts: hosts, style } = values;
   const { cap } = STYLES[style].memoryMb;
 
   const limit = (field: "max_cpu_ms" | "max_memory_mb", label: string, help: string, warning?: string | false) => (

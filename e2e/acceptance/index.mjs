@@ -6,11 +6,13 @@ import deliveries from "./cases/deliveries.mjs";
 import exchanges from "./cases/exchanges.mjs";
 import filters from "./cases/filters.mjs";
 import flows from "./cases/flows.mjs";
+import module from "./cases/module.mjs";
 import network from "./cases/network.mjs";
 import project from "./cases/project.mjs";
 import publishing from "./cases/publishing.mjs";
 import secrets from "./cases/secrets.mjs";
 import styles from "./cases/styles.mjs";
+import unsettled from "./cases/unsettled.mjs";
 import values from "./cases/values.mjs";
 
 export const GROUPS = {
@@ -19,6 +21,8 @@ export const GROUPS = {
   values,
   styles,
   network,
+  module,
+  unsettled,
   exchanges,
   deliveries,
   flows,

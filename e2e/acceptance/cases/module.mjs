@@ -63,6 +63,8 @@ export default ({ open, closed }) => [
       await run(
         fails("", py("from runnel import collections\nresult = collections.list('stock')"), { message: has("stock") }),
       );
+      const notANumber = "from runnel import collections\ncollections.list('stock', {'n': {'$in': [float('nan')]}})";
+      await run(fails("", py(notANumber, grants), { message: has("is nan") }));
     },
   },
 ];

@@ -84,7 +84,7 @@ describe.each(hasBubblewrap ? [false, true] : [false])("with bubblewrap %s", (bu
       import { createRunnerPool } from "./pool";
       const pool = createRunnerPool(${text({ root: openHosts, bubblewrap })});
       const bridge = async () => console.log(pool.status().runners.find(({ scripts }) => scripts).pid);
-      pool.run(${text(jobOf("link.call('pid', 'null'); for (;;);"))}, { signal: new AbortController().signal, owner: ${text(owner())}, bridge });`;
+      pool.run(${text(jobOf("link.call('pid', { json: 'null' }); for (;;);"))}, { signal: new AbortController().signal, owner: ${text(owner())}, bridge });`;
     const stdin = { contents, resolveDir: import.meta.dirname };
     buildSync({
       stdin,

@@ -54,7 +54,7 @@ describe("limits", () => {
     const stop = new AbortController();
     let callSignal;
     const bridge = (_method, _args, signal) => ((callSignal = signal), new Promise(() => {}));
-    const running = script("await link.call('wait', 'null')", { signal: stop.signal, bridge });
+    const running = script("await link.call('wait', { json: 'null' })", { signal: stop.signal, bridge });
     await vi.waitUntil(() => callSignal, PATIENTLY);
     const [pid] = busyPids(pool);
     stop.abort(new Error("stop"));
@@ -65,7 +65,7 @@ describe("limits", () => {
 
   test("a runner that is killed from elsewhere fails its script clearly", async () => {
     const held = gate();
-    const running = script("await link.call('wait', 'null')", { bridge: held.bridge });
+    const running = script("await link.call('wait', { json: 'null' })", { bridge: held.bridge });
     await vi.waitUntil(() => held.calls, PATIENTLY);
     process.kill(busyPids(pool)[0], "SIGKILL");
     expect((await running).error).toMatchObject({
@@ -79,7 +79,7 @@ describe("limits", () => {
 describe("messages", () => {
   test.each([
     ["bytes that are no frame", "Deno.stdout.writeSync(new Uint8Array(20))", /broken message/],
-    ["the promise of a huge frame", "Deno.stdout.writeSync(new Uint8Array(9).fill(255))", /size limits/],
+    ["the promise of a huge frame", "Deno.stdout.writeSync(new Uint8Array(14).fill(255))", /size limits/],
     ["an unknown message", "send({ type: 'grant' })", /not valid/],
     [
       "a result for another run",
@@ -100,7 +100,7 @@ describe("messages", () => {
   test("long lines are cut, and many calls take turns", async () => {
     const code = `
       link.log({ level: "log", text: "x".repeat(1e6) });
-      return (await Promise.all(Array.from({ length: 1000 }, (_, n) => link.call("echo", String(n))))).at(-1)`;
+      return (await Promise.all(Array.from({ length: 1000 }, (_, n) => link.call("echo", { json: String(n) })))).at(-1).json`;
     const { value, logs } = await script(code, { bridge: async (_method, args) => args });
     expect(value).toBe("999");
     expect(logs[0].text).toHaveLength(65_536);
