@@ -6,6 +6,7 @@ import { NameField } from "@/components/resources/name-field";
 import { useForm } from "@/components/resources/use-form";
 import { UsedBy } from "@/components/resources/used-by";
 import { useHasRole } from "@/components/account/use-role";
+import { useRights } from "./rights";
 import { api } from "@/components/account/api";
 import { Setting } from "@/components/fields/setting";
 import { Checkbox, cn, IconButton, Input, Select } from "@/components/ui";
@@ -103,7 +104,8 @@ interface FieldsDialogProps {
 export function FieldsDialog({ collection, onSaved, onClose }: FieldsDialogProps) {
   const [first] = useState(() => rowsOf(collection ?? { fields: [], unique: [] }));
   const { values, set, text, isChanged } = useForm({ name: "", rows: first });
-  const mayChange = useHasRole("editor");
+  const { scope } = useRights(collection ?? { rules: {} });
+  const mayChange = useHasRole("editor") && scope("read") === "all" && scope("update") === "all";
   const refresh = useRefresh();
 
   async function save() {

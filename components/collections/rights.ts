@@ -7,7 +7,7 @@ export const ruleOf = (rules: CollectionRules, role: RuleRole, action: RuleActio
   rules[role]?.[action] ?? DEFAULT_RULES[role][action];
 
 /** What the rules give this person. It only shapes the page: the server decides. */
-export function useRights({ rules }: Collection) {
+export function useRights({ rules }: Pick<Collection, "rules">) {
   const { role = "public", userId = null } = useQuery(infoQuery).data?.actor ?? {};
   const scope = (action: RuleAction) => (role === "owner" ? "all" : ruleOf(rules, role, action));
   return {

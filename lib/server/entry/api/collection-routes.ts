@@ -7,6 +7,7 @@ import { ApiError, type CollectionChanges } from "@/lib/sdk";
 import * as schemas from "@/lib/sdk/collections";
 import { hasRole } from "../../base/actor";
 import { openCollection } from "../../project/collections/records";
+import { permitOf } from "../../project/collections/rules";
 import type { SettingsByKind } from "../../db/resource";
 import { changedMeanwhile, resourceRoutes, type Caller } from "./resource-routes";
 import { route } from "./route";
@@ -59,6 +60,13 @@ export const collectionRoutes = [
       settings: withChanges({ fields: [], unique: [], rules: {} }, given, caller),
     }),
     update(old, { revision = old.revision, ...changes }, caller) {
+      // Fields decide which writes succeed, and the refusal of a change tells of the records.
+      if ((["read", "update"] as const).some((action) => permitOf(old.settings.rules, caller.actor, action) !== "all"))
+        throw new ApiError(
+          403,
+          "FORBIDDEN",
+          `Changing "${old.name}" needs the right to read and update all its records.`,
+        );
       if (revision !== old.revision) throw changedMeanwhile(old);
       return { name: old.name, settings: withChanges(old.settings, changes, caller) };
     },

@@ -131,3 +131,15 @@ test("nothing crosses between projects, and each has its own script quota", asyn
   const { id } = await api.automate.scripts.create({ name: "Slow", code: "await sleep(5000)" });
   expect((await api.automate.testScript(id)).data.error.message).toContain("150 ms");
 });
+
+test("an editor changes a collection's fields only with the right to read and update all its records", async () => {
+  const { api } = await server.join("editor");
+  await server.api.collections.create({ name: "shaped" });
+  const change = () => api.collections.update("shaped", { fields: [{ name: "n", type: "number" }], unique: ["n"] });
+  for (const editor of [{ read: "none" }, { read: "own" }, { update: "own" }]) {
+    await server.api.collections.update("shaped", { rules: { editor } });
+    await expect(change()).rejects.toMatchObject({ status: 403 });
+  }
+  await server.api.collections.update("shaped", { rules: { editor: { delete: "none" } } });
+  expect(await change()).toMatchObject({ unique: ["n"] });
+});
