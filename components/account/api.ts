@@ -1,5 +1,5 @@
 import { queryOptions } from "@tanstack/react-query";
-import { fetchSignedIn } from "./session";
+import { fetchSignedIn, signedIn } from "./session";
 import { createClient } from "@/lib/sdk";
 
 /** The interface's one way to the server. */
@@ -7,7 +7,12 @@ export const api = createClient({ baseUrl: "", fetch: fetchSignedIn });
 
 // Every key about flows opens with "flows", and every key about runs with "runs", so one invalidation reaches them all.
 
-export const infoQuery = queryOptions({ queryKey: ["info"], queryFn: () => api.info(), staleTime: Infinity });
+/** A page that waits for this also knows whose drafts are its own. */
+export const infoQuery = queryOptions({
+  queryKey: ["info"],
+  queryFn: async () => (await Promise.all([api.info(), signedIn()]))[0],
+  staleTime: Infinity,
+});
 
 export const flowQuery = (id: string) =>
   queryOptions({ queryKey: ["flows", "one", id], queryFn: ({ signal }) => api.flows.get(id, { signal }) });

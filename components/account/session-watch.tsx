@@ -7,7 +7,7 @@ import { infoQuery } from "./api";
 import { Dialog, toast } from "@/components/ui";
 import { TextButton } from "./account-card";
 import { SignInForm } from "./forms";
-import { checkSession, useSignedIn } from "./session";
+import { checkSession, signedIn, useSignedIn } from "./session";
 
 function SignInAgain({ email }: { email: string }) {
   const [isOpen, setOpen] = useState(true);
@@ -39,7 +39,7 @@ function Watch() {
   useEffect(() => {
     // A server that cannot be reached is reported by the page's own requests.
     const check = () => void (document.hidden || checkSession().catch(() => undefined));
-    check();
+    signedIn().catch(() => undefined);
     document.addEventListener("visibilitychange", check);
     const stop = useSignedIn.subscribe(({ project }, { project: before }) => {
       if (before && (project?.role !== before.role || project.scriptQuotaMs !== before.scriptQuotaMs))

@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import type { Project } from "@/lib/sdk";
-import { PROJECT_HEADER } from "@/lib/sdk/access";
+import { PROJECT_HEADER, USER_HEADER } from "@/lib/sdk/access";
 import { createAccountClient, type Session } from "@/lib/sdk/account";
 import { leaveFor, openProjectId, pinProject, switchProject } from "./open-project";
 
@@ -39,6 +39,13 @@ function follow({ user, projects }: Session): void {
 /** Asks the server who is signed in, and leaves the page if they cannot be on it. */
 export const checkSession = (): Promise<void> => account.session().then(follow);
 
+let firstCheck: Promise<void> | undefined;
+
+/** Resolves once the page knows who is signed in. Those who ask meanwhile share one request. */
+export async function signedIn(): Promise<void> {
+  if (!useSignedIn.getState().user) await (firstCheck ??= checkSession().finally(() => (firstCheck = undefined)));
+}
+
 const signedInAgain = () =>
   new Promise<void>((resolve) => {
     const stop = useSignedIn.subscribe(({ hasEnded }) => {
@@ -48,8 +55,11 @@ const signedInAgain = () =>
     });
   });
 
-export const fetchInProject = (projectId: string | null, url: string, init: RequestInit): Promise<Response> =>
-  fetch(url, { ...init, headers: { ...init.headers, ...(projectId && { [PROJECT_HEADER]: projectId }) } });
+export function fetchInProject(projectId: string | null, url: string, init: RequestInit): Promise<Response> {
+  const userId = useSignedIn.getState().user?.id;
+  const whose = { ...(projectId && { [PROJECT_HEADER]: projectId }), ...(userId && { [USER_HEADER]: userId }) };
+  return fetch(url, { ...init, headers: { ...init.headers, ...whose } });
+}
 
 /** A request that finds the session over waits for a new sign-in and is sent again, so no page loses its work to one. */
 export async function fetchSignedIn(url: string, init: RequestInit): Promise<Response> {

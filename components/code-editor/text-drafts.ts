@@ -1,13 +1,14 @@
 // Text that does not belong in the flow, such as broken JSON, is kept by this browser.
+import { draftStorage } from "@/components/account/draft-storage";
 
 /** What the browser's storage refused, being full or turned off. It lasts until the page is left. */
 const inMemory = new Map<string, string | undefined>();
-const storageKey = (id: string) => `runnel.draft.${id}`;
+const storageKey = (id: string) => `text:${id}`;
 
 export function readDraft(id: string | undefined): string | undefined {
   if (id === undefined) return undefined;
   try {
-    return inMemory.get(id) ?? localStorage.getItem(storageKey(id)) ?? undefined;
+    return inMemory.get(id) ?? draftStorage.getItem(storageKey(id)) ?? undefined;
   } catch {
     return undefined;
   }
@@ -18,8 +19,8 @@ export function writeDraft(id: string | undefined, text: string | undefined) {
   if (id === undefined) return;
   inMemory.delete(id);
   try {
-    localStorage.removeItem(storageKey(id));
-    if (text !== undefined) localStorage.setItem(storageKey(id), text);
+    draftStorage.removeItem(storageKey(id));
+    if (text !== undefined) draftStorage.setItem(storageKey(id), text);
   } catch {
     inMemory.set(id, text);
   }
@@ -29,7 +30,7 @@ export function writeDraft(id: string | undefined, text: string | undefined) {
 export function takeDrafts(prefix: string): Map<string, string | undefined> {
   const ids = [...inMemory.keys()].filter((id) => id.startsWith(prefix));
   try {
-    const stored = Object.keys(localStorage).filter((key) => key.startsWith(storageKey(prefix)));
+    const stored = draftStorage.keys().filter((key) => key.startsWith(storageKey(prefix)));
     ids.push(...stored.map((key) => key.slice(storageKey("").length)));
   } catch {
     // With storage turned off, all drafts are in memory.

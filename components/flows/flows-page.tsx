@@ -9,6 +9,7 @@ import { PageHeader } from "@/components/shell/page-header";
 import { usePageKey } from "@/components/shell/use-page-key";
 import { Button, Dialog, EmptyState, ErrorState, SearchInput, TableSkeleton, Tooltip } from "@/components/ui";
 import { Examples } from "./examples";
+import { LeftFlows } from "./left-flows";
 import { FlowTable } from "./flow-table";
 import { BLANK_FLOW, useCreateFlow, useFlowActions } from "./use-flow-actions";
 
@@ -112,6 +113,7 @@ export function FlowsPage() {
           </Tooltip>
         </ForEditors>
       </PageHeader>
+      <LeftFlows />
       <div className="min-h-0 flex-1 overflow-auto">
         {content()}
         {list.hasNextPage && (

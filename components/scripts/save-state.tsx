@@ -4,11 +4,13 @@ import { useStore } from "zustand";
 import { DiffView } from "@/components/data-view";
 import { DISCARD } from "@/components/resources/form-dialog";
 import { Button, confirm, Dialog, Notice, toastError } from "@/components/ui";
-import { settingsOf, type ScriptDraft } from "./script-draft";
+import type { ScriptDraft } from "./script-draft";
+import { useCreateScript } from "./use-create-script";
 
 export function SaveState({ draft }: { draft: ScriptDraft }) {
-  const { isSaved, failure, theirs } = useStore(draft.store);
-  const isStuck = failure !== undefined || theirs !== undefined;
+  const { status } = useStore(draft.store).save;
+  const isSaved = status === "saved";
+  const isStuck = !isSaved && status !== "unsaved" && status !== "saving";
   return (
     <div role="status" aria-label="Save state" className="flex items-center gap-1 px-1 text-xs text-faint">
       {isSaved && <Check />}
@@ -21,7 +23,8 @@ const BAR = "shrink-0 rounded-none border-b px-5 py-1";
 
 /** Says why the script is not saved, and offers the way out. */
 export function SaveTrouble({ draft }: { draft: ScriptDraft }) {
-  const { values, failure, theirs } = useStore(draft.store);
+  const { values, save } = useStore(draft.store);
+  const { create } = useCreateScript(draft.forget);
   const [isComparing, setComparing] = useState(false);
   const button = (label: string, onClick: () => void) => (
     <Button size="sm" onClick={onClick}>
@@ -33,24 +36,28 @@ export function SaveTrouble({ draft }: { draft: ScriptDraft }) {
     if (await confirm(DISCARD)) await draft.discard().catch((error) => toastError("Could not read the script", error));
   }
 
-  if (!theirs)
-    return (
-      failure && (
-        <Notice
-          tone="danger"
-          className={BAR}
-          action={
-            <>
-              {button("Try now", draft.save)}
-              {button("Discard", discard)}
-            </>
-          }
-        >
-          {failure.replace(/\.?$/, ".")} Your edits are kept in this browser.
-        </Notice>
-      )
+  if (save.status === "offline" || save.status === "refused") {
+    const cause = save.gone ? "This script has been deleted." : save.message.replace(/\.?$/, ".");
+    const action = save.gone ? (
+      button("Save as a new script", () => create(values))
+    ) : (
+      <>
+        {button("Try now", () => draft.save().catch(() => undefined))}
+        {button("Discard", discard)}
+      </>
     );
+    return (
+      <Notice tone="danger" className={BAR} action={action}>
+        {cause}{" "}
+        {save.keptLocally
+          ? "Your edits are kept in this browser."
+          : "This browser cannot keep your edits, so leave the page open."}
+      </Notice>
+    );
+  }
+  if (save.status !== "conflict") return null;
 
+  const { theirs } = save;
   const choose = (choice: typeof draft.adopt) => () => {
     setComparing(false);
     choice(theirs);
@@ -68,13 +75,13 @@ export function SaveTrouble({ draft }: { draft: ScriptDraft }) {
         footer={
           <>
             <Button onClick={choose(draft.adopt)}>Discard mine</Button>
-            <Button variant="primary" onClick={choose(draft.overwrite)}>
+            <Button variant="primary" onClick={choose((over) => void draft.overwrite(over).catch(() => undefined))}>
               Save mine
             </Button>
           </>
         }
       >
-        <DiffView before={settingsOf(theirs)} after={values} beforeLabel="Saved elsewhere" afterLabel="Mine" />
+        <DiffView before={theirs.value} after={values} beforeLabel="Saved elsewhere" afterLabel="Mine" />
       </Dialog>
     </>
   );

@@ -14,6 +14,7 @@ import { PageHeader } from "@/components/shell/page-header";
 import { Badge, IconButton, Menu, MenuItem, MenuSeparator } from "@/components/ui";
 import type { Script } from "@/lib/sdk";
 import { codeConfig } from "@/lib/steps/code/config";
+import { LeftScripts } from "./left-scripts";
 import { SaveState, SaveTrouble } from "./save-state";
 import { ScriptSettings } from "./script-settings";
 import { ScriptWorkspace } from "./script-workspace";
@@ -22,18 +23,18 @@ import { useScriptDraft } from "./use-script-draft";
 
 function OpenScript({ stored }: { stored: Script }) {
   const { id } = stored;
-  const draft = useScriptDraft(stored);
+  const readOnly = !useHasRole("editor");
+  const draft = useScriptDraft(stored, readOnly);
   const values = useStore(draft.store, (state) => state.values);
   const { name, code, language, style } = values;
   const config = codeConfig.parse({ code, language, style });
-  const readOnly = !useHasRole("editor");
   const router = useRouter();
   const remove = useDelete("scripts");
   const { create } = useCreateScript();
 
   async function deleteScript() {
     if (!(await remove({ id, name }))) return;
-    draft.adopt(stored);
+    draft.forget();
     router.replace("/scripts");
   }
 
@@ -80,16 +81,20 @@ export function ScriptPage({ id }: { id: string }) {
     queryFn: ({ signal }) => api.automate.scripts.get(id, { signal }),
     // The page changes the script, so a copy kept from an earlier visit would be behind.
     gcTime: 0,
+    staleTime: Infinity,
   });
   return data && role ? (
     <OpenScript stored={data} />
   ) : (
-    <NotOpen
-      noun="script"
-      listHref="/scripts"
-      read={({ automate }) => automate.scripts.get(id)}
-      error={error}
-      onRetry={refetch}
-    />
+    <div className="flex h-full flex-col">
+      {error && <LeftScripts id={id} />}
+      <NotOpen
+        noun="script"
+        listHref="/scripts"
+        read={({ automate }) => automate.scripts.get(id)}
+        error={error}
+        onRetry={refetch}
+      />
+    </div>
   );
 }

@@ -1,12 +1,14 @@
+import { CollectionsPicker, ToolsPicker } from "@/components/resources/grant-pickers";
 import { HostsInput, SUBDOMAIN_HELP } from "@/components/resources/hosts-input";
 import { UsedBy } from "@/components/resources/used-by";
 import { NumberControl } from "@/components/step-settings/controls/number";
 import { Setting, SETTING_LINES, withNote } from "@/components/fields/setting";
 import { refusalOf } from "@/components/fields/refusal";
-import { cn, CopyButton, Input, Textarea } from "@/components/ui";
+import { cn, CopyButton, formatDuration, Input, Textarea } from "@/components/ui";
 import { STYLES } from "@/lib/script/styles";
 import type { ScriptSettings as Settings } from "@/lib/sdk";
 import { newScriptSchema, SCRIPT_DEFAULTS } from "@/lib/sdk/scripts";
+import { useScriptLimits } from "./use-script-limits";
 
 interface ScriptSettingsProps {
   id: string;
@@ -17,6 +19,8 @@ interface ScriptSettingsProps {
 
 export function ScriptSettings({ id, values, readOnly, onChange }: ScriptSettingsProps) {
   const { name, description, allowed_hosts: hosts, style } = values;
+  const { cpuMs, aloneMs, longestMs, isByQuota } = useScriptLimits()(values);
+  const ceiling = `${isByQuota ? "the project's script quota" : "its style"} allows ${formatDuration(longestMs)}`;
   const { cap } = STYLES[style].memoryMb;
 
   const limit = (field: "max_cpu_ms" | "max_memory_mb", label: string, help: string, warning?: string | false) => (
@@ -48,7 +52,12 @@ export function ScriptSettings({ id, values, readOnly, onChange }: ScriptSetting
             onChange={({ target }) => onChange({ description: target.value })}
           />
         </Setting>
-        {limit("max_cpu_ms", "CPU limit (ms)", "Not while it waits.")}
+        {limit(
+          "max_cpu_ms",
+          "CPU limit (ms)",
+          `Not while it waits. With its waits, a test or a tool call may take ${formatDuration(aloneMs)}, and a step its timeout.`,
+          cpuMs < values.max_cpu_ms && `It gets less: ${ceiling}.`,
+        )}
         {limit(
           "max_memory_mb",
           "Memory limit (MB)",
@@ -58,6 +67,12 @@ export function ScriptSettings({ id, values, readOnly, onChange }: ScriptSetting
         <Setting {...hostsFrame}>
           <HostsInput value={hosts} onChange={(next) => onChange({ allowed_hosts: next })} />
         </Setting>
+        <CollectionsPicker
+          frame={{ label: "Collections" }}
+          names={values.collections ?? STYLES[style].defaultCollections ?? []}
+          onChange={(collections) => onChange({ collections })}
+        />
+        <ToolsPicker frame={{ label: "Tools" }} names={values.tools ?? []} onChange={(tools) => onChange({ tools })} />
       </fieldset>
       <div className="border-t pt-4">
         <UsedBy kind="scripts" id={id} />

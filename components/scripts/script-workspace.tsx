@@ -32,9 +32,9 @@ export function ScriptWorkspace({ id, draft, config, readOnly, children }: Scrip
 
   const test = useMutation({
     async mutationFn(_testedCode: string) {
-      await draft.save();
-      const { failure, theirs } = draft.store.getState();
-      if (failure || theirs) throw new Error("A test runs the saved script, and your edits are not saved.");
+      await draft.save().catch(() => {
+        throw new Error("A test runs the saved script, and your edits are not saved.");
+      });
       return (await api.automate.testScript(id, mock.value)).data;
     },
   });

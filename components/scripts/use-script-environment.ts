@@ -12,13 +12,16 @@ const NO_FLOW: Flow = { runnel: 1, name: "Test", steps: [], edges: [] };
 
 /** What a saved script can refer to when it is tested on this mock input. */
 export function useScriptEnvironment(script: ScriptSettings, mock: Json | undefined): ScriptEnvironment {
-  const { language, style } = script;
+  const { language, style, collections, tools } = script;
   const networkAccess = script.allowed_hosts.length > 0 ? "on" : "off";
-  const { collections } = useProjectTypes();
+  const project = useProjectTypes();
   return useMemo(() => {
-    const setting = { flow: NO_FLOW, stepKey: "script", config: codeConfig.parse({ language, style, networkAccess }) };
+    const setting = {
+      flow: NO_FLOW,
+      stepKey: "script",
+      config: codeConfig.parse({ language, style, networkAccess, collections, tools }),
+    };
     const scope = startScope(NO_FLOW, { input: mock });
-    // Tools are listed by the step that runs the script, so here there are none.
-    return { ...scriptEnvironment(setting, [scope]), project: { collections } };
-  }, [language, style, networkAccess, mock, collections]);
+    return { ...scriptEnvironment(setting, [scope]), project };
+  }, [language, style, networkAccess, mock, collections, tools, project]);
 }

@@ -28,7 +28,7 @@ export function ConflictDialog() {
   const editor = useEditor();
   const router = useRouter();
   const mine = useEditorState((state) => state.flow);
-  const theirs = useEditorState(({ save }) => (save.status === "conflict" ? save.theirs.flow : undefined));
+  const theirs = useEditorState(({ save }) => (save.status === "conflict" ? save.theirs.value : undefined));
   const [busy, setBusy] = useState<string>();
   if (!theirs) return null;
 

@@ -4,6 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useEffect, type ReactNode } from "react";
 import { ReplayDialog } from "@/components/replay/replay-dialog";
 import { api, infoQuery } from "@/components/account/api";
+import { LeftFlows } from "@/components/flows/left-flows";
 import { NotOpen } from "@/components/shell/not-open";
 import type { RunSummary, SavedFlow, ServerInfo } from "@/lib/sdk";
 import { CommandPalette, ConnectDialog } from "./command-palette";
@@ -87,7 +88,12 @@ function Loader({ flowId, children }: { flowId: string; children: ReactNode }) {
         {children}
       </OpenFlow>
     );
-  return <NotOpen noun="flow" listHref="/" error={error} onRetry={refetch} read={({ flows }) => flows.get(flowId)} />;
+  return (
+    <>
+      {error && <LeftFlows id={flowId} />}
+      <NotOpen noun="flow" listHref="/" error={error} onRetry={refetch} read={({ flows }) => flows.get(flowId)} />
+    </>
+  );
 }
 
 /** Holds an open flow for its Editor, Runs and Versions tabs, so that edits and undo outlive a change of tab. */

@@ -1,6 +1,8 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { api } from "@/components/account/api";
+import { draftStorage } from "@/components/account/draft-storage";
+import { useAutosave } from "@/components/account/use-autosave";
 import { toast } from "@/components/ui";
 import { createSession, type EditorSession } from "@/lib/editor";
 import type { SavedFlow, ServerInfo } from "@/lib/sdk";
@@ -16,25 +18,12 @@ export function useSession(saved: SavedFlow, { limits, actor }: ServerInfo): Edi
       client: api,
       limits,
       readOnly: actor.role === "viewer",
-      storage: () => localStorage,
+      storage: draftStorage,
       refuse: (message) => toast.error(message, { id: "refusal" }),
     }),
   );
 
   useEffect(() => {
-    const listening = new AbortController();
-    const { signal } = listening;
-    const refresh = () =>
-      editor.refresh().then(
-        (changed) => changed && toast.info("This flow was changed somewhere else, and now shows those changes"),
-        // The next save finds out what this would have.
-        () => undefined,
-      );
-    window.addEventListener("beforeunload", (event) => editor.keepLocally() || event.preventDefault(), { signal });
-    window.addEventListener("pagehide", editor.keepLocally, { signal });
-    document.addEventListener("visibilitychange", () => (document.hidden ? editor.keepLocally() : refresh()), {
-      signal,
-    });
     const unsubscribe = editor.store.subscribe(({ save, run }, before) => {
       if (run?.status !== before.run?.status) void queries.invalidateQueries({ queryKey: ["runs"] });
       if (save.status === before.save.status) return;
@@ -43,15 +32,13 @@ export function useSession(saved: SavedFlow, { limits, actor }: ServerInfo): Edi
       if (save.status === "saved") void queries.invalidateQueries({ queryKey: ["flows"], refetchType: "none" });
     });
     const stopFollowing = followDrafts(editor);
-    const stopSaving = editor.startSaving();
     return () => {
-      listening.abort();
       unsubscribe();
       stopFollowing();
-      stopSaving();
       usePanels.setState({ ...usePanels.getInitialState(), view: usePanels.getState().view });
     };
   }, [editor, queries]);
+  useAutosave(editor, "flow");
 
   return editor;
 }

@@ -2,18 +2,18 @@ import type { SizeLimits } from "@/lib/flow/limits";
 import type { Client, SavedFlow } from "@/lib/sdk";
 import { createEditor, type Editor } from "./editor";
 import { createRuns, type Runs } from "./runs/runs";
-import { createAutosave, type Autosave } from "./save/autosave";
+import { createFlowSaving, type FlowSaving } from "./save/flow-saving";
+import type { DraftStorage } from "./save/local-drafts";
 
 /** An open flow: its document, its runs and its saving. */
-export type EditorSession = Editor & Runs & Autosave;
+export type EditorSession = Editor & Runs & FlowSaving;
 
 export interface SessionOptions {
   saved: Pick<SavedFlow, "id" | "flow" | "revision">;
   client: Client;
   limits?: SizeLimits;
   readOnly?: boolean;
-  /** A function, since merely reaching for the browser's storage can throw. */
-  storage(): Storage;
+  storage: DraftStorage;
   /** Shows why something was not done. */
   refuse(message: string): void;
 }
@@ -25,7 +25,7 @@ export function createSession({ saved, client, limits, readOnly, storage, refuse
   const session = {
     ...editor,
     ...createRuns(editor, client),
-    ...createAutosave(editor, client, saved.revision, storage),
+    ...createFlowSaving(editor, client, saved.revision, storage),
   };
   if (!readOnly) return session;
   editor.store.setState({ readOnly });

@@ -4,6 +4,7 @@ import type { Flow, InputCtx, Step } from "@/lib/flow/schema";
 import type { RunStep } from "@/lib/sdk";
 import type { Identities } from "./history/identities";
 import type { Breakage, CheckedCode, EditorProblem } from "./problems";
+import type { SaveState } from "./save/autosave";
 import type { Subject } from "./subject";
 
 /** A moment that undo or redo returns to. */
@@ -42,17 +43,6 @@ export interface StepResult {
   run: Pick<EditorRun, "id" | "mode" | "flow" | "ctx" | "stored">;
 }
 
-export interface Revision {
-  flow: Flow;
-  revision: number;
-}
-
-export type SaveState =
-  | { status: "saved" | "unsaved" | "saving" }
-  /** `keptLocally` is false when the browser's storage failed too. */
-  | { status: "offline" | "refused"; message: string; keptLocally: boolean }
-  | { status: "conflict"; theirs: Revision };
-
 export interface EditorState extends Snapshot {
   flowId: string;
   /** For a viewer: edits and server runs are refused, and nothing is saved. */
@@ -78,7 +68,7 @@ export interface EditorState extends Snapshot {
   results: ReadonlyMap<string, StepResult>;
   /** By loop key: the index of the pass shown. */
   shownPasses: ReadonlyMap<string, number>;
-  save: SaveState;
+  save: SaveState<Flow>;
 }
 
 export const stepOf = (state: EditorState, key: string | null): Step | undefined =>

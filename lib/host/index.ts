@@ -42,6 +42,8 @@ export interface SavedScript {
   max_cpu_ms: number;
   max_memory_mb: number;
   allowed_hosts: string[];
+  collections?: string[];
+  tools?: string[];
 }
 
 /** What a run knows of its project. A look-up throws a `StepError` that names what is missing. */

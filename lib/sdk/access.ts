@@ -10,6 +10,8 @@ export const DEFAULT_PROJECT_ID = "default";
 
 /** Says which of a signed-in person's projects a request is for. */
 export const PROJECT_HEADER = "x-runnel-project";
+/** Whose page sent the request. Tabs share a cookie, so one person's edits could otherwise be saved as the next to sign in. */
+export const USER_HEADER = "x-runnel-user";
 
 export const nameSchema = z.string().trim().min(1, "Enter a name").max(100, "Use at most 100 characters");
 export const emailSchema = z

@@ -5,6 +5,11 @@ import { LANGUAGES } from "@/lib/script/job";
 import { STYLE_IDS } from "@/lib/script/styles";
 import { descriptionSchema, hostPatternsSchema, storedSchema } from "./resources";
 
+/** For a script's test, and for a tool, where no step sets a time limit. The style and the project's quota may lower it. */
+export const SCRIPT_TIMEOUT_MS = 30_000;
+
+const namesSchema = z.array(z.string().trim().min(1).max(200)).max(1000);
+
 const settingsSchema = z.strictObject({
   name: z
     .string()
@@ -20,6 +25,10 @@ const settingsSchema = z.strictObject({
   allowed_hosts: hostPatternsSchema,
   language: z.enum(LANGUAGES),
   style: z.enum(STYLE_IDS),
+  /** What it may touch wherever it runs, unless a step lists others. By default, what its style may. */
+  collections: namesSchema.optional(),
+  /** Those that it may call, beside those that a step lists. */
+  tools: namesSchema.optional(),
 });
 export type ScriptSettings = z.infer<typeof settingsSchema>;
 

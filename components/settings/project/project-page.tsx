@@ -42,7 +42,7 @@ function ProjectForm({ project }: { project: Project }) {
         </Field>
         <Field
           label="Script quota, in seconds"
-          help="The longest that a saved script, or a step in the script style, may run."
+          help="The longest that a step or a saved script in the Script style may run. A step gets more than 5 s only if its timeout asks for it. Other styles have limits of their own."
         >
           <Input
             required

@@ -36,7 +36,8 @@ export function SavedScriptControl({ frame, value, onChange }: ControlProps) {
       {frame.aside}
     </>
   );
-  const limits = script && `${script.max_cpu_ms} ms of CPU · ${script.max_memory_mb} MB`;
+  const limits =
+    script && `Up to ${script.max_cpu_ms} ms of CPU, within the step's timeout · ${script.max_memory_mb} MB`;
   return (
     <ResourceSelect
       kind="scripts"

@@ -83,10 +83,17 @@ function longerLimit({ config, record }: Tested): Hint[] {
   const limitMs = record.limits?.timeoutMs ?? time.capMs;
   // A preview stops a script early, and then the step's own limit is not what ended it.
   if (record.stats.wallTimeMs < limitMs * 0.9) return [];
-  if (limitMs < time.capMs && !time.obeysQuota) {
+  if (time.obeysQuota && limitMs < Math.min(config.timeoutMs ?? time.defaultMs, time.capMs))
+    return [{ message: "That is the project's script quota. An owner can raise it in Settings, Project." }];
+  if (limitMs < time.capMs) {
     const timeoutMs = Math.min(limitMs * 4, time.capMs);
     const fix = { label: `Allow ${timeoutMs / 1000} s`, config: { timeoutMs } };
-    return [{ message: `This style allows up to ${time.capMs / 1000} s.`, fix }];
+    return [
+      {
+        message: `This style allows up to ${time.capMs / 1000} s${time.obeysQuota ? ", within the project's script quota" : ""}.`,
+        fix,
+      },
+    ];
   }
   const longer = STYLE_IDS.map((id) => STYLES[id]).filter(
     (style) => style.time.capMs > time.capMs && style.languages.includes(config.language),

@@ -1,10 +1,7 @@
-import { jsonEqual, type Json } from "@/lib/flow/json";
-import type { Flow } from "@/lib/flow/schema";
+// The saving of an open flow or script: soon after each edit, kept in the browser until it is confirmed, over nobody's work.
 import { messageOf } from "@/lib/flow/step-error";
-import { ApiError, type Client } from "@/lib/sdk";
-import type { Editor } from "../editor";
-import type { Revision, SaveState } from "../state";
-import { createLocalDrafts, slim } from "./local-drafts";
+import { ApiError } from "@/lib/sdk";
+import { createLocalDrafts, type DraftFormat, type DraftStorage } from "./local-drafts";
 
 const SAVE_DELAY_MS = 600;
 /** Someone who never pauses is still saved this often. */
@@ -12,15 +9,51 @@ const LONGEST_DELAY_MS = 10_000;
 const RETRY_DELAY_MS = 2000;
 const ANSWER_TIMEOUT_MS = 60_000;
 
-export interface Autosave {
+export interface Revision<Value> {
+  value: Value;
+  revision: number;
+}
+
+export type SaveState<Value> =
+  | { status: "saved" | "unsaved" | "saving" }
+  /** `keptLocally` is false when the browser's storage failed too. `gone`: it has been deleted. */
+  | { status: "offline" | "refused"; message: string; keptLocally: boolean; gone: boolean }
+  | { status: "conflict"; theirs: Revision<Value> };
+
+/** The thing that is open. An edit makes `current` another object. */
+export interface Saved<Value> {
+  id: string;
+  /** That of `current`, when it was opened. */
+  revision: number;
+  storage: DraftStorage;
+  format: DraftFormat<Value>;
+  store: {
+    getState(): { save: SaveState<Value> };
+    setState(state: { save: SaveState<Value> }): void;
+    subscribe(listener: () => void): () => void;
+  };
+  current(): Value;
+  /** Shows what someone else saved. */
+  takeIn(value: Value): void;
+  /** Shows the edits of an earlier visit. */
+  bringBack(value: Value): void;
+  isSame(mine: Value, theirs: Value): boolean;
+  read(signal?: AbortSignal): Promise<Revision<Value>>;
+  /** Rejects with `STALE_REVISION` unless `over` is the latest. */
+  write(value: Value, over: Revision<Value>, signal: AbortSignal): Promise<{ revision: number }>;
+}
+
+export interface Autosave<Value> {
   /** Saves now. Rejects, with the reason, if the server does not then have every edit. */
   save(): Promise<void>;
   /** Writes unsaved edits to the browser's storage at once. Returns whether closing the page would lose nothing. */
   keepLocally(): boolean;
-  /** Takes in what was saved elsewhere, unless there are edits here. Resolves to whether the flow changed. */
+  /** Takes in what was saved elsewhere, unless there are edits here. Resolves to whether anything changed. */
   refresh(): Promise<boolean>;
-  /** Goes on with one side of a conflict, and saves the other as a new flow, which it returns. */
-  resolveConflict(keep: "mine" | "theirs"): Promise<{ id: string; name: string }>;
+  /** Shows this in place of the edits. */
+  adopt(theirs: Revision<Value>): void;
+  /** Saves the edits over this. */
+  overwrite(theirs: Revision<Value>): Promise<void>;
   /** Brings back what an earlier visit left unsaved, and saves edits until the returned function is called. */
   startSaving(): () => void;
 }
@@ -28,27 +61,21 @@ export interface Autosave {
 const mayPass = (error: unknown) =>
   !(error instanceof ApiError) || error.status === 0 || error.status === 429 || error.status >= 500;
 
-export function createAutosave(
-  { store, edit, takeIn, load }: Editor,
-  client: Client,
-  opened: number,
-  storage: () => Storage,
-): Autosave {
-  const { flowId } = store.getState();
-  const drafts = createLocalDrafts(storage, flowId, load);
-  const current = () => store.getState().flow;
-  const setSave = (save: SaveState) => store.setState({ save });
-  let saved: Revision = { flow: current(), revision: opened };
-  let unanswered: Flow | undefined;
+export function createAutosave<Value>(open: Saved<Value>): Autosave<Value> {
+  const { store, current, format } = open;
+  const drafts = createLocalDrafts(open.storage, format, open.id);
+  const setSave = (save: SaveState<Value>) => store.setState({ save });
+  let saved: Revision<Value> = { value: current(), revision: open.revision };
+  let unanswered: Value | undefined;
   let saving: Promise<void> | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
   let active = false;
   let dueAt = Infinity;
 
-  const isClean = () => current() === saved.flow && !unanswered;
+  const isClean = () => current() === saved.value && !unanswered;
 
   function keepLocally(): boolean {
-    if (!isClean()) return drafts.write({ flow: current(), revision: saved.revision, unanswered }, saved.flow);
+    if (!isClean()) return drafts.write({ value: current(), revision: saved.revision, unanswered }, saved.value);
     drafts.clear();
     return true;
   }
@@ -61,16 +88,15 @@ export function createAutosave(
 
   /** A save that got no answer is sent again as it was, so that a 409 can be told from someone else's work. */
   async function send(): Promise<void> {
-    const flow = (unanswered ??= current());
-    const options = { signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS) };
+    const value = (unanswered ??= current());
+    const signal = AbortSignal.timeout(ANSWER_TIMEOUT_MS);
     try {
-      const body = { ...slim(flow, saved.flow), revision: saved.revision, echo: false };
-      saved = { flow, revision: (await client.flows.save(flowId, body, options)).revision };
+      saved = { value, revision: (await open.write(value, saved, signal)).revision };
     } catch (error) {
       if (!(error instanceof ApiError) || error.code !== "STALE_REVISION") throw error;
-      const theirs = await client.flows.get(flowId, options);
-      const stored = [current(), flow].find((mine) => jsonEqual(load(mine) as Json, theirs.flow as Json));
-      if (stored) saved = { flow: stored, revision: theirs.revision };
+      const theirs = await open.read(signal);
+      const stored = [current(), value].find((mine) => open.isSame(mine, theirs.value));
+      if (stored) saved = { value: stored, revision: theirs.revision };
       else setSave({ status: "conflict", theirs });
     }
     unanswered = undefined;
@@ -87,7 +113,8 @@ export function createAutosave(
       const status = mayPass(error) ? "offline" : "refused";
       if (status === "offline") schedule(RETRY_DELAY_MS);
       else unanswered = undefined;
-      setSave({ status, message: messageOf(error), keptLocally: keepLocally() });
+      const gone = error instanceof ApiError && error.status === 404;
+      setSave({ status, message: messageOf(error), keptLocally: keepLocally(), gone });
       throw error;
     }
     keepLocally();
@@ -100,14 +127,14 @@ export function createAutosave(
     // Edits made meanwhile have a timer of their own, so someone who keeps typing does not keep this loop going.
     const wanted = current();
     while (saving) await saving;
-    while (!isClean() && (unanswered || saved.flow !== wanted) && store.getState().save.status !== "conflict") {
+    while (!isClean() && (unanswered || saved.value !== wanted) && store.getState().save.status !== "conflict") {
       const resending = unanswered !== undefined;
       await (saving ??= saveOnce().finally(() => (saving = undefined)));
       if (!resending) break;
     }
     if (store.getState().save.status === "conflict") {
       keepLocally();
-      throw new Error("This flow was changed somewhere else. Choose which version to go on with.");
+      throw new Error(`This ${format.kind} was changed somewhere else. Choose which version to go on with.`);
     }
     if (isClean()) {
       drafts.clear();
@@ -121,9 +148,10 @@ export function createAutosave(
     schedule(Math.min(SAVE_DELAY_MS, dueAt - Date.now()));
   }
 
-  function adopt({ flow, revision }: Revision) {
-    takeIn(flow);
-    saved = { flow: current(), revision };
+  function adopt({ value, revision }: Revision<Value>) {
+    open.takeIn(value);
+    saved = { value: current(), revision };
+    unanswered = undefined;
     drafts.clear();
     setSave({ status: "saved" });
   }
@@ -134,32 +162,30 @@ export function createAutosave(
     async refresh() {
       const before = saved;
       if (!isClean()) return false;
-      const theirs = await client.flows.get(flowId);
+      const theirs = await open.read();
       if (!isClean() || saved !== before || theirs.revision <= saved.revision) return false;
       adopt(theirs);
       return true;
     },
-    async resolveConflict(keep) {
-      // Read again: the other side may have gone on since the conflict was found.
-      const theirs = await client.flows.get(flowId);
-      const other = keep === "mine" ? theirs.flow : current();
-      const { id, name } = await client.flows.create({ ...other, name: `${other.name} (conflicting copy)` });
-      if (keep === "theirs") adopt(theirs);
-      else {
-        saved = theirs;
-        setSave({ status: "unsaved" });
-        await save();
-      }
-      return { id, name };
+    adopt,
+    overwrite(theirs) {
+      saved = theirs;
+      setSave({ status: "unsaved" });
+      return save();
     },
     startSaving() {
       active = true;
-      const stop = store.subscribe((state, before) => void (state.flow === before.flow || onEdit()));
-      const draft = isClean() ? drafts.recover(saved.flow) : undefined;
+      let seen = current();
+      const stop = store.subscribe(() => {
+        if (seen === current()) return;
+        seen = current();
+        onEdit();
+      });
+      const draft = isClean() ? drafts.recover(saved.value) : undefined;
       if (draft) {
         ({ unanswered } = draft);
         saved = { ...saved, revision: draft.revision };
-        edit(() => draft.flow);
+        open.bringBack(draft.value);
       }
       if (!isClean()) schedule(0);
       return () => {

@@ -1,88 +1,83 @@
 import { z } from "zod";
-import { triggerOf } from "@/lib/flow/graph";
 import { parseJson, stringifyJson } from "@/lib/flow/json-text";
-import type { Flow } from "@/lib/flow/schema";
-import { inputCtxOf, setInputCtx } from "../edits/fields";
+
+/** The part of the browser's storage that drafts use. Each method may throw, when it is full or switched off. */
+export interface DraftStorage extends Pick<Storage, "getItem" | "setItem" | "removeItem"> {
+  keys(): string[];
+}
 
 /** Edits that the server has not confirmed. */
-export interface Draft {
-  flow: Flow;
+export interface Draft<Value> {
+  value: Value;
   /** The revision that the edits started from. */
   revision: number;
   /** A save on that revision that was never answered. The server may have stored it. */
-  unanswered?: Flow;
+  unanswered?: Value;
 }
 
-/** A flow without its Input ctx when that is as in `saved`: it can be many megabytes, and it rarely changes. */
-export function slim(flow: Flow, saved: Flow): { flow: Flow; keepSample: boolean } {
-  const sample = triggerOf(flow)?.config.sample;
-  const keepSample = sample !== undefined && sample === inputCtxOf(saved);
-  return { flow: keepSample ? setInputCtx(flow, undefined) : flow, keepSample };
+/** How one kind of thing is kept. What is as in `saved` may be left out. There is no `saved` of a deleted one. */
+export interface DraftFormat<Value> {
+  kind: string;
+  pack(value: Value, saved: Value): unknown;
+  /** Throws when it cannot be read. */
+  unpack(stored: unknown, saved?: Value): Value;
 }
 
-const slimSchema = z.object({ flow: z.unknown(), keepSample: z.boolean() });
 const storedSchema = z.object({
   at: z.number(),
   revision: z.int(),
-  latest: slimSchema,
-  unanswered: slimSchema.optional(),
+  latest: z.unknown(),
+  unanswered: z.unknown().optional(),
 });
 
-/** Each opening of the editor writes under a name of its own, so two tabs never share a draft. */
-export function createLocalDrafts(storage: () => Storage, flowId: string, load: (value: unknown) => Flow) {
-  const prefix = `runnel.draft.${flowId}.`;
-  let name = prefix + crypto.getRandomValues(new Uint32Array(2)).join("-");
-
-  function read(key: string, saved: Flow) {
-    const widen = (stored: z.infer<typeof slimSchema>) => {
-      const flow = load(stored.flow);
-      return stored.keepSample ? setInputCtx(flow, inputCtxOf(saved)) : flow;
-    };
-    try {
-      const { at, revision, latest, unanswered } = storedSchema.parse(
-        parseJson(storage().getItem(key) ?? "", Infinity),
-      );
-      return [{ key, at, draft: { revision, flow: widen(latest), unanswered: unanswered && widen(unanswered) } }];
-    } catch {
-      // Left in place: the version of Runnel that wrote it may still read it.
-      return [];
-    }
+function attempt<Result>(use: () => Result): Result | undefined {
+  try {
+    return use();
+  } catch {
+    return undefined;
   }
+}
 
-  /** Storage may be full, or switched off. */
-  function attempt<Result>(use: (storage: Storage) => Result): Result | undefined {
-    try {
-      return use(storage());
-    } catch {
-      return undefined;
-    }
-  }
+/** The drafts of one thing, or of all of a kind, newest first. One that another version wrote is left in place. */
+export function findDrafts<Value>(storage: DraftStorage, format: DraftFormat<Value>, only?: string, saved?: Value) {
+  const read = (key: string) => {
+    const [kind, id = ""] = key.split(":");
+    if (kind !== format.kind || (only ?? id) !== id) return undefined;
+    const { at, revision, latest, unanswered } = storedSchema.parse(parseJson(storage.getItem(key) ?? "", Infinity));
+    const draft: Draft<Value> = { revision, value: format.unpack(latest, saved) };
+    if (unanswered) draft.unanswered = format.unpack(unanswered, saved);
+    return { key, id, at, draft };
+  };
+  return (attempt(storage.keys) ?? []).flatMap((key) => attempt(() => read(key)) ?? []).sort((a, b) => b.at - a.at);
+}
+
+/** Each opening of a page writes under a name of its own, so two tabs never share a draft. */
+export function createLocalDrafts<Value>(storage: DraftStorage, format: DraftFormat<Value>, id: string) {
+  let name = `${format.kind}:${id}:${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
 
   return {
     /** Takes over the newest draft that an earlier visit left. */
-    recover(saved: Flow): Draft | undefined {
-      const keys = attempt((all) => Array.from({ length: all.length }, (_, at) => all.key(at) as string)) ?? [];
-      const drafts = keys.filter((key) => key.startsWith(prefix)).flatMap((key) => read(key, saved));
-      const [newest] = drafts.sort((a, b) => b.at - a.at);
+    recover(saved: Value): Draft<Value> | undefined {
+      const [newest] = findDrafts(storage, format, id, saved);
       if (!newest) return undefined;
-      const moved = attempt((all) => {
-        all.setItem(name, all.getItem(newest.key) as string);
-        all.removeItem(newest.key);
+      const moved = attempt(() => {
+        storage.setItem(name, storage.getItem(newest.key) as string);
+        storage.removeItem(newest.key);
         return true;
       });
       if (!moved) name = newest.key;
       return newest.draft;
     },
     /** Returns whether the browser kept it. */
-    write({ flow, revision, unanswered }: Draft, saved: Flow): boolean {
+    write({ value, revision, unanswered }: Draft<Value>, saved: Value): boolean {
       const stored = {
         at: Date.now(),
         revision,
-        latest: slim(flow, saved),
-        unanswered: unanswered && slim(unanswered, saved),
+        latest: format.pack(value, saved),
+        unanswered: unanswered && format.pack(unanswered, saved),
       };
-      return attempt((all) => (all.setItem(name, stringifyJson(stored)), true)) ?? false;
+      return attempt(() => (storage.setItem(name, stringifyJson(stored)), true)) ?? false;
     },
-    clear: () => attempt((all) => all.removeItem(name)),
+    clear: () => attempt(() => storage.removeItem(name)),
   };
 }

@@ -8,7 +8,7 @@ export function memoryStorage() {
     get length() {
       return items.size;
     },
-    key: (at) => [...items.keys()][at],
+    keys: () => [...items.keys()],
     getItem: (key) => items.get(key) ?? null,
     setItem: (key, value) => void items.set(key, value),
     removeItem: (key) => void items.delete(key),
@@ -21,7 +21,7 @@ export async function openTab(client, id, storage = memoryStorage()) {
   const editor = createSession({
     saved: await client.flows.get(id),
     client,
-    storage: () => storage,
+    storage,
     refuse: (message) => refusals.push(message),
   });
   return { ...editor, refusals, storage, state: editor.store.getState };

@@ -25,6 +25,8 @@ export const withSavedScript = (config: CodeConfig, saved: SavedScript): CodeCon
   memoryMb: saved.max_memory_mb,
   cpuMs: saved.max_cpu_ms,
   networkAccess: saved.allowed_hosts.length > 0 ? { allowedHostnames: saved.allowed_hosts } : "off",
+  collections: config.collections ?? saved.collections,
+  tools: [...new Set([...(saved.tools ?? []), ...config.tools])],
 });
 
 /** The config with its source in `code`, wherever that comes from. */

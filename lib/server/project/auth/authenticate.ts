@@ -1,5 +1,5 @@
 import { ApiError } from "@/lib/sdk";
-import { PROJECT_HEADER } from "@/lib/sdk/access";
+import { PROJECT_HEADER, USER_HEADER } from "@/lib/sdk/access";
 import type { Exchange } from "../../base/http/read-body";
 import type { Actor } from "../../base/actor";
 import type { Access } from "./access";
@@ -24,6 +24,8 @@ export async function authenticate({ access, sessions }: Parts, exchange: Exchan
   const user = await sessions.userOf(exchange);
   if (!user)
     throw new ApiError(401, "UNAUTHENTICATED", "Sign in, or send a token in the header Authorization: Bearer TOKEN.");
+  if ((headers[USER_HEADER] ?? user.id) !== user.id)
+    throw new ApiError(401, "UNAUTHENTICATED", "Another account has signed in since this page was opened.");
   const asked = headers[PROJECT_HEADER];
   const project = access.projectsOf(user.id).find(({ id }) => !asked || id === asked);
   if (project) return { projectId: project.id, role: project.role, userId: user.id };

@@ -18,8 +18,13 @@ export interface Need {
 
 const isResourceKind = (kind: string): kind is ResourceKind => Object.hasOwn(NOUNS, kind);
 
-function ownNeedsOf(flow: Flow): Need[] {
-  const reached = [...reachOf(flow).values()].flatMap(({ kind, name, steps }) =>
+/** With what its saved scripts list. */
+async function ownNeedsOf(flow: Flow, library: Library): Promise<Need[]> {
+  const ids = [...reachOf(flow).values()].flatMap(({ kind, name }) => (kind === "script" ? name : []));
+  const scripts = (await Promise.all(ids.map((id) => library.script(id)))).flatMap((entry) =>
+    entry ? { id: entry.handle, name: entry.name, ...entry.content } : [],
+  );
+  const reached = [...reachOf(flow, scripts).values()].flatMap(({ kind, name, steps }) =>
     isResourceKind(kind) && name !== ANY ? { kind, handle: name, steps } : [],
   );
   return [...reached, ...(flow.connections ?? []).map((handle): Need => ({ kind: "connection", handle, steps: [] }))];
@@ -32,13 +37,13 @@ export async function needsOf(flow: Flow, library: Library): Promise<Need[]> {
     const key = `${need.kind} ${need.handle}`;
     if (!needs.has(key)) needs.set(key, need);
   }
-  ownNeedsOf(flow).forEach(add);
+  (await ownNeedsOf(flow, library)).forEach(add);
   // The loop also meets what is added during it.
   for (const need of needs.values()) {
     if (need.kind === "script") need.entry = await library.script(need.handle);
     if (need.kind !== "tool") continue;
     const tool = (need.entry = await library.tool(need.handle));
-    for (const inner of tool?.content ? ownNeedsOf(tool.content) : [])
+    for (const inner of tool?.content ? await ownNeedsOf(tool.content, library) : [])
       add({ ...inner, steps: need.steps, via: need.handle });
   }
   return [...needs.values()];

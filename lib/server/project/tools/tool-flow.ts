@@ -2,9 +2,7 @@
 import { bodyOf, isTrigger, withBody } from "@/lib/flow/graph";
 import type { JsonObject } from "@/lib/flow/json";
 import { FORMAT_VERSION, type Flow, type Graph } from "@/lib/flow/schema";
-
-/** Where no step sets a time limit. The script's style and the project's quota may lower it. */
-const SCRIPT_TIMEOUT_MS = 30_000;
+import { SCRIPT_TIMEOUT_MS } from "@/lib/sdk/scripts";
 
 export const oneStepFlow = (name: string, kind: string, config: JsonObject): Flow => ({
   runnel: FORMAT_VERSION,

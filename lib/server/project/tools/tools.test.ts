@@ -159,3 +159,26 @@ test("validation names what is missing, and deleting names who uses it", async (
   for (const [calls, name] of used) await calls.delete(name);
   await expect(tools.get("mail")).rejects.toMatchObject({ status: 404 });
 });
+
+test("a saved script brings its collections and tools to its test, to a tool and to a step, and Publish freezes them", async () => {
+  const { api } = server;
+  const { scripts } = api.automate;
+  await api.collections.create({ name: "tally" });
+  const rate = await scripts.create({ name: "Rate", code: "return 2" });
+  await api.tools.create({ name: "own_rate", type: "script", scriptId: rate.id });
+  const source = 'result = (await collections.create("tally", { n: await own_rate() })).n';
+  const { id } = await scripts.create({ name: "Tally", style: "transform", code: source });
+  expect((await api.automate.testScript(id, {})).data.error).not.toBe(null);
+  await scripts.update(id, { collections: ["tally"], tools: ["own_rate"] });
+  expect((await api.automate.testScript(id, {})).data).toMatchObject({ output: 2, error: null });
+
+  await api.tools.create({ name: "add_tally", type: "script", scriptId: id });
+  const steps = [
+    code(undefined, { scriptId: id }),
+    code("result = [last_output, await add_tally()]", { tools: ["add_tally"] }, "both"),
+  ];
+  const { call } = await server.publish(webhook({}, ...steps));
+  await scripts.update(rate.id, { code: "return 3" });
+  expect(await (await call("{}")).json()).toEqual([2, 2]);
+  await expect(api.tools.delete("own_rate")).rejects.toThrow('the tool "add_tally"');
+});

@@ -93,7 +93,7 @@ test("a run's data is withheld from those who may not read the records that it h
   const read = (name) => code(list(name), { collections: [name] });
   const { id: flowId } = await api.flows.create(manual(read("pay")));
   await api.tools.create({ name: "read_pay", type: "flow", flowId });
-  const fail = code("throw new Error(JSON.stringify(lastOutput))", {}, "fail");
+  const fail = code("throw new Error(JSON.stringify(last_output))", {}, "fail");
   const start = (body) => api.runs.start({ flowId, ...body });
 
   const runs = [
@@ -102,6 +102,7 @@ test("a run's data is withheld from those who may not read the records that it h
     await start({ flow: manual(loop("each", [1], read("pay"))) }),
     await start({ flow: manual(read("pay"), fail) }),
   ];
+  expect(runs[3].error.message).toContain("salary-9000");
   const again = { flow: manual(read("pay"), fail), flowId, mode: "last-run", step: "fail", fromRunId: runs[3].id };
   runs.push(await start(again));
   await api.records.delete("pay", record.id);
