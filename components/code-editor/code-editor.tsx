@@ -18,6 +18,7 @@ import { environments } from "./services";
 import { THEME } from "./theme";
 import { UndoScope } from "./undo-scope";
 import { useAnnotations, type Mounted } from "./use-annotations";
+import { useEarlyTyping } from "./use-early-typing";
 import { useModelText } from "./use-model-text";
 import { useOwnKeys } from "./use-own-keys";
 
@@ -27,6 +28,8 @@ export interface CodeEditorHandle {
   /** Writes at the cursor. */
   insert(text: string): void;
   format(): void;
+  /** Takes the keys at once, even while the editor loads. They replace the last line. */
+  startTyping(): void;
 }
 
 export interface CodeEditorProps {
@@ -88,6 +91,7 @@ function ModelEditor({ path, ref, ...props }: CodeEditorProps & { path: string }
 
   useOwnKeys(box);
   useModelText(model, value, props.onChange);
+  const early = useEarlyTyping(editor);
   useAnnotations(mounted, props.marks, props.inlineValues);
 
   useEffect(() => {
@@ -105,6 +109,7 @@ function ModelEditor({ path, ref, ...props }: CodeEditorProps & { path: string }
   }, [editor, onPaste]);
 
   useImperativeHandle(ref, () => ({
+    startTyping: early.start,
     goTo(lineNumber, column = 1) {
       editor?.setPosition({ lineNumber, column });
       editor?.revealLineInCenterIfOutsideViewport(lineNumber);
@@ -157,6 +162,7 @@ function ModelEditor({ path, ref, ...props }: CodeEditorProps & { path: string }
       onDragOverCapture={followDrag}
       onDropCapture={followDrag}
     >
+      {early.catcher}
       <div className="h-full" style={{ height }}>
         {error !== undefined && <ErrorState title="The code editor did not load" error={error} onRetry={retry} />}
         {!monaco && error === undefined && !isField && <LoadingState label="Loading the editor" />}

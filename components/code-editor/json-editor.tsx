@@ -17,7 +17,7 @@ interface JsonEditorProps extends Pick<CodeEditorProps, "label" | "placeholder" 
   onChange?(value: Json | undefined): void;
   /** The name under which this browser keeps text that is not valid yet, through a reload too. */
   draftId?: string;
-  /** Turns what was typed into the value, or throws to refuse it. */
+  /** Turns what was typed into the value, or throws to refuse it. An error's `fix` is offered in its place. */
   interpret?(typed: Json): Json;
   /** Its strings are templates, so names complete after `{{`. */
   templates?: boolean;
@@ -74,6 +74,7 @@ function DraftEditor({ value, onChange, draftId, interpret, templates, ...props 
   }
 
   const broken = state.error instanceof JsonTextError ? state.error : undefined;
+  const { fix } = (state.error ?? {}) as { fix?: { label: string; value: Json } };
   const marks = useMemo(
     (): Mark[] =>
       broken ? [{ line: broken.line, column: broken.column, severity: "error", message: broken.problem }] : [],
@@ -104,6 +105,11 @@ function DraftEditor({ value, onChange, draftId, interpret, templates, ...props 
               {broken && (
                 <Button size="sm" variant="ghost" onClick={() => editor.current?.goTo(broken.line, broken.column)}>
                   Show
+                </Button>
+              )}
+              {fix && (
+                <Button size="sm" variant="ghost" onClick={() => type(textOf(fix.value))}>
+                  {fix.label}
                 </Button>
               )}
               <Button size="sm" variant="ghost" onClick={discard}>

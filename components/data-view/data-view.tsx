@@ -47,7 +47,7 @@ export const DataView = memo(function DataView({ value, label = "Data", title, c
     if (!container) return <TextView value={value} label={label} />;
     if (found?.count === 0) return <EmptyState title="No matches" description="No key or value contains that text." />;
     const props = { value: container, label, query, matches: found?.branches, fields: fieldActions(options) };
-    if (mode === "table") return <TableView {...props} at={list ?? []} />;
+    if (mode === "table") return <TableView key={listName} {...props} at={list ?? []} />;
     // What was closed before a search must not hide its matches.
     return mode === "json" ? <JsonView {...props} /> : <TreeView key={found ? query : ""} {...props} />;
   }

@@ -1,25 +1,31 @@
 import { isJsonObject, valueAt, type Json, type Path } from "@/lib/flow/json";
 import { jsonToText } from "@/lib/flow/json-text";
-import { childKeys, isContainer, keysOf, take, type Container, type Key } from "./values";
+import { isContainer, keysOf, type Container, type Key } from "./values";
 
 /** A field of each row, or with `null` the row itself. */
 export type Column = Key | null;
+
+// An object with more is a look-up table, whose entries are not worth offering one by one.
+const SEARCHED_FIELDS = 200;
 
 /** Where the lists in a value are, outermost first. */
 export function findLists(value: Json, depth = 3): Path[] {
   if (Array.isArray(value)) return value.length > 0 ? [[]] : [];
   if (!isJsonObject(value) || depth === 0) return [];
   return keysOf(value)
-    .slice(0, 30)
+    .slice(0, SEARCHED_FIELDS)
     .flatMap((key) => findLists(value[key] as Json, depth - 1).map((path) => [key, ...path]))
     .sort((a, b) => a.length - b.length);
 }
 
 /** Every field that any row has, in the order first met. */
-export function columnsOf(rows: readonly Json[], limit = Infinity): Column[] {
+export function columnsOf(rows: readonly Json[]): Column[] {
   const columns = new Set<Column>();
-  for (const row of rows) for (const key of isContainer(row) ? take(childKeys(row), limit) : [null]) columns.add(key);
-  return take(columns, limit);
+  for (const row of rows) {
+    if (!isContainer(row)) columns.add(null);
+    else for (const key of Array.isArray(row) ? row.keys() : Object.keys(row)) columns.add(key);
+  }
+  return [...columns];
 }
 
 export const columnName = (column: Column): string => String(column ?? "value");

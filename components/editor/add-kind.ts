@@ -6,7 +6,7 @@ import type { JsonObject } from "@/lib/flow/json";
 import { LANGUAGES } from "@/lib/script/job";
 import { outPortsOf, STEP_KINDS } from "@/lib/steps";
 import type { StepDefinition } from "@/lib/steps/define-step";
-import { canvasView } from "./panels";
+import { canvasView, usePanels } from "./panels";
 
 export const NO_KIND_FOUND = "No kind of step matches. A Code step can do most things.";
 export const KIND_DRAG_TYPE = "application/x-runnel-kind";
@@ -61,6 +61,6 @@ export function addKind(editor: EditorSession, kind: string, placement?: Placeme
   const step = newStep(state.flow, kind, kind === "code" ? codeConfigFor(search) : {});
   const where = placement ?? (kind === "trigger" ? triggerPlacement(state) : nextPlacement(state));
   if (editor.edit((flow) => addStep(flow, step, where), { select: [step.key], open: step.key })) return;
-  canvasView()?.focus();
+  usePanels.setState({ added: step.key });
   canvasView()?.reveal(step.key, true);
 }

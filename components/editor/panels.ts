@@ -20,6 +20,8 @@ interface Panels {
   /** `at` is on the screen. */
   picker: { placement: Placement; at: Position } | null;
   renaming: string | null;
+  /** The step that has just been added, until its inspector has taken the focus. */
+  added: string | null;
   editingNote: string | null;
   isDragging: boolean;
   /** The edge or loop that would take what is being dragged. */
@@ -31,6 +33,7 @@ export const usePanels = create<Panels>(() => ({
   dialog: null,
   picker: null,
   renaming: null,
+  added: null,
   editingNote: null,
   isDragging: false,
   dropTarget: null,

@@ -1,17 +1,18 @@
 "use client";
 
-import { Eraser, Pencil, Upload } from "lucide-react";
+import { Eraser, Pencil, Undo2, Upload } from "lucide-react";
 import { useMemo, useRef, useState, type DragEvent } from "react";
 import { ForEditors } from "@/components/account/use-role";
-import { JsonEditor, writeDraft } from "@/components/code-editor";
+import { JsonEditor, UndoScope, writeDraft } from "@/components/code-editor";
 import { DataView } from "@/components/data-view";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
-import { Button, Notice, RelativeTime, toastError } from "@/components/ui";
-import { inputCtxOf, setInputCtx } from "@/lib/editor";
+import { Button, Notice, RelativeTime, toast, toastError } from "@/components/ui";
+import { inputCtxOf, setInputCtx, updateStep } from "@/lib/editor";
 import { shortText } from "@/lib/editor/shapes/describe";
-import { interpretCtx, readInputFile } from "@/lib/editor/step-test/input-ctx";
+import { interpretCtx, readInputFile, UnclearCtxError } from "@/lib/editor/step-test/input-ctx";
+import { isTrigger, triggerOf } from "@/lib/flow/graph";
 import type { Json } from "@/lib/flow/json";
-import type { InputCtx } from "@/lib/flow/schema";
+import type { Flow, InputCtx, Step } from "@/lib/flow/schema";
 import type { RunDetail } from "@/lib/sdk";
 import { CaptureButton } from "./capture-button";
 import { useTesting, useTestingState } from "./use-testing";
@@ -41,30 +42,52 @@ function RecordedCtx({ recording }: { recording: RunDetail }) {
   );
 }
 
-export function InputCtxTab() {
+export function InputCtxTab({ step }: { step: Step }) {
   const recording = useTestingState((state) => state.recording);
-  return recording ? <RecordedCtx recording={recording} /> : <OwnCtx />;
+  const isAlone = useTestingState((state) => state.mode === "node" && !isTrigger(step));
+  const triggerEdition = useEditorState(({ flow, identities }) => identities.get(triggerOf(flow)?.key ?? "")?.edition);
+  if (recording) return <RecordedCtx recording={recording} />;
+  if (isAlone) return <SavedCtx key="own" owner={step} />;
+  return (
+    <UndoScope value={triggerEdition ?? 0}>
+      <SavedCtx />
+    </UndoScope>
+  );
 }
 
-function OwnCtx() {
+/** The Input ctx that all steps share, or with `owner` that step's own for Node mode, which starts as the shared one. */
+function SavedCtx({ owner }: { owner?: Step }) {
   const editor = useEditor();
-  const draftId = useEditorState((state) => `${state.flowId}.input-ctx`);
-  const ctx = useEditorState((state) => inputCtxOf(state.flow)) as Json & InputCtx;
+  const draftId = useEditorState(({ flowId }) => (owner ? `${flowId}/${owner.key}/input-ctx` : `${flowId}.input-ctx`));
+  const ctx = useEditorState((state) => owner?.sample ?? inputCtxOf(state.flow)) as Json & InputCtx;
   const picker = useRef<HTMLInputElement>(null);
   const [wantsText, setWantsText] = useState(false);
   const [loads, setLoads] = useState(0);
   const isLarge = useMemo(() => shortText(ctx, MAX_TEXT_CHARS).length >= MAX_TEXT_CHARS, [ctx]);
   const isEmpty = Object.keys(ctx).length === 0;
 
+  const withCtx = (next: InputCtx | undefined) => (flow: Flow) =>
+    owner ? updateStep(flow, owner.key, { sample: next }) : setInputCtx(flow, next);
+  // A step with no sample of its own has the shared one, so an empty one is written out.
+  const empty = owner && {};
+
   /** Replaces the text too, even when it is broken and the value is the same. */
   function load(next: InputCtx | undefined) {
-    if (editor.edit((flow) => setInputCtx(flow, next))) return;
+    if (editor.edit(withCtx(next))) return;
     writeDraft(draftId, undefined);
     setLoads((count) => count + 1);
   }
 
   function loadFile(file: File | undefined) {
-    if (file) readInputFile(file).then(load, (error: unknown) => toastError(`${file.name} could not be read`, error));
+    if (!file) return;
+    readInputFile(file).then(load, (error: unknown) => {
+      if (!(error instanceof UnclearCtxError)) return toastError(`${file.name} could not be read`, error);
+      const { label, value } = error.fix;
+      toast.error(`${file.name} was not used`, {
+        description: error.message,
+        action: { label, onClick: () => load(value) },
+      });
+    });
   }
 
   function onDrag(event: DragEvent) {
@@ -75,13 +98,18 @@ function OwnCtx() {
   }
 
   const type = (value: Json | undefined) =>
-    editor.edit((flow) => setInputCtx(flow, value as InputCtx | undefined), { coalesce: "input-ctx" });
+    editor.edit(withCtx((value as InputCtx | undefined) ?? empty), { coalesce: draftId });
 
   return (
     <div className="flex h-full flex-col" onDragOverCapture={onDrag} onDropCapture={onDrag}>
       <div className="flex h-8 shrink-0 items-center gap-0.5 pr-1.5 pl-3">
         <span className="mr-auto truncate text-2xs text-faint">
-          Sample data for all steps. A bare payload becomes <code className="font-mono">input</code>.
+          {!owner
+            ? "Sample data for all steps."
+            : owner.sample
+              ? "For this step alone."
+              : "Edits here are for this step alone."}{" "}
+          A bare payload becomes <code className="font-mono">input</code>.
         </span>
         {isLarge && !wantsText && (
           <Button size="sm" variant="ghost" icon={<Pencil />} onClick={() => setWantsText(true)}>
@@ -89,11 +117,16 @@ function OwnCtx() {
           </Button>
         )}
         <ForEditors>
+          {owner?.sample && (
+            <Button size="sm" variant="ghost" icon={<Undo2 />} onClick={() => load(undefined)}>
+              Use the flow&apos;s
+            </Button>
+          )}
           <CaptureButton onCaptured={load} />
           <Button size="sm" variant="ghost" icon={<Upload />} onClick={() => picker.current?.click()}>
             File
           </Button>
-          <Button size="sm" variant="ghost" icon={<Eraser />} disabled={isEmpty} onClick={() => load(undefined)}>
+          <Button size="sm" variant="ghost" icon={<Eraser />} disabled={isEmpty} onClick={() => load(empty)}>
             Clear
           </Button>
         </ForEditors>

@@ -1,8 +1,9 @@
 "use client";
 
-import { useMemo, useRef, useState, type KeyboardEvent } from "react";
+import { useEffect, useMemo, useRef, useState, type KeyboardEvent } from "react";
 import { FieldScopeContext, UndoScope, type CodeEditorHandle } from "@/components/code-editor";
 import { useEditorState } from "@/components/editor/editor-context";
+import { usePanels } from "@/components/editor/panels";
 import { useResources } from "@/components/resources/kinds";
 import { Split } from "@/components/ui";
 import { stepOf } from "@/lib/editor";
@@ -48,6 +49,15 @@ function StepInspector({ step }: { step: Step }) {
     const forTemplates = [...templateNames(scopes), ...(readsSecrets ? secretsName(secrets) : [])];
     return { scope: scopes[0], isAssumed, names: expressionNames(scopes), templateNames: forTemplates };
   }, [isAssumed, scopes, readsSecrets, secrets]);
+
+  // What is typed next is meant for the new step. On the canvas, each letter would be a command.
+  const isAdded = usePanels((panels) => panels.added === step.key);
+  useEffect(() => {
+    if (!isAdded) return;
+    usePanels.setState({ added: null });
+    if (code.current) code.current.startTyping();
+    else document.getElementById("inspector")?.focus();
+  }, [isAdded]);
 
   function run() {
     if (tab === "ctx") setTab("output");

@@ -1,6 +1,6 @@
 "use client";
 
-import { CircleAlert, Server, Unplug } from "lucide-react";
+import { CircleAlert, CircleStop, Server, Unplug } from "lucide-react";
 import { ForEditors } from "@/components/account/use-role";
 import { useEditor } from "@/components/editor/editor-context";
 import { Button, EmptyState, LoadingState } from "@/components/ui";
@@ -12,7 +12,16 @@ export function NoOutput({ onRun }: { onRun(): void }) {
   const editor = useEditor();
   const testing = useTesting();
   const previewed = useTestingState((state) => state.previewed);
-  if (!previewed) return <LoadingState label="Starting the preview" />;
+  const pending = useTestingState((state) => state.pending);
+  if (pending?.status === "stopped")
+    return (
+      <EmptyState
+        icon={<CircleStop />}
+        title="The preview was stopped"
+        description="It starts again with the next edit."
+      />
+    );
+  if (!previewed) return <LoadingState label="Running the preview" />;
 
   const { subject, record, blocker } = previewed;
   const { key } = subject.step;

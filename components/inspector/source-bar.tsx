@@ -9,6 +9,7 @@ import { sourceNotes, type Shown } from "@/lib/editor/step-test/shown";
 import { isTrigger } from "@/lib/flow/graph";
 import type { StepRecord } from "@/lib/flow/record";
 import type { Step } from "@/lib/flow/schema";
+import { PreviewControl } from "./preview-control";
 import { useTestingState } from "./use-testing";
 
 const SOURCES = {
@@ -17,6 +18,8 @@ const SOURCES = {
   pinned: { label: "Pinned", icon: <Pin />, tone: "warning" },
   last: { label: "Last output", icon: <History />, tone: "neutral" },
 } as const;
+
+const BAR = "flex h-8 shrink-0 items-center gap-2 border-t bg-sunken pr-1 pl-2 text-2xs text-faint";
 
 const outcomeOf = ({ error, output }: StepRecord) => (error ? { error: error.message } : output);
 
@@ -55,14 +58,19 @@ export function SourceBar({ step, shown }: { step: Step; shown?: Shown }) {
   const scope = useTestingState((state) => state.seen);
   const recordedAt = useTestingState((state) => state.recording?.createdAt);
   const readOnly = useReadOnly();
-  if (!shown && !step.pinned) return <div className="h-8 shrink-0 border-t bg-sunken" />;
+  if (!shown && !step.pinned)
+    return (
+      <div className={BAR}>
+        <PreviewControl withState />
+      </div>
+    );
 
   const { label, ...look } = SOURCES[shown?.source ?? "pinned"];
   const notes = shown ? sourceNotes(step, shown, scope).join(" · ") : "";
   const canPin = shown && !shown.record.error && !isTrigger(step);
   const pinned = step.pinned || !shown ? undefined : { output: shown.record.output };
   return (
-    <div className="flex h-8 shrink-0 items-center gap-2 border-t bg-sunken pr-1 pl-2 text-2xs text-faint">
+    <div className={BAR}>
       <div role="group" aria-label="Source of the output" className="flex min-w-0 flex-1 items-center gap-2">
         <Badge {...look}>{label}</Badge>
         {shown && shown.record.stats.wallTimeMs > 0 && (
@@ -78,10 +86,12 @@ export function SourceBar({ step, shown }: { step: Step; shown?: Shown }) {
           {notes}
         </span>
       </div>
+      <PreviewControl />
       {(step.pinned || canPin) && !readOnly && (
         <Button
           size="sm"
           variant="ghost"
+          disabled={!step.pinned && !shown?.isCurrent}
           icon={step.pinned ? <PinOff /> : <Pin />}
           onClick={() => editor.edit((flow) => updateStep(flow, step.key, { pinned }))}
         >

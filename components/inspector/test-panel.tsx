@@ -80,7 +80,7 @@ export function TestPanel({ step, findings, tab, onTabChange, onRun, onGoToLine 
           <LogView logs={logs} warnings={warnings} />
         </TabPanel>
         <TabPanel value="ctx" tabIndex={-1}>
-          <InputCtxTab />
+          <InputCtxTab step={step} />
         </TabPanel>
       </Tabs>
       <SourceBar step={step} shown={findings.shown} />

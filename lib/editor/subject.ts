@@ -1,4 +1,5 @@
-import { findStep, visibleSteps } from "@/lib/flow/graph";
+import { allSteps, bodyOf, findStep, isTrigger, visibleSteps } from "@/lib/flow/graph";
+import { jsonEqual, type Json } from "@/lib/flow/json";
 import type { RunMode } from "@/lib/flow/record";
 import { sampleFor } from "@/lib/flow/sample";
 import type { Flow, InputCtx, Step } from "@/lib/flow/schema";
@@ -48,4 +49,19 @@ export function ranSubject({ flow, mode }: { flow: Flow; mode: RunMode }, subjec
     sampleFor(whole, { mode, step: key }),
   ];
   return step !== undefined && sameItems(partsOf(flow, step), partsOf(subject.flow, subject.step));
+}
+
+/** Whether a step, and all that it reads from, has the settings that it had in `ran`. The run's input does not count. */
+export function isUnchanged(ran: Flow, flow: Flow, key: string): boolean {
+  function settingsIn(whole: Flow) {
+    const steps = [...visibleSteps(whole, key), findStep(whole, key)?.step].flatMap((step) =>
+      step && !isTrigger(step) ? step : [],
+    );
+    const withInner = allSteps({ steps, edges: [] }).map(({ step }) => {
+      const body = bodyOf(step);
+      return [step.key, step.disabled ?? false, body ? { ...step.config, body: body.edges } : step.config];
+    });
+    return [whole.variables ?? [], withInner] as Json;
+  }
+  return jsonEqual(settingsIn(ran), settingsIn(flow));
 }

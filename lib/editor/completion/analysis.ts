@@ -38,6 +38,7 @@ export abstract class Analysis {
   private readonly known = new Map<string, Shape>();
   private readonly nodes = new Map<string, SyntaxNode[]>();
   private depth = 0;
+  private declared?: Set<string>;
 
   constructor(
     readonly code: string,
@@ -47,11 +48,22 @@ export abstract class Analysis {
 
   protected abstract infer(node: SyntaxNode): Shape;
   abstract accessOf(node: SyntaxNode): Access | undefined;
+  /** Each name that the script declares, with the node that it is seen in. */
+  protected abstract declarations(): [name: string, scope: SyntaxNode][];
   /** Whether the script itself declares the name, or binds it. */
   abstract declares(name: string): boolean;
 
   textOf(node: SyntaxNode | null | undefined): string {
     return node ? this.code.slice(node.from, node.to) : "";
+  }
+
+  /** The block, function or whole script whose own variable a name means here. `undefined` for one from outside. */
+  scopeOf(use: SyntaxNode): SyntaxNode | undefined {
+    const idOf = (name: string, scope: SyntaxNode) => `${name} ${scope.name} ${scope.from} ${scope.to}`;
+    this.declared ??= new Set(this.declarations().map(([name, scope]) => idOf(name, scope)));
+    const name = this.textOf(use);
+    for (let scope = use.parent; scope; scope = scope.parent) if (this.declared.has(idOf(name, scope))) return scope;
+    return undefined;
   }
 
   /** The text of a string literal that needs no unescaping. */

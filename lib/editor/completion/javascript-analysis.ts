@@ -8,14 +8,19 @@ const typescriptParser = parser.configure({ dialect: "ts" });
 const KEEPS_ITEMS = new Set(["filter", "slice", "sort", "toSorted", "reverse", "toReversed"]);
 const GIVES_ITEM = new Set(["find", "findLast", "at"]);
 const PASSES_ITEM_FIRST = new Set(["map", "flatMap", "filter", "find", "findLast", "some", "every", "forEach"]);
-const SCOPES = new Set([
-  "Script",
-  "Block",
-  "ForStatement",
-  "ArrowFunction",
-  "FunctionExpression",
-  "FunctionDeclaration",
-]);
+const FUNCTIONS = /^(Script|ArrowFunction|Function(Expression|Declaration)|MethodDeclaration|Property)$/;
+const BLOCKS = /^(Block|ForStatement|CatchClause|SwitchBody)$/;
+
+/** The node that a declared name is seen in. `var` reaches out of blocks. */
+function reachOf(definition: SyntaxNode): SyntaxNode {
+  let declaration = definition.parent as SyntaxNode;
+  if (declaration.name === "FunctionDeclaration") declaration = declaration.parent as SyntaxNode;
+  while (declaration.name.includes("Pattern")) declaration = declaration.parent as SyntaxNode;
+  const isHoisted = declaration.getChild("var") !== null;
+  let scope = declaration;
+  while (scope.parent && !FUNCTIONS.test(scope.name) && (isHoisted || !BLOCKS.test(scope.name))) scope = scope.parent;
+  return scope;
+}
 
 /** Enough inference to explain a failure. Completion has the TypeScript service. */
 export class JavaScriptAnalysis extends Analysis {
@@ -31,6 +36,10 @@ export class JavaScriptAnalysis extends Analysis {
 
   declares(name: string): boolean {
     return this.definitions.has(name);
+  }
+
+  protected declarations(): [string, SyntaxNode][] {
+    return this.all("VariableDefinition").map((node) => [this.textOf(node), reachOf(node)]);
   }
 
   accessOf(node: SyntaxNode): Access | undefined {
@@ -80,11 +89,7 @@ export class JavaScriptAnalysis extends Analysis {
 
   private variable(node: SyntaxNode): Shape {
     const name = this.textOf(node);
-    const definition = this.definitions.get(name)?.findLast((candidate) => {
-      let scope = candidate.parent;
-      while (scope && !SCOPES.has(scope.name)) scope = scope.parent;
-      return scope !== null && contains(scope, node);
-    });
+    const definition = this.definitions.get(name)?.findLast((candidate) => contains(reachOf(candidate), node));
     return definition ? this.shapeOf(definition) : this.provided(name);
   }
 

@@ -15,7 +15,7 @@ import {
   type ScopeName,
   type Shape,
 } from "../shapes/shape";
-import { Analysis, childrenOf, type Access, type FieldRead } from "./analysis";
+import { Analysis, childrenOf, contains, type Access, type FieldRead } from "./analysis";
 import { argumentsOf, findBindings, isSeenAt, type Binding } from "./python-bindings";
 
 const valuesOf = (shape: Shape) => mergeShapes([...fieldsOf(shape).values()]);
@@ -56,6 +56,16 @@ export class PythonAnalysis extends Analysis {
 
   declares(name: string): boolean {
     return this.bindings.some((binding) => binding.name === name);
+  }
+
+  protected declarations(): [string, SyntaxNode][] {
+    const globals = this.all("global").flatMap(({ parent }) => parent?.getChildren("VariableName") ?? []);
+    return this.bindings.map(({ name, node, within }) => {
+      const isGlobal = within && globals.some((one) => this.textOf(one) === name && contains(within, one));
+      const body = node.parent?.parent;
+      const owner = body?.parent?.name === "ClassDefinition" ? body : within;
+      return [name, (!isGlobal && owner) || this.tree.topNode];
+    });
   }
 
   accessOf(node: SyntaxNode): Access | undefined {

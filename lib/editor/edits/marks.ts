@@ -1,6 +1,7 @@
 import { isTrigger } from "@/lib/flow/graph";
 import type { Flow, Step } from "@/lib/flow/schema";
 import type { EditorState } from "../state";
+import { isUnchanged } from "../subject";
 import { patch } from "./fields";
 import { mapSteps } from "../graphs";
 
@@ -23,8 +24,10 @@ export function togglePinned(flow: Flow, steps: Step[], results: EditorState["re
     if (!keys.has(step.key)) return step;
     if (unpin) return patch(step, { pinned: undefined });
     if (step.pinned) return step;
-    const record = results.get(step.key)?.record;
+    const { record, run } = results.get(step.key) ?? {};
     if (record?.status !== "succeeded") throw new Error(`"${step.key}" has no output to pin yet. Run it first.`);
+    if (run && !isUnchanged(run.flow, flow, step.key))
+      throw new Error(`The output of "${step.key}" is from before the latest edit. Run it again first.`);
     return { ...step, pinned: { output: record.output } };
   });
 }

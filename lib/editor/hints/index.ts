@@ -1,9 +1,9 @@
-import { JavaScriptAnalysis } from "../completion/javascript-analysis";
-import { PythonAnalysis } from "../completion/python-analysis";
+import { analyse } from "../completion/analyse";
 import type { ScopeName } from "../shapes/shape";
 import { byteOrderMark, dotsInPython, emptyState, missingPaths, misspeltName } from "./data-hints";
 import type { Hint, Tested } from "./hint";
 import { missingImport, toolRefused } from "./module-hints";
+import { otherLanguage } from "./recognise-language";
 import { otherStyle } from "./recognise-style";
 import { collectionRefused, networkRefused, slowStep, unknownModule } from "./runtime-hints";
 import { jsonInString, noValue, returnInPython, templateInCode } from "./value-hints";
@@ -35,10 +35,12 @@ export const MAX_ANALYSED_CHARS = 50_000;
 export function findHints({ names, ...rest }: Omit<Tested, "script"> & { names: readonly ScopeName[] }): Hint[] {
   const { language, code } = rest.config;
   const source = code.length > MAX_ANALYSED_CHARS ? "" : code;
-  const tested = { ...rest, script: new (language === "python" ? PythonAnalysis : JavaScriptAnalysis)(source, names) };
+  const tested = { ...rest, script: analyse(source, language, names) };
   if (source !== code) return slowStep(tested);
+  // In the wrong language or style everything else looks wrong too.
+  const switching = otherLanguage(tested);
+  if (switching.length > 0) return switching;
   if (rest.record.error?.reason === "syntax") return returnInPython(tested);
-  // In the wrong style everything else looks wrong too.
   const style = otherStyle(tested);
   const hints = style.length > 0 ? style : RULES.flatMap((rule) => rule(tested));
   return [...new Map(hints.map((hint) => [hint.message, hint])).values()].slice(0, MAX_HINTS);

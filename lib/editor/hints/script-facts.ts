@@ -1,5 +1,4 @@
 import type { SyntaxNode } from "@lezer/common";
-import type { ValueRule } from "@/lib/script/job";
 import { childrenOf, isAssignedTo, type Analysis } from "../completion/analysis";
 
 const FUNCTIONS = /^(ArrowFunction|Function(Declaration|Expression|Definition)|MethodDeclaration|Property)$/;
@@ -7,12 +6,19 @@ const FUNCTIONS = /^(ArrowFunction|Function(Declaration|Expression|Definition)|M
 export const statementsOf = (script: Analysis): SyntaxNode[] =>
   childrenOf(script.tree.topNode).filter(({ name }) => !name.endsWith("Comment") && name !== ";");
 
-/** The names that the script reads and does not itself give a value. */
+/** `total` in `{ total }`, which reads the variable. */
+export const shorthandsOf = (script: Analysis): SyntaxNode[] =>
+  script.all("PropertyDefinition").filter(({ parent, nextSibling }) => parent?.name === "Property" && !nextSibling);
+
+export const isKeywordArgument = (name: SyntaxNode): boolean =>
+  name.parent?.name === "ArgList" && name.nextSibling?.name === "AssignOp";
+
+/** The names that the script reads from outside: where it reads them, none of its own is in scope. */
 export function freeNames(script: Analysis): Set<string> {
-  const nodes = script.all("VariableName");
-  const assigned = new Set(nodes.filter(isAssignedTo).map((node) => script.textOf(node)));
-  const names = new Set(nodes.map((node) => script.textOf(node)));
-  return new Set([...names].filter((name) => !assigned.has(name) && !script.declares(name)));
+  const uses = [...script.all("VariableName"), ...shorthandsOf(script)];
+  const outer = uses.filter((node) => !script.scopeOf(node) && !isKeywordArgument(node));
+  const assigned = new Set(outer.filter(isAssignedTo).map((node) => script.textOf(node)));
+  return new Set(outer.map((node) => script.textOf(node)).filter((name) => !assigned.has(name)));
 }
 
 export const topLevelReturns = (script: Analysis): SyntaxNode[] =>
@@ -27,26 +33,6 @@ export const callsOf = (script: Analysis, ...callees: string[]): SyntaxNode[] =>
 export const printCalls = (script: Analysis) =>
   callsOf(script, "print", "console.log", "sys.stdout.write", "process.stdout.write");
 export const stringifyCalls = (script: Analysis) => callsOf(script, "JSON.stringify", "json.dumps");
-
-function sets(script: Analysis, name: string): boolean {
-  const isNamed = (node: SyntaxNode) => script.textOf(node) === name;
-  // In Python a declaration is an assignment; in JavaScript only one at the top counts.
-  if (script.all("VariableName").some((node) => isNamed(node) && isAssignedTo(node))) return true;
-  const definitions = script.all("VariableDefinition").filter(isNamed);
-  if (definitions.length === 0) return script.declares(name);
-  return definitions.some(
-    (node) => !/^(Block|ParamList)$/.test(node.parent?.parent?.name ?? "") && node.parent?.name !== "ParamList",
-  );
-}
-
-/** Whether the script has what it takes to give a value by this rule. */
-export const givesValue = (script: Analysis, { returns, variable, entry, prints }: ValueRule): boolean =>
-  Boolean(
-    (returns && topLevelReturns(script).length > 0) ||
-    (variable && sets(script, variable)) ||
-    (entry && sets(script, entry)) ||
-    (prints && printCalls(script).length > 0),
-  );
 
 /** The name that an error says is not defined, as QuickJS, V8 and Python word it. */
 export const undefinedName = (message = ""): string | undefined =>

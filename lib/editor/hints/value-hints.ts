@@ -4,7 +4,8 @@ import { STYLES } from "@/lib/script/styles";
 import type { Giving } from "@/lib/script/styles/define-style";
 import type { Analysis } from "../completion/analysis";
 import { codeFix, spanOf, type Fix, type HintRule } from "./hint";
-import { givesValue, statementsOf, stringifyCalls, topLevelReturns } from "./script-facts";
+import { sureness } from "./giving";
+import { statementsOf, stringifyCalls, topLevelReturns } from "./script-facts";
 
 const LOGGING = /^(console\.\w+|log|print)\(/;
 const MAX_PARSED_CHARS = 1_000_000;
@@ -27,7 +28,7 @@ export const noValue: HintRule = ({ script, config, record }) => {
   const style = STYLES[config.style];
   const giving = style.gives(config.language);
   const last = statementsOf(script).at(-1);
-  if (record.error || !last || givesValue(script, giving.rule)) return [];
+  if (record.error || !last || sureness(script, giving.rule) > 0) return [];
   const outcome = style.passesThrough ? "`last_output` passes through" : "its output is `null`";
   return [
     { message: `The script gives no value, so ${outcome}. ${giving.description}`, fix: giveLast(script, last, giving) },

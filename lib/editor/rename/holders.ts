@@ -28,6 +28,8 @@ export interface Findings {
   doubts: { at: number; reason: string }[];
 }
 
+export const newMeaning = (what: string): string => `${what} meant something else here, and now means this step.`;
+
 /** Whether the output is in the variable map under the step's key. */
 export const isVariable = ({ step, isVisible }: Renaming): boolean => isVisible && variableName(step) === step.key;
 
@@ -47,6 +49,5 @@ export function holdersIn(style: Style, flow: Flow, renaming: Renaming): string[
       valueAt(value(context), [step.key]) !== undefined && valueAt(value(without), [step.key]) === undefined,
   );
   // The guest, and not the style, puts each step on `context`.
-  const onContext = style.features?.context && valueAt(style.names.context?.value(without), [step.key]) === undefined;
-  return [...holders.map(([name]) => name), ...(onContext ? ["context"] : [])];
+  return [...holders.map(([name]) => name), ...(style.features?.context ? ["context"] : [])];
 }

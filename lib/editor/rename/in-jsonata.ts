@@ -26,12 +26,13 @@ export function findInJsonata(expression: string, { step: { key }, to, isJoined 
   } catch {
     return { splices: [], doubts: [{ at: expression.indexOf(key), reason: "The expression has a syntax error." }] };
   }
+  const quoted = /^(true|false|null|and|or|in|function|λ)$/.test(to) ? `\`${to}\`` : to;
   const isKey = (node?: Node) => node?.type === "name" && node.value === key;
   const isSteps = (node?: Node) => node?.type === "variable" && node.value === "steps";
   const read = nodes.flatMap(({ steps }) => (isSteps(steps?.[0]) && isKey(steps?.[1]) ? (steps?.[1] ?? []) : []));
   for (const { position = 0 } of read) {
     const start = expression.lastIndexOf(key, position - key.length);
-    found.splices.push({ start, end: start + key.length, text: to });
+    found.splices.push({ start, end: start + key.length, text: expression[start - 1] === "`" ? to : quoted });
   }
   // What a bare name means in JSONata depends on where evaluation has got to.
   const other = nodes.find((node) =>

@@ -1,9 +1,11 @@
 import type { SyntaxNode } from "@lezer/common";
+import { isContextMember } from "@/lib/script/guest/context";
 import type { Language } from "@/lib/script/job";
-import { contains, isAssignedTo, isFirstChild, type Analysis } from "../completion/analysis";
-import { JavaScriptAnalysis } from "../completion/javascript-analysis";
+import { analyse } from "../completion/analyse";
+import { isAssignedTo, isFirstChild, type Analysis } from "../completion/analysis";
 import { PythonAnalysis } from "../completion/python-analysis";
-import type { Findings } from "./holders";
+import { isKeywordArgument, shorthandsOf } from "../hints/script-facts";
+import { newMeaning, type Findings } from "./holders";
 
 export interface ScriptSearch {
   from: string;
@@ -14,8 +16,6 @@ export interface ScriptSearch {
   spread?: string;
 }
 
-const JS_SCOPES =
-  /^(Script|Block|ForStatement|CatchClause|ArrowFunction|Function(Expression|Declaration)|MethodDeclaration|Property)$/;
 const LOOK_UPS = ["get", "pop", "getStep"];
 // A variable never hides one of these, so under such a name it is reached through its holder.
 const PYTHON_BUILT_INS = new Set(
@@ -23,24 +23,15 @@ const PYTHON_BUILT_INS = new Set(
   object open ord pow print range round set slice sorted str sum super tuple type zip`.split(/\s+/),
 );
 
-export const analyse = (code: string, language: Language): Analysis =>
-  language === "python" ? new PythonAnalysis(code, []) : new JavaScriptAnalysis(code, []);
+// The same in JavaScript, for the globals whose names a step might be given.
+const JAVASCRIPT_GLOBALS =
+  /^([A-Z].*|atob|btoa|collections|console|constructor|crypto|escape|eval|exports|fetch|global|helpers|log|module|performance|process|require|runnel|self|undefined|unescape|(set|clear|parse|is|encode|decode|queue|structured|global|to|value)[A-Z].*)$/;
 
 /** Whether a use of a name means something that the script itself declared. */
-function isOwn(script: Analysis, use: SyntaxNode): boolean {
-  if (script instanceof PythonAnalysis) {
-    const isKeywordArgument = use.parent?.name === "ArgList" && use.nextSibling?.name === "AssignOp";
-    return isKeywordArgument || script.bindingOf(use) !== undefined;
-  }
-  return script.all("VariableDefinition").some((definition) => {
-    if (script.textOf(definition) !== script.textOf(use)) return false;
-    let scope = definition.parent?.name === "FunctionDeclaration" ? definition.parent.parent : definition.parent;
-    const isHoisted = !!definition.parent?.getChild("var");
-    while (scope && (!JS_SCOPES.test(scope.name) || (isHoisted && /^(Block|ForStatement)$/.test(scope.name))))
-      scope = scope.parent;
-    return !!scope && contains(scope, use);
-  });
-}
+const isOwn = (script: Analysis, use: SyntaxNode): boolean =>
+  script instanceof PythonAnalysis
+    ? isKeywordArgument(use) || script.bindingOf(use) !== undefined
+    : script.scopeOf(use) !== undefined;
 
 /** Looks through `(steps)`, `steps!` and `steps as T`. */
 function unwrap(node: SyntaxNode): SyntaxNode {
@@ -99,8 +90,21 @@ class Search {
     else if (this.spelled(node) === from) this.replace(node, text.replace(from, to));
   }
 
+  /** `context.trigger` is the request whatever the steps are called, so a step of such a name is read by `getStep`. */
+  private onContext(node: SyntaxNode) {
+    const { from, to } = this.wanted;
+    const { parent } = node;
+    const isLookUp = parent?.name === "ArgList";
+    if (!isLookUp && isContextMember(from)) return;
+    if (isLookUp || !isContextMember(to)) return this.field(node);
+    if ((this.spelled(node) ?? this.script.textOf(node)) !== from) return;
+    const object = parent?.name === "MemberExpression" && parent.firstChild;
+    if (object) this.found.splices.push({ start: object.to, end: parent.to, text: `.getStep("${to}")` });
+    else this.doubt(node, `context.${to} is not the step. Read it with context.getStep("${to}").`);
+  }
+
   holder(use: SyntaxNode) {
-    const { from } = this.wanted;
+    const { from, to } = this.wanted;
     const name = this.script.textOf(use);
     const fields = this.fieldsRead(use);
     if (isOwn(this.script, use)) {
@@ -109,8 +113,12 @@ class Search {
     } else if (!fields) this.doubt(use, `It uses ${name} as a whole, in which the field ${from} has a new name.`);
     else {
       for (const node of fields) {
-        if (node && (node.name === "VariableDefinition" || this.spelled(node) !== undefined)) this.field(node);
-        else this.doubt(use, `It reads a field of ${name} whose name is worked out as it runs.`);
+        const key = node?.name === "VariableDefinition" ? this.script.textOf(node) : this.spelled(node);
+        if (!node || key === undefined)
+          this.doubt(use, `It reads a field of ${name} whose name is worked out as it runs.`);
+        else if (name === "context") this.onContext(node);
+        else if (key === to) this.doubt(use, newMeaning(`The field ${to} of ${name}`));
+        else this.field(node);
       }
     }
   }
@@ -129,14 +137,15 @@ class Search {
     const { script } = this;
     const { from, to } = this.wanted;
     const isPython = script instanceof PythonAnalysis;
+    const names = [...script.all("VariableName"), ...shorthandsOf(script)];
+    const isGlobal = isPython ? PYTHON_BUILT_INS.has(to) : JAVASCRIPT_GLOBALS.test(to);
+    const rival = !isGlobal && names.find((node) => script.textOf(node) === to && !isOwn(script, node));
+    if (rival) this.doubt(rival, newMeaning(to));
     if (isPython && PYTHON_BUILT_INS.has(from)) return;
-    const shorthands = script.all("PropertyDefinition").filter(({ nextSibling }) => !nextSibling);
-    const names = [...script.all("VariableName"), ...shorthands];
     const uses = names.filter((node) => script.textOf(node) === from && !isOwn(script, node));
     if (uses[0] && (isPython ? script.declares(from) : uses.some(isAssignedTo)))
       return this.doubt(uses[0], `The script both reads ${from} and gives it a new value.`);
-    const isTaken =
-      script.declares(to) || names.some((node) => script.textOf(node) === to) || (isPython && PYTHON_BUILT_INS.has(to));
+    const isTaken = script.declares(to) || names.some((node) => script.textOf(node) === to) || isGlobal;
     const isKeyword = analyse(`x = ${to}`, isPython ? "python" : "javascript").all("VariableName").length < 2;
     const text = isTaken || isKeyword ? `${spread}["${to}"]` : to;
     for (const use of uses) this.replace(use, use.name === "PropertyDefinition" ? `${from}: ${text}` : text);

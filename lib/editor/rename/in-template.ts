@@ -1,5 +1,5 @@
 import { parseTemplate } from "@/lib/flow/template-syntax";
-import type { Findings, Renaming } from "./holders";
+import { newMeaning, type Findings, type Renaming } from "./holders";
 
 /** `ownsBareName`: whether `{{key}}` means the renamed step here, and not a variable of the same name. */
 export function findInTemplate(template: string, renaming: Renaming, ownsBareName: boolean): Findings {
@@ -13,10 +13,16 @@ export function findInTemplate(template: string, renaming: Renaming, ownsBareNam
     const span = term.spans[at];
     if (span && term.path[at] === step.key && (at === 1 || ownsBareName)) {
       const written = template.slice(span.start, span.end);
+      // After `??`, these words are values.
+      const isLiteral = at === 0 && ["true", "false", "null"].includes(to);
+      if (isLiteral && term.path.length === 1) {
+        found.splices.push({ ...span, text: `steps.${to}` });
+        continue;
+      }
       const text = written.includes(step.key) ? written.replace(step.key, to) : `["${to}"]`;
       found.splices.push({ ...span, text });
     } else if (span && root === to && isVisible && !step.outputVariable) {
-      found.doubts.push({ at: span.start, reason: `{{${to}}} meant something else here, and now means this step.` });
+      found.doubts.push({ at: span.start, reason: newMeaning(`{{${to}}}`) });
     }
   }
   return found;

@@ -1,29 +1,44 @@
-import { z } from "zod";
 import { fileValue } from "@/lib/flow/file";
-import { isJsonObject, type Json } from "@/lib/flow/json";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 import { parseJson } from "@/lib/flow/json-text";
 import { DEFAULT_SIZE_LIMITS, formatBytes } from "@/lib/flow/limits";
 import { inputCtxSchema, type InputCtx } from "@/lib/flow/schema";
 import { decodeText } from "@/lib/flow/text";
+import { nearestName } from "../hints/nearest";
 
 const REQUEST_FIELDS = ["method", "body", "headers", "query", "params", "rawBody"];
+const FIELDS = Object.keys(inputCtxSchema.shape);
+
+/** JSON that may be an Input ctx with a slip in it, or a payload that has such fields of its own. */
+export class UnclearCtxError extends Error {
+  readonly fix: { label: string; value: { input: Json } };
+
+  constructor(message: string, given: Json) {
+    super(message);
+    this.fix = { label: "Use it all as input", value: { input: given } };
+  }
+}
+
+function faultOf(given: JsonObject): string | undefined {
+  const unknown = Object.keys(given).find((key) => !FIELDS.includes(key));
+  if (unknown !== undefined) {
+    const nearest = nearestName(unknown, FIELDS);
+    const advice = nearest ? `The nearest is "${nearest}"` : `Its fields are ${FIELDS.join(", ")}`;
+    return `An Input ctx has no field ${JSON.stringify(unknown.slice(0, 100))}. ${advice}`;
+  }
+  const [issue] = inputCtxSchema.safeParse(given).error?.issues ?? [];
+  return issue && `${issue.message} at ${issue.path.join(".")}`;
+}
 
 /** An object of the Input ctx's own fields is taken as it is. Anything else is a payload, and becomes `input`. */
 export function interpretCtx(given: Json): InputCtx {
-  if (!isJsonObject(given) || !Object.keys(given).every((key) => Object.hasOwn(inputCtxSchema.shape, key)))
-    return { input: given };
-  const { error } = inputCtxSchema.safeParse(given);
-  const hasInput = Object.hasOwn(given, "input");
-  if (error && hasInput)
-    throw new Error(
-      z
-        .prettifyError(error)
-        .replace(/✖ /g, "")
-        .replace(/\s*→\s*/g, " "),
-    );
+  if (!isJsonObject(given)) return { input: given };
+  const fault = faultOf(given);
+  const isMeant = Object.keys(given).some((key) => /^(input|last[ _-]?output)$/i.test(key));
+  if (fault && isMeant) throw new UnclearCtxError(fault, given);
   // Many payloads have an `event` or a `state` of their own.
   const isRequest = !isJsonObject(given.event) || Object.keys(given.event).every((key) => REQUEST_FIELDS.includes(key));
-  return hasInput || (!error && isRequest) ? (given as InputCtx) : { input: given };
+  return isMeant || (!fault && isRequest) ? (given as InputCtx) : { input: given };
 }
 
 /** A JSON file is read as typed text is. Any other arrives as a webhook's upload would, under `file`. */

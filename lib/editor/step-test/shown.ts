@@ -7,14 +7,16 @@ import { defaultRuntime, RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
 import { configOf, outPortsOf } from "@/lib/steps";
 import type { CodeConfig } from "@/lib/steps/code/config";
 import type { StepResult } from "../state";
-import { ranSubject, type Subject } from "../subject";
+import { isUnchanged, ranSubject, type Subject } from "../subject";
 import type { Previewed } from "./testing";
 
 /** The record on show in the test panel, and where it is from. */
 export interface Shown {
-  /** `last` is a server run from before the latest edit, shown because the preview cannot give anything. */
+  /** `last` is an earlier run on the server, shown because the preview cannot give anything. */
   source: "preview" | "server" | "pinned" | "last";
   record: StepRecord;
+  /** The step as it is now would give this, so it may be pinned. */
+  isCurrent: boolean;
   /** After a server run: what the preview gave for the same step and input, where it could run. */
   preview?: { record: StepRecord; matches: boolean };
 }
@@ -31,7 +33,8 @@ export function chooseShown(
   result: StepResult | undefined,
 ): Shown | undefined {
   const { pinned, disabled } = subject.step;
-  if (pinned && !disabled) return { source: "pinned", record: idleRecord("succeeded", { output: pinned.output }) };
+  if (pinned && !disabled)
+    return { source: "pinned", record: idleRecord("succeeded", { output: pinned.output }), isCurrent: true };
 
   const record = needsServer(previewed?.record) ? undefined : previewed?.record;
   const ran =
@@ -39,16 +42,18 @@ export function chooseShown(
   if (ran && ranSubject(ran.run, subject)) {
     const preview =
       record && previewed?.subject === subject ? { record, matches: agree(record, ran.record) } : undefined;
-    return { source: "server", record: ran.record, preview };
+    return { source: "server", record: ran.record, preview, isCurrent: true };
   }
-  if (record) return { source: "preview", record };
-  return ran && needsServer(previewed?.record) ? { source: "last", record: ran.record } : undefined;
+  if (record) return { source: "preview", record, isCurrent: previewed?.subject === subject };
+  if (!ran || !needsServer(previewed?.record)) return undefined;
+  return { source: "last", record: ran.record, isCurrent: isUnchanged(ran.run.flow, subject.flow, subject.step.key) };
 }
 
 /** What a person should know before trusting the output. */
-export function sourceNotes(step: Step, { source, record }: Shown, scope?: Scope): string[] {
+export function sourceNotes(step: Step, { source, record, isCurrent }: Shown, scope?: Scope): string[] {
   if (source === "pinned") return ["Tests use this in place of running the step"];
-  if (source === "last") return ["From an earlier run. The preview cannot run this step"];
+  if (source === "last")
+    return [`From ${isCurrent ? "an earlier run" : "before the latest edit"}. The preview cannot run this step`];
   const notes = [];
   if (step.disabled) notes.push("Disabled, so it passes last_output on");
   if (outPortsOf(step).length > 1 && record.port) notes.push(`Leaves by ${record.port}`);

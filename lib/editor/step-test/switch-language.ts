@@ -4,14 +4,22 @@ import { runtimeConflict } from "@/lib/script/runtimes";
 import { styleConflict, type StyleId } from "@/lib/script/styles";
 import type { CodeConfig } from "@/lib/steps/code/config";
 import { isUntouched, starterCode } from "../completion/starter";
+import { MAX_ANALYSED_CHARS } from "../hints";
+import { settingsForCode } from "../hints/recognise-language";
 
 type Changes = Record<string, Json | undefined>;
 
 /** What a step had in a language that it was switched away from. */
 export type LanguageDraft = Pick<CodeConfig, "code" | "style" | "runtime">;
 
-/** The changes that put a step in another language: its draft there if it has one, and settings that can run it. */
+/**
+ * The changes that put a step in another language, with settings that can run it. Code that is already written in that
+ * language stays. Otherwise its draft there comes back, if it has one.
+ */
 export function switchLanguage(config: CodeConfig, language: Language, draft?: LanguageDraft): Changes {
+  const fitting = config.code.length > MAX_ANALYSED_CHARS ? undefined : settingsForCode(config);
+  if (fitting && (fitting.language === "python") === (language === "python"))
+    return { ...fitting, language, code: config.code };
   const kept = draft ?? config;
   const style = styleConflict(kept.style, language) ? "transform" : kept.style;
   const runtime = kept.runtime && runtimeConflict(kept.runtime, language) ? undefined : kept.runtime;

@@ -24,6 +24,9 @@ export interface Previewed {
   inlineValues?: InlineValue[];
 }
 
+/** `running` names the step that the preview is at. `typing` holds back a failure until the typing stops. */
+export type Pending = { status: "running"; key: string } | { status: "typing" | "stopped" };
+
 export interface TestingState {
   mode: TestMode;
   /** The run whose input the mode `last-run` uses. */
@@ -34,19 +37,26 @@ export interface TestingState {
   seen?: Scope;
   /** What completion draws on, the most trusted first. It stays the same array while only the step itself changes. */
   scopes: Scope[];
-  /** The latest to have ended, which may be of an earlier edit of the step. */
+  /** The latest to have ended. For a moment after an edit it is still that of the subject before. */
   previewed?: Previewed;
+  /** Why there is no `previewed`, once that has lasted long enough to be seen. */
+  pending?: Pending;
 }
 
 export interface Testing {
   store: StoreApi<TestingState>;
   /** Previews the open step after each change that affects it, until the returned function is called. */
   watch(): () => void;
+  /** Stops the preview, until the next change or `restart`. */
+  halt(): void;
+  restart(): void;
 }
 
 const PAUSE_MS = 25;
 // Half-typed code fails at nearly every key, so a new failure waits for the typing to stop.
 const FAILURE_PAUSE_MS = 600;
+// Most previews end well within this. Their output takes the place of the old one with no blank between.
+const OUTDATED_MS = 200;
 
 export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Preview, "run">): Testing {
   const store = createStore<TestingState>(() => ({ mode: "previous", scopes: [] }));
@@ -58,9 +68,51 @@ export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Previ
   /** The records that last led to the step. While only the step is edited, the earlier steps are not gone through again. */
   let reached: { upstream: Subject["upstream"]; records: StepRecords } | undefined;
 
+  /** The upstream of the last preview that was shown. */
+  let shownFor: Subject["upstream"] | undefined;
+  let outdating: ReturnType<typeof setTimeout> | undefined;
+  let doing: Pending | undefined;
+
   function stop() {
     clearTimeout(timer);
     running?.abort();
+  }
+
+  function stopOutdating() {
+    clearTimeout(outdating);
+    outdating = undefined;
+  }
+
+  /** Takes away all that an earlier subject gave. */
+  function outdate() {
+    stopOutdating();
+    const { subject } = store.getState();
+    const isOtherInput = subject && settled !== subject.upstream;
+    if (isOtherInput) settled = undefined;
+    store.setState({
+      previewed: undefined,
+      pending: doing,
+      ...(isOtherInput && { seen: undefined, scopes: assumedScopes(subject) }),
+    });
+  }
+
+  function report(now: Pending) {
+    doing = now;
+    if (store.getState().pending) store.setState({ pending: now });
+  }
+
+  function finish(previewed: Previewed) {
+    stopOutdating();
+    shownFor = previewed.subject.upstream;
+    store.setState({ previewed, pending: undefined });
+  }
+
+  function start(subject: Subject, delayMs: number) {
+    stop();
+    // Typing on does not put this off. Otherwise an old output would stay for as long as the code kept failing.
+    if (!store.getState().pending) outdating ??= setTimeout(outdate, OUTDATED_MS);
+    report({ status: "typing" });
+    timer = setTimeout(() => void run(subject), delayMs);
   }
 
   function lastRecords({ flow, step }: Pick<Subject, "flow" | "step">): StepRecords {
@@ -87,6 +139,9 @@ export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Previ
     const last = lastRecords(subject);
     const earlier = reached?.upstream === upstream ? reached.records : undefined;
     let scope: Scope | undefined;
+    const going = new Set<string>();
+    const reportGoing = () => signal.aborted || report({ status: "running", key: [...going].at(-1) ?? step.key });
+    reportGoing();
     function settle() {
       if (signal.aborted || settled === upstream) return;
       settled = upstream;
@@ -110,12 +165,17 @@ export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Previ
         ...{ ctx, signal },
         observer: {
           stepStarted({ key }, seen) {
+            going.add(key);
+            reportGoing();
             if (key !== step.key) return;
             scope = seen;
             if (mode === "previous") reached = { upstream, records: earlier ?? records };
             settle();
           },
-          stepFinished: ({ key }, record) => void (records[key] = record),
+          stepFinished({ key }, record) {
+            records[key] = record;
+            going.delete(key);
+          },
         },
       })
       .catch((error: unknown) => ({ error: { ...toFailure(error), step: step.key } }));
@@ -130,9 +190,9 @@ export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Previ
       inlineValues: result.inlineValues,
       blocker: record ? null : result.error,
     };
-    const isTyping = store.getState().previewed?.subject.upstream === upstream;
-    if (record?.error && isTyping) timer = setTimeout(() => store.setState({ previewed }), FAILURE_PAUSE_MS);
-    else store.setState({ previewed });
+    if (!record?.error || shownFor !== upstream) return finish(previewed);
+    report({ status: "typing" });
+    timer = setTimeout(finish, FAILURE_PAUSE_MS, previewed);
   }
 
   function refresh() {
@@ -151,16 +211,24 @@ export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Previ
     const ctx = kept?.ctx ?? (index && index !== given.index ? { ...given, index } : given);
     const subject = { flow, step, mode, ctx, upstream: kept?.upstream ?? parts };
     const isNewStep = old?.step.key !== step.key;
-    stop();
     store.setState({
       subject,
-      ...(isNewStep && { seen: undefined, previewed: undefined, scopes: assumedScopes(subject) }),
+      ...(isNewStep && { seen: undefined, previewed: undefined, pending: undefined, scopes: assumedScopes(subject) }),
     });
-    timer = setTimeout(() => void run(subject), isNewStep ? 0 : PAUSE_MS);
+    start(subject, isNewStep ? 0 : PAUSE_MS);
   }
 
   return {
     store,
+    halt() {
+      stop();
+      doing = { status: "stopped" };
+      outdate();
+    },
+    restart() {
+      const { subject } = store.getState();
+      if (subject) start(subject, 0);
+    },
     watch() {
       const watched = ({ flow, openKey, results, shownPasses }: EditorState) => [flow, openKey, results, shownPasses];
       const chosen = ({ mode, recording, project }: TestingState) => [mode, recording, project];
@@ -168,11 +236,12 @@ export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Previ
         editor.subscribe((now, before) => sameItems(watched(now), watched(before)) || refresh()),
         store.subscribe((now, before) => sameItems(chosen(now), chosen(before)) || refresh()),
         stop,
+        stopOutdating,
       ];
       refresh();
       return () => {
         for (const end of stops) end();
-        store.setState({ subject: undefined, previewed: undefined, seen: undefined, scopes: [] });
+        store.setState({ subject: undefined, previewed: undefined, pending: undefined, seen: undefined, scopes: [] });
       };
     },
   };

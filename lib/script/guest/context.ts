@@ -46,10 +46,13 @@ const utils = {
 };
 
 /** Members that a step's key never hides, even when this script was not sent them. */
-const DATA_MEMBERS = new Set([
+const MEMBERS = new Set([
   ...["workflowId", "stepId", "executionId", "timestamp", "environment", "steps", "trigger"],
   ...["variables", "variableConfigs", "connections", "connectionsById", "connectionList"],
+  ...["getStep", "getVariable", "getVariableConfig", "utils"],
 ]);
+
+export const isContextMember = (name: string): boolean => MEMBERS.has(name) || name in Object.prototype;
 
 const fieldOf = (object: Json | undefined, name: string) =>
   isJsonObject(object) && Object.hasOwn(object, name) ? readOnly(object[name]) : undefined;
@@ -66,7 +69,7 @@ export function createContext(data: JsonObject): object {
   };
   for (const step of steps) {
     const key = String(step.reference);
-    if (!(key in context || DATA_MEMBERS.has(key))) Object.assign(context, { [key]: step });
+    if (!isContextMember(key)) Object.assign(context, { [key]: step });
   }
   return readOnly(context);
 }
