@@ -85,7 +85,7 @@ for (const [language, scripts] of Object.entries(SCRIPTS)) {
       { key: "keep", kind: "set-state", config: { values: { net: "{{total.net}}" } } },
     ];
     const canvas = await openFlow(page, api, chain("Totals", steps, { sample: { input: { net: 4 } } }));
-    const warning = (key: string) => canvas.step(key).getByRole("img", { name: /which total no longer gives/ });
+    const warning = (key: string) => canvas.step(key).getByRole("img", { name: /which total does not give/ });
     await canvas.open("total");
     await expect(code.outputPanel(page)).toContainText("net: 4");
     await code.pasteCode(code.monaco(page), scripts.renamed);
@@ -96,7 +96,7 @@ for (const [language, scripts] of Object.entries(SCRIPTS)) {
 
     const notice = page.getByRole("status", { name: "Breakage" });
     await notice.getByRole("button", { name: "Open double" }).click();
-    await expect(notice).toContainText("Line 1 reads net, which total no longer gives.");
+    await expect(notice).toContainText("Line 1 reads net, which total does not give.");
     await code.pasteCode(code.monaco(page), scripts.reads("amount"));
     await expect(code.outputPanel(page)).toHaveText("8");
     await expect(warning("double")).not.toBeAttached();

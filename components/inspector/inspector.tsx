@@ -16,13 +16,11 @@ import { FormStep } from "./form-step";
 import { InspectorHeader } from "./inspector-header";
 import { TestPanel, type TestTab } from "./test-panel";
 import { useFindings } from "./use-findings";
-import { useKnownProject } from "./use-known-project";
 import { useLinkedRun } from "./use-linked-run";
 import { useLivePreview, useTesting, useTestingState } from "./use-testing";
 
 /** The open step: its code or form above, and its test panel below. */
 export function Inspector() {
-  useKnownProject();
   useLivePreview();
   useLinkedRun();
   const step = useEditorState((state) => stepOf(state, state.openKey));

@@ -21,7 +21,7 @@ export function NoOutput({ onRun }: { onRun(): void }) {
         description="It starts again with the next edit."
       />
     );
-  if (!previewed) return <LoadingState label="Running the preview" />;
+  if (!previewed) return <LoadingState label={pending?.status === "running" ? "Running the preview" : "Previewing"} />;
 
   const { subject, record, blocker } = previewed;
   const { key } = subject.step;

@@ -6,13 +6,13 @@ import { useEditor } from "@/components/editor/editor-context";
 import { api } from "@/components/account/api";
 import type { EditorSession } from "@/lib/editor";
 import { watchTemplateFaults } from "@/lib/editor/breakage/template-faults";
-import { watchBreakages } from "@/lib/editor/breakage/watch";
+import { createBreakageWatch } from "@/lib/editor/breakage/watch";
 import { createTestActions } from "@/lib/editor/step-test/actions";
 import { createTesting, type TestingState } from "@/lib/editor/step-test/testing";
 import { cached } from "@/lib/flow/lazy";
 import { createPreview } from "@/lib/preview";
 
-// Loading Python takes seconds, so the interpreters outlast a closed inspector by this long.
+// Loading Python takes seconds, so the interpreters outlast a closed flow by this long.
 const KEEP_WARM_MS = 5 * 60_000;
 
 export const preview = createPreview();
@@ -20,9 +20,12 @@ let cooling: ReturnType<typeof setTimeout> | undefined;
 
 const testingOf = cached((editor: EditorSession) => {
   const testing = createTesting(editor.store, preview);
-  watchBreakages(editor.store, testing.store);
   watchTemplateFaults(editor.store, testing.store);
-  return { ...testing, ...createTestActions(editor, testing, api) };
+  return {
+    ...testing,
+    ...createTestActions(editor, testing, api),
+    ...createBreakageWatch(editor.store, testing.store, preview),
+  };
 });
 
 export const useTesting = () => testingOf(useEditor());
@@ -34,10 +37,19 @@ export const useTestingState = <Slice>(selector: (state: TestingState) => Slice)
 export function useLivePreview() {
   const testing = useTesting();
   useEffect(() => {
-    clearTimeout(cooling);
     const stops = [testing.watch(), testing.follow()];
+    return () => stops.forEach((stop) => stop());
+  }, [testing]);
+}
+
+/** Checks what the flow's steps read for as long as the caller is mounted, whether or not a step is open. */
+export function useBreakageWatch() {
+  const testing = useTesting();
+  useEffect(() => {
+    clearTimeout(cooling);
+    const stop = testing.watchBreakages();
     return () => {
-      for (const stop of stops) stop();
+      stop();
       cooling = setTimeout(() => preview.dispose(), KEEP_WARM_MS);
     };
   }, [testing]);

@@ -5,6 +5,8 @@ import { useEffect, type ReactNode } from "react";
 import { ReplayDialog } from "@/components/replay/replay-dialog";
 import { api, infoQuery } from "@/components/account/api";
 import { LeftFlows } from "@/components/flows/left-flows";
+import { useKnownProject } from "@/components/inspector/use-known-project";
+import { useBreakageWatch } from "@/components/inspector/use-testing";
 import { NotOpen } from "@/components/shell/not-open";
 import type { RunSummary, SavedFlow, ServerInfo } from "@/lib/sdk";
 import { CommandPalette, ConnectDialog } from "./command-palette";
@@ -41,6 +43,12 @@ function KeysAndDialogs() {
   );
 }
 
+function Checks() {
+  useKnownProject();
+  useBreakageWatch();
+  return null;
+}
+
 interface OpenFlowProps {
   saved: SavedFlow;
   info: ServerInfo;
@@ -65,6 +73,7 @@ function OpenFlow({ saved, info, latest, children }: OpenFlowProps) {
       <Header />
       <main className="min-h-0 flex-1">{children}</main>
       <KeysAndDialogs />
+      <Checks />
     </EditorContext>
   );
 }

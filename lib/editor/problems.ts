@@ -16,13 +16,13 @@ export interface EditorProblem {
   field?: string;
 }
 
-/** A step reads a field that an edit has taken out of an earlier step's output. */
+/** A step reads something that it would not find, or is written for names that it does not have. */
 export interface Breakage extends EditorProblem {
   step: string;
-  /** The earlier step. */
-  cause: string;
+  /** The step that it expects something from, if the flow has it. */
+  cause?: string;
   /** The field, or the template's path. */
-  name: string;
+  name?: string;
 }
 
 /** What the server made of a step's code, when that had this stamp. */

@@ -55,7 +55,7 @@ export interface EditorState extends Snapshot {
   /** Errors first. They follow an edit after a short pause. */
   problems: readonly EditorProblem[];
   problemsByStep: ReadonlyMap<string, readonly EditorProblem[]>;
-  /** The problems that previews have found. */
+  /** The problems that only parsing the scripts, or previewing them, can find. */
   breakages: readonly Breakage[];
   /** By step key. */
   checkedCode: ReadonlyMap<string, CheckedCode>;

@@ -1,93 +1,93 @@
 import type { StoreApi } from "zustand/vanilla";
-import { isTrigger } from "@/lib/flow/graph";
-import { jsonEqual, type Json } from "@/lib/flow/json";
-import type { Step } from "@/lib/flow/schema";
-import { definitionOf } from "@/lib/steps";
-import { inputCtxOf } from "../edits/fields";
+import type { Preview } from "@/lib/preview";
 import { findProblems, onlyRearranged, type Breakage } from "../problems";
 import type { EditorState } from "../state";
-import { sameItems } from "../subject";
 import type { TestingState } from "../step-test/testing";
-import { outputChange, type OutputChange } from "./vanished";
+import { sameItems } from "../subject";
 
-const KEPT_OUTPUTS = 4;
-const PAUSE_MS = 100;
+const PAUSE_MS = 300;
+const LONGEST_WAIT_MS = 5000;
 
-interface History {
-  /** Outputs are compared only on the same input, since other data may well have other fields. */
-  input: unknown[];
-  /** What the step gave each time that it was opened, which is what later steps were written against. */
-  earlier: Json[];
-  config: Step["config"];
-  changes: OutputChange[];
+export interface BreakageWatch {
+  /** Keeps the editor's `breakages` up to date, until the returned function is called. */
+  watchBreakages(): () => void;
+  /** Resolves once they are those of the flow as it is, or after a few seconds if its previews take longer. */
+  settleBreakages(): Promise<void>;
 }
 
-/** Keeps the editor's `breakages` up to date with the previews of its steps, for as long as both stores live. */
-export function watchBreakages(editor: StoreApi<EditorState>, testing: StoreApi<TestingState>): void {
-  const histories = new Map<string, History>();
+export function createBreakageWatch(
+  editor: StoreApi<EditorState>,
+  testing: StoreApi<TestingState>,
+  preview: Pick<Preview, "run">,
+): BreakageWatch {
   let timer: ReturnType<typeof setTimeout> | undefined;
-  let isNewVisit = true;
+  let current: { done: Promise<void>; stop: AbortController } | undefined;
 
-  /** An undo, or a deletion, can take back an edit while its step is closed and has no preview. */
-  function standingChanges(): OutputChange[] {
-    const { placed, openKey } = editor.getState();
-    return [...histories].flatMap(([key, { config, changes }]) => {
-      const step = placed.get(key)?.step;
-      return step && !step.disabled && (key === openKey || step.config === config) ? changes : [];
-    });
-  }
-
-  async function refresh() {
-    let found: Breakage[] = [];
-    if (standingChanges().length > 0) {
-      const { brokenReads } = await import("./broken-reads");
-      found = standingChanges().flatMap((change) => brokenReads(editor.getState().flow, change));
-    }
-    const breakages = [...new Map(found.map((one) => [one.message, one])).values()];
+  function show(breakages: Breakage[]) {
     const messages = (list: readonly Breakage[]) => list.map(({ message }) => message);
     const state = editor.getState();
     if (!sameItems(messages(breakages), messages(state.breakages)))
       editor.setState({ breakages, ...findProblems(state.flow, { ...state, breakages }) });
   }
 
-  function refreshIn(delayMs: number) {
+  /** What only previews can show stays until they have ended, so that it does not blink at each edit. */
+  function showEarly(early: Breakage[]) {
+    const { breakages, placed } = editor.getState();
+    const isNew = (old: Breakage) => !early.some(({ message }) => message === old.message);
+    const isStanding = ({ code, step, cause = "" }: Breakage) =>
+      code === "MISSING_FIELD" && placed.has(step) && placed.has(cause);
+    show([...early, ...breakages.filter((old) => isStanding(old) && isNew(old))]);
+  }
+
+  async function check(signal: AbortSignal) {
+    // The parsers are large.
+    const { findBreakages } = await import("./check");
+    show(
+      await findBreakages({
+        ...editor.getState(),
+        project: testing.getState().project,
+        preview,
+        signal,
+        onEarly: showEarly,
+      }),
+    );
+  }
+
+  function start(): Promise<void> {
     clearTimeout(timer);
-    // The finder may fail to load while the server is down. The next edit tries again.
-    timer = setTimeout(() => refresh().catch(() => undefined), delayMs);
+    const stop = new AbortController();
+    // It was overtaken, or could not load while the server is down. The next edit tries again.
+    return (current ??= { stop, done: check(stop.signal).catch(() => undefined) }).done;
   }
 
-  /** The last run on the server, if it had the same input, remembers the output from before the page was loaded. */
-  function outputOnServer(key: string, { mode, subject }: TestingState): Json[] {
-    const { record, run } = editor.getState().results.get(key) ?? {};
-    const isComparable = mode === "previous" && (run?.mode === "flow" || run?.mode === "previous");
-    return isComparable &&
-      record?.status === "succeeded" &&
-      !record.source &&
-      jsonEqual(run.ctx as Json, subject?.ctx as Json)
-      ? [record.output]
-      : [];
+  function cancel() {
+    clearTimeout(timer);
+    current?.stop.abort();
+    current = undefined;
   }
 
-  testing.subscribe((state, before) => {
-    const { previewed, mode, recording } = state;
-    if (!previewed) isNewVisit = true;
-    if (!previewed || previewed === before.previewed || previewed.record?.status !== "succeeded") return;
-    const { step, flow, ctx } = previewed.subject;
-    if (isTrigger(step) || definitionOf(step).passesOn) return;
-    const { output } = previewed.record;
-    const input = [mode, recording, inputCtxOf(flow), ctx.index];
-    const known = histories.get(step.key);
-    let earlier = known && sameItems(known.input, input) ? known.earlier : undefined;
-    if (!earlier) earlier = [...outputOnServer(step.key, state), output];
-    else if (isNewVisit) earlier = [...earlier.slice(0, 1), ...earlier.slice(1).slice(2 - KEPT_OUTPUTS), output];
-    isNewVisit = false;
-    const changes = earlier.flatMap((old) => (old !== output && outputChange(step.key, old, output)) || []);
-    histories.set(step.key, { input, earlier, config: step.config, changes });
-    refreshIn(0);
-  });
+  function startSoon() {
+    cancel();
+    timer = setTimeout(start, PAUSE_MS);
+  }
 
-  editor.subscribe(({ flow, openKey }, before) => {
-    if (histories.size === 0) return;
-    if (openKey !== before.openKey || (flow !== before.flow && !onlyRearranged(before.flow, flow))) refreshIn(PAUSE_MS);
-  });
+  return {
+    settleBreakages: () =>
+      Promise.race([start(), new Promise<void>((resolve) => setTimeout(resolve, LONGEST_WAIT_MS))]),
+    watchBreakages() {
+      const stops = [
+        editor.subscribe(({ flow, results }, before) => {
+          if (results !== before.results || (flow !== before.flow && !onlyRearranged(before.flow, flow))) startSoon();
+        }),
+        // The open step's preview shares the interpreters, and goes first.
+        testing.subscribe(({ project, subject, pending }, before) => {
+          const isStopped = pending !== before.pending && pending?.status === "stopped";
+          if (project !== before.project || subject !== before.subject || isStopped) startSoon();
+        }),
+        cancel,
+      ];
+      startSoon();
+      return () => stops.forEach((stop) => stop());
+    },
+  };
 }

@@ -6,7 +6,7 @@ import type { TextEdit } from "../completion/suggestion";
 import { fieldOf, fieldsOf, hasObjects } from "../shapes/shape";
 import { codeFix, placeOf, spanOf, type Hint, type HintRule, type Tested } from "./hint";
 import { nearestName } from "./nearest";
-import { freeNames, undefinedName } from "./script-facts";
+import { freeNames, isGuarded, undefinedName } from "./script-facts";
 
 const LISTED_FIELDS = 6;
 
@@ -45,11 +45,6 @@ function renameKey(script: Analysis, { object, node, keyNode, dotted }: Access, 
   return { from: object.to, to: node.to, text: `${optional}[${JSON.stringify(key)}]` };
 }
 
-/** Scripts often test for a field that is only sometimes there. */
-const isGuarded = ({ code }: Analysis, { node }: Access) =>
-  /^\s*(\?|\|\||&&|[!=]=)/.test(code.slice(node.to, node.to + 10)) ||
-  /^(UnaryExpression|ParenthesizedExpression)$/.test(node.parent?.name ?? "");
-
 function explainMissing({ script, scope, record }: Tested, access: Access): Hint | undefined {
   const { object, key, keyNode } = access;
   const owner = script.textOf(object);
@@ -67,7 +62,7 @@ function explainMissing({ script, scope, record }: Tested, access: Access): Hint
   const nearest = nearestName(key, fields);
   const missing = `\`${owner}\` has no field \`${key}\`.`;
   const failedHere = record.error?.line === placeOf(script.code, keyNode.from).line;
-  if (!failedHere && isGuarded(script, access)) return undefined;
+  if (!failedHere && isGuarded(script, access.node)) return undefined;
   if (nearest) {
     const fix = codeFix(`Use ${nearest}`, script, [renameKey(script, access, nearest)]);
     return { message: `${missing} The nearest is \`${nearest}\`.`, span, fix };

@@ -10,6 +10,7 @@ import { explainTemplate } from "./template";
 const flow = { runnel: 1, name: "", steps: [], edges: [] };
 const CTX = { input: order, state: { vat: 0.2 }, last_output: { net: 9 } };
 const python = { language: "python" };
+const SYNTAX = { error: { reason: "syntax", message: "SyntaxError" } };
 
 function hintsFor(code, { error, output = null, ctx = CTX, mode = "previous", record, ...settings } = {}) {
   const config = codeConfig.parse({ code, ...settings });
@@ -85,6 +86,19 @@ test.each([
   ['print(parameters["a"])', python, { style: "parameters" }],
   ["console.log(JSON.stringify(input))", {}, { style: "print" }],
   ["result = last_output", { style: "script" }, { style: "transform" }],
+  ["const result = input.lines.length; output = { total: result }", { error: "TypeError" }, { style: "output" }],
+  ["let result = 0; result += 1; let output = []; output.push({ result })", {}, { style: "output" }],
+  ["function main() { let result; result = 1; return result }", {}, { style: "main" }],
+  ["const main = () => { for (const a of []) { var result = a } return result }", {}, { style: "main" }],
+  ["export default async function () { return 1 }", {}, { style: "main" }],
+  ["const f = ($data) => $data; return f($data)", {}, { style: "script" }],
+  ["import json\ndef f():\n  result = 1\n  return result\nprint(json.dumps(f()))", python, { style: "parameters" }],
+  ["def f(n):\n  return n\nresult = f(1)", SYNTAX, { language: "python", style: "transform" }],
+  ["result = len(input)", { error: "ReferenceError: len is not defined" }, { language: "python", style: "transform" }],
+  ["# all\nresult = 1", { ...SYNTAX, style: "main", runtime: "v8" }, { language: "python", style: "transform" }],
+  ["const n: number = 1; output = n", SYNTAX, { language: "typescript", style: "output" }],
+  ["result = input.a!.b", SYNTAX, { language: "typescript", style: "transform" }],
+  ["const n = 1; result = n", { ...python, ...SYNTAX }, { language: "javascript", style: "transform" }],
 ])("changes a setting for %j", (code, given, changes) => {
   expect(hintsFor(code, given)[0].fix.config).toEqual(changes);
 });
@@ -101,11 +115,26 @@ test.each([
   "input.extra = 1; result = input.extra",
   "const output = 1, context = 2; return output + context",
   "function main() { return 1 }\nresult = main()",
+  "const output = { a: 1 }; result = output",
+  "let result; function fill() { result = 1 } fill(); console.log(JSON.stringify(result))",
   "result = [1].map((input) => input.x) // $data.a",
   'result = input.customer.hasOwnProperty("a") && `${state.vat}`',
   "result = input.lines.filter((l) => l.discount > 0)",
 ])("has nothing to say about %j", (code) => {
   expect(hintsFor(code)).toEqual([]);
+});
+
+test.each(["result = {", "if (input.a", "result = input.", "const a = 1 +"])(
+  "half-typed %j is no other language",
+  (code) => {
+    expect(hintsFor(code, SYNTAX)).toEqual([]);
+  },
+);
+
+test("in Python only a global result is the script's value", () => {
+  const body = "  result = 1\nfill()";
+  expect(hintsFor(`def fill():\n${body}`, python)[0].message).toContain("gives no value");
+  expect(hintsFor(`def fill():\n  global result\n${body}`, python)).toEqual([]);
 });
 
 test("a template shows its value, or its fault with a fix", () => {

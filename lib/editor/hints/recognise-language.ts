@@ -1,4 +1,3 @@
-import { parser } from "@lezer/javascript";
 import type { Language } from "@/lib/script/job";
 import { LANGUAGE_LABELS, runtimeConflict } from "@/lib/script/runtimes";
 import { styleConflict } from "@/lib/script/styles";
@@ -12,17 +11,13 @@ import { freeNames, undefinedName } from "./script-facts";
 /** Short scripts often parse as both languages. These names tell them apart. */
 const PYTHON_NAMES = "print len sum str int float dict list range sorted round min max None True False".split(" ");
 const JAVASCRIPT_NAMES = "console JSON Math Object Array Number String Date undefined".split(" ");
-const SIGNS_OF_TYPES = ["TypeAnnotation", "TypeName", "TypeDefinition", "EnumDeclaration"];
+const SIGNS_OF_TYPES = ["TypeAnnotation", "TypeName", "TypeDefinition", "EnumDeclaration", "Privacy"];
 
 export const faultsIn = (script: Analysis): number => script.all("⚠").length;
 
-function hasTypes(script: Analysis): boolean {
-  if (SIGNS_OF_TYPES.some((type) => script.all(type).length > 0)) return true;
-  // `value!` has no node of its own, so it shows only as something that JavaScript cannot parse.
-  const plain = parser.parse(script.code).cursor();
-  if (faultsIn(script) === 0) while (plain.next()) if (plain.type.isError) return true;
-  return false;
-}
+const hasTypes = (script: Analysis) =>
+  SIGNS_OF_TYPES.some((type) => script.all(type).length > 0) ||
+  script.all("PostfixExpression").some((node) => script.textOf(node).endsWith("!"));
 
 /** The language that code is written in, with its analysis as that. It is `likely` where nothing tells them apart. */
 export function languageOf(code: string, likely: Language): { language: Language; script: Analysis } {

@@ -37,3 +37,8 @@ export const stringifyCalls = (script: Analysis) => callsOf(script, "JSON.string
 /** The name that an error says is not defined, as QuickJS, V8 and Python word it. */
 export const undefinedName = (message = ""): string | undefined =>
   /^(?:Reference|Name)Error: (?:name )?'?([^\s']+)'? is not defined/.exec(message)?.[1];
+
+/** Whether a read is written as a test for a field that is only sometimes there. */
+export const isGuarded = ({ code }: Analysis, access: SyntaxNode): boolean =>
+  /^\s*(\?|\|\||&&|[!=]=)/.test(code.slice(access.to, access.to + 10)) ||
+  /^(UnaryExpression|ParenthesizedExpression)$/.test(access.parent?.name ?? "");

@@ -16,6 +16,14 @@ export function* nodesOf(node: unknown, seen = new Set<unknown>()): Generator<No
   for (const child of Object.values(node)) yield* nodesOf(child, seen);
 }
 
+/** The paths that start from the expression's own input. Inside a path, a filter or a grouping, names are an item's. */
+export function* outerPathsOf(node: unknown): Generator<Node> {
+  if (typeof node !== "object" || node === null || (node as Node).type === "transform") return;
+  if ((node as Node).type === "path") return yield node;
+  for (const [name, child] of Object.entries(node))
+    if (!["predicate", "stages", "group"].includes(name)) yield* outerPathsOf(child);
+}
+
 /** Only parses the expression: evaluating it is the runner's job. */
 export function findInJsonata(expression: string, { step: { key }, to, isJoined }: Renaming): Findings {
   const found: Findings = { splices: [], doubts: [] };

@@ -4,6 +4,7 @@ import type { Language } from "@/lib/script/job";
 import { analyse } from "../completion/analyse";
 import { isAssignedTo, isFirstChild, type Analysis } from "../completion/analysis";
 import { PythonAnalysis } from "../completion/python-analysis";
+import { isBuiltIn, isGlobalName } from "../hints/globals";
 import { isKeywordArgument, shorthandsOf } from "../hints/script-facts";
 import { newMeaning, type Findings } from "./holders";
 
@@ -17,15 +18,6 @@ export interface ScriptSearch {
 }
 
 const LOOK_UPS = ["get", "pop", "getStep"];
-// A variable never hides one of these, so under such a name it is reached through its holder.
-const PYTHON_BUILT_INS = new Set(
-  `abs all any bin bool bytes chr dict dir filter float format hash help hex id int iter len list map max min next
-  object open ord pow print range round set slice sorted str sum super tuple type zip`.split(/\s+/),
-);
-
-// The same in JavaScript, for the globals whose names a step might be given.
-const JAVASCRIPT_GLOBALS =
-  /^([A-Z].*|atob|btoa|collections|console|constructor|crypto|escape|eval|exports|fetch|global|helpers|log|module|performance|process|require|runnel|self|undefined|unescape|(set|clear|parse|is|encode|decode|queue|structured|global|to|value)[A-Z].*)$/;
 
 /** Whether a use of a name means something that the script itself declared. */
 const isOwn = (script: Analysis, use: SyntaxNode): boolean =>
@@ -138,15 +130,16 @@ class Search {
     const { from, to } = this.wanted;
     const isPython = script instanceof PythonAnalysis;
     const names = [...script.all("VariableName"), ...shorthandsOf(script)];
-    const isGlobal = isPython ? PYTHON_BUILT_INS.has(to) : JAVASCRIPT_GLOBALS.test(to);
+    const language = isPython ? "python" : "javascript";
+    const isGlobal = isGlobalName(to, language);
     const rival = !isGlobal && names.find((node) => script.textOf(node) === to && !isOwn(script, node));
     if (rival) this.doubt(rival, newMeaning(to));
-    if (isPython && PYTHON_BUILT_INS.has(from)) return;
+    if (isBuiltIn(from, language)) return;
     const uses = names.filter((node) => script.textOf(node) === from && !isOwn(script, node));
     if (uses[0] && (isPython ? script.declares(from) : uses.some(isAssignedTo)))
       return this.doubt(uses[0], `The script both reads ${from} and gives it a new value.`);
     const isTaken = script.declares(to) || names.some((node) => script.textOf(node) === to) || isGlobal;
-    const isKeyword = analyse(`x = ${to}`, isPython ? "python" : "javascript").all("VariableName").length < 2;
+    const isKeyword = analyse(`x = ${to}`, language).all("VariableName").length < 2;
     const text = isTaken || isKeyword ? `${spread}["${to}"]` : to;
     for (const use of uses) this.replace(use, use.name === "PropertyDefinition" ? `${from}: ${text}` : text);
   }

@@ -46,6 +46,14 @@ test.each([
   [`return { old }`, { style: "variables" }, "fresh", `return { old: fresh }`],
   [`const sum = 1; return old + sum`, { style: "variables" }, "sum", `const sum = 1; return input["sum"] + sum`],
   [`return old`, { style: "variables" }, "class", `return input["class"]`],
+  [`return old`, { style: "variables" }, "crypto", `return input["crypto"]`],
+  [`return context.old.body`, { style: "main" }, "trigger", `return context.getStep("trigger").body`],
+  [
+    `return [context?.["old"], getStep("old")]`,
+    { style: "main" },
+    "utils",
+    `return [context.getStep("utils"), getStep("utils")]`,
+  ],
   [`print(old)`, { ...python, style: "print" }, "list", `print(input["list"])`],
 ])("keeps the meaning of %s", (code, config, to, expected) => {
   expect(rename(script("reader", code, config), { to }).config.code).toBe(expected);
@@ -63,6 +71,28 @@ test.each([
   const { config: after, leftovers } = rename(script("reader", code, config));
   expect(after.code).toBe(code);
   expect(leftovers).toEqual([{ step: "reader", line, reason: expect.stringContaining(reason) }]);
+});
+
+test.each([
+  [`const { old } = context; return old`, "main", "trigger", "is not the step"],
+  [`return customer.email`, "variables", "customer", "meant something else"],
+  [`return parameters.customer`, "parameters", "customer", "meant something else"],
+])("lists what the new key would hide in %s", (code, style, to, reason) => {
+  expect(rename(script("reader", code, { style }), { to }).leftovers).toMatchObject([
+    { reason: expect.stringContaining(reason) },
+  ]);
+});
+
+test("renaming a step called trigger leaves the request alone", () => {
+  const reader = script("reader", `return [context.trigger, context.getStep("trigger")]`, { style: "main" });
+  const { flow } = renameStep(flowOf(["start", "trigger", reader], "start>trigger trigger>reader"), "trigger", "first");
+  expect(flow.steps[2].config.code).toBe(`return [context.trigger, context.getStep("first")]`);
+});
+
+test("a key that JSONata or a template reads as a value is written so that it stays a key", () => {
+  const reading = (kind, config) => rename({ key: "reader", kind, config }, { to: "null" }).config;
+  expect(reading("expression", { expression: "$steps.old.n" }).expression).toBe("$steps.`null`.n");
+  expect(reading("set-state", { values: { a: "{{input.a ?? old}}" } }).values.a).toBe("{{input.a ?? steps.null}}");
 });
 
 test("at a join, last_output is by key, under whatever name the style gives it", () => {

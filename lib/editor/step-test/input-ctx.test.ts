@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { interpretCtx } from "./input-ctx";
 
-test.each([[{ id: 1 }], [[1]], [null], [{ state: "CA" }], [{ event: { type: "paid" } }], [{ input: 1, model: "m" }]])(
+test.each([[{ id: 1 }], [[1]], [null], [{ state: "CA" }], [{ event: { type: "paid" } }]])(
   "the payload %j becomes the input",
   (payload) => expect(interpretCtx(payload)).toEqual({ input: payload }),
 );
@@ -10,6 +10,12 @@ test.each([[{}], [{ input: null }], [{ event: { body: 1 }, state: { a: 1 } }]])(
   expect(interpretCtx(ctx)).toBe(ctx),
 );
 
-test("an Input ctx with a wrong field is refused by name", () => {
-  expect(() => interpretCtx({ input: 1, state: 5 })).toThrow("Expected an object at state");
+test.each([
+  [{ input: 1, state: 5 }, "Expected an object at state"],
+  [{ last_output: 1, state: 5 }, "Expected an object at state"],
+  [{ input: 1, lastOutput: 2 }, 'no field "lastOutput". The nearest is "last_output"'],
+  [{ lastOutput: 2 }, 'no field "lastOutput"'],
+  [{ input: 1, model: "m" }, 'no field "model"'],
+])("%j is refused by the name of its wrong field", (ctx, words) => {
+  expect(() => interpretCtx(ctx)).toThrow(words);
 });

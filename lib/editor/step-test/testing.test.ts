@@ -4,6 +4,7 @@ import { idleRecord } from "@/lib/engine/records";
 import { createPreview } from "@/lib/preview";
 import { createEditor } from "../editor";
 import { updateConfig, updateStep } from "../edits/fields";
+import { togglePinned } from "../edits/marks";
 import { expressionNames } from "../completion/names";
 import { shapeAt } from "../shapes/shape";
 import { chooseShown, sourceNotes } from "./shown";
@@ -100,4 +101,26 @@ test("the server's result shows until an edit affects the step", async () => {
   ran("aside", { n: 1 });
   store.setState({ mode: "node" });
   expect((await settled()).shown.source).toBe("preview");
+});
+
+test("an output from before the latest edit cannot be pinned", async () => {
+  const { editor, store, settled, ran } = open("aside");
+  const pin = (key) => {
+    const { flow, placed, results } = editor.store.getState();
+    return togglePinned(flow, [placed.get(key).step], results);
+  };
+  const { previewed } = await settled();
+  ran("call", 7);
+  expect(pin("call").steps[1].pinned).toEqual({ output: 7 });
+  editor.edit((flow) => updateConfig(updateConfig(flow, "aside", { values: {} }), "call", { method: "POST" }));
+  expect(() => pin("call")).toThrow("before the latest edit");
+  expect(chooseShown(store.getState().subject, previewed).isCurrent).toBe(false);
+});
+
+test("in Node mode a step has its own Input ctx, and Previous keeps the shared one", async () => {
+  const { editor, store, settled } = open("aside");
+  editor.edit((flow) => updateStep(flow, "aside", { sample: { last_output: "own" } }));
+  expect((await settled()).shown.record.output).toEqual({ n: 1 });
+  store.setState({ mode: "node" });
+  expect((await settled()).shown.record.output).toBe("own");
 });

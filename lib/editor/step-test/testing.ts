@@ -140,8 +140,14 @@ export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Previ
     const earlier = reached?.upstream === upstream ? reached.records : undefined;
     let scope: Scope | undefined;
     const going = new Set<string>();
-    const reportGoing = () => signal.aborted || report({ status: "running", key: [...going].at(-1) ?? step.key });
-    reportGoing();
+    let isSlow = false;
+    const reportGoing = () =>
+      isSlow && !signal.aborted && report({ status: "running", key: [...going].at(-1) ?? step.key });
+    // A quick preview is not announced, or Stop would blink at each key.
+    timer = setTimeout(() => {
+      isSlow = true;
+      reportGoing();
+    }, OUTDATED_MS);
     function settle() {
       if (signal.aborted || settled === upstream) return;
       settled = upstream;
@@ -180,6 +186,7 @@ export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Previ
       })
       .catch((error: unknown) => ({ error: { ...toFailure(error), step: step.key } }));
     if (signal.aborted) return;
+    clearTimeout(timer);
     settle();
 
     const record = scope && recordOf(result.steps, step.key);
