@@ -18,7 +18,10 @@ test("pasted code is offered its style and its language, and keeps its text", as
     ["const n: number = 8\nresult = n", "TypeScript", "8"],
   ]) {
     await code.pasteCode(editor, text);
-    await code.hints(page).getByRole("button", { name: `Switch to ${offer}` }).click();
+    await code
+      .hints(page)
+      .getByRole("button", { name: `Switch to ${offer}` })
+      .click();
     await expect(code.hints(page)).toBeHidden();
     await expect(code.outputPanel(page)).toContainText(output);
     await code.expectText(editor, text);
