@@ -70,7 +70,7 @@ test("Publish warns of a template that failed in its preview, and the run shows 
   const id = await openStep(page, api, [send], { input: { email: "a" } }, { type: "webhook" });
   await expect(testPanel(page)).toContainText("Template error");
   await page.getByRole("button", { name: "Publish", exact: true }).click();
-  await expect(page.getByRole("dialog")).toContainText(/send.*Its preview failed.*emial/);
+  await expect(page.getByRole("dialog")).toContainText(/send.*emial, which is not in the sample/);
 
   const run = await api.runs.start({ flowId: id, ctx: { input: { emial: "b" } } });
   await page.goto(`/runs/${run.id}`);

@@ -5,7 +5,6 @@ import { useStore } from "zustand";
 import { useEditor } from "@/components/editor/editor-context";
 import { api } from "@/components/account/api";
 import type { EditorSession } from "@/lib/editor";
-import { watchTemplateFaults } from "@/lib/editor/breakage/template-faults";
 import { createBreakageWatch } from "@/lib/editor/breakage/watch";
 import { createTestActions } from "@/lib/editor/step-test/actions";
 import { createTesting, type TestingState } from "@/lib/editor/step-test/testing";
@@ -20,7 +19,6 @@ let cooling: ReturnType<typeof setTimeout> | undefined;
 
 const testingOf = cached((editor: EditorSession) => {
   const testing = createTesting(editor.store, preview);
-  watchTemplateFaults(editor.store, testing.store);
   return {
     ...testing,
     ...createTestActions(editor, testing, api),

@@ -1,6 +1,7 @@
 "use client";
 
 import { ForEditors } from "@/components/account/use-role";
+import { useTesting } from "@/components/inspector/use-testing";
 import { Button, toastError } from "@/components/ui";
 import { LiveState } from "./live-state";
 import { PublishDialog } from "./publish-dialog";
@@ -14,7 +15,13 @@ interface PublishButtonProps {
 }
 
 export function PublishButton({ flowId, save, onSelectStep }: PublishButtonProps) {
-  const { mutate, data: review, isPending, reset } = usePrepareReview(flowId, save);
+  const { settleBreakages } = useTesting();
+  const {
+    mutate,
+    data: review,
+    isPending,
+    reset,
+  } = usePrepareReview(flowId, () => Promise.all([save(), settleBreakages()]));
   return (
     <>
       <LiveState flowId={flowId} />

@@ -4,7 +4,6 @@ import { useEditorState } from "@/components/editor/editor-context";
 import { Findings } from "@/components/replay/findings";
 import { testSummary } from "@/components/replay/test-list";
 import { Button, Dialog, Input, Notice, plural } from "@/components/ui";
-import { standingTemplateFaults } from "@/lib/editor/breakage/template-faults";
 import type { Problem } from "@/lib/sdk";
 import { FlowReview, Section } from "./flow-review";
 import { HowItStarts } from "./how-it-starts";
@@ -24,8 +23,8 @@ export function PublishDialog({
 }: PublishDialogProps) {
   const publish = usePublish(draft);
   const [note, setNote] = useState("");
-  const state = useEditorState((whole) => whole);
-  const warnings = [...state.breakages, ...standingTemplateFaults(state), ...validated];
+  const breakages = useEditorState((state) => state.breakages);
+  const warnings = [...breakages, ...validated];
   const failed = tests.filter(({ verdict }) => verdict !== "same");
   const shell = { open: true, onOpenChange: onClose, className: "flex flex-col gap-5" };
 

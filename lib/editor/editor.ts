@@ -79,7 +79,6 @@ export function createEditor(
     ...findProblems(first),
     breakages: [],
     checkedCode: new Map(),
-    templateFaults: new Map(),
     run: null,
     running: new Set(),
     results: new Map(),

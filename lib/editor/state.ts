@@ -5,7 +5,6 @@ import type { RunStep } from "@/lib/sdk";
 import type { Identities } from "./history/identities";
 import type { Breakage, CheckedCode, EditorProblem } from "./problems";
 import type { SaveState } from "./save/autosave";
-import type { Subject } from "./subject";
 
 /** A moment that undo or redo returns to. */
 export interface Snapshot {
@@ -59,8 +58,6 @@ export interface EditorState extends Snapshot {
   breakages: readonly Breakage[];
   /** By step key. */
   checkedCode: ReadonlyMap<string, CheckedCode>;
-  /** By step key, the latest preview if it failed on a template. */
-  templateFaults: ReadonlyMap<string, { subject: Subject; message: string }>;
   /** The run that is going, or else the latest one. */
   run: EditorRun | null;
   running: ReadonlySet<string>;

@@ -69,6 +69,10 @@ test.each([
   [kind("expression", { expression: "$steps.order.net" }), "no such step"],
   [kind("set-state", { values: { n: "{{steps.order.net ?? 0}}" } }), "no such step"],
   [kind("set-state", { values: { n: "{{order.net ?? 0}}", m: "{{city ?? 0}}" } }), "must be a field of the input"],
+  [
+    kind("set-state", { values: { n: "{{input.di}}", m: "{{input.nick ?? 0}}" } }),
+    "input.di, which is not in the sample",
+  ],
   [script("b", "result = steps.aside"), "which does not run before this step"],
   [script("b", "result = state.vat ?? 0"), "which no earlier step puts in state"],
   [script("b", "result = vars.rate ?? 0"), "no such variable"],

@@ -114,6 +114,7 @@ export function brokenReads(draft: Flow, key: string, outputs: Outputs, project?
   const isReached = outputs.reached.has(key) && Object.keys(inputCtxOf(flow)).length > 0;
 
   function fieldFault(read: Read): Fault | undefined {
+    if (read.isRequiredInput) return isReached ? { why: "which is not in the sample" } : undefined;
     const giver = withholderOf(read, { reads, givers, isReached });
     if (!giver) return undefined;
     return { why: `which ${giver.key} does not give${isTrigger(giver) ? " in the sample" : ""}`, cause: giver.key };

@@ -32,6 +32,8 @@ export interface Read {
   name: string;
   /** It is written so as to go on without the field. */
   isGuarded: boolean;
+  /** A template reads the caller's data, and would fail without the field. */
+  isRequiredInput?: boolean;
   field: string;
   line?: number;
 }
@@ -116,7 +118,8 @@ function inTemplates(value: Json, scope: Scope): Found[] {
       // Validation reports these, unless they have a fallback.
       if (table && table !== "context") return isGuarded ? { ...read, from: table } : [];
       const isField = length > 0 && typeof path[length] === "string" && find(path) === undefined;
-      return isField ? { ...read, from: shapeOf(find(path.slice(0, length))) } : [];
+      const isRequiredInput = !isGuarded && ["input", "event", "$trigger"].includes(String(path[0]));
+      return isField ? { ...read, isRequiredInput, from: shapeOf(find(path.slice(0, length))) } : [];
     }),
   );
 }

@@ -34,7 +34,7 @@ export function createBreakageWatch(
   function showEarly(early: Breakage[]) {
     const { breakages, placed } = editor.getState();
     const isNew = (old: Breakage) => !early.some(({ message }) => message === old.message);
-    const isStanding = ({ code, step, cause = "" }: Breakage) =>
+    const isStanding = ({ code, step, cause = step }: Breakage) =>
       code === "MISSING_FIELD" && placed.has(step) && placed.has(cause);
     show([...early, ...breakages.filter((old) => isStanding(old) && isNew(old))]);
   }
