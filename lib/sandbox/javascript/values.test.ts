@@ -1,3 +1,4 @@
+import { format } from "node:util";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parseJson, stringifyJson } from "@/lib/flow/json-text";
@@ -173,6 +174,12 @@ describe.each(RUNTIMES)("values on $runtime", ({ run }) => {
       { level: "assert", text: "Assertion failed: why" },
       { level: "table", text: "[1]" },
     ]);
+  });
+
+  test("a format is filled as Node.js fills it", async () => {
+    const lines = [["%s|%d|%i|%f|%j|%c.", "a", "1.50", 2.7, "3px", "b", "red", 4], ["%d%% %s %x", true], ["100%", 1], ["5%% %s"], []];
+    const { logs } = await run("for (const line of lines) console.log(...line)", { names: { lines } });
+    expect(logs.map(({ text }) => text)).toEqual(lines.map((line) => format(...line)));
   });
 
   test("the log is cut in length and in lines", async () => {

@@ -51,6 +51,11 @@ test.each(["1: 0, '1': 0", "'null': 0, None: 0", "False: 0, 'false': 0", "(1,): 
   async (entries) => expect((await errorOf(`result = [{${entries}}]`)).message).toContain("result[0] has two keys"),
 );
 
+test("printed bytes that are not text are refused", async () => {
+  const error = await errorOf("import sys\nsys.stdout.buffer.write(b'Ren\\xe9e')", { rule: { prints: true } });
+  expect(error.message).toContain("not UTF-8");
+});
+
 test("any other object is an error that names its path and type", async () => {
   expect((await errorOf("result = {'deep': [object()]}")).message).toContain('result["deep"][0] is of type object');
   expect((await errorOf("result = map(str, [])")).message).toContain("list()");

@@ -1,16 +1,16 @@
+import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
 import { MAX_LOG_LINES } from "@/lib/script/job";
 import { encodeValueNow } from "@/lib/script/values/encode";
 import { preview } from "@/lib/script/value-preview";
 
 const MAX_LINE_LENGTH = 10_000;
-const MAX_DEPTH = 64;
 
 /** Strings as they are and objects as JSON. An object far longer than `length` is only begun. */
 function formatArgument(value: unknown, length: number): string {
   if (typeof value === "string") return value;
   if (typeof value === "object" && value !== null && !(value instanceof Error || value instanceof Promise)) {
     try {
-      const json = encodeValueNow(value, { outputBytes: length, jsonDepth: MAX_DEPTH, onlyLooks: true });
+      const json = encodeValueNow(value, { outputBytes: length, jsonDepth: DEFAULT_SIZE_LIMITS.jsonDepth, onlyLooks: true });
       if (json !== undefined) return json;
     } catch {
       // Logging never fails a script: what is too large, or has a getter that throws, gets the cautious form.
@@ -19,8 +19,25 @@ function formatArgument(value: unknown, length: number): string {
   return preview(value, length + 1);
 }
 
+/** Fills `%s`, `%d` and the like as Node.js does, and gives the arguments that are left. */
+function fillFormat([format, ...rest]: unknown[], length: number): unknown[] {
+  if (typeof format !== "string" || rest.length === 0 || !format.includes("%")) return [format, ...rest];
+  const filled = format.replace(/%([%sdifjoOc])/g, (whole, letter: string) => {
+    if (letter === "%") return "%";
+    if (rest.length === 0) return whole;
+    const value = rest.shift();
+    if (letter === "c") return "";
+    if (letter === "j" && typeof value === "string") return JSON.stringify(value);
+    if (!"dif".includes(letter) || typeof value === "bigint") return formatArgument(value, length);
+    const text = value instanceof Date ? `${value.getTime()}` : formatArgument(value, length);
+    if (letter === "d") return `${Number(typeof value === "boolean" || value === null ? value : text)}`;
+    return `${letter === "i" ? parseInt(text) : parseFloat(text)}`;
+  });
+  return [filled, ...rest];
+}
+
 export const formatLine = (args: unknown[], length: number): string =>
-  args.map((value) => formatArgument(value, length)).join(" ");
+  (args.length ? fillFormat(args, length) : args).map((value) => formatArgument(value, length)).join(" ");
 
 /** Keeps the log within its limits. A line past them is not even formatted. */
 export function createLog(write: (level: string, text: string) => void, warn: (text: string) => void) {

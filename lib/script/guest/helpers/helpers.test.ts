@@ -16,6 +16,7 @@ const CASES = [
     "# Hats & caps\n\n- [A](/a)\n- **B**",
   ],
   ["formatDate", ["2024-03-05T23:30:00-02:00"], "2024-03-06"],
+  ["formatDate", ["Tue, 5 Mar 2024 23:30 EST"], "2024-03-06"],
   ["formatDate", [0, "EEEE d MMM yyyy, HH:mm"], "Thursday 1 Jan 1970, 00:00"],
 ];
 
@@ -28,7 +29,8 @@ describe.each(JS_RUNTIMES)("helpers on %s", (runtime) => {
 
   it("says what was wrong with an argument", async () => {
     await expect(call("slugify", [])).rejects.toThrow("slugify takes text, but was given undefined");
-    await expect(call("formatDate", ["soon"])).rejects.toThrow('formatDate cannot read "soon" as a date');
+    for (const text of ["soon", "Order 12", "05.03.2024", "2024-02-30"])
+      await expect(call("formatDate", [text])).rejects.toThrow(`formatDate cannot read "${text}" as a date`);
     await expect(call("formatDate", [null])).rejects.toThrow("formatDate cannot read null as a date");
   });
 

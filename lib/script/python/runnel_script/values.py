@@ -191,7 +191,10 @@ def printed_value(output, limits):
     """Standard output without its last line break: parsed if it is JSON, and text otherwise."""
     if output.endswith(b"\n"):
         output = output[:-1].removesuffix(b"\r")
-    text = output.decode(errors="replace")
+    try:
+        text = output.decode()
+    except UnicodeDecodeError:
+        raise Refusal("exception", "What the script printed is not UTF-8 text. Print bytes as Base64.") from None
     if output.lstrip().startswith((b"[", b"{")) and _is_deeper(output, limits["jsonDepth"]):
         raise too_deep(limits)
     try:

@@ -4,6 +4,7 @@ import type { Failure } from "@/lib/flow/failure";
 import { formatBytes, MEGABYTE, type SizeLimits } from "@/lib/flow/limits";
 import type { LogLine } from "@/lib/flow/record";
 import { failure } from "@/lib/flow/step-error";
+import { decodeText } from "@/lib/flow/text";
 import { readPrinted } from "@/lib/sandbox/javascript/outcome";
 import { brokenProtocol } from "@/lib/sandbox/remote";
 import { outcomeSchema } from "@/lib/sandbox/report-schema";
@@ -109,12 +110,9 @@ export class GuestRun {
 
   #value(): Pick<GuestOutcome, "valueJson" | "error"> {
     if (this.#valueJson !== undefined || this.#printed.length === 0) return { valueJson: this.#valueJson };
-    return readPrinted(
-      Buffer.concat(this.#printed)
-        .toString()
-        .replace(/\r?\n$/, ""),
-      this.#job.limits,
-    );
+    const text = decodeText(Buffer.concat(this.#printed));
+    if (text !== undefined) return readPrinted(text.replace(/\r?\n$/, ""), this.#job.limits);
+    return { error: failure("exception", "What the script printed is not UTF-8 text. Print bytes as Base64.") };
   }
 
   /** A script that leaves with status 0, as by `os._exit`, has simply ended. */

@@ -23,6 +23,15 @@ describe.runIf(await canJail("scripts in containers"))("in a container", () => {
     expect(await runStep(server, config, { n: 1 })).toMatchObject({ error: null, output });
   });
 
+  test("Node.js's own classes keep their data", async () => {
+    const code = `const form = new FormData()
+form.append("a", "1"); form.append("scan", new Blob(["hi"], { type: "text/plain" }), "a.txt")
+result = [form, new Blob(["hi"]), new Headers({ A: "1" }), new URLSearchParams("a=1"), new Set([1]).values(), new Blob(["hi"]).stream(), 1.5e18]`;
+    const scan = { filename: "a.txt", contentType: "text/plain", size: 2, base64: "aGk=" };
+    const output = [{ a: "1", scan }, "aGk=", { a: "1" }, { a: "1" }, [1], ["aGk="], 1.5e18];
+    expect(await runStep(server, js(code))).toMatchObject({ error: null, output });
+  });
+
   test("big integers, the time zone and the locale are as on every runtime", async () => {
     const flow = flowOf(
       py("result = 2 ** 70"),
@@ -35,6 +44,8 @@ describe.runIf(await canJail("scripts in containers"))("in a container", () => {
     [js("\nnull.x"), { reason: "exception", line: 2, stack: expect.not.stringContaining("/runnel") }],
     [js("let = = 1"), { reason: "syntax", line: 1 }],
     [js("import x from 'absent'"), { reason: "library", message: expect.stringContaining("Package.json"), line: 1 }],
+    [js("result = new Response('lost')"), { message: expect.stringContaining("whose body was not read") }],
+    [js("process.stdout.write(Buffer.from([233]))", { style: "print" }), { message: expect.stringContaining("not UTF-8") }],
     [js("process.exit(3)"), { message: "The script exited with status 3." }],
     [js("await new Promise(() => {})"), { code: "TIMEOUT", message: expect.stringContaining("never finish") }],
     [js("await look_up()", { tools: ["look-up"] }), { reason: "config" }],
