@@ -4,6 +4,7 @@ import containers from "./cases/containers.mjs";
 import core from "./cases/core.mjs";
 import deliveries from "./cases/deliveries.mjs";
 import exchanges from "./cases/exchanges.mjs";
+import fidelity from "./cases/fidelity.mjs";
 import filters from "./cases/filters.mjs";
 import flows from "./cases/flows.mjs";
 import module from "./cases/module.mjs";
@@ -19,6 +20,7 @@ export const GROUPS = {
   containers,
   core,
   values,
+  fidelity,
   styles,
   network,
   module,

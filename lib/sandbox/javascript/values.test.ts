@@ -177,7 +177,13 @@ describe.each(RUNTIMES)("values on $runtime", ({ run }) => {
   });
 
   test("a format is filled as Node.js fills it", async () => {
-    const lines = [["%s|%d|%i|%f|%j|%c.", "a", "1.50", 2.7, "3px", "b", "red", 4], ["%d%% %s %x", true], ["100%", 1], ["5%% %s"], []];
+    const lines = [
+      ["%s|%d|%i|%f|%j|%c.", "a", "1.50", 2.7, "3px", "b", "red", 4],
+      ["%d%% %s %x", true],
+      ["100%", 1],
+      ["5%% %s"],
+      [],
+    ];
     const { logs } = await run("for (const line of lines) console.log(...line)", { names: { lines } });
     expect(logs.map(({ text }) => text)).toEqual(lines.map((line) => format(...line)));
   });

@@ -10,7 +10,11 @@ function formatArgument(value: unknown, length: number): string {
   if (typeof value === "string") return value;
   if (typeof value === "object" && value !== null && !(value instanceof Error || value instanceof Promise)) {
     try {
-      const json = encodeValueNow(value, { outputBytes: length, jsonDepth: DEFAULT_SIZE_LIMITS.jsonDepth, onlyLooks: true });
+      const json = encodeValueNow(value, {
+        outputBytes: length,
+        jsonDepth: DEFAULT_SIZE_LIMITS.jsonDepth,
+        onlyLooks: true,
+      });
       if (json !== undefined) return json;
     } catch {
       // Logging never fails a script: what is too large, or has a getter that throws, gets the cautious form.

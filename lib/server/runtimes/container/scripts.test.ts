@@ -45,7 +45,10 @@ result = [form, new Blob(["hi"]), new Headers({ A: "1" }), new URLSearchParams("
     [js("let = = 1"), { reason: "syntax", line: 1 }],
     [js("import x from 'absent'"), { reason: "library", message: expect.stringContaining("Package.json"), line: 1 }],
     [js("result = new Response('lost')"), { message: expect.stringContaining("whose body was not read") }],
-    [js("process.stdout.write(Buffer.from([233]))", { style: "print" }), { message: expect.stringContaining("not UTF-8") }],
+    [
+      js("process.stdout.write(Buffer.from([233]))", { style: "print" }),
+      { message: expect.stringContaining("not UTF-8") },
+    ],
     [js("process.exit(3)"), { message: "The script exited with status 3." }],
     [js("await new Promise(() => {})"), { code: "TIMEOUT", message: expect.stringContaining("never finish") }],
     [js("await look_up()", { tools: ["look-up"] }), { reason: "config" }],
