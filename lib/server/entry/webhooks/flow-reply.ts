@@ -1,10 +1,10 @@
 import type { WebhookReply } from "@/lib/host";
-import { jsonToText, stringifyJson } from "@/lib/flow/json-text";
+import { jsonToText, stringifyOutgoing } from "@/lib/flow/json-text";
 import { JSON_TYPE } from "@/lib/flow/media-type";
 import type { Reply } from "../../base/http/reply";
 
 const BODIES = {
-  json: { type: JSON_TYPE, write: stringifyJson },
+  json: { type: JSON_TYPE, write: stringifyOutgoing },
   text: { type: "text/plain; charset=utf-8", write: jsonToText },
   base64: { type: "application/octet-stream", write: (body) => Buffer.from(jsonToText(body), "base64") },
 } satisfies Record<WebhookReply["bodyType"], { type: string; write(body: WebhookReply["body"]): Reply["body"] }>;
