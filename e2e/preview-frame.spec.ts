@@ -83,15 +83,45 @@ test("large values reach each script whole, as they change and as its worker doe
   expect(await ends('result = input["a"][-1]', input, py)).toBe("a");
 });
 
+test("a server run's recording answers the very same calls, with inline values", async ({ page, api, upstream }) => {
+  const run = await open(page);
+  const { url, requests } = await upstream(() => ({ json: { total: 20 } }));
+  const online = { networkAccess: "on" };
+  const flowOf = (n, more) => [
+    { kind: "http", method: "POST", url },
+    js(
+      `const { total } = await (await fetch("${url}/${n}")).json()\nresult = total + last_output.total${more}`,
+      online,
+    ),
+    py(
+      `from runnel import fetch\ntotal = fetch("${url}").json()["total"]\nresult = total + last_output${more}`,
+      online,
+    ),
+  ];
+  const steps = flowOf(1, "").map(({ kind = "code", ...config }, at) => ({ key: `s${at}`, kind, config }));
+  const edges = steps.map(({ key }, at) => ({ from: steps[at - 1]?.key ?? "start", to: key }));
+  const stored = await api.runs.start({
+    flow: { runnel: 1, steps: [{ key: "start", kind: "trigger" }, ...steps], edges },
+  });
+  const { recorded: recording } = await api.replay.toTest(stored.id);
+
+  const edited = await run(flowOf(1, " + 1"), { recording, trace: true });
+  expect([stored.output, edited.output]).toEqual([60, 62]);
+  expect(edited.inlineValues).toContainEqual({ line: 2, text: expect.stringContaining("20") });
+  expect((await run(flowOf(2, ""), { recording })).error).toMatchObject({ step: "s1", reason: "needs-server" });
+  expect((await run(flowOf(1, " + 1"))).error).toMatchObject({ step: "s0", reason: "needs-server" });
+  expect(requests).toHaveLength(3);
+});
+
 test("what would reach outside needs the server, even if the script catches it", async ({ page, upstream }) => {
   const run = await open(page);
   const { url, requests } = await upstream(() => ({ json: {} }));
   const online = { networkAccess: "on" };
   for (const [step, words] of [
-    [js(`result = await fetch("${url}").catch(() => "caught")`, online), "network"],
-    [js(`fetch("${url}"); result = 1`, online), "network"],
-    [{ kind: "http", url }, "HTTP request"],
-    [{ kind: "http", url, headers: { key: "{{secrets.KEY}}" } }, "secret"],
+    [js(`result = await fetch("${url}").catch(() => "caught")`, online), `requests GET ${url}`],
+    [js(`fetch("${url}"); result = 1`, online), `requests GET ${url}`],
+    [{ kind: "http", url }, `requests GET ${url}`],
+    [{ kind: "http", url, headers: { key: "{{secrets.KEY}}" } }, `requests GET ${url}`],
     [{ scriptId: "saved" }, "saved script"],
     [js("return $env", { style: "script", allowedEnvVars: ["AUTOMATE_PUBLIC_X"] }), "public variables"],
     [js("import pad from 'left-pad'", { runtime: "container" }), "container"],

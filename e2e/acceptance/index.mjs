@@ -11,6 +11,7 @@ import module from "./cases/module.mjs";
 import network from "./cases/network.mjs";
 import project from "./cases/project.mjs";
 import publishing from "./cases/publishing.mjs";
+import replay from "./cases/replay.mjs";
 import secrets from "./cases/secrets.mjs";
 import styles from "./cases/styles.mjs";
 import unsettled from "./cases/unsettled.mjs";
@@ -31,6 +32,7 @@ export const GROUPS = {
   filters,
   project,
   publishing,
+  replay,
   secrets,
 };
 

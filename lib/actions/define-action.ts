@@ -24,7 +24,7 @@ export interface Action<Input = unknown, Answer extends Payload = Payload> {
   /** An answer that means failure. It is not journalled, so the call is performed again. */
   failed?(answer: Answer): boolean;
   /** The answer without what must not be in a recording, which can end up in a flow's file. */
-  redact?(answer: Answer, input: Input): Answer;
+  redact?(answer: Answer, input: Input, isScript: boolean): Answer;
   /** What the caller gets, in place of an error, when the network's rules refuse the call. */
   refused?(message: string): Answer;
 }

@@ -16,6 +16,8 @@ export type HttpAnswer = {
 export type Refused = { refusal: string };
 
 const SAFE_METHODS = ["GET", "HEAD", "OPTIONS"];
+/** Other headers reach no output, and may hold credentials. */
+const READ_BY_STEPS = ["content-type", "content-disposition", "retry-after"];
 
 export const httpRequest = defineAction<HttpAnswer | Refused>()({
   name: "http.request",
@@ -42,13 +44,14 @@ export const httpRequest = defineAction<HttpAnswer | Refused>()({
   unrecorded: ["redirect", "timeoutMs", "secrets"],
   answersBytes: true,
   failed: (answer) => "refusal" in answer || answer.status >= 400,
-  // A session's cookie is of no use to a replay, unless it is in the step's output already.
-  redact: (answer, { fullResponse }) =>
-    "refusal" in answer || fullResponse
-      ? answer
-      : {
-          ...answer,
-          headers: answer.headers.map(([name, value]) => [name, name === "set-cookie" ? "masked=" : value]),
-        },
+  redact(answer, { fullResponse }, isScript) {
+    if ("refusal" in answer || fullResponse) return answer;
+    if (!isScript) return { ...answer, headers: answer.headers.filter(([name]) => READ_BY_STEPS.includes(name)) };
+    // A session's cookie is of no use to a replay.
+    return {
+      ...answer,
+      headers: answer.headers.map(([name, value]) => [name, name === "set-cookie" ? "masked=" : value]),
+    };
+  },
   refused: (refusal) => ({ refusal }),
 });

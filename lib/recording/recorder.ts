@@ -42,7 +42,8 @@ export class Recorder {
       if (signal.aborted) return result;
       call.durationMs = elapsedMs();
       if (!fits(answerBytes(result))) call.tooLarge = true;
-      else call.result = storeAnswer(refused ? result : (action.redact?.(result, input) ?? result));
+      else
+        call.result = storeAnswer(refused ? result : (action.redact?.(result, input, account === "script") ?? result));
       return result;
     } catch (thrown) {
       const { retryAfterMs, ...error } = toFailure(thrown);

@@ -256,6 +256,7 @@ test("collections, tools and secrets are played back, and an editor gets no reco
     expected: 30,
     recorded: { auth: [{ calls: [{ args: { body: { key: "{{secrets.KEY}}" } } }] }] },
   });
+  expect(JSON.stringify(saved)).not.toContain("hunter2");
 
   const editor = await server.join("editor");
   const [, withheld] = await collect(editor.api.replay.runs(id));
