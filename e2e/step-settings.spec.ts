@@ -189,3 +189,32 @@ test("a schedule is set without cron, and flow settings hold typed variables", a
     byKey: { start: { config: { type: "schedule", cron: "30 6 L * *", timeZone: "America/Sao_Paulo" } } },
   });
 });
+
+test("a webhook's origins, a body's numbers and a schedule's words are as they were typed", async ({ page, api }) => {
+  const steps = [{ key: "call", kind: "http", config: { method: "POST", url: "https://shop.example" } }];
+  const canvas = await openFlow(page, api, chain("As typed", steps, { ...SAMPLE, type: "webhook" }));
+  const form = settingsOf(page);
+  const stored = async (key: string) => (await canvas.stored()).byKey[key].config;
+
+  await canvas.open("call");
+  await form.pairs("Body", { id: "{{input.id}}", price: "10.050" });
+  await form.root.getByRole("radiogroup", { name: "Write the body as" }).getByRole("radio", { name: "JSON" }).click();
+  await expect(monaco(page, "Body")).toContainText("10.050");
+  await form.press("Fields");
+  await expect(form.group("Body").field("Value 2")).toHaveValue("10.050");
+  expect((await stored("call")).body).toBe('{\n  "id": {{input.id}},\n  "price": 10.050\n}');
+
+  await canvas.fit();
+  await canvas.open("start");
+  await form.choose("Authentication", "Shopify");
+  expect(await stored("start")).toMatchObject({ respond: "accepted", dedupeKey: expect.stringContaining("shopify") });
+  await form.root.getByRole("button", { name: "Advanced" }).click();
+  await form.type("Allowed origins", "Shop.example/cart\n");
+  await form.choose("Authentication", "None");
+  expect(await stored("start")).toMatchObject({ allowedOrigins: ["https://shop.example"] });
+  expect(await stored("start")).not.toHaveProperty("dedupeKey");
+
+  await form.choose("Starts", "On a schedule");
+  await form.type("Cron expression", "*/45 * * * *");
+  await expect(form.field("Cron expression")).toHaveAccessibleDescription(/not every 45 minutes/);
+});

@@ -19,11 +19,11 @@ interface JsonEditorProps extends Pick<CodeEditorProps, "label" | "placeholder" 
   draftId?: string;
   /** Turns what was typed into the value, or throws to refuse it. An error's `fix` is offered in its place. */
   interpret?(typed: Json): Json;
+  /** For a value that keeps more of its text than JSON does. `read` is given only valid JSON. */
+  notation?: { write(value: Json): string; read(text: string): Json };
   /** Its strings are templates, so names complete after `{{`. */
   templates?: boolean;
 }
-
-const textOf = (value: Json | undefined) => (value === undefined ? "" : stringifyJson(value, 2));
 
 interface Reading {
   typed?: Json;
@@ -31,10 +31,11 @@ interface Reading {
   error?: unknown;
 }
 
-function read(text: string, interpret: JsonEditorProps["interpret"]): Reading {
+function read(text: string, { interpret, notation }: Pick<JsonEditorProps, "interpret" | "notation">): Reading {
   if (text.trim() === "") return {};
   try {
-    const typed = parseJson(text);
+    const parsed = parseJson(text);
+    const typed = notation ? notation.read(text) : parsed;
     return { typed, value: interpret ? interpret(typed) : typed };
   } catch (error) {
     return { error };
@@ -43,28 +44,30 @@ function read(text: string, interpret: JsonEditorProps["interpret"]): Reading {
 
 export const JsonEditor = (props: JsonEditorProps) => <DraftEditor key={props.draftId} {...props} />;
 
-function DraftEditor({ value, onChange, draftId, interpret, templates, ...props }: JsonEditorProps) {
+function DraftEditor({ value, onChange, draftId, interpret, notation, templates, ...props }: JsonEditorProps) {
+  const textOf = (held: Json | undefined) =>
+    held === undefined ? "" : (notation?.write(held) ?? stringifyJson(held, 2));
   const editor = useRef<CodeEditorHandle>(null);
   const { templateNames } = use(FieldScopeContext);
   const environment = useMemo(() => ({ names: templates ? templateNames : [] }), [templates, templateNames]);
   // `given` is the value last seen from outside, and `meant` the one that the text last stood for.
   const [state, setState] = useState(() => {
     const draft = readDraft(draftId);
-    const error = draft === undefined ? undefined : read(draft, interpret).error;
+    const error = draft === undefined ? undefined : read(draft, { interpret, notation }).error;
     return { given: value, meant: value, text: draft && error ? draft : textOf(value), error };
   });
   const shown = (next: Json | undefined) => ({ given: value, meant: next, text: textOf(next), error: undefined });
   if (value !== state.given) setState(jsonEqual(value, state.meant) ? { ...state, given: value } : shown(value));
 
   function type(text: string) {
-    const { value: meant, error } = read(text, interpret);
+    const { value: meant, error } = read(text, { interpret, notation });
     writeDraft(draftId, error ? text : undefined);
     setState((old) => ({ ...old, text, error, meant: error ? old.meant : meant }));
     if (!error && !jsonEqual(meant, value)) onChange?.(meant);
   }
 
   function showInterpreted(text: string) {
-    const { typed, value: meant } = read(text, interpret);
+    const { typed, value: meant } = read(text, { interpret, notation });
     if (typed !== meant) setState((old) => ({ ...old, text: textOf(meant) }));
   }
 

@@ -1,7 +1,7 @@
 // Templates in the body of a request or an answer. A value is escaped for the format that the body is in.
 import { createScanner } from "jsonc-parser";
 import type { Json } from "./json";
-import { JsonTextError, jsonToText, parseJson, stringifyJson } from "./json-text";
+import { JsonTextError, jsonToText, parseJson, stringifyOutgoing } from "./json-text";
 import { isJsonType, isMarkupType, isTextType } from "./media-type";
 import type { Scope } from "./scope";
 import { stepError } from "./step-error";
@@ -53,7 +53,7 @@ function compact(json: string): string {
 export function fillJson(body: Json, scope: Scope, options?: TemplateOptions): FilledBody {
   if (typeof body !== "string") return { value: fillValue(body, scope, options) };
   if (!isJsonText(body)) return { value: fillValue(solePlaceholder(body.trim()) ? body.trim() : body, scope, options) };
-  const text = fillText(body, scope, options, inJson(stringifyJson));
+  const text = fillText(body, scope, options, inJson(stringifyOutgoing));
   try {
     return { value: parseJson(text), text: compact(text) };
   } catch (error) {

@@ -3,14 +3,23 @@ import { JsonEditor, TemplateInput } from "@/components/code-editor";
 import { Segmented } from "@/components/ui";
 import { isJsonObject, jsonEqual, type Json } from "@/lib/flow/json";
 import { Setting, withNote } from "@/components/fields/setting";
-import { bodyAsText, bodyAsValue, bodyFault } from "../text/body";
+import {
+  bodyAsFields,
+  bodyAsJson,
+  bodyAsText,
+  bodyAsValue,
+  bodyFault,
+  bodyFromFields,
+  bodyFromJson,
+  hasFields,
+} from "../text/body";
 import type { ControlProps } from "./control";
 import { PairRows } from "./pairs";
 
 type View = "fields" | "json" | "template";
 
 const VIEWS: { value: View; label: string; shows(body: Json): boolean; help: string }[] = [
-  { value: "fields", label: "Fields", shows: isJsonObject, help: "" },
+  { value: "fields", label: "Fields", shows: hasFields, help: "" },
   {
     value: "json",
     label: "JSON",
@@ -48,7 +57,7 @@ export function BodyControl(props: ControlProps) {
     setChosen(next);
     const from = aside !== undefined && jsonEqual(body, {}) ? aside : body;
     const converted = from === undefined ? from : (next === "template" ? bodyAsText : bodyAsValue)(from);
-    const isPutAside = next === "fields" && converted !== undefined && !isJsonObject(converted);
+    const isPutAside = next === "fields" && converted !== undefined && !hasFields(converted);
     setAside(isPutAside ? from : undefined);
     onChange(isPutAside ? {} : converted);
   }
@@ -74,10 +83,18 @@ export function BodyControl(props: ControlProps) {
         </>
       }
     >
-      {view === "fields" && <PairRows {...props} placeholder={undefined} allTyped />}
+      {view === "fields" && (
+        <PairRows
+          {...props}
+          placeholder={undefined}
+          allTyped
+          notation={{ write: bodyAsFields, read: bodyFromFields }}
+        />
+      )}
       {view === "json" && (
         <JsonEditor
           templates
+          notation={{ write: bodyAsJson, read: bodyFromJson }}
           label={frame.label}
           lines={{ min: 4, max: 20 }}
           draftId={draftId}

@@ -4,20 +4,24 @@ import { cn, IconButton, Input } from "@/components/ui";
 import { Setting } from "@/components/fields/setting";
 import { blankPair, isBlank, pairFaults, readPairs, writePairs, type Pair } from "../text/pairs";
 import { keptAsText } from "../text/values";
-import { useTyped } from "../use-typed";
+import { useTyped, type Notation } from "../use-typed";
 import type { ControlProps } from "./control";
 import { TypeTag } from "./value";
 
 const after = (rows: readonly Pair[], count: "id" | "namedAt") => Math.max(...rows.map((row) => row[count])) + 1;
 
 /** Names with values. Typing in the blank last row adds one. */
-export function PairRows({ allTyped, ...props }: ControlProps & { allTyped: boolean }) {
+export function PairRows({
+  allTyped,
+  notation,
+  ...props
+}: ControlProps & { allTyped: boolean; notation?: Notation<Pair[]> }) {
   const { frame, placeholder = "Value", allowsSecrets } = props;
   const {
     typed: rows,
     refusal,
     type,
-  } = useTyped(props, { write: (value) => writePairs(value, allTyped), read: readPairs });
+  } = useTyped(props, notation ?? { write: (value) => writePairs(value, allTyped), read: readPairs });
   const faults = pairFaults(rows);
 
   function change(id: number, changes: Partial<Pair>) {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { bodyAsText, bodyAsValue, bodyFault } from "./body";
+import { bodyAsFields, bodyAsJson, bodyAsText, bodyAsValue, bodyFault, bodyFromFields, bodyFromJson } from "./body";
 
 test("a body keeps its types and templates through a change of view", () => {
   const body = { id: "{{input.id}}", say: 'A "{{input.nick ?? "friend"}}"', tags: [1, "{{state.tags}}"], none: {} };
@@ -13,6 +13,14 @@ test("a body keeps its types and templates through a change of view", () => {
 test.each(["{{last_output}}", "name={{input.name}}", '{"a": ', "12"])("%s stays text", (text) =>
   expect(bodyAsValue(text)).toBe(text),
 );
+
+test("a number keeps its spelling in every view, and a body without such a number is a value again", () => {
+  const body = '{\n  "id": {{input.id}},\n  "price": 10.50,\n  "rates": [2.0]\n}';
+  const rows = bodyAsFields(body);
+  expect(rows.map(({ text }) => text)).toEqual(["{{input.id}}", "10.50", "[2.0]", ""]);
+  expect([bodyFromFields(rows), bodyFromJson(bodyAsJson(body)), bodyAsValue(body)]).toEqual([body, body, body]);
+  expect(bodyFromFields([rows[0], { ...rows[1], text: "10.5" }])).toEqual({ id: "{{input.id}}", price: 10.5 });
+});
 
 test("a fault in JSON written as text is found at its true place", () => {
   expect(bodyFault('{"a": {{input.a}} "b": 1}')).toContain("Comma expected at line 1, column 19");

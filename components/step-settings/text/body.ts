@@ -1,8 +1,11 @@
 // A JSON body is either a value whose strings are templates, or text in which a placeholder outside quotes keeps its type.
+// Only text can keep a number such as 10.50 as it was typed, so a body that holds one is text in every view.
+import { findNodeAtLocation, parseTree, visit } from "jsonc-parser";
 import { isJsonObject, type Json } from "@/lib/flow/json";
-import { stringifyJson } from "@/lib/flow/json-text";
+import { parseJson, stringifyJson } from "@/lib/flow/json-text";
 import { solePlaceholder } from "@/lib/flow/template";
 import { parseTemplate } from "@/lib/flow/template-syntax";
+import { namedPairs, writePairs, type Pair } from "./pairs";
 import { jsonFault, readValue } from "./values";
 
 const escape = (text: string) => stringifyJson(text).slice(1, -1);
@@ -23,9 +26,8 @@ function writeJson(value: Json, indent: string): string {
 
 export const bodyAsText = (body: Json): string => (typeof body === "string" ? body : writeJson(body, ""));
 
-/** Text that is not a JSON object or array stays as it is. */
-export function bodyAsValue(body: Json): Json {
-  if (typeof body !== "string") return body;
+/** Text as JSON whose strings are templates, if it is an object or an array. */
+function quotePlaceholders(body: string): string | undefined {
   let inQuotes = false;
   const pieces = parseTemplate(body).map((part) => {
     if (typeof part !== "string") return inQuotes ? escape(part.source) : stringifyJson(part.source);
@@ -33,7 +35,49 @@ export function bodyAsValue(body: Json): Json {
     return part;
   });
   const value = readValue(pieces.join(""));
-  return typeof value === "object" && value !== null ? value : body;
+  return typeof value === "object" && value !== null ? pieces.join("") : undefined;
+}
+
+/** A body as valid JSON whose strings are templates. */
+export const bodyAsJson = (body: Json): string =>
+  (typeof body === "string" ? quotePlaceholders(body) : undefined) ?? stringifyJson(body, 2);
+
+export function bodyFromJson(json: string): Json {
+  const value = parseJson(json);
+  let [text, done, isRespelt] = ["", 0, false];
+  visit(json, {
+    onLiteralValue(literal: Json, offset, length) {
+      const written = json.slice(offset, offset + length);
+      if (typeof literal === "number") isRespelt ||= stringifyJson(parseJson(written)) !== written;
+      text += json.slice(done, offset) + (typeof literal === "string" ? writeJson(literal, "") : written);
+      done = offset + length;
+    },
+  });
+  return isRespelt && typeof value === "object" ? text + json.slice(done) : value;
+}
+
+/** Text that is not a JSON object or array stays as it is. */
+export const bodyAsValue = (body: Json): Json => bodyFromJson(bodyAsJson(body));
+
+export const hasFields = (body: Json): boolean => isJsonObject(body) || bodyAsJson(body).trimStart().startsWith("{");
+
+export function bodyAsFields(body: Json = {}): Pair[] {
+  if (typeof body !== "string") return writePairs(body, true);
+  const json = bodyAsJson(body);
+  const tree = parseTree(json);
+  return writePairs(parseJson(json), true).map((row) => {
+    const node = tree && row.storedName !== undefined && findNodeAtLocation(tree, [row.storedName]);
+    if (!node || node.type === "string") return row;
+    return { ...row, text: json.slice(node.offset, node.offset + node.length).replace(/\s*\n\s*/g, "") };
+  });
+}
+
+export function bodyFromFields(rows: readonly Pair[]): Json {
+  const lines = namedPairs(rows).map(([name, { text }]) => {
+    const value = readValue(text);
+    return `\n  ${stringifyJson(name)}: ${typeof value === "string" ? stringifyJson(value) : text.trim()}`;
+  });
+  return bodyFromJson(`{${lines.join(",")}\n}`);
 }
 
 /** Each placeholder stands as a number of the same length, so that the fault's position is true. */

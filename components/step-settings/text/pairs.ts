@@ -43,12 +43,14 @@ export function pairFaults(rows: readonly Pair[]): Map<number, string> {
   return faults;
 }
 
-export function readPairs(rows: readonly Pair[]): JsonObject {
+/** The rows that are saved, each under its name. */
+export function namedPairs(rows: readonly Pair[]): [string, Pair][] {
   const faults = pairFaults(rows);
-  return Object.fromEntries(
-    rows.flatMap((row) => {
-      const name = nameOf(row);
-      return name === undefined || faults.has(row.id) ? [] : [[name, row.isTyped ? readValue(row.text) : row.text]];
-    }),
-  );
+  return rows.flatMap((row): [string, Pair][] => {
+    const name = nameOf(row);
+    return name === undefined || faults.has(row.id) ? [] : [[name, row]];
+  });
 }
+
+export const readPairs = (rows: readonly Pair[]): JsonObject =>
+  Object.fromEntries(namedPairs(rows).map(([name, { text, isTyped }]) => [name, isTyped ? readValue(text) : text]));

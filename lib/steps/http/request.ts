@@ -2,7 +2,7 @@ import { parseTree, type Node } from "jsonc-parser";
 import type { Host, HttpRequest } from "@/lib/host";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 import { assertFits } from "@/lib/flow/json-size";
-import { stringifyJson } from "@/lib/flow/json-text";
+import { stringifyOutgoing } from "@/lib/flow/json-text";
 import type { SizeLimits } from "@/lib/flow/limits";
 import { FORM_TYPE, mediaTypeOf } from "@/lib/flow/media-type";
 import type { Scope } from "@/lib/flow/scope";
@@ -80,7 +80,7 @@ function encodeBody(
     return encodeForm(body, scope, limits, options);
   const { value, text } = fillBody(body, { bodyType, labelled }, scope, options);
   assertFits(value, limits, "The request's body");
-  return text ?? stringifyJson(value);
+  return text ?? stringifyOutgoing(value);
 }
 
 function fillRequest(
