@@ -42,10 +42,14 @@ export function fillUrl(template: string, scope: Scope, options?: TemplateOption
 export function mergeQueries(query: string, added: string): string {
   const pairsOf = (text: string) =>
     text.split("&").flatMap((pair) => [...new URLSearchParams(pair).keys()].map((name) => ({ name, pair })));
-  const replacing = new Map<string, string[]>();
-  for (const { name, pair } of pairsOf(added)) if (!replacing.get(name)?.push(pair)) replacing.set(name, [pair]);
-  const kept = pairsOf(query).flatMap(({ name, pair }) => replacing.get(name)?.splice(0) ?? pair);
-  return [...kept, ...[...replacing.values()].flat()].join("&");
+  const [own, others] = [pairsOf(query), pairsOf(added)];
+  const replacing = new Map(own.map(({ name }): [string, string[]] => [name, []]));
+  for (const { name, pair } of others) replacing.get(name)?.push(pair);
+  const replaced = new Set(others.map(({ name }) => name));
+  return [
+    ...own.flatMap(({ name, pair }) => (replaced.has(name) ? (replacing.get(name)?.splice(0) ?? []) : pair)),
+    ...others.flatMap(({ name, pair }) => (replacing.has(name) ? [] : pair)),
+  ].join("&");
 }
 
 const NOT_ASCII = /[^\0-\x7f]+/g;

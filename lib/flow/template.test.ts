@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fillValue } from "./template";
 import { fillJson } from "./template-body";
-import { fillHeaders, fillUrl } from "./template-http";
+import { fillHeaders, fillUrl, mergeQueries } from "./template-http";
 
 const scopeWith = (input) => ({
   input,
@@ -92,6 +92,10 @@ test("a header's name matches in any case, and no other name does", () => {
   const within = { ...scopeWith({ headers: { etag: 1 }, id: 2 }), event: { headers: { "x-id": 3 } } };
   const names = ["{{input.headers.ETag}}", "{{input.ID ?? 0}}", '{{$trigger.headers["X-Id"] ?? 0}}'];
   expect(fillValue(names, within)).toEqual([1, 0, 3]);
+});
+
+test("a query that is merged into a base URL's keeps the order of its pairs", () => {
+  expect(mergeQueries("v=1&key=k", "a=1&b=1&v=2&a=2")).toBe("v=2&key=k&a=1&b=1&a=2");
 });
 
 test("a line break in a header fails", () => {

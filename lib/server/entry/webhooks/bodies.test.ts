@@ -112,10 +112,10 @@ test("the raw body is kept as it was sent", async () => {
 });
 
 test("the query and headers arrive, without Runnel's own cookies", async () => {
-  const headers = { "X-Shop": "north", cookie: "runnel.session_token=s; theirs=1; __Secure-runnel.x=s" };
+  const headers = { "X-Shop": "n\xc3\xb6rth", cookie: "runnel.session_token=s; theirs=1; __Secure-runnel.x=s" };
   const event = await post("", undefined, headers, "?a=1&a=2&b=%C3%A9&constructor=c");
   expect(event.query).toEqual({ a: ["1", "2"], b: "é", constructor: "c" });
-  expect(event.headers).toMatchObject({ "x-shop": "north", cookie: "theirs=1" });
+  expect(event.headers).toMatchObject({ "x-shop": "nörth", cookie: "theirs=1" });
 });
 
 const CUT_OFF = '--b\r\nContent-Disposition: form-data; name="f"; filename="f"\r\n\r\nhalf';

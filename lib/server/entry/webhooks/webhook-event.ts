@@ -4,7 +4,7 @@ import type { Json, JsonObject } from "@/lib/flow/json";
 import { parseRunValue } from "@/lib/flow/json-text";
 import type { SizeLimits } from "@/lib/flow/limits";
 import { FORM_TYPE, isJsonType, isTextType, mediaTypeOf, type MediaType } from "@/lib/flow/media-type";
-import { decodeText } from "@/lib/flow/text";
+import { decodeText, headerText } from "@/lib/flow/text";
 import { parseJsonBody, requireText } from "../../base/http/body-text";
 import { inflate } from "../../base/http/read-body";
 import { mapCredentials } from "../../project/secrets/caller-credentials";
@@ -21,7 +21,10 @@ const isOwnCookie = (cookie: string) => /^\s*(__Secure-|__Host-)?runnel[._-]/i.t
 function visibleHeaders({ cookie, ...headers }: IncomingHttpHeaders, listeners: Listener[]): JsonObject {
   for (const { config } of listeners) if (config.auth) Reflect.deleteProperty(headers, headerOf(config.auth));
   const others = cookie?.split(";").filter((one) => !isOwnCookie(one));
-  return { ...(headers as JsonObject), ...(others?.length && { cookie: others.join(";").trim() }) };
+  const visible = Object.entries({ ...headers, ...(others?.length && { cookie: others.join(";").trim() }) });
+  return Object.fromEntries(
+    visible.map(([name, value = ""]) => [name, typeof value === "string" ? headerText(value) : value]),
+  );
 }
 
 function parseBody(bytes: Buffer, type: MediaType, maxDepth: number): Json {

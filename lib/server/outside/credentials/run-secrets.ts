@@ -2,6 +2,7 @@ import { Headers } from "undici";
 import type { HttpRequest, HttpResponse } from "@/lib/host";
 import type { RunInfo } from "@/lib/flow/run-info";
 import { StepError, stepError, toFailure } from "@/lib/flow/step-error";
+import { mergeQueries } from "@/lib/flow/template-http";
 import type { Egress } from "../egress";
 import { keysInQuery } from "../../project/secrets/connection-parts";
 import { keysIn } from "../../project/secrets/key-shapes";
@@ -26,8 +27,8 @@ function urlWithin({ baseUrl }: Authorisation, { url, connection }: HttpRequest)
   }
   const [, path = "", query = ""] = /^\/*([^?]*)\??(.*)$/s.exec(url) ?? [];
   if (path) base.pathname = `${base.pathname.replace(/\/$/, "")}/${path}`;
-  base.search = [base.search.slice(1), query].filter(Boolean).join("&");
-  return base.href;
+  base.search = mergeQueries(base.search.slice(1), query);
+  return withKeysOf(new URL(baseUrl), base);
 }
 
 const maskHeaders = (mask: Mask, headers: Iterable<[string, string]>) =>
