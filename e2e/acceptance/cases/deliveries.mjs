@@ -4,7 +4,24 @@ import { chain, check, equal, has, js, latin1, setState, step, utf16, webhook } 
 
 const PNG = hex("89504e470d0a1a0a00ff80fe");
 
-export default () => [
+export default ({ open }) => [
+  {
+    name: "a delivery that failed is handled when it is sent again",
+    async play({ publish }) {
+      const [bank, depot] = [
+        open.route(),
+        open.route((_call, count) => ({ status: count === 1 ? 500 : 200, json: "shipped" })),
+      ];
+      const flow = chain(
+        step("charge", "http", { method: "POST", url: bank.url }),
+        step("ship", "http", { method: "POST", url: depot.url }),
+      );
+      const { post } = await publish(webhook(flow, { dedupeKey: "{{input.id}}" }));
+      const answers = [await post('{"id":1}'), await post('{"id":1}'), await post('{"id":1}')];
+      check(answers, [{ status: 500 }, { json: "shipped" }, { json: { data: { duplicate: true } } }], "answers");
+      equal([bank.calls.length, depot.calls.length], [1, 2], "calls");
+    },
+  },
   posted(
     "a multipart field in windows-1251",
     MULTIPART,

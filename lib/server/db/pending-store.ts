@@ -25,16 +25,23 @@ export interface DueTime {
   nextRunAt: Date | null;
 }
 
+/** Makes a dedupe key a run's own. `from` is the failed run that has it now. */
+export interface KeyClaim {
+  key: string;
+  from?: string;
+}
+
 export interface Opening extends Pick<PendingRun, "holder" | "isAccepted" | "request"> {
   run: RunWrite;
-  dedupeKey?: string;
+  claim?: KeyClaim;
   due?: DueTime;
 }
 
-async function claimKey(db: Writer, { projectId, summary: { id: runId, flowId } }: RunWrite, dedupeKey: string) {
-  const key = { flowId: flowId ?? "", keyHash: hashOf(dedupeKey) };
+async function claimKey(db: Writer, { projectId, summary: { id: runId, flowId } }: RunWrite, claim: KeyClaim) {
+  const key = { flowId: flowId ?? "", keyHash: hashOf(claim.key) };
   const seenAt = new Date();
-  await db.seenCall.deleteMany({ where: { ...key, seenAt: { lte: new Date(seenAt.getTime() - DEDUPE_WINDOW_MS) } } });
+  const expired = { seenAt: { lte: new Date(seenAt.getTime() - DEDUPE_WINDOW_MS) } };
+  await db.seenCall.deleteMany({ where: { ...key, OR: claim.from ? [expired, { runId: claim.from }] : [expired] } });
   await db.seenCall.create({ data: { ...key, projectId, runId, seenAt } }).catch((error: { code?: string }) => {
     throw error.code === "P2002" ? new Superseded() : error;
   });
@@ -45,11 +52,11 @@ async function moveOn(db: Writer, { flowId, number, now, nextRunAt }: DueTime, l
   return (await db.publication.updateMany({ where, data: { nextRunAt, lastSkippedAt } })).count > 0;
 }
 
-const opened = ({ run, dedupeKey, due, holder, isAccepted, request }: Opening): RunWrite => ({
+const opened = ({ run, claim, due, holder, isAccepted, request }: Opening): RunWrite => ({
   ...run,
   async alongside(db, hide) {
     if (due && !(await moveOn(db, due))) throw new Superseded();
-    if (dedupeKey !== undefined) await claimKey(db, run, dedupeKey);
+    if (claim) await claimKey(db, run, claim);
     await db.$executeRaw`INSERT INTO "PendingRun" ("runId", "projectId", "holder", "isAccepted", "request")
       VALUES (${run.summary.id}, ${run.projectId}, ${holder}, ${isAccepted}, ${hide(request)})`;
   },
@@ -131,9 +138,6 @@ export const createPendingStore = (
 
   markCancelled: (runId: string) =>
     write((db) => db.pendingRun.updateMany({ where: { runId }, data: { isCancelled: true } })),
-
-  /** Lets a caller whose call came to nothing send it again. */
-  forgetCall: (flowId: string, runId: string) => write((db) => db.seenCall.deleteMany({ where: { flowId, runId } })),
 
   /** False when another process has already dealt with this time. */
   skip: (due: DueTime) => write((db) => moveOn(db, due, due.now)),

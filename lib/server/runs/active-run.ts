@@ -94,6 +94,10 @@ export class ActiveRun implements StartedRun {
     return this.#caller === "gone";
   }
 
+  get #isJournalled(): boolean {
+    return this.#isAccepted || this.request.isJournalled === true;
+  }
+
   view(withPasses: boolean): Run {
     return { ...this.summary, ...this.#outcome, steps: presentSteps(this.#outcome.steps, withPasses) };
   }
@@ -124,7 +128,7 @@ export class ActiveRun implements StartedRun {
 
   async #execute(turn?: Promise<void>): Promise<void> {
     const { signal } = this.#abort;
-    if (this.request.storeFirst || this.#isAccepted) await this.stored();
+    if (this.request.storeFirst || this.#isJournalled) await this.stored();
     const report = (error: unknown) => logFault(`storing run ${this.summary.id}`, error);
     const timer = setTimeout(() => this.stored().catch(report), SHORT_RUN_MS);
     if (turn) await turn;
@@ -148,18 +152,17 @@ export class ActiveRun implements StartedRun {
 
   async #store(): Promise<string | undefined> {
     const { request, summary } = this;
-    const { db, storage } = this.services;
+    const { storage } = this.services;
     if (summary.status === "queued") {
       await this.#ledger.release(summary);
       throw new ApiError(503, "UNAVAILABLE", `The server is stopping. Run ${summary.id} goes on after a restart.`);
     }
-    if (summary.error === SERVER_STOPPED.error && summary.flowId !== null)
-      await db.pending.forgetCall(summary.flowId, summary.id);
     const next =
       summary.status === "failed" && hasFailureFlow(request)
         ? await storage.insist(() => failureRunOf(this.services, request, summary))
         : undefined;
-    const leftOver = summary.status === "failed" ? leftOverOf(summary.id, this.#firstRunId, this.#journal) : undefined;
+    const leftOver =
+      summary.status === "succeeded" ? undefined : leftOverOf(summary.id, this.#firstRunId, this.#journal);
     await this.#ledger.end(summary, { ...this.#outcome, leftOver }, next);
     this.#sendReply();
     return next?.run.summary.id;
@@ -193,8 +196,7 @@ export class ActiveRun implements StartedRun {
 
   async #inherit(failedId: string): Promise<void> {
     const { db, storage } = this.services;
-    const { projectId } = this.request.user;
-    this.#firstRunId = await storage.insist(() => continueRun(db, projectId, failedId, this.#journal));
+    this.#firstRunId = await storage.insist(() => continueRun(db, this.request, failedId, this.#journal));
   }
 
   async #checkpoint(): Promise<void> {
@@ -206,7 +208,7 @@ export class ActiveRun implements StartedRun {
     if (this.#phase === "pausing" && !signal.aborted) await once(signal, "abort");
   }
 
-  /** The journal as the engine sees it: written as it goes, once the run is accepted. */
+  /** The journal as the engine sees it: written as it goes, once the run is accepted or if it asked for that. */
   #runJournal(): RunJournal {
     const journal = this.#journal;
     return {
@@ -216,12 +218,12 @@ export class ActiveRun implements StartedRun {
       forget: (place) => journal.forget(place),
       add: (place, record, isPure) => {
         journal.add(place, record);
-        return isPure || !this.#isAccepted ? undefined : this.#checkpoint().then(() => this.#holdIfPausing());
+        return isPure || !this.#isJournalled ? undefined : this.#checkpoint().then(() => this.#holdIfPausing());
       },
       note: (place, id, value) => {
-        journal.note(place, id, value, this.#isAccepted);
+        journal.note(place, id, value, this.#isJournalled);
         // A step that ends within this turn takes its notes back, and is written once.
-        return this.#isAccepted ? nextTurn().then(() => this.#checkpoint()) : undefined;
+        return this.#isJournalled ? nextTurn().then(() => this.#checkpoint()) : undefined;
       },
     };
   }

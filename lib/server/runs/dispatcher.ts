@@ -44,7 +44,9 @@ export function createSoleDispatcher(parts: DispatcherParts): Dispatcher {
       for (const { runId } of await db.pending.list()) {
         const report = (error: unknown) => logFault(`taking up run ${runId}`, error);
         // A full disk must not keep the server from starting.
-        await local.takeUp(runId).catch(() => void handOn(runId).catch(report));
+        const run = await local.takeUp(runId).catch(() => void handOn(runId).catch(report));
+        // Its caller is gone, so it only fails. Until it has, the same call would pass for a duplicate of it.
+        if (run && !run.request.isAccepted) await run.finished.catch(() => {});
       }
     },
     hasRoom: (queueKey) => queue.hasRoom(queueKey),

@@ -62,9 +62,10 @@ export function createLocalRuns({ db, access, executor, queue, settings, handOn,
     const pending = await db.pending.take(id, holder, onlyIfFree);
     if (!pending) return undefined;
     const { projectId, isAccepted, isCancelled } = pending;
+    const asked = parseStored<RunRequest>(pending.request);
     const [found, entries] = await Promise.all([
       db.runs.find(projectId, id, false),
-      isAccepted ? db.pending.steps(id) : [],
+      isAccepted || asked.isJournalled ? db.pending.steps(id) : [],
     ]);
     if (!found) return undefined;
     const hasCrashed = found.status === "running";
@@ -78,7 +79,7 @@ export function createLocalRuns({ db, access, executor, queue, settings, handOn,
       return crashes === 0 && (await isCallerWaiting?.(summary)) ? undefined : SERVER_STOPPED;
     }
     const request = {
-      ...parseStored<RunRequest>(pending.request),
+      ...asked,
       flow: found.flow,
       ctx: found.ctx,
       isAccepted,

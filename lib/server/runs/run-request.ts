@@ -22,12 +22,14 @@ export interface RunRequest extends Omit<
   isAccepted?: boolean;
   /** The id of a failed run on the same input. What that run finished is not done again, and its keys are kept. */
   continues?: string;
+  /** Store each step as it ends even while a caller waits, so that the run can be continued after a crash. */
+  isJournalled?: boolean;
   /** Store the run before any step runs, although its caller waits. */
   storeFirst?: boolean;
   /** Takes a `respond` step's answer to a waiting webhook call, once the run is stored. */
   respond?(reply: WebhookReply): void;
   /** Each is claimed together with the run's first write, which throws `Superseded` if another run has it. */
-  dedupeKey?: string;
+  claim?: Opening["claim"];
   due?: DueTime;
 }
 
@@ -55,8 +57,8 @@ export const summaryOf = (
 
 /** The first write of a run that has not ended. The flow and the Input ctx are in the run's own rows. */
 export function openingOf(request: RunRequest, summary: RunSummary, holder: string | null): Opening {
-  const { flow, origin, ctx = {}, isAccepted = false, storeFirst, respond, dedupeKey, due, ...rest } = request;
+  const { flow, origin, ctx = {}, isAccepted = false, storeFirst, respond, claim, due, ...rest } = request;
   const content = { ctx, output: null, state: {}, steps: {} };
   const run = { projectId: request.user.projectId, summary, content, first: { flow, origin } };
-  return { run, holder, isAccepted, request: stringifyJson(rest), dedupeKey, due };
+  return { run, holder, isAccepted, request: stringifyJson(rest), claim, due };
 }

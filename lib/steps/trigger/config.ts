@@ -65,7 +65,7 @@ export const triggerConfig = z.object({
   dedupeKey: field(z.string().optional(), {
     label: "Dedupe key",
     control: "template",
-    help: "A call that repeats this value within a day starts no second run.",
+    help: "A call that repeats this value within a day starts no second run, unless the first failed.",
     placeholder: "{{input.id}}",
     when: forWebhooks,
     advanced: true,

@@ -9,7 +9,6 @@ import { masking } from "../../runs/shown/filters";
 import type { Services } from "../services";
 import { isAuthentic, refuseCaller, whyRefused } from "./check-caller";
 import { admitOrigin, methodAskedFor, preflightReply } from "./cross-origin";
-import { dedupeKeyOf } from "./dedupe";
 import { toHttpReply } from "./flow-reply";
 import { percentDecode } from "./form-fields";
 import { resultOf } from "./run-answer";
@@ -40,8 +39,7 @@ async function runHook(hook: Hook, ctx: InputCtx, { runs, startOnce, access }: S
   let respond: (reply: WebhookReply) => void;
   const responded = new Promise<WebhookReply>((resolve) => (respond = resolve));
 
-  const dedupeKey = dedupeKeyOf(hook, ctx);
-  const start = () =>
+  const run = await startOnce(hook, ctx, (delivery) =>
     runs.start({
       user: access.runAs(published),
       flow: published.flow,
@@ -50,11 +48,10 @@ async function runHook(hook: Hook, ctx: InputCtx, { runs, startOnce, access }: S
       source: "webhook",
       ctx,
       respond,
-      dedupeKey,
       isAccepted: !waits,
-      storeFirst: dedupeKey !== undefined,
-    });
-  const run = dedupeKey === undefined ? start() : await startOnce(flowId, dedupeKey, start);
+      ...delivery,
+    }),
+  );
   if (typeof run === "string")
     return withRunId(jsonReply(waits ? 200 : 202, { data: { id: run, duplicate: true } }), run);
 

@@ -1,4 +1,5 @@
 import { startScope } from "@/lib/engine/start-scope";
+import { jsonEqual, valueAt, type Json } from "@/lib/flow/json";
 import { jsonToText } from "@/lib/flow/json-text";
 import type { InputCtx } from "@/lib/flow/schema";
 import { messageOf } from "@/lib/flow/step-error";
@@ -6,11 +7,11 @@ import { fillValue } from "@/lib/flow/template";
 import { ApiError } from "@/lib/sdk";
 import { Superseded, type Database } from "../../db";
 import { DEDUPE_WINDOW_MS } from "../../db/pending-store";
-import type { StartedRun } from "../../runs/run-request";
+import type { RunRequest, StartedRun } from "../../runs/run-request";
 import type { Hook } from "./webhooks";
 
 /** A call whose key comes to nothing is never taken for a repeat. */
-export function dedupeKeyOf({ config, published }: Hook, ctx: InputCtx): string | undefined {
+function dedupeKeyOf({ config, published }: Hook, ctx: InputCtx): string | undefined {
   if (!config.dedupeKey) return undefined;
   try {
     return jsonToText(fillValue(config.dedupeKey, startScope(published.flow, ctx)) ?? "") || undefined;
@@ -19,18 +20,34 @@ export function dedupeKeyOf({ config, published }: Hook, ctx: InputCtx): string 
   }
 }
 
+/** Headers differ from try to try, and so may the query of a call that has a body. */
+function contentOf({ event }: InputCtx): Json {
+  const [body = null, params = null, query = null] = ["body", "params", "query"].map((name) => valueAt(event, [name]));
+  return [body, params, jsonEqual(body, {}) ? query : null];
+}
+
+type Start = (delivery?: Pick<RunRequest, "claim" | "continues" | "isJournalled">) => StartedRun;
+
 export function createDeduper(db: Database) {
-  /** Gives the run that `start` began, or the id of the one that an earlier call with this key began. */
-  return async function startOnce(flowId: string, key: string, start: () => StartedRun): Promise<StartedRun | string> {
-    const earlier = await db.runs.findSeenCall(flowId, key, new Date(Date.now() - DEDUPE_WINDOW_MS));
-    if (earlier) return earlier;
-    const run = start();
+  /** Gives the run that `start` began, or the id of one with this call's key that has succeeded or is still going. */
+  return async function startOnce(hook: Hook, ctx: InputCtx, start: Start): Promise<StartedRun | string> {
+    const key = dedupeKeyOf(hook, ctx);
+    if (key === undefined) return start();
+    const earlierId = await db.runs.findSeenCall(hook.flowId, key, new Date(Date.now() - DEDUPE_WINDOW_MS));
+    let continues: string | undefined;
+    if (earlierId) {
+      const { status } = (await db.runs.summary(hook.projectId, earlierId)) ?? {};
+      if (status !== "failed" && status !== "cancelled") return earlierId;
+      const earlier = await db.runs.find(hook.projectId, earlierId, false);
+      if (earlier && jsonEqual(contentOf(earlier.ctx), contentOf(ctx))) continues = earlierId;
+    }
+    const run = start({ claim: { key, from: earlierId }, continues, isJournalled: true });
     try {
       // The key is stored with the run, so of calls that come at once only one gets past this.
       await run.stored();
       return run;
     } catch (error) {
-      if (error instanceof Superseded) return startOnce(flowId, key, start);
+      if (error instanceof Superseded) return startOnce(hook, ctx, start);
       throw error;
     }
   };
