@@ -4,6 +4,7 @@ import { expect, PLAIN_HOST, test } from "./support";
 import { expectAccessible } from "./support/accessibility";
 import { canvasOf } from "./support/canvas";
 import * as code from "./support/code";
+import { expectFits } from "./support/fit";
 import { chain } from "./support/flows";
 
 /** Read from the source, so that a new page is checked without being listed. */
@@ -11,7 +12,7 @@ const PAGES = readdirSync(join(import.meta.dirname, "../app"), { recursive: true
   .filter((file) => file.endsWith("page.tsx"))
   .map((file) => `/${file.replaceAll("\\", "/")}`.replace(/\/\(\w+\)|\/page\.tsx$/g, "") || "/");
 
-test("axe finds nothing serious on any page, in either theme", async ({ page, api }) => {
+test("axe finds nothing serious on any page, in either theme, and each fits a phone", async ({ page, api }) => {
   const { id } = await api.flows.create(chain("Orders", [{ key: "keep", kind: "set-state" }], { type: "webhook" }));
   await api.flows.publish(id);
   const ids = { flows: id, runs: (await api.runs.start({ flowId: id })).id };
@@ -21,6 +22,10 @@ test("axe finds nothing serious on any page, in either theme", async ({ page, ap
       await expect(page.getByRole("link").or(page.getByRole("button")).first()).toBeVisible();
       await expect(page.locator('[aria-busy="true"], [role="status"] .animate-spin')).toHaveCount(0);
       await expectAccessible(page);
+      const wide = page.viewportSize();
+      await page.setViewportSize({ width: path === "/flows/[id]" ? 768 : 390, height: 780 });
+      await expectFits(page);
+      await page.setViewportSize(wide);
     });
   }
 });

@@ -41,7 +41,7 @@ function ViewControls({ children }: { children: ReactNode }) {
   return (
     <Panel
       position="bottom-left"
-      className="m-3 flex flex-wrap items-center rounded-lg border bg-surface p-0.5 shadow-card"
+      className="m-3 flex flex-wrap items-center @max-3xs:mb-5 rounded-lg border bg-surface p-0.5 shadow-card"
     >
       <IconButton label="Zoom out" icon={<Minus />} onClick={() => zoomOut({ duration: FIT.duration })} />
       <IconButton label="Zoom in" icon={<Plus />} onClick={() => zoomIn({ duration: FIT.duration })} />

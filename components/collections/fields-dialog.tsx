@@ -22,7 +22,7 @@ interface Row extends Required<CollectionField> {
 
 const TYPES = FIELD_TYPES.map((value) => ({ value, label: TYPE_LABELS[value] }));
 const LINE =
-  "grid grid-cols-[1fr_5.5rem_2.75rem_2.25rem_1.75rem] md:grid-cols-[1fr_8rem_4rem_3.5rem_1.75rem] items-center justify-items-center gap-1.5";
+  "grid grid-cols-[1fr_5.5rem_3rem_2.5rem_1.75rem] md:grid-cols-[1fr_8rem_4rem_3.5rem_1.75rem] items-center justify-items-center gap-1.5";
 
 const blankRow = (id: number): Row => ({ id, name: "", type: "string", required: false, unique: false });
 
@@ -59,7 +59,7 @@ function FieldRows({ rows, onChange }: { rows: Row[]; onChange(rows: Row[]): voi
   }
   return (
     <div role="group" aria-label="Fields" className="flex flex-col gap-1">
-      <div aria-hidden className={cn(LINE, "text-2xs text-faint")}>
+      <div aria-hidden className={cn(LINE, "text-2xs whitespace-nowrap text-faint")}>
         <span className="w-full">Name</span>
         <span className="w-full">Type</span>
         <span>Required</span>

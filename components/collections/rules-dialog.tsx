@@ -45,7 +45,7 @@ export function RulesDialog({ collection, onClose }: { collection: Collection; o
         label={`${role} may ${action}`}
         options={action === "create" ? CREATING : SCOPES}
         value={action === "create" && scope === "own" ? "all" : scope}
-        className={cn(scope === "none" && "text-faint")}
+        className={cn("max-md:[&_svg]:hidden", scope === "none" && "text-faint")}
         onChange={(next) => set({ [role]: { ...rules[role], [action]: next } })}
       />
     );

@@ -23,7 +23,7 @@ import type { FlowActions } from "./use-flow-actions";
 
 export function FlowTable({ flows, actions }: { flows: FlowSummary[]; actions: FlowActions }) {
   return (
-    <Table label="Flows" className="min-w-172">
+    <Table label="Flows" className="min-w-180">
       <thead>
         <tr>
           <Th>Name</Th>

@@ -83,7 +83,7 @@ export function FlowsPage() {
             event.preventDefault();
             page.current?.querySelector<HTMLElement>("[data-row-link]")?.focus();
           }}
-          className="mr-auto w-60 max-md:w-24 max-md:flex-1"
+          className="mr-auto w-60 max-md:grow"
         />
         <ForEditors>
           <Button variant="ghost" icon={<Shapes />} onClick={() => setShowsExamples(true)}>

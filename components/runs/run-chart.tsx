@@ -31,8 +31,11 @@ export function RunChart({ stats, countsTests, picked, onPick }: RunChartProps) 
   ];
 
   return (
-    <section aria-label="Summary" className="flex shrink-0 gap-6 border-b px-5 py-4">
-      <dl className="grid w-48 shrink-0 grid-cols-2 content-between gap-x-3">
+    <section
+      aria-label="Summary"
+      className="flex shrink-0 gap-x-6 gap-y-3 border-b px-4 py-3 max-sm:flex-col md:px-5 md:py-4"
+    >
+      <dl className="grid shrink-0 grid-cols-4 sm:w-48 sm:grid-cols-2 content-between gap-x-3">
         {figures.map(([name, figure]) => (
           <div key={name}>
             <dt className="text-xs text-faint">{name}</dt>
@@ -47,11 +50,11 @@ export function RunChart({ stats, countsTests, picked, onPick }: RunChartProps) 
           </div>
         ))}
       </dl>
-      <div className="grid min-w-0 flex-1 grid-cols-[1fr_auto] gap-x-3 text-2xs text-faint">
+      <div className="grid min-w-0 flex-1 grid-cols-[minmax(0,1fr)_auto] gap-x-3 text-2xs text-faint">
         <div
           role="img"
           aria-label="The number of runs, and their mean time, over the period"
-          className="flex h-23 gap-0.75"
+          className="flex h-23 gap-px md:gap-0.75"
         >
           {buckets.map((bucket) => {
             const { counts, meanDurationMs, start } = bucket;
@@ -98,7 +101,7 @@ export function RunChart({ stats, countsTests, picked, onPick }: RunChartProps) 
           <p className="h-16.5">{plural(mostRuns, "run")}</p>
           <p>{formatDuration(slowest)} mean</p>
         </div>
-        <div className="mt-1 grid h-4 grid-cols-4">
+        <div className="mt-1 grid h-4 grid-cols-4 max-sm:grid-cols-2 max-sm:*:even:hidden">
           {buckets
             .filter((_, at) => at % (buckets.length / 4) === 0)
             .map(({ start }) => (

@@ -43,7 +43,7 @@ export function RunList({ filters, tabOf, empty }: { filters: Filters; tabOf?: s
   return (
     <div className="flex h-full flex-col">
       <div key={cursor} className="min-h-0 flex-1 overflow-auto">
-        <Table label="Runs" className="min-w-172">
+        <Table label="Runs" className="min-w-180">
           <thead>
             <tr>
               <Th>{tabOf ? "Run" : "Flow"}</Th>

@@ -46,7 +46,7 @@ export function Timeline({ run, shown, running, progress, selected, onSelect, on
   return (
     <section aria-label="Timeline" className="h-full overflow-y-auto bg-surface text-xs">
       <div className="sticky top-0 z-2 flex h-8 items-center gap-3 border-b bg-surface px-4 text-faint">
-        <h2 className="w-36 md:w-52 font-medium">Timeline</h2>
+        <h2 className="w-36 lg:w-52 font-medium">Timeline</h2>
         <span className="flex-1 text-2xs">0</span>
         <span className="mr-19 text-2xs">{formatDuration(totalMs)}</span>
       </div>
@@ -68,7 +68,7 @@ export function Timeline({ run, shown, running, progress, selected, onSelect, on
                 onKeyDown={walk}
                 className="flex h-7 w-full scroll-mt-9 items-center gap-3 rounded-md px-3 focus-inset"
               >
-                <span className="flex w-36 md:w-52 shrink-0 items-center gap-2" style={{ paddingLeft: depth * 16 }}>
+                <span className="flex w-36 lg:w-52 shrink-0 items-center gap-2" style={{ paddingLeft: depth * 16 }}>
                   <KindIcon kind={kind} className="size-4.5 *:size-3" />
                   <span
                     className={cn(

@@ -57,7 +57,7 @@ export function SearchInput({ label, value, onChange, shortcut, className, ...pr
         {...props}
       />
       {shortcut && !value && (
-        <Kbd keys={shortcut} className="pointer-events-none absolute right-1.5 peer-focus:hidden" />
+        <Kbd keys={shortcut} className="pointer-events-none absolute right-1.5 peer-focus:hidden max-md:hidden" />
       )}
     </div>
   );

@@ -23,7 +23,12 @@ export function Segmented<Value extends string>(props: SegmentedProps<Value>) {
       aria-label={label}
       value={value ?? null}
       onValueChange={(next) => onChange(next as Value)}
-      className={cn("inline-flex shrink-0 rounded-md bg-active p-0.5", size === "sm" ? "h-6" : "h-7", className)}
+      className={cn(
+        "inline-flex max-w-full shrink-0 rounded-md bg-active p-0.5",
+        size === "sm" ? "h-6 max-md:*:h-5" : "h-7 max-md:*:h-6",
+        "max-md:h-auto max-md:flex-wrap",
+        className,
+      )}
     >
       {options.map((option) => (
         <Tooltip key={option.value} content={iconsOnly && option.label}>

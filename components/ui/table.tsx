@@ -16,7 +16,7 @@ function moveFocus(event: KeyboardEvent<HTMLTableElement>) {
   links[at + move]?.focus();
 }
 
-/** Gives each cell its column's heading, which a phone shows beside it. */
+/** Gives each cell its column's heading, which a narrow window shows beside it. */
 function labelCells(table: HTMLTableElement | null) {
   const headings = [...(table?.tHead?.rows[0]?.cells ?? [])].map((cell) =>
     cell.querySelector(".sr-only") ? "" : cell.textContent,
@@ -26,7 +26,7 @@ function labelCells(table: HTMLTableElement | null) {
 
 interface TableProps extends ComponentProps<"table"> {
   label: string;
-  /** It keeps its columns on a phone, and scrolls. */
+  /** It keeps its columns in a narrow window, and scrolls. */
   isGrid?: boolean;
 }
 

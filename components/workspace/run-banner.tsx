@@ -25,7 +25,7 @@ export function RunBanner() {
     <div
       role="status"
       aria-label="Latest run"
-      className="absolute top-3 left-3 z-10 flex min-h-8 max-w-[calc(100%-1.5rem)] items-center gap-1.5 py-0.5 @max-xs:flex-wrap rounded-lg border bg-surface pr-1 pl-2.5 text-xs shadow-card"
+      className="absolute top-3 left-3 z-10 flex min-h-8 max-w-[calc(100%-1.5rem)] items-center gap-1.5 py-0.5 @max-xs:py-1.5 @max-xs:flex-wrap rounded-lg border bg-surface pr-1 pl-2.5 text-xs shadow-card"
     >
       <StatusIcon status={status} />
       <span className="truncate pr-1.5 @max-xs:basis-4/5" title={run.message}>
