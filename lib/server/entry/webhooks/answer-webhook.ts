@@ -24,7 +24,7 @@ interface Listeners {
 
 function resultReply(run: Run): Reply {
   const { status, body } = resultOf(run);
-  return jsonReply(status, body);
+  return toHttpReply({ status, headers: {}, bodyType: "json", body });
 }
 
 const withHeaders = (reply: Reply, headers: Reply["headers"]): Reply => ({
