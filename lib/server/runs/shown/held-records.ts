@@ -37,8 +37,7 @@ export function createHeldRecords(db: Database) {
     const [run, started] = await Promise.all([db.runs.find(projectId, runId, false), db.runs.origin(projectId, runId)]);
     // Calls are stored when the run ends.
     if (!run?.finishedAt) return { ...started, holds: [ANY] };
-    const mayHaveRead = Object.values(run.steps).some(({ stats, passCount }) => stats.dbQueryCount > 0 || passCount);
-    const calls = mayHaveRead ? [...(await db.runs.findCalls(projectId, runId)).values()].flat() : [];
+    const calls = [...(await db.runs.findCalls(projectId, runId)).values()].flat();
     // A failure flow is given the message of the run that failed.
     const failed = run.source === "failure" && valueAt(run.ctx.input ?? null, ["runId"]);
     const given = failed

@@ -29,7 +29,8 @@ const onDisk = (dataDir) =>
 test("a caller's credentials reach scripts, and are neither shown nor stored in the clear, wherever they are copied", async () => {
   const copy = code("log(event.headers.cookie.split('=').pop()); result = [event.headers, event.query]");
   const fail = code("throw new Error('Refused ' + event.headers.authorization.slice(7))", {}, "fail");
-  const { call } = await server.publish(webhook({}, loop("each", [1], copy), keep({ all: "{{each}}" }), fail));
+  const { id: onFailure } = await server.publish(manual(keep({ told: "{{input.error.message}}" })));
+  const { call } = await server.publish({ ...webhook({}, loop("each", [1], copy), keep({ all: "{{each}}" }), fail), onFailure });
   const id = runIdOf(await call("", CALLER, "?access_token=callers-own-query&page=2"));
   expect(await allShown(server.api, id)).not.toContain("callers-own");
   expect(onDisk(server.dataDir)).not.toContain("callers-own");
@@ -55,6 +56,7 @@ test("replay and a step's test get the real credentials, and a test or a capture
   expect((await replay(flow)).findings[0].changes).toMatchObject([{ before: 24, after: [24, "***"] }]);
   const tried = await api.runs.start({ flow, flowId: id, mode: "last-run", step: "code", fromRunId: runId });
   expect(tried.output).toEqual([24, "***"]);
+  expect((await api.runs.again(runId)).output).toBe(24);
   await expect(api.replay.toTest(runId)).rejects.toThrow("depends on its caller's credentials");
 
   let answer;
@@ -114,6 +116,7 @@ test("a run's data is withheld from those who may not read the records that it h
     }
   }
   await expect(editor.api.runs.start(again)).rejects.toMatchObject({ status: 403 });
+  await expect(editor.api.runs.again(runs[0].id)).rejects.toMatchObject({ status: 403 });
   await expect(editor.api.replay.toTest(runs[0].id)).rejects.toMatchObject({ status: 403 });
   const flow = manual(code("result = input"));
   expect(JSON.stringify(await collect(editor.api.replay.runs(flowId, { flow })))).not.toContain("salary-9000");
