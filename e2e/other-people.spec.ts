@@ -8,6 +8,14 @@ import { formIn, settingsOf } from "./support/settings";
 
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 
+// Other tests share the server.
+const joined = [];
+test.afterEach(async ({ api }) => {
+  for (const id of joined.splice(0)) await api.users.remove(id);
+  for (const { id, name } of (await api.automate.scripts.list()).data)
+    if (["Shared", "Pay"].includes(name)) await api.automate.scripts.delete(id, { force: true });
+});
+
 /** A new member. `takeOver` puts their session in a browser, as signing in there does. */
 async function join(api, url, role) {
   const person = browser(url);
@@ -18,6 +26,7 @@ async function join(api, url, role) {
     email: `${randomUUID()}@example.com`,
     password: "a long password",
   });
+  joined.push((await person.account.session()).user.id);
   const [name, value] = person.jar.cookie.split("=");
   return { takeOver: (context) => context.addCookies([{ name, value, url }]) };
 }

@@ -55,7 +55,7 @@ export function ScriptSettings({ id, values, readOnly, onChange }: ScriptSetting
         {limit(
           "max_cpu_ms",
           "CPU limit (ms)",
-          `Not while it waits. With its waits, a test or a tool call may take ${formatDuration(aloneMs)}, and a step its timeout.`,
+          "Not while it waits.",
           cpuMs < values.max_cpu_ms && `It gets less: ${ceiling}.`,
         )}
         {limit(
@@ -64,6 +64,10 @@ export function ScriptSettings({ id, values, readOnly, onChange }: ScriptSetting
           `At most ${cap}.`,
           values.max_memory_mb > cap && `It gets ${cap} MB.`,
         )}
+        <p className="w-full text-xs text-faint">
+          With its waits, a test or a tool call may take {formatDuration(aloneMs)}. In a flow, the step's timeout
+          applies.
+        </p>
         <Setting {...hostsFrame}>
           <HostsInput value={hosts} onChange={(next) => onChange({ allowed_hosts: next })} />
         </Setting>

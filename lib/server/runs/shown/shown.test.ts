@@ -30,7 +30,10 @@ test("a caller's credentials reach scripts, and are neither shown nor stored in 
   const copy = code("log(event.headers.cookie.split('=').pop()); result = [event.headers, event.query]");
   const fail = code("throw new Error('Refused ' + event.headers.authorization.slice(7))", {}, "fail");
   const { id: onFailure } = await server.publish(manual(keep({ told: "{{input.error.message}}" })));
-  const { call } = await server.publish({ ...webhook({}, loop("each", [1], copy), keep({ all: "{{each}}" }), fail), onFailure });
+  const { call } = await server.publish({
+    ...webhook({}, loop("each", [1], copy), keep({ all: "{{each}}" }), fail),
+    onFailure,
+  });
   const id = runIdOf(await call("", CALLER, "?access_token=callers-own-query&page=2"));
   expect(await allShown(server.api, id)).not.toContain("callers-own");
   expect(onDisk(server.dataDir)).not.toContain("callers-own");
