@@ -5,7 +5,6 @@ import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { AS_OWNER } from "../../testing/people";
 import { sharedServer } from "../../testing/use-server";
 
 const server = sharedServer({
@@ -89,7 +88,7 @@ test("the data folder's wheels are served only after a sign-in, and nothing else
   mkdirSync(join(server.dataDir, "wheels"));
   for (const name of ["a-1-py3-none-any.whl", "notes.txt"]) writeFileSync(join(server.dataDir, "wheels", name), name);
   const wheel = (name, headers?) =>
-    fetch(`${server.url}/sandbox/wheels/${name}`, { headers: { ...AS_OWNER, ...headers } });
+    fetch(`${server.url}/sandbox/wheels/${name}`, { headers: { ...token, ...headers } });
   for (const path of ["wheels/index.json", "wheels/a-1-py3-none-any.whl", "%77heels%2Findex.json"])
     expect((await fetch(`${server.url}/sandbox/${path}`)).status).toBe(401);
   expect(await (await wheel("index.json")).json()).toEqual(["a-1-py3-none-any.whl"]);
