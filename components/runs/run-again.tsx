@@ -35,7 +35,7 @@ export function RunAgain({ run, tabOf }: { run: RunDetail; tabOf?: string }) {
         <MenuItem
           disabled={!live}
           description={
-            live ? `Version ${live.version} on the same input, once a fix is published.` : "Nothing is published."
+            live ? `Version ${live.version}, which triggers run now, on the same input.` : "Nothing is published."
           }
           onSelect={() => mutate("live")}
         >

@@ -125,11 +125,11 @@ test("validate reports on every file, and its exit code tells errors from unread
   write("a.json", { ...manual(step("s", "code", { cdoe: "" })), onFailure: "absent" });
   expect(await outcome(validate, [dir], {})).toMatch(/^0 .*Warning: Step "s", field "cdoe".*a\.json is valid/s);
   expect(await outcome(validate, [dir], { server: server.url })).toMatch(/^1 .*no flow "absent"/);
-  write("b.json", manual(step("call", "http")));
-  expect(await outcome(validate, [dir], {})).toMatch(/^1 .*b\.json: Step "call", field "url"/s);
+  write("b.json", manual(step("call", "http"), step("s", "code", { code: "(" })));
+  expect(await outcome(validate, [dir], {})).toMatch(/^1 .*b\.json: Step "call", field "url".*SyntaxError/s);
   write("0.json", []);
   const printed = await outcome(validate, [dir], { json: true });
-  expect([printed[0], JSON.parse(printed.slice(2)).map(({ errors }) => errors.length)]).toEqual(["2", [1, 0, 1]]);
+  expect([printed[0], JSON.parse(printed.slice(2)).map(({ errors }) => errors.length)]).toEqual(["2", [1, 0, 2]]);
 });
 
 test.each([

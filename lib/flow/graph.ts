@@ -105,7 +105,7 @@ export function visibleSteps(root: Graph, key: string): Step[] {
 export const mapSteps = <Whole extends Graph>(graph: Whole, change: (step: Step) => Step): Whole => ({
   ...graph,
   steps: graph.steps.map((step) => {
-    const body = bodyOf(step);
+    const body = step.config.body !== undefined && bodyOf(step);
     return change(body ? withBody(step, mapSteps(body, change)) : step);
   }),
 });

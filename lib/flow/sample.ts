@@ -1,7 +1,7 @@
-import { bodyOf, findStep, isTrigger, triggerOf, withBody } from "./graph";
+import { findStep, isTrigger, mapSteps, triggerOf } from "./graph";
 import type { Json } from "./json";
 import type { RunMode } from "./record";
-import type { Flow, Graph, InputCtx } from "./schema";
+import type { Flow, InputCtx } from "./schema";
 
 /** The Input ctx that is saved in a flow. */
 export const sampleOf = (flow: Flow): InputCtx | undefined =>
@@ -21,13 +21,6 @@ export function withSample({ sample: _replaced, ...flow }: Flow, sample: InputCt
   return { ...flow, steps };
 }
 
-function withoutOwnSamples<Root extends Graph>(graph: Root): Root {
-  const steps = graph.steps.map(({ sample: _dropped, ...step }) => {
-    const body = step.config.body !== undefined && bodyOf(step);
-    return body ? withBody(step, withoutOwnSamples(body)) : step;
-  });
-  return { ...graph, steps };
-}
-
 /** A flow without any Input ctx, which no run reads from it. */
-export const withoutSamples = (flow: Flow): Flow => withoutOwnSamples(withSample(flow, undefined));
+export const withoutSamples = (flow: Flow): Flow =>
+  mapSteps(withSample(flow, undefined), ({ sample: _dropped, ...step }) => step);
