@@ -12,9 +12,6 @@ import { expect, test } from "./support";
 test.use({ timezoneId: "Asia/Kathmandu", locale: "de-DE" });
 
 const reachesOut = (flow) => /"kind":"http"|"networkAccess"|"allowedEnvVars"/.test(JSON.stringify(flow));
-// A `v8` step is previewed on QuickJS, which does not report stray rejections.
-const needsV8 = ({ flow, expect }) =>
-  JSON.stringify(flow).includes('"runtime":"v8"') && JSON.stringify(expect).includes("warnings");
 const onlyRuns = (play) => /^async play\(\{\s*run\s*\}\)/.test(String(play)) && !/\b(open|closed)\./.test(String(play));
 
 const comparable = ({ status, output, state, error, steps }) => ({
@@ -51,7 +48,7 @@ for (const [group, casesOf] of Object.entries({ core, values, fidelity, styles, 
     }
 
     const cases = casesOf({ open: mock, closed: mock }).filter((one) =>
-      one.play ? onlyRuns(one.play) : !reachesOut(one.flow) && !needsV8(one),
+      one.play ? onlyRuns(one.play) : !reachesOut(one.flow),
     );
     expect(cases.length).toBeGreaterThan(0);
     const faults = [];

@@ -34,6 +34,14 @@ describe.each(RUNTIMES)("on $runtime", ({ run }) => {
     expect((await run(`${save}save(3).then(({ n }) => { result = n })`, bridge())).value).toBe(3);
   });
 
+  test("an iterator in the value keeps its items when the value is taken again", async () => {
+    expect((await run(`${save}sleep(50).then(save)\nreturn [1, 2].values()`, bridge())).value).toEqual([1, 2]);
+  });
+
+  test("data that is merely named collections does not make a stray rejection fatal", async () => {
+    expect((await run("Promise.reject(1)\nreturn { collections: 1 }.collections")).value).toBe(1);
+  });
+
   test("a pause before a call that nothing awaits is made in full", async () => {
     const options = bridge();
     const code = "sleep(150).then(() => { log('late'); return save(Date.now()) })\nreturn Date.now()";

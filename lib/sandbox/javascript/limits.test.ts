@@ -92,7 +92,8 @@ describe.each(RUNTIMES)("limits and isolation on $runtime", ({ run }) => {
 
   test("an unhandled rejection is a warning in a script that cannot call out", async () => {
     const code = "Promise.reject(1).catch(() => {})\n;[1].forEach(async () => { throw new Error('lost') })";
-    expect((await run(code)).warnings).toEqual(["Unhandled rejection on line 2: Error: lost"]);
+    const { error, warnings } = await run(code);
+    expect([error, warnings]).toEqual([undefined, ["Unhandled rejection on line 2: Error: lost"]]);
   });
 
   test("an error in a timer is a warning", async () => {

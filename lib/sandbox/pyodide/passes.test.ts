@@ -38,3 +38,21 @@ test("a call that is never answered ends at the time limit or when cancelled, on
   const cancelled = await run(code, { call: () => new Promise(() => stop.abort()), signal: stop.signal });
   expect(cancelled.error.reason).toBe("cancelled");
 });
+
+test("urllib sends HTTPS through the bridge, with or without a context", async () => {
+  const call = async (_method, { url }) =>
+    url.includes("refused")
+      ? { refusal: "No." }
+      : { status: 200, statusText: "OK", headers: [], body: Buffer.from(url) };
+  const code = `import ssl, urllib.request, urllib.error
+open = urllib.request.urlopen
+result = [open('https://a.test/1').read().decode(), open('https://a.test/2', context=ssl.create_default_context()).read().decode()]
+try: open('https://refused.test')
+except urllib.error.URLError as error: result.append(error.reason)`;
+  const { error, value } = await run(code, { call });
+  expect(error ?? value).toEqual([
+    "https://a.test/1",
+    "https://a.test/2",
+    "The request to refused.test was refused. No.",
+  ]);
+});

@@ -42,6 +42,7 @@ export const connect: Connect = (send, engine) => {
   /** Set while the script's end waits for the jobs that it left behind. */
   let onSettled: (() => void) | undefined;
   let callCount = 0;
+  let hasEnded = false;
   /** What each promise that has no handler rejected with. */
   const unhandled = new Map<number, unknown>();
 
@@ -54,8 +55,10 @@ export const connect: Connect = (send, engine) => {
     },
     async call(method, args, options) {
       const json = encodeValueNow(args, settings) ?? "null";
-      callCount++;
-      lookAhead.commit();
+      if (!options?.isPassive) {
+        callCount++;
+        lookAhead.commit();
+      }
       return channel.request("call", method, json, new Error(), options);
     },
     service: (name, request) => channel.ask(["service", name, request]),
@@ -109,6 +112,8 @@ export const connect: Connect = (send, engine) => {
   }
 
   function fail(thrown: unknown) {
+    if (hasEnded) return;
+    hasEnded = true;
     const { reason, message, frames } = invocation.describe(thrown);
     logOutput();
     post(["thrown", reason, message, frames]);
@@ -133,12 +138,15 @@ export const connect: Connect = (send, engine) => {
       await undefined;
       post(["started"]);
       const read = await invocation.run(script, settings.value, entryArguments);
-      const takeValue = () => encodeValue(read(), { ...settings, warn: host.warn });
+      const encoding = { ...settings, warn: host.warn, alreadyRead: new Map() };
+      const takeValue = () => encodeValue(read(), encoding);
       const json = await (settings.mayCall ? finish(leftovers, takeValue) : takeValue());
       judgeUnhandled();
       output?.check();
+      if (hasEnded) return;
+      hasEnded = true;
       if (json === undefined && output?.lines.length) return void post(["printed", output.lines.join("\n")]);
-      if (json === undefined && isWaiting()) host.warn(LEFT_UNFINISHED);
+      if (json === undefined && (isWaiting() || lookAhead.aheadMs() > 0)) host.warn(LEFT_UNFINISHED);
       logOutput();
       post(["value"], json);
     } catch (thrown) {

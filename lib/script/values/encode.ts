@@ -12,6 +12,8 @@ export interface EncodeOptions {
   warn?(text: string): void;
   /** For a log line, which uses nothing up and refuses nothing: what cannot be written is named. */
   onlyLooks?: boolean;
+  /** What iterators gave, as one has nothing left for a second time. Given by a caller that may encode a value again. */
+  alreadyRead?: Map<object, unknown>;
 }
 
 type Key = string | number;
@@ -35,7 +37,7 @@ export const tooLarge = (outputBytes: number): Error =>
  * Without it, a promise is refused.
  */
 function createWalk(
-  { outputBytes, jsonDepth, warn, onlyLooks }: EncodeOptions,
+  { outputBytes, jsonDepth, warn, onlyLooks, alreadyRead }: EncodeOptions,
   onPromise?: (promise: PromiseLike<unknown>, resume: (value: unknown) => unknown) => unknown,
 ) {
   let mark = "";
@@ -44,8 +46,6 @@ function createWalk(
   let leastBytes = 0;
   let enclosing: unknown[] = [];
   let path: Key[] = [];
-  // An iterator that appears twice has nothing left for the second time.
-  let alreadyRead: Map<object, unknown> | undefined;
 
   const placeAt = (depth: number) => (depth ? ` at ${formatPath(path.slice(0, depth))}` : "");
   const refuse = (problem: string, depth: number) => new TypeError(`The value${placeAt(depth)} ${problem}.`);

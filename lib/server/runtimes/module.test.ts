@@ -84,7 +84,9 @@ except urllib.error.HTTPError as error: result += [error.code, error.read().deco
     expect(output).toMatchObject([200, true, "application/json", { moved: "1" }, posted, 404, "Not here"]);
   });
 
-  test("the time limit holds while it waits", async () => {
+  test("a request's timeout can be caught, and the step's time limit holds while it waits", async () => {
+    const code = `${opening}try: fetch(web + '/never', timeout=0.05)\nexcept FetchError as error: result = str(error)`;
+    expect(await value(code)).toContain("within 50 ms");
     expect((await attempt(`${opening}fetch(web + '/never')`, { timeoutMs: 300 })).error.reason).toBe("timeout");
   });
 

@@ -137,7 +137,11 @@ describe.skipIf(!hasPostgres)("two servers and two workers", () => {
   test.skipIf(!hasJail)("a step that reuses a kept sandbox reaches the worker that has it", async () => {
     const write = js("require('fs').writeFileSync('note', 'kept')", { persistSandbox: true });
     const reuseSandboxId = (await one.api.runs.start({ flow: flowOf(write) })).state._sandboxId;
-    const read = step("read", "code", js("result = require('fs').readFileSync('note', 'utf8')", { reuseSandboxId }));
+    // Its calls go back to the worker that has the run.
+    const echo = await ownUpstream(({ text }) => ({ body: text }));
+    const code = `const body = require('fs').readFileSync('note')
+      result = await (await require('runnel').fetch('${echo.url}', { method: 'POST', body })).text()`;
+    const read = step("read", "code", js(code, { reuseSandboxId, networkAccess: "on" }));
     // Holding more runs than one worker has places puts some on each.
     const gate = await ownGate();
     const runs = await Promise.all(Array.from({ length: PLACES + 1 }, () => start(manual(get(gate.url), read))));

@@ -50,6 +50,16 @@ describe.runIf(await canJail("Daytona"))("the daytona runtime", async () => {
     expect(daytona.created.at(-1).asked).toMatchObject({ autoDeleteInterval: 0, ttlMinutes: 11 });
   });
 
+  test.each([js("import { tools } from 'runnel'\nawait tools.find()"), py("from runnel import tools\ntools.find()")])(
+    "the runnel module says that it cannot reach the server: $code",
+    async (config) => {
+      expect((await run(config)).error).toMatchObject({
+        message: expect.stringContaining("cannot reach the server"),
+        line: 2,
+      });
+    },
+  );
+
   test("a script is stopped at its limits of time and output", async () => {
     expect((await run(js("for (;;);", { timeoutMs: 200 }))).error).toMatchObject({ code: "TIMEOUT" });
     const endless = js("for (;;) process.stdout.write('x'.repeat(1 << 20))", { style: "print" });

@@ -2,7 +2,7 @@
 import { connect, type Socket } from "node:net";
 import type { Json } from "@/lib/flow/json";
 import { lazy } from "@/lib/flow/lazy";
-import { messageOf } from "@/lib/flow/step-error";
+import { messageOf, StepError } from "@/lib/flow/step-error";
 import { createFrameReader, encodeFrame } from "@/lib/sandbox/frames";
 import type { Order } from "@/lib/sandbox/protocol";
 import { Questions } from "@/lib/sandbox/questions";
@@ -43,7 +43,8 @@ function createCall({ callsPort, limits }: GuestHeader, leftovers: NodeLeftovers
       const answer = await leftovers.track(() => calls()(method, { json, content }));
       return { value: parseMarked(markBigIntegers(answer.json)) as Json, content: answer.content };
     } catch (error) {
-      throw Object.assign(failure, { message: messageOf(error) });
+      failure.message = messageOf(error);
+      throw error instanceof StepError ? withReason(error.failure.reason, failure) : failure;
     }
   };
 }

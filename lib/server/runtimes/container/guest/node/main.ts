@@ -71,7 +71,7 @@ async function openImports({ imports }: Prepared, load: Frame["load"], opened: o
 
 async function run(header: GuestHeader, namesJson: string, script: Prepared): Promise<void> {
   const { source, limits, features } = header;
-  const encoding = { ...limits, warn };
+  const encoding = { ...limits, warn, alreadyRead: new Map() };
   const mayCall = mayCallOut(script, header);
   const lookAhead = createLookAhead();
   const leftovers = createLeftovers(lookAhead, onUncaught);
