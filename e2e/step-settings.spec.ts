@@ -214,7 +214,7 @@ test("a webhook's origins, a body's numbers and a schedule's words are as they w
   expect(await stored("start")).toMatchObject({ allowedOrigins: ["https://shop.example"] });
   expect(await stored("start")).not.toHaveProperty("dedupeKey");
 
-  await form.choose("Starts", "On a schedule");
+  await form.press("On a schedule");
   await form.type("Cron expression", "*/45 * * * *");
   await expect(form.field("Cron expression")).toHaveAccessibleDescription(/not every 45 minutes/);
 });
