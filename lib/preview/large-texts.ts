@@ -8,7 +8,7 @@ const LARGE_LENGTH = 64 * 1024;
 export type Texts = Map<number, string>;
 
 /** What the worker is to hold from now on. A text is left out if it has that one already. */
-export interface HoldOrder {
+export interface HoldCommand {
   type: "hold";
   texts: Map<number, string | undefined>;
 }
@@ -35,12 +35,12 @@ export class TextNumbers {
   }
 }
 
-export const holdOrder = (wanted: Texts, held: ReadonlySet<number>): HoldOrder => ({
+export const holdOrder = (wanted: Texts, held: ReadonlySet<number>): HoldCommand => ({
   type: "hold",
   texts: new Map([...wanted].map(([number, text]) => [number, held.has(number) ? undefined : text])),
 });
 
-export const afterHold = (held: Texts, { texts }: HoldOrder): Texts =>
+export const afterHold = (held: Texts, { texts }: HoldCommand): Texts =>
   new Map([...texts].map(([number, text]) => [number, text ?? held.get(number) ?? ""]));
 
 export const expand = (namesJson: string, held: Texts): string =>

@@ -46,10 +46,10 @@ export function openSandbox(runtime: PreviewRuntime): PreviewSandbox {
   const messages = new MessageChannel();
   const trouble = new MessageChannel();
   const sandbox = new RemoteSandbox({
-    send: (order) =>
+    send: (command) =>
       messages.port1.postMessage(
-        order,
-        order.type === "answer" && typeof order.body !== "string" ? [order.body.buffer] : [],
+        command,
+        command.type === "answer" && typeof command.body !== "string" ? [command.body.buffer] : [],
       ),
     readAsset: async (path) => new Uint8Array(await (await fetchAsset(path)).arrayBuffer()),
     closed() {

@@ -6,7 +6,7 @@ import type { Source } from "@/lib/script/job";
 import type { Body, GuestJob, GuestOutcome, Reads } from "./sandbox";
 
 /** From the caller to the host. */
-export type Order =
+export type Command =
   | { type: "inspect"; id: number; source: Source }
   /**
    * `body` is the names. A `movable` run may be given back as `evicted`. The caller times a `routine` run from now, so

@@ -1,9 +1,9 @@
 import { stepError } from "@/lib/flow/step-error";
-import { BOUNDS, type Order, type Report } from "./protocol";
+import { BOUNDS, type Command, type Report } from "./protocol";
 import type { Packet } from "./sandbox";
 
 interface Asker {
-  resolve(answer: Order & { type: "answer" }): void;
+  resolve(answer: Command & { type: "answer" }): void;
   reject(error: Error): void;
 }
 
@@ -59,10 +59,10 @@ export class Questions {
     };
   }
 
-  settle(order: Order & { type: "answer" | "refusal" }): void {
-    const asker = this.open.get(order.question);
-    this.open.delete(order.question);
-    if (order.type === "answer") asker?.resolve(order);
-    else asker?.reject(order.reason ? stepError(order.reason, order.message) : new Error(order.message));
+  settle(command: Command & { type: "answer" | "refusal" }): void {
+    const asker = this.open.get(command.question);
+    this.open.delete(command.question);
+    if (command.type === "answer") asker?.resolve(command);
+    else asker?.reject(command.reason ? stepError(command.reason, command.message) : new Error(command.message));
   }
 }

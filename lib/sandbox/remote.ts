@@ -4,12 +4,12 @@ import type { Failure } from "@/lib/flow/failure";
 import type { LogLine } from "@/lib/flow/record";
 import { StepError, failure, messageOf } from "@/lib/flow/step-error";
 import { MAX_LOG_LINES, type Source } from "@/lib/script/job";
-import { BOUNDS, type Order, type Report } from "./protocol";
+import { BOUNDS, type Command, type Report } from "./protocol";
 import { reportSchema } from "./report-schema";
 import type { Body, GuestJob, GuestOutcome, Packet, Reads } from "./sandbox";
 
-export interface Connection {
-  send(order: Order): void;
+export interface Channel {
+  send(command: Command): void;
   readAsset(path: string): Promise<Uint8Array<ArrayBuffer>>;
   /** The host is warm. */
   ready?(): void;
@@ -51,8 +51,8 @@ export async function answerCall(
   return { body: answer.json, content: answer.content };
 }
 
-/** The order that settles a question, by what `work` gives or throws. */
-export async function settleQuestion(question: number, work: () => Promise<Answer>): Promise<Order> {
+/** The command that settles a question, by what `work` gives or throws. */
+export async function settleQuestion(question: number, work: () => Promise<Answer>): Promise<Command> {
   try {
     return { type: "answer", question, ...(await work()) };
   } catch (error) {
@@ -69,7 +69,7 @@ export class RemoteSandbox {
   private warmUpsDue = 1;
   private cause?: Failure;
 
-  constructor(private readonly connection: Connection) {}
+  constructor(private readonly channel: Channel) {}
 
   get isClosed(): boolean {
     return this.cause !== undefined;
@@ -84,7 +84,7 @@ export class RemoteSandbox {
     return new Promise((resolve, reject) => {
       if (this.cause) return reject(new StepError(this.cause));
       this.inspections.set(++this.lastId, { resolve, reject });
-      this.connection.send({ type: "inspect", id: this.lastId, source });
+      this.channel.send({ type: "inspect", id: this.lastId, source });
     });
   }
 
@@ -95,9 +95,9 @@ export class RemoteSandbox {
     else {
       this.runs.set(id, { listener, phase: "sent", logCount: 0, openCalls: 0 });
       const [movable, routine] = [listener.evicted !== undefined, listener.isRoutine ?? false];
-      this.connection.send({ type: "run", id, job, movable, routine, body: namesJson });
+      this.channel.send({ type: "run", id, job, movable, routine, body: namesJson });
     }
-    return () => void (this.runs.has(id) && this.connection.send({ type: "cancel", id }));
+    return () => void (this.runs.has(id) && this.channel.send({ type: "cancel", id }));
   }
 
   close(cause: Failure): void {
@@ -105,7 +105,7 @@ export class RemoteSandbox {
     this.cause = cause;
     const runs = [...this.runs.values()];
     this.runs.clear();
-    this.connection.closed(cause);
+    this.channel.closed(cause);
     for (const { reject } of this.inspections.values()) reject(new StepError(cause));
     for (const { listener } of runs) listener.lost(cause);
   }
@@ -121,14 +121,14 @@ export class RemoteSandbox {
     switch (report.type) {
       case "ready":
         if (--this.warmUpsDue < 0) return false;
-        this.connection.ready?.();
+        this.channel.ready?.();
         return true;
       case "broken":
         this.close(failure("unavailable", `The sandbox failed: ${report.message}`));
         return true;
       case "asset":
         if (++this.assetCount > BOUNDS.assets) return false;
-        void this.answer(report.question, async () => ({ body: await this.connection.readAsset(report.path) }));
+        void this.answer(report.question, async () => ({ body: await this.channel.readAsset(report.path) }));
         return true;
       case "reads":
         this.inspections.get(report.id)?.resolve(report.reads);
@@ -179,7 +179,7 @@ export class RemoteSandbox {
   }
 
   private async answer(question: number, work: () => Promise<Answer>): Promise<void> {
-    const order = await settleQuestion(question, work);
-    if (!this.cause) this.connection.send(order);
+    const command = await settleQuestion(question, work);
+    if (!this.cause) this.channel.send(command);
   }
 }

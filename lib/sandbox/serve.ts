@@ -1,7 +1,7 @@
-// The host's end of the protocol: it makes a sandbox answer orders.
+// The host's end of the protocol: it makes a sandbox answer commands.
 import { messageOf } from "@/lib/flow/step-error";
 import { MAX_LOG_LINES } from "@/lib/script/job";
-import { BOUNDS, TURN_MS, clip, clipFailure, type Order, type Report } from "./protocol";
+import { BOUNDS, TURN_MS, clip, clipFailure, type Command, type Report } from "./protocol";
 import { Questions } from "./questions";
 import type { Assets, GuestOutcome, Link, Sandbox } from "./sandbox";
 
@@ -46,12 +46,12 @@ export function serveSandbox(create: CreateSandbox, send: (report: Report) => vo
   let warmSandbox = warmUp(create(assets));
   carryOut(warmSandbox);
 
-  async function inspect({ id, source }: Order & { type: "inspect" }) {
+  async function inspect({ id, source }: Command & { type: "inspect" }) {
     const reads = await (await warmSandbox).inspect(source);
     send({ type: "reads", id, reads: reads.length > BOUNDS.paths ? "all" : reads });
   }
 
-  async function run({ id, job, movable, routine, body }: Order & { type: "run" }) {
+  async function run({ id, job, movable, routine, body }: Command & { type: "run" }) {
     const stop = new AbortController();
     runs.set(id, stop);
     const calls = questions.callsOf(id);
@@ -101,13 +101,13 @@ export function serveSandbox(create: CreateSandbox, send: (report: Report) => vo
   }
 
   return {
-    obey(order: Order): void {
-      if (order.type === "inspect") carryOut(inspect(order));
-      else if (order.type === "run") carryOut(run(order));
-      else if (order.type === "cancel") runs.get(order.id)?.abort();
-      else questions.settle(order);
+    obey(command: Command): void {
+      if (command.type === "inspect") carryOut(inspect(command));
+      else if (command.type === "run") carryOut(run(command));
+      else if (command.type === "cancel") runs.get(command.id)?.abort();
+      else questions.settle(command);
     },
-    /** Whether nothing can happen here until the next order. */
+    /** Whether nothing can happen here until the next command. */
     isIdle: () => openCount === 0,
   };
 }

@@ -1,6 +1,6 @@
-import type { Order } from "@/lib/sandbox/protocol";
+import type { Command } from "@/lib/sandbox/protocol";
 import { serveSandbox, type CreateSandbox } from "@/lib/sandbox/serve";
-import { afterHold, expand, type HoldOrder, type Texts } from "../large-texts";
+import { afterHold, expand, type HoldCommand, type Texts } from "../large-texts";
 
 /** The preview's worker: one sandbox, served over the port that the frame hands it. */
 export function servePort(create: CreateSandbox): void {
@@ -10,7 +10,7 @@ export function servePort(create: CreateSandbox): void {
       if (!port) return;
       const { obey } = serveSandbox(create, (report) => port.postMessage(report));
       let held: Texts = new Map();
-      port.onmessage = ({ data }: MessageEvent<Order | HoldOrder>) => {
+      port.onmessage = ({ data }: MessageEvent<Command | HoldCommand>) => {
         if (data.type === "hold") held = afterHold(held, data);
         else obey(data.type === "run" ? { ...data, body: expand(data.body, held) } : data);
       };

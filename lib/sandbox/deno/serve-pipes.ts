@@ -1,6 +1,6 @@
 // A runner process: one sandbox, served over standard input and output.
 import { createFrameReader, encodeFrame } from "../frames";
-import type { Order, Report } from "../protocol";
+import type { Command, Report } from "../protocol";
 import { serveSandbox, type CreateSandbox } from "../serve";
 
 declare const Deno: {
@@ -20,7 +20,7 @@ export async function servePipes(create: CreateSandbox): Promise<void> {
   // Standard output is the protocol's. Interpreters' glue code may log, so that goes to standard error.
   console.log = console.info = console.debug = console.error;
   const { obey, isIdle } = serveSandbox(create, send);
-  const read = createFrameReader((order) => obey(order as Order));
+  const read = createFrameReader((command) => obey(command as Command));
   const chunk = new Uint8Array(CHUNK_BYTES);
   for (;;) {
     // Deno reads asynchronously on a second thread, and waking two threads takes longer than a small script does.

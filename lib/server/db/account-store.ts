@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { ApiError } from "@/lib/sdk";
 import { DEFAULT_PROJECT_ID } from "../base/actor";
-import type { Connection, Writer } from "./connect";
+import type { Driver, Writer } from "./connect";
 import type { Invitation } from "./generated/client";
 
 export interface NewAccount {
@@ -31,7 +31,7 @@ async function redeem(db: Writer, { id, projectId, role }: Invitation, userId: s
   return userId;
 }
 
-export const createAccountStore = ({ prisma, write, transaction, dialect }: Connection) => ({
+export const createAccountStore = ({ prisma, write, transaction, dialect }: Driver) => ({
   /** The database as better-auth takes it. Its writes wait their turn like any other. */
   async adapter() {
     const { prismaAdapter } = await import("better-auth/adapters/prisma");

@@ -6,7 +6,7 @@ import type { BusyTable } from "./insert-rows";
 
 export type Writer = Prisma.TransactionClient;
 
-export interface Connection {
+export interface Driver {
   /** For the raw SQL that must differ. */
   dialect: "sqlite" | "postgresql";
   changes: Changes;
@@ -36,7 +36,7 @@ export interface ConnectOptions {
 export const TRANSACTION_LIMIT_MS = 300_000;
 
 /** Opens the database, creating and migrating it as needed. Only its own driver is loaded. Throws `StartupError`. */
-export async function connect(settings: DatabaseSettings, options: ConnectOptions = {}): Promise<Connection> {
+export async function connect(settings: DatabaseSettings, options: ConnectOptions = {}): Promise<Driver> {
   const { databaseUrl, dataDir } = settings;
   return databaseUrl
     ? (await import("./postgresql")).connectPostgresql(databaseUrl, settings)

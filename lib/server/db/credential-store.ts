@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Connection } from "./connect";
+import type { Driver } from "./connect";
 import type { ApiToken, Invitation } from "./generated/client";
 
 export type TokenRow = ApiToken;
@@ -11,7 +11,7 @@ export type TokenScope = Pick<ApiToken, "projectId"> & Partial<Pick<ApiToken, "u
 const NEWEST_FIRST = { createdAt: "desc" } as const;
 const unexpired = () => ({ expiresAt: { gt: new Date() } });
 
-export const createTokenStore = ({ prisma, write }: Connection) => ({
+export const createTokenStore = ({ prisma, write }: Driver) => ({
   list: (scope: TokenScope) => prisma.apiToken.findMany({ where: scope, orderBy: NEWEST_FIRST }),
 
   create: (token: Omit<ApiToken, "id" | "createdAt" | "lastUsedAt">) =>
@@ -23,7 +23,7 @@ export const createTokenStore = ({ prisma, write }: Connection) => ({
   noteUse: (id: string) => write((db) => db.apiToken.updateMany({ where: { id }, data: { lastUsedAt: new Date() } })),
 });
 
-export const createInvitationStore = ({ prisma, write }: Connection) => ({
+export const createInvitationStore = ({ prisma, write }: Driver) => ({
   list: (projectId: string) =>
     prisma.invitation.findMany({ where: { projectId, ...unexpired() }, orderBy: NEWEST_FIRST }),
 

@@ -4,7 +4,7 @@ import { stringifyJson } from "@/lib/flow/json-text";
 import type { Flow } from "@/lib/flow/schema";
 import { triggerConfigOf } from "@/lib/steps/trigger";
 import { withoutSamples } from "@/lib/flow/sample";
-import type { Connection } from "./connect";
+import type { Driver } from "./connect";
 import type { Prisma } from "./generated/client";
 import { pageOf } from "./page";
 import { hashOf, parseStored } from "./stored-json";
@@ -56,7 +56,7 @@ function afterCursor(cursor: string): Prisma.FlowWhereInput {
   return { OR: [{ updatedAt: { lt: updatedAt } }, { updatedAt, id: { lt: id } }] };
 }
 
-export const createFlowStore = ({ prisma, write }: Connection) => ({
+export const createFlowStore = ({ prisma, write }: Driver) => ({
   async list(projectId: string, { search = "", limit, cursor }: { search?: string; limit: number; cursor?: string }) {
     const words = searchable(search).split(/\s+/).filter(Boolean);
     const rows = await prisma.flow.findMany({

@@ -1,6 +1,6 @@
 // Storing a run is on every webhook's path. `createMany` compiles its query anew on every call, which costs more than
 // the insert does.
-import type { Connection } from "./connect";
+import type { Driver } from "./connect";
 import { Prisma } from "./generated/client";
 
 /** As much of better-sqlite3 as is used here. */
@@ -22,14 +22,14 @@ export const ROWS_A_STATEMENT = 500;
 
 const insertInto = (table: BusyTable) => `INSERT INTO "${table}" (${COLUMNS[table].map((name) => `"${name}"`).join()})`;
 
-export const insertByTuples: Connection["insert"] = async (writer, table, rows) => {
+export const insertByTuples: Driver["insert"] = async (writer, table, rows) => {
   const tuples = rows.map((row) => Prisma.sql`(${Prisma.join(COLUMNS[table].map((name) => row[name]))})`);
   for (let at = 0; at < tuples.length; at += ROWS_A_STATEMENT)
     await writer.$executeRaw`${Prisma.raw(insertInto(table))} VALUES ${Prisma.join(tuples.slice(at, at + ROWS_A_STATEMENT))}`;
 };
 
 /** `handle` is the one that Prisma uses, so the rows belong to the writer's transaction, if it is in one. */
-export function insertByPreparedStatements(handle: SqliteHandle): Connection["insert"] {
+export function insertByPreparedStatements(handle: SqliteHandle): Driver["insert"] {
   function inserter(table: BusyTable) {
     const statement = handle.prepare(
       `${insertInto(table)} VALUES (${COLUMNS[table].map((name) => `@${name}`).join()})`,

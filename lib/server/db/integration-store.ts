@@ -1,12 +1,12 @@
 import type { ModelSettings } from "@/lib/sdk";
-import type { Connection } from "./connect";
+import type { Driver } from "./connect";
 
 export interface IntegrationRow {
   sealedDaytonaKey: string | null;
   models: ModelSettings | null;
 }
 
-export const createIntegrationStore = ({ prisma, write }: Connection) => ({
+export const createIntegrationStore = ({ prisma, write }: Driver) => ({
   async find(projectId: string): Promise<IntegrationRow> {
     const row = await prisma.integration.findUnique({ where: { projectId } });
     return {

@@ -2,7 +2,7 @@ import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { PACKAGE_ROOT } from "../base/installation";
 import { StartupError } from "../base/startup-error";
-import type { Connection } from "./connect";
+import type { Driver } from "./connect";
 
 const MIGRATIONS = join(PACKAGE_ROOT, "prisma/migrations");
 
@@ -13,7 +13,7 @@ interface Session {
 }
 
 /** Applies the folders of prisma/migrations that the database has not had, each wholly or not at all. */
-export async function migrate(dialect: Connection["dialect"], database: string, session: Session): Promise<void> {
+export async function migrate(dialect: Driver["dialect"], database: string, session: Session): Promise<void> {
   const fileOf = (name: string) => join(MIGRATIONS, name, `${dialect}.sql`);
   const known = readdirSync(MIGRATIONS)
     .filter((name) => /^\d\w+$/.test(name))

@@ -1,6 +1,6 @@
 // A stored run that has not ended has a pending row, from which any process can take it up.
 import type { Concealer } from "./concealer";
-import type { Connection, Writer } from "./connect";
+import type { Driver, Writer } from "./connect";
 import { Prisma, type PendingRun } from "./generated/client";
 import { ROWS_A_STATEMENT } from "./insert-rows";
 import type { RunWrite, SaveRuns } from "./run-writer";
@@ -68,7 +68,7 @@ function assertHeld({ count }: { count: number }): void {
 }
 
 export const createPendingStore = (
-  { dialect, prisma, write, transaction }: Connection,
+  { dialect, prisma, write, transaction }: Driver,
   save: SaveRuns,
   { reveal }: Concealer,
 ) => ({

@@ -6,7 +6,7 @@ import { shareChanges } from "./share-changes";
 import { KEY_FILE, keyFor } from "../base/secret-key";
 import { StartupError } from "../base/startup-error";
 import { createLocks } from "../base/locks";
-import { TRANSACTION_LIMIT_MS, type Connection, type DatabaseSettings } from "./connect";
+import { TRANSACTION_LIMIT_MS, type Driver, type DatabaseSettings } from "./connect";
 import type { PrismaClient } from "./generated/client";
 import { PrismaClient as PostgresqlClient } from "./generated/postgresql/client";
 import { insertByTuples } from "./insert-rows";
@@ -62,7 +62,7 @@ function cannotOpen(error: unknown): StartupError {
   );
 }
 
-export async function connectPostgresql(url: string, settings: DatabaseSettings): Promise<Connection> {
+export async function connectPostgresql(url: string, settings: DatabaseSettings): Promise<Driver> {
   const pool = await openPool(url, settings);
   const bus: Bus = await openBus(url, settings.takeoverMs).catch(async (error: unknown) => {
     await pool.end();

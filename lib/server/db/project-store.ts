@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { ApiError, type ChangeProject, type MemberRole } from "@/lib/sdk";
-import type { Connection, Writer } from "./connect";
+import type { Driver, Writer } from "./connect";
 
 /** Makes a change to one member, unless it would leave the project with no owner. */
 async function keepingAnOwner(db: Writer, projectId: string, userId: string, change: () => Promise<{ count: number }>) {
@@ -13,7 +13,7 @@ async function keepingAnOwner(db: Writer, projectId: string, userId: string, cha
     throw new ApiError(409, "CONFLICT", "This is the project's last owner. Make someone else an owner first.");
 }
 
-export const createProjectStore = ({ prisma, write, transaction }: Connection) => ({
+export const createProjectStore = ({ prisma, write, transaction }: Driver) => ({
   /** Every project with its members and tokens, oldest first. */
   all: () =>
     prisma.project.findMany({

@@ -1,13 +1,13 @@
 import { SYSTEM_FIELDS } from "@/lib/sdk/collections";
 import { factName, keyOfFacts, toHex } from "./record-facts";
 import type { Condition } from "./record-condition";
-import type { Connection } from "./connect";
+import type { Driver } from "./connect";
 import { Prisma } from "./generated/client";
 
 const { sql, raw, join } = Prisma;
 
 /** A field's fact. SQLite compares text by its bytes, and PostgreSQL must be told to. */
-export function factColumn(dialect: Connection["dialect"], field: string): Prisma.Sql {
+export function factColumn(dialect: Driver["dialect"], field: string): Prisma.Sql {
   const isSqlite = dialect === "sqlite";
   const fact = SYSTEM_FIELDS.some((name) => name === field)
     ? `'s' || "${field}"`
@@ -19,12 +19,12 @@ export const oneOf = (column: Prisma.Sql, values: string[]) =>
   values.length > 0 ? sql`${column} IN (${join(values)})` : sql`1 = 0`;
 
 /** There may be more values than a statement can have parameters. */
-const oneOfMany = (dialect: Connection["dialect"], column: Prisma.Sql, values: string[]) =>
+const oneOfMany = (dialect: Driver["dialect"], column: Prisma.Sql, values: string[]) =>
   dialect === "sqlite"
     ? sql`${column} IN (SELECT "value" FROM json_each(${JSON.stringify(values)}))`
     : sql`${column} IN (SELECT json_array_elements_text(${JSON.stringify(values)}::text::json))`;
 
-export function conditionSql(dialect: Connection["dialect"], condition: Condition): Prisma.Sql {
+export function conditionSql(dialect: Driver["dialect"], condition: Condition): Prisma.Sql {
   const column = factColumn(dialect, condition.field);
   // The facts of times look like s2026-01-31T09:30:00.000Z.
   if (condition.test === "not UTC") return sql`substr(${column}, 12, 1) || substr(${column}, 25) <> 'TZ'`;

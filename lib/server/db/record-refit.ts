@@ -1,6 +1,6 @@
 import { jsonEqual } from "@/lib/flow/json";
 import { ApiError, type CollectionField } from "@/lib/sdk";
-import type { Connection, Writer } from "./connect";
+import type { Driver, Writer } from "./connect";
 import { Prisma } from "./generated/client";
 import { TYPE_LETTERS } from "./record-facts";
 import { factColumn } from "./record-query";
@@ -23,13 +23,7 @@ function newDemands(fact: Prisma.Sql, { name, type, required }: CollectionField,
 }
 
 /** Holds a collection's records to its new settings. Throws a 409 when they do not fit. */
-export async function refitRecords(
-  db: Writer,
-  dialect: Connection["dialect"],
-  id: string,
-  old: Settings,
-  next: Settings,
-) {
+export async function refitRecords(db: Writer, dialect: Driver["dialect"], id: string, old: Settings, next: Settings) {
   for (const field of next.fields) {
     const before = old.fields.find(({ name }) => name === field.name);
     for (const { fails, refusal } of newDemands(factColumn(dialect, field.name), field, before)) {

@@ -2,7 +2,7 @@ import { formatBytes } from "@/lib/flow/limits";
 import { ApiError, type Page } from "@/lib/sdk";
 import type { Condition } from "./record-condition";
 import { absenceOf, type Resource, type SettingsByKind } from "./resource";
-import type { Connection } from "./connect";
+import type { Driver } from "./connect";
 import { Prisma } from "./generated/client";
 import { pageOf } from "./page";
 import { conditionSql, factColumn, oneOf, shortcutFor } from "./record-query";
@@ -39,7 +39,7 @@ function indexedOrderOf(field: string, [firstUnique]: string[]): "id" | "key" | 
   return field === firstUnique ? "key" : undefined;
 }
 
-export function createRecordStore({ prisma, transaction, dialect }: Connection) {
+export function createRecordStore({ prisma, transaction, dialect }: Driver) {
   /** The column as an expression, which the database does not look up in an index. */
   const unindexed = (column: string) => raw(dialect === "sqlite" ? `+"${column}"` : `("${column}" || '')`);
 

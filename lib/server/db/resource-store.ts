@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { stringifyJson } from "@/lib/flow/json-text";
 import type { Catalog, Content, Resource, ResourceKind } from "./resource";
-import type { Connection } from "./connect";
+import type { Driver } from "./connect";
 import type { Resource as Row } from "./generated/client";
 import { refitRecords } from "./record-refit";
 import { parseStored } from "./stored-json";
@@ -20,7 +20,7 @@ const columnsOf = ({ name, settings, sealed = null }: Content<ResourceKind>) => 
   updatedAt: new Date(),
 });
 
-export function createResourceStore({ prisma, write, transaction, changes, dialect }: Connection) {
+export function createResourceStore({ prisma, write, transaction, changes, dialect }: Driver) {
   const catalogs = new LRUCache<string, Promise<Catalog>>({ max: PROJECTS_KEPT });
   changes.on(TOPIC, (projectId) => void (projectId === undefined ? catalogs.clear() : catalogs.delete(projectId)));
 

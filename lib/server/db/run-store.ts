@@ -3,7 +3,7 @@ import { LRUCache } from "lru-cache";
 import type { Flow } from "@/lib/flow/schema";
 import type { Page, RunDetail, RunFilter, RunPass, RunSteps, RunSummary } from "@/lib/sdk";
 import type { Concealer } from "./concealer";
-import type { Connection } from "./connect";
+import type { Driver } from "./connect";
 import type { Prisma, Run } from "./generated/client";
 import { pageOf } from "./page";
 import { firstRunIdAt, whereRuns } from "./run-filter";
@@ -34,7 +34,7 @@ const toSummary = (row: Omit<Run, "detail">, readError: (stored: string) => RunS
   durationMs: row.durationMs,
 });
 
-export function createRunStore(connection: Connection, concealer: Concealer) {
+export function createRunStore(connection: Driver, concealer: Concealer) {
   const { prisma, write } = connection;
   const { reveal } = concealer;
 

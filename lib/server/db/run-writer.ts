@@ -2,7 +2,7 @@ import { stringifyJson } from "@/lib/flow/json-text";
 import type { Flow } from "@/lib/flow/schema";
 import type { Role, RunSummary } from "@/lib/sdk";
 import type { Concealer, Hide } from "./concealer";
-import type { Connection, Writer } from "./connect";
+import type { Driver, Writer } from "./connect";
 import { ROWS_A_STATEMENT } from "./insert-rows";
 import { packRun, type RunContent } from "./run-packing";
 import { hashOf } from "./stored-json";
@@ -59,7 +59,7 @@ function prepare({ projectId, summary, content, first, alongside }: RunWrite, hi
 
 type Prepared = ReturnType<typeof prepare>;
 
-async function apply(db: Writer, batch: Prepared[], insert: Connection["insert"]): Promise<void> {
+async function apply(db: Writer, batch: Prepared[], insert: Driver["insert"]): Promise<void> {
   const now = new Date();
   const snapshots = new Map(batch.flatMap(({ snapshot }) => (snapshot ? [[snapshot.id, snapshot]] : [])));
   for (const [id, snapshot] of snapshots) {
@@ -86,7 +86,7 @@ const isOneStatement = (batch: Prepared[]) =>
   batch.every(({ row, parts, snapshot, alongside }) => row && !parts.length && !snapshot && !alongside);
 
 /** Gives a function that resolves when a write is committed. Writes of one turn of the event loop share a commit. */
-export function createRunWriter({ write, transaction, insert }: Connection, { hiderFor }: Concealer): SaveRuns {
+export function createRunWriter({ write, transaction, insert }: Driver, { hiderFor }: Concealer): SaveRuns {
   let next: { batch: Prepared[]; committed: Promise<void> } | undefined;
 
   const commit = (batch: Prepared[]) => (isOneStatement(batch) ? write : transaction)((db) => apply(db, batch, insert));

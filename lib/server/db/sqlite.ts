@@ -6,7 +6,7 @@ import { messageOf } from "@/lib/flow/step-error";
 import { StartupError } from "../base/startup-error";
 import { createChanges } from "./changes";
 import { createLocks } from "../base/locks";
-import { TRANSACTION_LIMIT_MS, type Connection, type ConnectOptions } from "./connect";
+import { TRANSACTION_LIMIT_MS, type Driver, type ConnectOptions } from "./connect";
 import { PrismaClient } from "./generated/client";
 import { insertByPreparedStatements, type SqliteHandle } from "./insert-rows";
 import { migrate } from "./migrate";
@@ -57,7 +57,7 @@ async function openFile(file: string) {
   return { prisma, insert: insertByPreparedStatements(client) };
 }
 
-export async function connectSqlite(dataDir: string, { besideServer }: ConnectOptions): Promise<Connection> {
+export async function connectSqlite(dataDir: string, { besideServer }: ConnectOptions): Promise<Driver> {
   const file = join(dataDir, DATABASE_FILE);
   let lock: Awaited<ReturnType<typeof lockFolder>> | undefined;
   try {

@@ -1,5 +1,5 @@
 import type { Usage, UsageQuery, UsageTally } from "@/lib/sdk";
-import type { Connection } from "./connect";
+import type { Driver } from "./connect";
 
 export type Used =
   | { kind: "container" | "daytona"; ms: number }
@@ -23,7 +23,7 @@ const toTally = (sums: Sums): UsageTally => ({
   outputTokens: Number(sums.outputTokens),
 });
 
-export const createUsageStore = ({ prisma, write }: Connection) => ({
+export const createUsageStore = ({ prisma, write }: Driver) => ({
   async add({ projectId, flowId, runId }: UsingRun, used: Used): Promise<void> {
     const isModel = used.kind === "model";
     const model = isModel ? used.model : "";

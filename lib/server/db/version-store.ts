@@ -1,6 +1,6 @@
 import { stringifyJson } from "@/lib/flow/json-text";
 import type { Flow } from "@/lib/flow/schema";
-import type { Connection } from "./connect";
+import type { Driver } from "./connect";
 import { hashOfFlow, type FlowRow } from "./flow-store";
 import type { Frozen, Prisma, Publication, Version } from "./generated/client";
 import { pageOf } from "./page";
@@ -45,7 +45,7 @@ const toPublished = ({
   publisherCap: version.publisherCap,
 });
 
-export const createVersionStore = ({ prisma, write, transaction }: Connection) => ({
+export const createVersionStore = ({ prisma, write, transaction }: Driver) => ({
   /** Makes a new version, and that version the published one. */
   publish: (of: FlowKey, { flow, note, frozen }: { flow: Flow; note: string; frozen: FrozenRow[] }, facts: Facts) =>
     transaction(async (db) => {

@@ -14,7 +14,7 @@ import { failureRunOf, hasFailureFlow } from "./failure-flow";
 import { Journal } from "./journal";
 import { presentSteps } from "../db/pass-summary";
 import { RunFeed } from "./run-feed";
-import { RunLedger, type Books, type RunOutcome } from "./run-ledger";
+import { RunLedger, type LedgerParts, type RunOutcome } from "./run-ledger";
 import type { RunQueue } from "./run-queue";
 import { queueKeyOf, summaryOf, type RunRequest, type StartedRun } from "./run-request";
 import { endTimes } from "./run-summary";
@@ -61,7 +61,12 @@ export class ActiveRun implements StartedRun {
 
   constructor(
     readonly request: RunRequest,
-    private readonly services: Books & { access: Access; executor: Executor; queue: RunQueue; settings: Settings },
+    private readonly services: LedgerParts & {
+      access: Access;
+      executor: Executor;
+      queue: RunQueue;
+      settings: Settings;
+    },
     stored?: Stored,
   ) {
     let finish = () => {};
@@ -159,7 +164,7 @@ export class ActiveRun implements StartedRun {
     }
     const next =
       summary.status === "failed" && hasFailureFlow(request)
-        ? await storage.insist(() => failureRunOf(this.services, request, summary))
+        ? await storage.retry(() => failureRunOf(this.services, request, summary))
         : undefined;
     const leftOver =
       summary.status === "succeeded" ? undefined : leftOverOf(summary.id, this.#firstRunId, this.#journal);
@@ -196,7 +201,7 @@ export class ActiveRun implements StartedRun {
 
   async #inherit(failedId: string): Promise<void> {
     const { db, storage } = this.services;
-    this.#firstRunId = await storage.insist(() => continueRun(db, this.request, failedId, this.#journal));
+    this.#firstRunId = await storage.retry(() => continueRun(db, this.request, failedId, this.#journal));
   }
 
   async #checkpoint(): Promise<void> {

@@ -36,7 +36,7 @@ export const queueFull = ({ maxQueuedRuns }: Settings): ApiError =>
 export function createSoleDispatcher(parts: DispatcherParts): Dispatcher {
   const { db, settings } = parts;
   const queue = new RunQueue(settings.maxActiveRuns, settings.maxQueuedRuns);
-  const handOn = (runId: string): Promise<unknown> => local.storage.insist(() => local.takeUp(runId));
+  const handOn = (runId: string): Promise<unknown> => local.storage.retry(() => local.takeUp(runId));
   const local = createLocalRuns({ ...parts, queue, handOn });
   return {
     local,

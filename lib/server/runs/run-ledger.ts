@@ -6,7 +6,7 @@ import type { Journal } from "./journal";
 import { openingOf, type RunRequest } from "./run-request";
 import type { Storage } from "./storage";
 
-export interface Books {
+export interface LedgerParts {
   db: Database;
   storage: Storage;
   /** This process, as the holder of its runs. */
@@ -21,7 +21,7 @@ export class RunLedger {
   #lastWrite?: Promise<unknown>;
 
   constructor(
-    private readonly books: Books,
+    private readonly parts: LedgerParts,
     private readonly request: RunRequest,
     private hasRow: boolean,
     private readonly onStuck: (error: unknown) => void,
@@ -36,48 +36,48 @@ export class RunLedger {
   }
 
   markRunning({ id }: RunSummary): Promise<unknown> {
-    return this.#inTurn(() => this.#insist(() => this.books.db.pending.markRunning(id)));
+    return this.#inTurn(() => this.#retry(() => this.parts.db.pending.markRunning(id)));
   }
 
   /** Writes what the journal has gained since the last time. What it gains meanwhile shares the next commit. */
   checkpoint(summary: RunSummary, journal: Journal): Promise<void> {
-    const { db, holder } = this.books;
+    const { db, holder } = this.parts;
     return this.#inTurn(async () => {
-      if (!this.hasRow) await this.#insist(() => this.#open(summary));
+      if (!this.hasRow) await this.#retry(() => this.#open(summary));
       const hide = await db.concealer.hiderFor(this.request.user.projectId, this.request.ctx ?? {});
       const entries = journal.takeUnwritten().map((entry) => ({ ...entry, text: hide(entry.text) }));
-      await this.#insist(() => db.pending.addSteps(summary.id, holder, entries));
+      await this.#retry(() => db.pending.addSteps(summary.id, holder, entries));
     });
   }
 
   /** Makes a run that began with a waiting caller outlive a crash. */
   accept(summary: RunSummary, journal: Journal): Promise<void> {
-    const { db, holder } = this.books;
+    const { db, holder } = this.parts;
     const written = this.checkpoint(summary, journal);
-    return this.#inTurn(() => written.then(() => this.#insist(() => db.pending.accept(summary.id, holder))));
+    return this.#inTurn(() => written.then(() => this.#retry(() => db.pending.accept(summary.id, holder))));
   }
 
   release({ id }: RunSummary): Promise<void> {
-    return this.#inTurn(() => this.#insist(() => this.books.db.pending.release(id, this.books.holder)));
+    return this.#inTurn(() => this.#retry(() => this.parts.db.pending.release(id, this.parts.holder)));
   }
 
   end(summary: RunSummary, outcome: RunOutcome & { leftOver?: Json }, next?: Opening): Promise<void> {
     const { user, flow, origin, ctx = {} } = this.request;
-    const { db, holder } = this.books;
+    const { db, holder } = this.parts;
     return this.#inTurn(() => {
       const first = this.hasRow ? undefined : { flow, origin };
       const run = { projectId: user.projectId, summary, content: { ctx, ...outcome }, first };
-      return this.#insist(() => db.pending.end(run, holder, next));
+      return this.#retry(() => db.pending.end(run, holder, next));
     });
   }
 
   async #open(summary: RunSummary): Promise<void> {
-    await this.books.db.pending.open(openingOf(this.request, summary, this.books.holder));
+    await this.parts.db.pending.open(openingOf(this.request, summary, this.parts.holder));
     this.hasRow = true;
   }
 
-  #insist<Result>(write: () => Promise<Result>): Promise<Result> {
-    return this.books.storage.insist(write, this.onStuck);
+  #retry<Result>(write: () => Promise<Result>): Promise<Result> {
+    return this.parts.storage.retry(write, this.onStuck);
   }
 
   #inTurn<Result>(write: () => Promise<Result>): Promise<Result> {

@@ -15,7 +15,7 @@ export class Storage {
   }
 
   /** Rejects only on a fault that will not pass, or after `giveUp`. `onStuck` hears of each that may. */
-  async insist<Result>(write: () => Promise<Result>, onStuck?: (error: unknown) => void): Promise<Result> {
+  async retry<Result>(write: () => Promise<Result>, onStuck?: (error: unknown) => void): Promise<Result> {
     try {
       for (;;) {
         try {

@@ -3,7 +3,7 @@ import type { ActiveRun } from "../active-run";
 import type { LocalRuns } from "../local-runs";
 import { logFault } from "../../base/log";
 import type { Bus } from "../../db/bus";
-import { ORDERS, REPEAT_MS, viewTopic, type Order, type ViewQuestion } from "./topics";
+import { RUN_MESSAGES, REPEAT_MS, viewTopic, type RunMessage, type ViewQuestion } from "./topics";
 
 /** Answers the other processes about the runs that this one has. Gives the function to call with each run it takes. */
 export async function obeyOrders(bus: Bus, local: LocalRuns): Promise<(run: ActiveRun) => void> {
@@ -24,7 +24,7 @@ export async function obeyOrders(bus: Bus, local: LocalRuns): Promise<(run: Acti
     }
   }
 
-  await bus.listen<Order>(ORDERS, async ({ runId, cancel, followAt }) => {
+  await bus.listen<RunMessage>(RUN_MESSAGES, async ({ runId, cancel, followAt }) => {
     if (followAt) early.set(runId, new Set([...(early.get(runId) ?? []), followAt]));
     const run = await local.find(runId);
     if (cancel) run?.cancel();

@@ -8,7 +8,7 @@ import type { LocalRuns } from "../local-runs";
 import { RunFeed } from "../run-feed";
 import type { RunRequest, StartedRun } from "../run-request";
 import type { Bus } from "../../db/bus";
-import { newsTopic, ORDERS, REPEAT_MS, viewTopic, type News, type Order, type ViewQuestion } from "./topics";
+import { newsTopic, RUN_MESSAGES, REPEAT_MS, viewTopic, type News, type RunMessage, type ViewQuestion } from "./topics";
 
 export interface Cluster {
   db: Database;
@@ -72,7 +72,7 @@ export class RemoteRun implements StartedRun {
       if (event.type === "step-started") feed.report(place, undefined, event.progress);
       else feed.report(place, event.record);
     });
-    const stopOrdering = this.#order({ followAt });
+    const stopTelling = this.#tell({ followAt });
     this.finished.finally(() => feed.end()).catch(() => {});
     const told = new Set<string>();
     try {
@@ -81,7 +81,7 @@ export class RemoteRun implements StartedRun {
         yield event;
       }
     } finally {
-      stopOrdering();
+      stopTelling();
       void unsubscribe();
     }
     if (signal.aborted) return;
@@ -97,7 +97,7 @@ export class RemoteRun implements StartedRun {
     await db.pending.markCancelled(this.summary.id);
     // One that no worker has is ended here, so that cancelling needs no free worker.
     (await local.takeUp(this.summary.id, { onlyIfFree: true }))?.cancel();
-    this.finished.finally(this.#order({ cancel: true })).catch(() => {});
+    this.finished.finally(this.#tell({ cancel: true })).catch(() => {});
   }
 
   /** The database says that the run has ended, and its worker has not. */
@@ -119,9 +119,9 @@ export class RemoteRun implements StartedRun {
     this.#watch?.end(error);
   }
 
-  /** Repeats the order until the returned function is called, because the run may change hands. */
-  #order(order: Omit<Order, "runId">): () => void {
-    const send = () => this.cluster.bus.tell(ORDERS, { ...order, runId: this.summary.id });
+  /** Repeats the message until the returned function is called, because the run may change hands. */
+  #tell(message: Omit<RunMessage, "runId">): () => void {
+    const send = () => this.cluster.bus.tell(RUN_MESSAGES, { ...message, runId: this.summary.id });
     const timer = setInterval(send, REPEAT_MS);
     send();
     return () => clearInterval(timer);

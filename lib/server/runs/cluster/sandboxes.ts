@@ -13,7 +13,7 @@ import { REPEAT_MS } from "./topics";
 /** The input of a step can be tens of megabytes. */
 const HANDOVER_MS = 30_000;
 
-interface Errand {
+interface ScriptRequest {
   id: string;
   job: ScriptJob;
   run: UsingRun & { depth?: number };
@@ -48,25 +48,25 @@ export const createForwarder =
     const id = randomUUID();
     let settle: (note: Note) => void = () => {};
     const settled = new Promise<Note>((resolve) => (settle = resolve));
-    const unsubscribe = await bus.listen<Note>(`errand.${id}.back`, (note) => {
+    const unsubscribe = await bus.listen<Note>(`script.${id}.back`, (note) => {
       if (note.progress) progress(note.progress.text);
       if (note.result || note.failure) settle(note);
     });
-    const withdraw = await offerBridge(bus, `errand.${id}.calls`, bridge, signal);
+    const withdraw = await offerBridge(bus, `script.${id}.calls`, bridge, signal);
     const leave = () => settle({});
     let unwatch = () => {};
     signal.addEventListener("abort", leave);
     try {
       signal.throwIfAborted();
       await bus.ask(
-        `errands.${worker}`,
-        { id, job, run: { projectId, flowId, runId, depth } } satisfies Errand,
+        `scripts.${worker}`,
+        { id, job, run: { projectId, flowId, runId, depth } } satisfies ScriptRequest,
         AbortSignal.any([signal, AbortSignal.timeout(HANDOVER_MS)]),
       );
-      unwatch = watchPeer(bus, `errand.${id}.out`, leave);
+      unwatch = watchPeer(bus, `script.${id}.out`, leave);
       const { result, failure } = await settled;
       if (result) return result;
-      bus.tell(`errand.${id}.out`, { stop: true });
+      bus.tell(`script.${id}.out`, { stop: true });
       signal.throwIfAborted();
       throw failure ? new StepError(failure) : gone;
     } finally {
@@ -80,10 +80,10 @@ export const createForwarder =
 /** Runs the steps that other workers send for this machine's sandboxes. */
 export async function serveSandboxes(bus: Bus, executor: Executor, dataDir: string): Promise<void> {
   const worker = randomUUID();
-  await bus.answer<Errand>(`errands.${worker}`, async ({ id, job, run }) => {
-    const back = `errand.${id}.back`;
+  await bus.answer<ScriptRequest>(`scripts.${worker}`, async ({ id, job, run }) => {
+    const back = `script.${id}.back`;
     const stopped = new AbortController();
-    const unsubscribe = await bus.listen<Note>(`errand.${id}.out`, ({ stop }) => stop && stopped.abort());
+    const unsubscribe = await bus.listen<Note>(`script.${id}.out`, ({ stop }) => stop && stopped.abort());
     const unwatch = watchPeer(bus, back, () => stopped.abort());
     const progress = (text?: string) => bus.tell(back, { progress: { text } });
     void executor
@@ -91,7 +91,7 @@ export async function serveSandboxes(bus: Bus, executor: Executor, dataDir: stri
         ...run,
         signal: stopped.signal,
         progress,
-        bridge: remoteBridge(bus, `errand.${id}.calls`),
+        bridge: remoteBridge(bus, `script.${id}.calls`),
       })
       .then(
         (result) => bus.send(back, { result }),

@@ -10,8 +10,8 @@ export interface News {
 }
 
 /** To all, for the one that has the run. */
-export const ORDERS = "orders";
-export interface Order {
+export const RUN_MESSAGES = "run-messages";
+export interface RunMessage {
   runId: string;
   cancel?: true;
   /** Send the events of its steps to this topic, for as long as someone listens there. */
@@ -25,5 +25,5 @@ export interface ViewQuestion {
   withPasses: boolean;
 }
 
-/** How often orders are repeated, and the database is asked about runs whose end may have gone unheard. */
+/** How often messages are repeated, and the database is asked about runs whose end may have gone unheard. */
 export const REPEAT_MS = 1000;

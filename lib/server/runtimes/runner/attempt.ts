@@ -66,7 +66,7 @@ export class Attempt implements RunListener {
       const job = toGuestJob(task.job, reads, context.limits);
       this.namesLength = job.namesJson.length;
       const isQuick = task.runtime === "quickjs" && this.namesLength <= ROUTINE_NAMES_LENGTH && !this.hadCompany;
-      this.isRoutine = isQuick && job.limits.cpuMs === undefined && runner.familiar.get(key) === true;
+      this.isRoutine = isQuick && job.limits.cpuMs === undefined && runner.cached.get(key) === true;
       this.cancelRun = runner.sandbox.run(job, this);
     } catch (error) {
       this.lost(toFailure(error));
@@ -106,7 +106,7 @@ export class Attempt implements RunListener {
 
   done(outcome: GuestOutcome): void {
     if (outcome.spent) this.runner.isRetiring = true;
-    if (!this.isRoutine && !outcome.error) this.runner.familiar.set(this.key, true);
+    if (!this.isRoutine && !outcome.error) this.runner.cached.set(this.key, true);
     this.end(Math.min(outcome.cpuTimeMs, this.task.job.limits.timeoutMs), () => this.finish(outcome));
   }
 

@@ -5,8 +5,8 @@ import type { Failure } from "@/lib/flow/failure";
 import { MEGABYTE, type SizeLimits } from "@/lib/flow/limits";
 import { failure } from "@/lib/flow/step-error";
 import { createFrameReader, encodeFrame } from "@/lib/sandbox/frames";
-import type { Order } from "@/lib/sandbox/protocol";
-import { RemoteSandbox, brokenProtocol, type Connection } from "@/lib/sandbox/remote";
+import type { Command } from "@/lib/sandbox/protocol";
+import { RemoteSandbox, brokenProtocol, type Channel } from "@/lib/sandbox/remote";
 import { maxFrameBytes } from "../open-calls";
 import type { Attempt } from "./attempt";
 import { killProcess, type Launched, type RunnerRuntime } from "./launch";
@@ -18,7 +18,7 @@ export interface Usage {
 
 export interface RunnerContext {
   limits: SizeLimits;
-  readAsset: Connection["readAsset"];
+  readAsset: Channel["readAsset"];
   /** The runner has become warm. */
   changed(): void;
   closed(runner: Runner, cause: Failure): void;
@@ -45,7 +45,7 @@ export class Runner {
   measuredAtMs = 0;
   pid?: number;
   /** The scripts that it has lately run. These are fewer than it keeps prepared, so each would start at once. */
-  readonly familiar = new LRUCache<string, true>({
+  readonly cached = new LRUCache<string, true>({
     max: 100,
     maxSize: 500_000,
     sizeCalculation: (_, key) => key.length,
@@ -59,7 +59,7 @@ export class Runner {
   ) {
     const { child } = process;
     this.sandbox = new RemoteSandbox({
-      send: (order) => this.send(order),
+      send: (command) => this.send(command),
       readAsset: context.readAsset,
       ready: async () => {
         if (!this.hasBooted) this.blankBytes = (await this.measure())?.memoryBytes;
@@ -129,11 +129,11 @@ export class Runner {
     }
   }
 
-  private send(order: Order): void {
+  private send(command: Command): void {
     const { stdin } = this.process.child;
     if (stdin.writableLength > MAX_UNREAD_BYTES)
       this.kill(failure("memory", "The script asked for more data than it could take in."));
-    else stdin.write(encodeFrame(order));
+    else stdin.write(encodeFrame(command));
   }
 
   private causeOfDeath(how: string): Failure {

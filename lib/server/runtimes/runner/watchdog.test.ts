@@ -18,7 +18,7 @@ describe("limits", () => {
     expect((await script("return 1")).value).toBe(1);
   });
 
-  test("a familiar script is timed although it never gets to say that it has started", async () => {
+  test("a cached script is timed although it never gets to say that it has started", async () => {
     const real = poolForTest();
     // This search is one operation, which QuickJS cannot interrupt.
     const code = 'result = "a".repeat(input * 100).indexOf("a".repeat(input) + "b")';

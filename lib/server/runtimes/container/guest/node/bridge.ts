@@ -4,7 +4,7 @@ import type { Json } from "@/lib/flow/json";
 import { lazy } from "@/lib/flow/lazy";
 import { messageOf, StepError } from "@/lib/flow/step-error";
 import { createFrameReader, encodeFrame } from "@/lib/sandbox/frames";
-import type { Order } from "@/lib/sandbox/protocol";
+import type { Command } from "@/lib/sandbox/protocol";
 import { Questions } from "@/lib/sandbox/questions";
 import { withReason } from "@/lib/script/errors/thrown";
 import type { GuestHost } from "@/lib/script/guest/host";
@@ -21,7 +21,7 @@ const WITHOUT_BODY = [204, 205, 304];
 
 function openCalls(port: number) {
   const questions = new Questions((report) => void socket.write(encodeFrame(report)));
-  const read = createFrameReader((order) => questions.settle(order as Order & { type: "answer" | "refusal" }));
+  const read = createFrameReader((command) => questions.settle(command as Command & { type: "answer" | "refusal" }));
   const socket: Socket = connect({ port, host: "127.0.0.1", noDelay: true }).on("data", read);
   const { call } = questions.callsOf(0);
   let openCount = 0;
