@@ -1,5 +1,6 @@
 // `npm run bench [SECTION…]` measures the built server over HTTP, checks every answer, and prints a table a section.
 import { availableParallelism, cpus, loadavg } from "node:os";
+import { bounds } from "./sections/bounds.mjs";
 import { collections } from "./sections/collections.mjs";
 import { compute } from "./sections/compute.mjs";
 import { containers } from "./sections/containers.mjs";
@@ -20,6 +21,7 @@ const SECTIONS = {
   footprint,
   growth,
   pressure,
+  bounds,
   history,
   collections,
   tokens,

@@ -24,6 +24,7 @@ export async function startProcess(command, args, env, ready) {
   const client = new Pool(url);
   return {
     url,
+    pid: child.pid,
     /** Gives the answer's text. */
     async send(method, path, body, headers) {
       const reply = await client.request({
@@ -36,8 +37,8 @@ export async function startProcess(command, args, env, ready) {
     },
     memoryMib: () => memoryOfTree(child.pid),
     async stop(signal) {
-      await client.destroy();
       child.kill(signal);
+      await client.destroy();
       await exited;
     },
   };

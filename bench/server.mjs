@@ -8,10 +8,10 @@ import { startProcess } from "./process.mjs";
 export const COMMAND = join(import.meta.dirname, "../bin/runnel.mjs");
 
 /** A webhook, and then these steps one after another. One with no `kind` is a code step's config. */
-export function chain(given) {
+export function chain(given, settings) {
   const steps = given.map((one, at) => ({ key: `s${at}`, ...(one.kind ? one : { kind: "code", config: one }) }));
   const edges = steps.map(({ key }, at) => ({ from: steps[at - 1]?.key ?? "start", to: key }));
-  const trigger = { key: "start", kind: "trigger", config: { type: "webhook" } };
+  const trigger = { key: "start", kind: "trigger", config: { type: "webhook", ...settings } };
   return { runnel: 1, name: "Benchmark", steps: [trigger, ...steps], edges };
 }
 
@@ -33,8 +33,8 @@ export async function startServer(settings, flags = []) {
   }
 
   /** Publishes a `chain`. */
-  async function deploy(steps) {
-    const { id } = await api("POST", "/flows", { flow: chain(steps) });
+  async function deploy(steps, trigger) {
+    const { id } = await api("POST", "/flows", { flow: chain(steps, trigger) });
     return { id, path: (await api("POST", `/flows/${id}/publish`, {})).webhookPath };
   }
 
@@ -43,6 +43,9 @@ export async function startServer(settings, flags = []) {
     token,
     get url() {
       return running.url;
+    },
+    get pid() {
+      return running.pid;
     },
     send: (...args) => running.send(...args),
     memoryMib: () => running.memoryMib(),
@@ -54,8 +57,8 @@ export async function startServer(settings, flags = []) {
       return async (input, expected) =>
         assert.deepEqual(JSON.parse(await running.send("POST", path, JSON.stringify(input))), expected);
     },
-    async restart(whileStopped) {
-      await running.stop();
+    async restart(whileStopped, signal) {
+      await running.stop(signal);
       await whileStopped?.();
       running = await launch();
     },
