@@ -1,7 +1,10 @@
 // The caller's end of a bridge call: between the packets of a guest and the payloads that a bridge takes and gives.
 import type { Payload } from "@/lib/actions/define-action";
+import { httpRequest, type HttpAnswer, type Refused } from "@/lib/actions/http";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 import { parseJson, stringifyJson } from "@/lib/flow/json-text";
+import { mediaTypeOf } from "@/lib/flow/media-type";
+import { isPlainText, textOf } from "@/lib/script/values/response-text";
 import type { Packet } from "./sandbox";
 
 export const packetLength = ({ json, content }: Packet): number => json.length + (content?.length ?? 0);
@@ -19,9 +22,28 @@ export function joinPacket({ json, content }: Packet, jsonDepth: number): Payloa
   return content !== undefined && isJsonObject(value) ? { ...value, body: content } : value;
 }
 
-export const servePacket = async (
+/** Spares a guest the decoding of most responses. */
+function withTextVerdict(answer: HttpAnswer | Refused): Payload {
+  if ("refusal" in answer || !answer.body) return answer;
+  const types = answer.headers.flatMap(([name, value]) => (name === "content-type" ? value : []));
+  return { ...answer, isPlainText: isPlainText(answer.body, types.join(", ")) };
+}
+
+/** Python's codecs differ from the Encoding Standard's, so it has the other responses decoded here. */
+function decodeForGuest({ json, content = "" }: Packet): Packet {
+  const { contentType } = JSON.parse(json) as { contentType?: string };
+  const text = typeof content === "string" ? content : textOf(content, contentType);
+  const { charset = "utf-8" } = mediaTypeOf(contentType);
+  return { json: JSON.stringify({ isValid: text !== undefined, charset }), content: text };
+}
+
+export async function servePacket(
   method: string,
   packet: Packet,
   call: (method: string, input: Payload) => Promise<Payload>,
   jsonDepth: number,
-): Promise<Packet> => toPacket(await call(method, joinPacket(packet, jsonDepth)));
+): Promise<Packet> {
+  if (method === "text.decode") return decodeForGuest(packet);
+  const answer = await call(method, joinPacket(packet, jsonDepth));
+  return toPacket(method === httpRequest.name ? withTextVerdict(answer as HttpAnswer | Refused) : answer);
+}

@@ -60,17 +60,12 @@ export function reasonOf(error: unknown): FailureReason | null {
   return (error as { reason?: FailureReason } | null)?.reason ?? null;
 }
 
-const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+const utf8 = new TextDecoder();
 
-/** A guest is slow to decode, so bytes that are plain UTF-8 reach it as text, which turns back into the same bytes. */
-function asTextIfPlain(content?: Body): Body | undefined {
+/** A guest is slow to decode, so what `servePacket` found to be plain text reaches it as a string, which cannot hold NUL. */
+function contentForGuest({ json, content }: Packet): Body | undefined {
   if (typeof content !== "object" || content.includes(0)) return content;
-  try {
-    const text = utf8.decode(content);
-    return text.startsWith("\uFEFF") ? content : text;
-  } catch {
-    return content;
-  }
+  return (JSON.parse(json) as { isPlainText?: boolean }).isPlainText ? utf8.decode(content) : content;
 }
 
 export async function runSession(
@@ -93,7 +88,7 @@ export async function runSession(
     try {
       const answer = await ask();
       const { json, mark } = markBigIntegers(answer.json);
-      arrived.push({ event: ["reply", id, mark], payload: json, content: asTextIfPlain(answer.content) });
+      arrived.push({ event: ["reply", id, mark], payload: json, content: contentForGuest(answer) });
     } catch (error) {
       arrived.push({ event: ["refusal", id, messageOf(error), reasonOf(error)] });
     }

@@ -30,6 +30,40 @@ function on(language, runtime) {
   return { attempt, value };
 }
 
+const BODIES = [
+  ["c3a9", "text/plain", "é"],
+  ["c3a900", "text/plain", "é\0"],
+  ["c3a9", "text/plain; charset=iso-8859-1", "Ã©"],
+  ["8081", "text/plain; charset=windows-1252", "€\x81"],
+  ["efbbbfc3a9", "text/plain; charset=windows-1252", "é"],
+  ["fffee900", "text/plain", "é"],
+  ["2d4e", "text/plain; charset=utf-16", "中"],
+  ["1b2442467c1b2842", "text/plain; charset=iso-2022-jp", "日"],
+  ["8141", "text/plain; charset=euc-kr", "갂"],
+  ["2b41", "text/plain; charset=utf-7", "+A"],
+  ["e9", "text/plain", null],
+];
+const URLS = JSON.stringify(BODIES.map(([hex, type]) => `${web.url}/bytes?${new URLSearchParams({ hex, type })}`));
+const READ_IN_JS = `result = ${URLS}.map(async (url) => (await fetch(url)).clone().text().catch(() => null))`;
+const READ_IN_PYTHON = `from runnel import fetch
+def read(url):
+    try: return fetch(url).text
+    except ValueError: return None
+result = [read(url) for url in ${URLS}]`;
+
+test.each([
+  ["JavaScript on quickjs", on(js, "quickjs"), READ_IN_JS],
+  ["JavaScript on v8", on(js, "v8"), READ_IN_JS],
+  ["Python on pyodide", on(py, "pyodide"), READ_IN_PYTHON],
+  ...containers.flatMap((runtime) => [
+    ["a container's own fetch", on(js, runtime), READ_IN_JS],
+    ["JavaScript in a container", on(js, runtime), `import { fetch } from "runnel"\n${READ_IN_JS}`],
+    ["Python in a container", on(py, runtime), READ_IN_PYTHON],
+  ]),
+])("%s reads a response's text by the Encoding Standard", async (_name, { value }, code) =>
+  expect(await value(code)).toEqual(BODIES.map(([, , text]) => text)),
+);
+
 describe.each(["pyodide", ...containers])("Python on %s", (runtime) => {
   const { attempt, value } = on(py, runtime);
   const opening = "from runnel import fetch, FetchError\nweb = input['web']\n";
@@ -126,6 +160,11 @@ threading.Thread(target=lambda: (time.sleep(0.05), result.append(ask(30)))).star
       const bytes = await (await fetch(input.web + '/bytes?type=a/b&hex=00ff')).arrayBuffer()
       result = [sent.type.split(';')[0], sent.text.includes('é'), bytes]`);
     expect(output).toEqual(["multipart/form-data", true, "AP8="]);
+  });
+
+  test("json() keeps an integer's digits", async () => {
+    const code = "result = (await (await fetch(input.web + '/packed')).json()).id";
+    expect(await on(js, runtime).value(code)).toBe(9007199254740993n);
   });
 
   test("calls that nothing awaits are made, and timers that lead to none do not hold the step", async () => {

@@ -1,10 +1,9 @@
 import host from "guest:host";
-import type * as MediaTypes from "@/lib/flow/media-type";
-import type * as Text from "@/lib/flow/text";
 import type { WireBody } from "@/lib/script/network";
 import { parseMarked } from "@/lib/flow/json-integers";
 import { markBigIntegers } from "@/lib/script/values/big-integers";
 import { fromByteText, toByteText } from "../../values/byte-text";
+import type * as Text from "../../values/response-text";
 import type { Content } from "../host";
 
 export const fromWire = (body: WireBody): Content => ("text" in body ? body.text : fromByteText(atob(body.base64)));
@@ -54,13 +53,7 @@ export class Body {
   async text(): Promise<string> {
     const content = this.#take();
     if (typeof content === "string") return content;
-    const { decodeText, mediaTypeOf } = host.require("text") as typeof Text & typeof MediaTypes;
-    const { charset = "UTF-8" } = mediaTypeOf(this.headers.get("content-type"));
-    const text = decodeText(content, charset);
-    if (text !== undefined) return text;
-    throw new TypeError(
-      `The body is not valid ${charset} text. Read it with bytes(), and give those to a TextDecoder for its encoding.`,
-    );
+    return (host.require("text") as typeof Text).readText(content, this.headers.get("content-type"));
   }
 
   async bytes(): Promise<Uint8Array<ArrayBuffer>> {

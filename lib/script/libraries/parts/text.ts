@@ -1,2 +1,1 @@
-export { mediaTypeOf } from "@/lib/flow/media-type";
-export { decodeText } from "@/lib/flow/text";
+export { readText } from "../../values/response-text";

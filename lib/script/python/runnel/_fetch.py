@@ -1,8 +1,6 @@
 """HTTP requests, which the server makes by the step's Network Access."""
 
-import codecs
 import json as json_module
-import re
 from collections.abc import Mapping
 from urllib.parse import urlsplit
 
@@ -10,10 +8,6 @@ from runnel_script import current
 
 from ._bodies import form_text, make_body
 from ._calls import Error, exchange
-
-_MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
-# The Encoding Standard reads these labels as their supersets, since that is what senders mean.
-_SUPERSETS = {"ascii": "cp1252", "iso8859-1": "cp1252", "gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932"}
 
 
 class FetchError(Error, OSError):
@@ -56,18 +50,6 @@ class Headers(Mapping):
         return dict(self)
 
 
-def _encoding_of(content, content_type):
-    for mark, encoding in _MARKS.items():
-        if content.startswith(mark):
-            return encoding
-    label = re.search(r"""charset\s*=\s*["']?([\w.:-]+)""", content_type, re.IGNORECASE)
-    try:
-        name = codecs.lookup(label[1]).name if label else "utf-8"
-    except LookupError:
-        return "utf-8"
-    return _SUPERSETS.get(name, name)
-
-
 class Reply:
     """A response of any status: `status`, `ok`, `reason`, `url`, `headers`, and `content`, `text` or `json()`."""
 
@@ -78,6 +60,8 @@ class Reply:
         self.ok = 200 <= self.status < 300
         self.headers = Headers(answer["headers"])
         self.content = content
+        self._text = None
+        self._is_plain = answer.get("isPlainText")
 
     def __repr__(self):
         return f"<Reply {self.status}, {len(self.content)} bytes>"
@@ -89,12 +73,15 @@ class Reply:
     @property
     def text(self):
         """The body, by its byte-order mark or its charset, and otherwise as UTF-8."""
-        encoding = _encoding_of(self.content, self.headers.get("content-type", ""))
-        try:
-            return self.content.decode(encoding)
-        except UnicodeDecodeError:
-            advice = "Read its content, and decode that by its encoding."
-            raise ValueError(f"{self._describe()} is not valid {encoding} text. {advice}") from None
+        if self._is_plain:
+            return self.content.decode()
+        if self._text is None:
+            verdict, text = exchange("text.decode", {"contentType": self.headers.get("content-type")}, self.content)
+            if not verdict["isValid"]:
+                advice = "Read its content, and decode that by its encoding."
+                raise ValueError(f"{self._describe()} is not valid {verdict['charset']} text. {advice}")
+            self._text = text.decode()
+        return self._text
 
     def json(self, **options):
         """The body, parsed as JSON. The options are those of `json.loads`."""

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { LRUCache } from "lru-cache";
 import { valueAt } from "@/lib/flow/json";
 import { parseJsonOrText } from "@/lib/flow/json-text";
+import { mediaTypeOf } from "@/lib/flow/media-type";
 import { decodeText } from "@/lib/flow/text";
 import { messageOf, stepError } from "@/lib/flow/step-error";
 import type { Connection } from "@/lib/sdk";
@@ -33,17 +34,16 @@ async function requestToken(egress: Egress, grant: Grant) {
       authorization: basicHeader(encodeURIComponent(clientId), encodeURIComponent(clientSecret)),
     }),
   });
-  const { status, body } = await egress.send(
+  const { status, ...response } = await egress.send(
     { method: "POST", url, headers, body: new URLSearchParams(form).toString(), redirect: "error", access: "on" },
     AbortSignal.timeout(TIMEOUT_MS),
   );
+  const text = decodeText(response.body, mediaTypeOf(response.headers.get("content-type")).charset) ?? "";
   if (status >= 400) {
-    const said = createMask([clientSecret, encodeURIComponent(clientSecret)])
-      .bytes(body)
-      .toString("utf8", 0, 300);
-    throw new Error(`${new URL(url).host} answered with status ${status}: ${said}`);
+    const masked = createMask([clientSecret, encodeURIComponent(clientSecret)]).text(text);
+    throw new Error(`${new URL(url).host} answered with status ${status}: ${masked.slice(0, 300)}`);
   }
-  const answer = parseJsonOrText(decodeText(body) ?? "");
+  const answer = parseJsonOrText(text);
   const token = valueAt(answer, ["access_token"]);
   if (typeof token !== "string" || !token) throw new Error("The answer has no access_token.");
   const lifeS = Number(valueAt(answer, ["expires_in"]) ?? DEFAULT_LIFE_S) || 0;

@@ -16,6 +16,7 @@ import { markBigIntegers } from "@/lib/script/values/big-integers";
 import { encodeValueNow } from "@/lib/script/values/encode";
 import { NO_CALLS, type GuestHeader } from "../../wire";
 import type { NodeLeftovers } from "./leftovers";
+import { readExactly } from "./response";
 
 const WITHOUT_BODY = [204, 205, 304];
 
@@ -61,7 +62,7 @@ export function createRunnel(header: GuestHeader, leftovers: NodeLeftovers) {
     const answer = await sendRequest(host, { url, method, headers, redirect, signal }, body, failure);
     const response = new Response(WITHOUT_BODY.includes(answer.status) ? null : answer.content, answer);
     defineHidden(response, { url: answer.url, redirected: answer.redirected });
-    return leftovers.trackReading(response);
+    return leftovers.trackReading(readExactly(response));
   }
 
   return createModule(host, fetch);

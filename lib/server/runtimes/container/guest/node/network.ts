@@ -1,6 +1,7 @@
 import { lazy } from "@/lib/flow/lazy";
 import { defineHidden, defineLazyGlobal } from "@/lib/script/guest/web/define";
 import type { NodeLeftovers } from "./leftovers";
+import { readExactly } from "./response";
 import { dial, HAS_PROXY, isRefusal, requireLate } from "./tunnel";
 import type * as Undici from "./undici";
 
@@ -82,7 +83,8 @@ export function installNetwork(isDefined: boolean, { track, trackReading }: Node
     count++;
     try {
       if (request.headers.get("upgrade")?.toLowerCase() === "websocket") return await track(() => upgrade(request));
-      return trackReading(await track(() => nativeFetch(request, { dispatcher: dispatcher() } as RequestInit)));
+      const response = await track(() => nativeFetch(request, { dispatcher: dispatcher() } as RequestInit));
+      return trackReading(readExactly(response));
     } catch (error) {
       if (!(error instanceof TypeError && error.cause instanceof Error)) throw error;
       const { cause } = error;
