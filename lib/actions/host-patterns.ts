@@ -27,3 +27,7 @@ export function matchesHost(patterns: readonly string[], hostname: string, port:
     );
   });
 }
+
+/** As `matchesHost`, by only those entries that name a port. */
+export const matchesHostAndPort = (patterns: readonly string[], hostname: string, port: number): boolean =>
+  patterns.some((pattern) => readEntry(pattern)?.port === port && matchesHost([pattern], hostname, port));

@@ -14,7 +14,7 @@ import { portOfUrl } from "@/lib/actions/host-patterns";
 import { headersToSend, parseUrl, send, type Outbound } from "./send";
 
 export interface EgressOptions {
-  /** `host` or `host:port` entries that are exempt from the private-address rule. */
+  /** `host` or `host:port` entries that are exempt from the private-address rule. The second form also opens a blocked port. */
   allowPrivateHosts: readonly string[];
   limits: SizeLimits;
   resolve?: Resolver;
@@ -31,13 +31,14 @@ export function createEgress({ allowPrivateHosts, limits, resolve = systemResolv
   const addressesOf = (hostname: string, port: number) =>
     permittedAddresses(hostname, port, allowPrivateHosts, resolve);
   const dispatcher = createDispatcher(addressesOf, limits.responseBytes);
+  const route = { dispatcher, maxBytes: limits.responseBytes, exempt: allowPrivateHosts };
 
   return {
     limits,
     /** For a caller that dials by itself, with `dial`. Throws a `Refusal`. */
     addressesOf,
 
-    send: (request: Outbound, signal: AbortSignal) => send(request, dispatcher, limits.responseBytes, signal),
+    send: (request: Outbound, signal: AbortSignal) => send(request, route, signal),
 
     /** For an answer that is read as it arrives. It follows no redirect, and the caller limits its size. */
     post: (url: URL, headers: [string, string][], body: string, signal: AbortSignal) =>
@@ -64,8 +65,7 @@ export function createEgress({ allowPrivateHosts, limits, resolve = systemResolv
         };
         const response = await send(
           outbound,
-          dispatcher,
-          limits.responseBytes,
+          route,
           AbortSignal.any([signal, deadline.signal]),
         );
         const headers = Object.fromEntries(

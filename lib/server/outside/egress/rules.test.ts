@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Refusal } from "@/lib/actions/network-access";
-import { isPublicAddress, permittedAddresses } from "./rules";
+import { assertHttpPort, isPublicAddress, permittedAddresses } from "./rules";
 import { matchesHost } from "@/lib/actions/host-patterns";
 
 test.each([
@@ -65,4 +65,14 @@ test("the operator exempts by name or by address, and a port narrows it", async 
     expect(await permittedAddresses("inside.test", 8080, [entry], resolve)).toEqual(["10.0.0.1"]);
   }
   await expect(permittedAddresses("inside.test", 8081, ["inside.test:8080"], resolve)).rejects.toThrow(Refusal);
+});
+
+test("a port of another protocol is refused, unless the operator named it with the host", () => {
+  const check = (url, exempt) => () => assertHttpPort(new URL(url), exempt);
+  for (const url of ["http://shop.test", "https://shop.test", "http://shop.test:8080"])
+    expect(check(url, [])).not.toThrow();
+  for (const url of ["http://shop.test:25", "https://shop.test:6000/a", "http://[2001:db8::1]:10080"])
+    expect(check(url, [])).toThrow(/^Port \d+ belongs to another protocol/);
+  expect(check("http://shop.test:25", ["shop.test", "*", "shop.test:26", "other.test:25"])).toThrow(Refusal);
+  expect(check("http://Shop.Test:6000", ["shop.test:6000"])).not.toThrow();
 });

@@ -1,6 +1,6 @@
 import ipaddr from "ipaddr.js";
 import { Refusal } from "@/lib/actions/network-access";
-import { bareHost, matchesHost } from "@/lib/actions/host-patterns";
+import { bareHost, matchesHost, matchesHostAndPort, portOfUrl } from "@/lib/actions/host-patterns";
 
 const GLOBAL_IPV6 = ipaddr.IPv6.parseCIDR("2000::/3");
 const NAT64 = ipaddr.IPv6.parseCIDR("64:ff9b::/96");
@@ -13,6 +13,23 @@ export function isPublicAddress(address: string): boolean {
   // On a network with only IPv6, every IPv4 host is reached under this prefix.
   if (parsed.match(NAT64)) return isPublicAddress(parsed.toByteArray().slice(12).join("."));
   return parsed.range() === "unicast" && parsed.match(GLOBAL_IPV6);
+}
+
+/** The Fetch Standard's bad ports. The services on them can take the lines of an HTTP request for commands of their own. */
+const BLOCKED_PORTS = new Set([
+  1, 7, 9, 11, 13, 15, 17, 19, 20, 21, 22, 23, 25, 37, 42, 43, 53, 69, 77, 79, 87, 95, 101, 102, 103, 104, 109, 110, 111,
+  113, 115, 117, 119, 123, 135, 137, 139, 143, 161, 179, 389, 427, 465, 512, 513, 514, 515, 526, 530, 531, 532, 540, 548,
+  554, 556, 563, 587, 601, 636, 989, 990, 993, 995, 1719, 1720, 1723, 2049, 3659, 4045, 4190, 5060, 5061, 6000, 6566,
+  6665, 6666, 6667, 6668, 6669, 6679, 6697, 10080,
+]);
+
+/** Throws a `Refusal` for a blocked port, unless the operator exempted the host with that very port. */
+export function assertHttpPort(url: URL, exempt: readonly string[]): void {
+  const port = portOfUrl(url);
+  if (!BLOCKED_PORTS.has(port) || matchesHostAndPort(exempt, url.hostname, port)) return;
+  throw new Refusal(
+    `Port ${port} belongs to another protocol than HTTP, so requests to it are blocked, as in browsers. Only the server's operator can allow '${url.host}', in RUNNEL_ALLOW_PRIVATE_HOSTS.`,
+  );
 }
 
 export type Resolver = (hostname: string) => Promise<string[]>;

@@ -4,6 +4,7 @@ import { stepError } from "@/lib/flow/step-error";
 import type { NetworkAccess } from "@/lib/script/job";
 import { explainFailure } from "./failures";
 import { acceptedEncodings, discard, receive } from "./receive";
+import { assertHttpPort } from "./rules";
 import { assertAccess } from "@/lib/actions/network-access";
 import { portOfUrl } from "@/lib/actions/host-patterns";
 
@@ -88,8 +89,7 @@ const escapeBytes = (location: string) =>
  */
 export async function send(
   request: Outbound,
-  dispatcher: Dispatcher,
-  maxBytes: number,
+  { dispatcher, maxBytes, exempt }: { dispatcher: Dispatcher; maxBytes: number; exempt: readonly string[] },
   signal: AbortSignal,
 ): Promise<Inbound> {
   let url = parseUrl(request.url, HTTP_PROTOCOLS);
@@ -100,6 +100,7 @@ export async function send(
     headers.set("accept-encoding", acceptedEncodings(headers));
     for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
       assertAccess(request.access, url.hostname, portOfUrl(url));
+      assertHttpPort(url, exempt);
       moveCredentials(url, headers);
       const hopHeaders = new Headers(headers);
       for (const [name, value] of Object.entries(request.beforeHop?.(url) ?? {})) hopHeaders.set(name, value);
