@@ -15,6 +15,12 @@ export function factColumn(dialect: Driver["dialect"], field: string): Prisma.Sq
   return raw(`COALESCE(${fact}, '')${isSqlite ? "" : ' COLLATE "C"'}`);
 }
 
+/** Times have one form if they agree in this: what follows the day, their length, and their zone. Such times sort as text. */
+export const timeForm = (fact: Prisma.Sql) =>
+  sql`substr(${fact}, 12, 1) || length(${fact}) || ltrim(substr(${fact}, 18), '0123456789:.,')`;
+
+export const looksLikeTime = (fact: Prisma.Sql) => sql`${fact} LIKE 's____-__-_____:%'`;
+
 export const oneOf = (column: Prisma.Sql, values: string[]) =>
   values.length > 0 ? sql`${column} IN (${join(values)})` : sql`1 = 0`;
 

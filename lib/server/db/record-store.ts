@@ -1,11 +1,13 @@
 import { formatBytes } from "@/lib/flow/limits";
 import { ApiError, type Page } from "@/lib/sdk";
-import type { Condition } from "./record-condition";
+import { SYSTEM_FIELDS } from "@/lib/sdk/collections";
+import { between, type Condition } from "./record-condition";
 import { absenceOf, type Resource, type SettingsByKind } from "./resource";
 import type { Driver } from "./connect";
 import { Prisma } from "./generated/client";
 import { pageOf } from "./page";
-import { conditionSql, factColumn, oneOf, shortcutFor } from "./record-query";
+import { conditionSql, factColumn, looksLikeTime, oneOf, shortcutFor, timeForm } from "./record-query";
+import { toHex } from "./record-facts";
 import { findRecords, putRecords, selectRecords, type RecordRow } from "./record-writer";
 import { parseStored } from "./stored-json";
 
@@ -13,6 +15,8 @@ const { sql, raw, join } = Prisma;
 
 type Collection = Resource<"collection">;
 type Place = { id: string; key: string; size: number | bigint };
+
+type Order = { field: string; direction: "ASC" | "DESC" };
 
 export interface RecordPage {
   limit: number;
@@ -33,6 +37,16 @@ export interface HeldCollection {
 
 /** Up to this many matches are found by their keys and then sorted. More are met soon enough in the page's own order. */
 const FEW_MATCHES = 1000;
+
+/** Opens the cursor of a page in the order of moments, so that the next page is in that order too. */
+const BY_MOMENT = "t";
+
+const OFFSET = /^\d{1,15}$/;
+
+function checked(cursor: string, form: RegExp): string {
+  if (form.test(cursor)) return cursor;
+  throw new ApiError(400, "BAD_REQUEST", "The cursor is not one that a page in this order gave.");
+}
 
 function indexedOrderOf(field: string, [firstUnique]: string[]): "id" | "key" | undefined {
   if (field === "id" || field === "createdAt") return "id";
@@ -77,6 +91,72 @@ export function createRecordStore({ prisma, transaction, dialect }: Driver) {
     return { narrowing: [sql`"id" ${raw(direction === "ASC" ? ">=" : "<=")} (${start})`, inRange], walksOrder: true };
   }
 
+  /** The different facts that a field has in the records that meet the conditions. */
+  async function facts(collection: Collection, field: string, conditions: Condition[], limit = Number.MAX_SAFE_INTEGER) {
+    const { narrowing } = await planFor(collection, conditions);
+    const rows = await prisma.$queryRaw<{ fact: string }[]>`
+      SELECT DISTINCT "fact" FROM (
+        SELECT ${factColumn(dialect, field)} AS "fact" FROM "StoredRecord"
+        WHERE ${demandsOf(collection, conditions, narrowing)} LIMIT ${raw(`${limit}`)}
+      ) AS "some"`;
+    return rows.map(({ fact }) => fact);
+  }
+
+  async function holdsMixedTimes(collection: Collection, conditions: Condition[], field: string): Promise<boolean> {
+    if (SYSTEM_FIELDS.some((name) => name === field)) return false;
+    // One look spares a field of codes, such as 00417, a reading of every record.
+    if (field === collection.settings.unique[0]) {
+      const [sample = ""] = await facts(collection, field, between(field, "s0", "s:"), 1);
+      if (!/^s\d{4}-\d\d-/.test(sample)) return false;
+    }
+    const { narrowing } = await planFor(collection, conditions);
+    const fact = factColumn(dialect, field);
+    const forms = await prisma.$queryRaw<unknown[]>`
+      SELECT DISTINCT ${timeForm(fact)} AS "form" FROM "StoredRecord"
+      WHERE ${demandsOf(collection, conditions, [...narrowing, looksLikeTime(fact)])} LIMIT 2`;
+    return forms.length > 1;
+  }
+
+  /** Neither database reads every form of a time, so the matches are sorted here. */
+  async function placesByMoment(
+    collection: Collection,
+    conditions: Condition[],
+    { limit, cursor, ...page }: RecordPage,
+    { field, direction }: Order,
+    momentOf: (fact: string) => string,
+  ) {
+    const offset = cursor === undefined ? page.offset : Number(checked(cursor.slice(BY_MOMENT.length), OFFSET));
+    const { narrowing } = await planFor(collection, conditions);
+    const rows = await prisma.$queryRaw<(Omit<Place, "key"> & { fact: string })[]>`
+      SELECT "id", "size", ${factColumn(dialect, field)} AS "fact" FROM "StoredRecord"
+      WHERE ${demandsOf(collection, conditions, narrowing)}`;
+    const places = rows.map(({ id, size, fact }) => ({ id, size, key: `${toHex(momentOf(fact))} ${id}` }));
+    places.sort((a, b) => (a.key < b.key === (direction === "ASC") ? -1 : 1));
+    return pageOf(places.slice(offset, offset + limit + 1), limit, () => `${BY_MOMENT}${offset + limit}`);
+  }
+
+  /** In an order that has an index, a cursor is the last record's place in it. In any other it is an offset. */
+  async function placesByFact(
+    collection: Collection,
+    conditions: Condition[],
+    { limit, cursor, ...page }: RecordPage,
+    { field, direction }: Order,
+  ) {
+    const order = indexedOrderOf(field, collection.settings.unique);
+    if (cursor !== undefined) checked(cursor, order ? /^[\da-f-]+$/ : OFFSET);
+    const offset = cursor === undefined ? page.offset : order ? 0 : Number(cursor);
+    const { narrowing, walksOrder } = await planFor(collection, conditions, order, direction);
+    const place = order && walksOrder ? raw(`"${order}"`) : unindexed(order ?? "id");
+    const beyond = raw(direction === "ASC" ? ">" : "<");
+    const after = order && cursor !== undefined ? [sql`${place} ${beyond} ${cursor}`] : [];
+    const sorted = [...(order ? [] : [factColumn(dialect, field)]), place].map((by) => sql`${by} ${raw(direction)}`);
+    const query = sql`
+      SELECT "id", "key", "size" FROM "StoredRecord" WHERE ${demandsOf(collection, conditions, [...narrowing, ...after])}
+      ORDER BY ${join(sorted)} ${raw(`LIMIT ${limit + 1} OFFSET ${offset}`)}`;
+    const places = await placesBy(query, order !== undefined && walksOrder && conditions.length > 0);
+    return pageOf(places, limit, (last) => (order ? last[order] : `${offset + limit}`));
+  }
+
   return {
     find: async ({ id: collectionId }: Collection, id: string): Promise<RecordRow | undefined> =>
       (await findRecords(prisma, collectionId, "id", [id]))[0],
@@ -86,36 +166,22 @@ export function createRecordStore({ prisma, transaction, dialect }: Driver) {
       return countUpTo(Number.MAX_SAFE_INTEGER, demandsOf(collection, conditions, narrowing));
     },
 
-    /** The different facts that a field has in the records that meet the conditions. */
-    async facts(collection: Collection, field: string, conditions: Condition[], limit = Number.MAX_SAFE_INTEGER) {
-      const { narrowing } = await planFor(collection, conditions);
-      const rows = await prisma.$queryRaw<{ fact: string }[]>`
-        SELECT DISTINCT "fact" FROM (
-          SELECT ${factColumn(dialect, field)} AS "fact" FROM "StoredRecord"
-          WHERE ${demandsOf(collection, conditions, narrowing)} LIMIT ${raw(`${limit}`)}
-        ) AS "some"`;
-      return rows.map(({ fact }) => fact);
-    },
+    facts,
 
-    /** In an order that has an index, a cursor is the last record's place in it. In any other it is an offset. */
-    async list(collection: Collection, conditions: Condition[], page: RecordPage): Promise<Page<RecordRow>> {
-      const { limit, cursor, sort = "id", maxBytes } = page;
-      const [field, direction, beyond] = sort.startsWith("-") ? [sort.slice(1), "DESC", "<"] : [sort, "ASC", ">"];
-      const order = indexedOrderOf(field, collection.settings.unique);
-      if (cursor !== undefined && !(order ? /^[\da-f-]+$/ : /^\d{1,15}$/).test(cursor))
-        throw new ApiError(400, "BAD_REQUEST", "The cursor is not one that a page in this order gave.");
-      const offset = cursor === undefined ? page.offset : order ? 0 : Number(cursor);
-
-      const { narrowing, walksOrder } = await planFor(collection, conditions, order, direction);
-      const place = order && walksOrder ? raw(`"${order}"`) : unindexed(order ?? "id");
-      const after = order && cursor !== undefined ? [sql`${place} ${raw(beyond)} ${cursor}`] : [];
-      const sorted = [...(order ? [] : [factColumn(dialect, field)]), place].map((by) => sql`${by} ${raw(direction)}`);
-      const query = sql`
-        SELECT "id", "key", "size" FROM "StoredRecord" WHERE ${demandsOf(collection, conditions, [...narrowing, ...after])}
-        ORDER BY ${join(sorted)} ${raw(`LIMIT ${limit + 1} OFFSET ${offset}`)}`;
-      const places = await placesBy(query, order !== undefined && walksOrder && conditions.length > 0);
-
-      const { data, nextCursor } = pageOf(places, limit, (last) => (order ? last[order] : `${offset + limit}`));
+    /** `momentOf` gives what a fact sorts as, where the field holds times whose text does not sort as time does. */
+    async list(
+      collection: Collection,
+      conditions: Condition[],
+      page: RecordPage,
+      momentOf: (fact: string) => string,
+    ): Promise<Page<RecordRow>> {
+      const { cursor, sort = "id", maxBytes } = page;
+      const field = sort.replace(/^-/, "");
+      const order: Order = { field, direction: field === sort ? "ASC" : "DESC" };
+      const isByMoment = cursor?.startsWith(BY_MOMENT) ?? (await holdsMixedTimes(collection, conditions, field));
+      const { data, nextCursor } = isByMoment
+        ? await placesByMoment(collection, conditions, page, order, momentOf)
+        : await placesByFact(collection, conditions, page, order);
       if (data.reduce((sum, { size }) => sum + Number(size), 0) > maxBytes) {
         const message = `These records are larger than the limit of ${formatBytes(maxBytes)}. Ask for fewer at a time.`;
         throw new ApiError(413, "TOO_LARGE", message);

@@ -32,6 +32,9 @@ function readTime(text: unknown): Time | undefined {
   return { ms, isDay: clock === undefined, fact: factOf(utc(ms) + fraction.slice(3, 9).replace(/0+$/, "")) };
 }
 
+/** What a fact sorts as, among times in several forms. */
+export const momentOf = (fact: string): string => (fact.startsWith("s") && readTime(fact.slice(1))?.fact) || fact;
+
 export const isStamp = (field: string) => field === "createdAt" || field === "updatedAt";
 
 /** The stored times near these, in forms whose text does not sort as time does. No offset is as long as a day. */

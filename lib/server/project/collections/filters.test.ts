@@ -62,6 +62,20 @@ describe.each([[[]], [["due"]]])("times of one's own, with the unique fields %j"
         );
   });
 
+  test("sort as moments, from page to page", async () => {
+    const order = [11, 9, 7, 6, 1, 0, 2, 4, 3, 5, 8, 10];
+    expect(await found({}, { sort: "due" })).toEqual(order);
+    expect(await found({ due: "2026-12-30" }, { sort: "due", offset: 1, limit: 2 })).toEqual([1, 0]);
+    const paged = [];
+    let cursor;
+    do {
+      const page = await server.api.records.list(`due ${unique.length}`, { sort: "-due", limit: 5, cursor });
+      paged.push(...page.data.map(({ at }) => at));
+      cursor = page.nextCursor;
+    } while (cursor);
+    expect(paged).toEqual(order.toReversed());
+  });
+
   test("belong to the day that they name", async () => {
     expect(await found({ due: "2026-12-30" })).toEqual([0, 1, 2, 4, 6]);
     expect(await found({ due: { $gt: "2026-12-30" } })).toEqual([5, 8]);

@@ -6,7 +6,7 @@ import { requireResource } from "../resources/find-resource";
 import { keyOf } from "../../db/record-facts";
 import { equalTo } from "../../db/record-condition";
 import { assertValid, namesInWords, ownFieldsOf } from "../../db/record-data";
-import type { FindFacts } from "./filter-times";
+import { momentOf, type FindFacts } from "./filter-times";
 import { assertNoPath, conditionsOf } from "./filters";
 import { covers, permitOf, type Who } from "./rules";
 
@@ -108,7 +108,7 @@ export async function openCollection(db: Database, who: Who, name: string) {
     get: async (id: string) => present(visible(id, await db.records.find(collection, id))),
 
     async list(filter: Json | undefined, page: RecordPage): Promise<Page<CollectionRecord>> {
-      const { data, nextCursor } = await db.records.list(collection, await search(filter, page.sort), page);
+      const { data, nextCursor } = await db.records.list(collection, await search(filter, page.sort), page, momentOf);
       return { data: data.map(present), nextCursor };
     },
 
