@@ -1,17 +1,17 @@
 import { useQuery } from "@tanstack/react-query";
-import { Blocks, Plug, Workflow, Wrench } from "lucide-react";
+import { Blocks, FileCode, Plug, Workflow, Wrench } from "lucide-react";
 import Link from "next/link";
 import type { Use } from "@/lib/sdk";
 import { KINDS, type ResourceKind } from "./kinds";
 
-const ICONS = { flow: Workflow, tool: Wrench, connection: Plug, integration: Blocks };
+const ICONS = { flow: Workflow, script: FileCode, tool: Wrench, connection: Plug, integration: Blocks };
 
 function hrefOf({ kind, id }: Use): string {
   if (kind === "integration") return "/settings/integrations";
-  return kind === "flow" ? `/flows/${id}` : KINDS[`${kind}s`].href;
+  return kind === "flow" || kind === "script" ? `/${kind}s/${id}` : KINDS[`${kind}s`].href;
 }
 
-/** The flows, tools and connections that use a resource. */
+/** The flows, saved scripts, tools and connections that use a resource. */
 export function UsedBy({ kind, id }: { kind: ResourceKind; id: string }) {
   const { data: uses, error } = useQuery({
     queryKey: ["resources", kind, id, "used-by"],

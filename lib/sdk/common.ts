@@ -39,7 +39,7 @@ export type Problem = z.infer<typeof problemSchema>;
 
 /** Something that depends on a secret, a connection, a collection, a script, a tool or a flow. */
 export const useSchema = z.object({
-  kind: z.enum(["flow", "tool", "connection", "integration"]),
+  kind: z.enum(["flow", "script", "tool", "connection", "integration"]),
   id: z.string(),
   name: z.string(),
   /** The flow's live version has its own copy of the saved script or tool, and runs without the original. */

@@ -5,6 +5,7 @@ import { ApiError, type Use } from "@/lib/sdk";
 import type { Database } from "../../db";
 import { frozenLibrary, liveLibrary, type Entry, type Library } from "./library";
 import { needsOf, type Need } from "./needs";
+import { scriptFlow } from "../tools/tool-flow";
 import type { Resource } from "../../db/resource";
 
 const MAX_NAMED = 10;
@@ -21,7 +22,7 @@ function codeOf({ entry }: Need): string[] {
 const mentions = (code: string, name: string) =>
   code.includes("collections") && ['"', "'", "`"].some((quote) => code.includes(quote + name + quote));
 
-/** The flows, by their drafts or their published versions, and the tools and connections that use a resource. */
+/** The flows, by their drafts or their published versions, and the saved scripts, tools and connections that use a resource. */
 export async function usersOf(db: Database, { projectId, kind, handle }: Resource): Promise<Use[]> {
   const catalog = await db.resources.catalog(projectId);
   const live = liveLibrary(db, projectId);
@@ -53,6 +54,10 @@ export async function usersOf(db: Database, { projectId, kind, handle }: Resourc
   for (const { id, name } of catalog.tool.values()) {
     const isItself = kind === "tool" && name === handle;
     if (!isItself && (await uses((await live.tool(name))?.content, live))) users.push({ kind: "tool", id, name });
+  }
+  for (const { id, name } of catalog.script.values()) {
+    const isItself = kind === "script" && id === handle;
+    if (!isItself && (await uses(scriptFlow(name, id), live))) users.push({ kind: "script", id, name });
   }
   const { models } = await db.integrations.find(projectId);
   if (kind === "connection" && models?.connection === handle)

@@ -170,6 +170,8 @@ test("a saved script brings its collections and tools to its test, to a tool and
   const { id } = await scripts.create({ name: "Tally", style: "transform", code: source });
   expect((await api.automate.testScript(id, {})).data.error).not.toBe(null);
   await scripts.update(id, { collections: ["tally"], tools: ["own_rate"] });
+  for (const users of [await api.collections.usedBy("tally"), await api.tools.usedBy("own_rate")])
+    expect(users).toEqual([{ kind: "script", id, name: "Tally" }]);
   expect((await api.automate.testScript(id, {})).data).toMatchObject({ output: 2, error: null });
 
   await api.tools.create({ name: "add_tally", type: "script", scriptId: id });
