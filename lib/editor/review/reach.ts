@@ -13,13 +13,26 @@ export interface Reviewed {
   frozen: SavedCode[];
 }
 
-const reachWith = ({ flow, frozen }: Reviewed) =>
-  reachOf(
-    flow,
-    frozen.flatMap(({ kind, id, name, content }) =>
-      kind === "script" ? { ...(content as Omit<SavedScript, "name">), id, name } : [],
-    ),
+/** What a tool may touch counts for the steps that may call it. */
+function reachWith({ flow, frozen }: Reviewed): Map<string, Reach> {
+  const scripts = frozen.flatMap(({ kind, id, name, content }) =>
+    kind === "script" ? { ...(content as Omit<SavedScript, "name">), id, name } : [],
   );
+  const own = reachOf(flow, scripts);
+  const all = new Map(own);
+  for (const { kind, name, steps } of own.values()) {
+    const tools = new Set(kind === "tool" ? [name] : []);
+    // The loop also meets what is added during it.
+    for (const tool of tools) {
+      const called = frozen.find((one) => one.kind === "tool" && one.name === tool)?.content;
+      for (const [id, reach] of called ? reachOf(called as Flow, scripts) : []) {
+        all.set(id, { ...reach, steps: [...new Set([...(all.get(id)?.steps ?? []), ...steps])] });
+        if (reach.kind === "tool") tools.add(reach.name);
+      }
+    }
+  }
+  return all;
+}
 
 /** What is new comes first, and what has gone last. */
 export function reachChanges(before: Reviewed | undefined, after: Reviewed): ReachChange[] {

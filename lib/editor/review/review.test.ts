@@ -143,3 +143,19 @@ test("frozen code is compared, with what each side's scripts may touch", () => {
     change: "added",
   });
 });
+
+test("a host that is new to a tool's tool is new to the step that calls the first", () => {
+  const flow = flowOf([code("a", { tools: ["outer"] })]);
+  const tool = (name, config) => ({ kind: "tool", id: name, name, content: flowOf([code("own", config)]) });
+  const allowing = (...allowedHostnames) => ({
+    flow,
+    frozen: [
+      tool("outer", { tools: ["inner"] }),
+      tool("inner", { tools: ["outer"], networkAccess: { allowedHostnames } }),
+    ],
+  });
+  const changes = reachChanges(allowing("old.example"), allowing("old.example", "new.example"));
+  expect(changes.filter(({ change }) => change !== "kept")).toEqual([
+    { kind: "host", name: "new.example", steps: ["a"], change: "added" },
+  ]);
+});
