@@ -7,6 +7,7 @@ import { fillValue } from "@/lib/flow/template";
 import { ApiError } from "@/lib/sdk";
 import { Superseded, type Database } from "../../db";
 import { DEDUPE_WINDOW_MS } from "../../db/pending-store";
+import { continuing } from "../../project/secrets/caller-credentials";
 import type { RunRequest, StartedRun } from "../../runs/run-request";
 import type { Hook } from "./webhooks";
 
@@ -26,7 +27,7 @@ function contentOf({ event }: InputCtx): Json {
   return [body, params, jsonEqual(body, {}) ? query : null];
 }
 
-type Start = (delivery?: Pick<RunRequest, "claim" | "continues" | "isJournalled">) => StartedRun;
+type Start = (delivery?: Pick<RunRequest, "ctx" | "claim" | "continues" | "isJournalled">) => StartedRun;
 
 export function createDeduper(db: Database) {
   /** Gives the run that `start` began, or the id of one with this call's key that has succeeded or is still going. */
@@ -34,14 +35,15 @@ export function createDeduper(db: Database) {
     const key = dedupeKeyOf(hook, ctx);
     if (key === undefined) return start();
     const earlierId = await db.runs.findSeenCall(hook.flowId, key, new Date(Date.now() - DEDUPE_WINDOW_MS));
-    let continues: string | undefined;
+    let continued: Pick<RunRequest, "ctx" | "continues"> = { ctx };
     if (earlierId) {
       const { status } = (await db.runs.summary(hook.projectId, earlierId)) ?? {};
       if (status !== "failed" && status !== "cancelled") return earlierId;
       const earlier = await db.runs.find(hook.projectId, earlierId, false);
-      if (earlier && jsonEqual(contentOf(earlier.ctx), contentOf(ctx))) continues = earlierId;
+      if (earlier && jsonEqual(contentOf(earlier.ctx), contentOf(ctx)))
+        continued = { ctx: continuing(ctx, earlier.ctx), continues: earlierId };
     }
-    const run = start({ claim: { key, from: earlierId }, continues, isJournalled: true });
+    const run = start({ claim: { key, from: earlierId }, ...continued, isJournalled: true });
     try {
       // The key is stored with the run, so of calls that come at once only one gets past this.
       await run.stored();

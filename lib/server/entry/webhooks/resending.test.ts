@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { loop, respond, webhook } from "../../testing/flows";
+import { code, loop, respond, webhook } from "../../testing/flows";
 import { ownFolder, ownProcess, ownServer, ownUpstream, PATIENTLY, sharedServer } from "../../testing/use-server";
 
 const server = sharedServer();
@@ -19,6 +19,21 @@ test("the same body goes on from the failed step, once however many send it, and
   const answers = await Promise.all([1, 2, 3].map(async () => (await call('{ "n":2, "id":1 }')).json()));
   expect(answers.filter((answer) => !answer.data?.duplicate)).toEqual(["/ship"]);
   expect(paths()).toBe("/charge/ship/charge/ship/ship");
+});
+
+test("a continued delivery shows the credentials of none of its calls", async () => {
+  const { post } = await shop({ "/ship": [{ status: 500 }, { status: 500 }] });
+  const read = code("log(event.headers.authorization); result = event.headers.authorization", {}, "read");
+  const { hook } = await server.publish(webhook(KEYED, read, post("ship"), code("result = steps.read")));
+  const call = (token) =>
+    fetch(hook, { method: "POST", headers: { authorization: `Bearer ${token}` }, body: Buffer.from('{"id":1}') });
+  await call("first-callers-token");
+  await call("second-callers-token");
+  const last = await call("third-callers-token");
+  expect(await last.json()).toBe("Bearer first-callers-token");
+  const run = await server.api.runs.get(last.headers.get("x-runnel-run-id"));
+  expect([run.output, Object.keys(run.ctx)]).toEqual(["***", ["event"]]);
+  expect(JSON.stringify(run)).not.toContain("callers-token");
 });
 
 test("a caller that was answered before the failure gets that answer again", async () => {

@@ -7,6 +7,12 @@ import { MASKED } from "./mask";
 /** Anyone can call a webhook, and each value costs a search of the whole run. */
 const MAX_VALUES = 48;
 
+/** More than any sender's retries of one delivery bring. */
+const MAX_EARLIER_VALUES = 4 * MAX_VALUES;
+
+/** A run that continues another holds that run's results, and so whatever they took from its call. */
+type RunCtx = InputCtx & { earlierCredentials?: string[] };
+
 /** Changes the credentials among a call's headers, or among the parameters of its query. */
 export function mapCredentials(fields: JsonObject, change: (value: string, name: string) => string): JsonObject {
   const visit = (value: Json, name: string): Json => {
@@ -27,15 +33,27 @@ function mapCaller(ctx: InputCtx, change: (value: string, name: string) => strin
 }
 
 /** The credentials, and then the keys inside them. */
-export function callerCredentials(ctx: InputCtx): string[] {
+export function callerCredentials(ctx: RunCtx): string[] {
   const whole: string[] = [];
   mapCaller(ctx, (value) => (whole.push(value), value));
   const values = new Set([...whole, ...whole.slice(0, MAX_VALUES).flatMap(keysIn)]);
-  return [...values].filter((value) => !value.includes(MASKED)).slice(0, MAX_VALUES);
+  const own = [...values].filter((value) => !value.includes(MASKED)).slice(0, MAX_VALUES);
+  if (!ctx.earlierCredentials) return own;
+  // A value must be met before the keys inside it.
+  return [...new Set([...ctx.earlierCredentials, ...own])].sort((a, b) => b.length - a.length);
 }
 
+/** The ctx of a run that continues the one that `earlier` started. */
+export const continuing = (ctx: InputCtx, earlier: RunCtx): RunCtx => ({
+  ...ctx,
+  earlierCredentials: [...new Set([...(earlier.earlierCredentials ?? []), ...callerCredentials(earlier)])].slice(
+    0,
+    MAX_EARLIER_VALUES,
+  ),
+});
+
 /** A scheme and the names of cookies stay, so that a script which takes the header apart still previews. */
-export const withoutCallerCredentials = (ctx: InputCtx): InputCtx =>
+export const withoutCallerCredentials = ({ earlierCredentials, ...ctx }: RunCtx): InputCtx =>
   mapCaller(ctx, (value, name) =>
     /^cookie$/i.test(name)
       ? value.replace(/(^|; *)([^=;]*=)?[^;]*/g, `$1$2${MASKED}`)
