@@ -44,7 +44,7 @@ export function FlowTable({ flows, actions }: { flows: FlowSummary[]; actions: F
 }
 
 function FlowRow({ flow, actions }: { flow: FlowSummary; actions: FlowActions }) {
-  const { id, name, description, published, hasUnpublishedChanges, deleted, lastRun, updatedAt } = flow;
+  const { id, name, description, published, isEdited, waiting, deleted, lastRun, updatedAt } = flow;
   const router = useRouter();
   return (
     <Tr>
@@ -60,7 +60,8 @@ function FlowRow({ flow, actions }: { flow: FlowSummary; actions: FlowActions })
       <Td>
         <span className="flex flex-wrap items-center gap-1 py-1">
           {published ? <Badge tone="success">Published v{published.version}</Badge> : <Badge>Draft</Badge>}
-          {hasUnpublishedChanges && <Badge tone="warning">Edited</Badge>}
+          {isEdited && <Badge tone="warning">Edited</Badge>}
+          {waiting[0] && <Badge tone="warning">Newer {waiting.some(({ kind }) => kind === "script") ? "script" : "tool"}</Badge>}
           {deleted[0] && (
             <Badge
               tone="warning"

@@ -52,6 +52,8 @@ export const flowSummarySchema = z.object({
   published: publicationSchema.nullable(),
   /** The flow is published, and its draft differs from that version or something is `waiting`. */
   hasUnpublishedChanges: z.boolean(),
+  /** Only in the list: the draft would run differently from the live version. A moved step or a note does not count. */
+  isEdited: z.boolean().optional(),
   /** What publishing again would bring up to date. */
   waiting: z.array(newerResourceSchema),
   /** What the live version runs a copy of, and the project has deleted. */

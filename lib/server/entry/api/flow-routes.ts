@@ -8,7 +8,7 @@ import { checkFor } from "../publishing/check";
 import { saveDraft } from "../../project/flows/edit-flow";
 import { deleteFlow } from "../publishing/delete-flow";
 import { requireDraft, requireFlow } from "../../project/flows/find-flow";
-import { presentFlow } from "../../project/flows/present-flow";
+import { isEdited, presentFlow } from "../../project/flows/present-flow";
 import { usersOfFlow } from "../../project/resources/used-by";
 import { sampleOf, withSample } from "@/lib/flow/sample";
 import { route } from "./route";
@@ -24,7 +24,11 @@ export const flowRoutes = [
     data: schemas.flowSummarySchema,
     async handle({ actor, query }, { db, shown }) {
       const { data, nextCursor } = await db.flows.list(actor.projectId, query);
-      return { data: await Promise.all(data.map((row) => presentFlow({ db, shown }, actor, row))), nextCursor };
+      const flows = [];
+      // In turn, so that one flow's text is held at a time.
+      for (const row of data)
+        flows.push({ ...(await presentFlow({ db, shown }, actor, row)), isEdited: await isEdited(db, row) });
+      return { data: flows, nextCursor };
     },
   }),
   route({

@@ -127,6 +127,18 @@ describe("publishing", () => {
     expect(await (await call()).json()).toBe("two");
   });
 
+  test("the list calls a flow edited only when it would run differently", async () => {
+    const { flows } = server.api;
+    const flow = saying("one");
+    const { id } = await server.publish(flow);
+    const listed = async () => (await flows.list()).data.find((one) => one.id === id);
+    const steps = flow.steps.map((step) => ({ ...step, position: { x: 7, y: 7 } }));
+    await flows.save(id, { flow: { ...flow, steps }, revision: 1 });
+    expect(await listed()).toMatchObject({ isEdited: false, hasUnpublishedChanges: true });
+    await flows.save(id, { flow: saying("two"), revision: 2 });
+    expect((await listed()).isEdited).toBe(true);
+  });
+
   test("another Input ctx is not a change to publish", async () => {
     const { id } = await server.publish(webhook());
     const saved = await server.api.flows.save(id, { flow: webhook({ sample: { input: 1 } }), revision: 1 });

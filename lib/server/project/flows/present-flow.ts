@@ -1,3 +1,4 @@
+import { flowChanges, hasChanges } from "@/lib/editor/review/changes";
 import { HOOKS_PREFIX, type FlowSummary, type Publication, type RunSummary, type VersionSummary } from "@/lib/sdk";
 import type { Actor } from "../../base/actor";
 import type { Database, FlowRow, PublicationRow, VersionRow } from "../../db";
@@ -19,6 +20,13 @@ export const presentVersion = ({ number, note, createdAt }: VersionRow, flow: Fl
   createdAt: createdAt.toISOString(),
   isPublished: flow.publication?.number === number,
 });
+
+/** By the comparison that the editor's header makes. */
+export async function isEdited(db: Database, { projectId, id, hash, publication }: FlowRow): Promise<boolean> {
+  if (!publication || publication.version.hash === hash) return false;
+  const [live, draft] = [await db.versions.published(projectId, id), await db.flows.draft(projectId, id)];
+  return live !== null && draft !== null && hasChanges(flowChanges(live.flow, draft.flow));
+}
 
 interface Parts {
   db: Database;
