@@ -1,4 +1,4 @@
-// Two things that V8 does for every script, and for which QuickJS has no hook or no cheap way. On V8 they do nothing.
+// Things that V8 does for every script, and for which QuickJS has no hook or no cheap way. On V8 they do nothing.
 import type { AnyNode } from "acorn";
 import type MagicString from "magic-string";
 import { LAST_MATCH_NAMES } from "@/lib/script/last-match-names";
@@ -35,6 +35,9 @@ export function keepLikeV8(tree: SyntaxTree, text: MagicString): (node: AnyNode)
       node.callee.name.endsWith("Error")
     )
       withMessage(node);
+    // QuickJS spreads nothing of a string into an object. A script may have its own `Object`.
+    if (node.type === "SpreadElement" && tree.parentOf(node)?.type === "ObjectExpression")
+      surround(text, node.argument, "({}).constructor((", "))");
     if (node.type !== "MemberExpression") return;
     const name = !node.computed && node.property.type === "Identifier" ? node.property.name : undefined;
     if (name === "stack" && !mustStayBare(tree, node)) withMessage(node.object);
