@@ -61,7 +61,9 @@ function FlowRow({ flow, actions }: { flow: FlowSummary; actions: FlowActions })
         <span className="flex flex-wrap items-center gap-1 py-1">
           {published ? <Badge tone="success">Published v{published.version}</Badge> : <Badge>Draft</Badge>}
           {isEdited && <Badge tone="warning">Edited</Badge>}
-          {waiting[0] && <Badge tone="warning">Newer {waiting.some(({ kind }) => kind === "script") ? "script" : "tool"}</Badge>}
+          {waiting[0] && (
+            <Badge tone="warning">Newer {waiting.some(({ kind }) => kind === "script") ? "script" : "tool"}</Badge>
+          )}
           {deleted[0] && (
             <Badge
               tone="warning"

@@ -92,7 +92,12 @@ export function createRecordStore({ prisma, transaction, dialect }: Driver) {
   }
 
   /** The different facts that a field has in the records that meet the conditions. */
-  async function facts(collection: Collection, field: string, conditions: Condition[], limit = Number.MAX_SAFE_INTEGER) {
+  async function facts(
+    collection: Collection,
+    field: string,
+    conditions: Condition[],
+    limit = Number.MAX_SAFE_INTEGER,
+  ) {
     const { narrowing } = await planFor(collection, conditions);
     const rows = await prisma.$queryRaw<{ fact: string }[]>`
       SELECT DISTINCT "fact" FROM (

@@ -63,11 +63,7 @@ export function createEgress({ allowPrivateHosts, limits, resolve = systemResolv
           access: "on",
           beforeHop,
         };
-        const response = await send(
-          outbound,
-          route,
-          AbortSignal.any([signal, deadline.signal]),
-        );
+        const response = await send(outbound, route, AbortSignal.any([signal, deadline.signal]));
         const headers = Object.fromEntries(
           [...response.headers.keys()].map((name) => [name, headerText(response.headers.get(name) ?? "")]),
         );
