@@ -1,3 +1,4 @@
+export { CallsView } from "./calls-view";
 export { DataView, type DataViewProps } from "./data-view";
 export { DiffView } from "./diff-view";
 export { PATH_DRAG_TYPE, readDraggedPath } from "./drag";

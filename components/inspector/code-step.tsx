@@ -12,6 +12,7 @@ import { updateConfig } from "@/lib/editor";
 import { writePath } from "@/lib/editor/completion/notation";
 import type { Mark } from "@/lib/editor/hints/hint";
 import { scriptEnvironment, scriptValues } from "@/lib/editor/completion/names";
+import { repliesOf } from "@/lib/editor/completion/replies";
 import { hasOwnCode } from "@/lib/editor/step-test/diagnose";
 import type { Path } from "@/lib/flow/json";
 import { stringifyJson } from "@/lib/flow/json-text";
@@ -36,6 +37,8 @@ interface CodeStepProps {
 function useScriptData(step: Step, config: CodeConfig) {
   const editor = useEditor();
   const scopes = useTestingState((state) => state.scopes);
+  const calls = useTestingState((state) => state.calls);
+  const replies = useMemo(() => repliesOf(calls), [calls]);
   const settings = stringifyJson({ ...config, code: undefined });
   const project = useProjectTypes();
   const [steady, setSteady] = useState({ settings, config });
@@ -43,10 +46,10 @@ function useScriptData(step: Step, config: CodeConfig) {
   return useMemo(() => {
     const setting = { flow: editor.store.getState().flow, stepKey: step.key, config: steady.config };
     return {
-      environment: { ...scriptEnvironment(setting, scopes), project },
+      environment: { ...scriptEnvironment(setting, scopes), project, replies },
       values: scopes[0] ? scriptValues(setting, scopes[0]) : {},
     };
-  }, [editor, step.key, steady, scopes, project]);
+  }, [editor, step.key, steady, scopes, project, replies]);
 }
 
 export function CodeStep({ step, marks, editorRef, onAddInput }: CodeStepProps) {

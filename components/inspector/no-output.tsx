@@ -5,6 +5,7 @@ import { ForEditors } from "@/components/account/use-role";
 import { useEditor } from "@/components/editor/editor-context";
 import { Button, EmptyState, LoadingState } from "@/components/ui";
 import { findStep } from "@/lib/flow/graph";
+import { useStopReason } from "./recorded-calls";
 import { useTesting, useTestingState } from "./use-testing";
 
 /** Why there is no output to show, and what would give one. */
@@ -13,6 +14,7 @@ export function NoOutput({ onRun }: { onRun(): void }) {
   const testing = useTesting();
   const previewed = useTestingState((state) => state.previewed);
   const pending = useTestingState((state) => state.pending);
+  const stopReason = useStopReason();
   if (pending?.status === "stopped")
     return (
       <EmptyState
@@ -32,7 +34,7 @@ export function NoOutput({ onRun }: { onRun(): void }) {
   if (error?.reason === "needs-server") {
     const description = earlier
       ? `The earlier step ${earlier} cannot run in the browser. After one run, the preview uses its output.`
-      : error.message;
+      : (stopReason ?? error.message);
     const action = (
       <ForEditors>
         <Button onClick={onRun}>Run on the server</Button>

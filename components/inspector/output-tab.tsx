@@ -1,5 +1,6 @@
 "use client";
 
+import { ForEditors } from "@/components/account/use-role";
 import { DataView, FailureView } from "@/components/data-view";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { Button, Notice } from "@/components/ui";
@@ -8,6 +9,7 @@ import type { Step } from "@/lib/flow/schema";
 import { BreakageNotice } from "./breakage-notice";
 import { HintList } from "./hint-list";
 import { NoOutput } from "./no-output";
+import { useStopReason } from "./recorded-calls";
 import type { Findings } from "./use-findings";
 import { useTestingState } from "./use-testing";
 
@@ -39,6 +41,25 @@ function UnreachedNotice({ stepKey }: { stepKey: string }) {
   );
 }
 
+/** Above an earlier run's output: why the preview gives none. */
+function StopNotice({ onRun }: { onRun(): void }) {
+  const reason = useStopReason();
+  const action = (
+    <ForEditors>
+      <Button size="sm" onClick={onRun}>
+        Run on the server
+      </Button>
+    </ForEditors>
+  );
+  return (
+    reason && (
+      <Notice action={action} className="mx-2 mt-2 shrink-0 wrap-anywhere">
+        {reason}
+      </Notice>
+    )
+  );
+}
+
 export function OutputTab({ step, findings, onRun, onGoToLine }: OutputTabProps) {
   const record = findings.shown?.record;
   return (
@@ -46,6 +67,7 @@ export function OutputTab({ step, findings, onRun, onGoToLine }: OutputTabProps)
       <UnreachedNotice stepKey={step.key} />
       <BreakageNotice stepKey={step.key} />
       <HintList step={step} findings={findings} />
+      {findings.shown?.source === "last" && <StopNotice onRun={onRun} />}
       {!record && <NoOutput onRun={onRun} />}
       {record?.error && record.warnings.length > 0 && (
         <Notice tone="warning" className="mx-2 mt-2 shrink-0">

@@ -10,6 +10,7 @@ import { isTrigger } from "@/lib/flow/graph";
 import type { StepRecord } from "@/lib/flow/record";
 import type { Step } from "@/lib/flow/schema";
 import { PreviewControl } from "./preview-control";
+import { AnswersNote } from "./recorded-calls";
 import { useTestingState } from "./use-testing";
 
 const SOURCES = {
@@ -77,6 +78,7 @@ export function SourceBar({ step, shown }: { step: Step; shown?: Shown }) {
           <span className="shrink-0 tabular-nums">{formatDuration(shown.record.stats.wallTimeMs)}</span>
         )}
         {shown && <Comparison shown={shown} />}
+        {shown?.source === "preview" && <AnswersNote stepKey={step.key} record={shown.record} />}
         {recordedAt && (
           <span className="shrink-0">
             Input of the run from <RelativeTime at={recordedAt} />

@@ -5,15 +5,17 @@ import { ForEditors } from "@/components/account/use-role";
 import { LogView } from "@/components/data-view";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { Button, Select, Tab, TabList, TabPanel, Tabs, toastError, Tooltip, type SelectOption } from "@/components/ui";
+import { makesCalls } from "@/lib/editor/step-test/recordings";
 import type { TestMode } from "@/lib/editor/subject";
 import type { Step } from "@/lib/flow/schema";
 import { InputCtxTab } from "./input-ctx-tab";
 import { OutputTab } from "./output-tab";
+import { CallsTab } from "./recorded-calls";
 import { SourceBar } from "./source-bar";
 import type { Findings } from "./use-findings";
 import { useTesting, useTestingState } from "./use-testing";
 
-export type TestTab = "output" | "logs" | "ctx";
+export type TestTab = "output" | "logs" | "calls" | "ctx";
 
 const MODES: SelectOption<TestMode>[] = [
   { value: "previous", label: "Previous", description: "Runs the earlier steps first, then this one" },
@@ -63,14 +65,25 @@ function RunControls({ onRun }: { onRun(): void }) {
 
 export function TestPanel({ step, findings, tab, onTabChange, onRun, onGoToLine }: TestPanelProps) {
   const { logs = [], warnings = [] } = findings.shown?.record ?? {};
+  const callCount = useTestingState((state) => state.calls?.length ?? 0);
+  const hasCalls = makesCalls(step);
   return (
     <section aria-label="Test" className="flex h-full flex-col">
-      <Tabs value={tab} onValueChange={(next) => onTabChange(next as TestTab)} className="flex-1">
+      <Tabs
+        value={tab === "calls" && !hasCalls ? "output" : tab}
+        onValueChange={(next) => onTabChange(next as TestTab)}
+        className="flex-1"
+      >
         <TabList label="Test" actions={<RunControls onRun={onRun} />}>
           <Tab value="output">Output</Tab>
           <Tab value="logs" count={logs.length + warnings.length}>
             Logs
           </Tab>
+          {hasCalls && (
+            <Tab value="calls" count={callCount}>
+              Calls
+            </Tab>
+          )}
           <Tab value="ctx">Input ctx</Tab>
         </TabList>
         <TabPanel value="output">
@@ -78,6 +91,9 @@ export function TestPanel({ step, findings, tab, onTabChange, onRun, onGoToLine 
         </TabPanel>
         <TabPanel value="logs">
           <LogView logs={logs} warnings={warnings} />
+        </TabPanel>
+        <TabPanel value="calls">
+          <CallsTab stepKey={step.key} />
         </TabPanel>
         <TabPanel value="ctx" tabIndex={-1}>
           <InputCtxTab step={step} />

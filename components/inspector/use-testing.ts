@@ -7,6 +7,7 @@ import { api } from "@/components/account/api";
 import type { EditorSession } from "@/lib/editor";
 import { createBreakageWatch } from "@/lib/editor/breakage/watch";
 import { createTestActions } from "@/lib/editor/step-test/actions";
+import { createRecordingFinder } from "@/lib/editor/step-test/recordings";
 import { createTesting, type TestingState } from "@/lib/editor/step-test/testing";
 import { cached } from "@/lib/flow/lazy";
 import { createPreview } from "@/lib/preview";
@@ -18,7 +19,7 @@ export const preview = createPreview();
 let cooling: ReturnType<typeof setTimeout> | undefined;
 
 const testingOf = cached((editor: EditorSession) => {
-  const testing = createTesting(editor.store, preview);
+  const testing = createTesting(editor.store, preview, createRecordingFinder(api));
   return {
     ...testing,
     ...createTestActions(editor, testing, api),

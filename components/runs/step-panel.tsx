@@ -18,6 +18,7 @@ import {
   TabPanel,
   Tabs,
 } from "@/components/ui";
+import { makesCalls } from "@/lib/editor/step-test/recordings";
 import { replyOf } from "@/lib/engine/reply";
 import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
 import type { WebhookReply } from "@/lib/host";
@@ -30,6 +31,7 @@ import { AnswerView } from "./answer-view";
 import { Facts } from "./facts";
 import { editorHref } from "./links";
 import { SentRequest } from "./sent-request";
+import { StepCalls } from "./step-calls";
 import { passesAround, scopeOf, stepRecord, type ShownRun } from "./shown-run";
 
 interface StepPanelProps {
@@ -67,7 +69,9 @@ export function StepPanel({ run, shown, step, isRunning, progress = "Running", o
   const [chosen, setChosen] = useState<string>();
   const reply = !run.withheld && record && scope && replyOf(step, record, scope, DEFAULT_SIZE_LIMITS);
   const first = failure ? "error" : reply ? "answer" : "output";
-  const tab = chosen === undefined || chosen === "error" || chosen === "answer" ? first : chosen;
+  const hasCalls = makesCalls(step);
+  const isKept = chosen !== undefined && chosen !== "error" && chosen !== "answer" && (chosen !== "calls" || hasCalls);
+  const tab = isKept ? chosen : first;
 
   const input = seen ? (
     <DataView label="Step input" root={[]} value={seen} />
@@ -110,6 +114,7 @@ export function StepPanel({ run, shown, step, isRunning, progress = "Running", o
             <Tab value="logs" count={record.logs.length + record.warnings.length}>
               Logs
             </Tab>
+            {hasCalls && <Tab value="calls">Calls</Tab>}
             <Tab value="stats">Stats</Tab>
           </TabList>
           {failure && (
@@ -147,6 +152,9 @@ export function StepPanel({ run, shown, step, isRunning, progress = "Running", o
           <TabPanel value="input">{input}</TabPanel>
           <TabPanel value="logs">
             <LogView logs={record.logs} warnings={record.warnings} />
+          </TabPanel>
+          <TabPanel value="calls">
+            <StepCalls run={run} stepKey={step.key} passes={passes} />
           </TabPanel>
           <TabPanel value="stats" className="overflow-y-auto">
             <Stats record={record} />

@@ -99,7 +99,7 @@ export const noteSchema = z.strictObject({
   size: z.strictObject({ width: z.number(), height: z.number() }).optional(),
 });
 
-const callSchema = z.strictObject({
+export const callSchema = z.strictObject({
   method: z.string(),
   args: jsonSchema,
   result: jsonSchema.optional(),

@@ -94,6 +94,9 @@ const runCalls = ({ json, data, events }: Transport) => ({
    */
   pass: (id: string, loopKey: string, indexes: readonly number[], options?: CallOptions) =>
     data<Runs.RunPass>("GET", v1`/runs/${id}/passes/${loopKey}/${indexes.join(".")}`, options),
+  /** The requests and answers that a run recorded, once it has ended: those of one step, or of all. */
+  calls: (id: string, query?: { step?: string }, options?: CallOptions) =>
+    data<Runs.StepCalls[]>("GET", v1`/runs/${id}/calls`, { ...options, query }),
   /** A run that has already ended gives only `run-started` and `run-finished`. */
   events: (id: string, options?: CallOptions) =>
     events<Runs.RunEvent>("GET", v1`/runs/${id}/events`, "run-finished", options),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { failureSchema } from "@/lib/flow/failure";
 import { RUN_MODES, RUN_STATUSES, type PassRecord, type StepRecord } from "@/lib/flow/record";
-import { flowSchema, inputCtxSchema, jsonObjectSchema, jsonSchema } from "@/lib/flow/schema";
+import { callSchema, flowSchema, inputCtxSchema, jsonObjectSchema, jsonSchema } from "@/lib/flow/schema";
 import { flagSchema, pageQuerySchema, timeSchema } from "./common";
 
 /** What started a run: a person or a token, a trigger, or another flow's `onFailure`. */
@@ -119,6 +119,17 @@ export const runAgainSchema = z.strictObject({
 export type RunAgain = z.input<typeof runAgainSchema>;
 
 export const readRunQuerySchema = z.strictObject({ passes: flagSchema.default(true) });
+
+/** What one run of a step asked of the world outside, in order, over all its attempts. */
+export const stepCallsSchema = z.object({
+  step: z.string(),
+  /** The pass of each loop around the step, outermost first. Empty for the step that a test is of. */
+  passes: z.array(z.int()),
+  calls: z.array(callSchema),
+});
+export type StepCalls = z.infer<typeof stepCallsSchema>;
+
+export const runCallsQuerySchema = z.strictObject({ step: z.string().optional() });
 
 const queryTimeSchema = z.union([z.iso.datetime({ offset: true }), z.iso.date()], "Expected an ISO date or time");
 

@@ -3,6 +3,7 @@ import { dataTypes, writeNote } from "./data-types";
 import type { ScriptEnvironment } from "./environment";
 import { declareModule } from "./module-types";
 import { declareCollections, declareTool } from "./project-types";
+import { fetchOverloads } from "./replies";
 
 const CONTEXT_METHODS = `{
   /** An earlier step, by its key. */ getStep(key: string): {id: string; name: string; reference: string; index: number; body: any};
@@ -29,7 +30,9 @@ export function declareEnvironment(environment: ScriptEnvironment, code: string)
   const known = finished.get(environment);
   if (known) return known;
   const { names, valueVariable, features = {}, tools = [], collections = [], project = {}, native } = environment;
-  const { types, complete } = dataTypes(names, code);
+  const { bodies, write } = fetchOverloads(environment.replies ?? []);
+  const { types, complete } = dataTypes([...names, ...bodies], code);
+  const fetches = write(types.slice(names.length));
   const text = [
     EVERYDAY,
     native ? NODE : declareHelpers({ globals: features.helperGlobals === true }),
@@ -37,7 +40,8 @@ export function declareEnvironment(environment: ScriptEnvironment, code: string)
     declareCollections(collections, project),
     collections.length > 0 ? "/** The project's collections. */ declare const collections: CollectionCalls;" : "",
     ...(native ? [] : tools).map((tool) => declareTool(tool, project, "declare function")),
-    declareModule(tools, project),
+    declareModule(tools, project, fetches),
+    ...(features.fetch ? fetches : []).map((signature) => `declare function ${signature}`),
     ...names.map(({ name, shape, description }, at) => {
       const methods = features.context && name === "context" ? ` & ${CONTEXT_METHODS}` : "";
       return `declare let ${writeNote(shape, description)}${name}: ${types[at]}${methods};`;

@@ -1,6 +1,7 @@
 import type { Features } from "@/lib/script/job";
 import type { ScopeName } from "../shapes/shape";
 import type { ProjectTypes } from "./project-types";
+import type { Reply } from "./replies";
 
 /** All that a script can refer to without declaring it. */
 export interface ScriptEnvironment {
@@ -12,6 +13,8 @@ export interface ScriptEnvironment {
   tools?: readonly string[];
   collections?: readonly string[];
   project?: ProjectTypes;
+  /** What its requests were answered with in its last run. */
+  replies?: readonly Reply[];
   /** The script runs in real Node.js or CPython, in place of the bundled libraries and helpers. */
   native?: boolean;
 }

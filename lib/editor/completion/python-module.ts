@@ -8,6 +8,7 @@ import { grantedCollections } from "./project-types";
 import { PythonAnalysis } from "./python-analysis";
 import { argumentsOf } from "./python-bindings";
 import type { PythonLibrary, PythonMember } from "./python-library";
+import { replyShape } from "./replies";
 
 const method = (signature: string, doc: string): PythonMember => ({ kind: "method", signature, doc });
 const property = (doc: string): PythonMember => ({ kind: "property", doc });
@@ -90,6 +91,7 @@ export class ModuleAnalysis extends PythonAnalysis {
   }
 
   protected override infer(node: SyntaxNode): Shape {
+    if (this.calleeOf(node) === "runnel.Reply.json") return this.bodyOf(node.firstChild?.firstChild as SyntaxNode);
     const verb = GIVE_RECORDS.exec(this.calleeOf(node) ?? "")?.[1];
     if (!verb) return super.infer(node);
     const name = this.literalOf(argumentsOf(node)[0]);
@@ -100,6 +102,11 @@ export class ModuleAnalysis extends PythonAnalysis {
       ...{ id: "", createdAt: "", updatedAt: "", createdBy: "" },
     });
     return verb === "list" ? listOf(record) : record;
+  }
+
+  private bodyOf(reply: SyntaxNode): Shape {
+    const request = (reply.name === "VariableName" && this.bindingOf(reply)?.source) || reply;
+    return replyShape(this.environment.replies ?? [], this.literalOf(argumentsOf(request)[0]));
   }
 
   private calleeOf(node: SyntaxNode): string | undefined {

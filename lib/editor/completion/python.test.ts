@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { completePython, hoverPython } from "./python";
 import { accept, atCursor, dataLabels, names } from "./testing/order";
+import { replies } from "./testing/replies";
 
 const library = JSON.parse(readFileSync("public/sandbox/python/stdlib.json", "utf8"));
 const environment = { names, valueVariable: "result" };
@@ -89,4 +90,13 @@ test.each([
   expect(completePython(...atCursor(text), { ...environment, ...step }, library).map((row) => row.label)).toContain(
     label,
   );
+});
+
+test.each([
+  ['reply = fetch("https://shop.example/me")\nreply.json()["|', ["name"]],
+  ['data = fetch("https://shop.example/orders").json()\nfor row in data["rows"]:\n  row.|', ["id"]],
+  ["fetch(url).json().|", ["rows", "name"]],
+])("%s completes the recorded reply", (text, labels) => {
+  const rows = completePython(...atCursor(`from runnel import fetch\n${text}`), { names, replies }, library);
+  expect(dataLabels(rows)).toEqual(labels);
 });

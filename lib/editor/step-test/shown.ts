@@ -52,8 +52,7 @@ export function chooseShown(
 /** What a person should know before trusting the output. */
 export function sourceNotes(step: Step, { source, record, isCurrent }: Shown, scope?: Scope): string[] {
   if (source === "pinned") return ["Tests use this in place of running the step"];
-  if (source === "last")
-    return [`From ${isCurrent ? "an earlier run" : "before the latest edit"}. The preview cannot run this step`];
+  if (source === "last") return [`From ${isCurrent ? "an earlier run" : "before the latest edit"}`];
   const notes = [];
   if (step.disabled) notes.push("Disabled, so it passes last_output on");
   if (outPortsOf(step).length > 1 && record.port) notes.push(`Leaves by ${record.port}`);

@@ -1,7 +1,7 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
 import { recordOf } from "@/lib/engine/frame";
 import { visibleSteps } from "@/lib/flow/graph";
-import type { RunResult, StepRecord, StepRecords } from "@/lib/flow/record";
+import type { Call, RunResult, StepRecord, StepRecords } from "@/lib/flow/record";
 import { sampleFor } from "@/lib/flow/sample";
 import type { Scope } from "@/lib/flow/scope";
 import { toFailure } from "@/lib/flow/step-error";
@@ -12,6 +12,7 @@ import { inputCtxOf, updateStep } from "../edits/fields";
 import { assumedScope } from "../shapes/assumed-scope";
 import type { EditorState } from "../state";
 import { behaviourOf, partsBefore, sameItems, type Subject, type TestMode } from "../subject";
+import { callsInPass, sameRecordings, toRecording, type RecordingFinder, type Recordings } from "./recordings";
 
 /** How the preview of a subject ended. */
 export interface Previewed {
@@ -32,6 +33,10 @@ export interface TestingState {
   /** The run whose input the mode `last-run` uses. */
   recording?: RunDetail;
   project?: PreviewOptions["project"];
+  /** What answers the calls of the open step, and of those before it. */
+  recordings: Recordings;
+  /** The open step's own recorded calls, in the pass that is tested. */
+  calls?: Call[];
   subject?: Subject;
   /** What the step really sees, once the preview has reached it. */
   seen?: Scope;
@@ -58,8 +63,12 @@ const FAILURE_PAUSE_MS = 600;
 // Most previews end well within this. Their output takes the place of the old one with no blank between.
 const OUTDATED_MS = 200;
 
-export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Preview, "run">): Testing {
-  const store = createStore<TestingState>(() => ({ mode: "previous", scopes: [] }));
+export function createTesting(
+  editor: StoreApi<EditorState>,
+  preview: Pick<Preview, "run">,
+  findRecordings?: RecordingFinder,
+): Testing {
+  const store = createStore<TestingState>(() => ({ mode: "previous", scopes: [], recordings: new Map() }));
   let timer: ReturnType<typeof setTimeout> | undefined;
   let running: AbortController | undefined;
   /** The upstream that `scopes` was last completed for. */
@@ -72,6 +81,30 @@ export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Previ
   let shownFor: Subject["upstream"] | undefined;
   let outdating: ReturnType<typeof setTimeout> | undefined;
   let doing: Pending | undefined;
+
+  /** The latest search for recordings. */
+  let finding: Promise<void> | undefined;
+
+  function loadRecordings() {
+    const state = editor.getState();
+    // A run's calls are stored when it ends.
+    if (!findRecordings || state.run?.status === "running") return;
+    const search: Promise<void> = findRecordings(state, store.getState().recording).then(
+      (recordings) => {
+        if (finding === search && !sameRecordings(recordings, store.getState().recordings))
+          store.setState({ recordings });
+      },
+      // The preview then stops at the call, and offers a run, which reports a server that is away.
+      () => undefined,
+    );
+    finding = search;
+  }
+
+  /** The pass of the loop around the step that is tested. */
+  function passOf({ step, ctx }: Subject): number {
+    const loop = editor.getState().placed.get(step.key)?.loops.at(-1);
+    return ctx.index ?? (loop && store.getState().recording?.steps[loop.key]?.failedPasses?.[0]) ?? 0;
+  }
 
   function stop() {
     clearTimeout(timer);
@@ -165,6 +198,7 @@ export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Previ
         step: step.key,
         mode: earlier ? "last-run" : mode,
         recorded: earlier ?? store.getState().recording?.steps,
+        recording: toRecording(store.getState().recordings, subject.flow, step.key, passOf(subject)),
         standIn: ({ key }) => [recordOf(last, key)].find((record) => record?.port !== undefined),
         project: store.getState().project,
         trace: true,
@@ -185,6 +219,8 @@ export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Previ
         },
       })
       .catch((error: unknown) => ({ error: { ...toFailure(error), step: step.key } }));
+    // Answers that are on their way start another preview.
+    if (Object.values(records).some(({ calls }) => calls)) await finding;
     if (signal.aborted) return;
     clearTimeout(timer);
     settle();
@@ -204,14 +240,24 @@ export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Previ
 
   function refresh() {
     const { flow, placed, openKey, shownPasses } = editor.getState();
-    const { mode, recording, project, subject: old } = store.getState();
+    const { mode, recording, recordings, project, subject: old } = store.getState();
     const { step, loops } = placed.get(openKey ?? "") ?? {};
     if (!step) return;
     const saved = sampleFor(flow, { mode, step: step.key }) ?? inputCtxOf(flow);
     const given = mode === "last-run" && recording ? recording.ctx : saved;
     const index = given.index ?? shownPasses.get(loops?.at(-1)?.key ?? "");
     const records = Object.values(lastRecords({ flow, step }));
-    const parts = [step.key, mode, recording, project, given, index, ...partsBefore(flow, step.key), ...records];
+    const parts = [
+      step.key,
+      mode,
+      recording,
+      recordings,
+      project,
+      given,
+      index,
+      ...partsBefore(flow, step.key),
+      ...records,
+    ];
     const kept = old && sameItems(old.upstream, parts) ? old : undefined;
     if (kept && sameItems(behaviourOf(kept.step), behaviourOf(step))) return;
 
@@ -220,6 +266,7 @@ export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Previ
     const isNewStep = old?.step.key !== step.key;
     store.setState({
       subject,
+      calls: callsInPass(recordings.get(step.key), passOf(subject)),
       ...(isNewStep && { seen: undefined, previewed: undefined, pending: undefined, scopes: assumedScopes(subject) }),
     });
     start(subject, isNewStep ? 0 : PAUSE_MS);
@@ -238,13 +285,17 @@ export function createTesting(editor: StoreApi<EditorState>, preview: Pick<Previ
     },
     watch() {
       const watched = ({ flow, openKey, results, shownPasses }: EditorState) => [flow, openKey, results, shownPasses];
-      const chosen = ({ mode, recording, project }: TestingState) => [mode, recording, project];
+      const chosen = ({ mode, recording, recordings, project }: TestingState) => [mode, recording, recordings, project];
+      const searched = ({ openKey, run, flow }: EditorState) => [openKey, run?.id, run?.status, flow.edges];
       const stops = [
+        editor.subscribe((now, before) => sameItems(searched(now), searched(before)) || loadRecordings()),
+        store.subscribe((now, before) => now.recording === before.recording || loadRecordings()),
         editor.subscribe((now, before) => sameItems(watched(now), watched(before)) || refresh()),
         store.subscribe((now, before) => sameItems(chosen(now), chosen(before)) || refresh()),
         stop,
         stopOutdating,
       ];
+      loadRecordings();
       refresh();
       return () => {
         for (const end of stops) end();

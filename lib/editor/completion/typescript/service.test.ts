@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { declareEnvironment } from "../declarations";
 import { applyEdits } from "../suggestion";
 import { accept, atCursor, dataLabels, names, namesOf } from "../testing/order";
+import { replies } from "../testing/replies";
 import { createScriptService } from "./service";
 
 const read = (path) => JSON.parse(readFileSync(`public/${path}`, "utf8"));
@@ -131,4 +132,12 @@ test.each([
     project: { collections: [{ name: "stock", unique: [], fields: [{ name: "sku", type: "string" }] }] },
   };
   expect(await labelsAt(text, { ...step, native: true })).toContain(label);
+});
+
+test.each([
+  ['const reply = await fetch("https://shop.example/me"); const data = await reply.json(); data.|', ["name"]],
+  ['import { fetch } from "runnel"; (await (await fetch("https://shop.example/orders")).json()).rows[0].|', ["id"]],
+  ["fetch(`${input.base}/me`).then((reply) => reply.json()).then((data) => data.|)", ["name", "rows"]],
+])("%s completes the recorded reply", async (text, labels) => {
+  expect(dataLabels(await rowsAt(text, { replies, network: true, features: { fetch: true } })).sort()).toEqual(labels);
 });

@@ -82,6 +82,7 @@ const TABLE: Record<string, Row> = {
   "GET /runs": viewer(),
   "GET /runs/stats": viewer(),
   "GET /runs/:id": viewer(),
+  "GET /runs/:id/calls": viewer(),
   "GET /runs/:id/passes/:loop/:indexes": viewer(),
   "GET /runs/:id/events": viewer(),
   "POST /runs/:id/again": editor({}),

@@ -4,6 +4,7 @@ import * as schemas from "@/lib/sdk/runs";
 import type { StartedRun } from "../../runs/run-request";
 import { runAgain } from "../../runs/run-again";
 import { startTestRun } from "../../runs/test-run";
+import { showCalls } from "../../runs/shown/calls";
 import { showPass, showRun, showStep, showSummary, type Filter } from "../../runs/shown/filters";
 import type { Actor } from "../../base/actor";
 import type { Services } from "../services";
@@ -137,6 +138,20 @@ export const runRoutes = [
       if (pass)
         return { data: showPass(pass, await shown.filterFor(actor, await runs.find(actor.projectId, id, false))) };
       throw new ApiError(404, "NOT_FOUND", `No ended run "${id}" has a pass ${indexes} of the loop "${loop}".`);
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/runs/:id/calls",
+    summary: "Read the calls that a run made, with their answers",
+    role: "viewer",
+    query: schemas.runCallsQuerySchema,
+    data: schemas.stepCallsSchema.array(),
+    async handle({ actor, params: { id }, query }, { db, runs, shown }) {
+      const { ctx } = await runs.find(actor.projectId, id, false);
+      await shown.assertMayRead(actor, id);
+      const recorded = await db.runs.findCalls(actor.projectId, id);
+      return { data: showCalls(recorded, await shown.masks(actor, ctx), query.step) };
     },
   }),
   route({

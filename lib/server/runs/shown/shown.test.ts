@@ -48,6 +48,23 @@ test("a caller's credentials reach scripts, and are neither shown nor stored in 
   });
 });
 
+test("a run's calls are given by step and pass, with every attempt, and without its caller's credentials", async () => {
+  let count = 0;
+  const echo = await ownUpstream(({ query }) => ({ status: ++count === 1 ? 503 : 200, json: query }));
+  const ask = { ...get(`${echo.url}/?who={{event.headers["x-api-key"]}}`), onError: { retries: 1, retryDelayMs: 0 } };
+  const { call } = await server.publish(webhook({}, loop("each", "{{input}}", ask)));
+  const id = runIdOf(await call("[1, 2]", { ...CALLER, "content-type": "application/json" }));
+  const answered = (status) => ({
+    args: { url: `${echo.url}/?who=***` },
+    result: { status, body: { text: '{"who":"***"}' } },
+  });
+  expect(await server.api.runs.calls(id, { step: "call" })).toMatchObject([
+    { step: "call", passes: [0], calls: [answered(503), answered(200)] },
+    { step: "call", passes: [1], calls: [answered(200)] },
+  ]);
+  expect(await server.api.runs.calls(id, { step: "each" })).toEqual([]);
+});
+
 test("replay and a step's test get the real credentials, and a test or a capture holds none", async () => {
   const { api } = server;
   const length = "event.headers.authorization.length";
@@ -116,6 +133,7 @@ test("a run's data is withheld from those who may not read the records that it h
     for (const { api: other } of [viewer, editor]) {
       expect(await allShown(other, id)).not.toContain("salary-9000");
       expect((await other.runs.get(id)).withheld).toContain('records of "pay"');
+      await expect(other.runs.calls(id)).rejects.toMatchObject({ status: 403 });
     }
   }
   await expect(editor.api.runs.start(again)).rejects.toMatchObject({ status: 403 });

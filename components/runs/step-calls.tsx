@@ -1,0 +1,27 @@
+import { useQuery } from "@tanstack/react-query";
+import { api } from "@/components/account/api";
+import { CallsView } from "@/components/data-view";
+import { EmptyState, LoadingState } from "@/components/ui";
+import type { RunDetail } from "@/lib/sdk";
+
+/** `passes` is the pass of each loop around the step. */
+export function StepCalls({ run, stepKey, passes }: { run: RunDetail; stepKey: string; passes: readonly number[] }) {
+  const { data, error, isLoading } = useQuery({
+    queryKey: ["run-calls", run.id, stepKey],
+    queryFn: () => api.runs.calls(run.id, { step: stepKey }),
+    enabled: run.finishedAt !== null && !run.withheld,
+    staleTime: Infinity,
+  });
+  const fault = run.withheld ?? error?.message;
+  if (fault) return <EmptyState title="The calls cannot be shown" description={fault} />;
+  if (isLoading) return <LoadingState label="Loading the calls" />;
+  // A test has one pass at most, whatever its number.
+  const place = data?.find((one) => run.mode !== "flow" || one.passes.join() === passes.join());
+  return (
+    <CallsView
+      key={[stepKey, ...passes].join()}
+      calls={place?.calls}
+      empty={run.finishedAt ? "The run recorded none for this step." : "They show when the run ends."}
+    />
+  );
+}

@@ -1,0 +1,67 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { createPreview } from "@/lib/preview";
+import { get, keep, line, loop, step } from "@/lib/server/testing/flows";
+import { ownUpstream, sharedServer } from "@/lib/server/testing/use-server";
+import { updateConfig } from "../edits/fields";
+import { openTab } from "../testing/sessions";
+import { createRecordingFinder } from "./recordings";
+import { createTesting } from "./testing";
+import { whatDiffered } from "./unanswered";
+
+const server = sharedServer();
+const SAMPLE = { sample: { input: { ids: [4, 5, 6] } } };
+
+// No script runs here, so the real preview works without a browser.
+async function open(flowId, key) {
+  const tab = await openTab(server.api, flowId);
+  const { store, watch } = createTesting(tab.store, createPreview(), createRecordingFinder(server.api));
+  tab.open(key);
+  onTestFinished(watch());
+  const shows = (record) =>
+    vi.waitFor(() => expect(store.getState().previewed?.record).toMatchObject(record), { timeout: 20_000 });
+  return { tab, store, shows };
+}
+
+async function countingApi() {
+  let count = 0;
+  return ownUpstream(({ url }) => ({ json: { url, count: ++count } }));
+}
+
+test("the preview has the answers of the latest run, in another tab too, and says how another request differs", async () => {
+  const api = await countingApi();
+  const { id } = await server.api.flows.create(line(SAMPLE, get(`${api.url}/a`), keep({ n: "{{call.count}}" })));
+  const { tab, store, shows } = await open(id, "call");
+  await shows({ error: { reason: "needs-server" } });
+  for (const count of [1, 2]) {
+    await tab.run({ mode: "node", step: "call" });
+    await shows({ output: { count } });
+  }
+  await (await open(id, "keep")).shows({ wrote: { n: 2 } });
+
+  tab.edit((flow) => updateConfig(flow, "call", { url: `${api.url}/b` }));
+  await shows({ error: { reason: "needs-server" } });
+  const { previewed, calls } = store.getState();
+  expect(whatDiffered(previewed.record.calls, calls)).toBe(
+    `Its url is "${api.url}/b", and was "${api.url}/a" in the last run.`,
+  );
+  expect(api.requests).toHaveLength(2);
+});
+
+test("inside a loop, a step and the one before it have the answers of the pass shown", async () => {
+  const api = await countingApi();
+  const body = {
+    steps: [get(`${api.url}/same`), step("next", "http", { url: `${api.url}/{{item}}/{{call.count}}` })],
+    edges: [{ from: "call", to: "next" }],
+  };
+  const each = loop("each", "{{input.ids}}");
+  const { id } = await server.api.flows.create(line(SAMPLE, { ...each, config: { ...each.config, body } }));
+  await server.api.runs.start({ flowId: id, ctx: SAMPLE.sample });
+  const { tab, shows } = await open(id, "next");
+  await shows({ output: { url: "/4/1", count: 2 } });
+  tab.store.setState({ shownPasses: new Map([["each", 2]]) });
+  await shows({ output: { url: "/6/5", count: 6 } });
+
+  await tab.run({ mode: "previous", step: "next", ctx: { ...SAMPLE.sample, index: 2 } });
+  await shows({ output: { url: "/6/7", count: 8 } });
+  expect(api.requests).toHaveLength(8);
+});

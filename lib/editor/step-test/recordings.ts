@@ -1,0 +1,109 @@
+// Which run's calls answer each step in the preview.
+import { allSteps, findStep, visibleSteps } from "@/lib/flow/graph";
+import type { Call } from "@/lib/flow/record";
+import type { Flow, Recording, Step } from "@/lib/flow/schema";
+import { ApiError, type Client, type RunSummary } from "@/lib/sdk";
+import type { StepCalls } from "@/lib/sdk/runs";
+import { definitionOf } from "@/lib/steps";
+import type { EditorState } from "../state";
+
+/** A step's calls in one run, in each pass that made any. */
+export interface StepRecording {
+  run: Pick<RunSummary, "id" | "createdAt">;
+  places: StepCalls[];
+}
+
+/** By step key. */
+export type Recordings = ReadonlyMap<string, StepRecording>;
+
+const RUNS_LISTED = 50;
+/** The latest run may have skipped a step, or failed ahead of its first call. */
+const RUNS_TRIED = 3;
+
+/** Any step can reach outside by a fallback. */
+export const makesCalls = (step: Step): boolean =>
+  step.onError?.action === "fallbacks" || (definitionOf(step).sends !== undefined && !definitionOf(step).passesOn);
+
+function stepsBefore(flow: Flow, key: string): string[] {
+  const around = findStep(flow, key)?.loops ?? [];
+  const steps = visibleSteps(flow, key).filter((step) => !around.includes(step));
+  return allSteps({ steps, edges: [] }).map(({ step }) => step.key);
+}
+
+/** Reads from the server, and each thing once. */
+export function createRecordingFinder({ runs }: Pick<Client, "runs">) {
+  let history: { after?: string | null; runs: Promise<RunSummary[]> } | undefined;
+  let callsByRun = new Map<string, Promise<StepCalls[]>>();
+
+  function noneIfClosed(error: unknown): StepCalls[] {
+    // The run was pruned, or this person may not read it.
+    if (error instanceof ApiError && [403, 404].includes(error.status)) return [];
+    throw error;
+  }
+
+  /** For the open step and those before it. `chosen` is the run whose input the preview uses, if it uses one. */
+  return async function find(state: EditorState, chosen?: RunSummary): Promise<Recordings> {
+    const { flow, flowId, openKey, placed, results, run } = state;
+    if (!history || history.after !== run?.id)
+      history = { after: run?.id, runs: runs.list({ flowId, limit: RUNS_LISTED }).then(({ data }) => data) };
+    const [listed, known, used] = [history.runs, callsByRun, new Map<string, Promise<StepCalls[]>>()];
+
+    const ahead = new Map<string, Set<string>>();
+    function mayHaveRun({ mode, step }: RunSummary, key: string): boolean {
+      if (mode !== "previous" || step === null || step === key) return mode === "flow" || step === key;
+      if (!ahead.has(step)) ahead.set(step, new Set(stepsBefore(flow, step)));
+      return ahead.get(step)?.has(key) === true;
+    }
+
+    async function recordingOf(key: string): Promise<[string, StepRecording][]> {
+      const ended = (await listed).filter((one) => one.finishedAt && mayHaveRun(one, key));
+      // A test made here was on the preview's own input, which a later webhook call was not.
+      const result = results.get(key)?.run;
+      const own = ended.filter(({ id }) => id === result?.id && !result.stored);
+      const preferred = chosen ? [...own.filter(({ mode }) => mode === "last-run"), chosen] : own;
+      for (const { id, createdAt } of [...new Set([...preferred, ...ended])].slice(0, RUNS_TRIED)) {
+        const calls = used.get(id) ?? known.get(id) ?? runs.calls(id).catch(noneIfClosed);
+        used.set(id, calls);
+        const places = (await calls).filter(({ step }) => step === key);
+        if (places.length > 0) return [[key, { run: { id, createdAt }, places }]];
+      }
+      return [];
+    }
+
+    const keys = [...stepsBefore(flow, openKey ?? ""), openKey ?? ""].filter((key) => {
+      const step = placed.get(key)?.step;
+      return step && makesCalls(step);
+    });
+    try {
+      const found = new Map((await Promise.all(keys.map(recordingOf))).flat());
+      if (used.size > 0) callsByRun = used;
+      return found;
+    } catch (error) {
+      [history, callsByRun] = [undefined, new Map()];
+      throw error;
+    }
+  };
+}
+
+export type RecordingFinder = ReturnType<typeof createRecordingFinder>;
+
+export const sameRecordings = (a: Recordings, b: Recordings): boolean =>
+  a.size === b.size && [...a].every(([key, { run }]) => b.get(key)?.run.id === run.id);
+
+/** The calls of the pass `index` of the loop around the step, or those of a test of the step itself. */
+export const callsInPass = (recording: StepRecording | undefined, index: number): Call[] | undefined =>
+  recording?.places.find(({ passes }) => (passes.at(-1) ?? index) === index)?.calls;
+
+/** Puts the calls where a preview of `tested`, in the pass `index`, asks for them. The step under test is in no pass. */
+export function toRecording(recordings: Recordings, flow: Flow, tested: string, index: number): Recording {
+  const innermost = findStep(flow, tested)?.loops.at(-1);
+  const entries = [...recordings].map(([key, recording]) => {
+    if (key === tested) return [key, [{ calls: callsInPass(recording, index) }]];
+    const previewed = findStep(flow, key)?.loops.map((loop) => (loop === innermost ? index : 0));
+    return [
+      key,
+      recording.places.map(({ passes, calls }) => ({ passes: passes.length > 0 ? passes : previewed, calls })),
+    ];
+  });
+  return Object.fromEntries(entries);
+}
