@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { httpRequest } from "@/lib/actions/http";
 import { hostsOf } from "@/lib/actions/targets";
 import { stepError } from "@/lib/flow/step-error";
@@ -17,6 +18,8 @@ export const performRequest = performer(httpRequest, async (input, { world, call
   // A script sends only what it wrote, and its redirects stay within its grant.
   const access = hostsOf(caller.reach);
   const request = { method, url, body, redirect, headers: Object.entries(input.headers), access };
+  // Its requests share one signal, and Node.js would take their listeners for a leak.
+  setMaxListeners(0, signal);
   const response = await lineOf(caller)(async () => {
     if (input.timeoutMs === undefined) return world.egress.send(request, signal);
     const deadline = AbortSignal.timeout(Math.min(Math.ceil(timeoutMs), 2 ** 31 - 1));
