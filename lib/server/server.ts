@@ -10,8 +10,9 @@ import { urlOf } from "./base/address";
 import type { Settings } from "./base/settings";
 import { StartupError } from "./base/startup-error";
 
-// Longer than proxies keep an idle connection, so that none is closed just as a proxy reuses it.
-const KEEP_ALIVE_MS = 65_000;
+// Longer than proxies keep an idle connection, so that none is closed just as a proxy reuses it. Caddy keeps one for
+// two minutes, and Google's load balancer for ten.
+const KEEP_ALIVE_MS = 620_000;
 const LAST_ANSWERS_MS = 1000;
 
 async function listen(server: Server, { host, port }: Settings): Promise<number> {
