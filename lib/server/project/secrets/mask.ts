@@ -1,10 +1,11 @@
-import { isJsonObject, type Json } from "@/lib/flow/json";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 import { parseJson, stringifyJson } from "@/lib/flow/json-text";
 import { formsOf } from "./forms";
 
 export const MASKED = "***";
 /** Only this much of each form is searched for at first, which keeps the pattern small however long a secret is. */
 const PROBE_LENGTH = 12;
+const REMEMBER_FROM_VALUES = 64;
 
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
@@ -49,26 +50,42 @@ export function createMask(secrets: Iterable<string>, { inKeys, also }: MaskOpti
     return also ? also(masked, name) : masked;
   }
 
-  /** Values share their parts, so each part is visited once, and stays shared. */
+  let visited = 0;
+
+  /** Values share their parts, so each large part is visited once, and all stay shared. */
   function json(value: Json, seen: Map<object, Json>, name?: string): Json {
+    visited += typeof value === "string" ? 1 + (value.length >> 6) : 1;
     if (typeof value === "string") return text(value, name);
     if (typeof value === "number" || typeof value === "bigint")
       return numbers.size > 0 && numbers.has(`${value}`) ? MASKED : value;
     if (typeof value !== "object" || value === null) return value;
     const known = seen.get(value);
     if (known) return known;
-    let masked: Json = value;
-    if (isJsonObject(value)) {
-      const pairs = Object.entries(value).map(
-        ([key, item]) => [inKeys ? text(key) : key, json(item, seen, key)] as const,
-      );
-      if (pairs.some(([key, item]) => value[key] !== item)) masked = Object.fromEntries(pairs);
-    } else {
-      const items = value.map((item) => json(item, seen, name));
-      if (items.some((item, at) => item !== value[at])) masked = items;
-    }
-    seen.set(value, masked);
+    const before = visited;
+    const masked = isJsonObject(value) ? fields(value, seen) : items(value, seen, name);
+    if (masked !== value || visited - before > REMEMBER_FROM_VALUES) seen.set(value, masked);
     return masked;
+  }
+
+  // Neither copies anything until it finds something to hide, as a body can hold millions of values.
+  function fields(value: JsonObject, seen: Map<object, Json>): Json {
+    const keys = Object.keys(value);
+    let pairs: [string, Json][] | undefined;
+    for (const [at, key] of keys.entries()) {
+      const [shownKey, item] = [inKeys ? text(key) : key, json(value[key] as Json, seen, key)];
+      if (shownKey !== key || item !== value[key]) pairs ??= keys.slice(0, at).map((one) => [one, value[one] as Json]);
+      pairs?.push([shownKey, item]);
+    }
+    return pairs ? Object.fromEntries(pairs) : value;
+  }
+
+  function items(value: readonly Json[], seen: Map<object, Json>, name?: string): Json {
+    let copy: Json[] | undefined;
+    value.forEach((item, at) => {
+      const masked = json(item, seen, name);
+      if (masked !== item) (copy ??= [...value])[at] = masked;
+    });
+    return copy ?? (value as Json);
   }
 
   function bytes(body: Buffer): Buffer {
