@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { originOf, parseJson, parseRunValue, stringifyJson, stringifyOutgoing } from "./json-text";
+import { keepOrigin, originOf, parseJson, scan, stringifyJson, stringifyOutgoing } from "./json-text";
 
 test("values survive being written and read, beside big integers too", () => {
   const property = fc.property(fc.jsonValue(), fc.bigInt({ min: 2n ** 53n }), (value, big) => {
@@ -44,7 +44,10 @@ test("brackets inside strings are not nesting", () => {
 });
 
 test("a value's text is kept only when JavaScript would read it as it reads the value written anew", () => {
-  const isKept = (item) => originOf(parseRunValue(`[${item},"${"x".repeat(600)}"]`, 9)) !== undefined;
+  function isKept(item) {
+    const text = `[${item},"${"x".repeat(600)}"]`;
+    return originOf(keepOrigin(parseJson(text), text, scan(text, 9))) !== undefined;
+  }
   expect(["1.0", "-0.5", "-10", '"1e999 -0"', "true", '{"a":1,"a":2}'].filter((item) => !isKept(item))).toEqual([]);
   expect(["1e999", "1E-999", "-0", "-0.00", "9007199254740993", `${" ".repeat(600)}1`].filter(isKept)).toEqual([]);
 });

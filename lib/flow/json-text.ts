@@ -3,7 +3,7 @@ import type { Json } from "./json";
 import { keepFloats, parseMarked, replaceBigIntegers, unmark } from "./json-integers";
 import { DEFAULT_SIZE_LIMITS } from "./limits";
 
-/** Text that is not JSON (`syntax`) or is nested too deeply (`size`). Lines and columns count from 1. */
+/** Text that is not JSON (`syntax`) or is past a limit (`size`). Lines and columns count from 1. */
 export class JsonTextError extends Error {
   readonly line: number;
   readonly column: number;
@@ -14,24 +14,35 @@ export class JsonTextError extends Error {
     text: string,
     readonly offset: number,
   ) {
-    const lines = text.slice(0, offset).split("\n");
-    const column = (lines.at(-1)?.length ?? 0) + 1;
-    super(`${problem} at line ${lines.length}, column ${column}`);
-    this.line = lines.length;
+    let [line, lineStart] = [1, 0];
+    for (let at = text.indexOf("\n"); at !== -1 && at < offset; at = text.indexOf("\n", lineStart)) {
+      line++;
+      lineStart = at + 1;
+    }
+    const column = offset - lineStart + 1;
+    super(`${problem} at line ${line}, column ${column}`);
+    this.line = line;
     this.column = column;
   }
 }
 
 const [QUOTE, BACKSLASH, OPEN_BRACKET, CLOSE_BRACKET, OPEN_BRACE, CLOSE_BRACE] = [34, 92, 91, 93, 123, 125];
-const [SPACE, MINUS, ZERO, NINE, CAPITAL_E, SMALL_E] = [32, 45, 48, 57, 69, 101];
+const [SPACE, COMMA, MINUS, ZERO, NINE, CAPITAL_E, SMALL_E] = [32, 44, 45, 48, 57, 69, 101];
 const DIGITS_OF_LARGEST_SAFE_INTEGER = 16;
 const NEGATIVE_ZERO = /-0(?!\.0*[1-9])/y;
 
-/** One pass over what lies outside strings: refuses deep nesting before any parser recurses, and spots odd numbers. */
-function scan(text: string, maxDepth: number) {
+const tooMany = (maxValues: number, text: string, at: number) =>
+  new JsonTextError("size", `More than ${maxValues.toLocaleString("en")} values`, text, at);
+
+/**
+ * One pass over what lies outside strings: refuses what is past a limit before any parser builds it, and spots odd
+ * numbers. Values are counted by the comma or bracket before them, so an empty list or object counts as holding one.
+ */
+export function scan(text: string, maxDepth: number, maxValues = Infinity) {
   const { length } = text;
   let depth = 0;
   let deepest = 0;
+  let values = 0;
   let digits = 0;
   let spaces = 0;
   let hasLongNumber = false;
@@ -48,6 +59,9 @@ function scan(text: string, maxDepth: number) {
     } else if (code === OPEN_BRACKET || code === OPEN_BRACE) {
       if (++depth > maxDepth) throw new JsonTextError("size", `Nested more than ${maxDepth} levels deep`, text, at);
       if (depth > deepest) deepest = depth;
+      if (++values > maxValues) throw tooMany(maxValues, text, at);
+    } else if (code === COMMA) {
+      if (++values > maxValues) throw tooMany(maxValues, text, at);
     } else if (code === CLOSE_BRACKET || code === CLOSE_BRACE) depth--;
     else if (code <= SPACE) spaces++;
     else if (code === MINUS) {
@@ -56,14 +70,16 @@ function scan(text: string, maxDepth: number) {
     } else if (digits > 0 && (code === SMALL_E || code === CAPITAL_E)) hasOddNumber = true;
     digits = 0;
   }
-  return { hasLongNumber, deepest, isPlain: !hasLongNumber && !hasOddNumber && spaces < length / 4 };
+  return { hasLongNumber, deepest, values, isPlain: !hasLongNumber && !hasOddNumber && spaces < length / 4 };
 }
+
+type Scanned = ReturnType<typeof scan>;
 
 // Reading and writing a bigint takes more than linear time. Python sets the same limit for the same reason.
 const MAX_INTEGER_DIGITS = 4300;
 
 /** New each time, so that no string in the data can imitate it. */
-const newMark = () => `${crypto.getRandomValues(new BigUint64Array(1))[0]?.toString(36)}:`;
+export const newMark = () => `${crypto.getRandomValues(new BigUint64Array(1))[0]?.toString(36)}:`;
 
 function parseWithBigIntegers(text: string): unknown {
   const mark = newMark();
@@ -89,7 +105,7 @@ function throwSyntaxError(text: string): never {
   throw new JsonTextError("syntax", "Invalid JSON", text, 0);
 }
 
-function parseScanned(text: string, { hasLongNumber }: { hasLongNumber: boolean }): Json {
+export function parseScanned(text: string, { hasLongNumber }: Scanned): Json {
   try {
     return (hasLongNumber ? parseWithBigIntegers(text) : JSON.parse(text)) as Json;
   } catch (error) {
@@ -102,19 +118,17 @@ function parseScanned(text: string, { hasLongNumber }: { hasLongNumber: boolean 
 export const parseJson = (text: string, maxDepth = DEFAULT_SIZE_LIMITS.jsonDepth): Json =>
   parseScanned(text, scan(text, maxDepth));
 
-const origins = new WeakMap<object, { text: string; depth: number }>();
+const origins = new WeakMap<object, { text: string; depth: number; values: number }>();
 const KEEP_FROM_LENGTH = 512;
 
-/** As `parseJson`, for a value that will never be changed. Its text is kept, so that it need not be written again. */
-export function parseRunValue(text: string, maxDepth = DEFAULT_SIZE_LIMITS.jsonDepth): Json {
-  const found = scan(text, maxDepth);
-  const value = parseScanned(text, found);
-  if (found.isPlain && text.length >= KEEP_FROM_LENGTH && typeof value === "object" && value !== null)
-    origins.set(value, { text, depth: found.deepest });
+/** For a value that will never be changed. Its text is kept, so that it need not be written again. */
+export function keepOrigin(value: Json, text: string, { isPlain, deepest, values }: Scanned): Json {
+  if (isPlain && text.length >= KEEP_FROM_LENGTH && typeof value === "object" && value !== null)
+    origins.set(value, { text, depth: deepest, values });
   return value;
 }
 
-/** The text that `parseRunValue` kept. JavaScript reads it as it would `stringifyJson`'s. Python might not: 1.0 is not 1 there. */
+/** The text that `keepOrigin` kept. JavaScript reads it as it would `stringifyJson`'s. Python might not: 1.0 is not 1 there. */
 export const originOf = (value: Json) => (typeof value === "object" && value !== null ? origins.get(value) : undefined);
 
 /** The parsed value when the text is JSON, and otherwise the text itself. */

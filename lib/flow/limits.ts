@@ -6,16 +6,20 @@ export interface SizeLimits {
   responseBytes: number;
   outputBytes: number;
   jsonDepth: number;
+  jsonValues: number;
   codeBytes: number;
   steps: number;
   loopItems: number;
 }
+
+export type JsonLimits = Pick<SizeLimits, "jsonDepth" | "jsonValues">;
 
 export const DEFAULT_SIZE_LIMITS: SizeLimits = {
   requestBytes: 32 * MEGABYTE,
   responseBytes: 32 * MEGABYTE,
   outputBytes: 32 * MEGABYTE,
   jsonDepth: 256,
+  jsonValues: 5_000_000,
   codeBytes: MEGABYTE,
   steps: 1000,
   loopItems: 100_000,

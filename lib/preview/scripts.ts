@@ -87,7 +87,7 @@ export class PreviewScripts {
 
     let hasCalled = false;
     const execution = await lane.run(guestJob, texts, signal, (...call) => ((hasCalled = true), bridge(...call)));
-    const result = toResult(execution);
+    const result = await toResult(execution);
     if (result.error && isForContainer(job)) result.error = excuseContainerFailure(result.error);
     const size =
       key.length +

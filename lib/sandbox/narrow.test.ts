@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseRunValue } from "@/lib/flow/json-text";
+import { keepOrigin, parseJson, scan } from "@/lib/flow/json-text";
 import { narrowNames } from "./narrow";
 
 const input = { id: 2n ** 60n, user: { name: "Ada", tags: [{ a: 1, b: 2 }] }, city: "Oslo" };
@@ -57,7 +57,7 @@ test("a name that is not read is never computed", () => {
 
 test("JavaScript is sent a value's own text when it reads nearly all of it, and Python never is", () => {
   const text = `{"n":1.0,"rows":["${"x".repeat(600)}"]}`;
-  const names = { input: parseRunValue(text, 9) };
+  const names = { input: keepOrigin(parseJson(text), text, scan(text, 9)) };
   const rows = [["input", "rows"]];
   expect(narrow(rows, { names })).toBe(`{"input":${text}}`);
   expect(narrow([["input", "n"]], { names })).toBe('{"input":{"n":1}}');

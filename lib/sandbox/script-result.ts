@@ -1,6 +1,7 @@
 // Between the engine's jobs and results and what crosses a sandbox's wall.
 import type { Failure } from "@/lib/flow/failure";
-import { JsonTextError, parseRunValue } from "@/lib/flow/json-text";
+import { parseInSlices } from "@/lib/flow/json-slices";
+import { JsonTextError } from "@/lib/flow/json-text";
 import { formatBytes, type SizeLimits } from "@/lib/flow/limits";
 import type { LogLine } from "@/lib/flow/record";
 import { failure } from "@/lib/flow/step-error";
@@ -38,12 +39,12 @@ export const toGuestJob = (
 export const failedOutcome = (error: Failure, cpuTimeMs = 0): GuestOutcome => ({ error, warnings: [], cpuTimeMs });
 
 /** The guest has checked these limits already, but only this check is out of the script's reach. */
-function readValue(valueJson: string, limits: SizeLimits): Pick<ScriptResult, "value" | "error"> {
+async function readValue(valueJson: string, limits: SizeLimits): Promise<Pick<ScriptResult, "value" | "error">> {
   const mayBeTooLarge = valueJson.length * 3 > limits.outputBytes;
   if (mayBeTooLarge && new TextEncoder().encode(valueJson).length > limits.outputBytes)
     return { error: failure("size", `The output is larger than the limit of ${formatBytes(limits.outputBytes)}.`) };
   try {
-    return { value: parseRunValue(valueJson, limits.jsonDepth) };
+    return { value: await parseInSlices(valueJson, limits, { keepsText: true }) };
   } catch (error) {
     if (error instanceof JsonTextError && error.reason === "size")
       return { error: failure("size", `The output cannot be passed on. ${error.problem}.`) };
@@ -54,13 +55,13 @@ function readValue(valueJson: string, limits: SizeLimits): Pick<ScriptResult, "v
 const toMicroseconds = (ms: number) => Math.round(ms * 1000) / 1000;
 
 /** Whoever serves the bridge fills in the counts of requests and queries. */
-export function toScriptResult(
+export async function toScriptResult(
   { valueJson, error, warnings, cpuTimeMs, inlineValues }: GuestOutcome,
   seen: { logs: LogLine[]; wallTimeMs: number },
   limits: SizeLimits,
-): ScriptResult {
+): Promise<ScriptResult> {
   return {
-    ...(error ? { error } : valueJson !== undefined && readValue(valueJson, limits)),
+    ...(error ? { error } : valueJson !== undefined && (await readValue(valueJson, limits))),
     ...(inlineValues && { inlineValues }),
     logs: seen.logs,
     warnings,

@@ -108,6 +108,7 @@ export const serverInfoSchema = z.object({
     responseBytes: z.int(),
     outputBytes: z.int(),
     jsonDepth: z.int(),
+    jsonValues: z.int(),
     codeBytes: z.int(),
     steps: z.int(),
     loopItems: z.int(),

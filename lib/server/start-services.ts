@@ -6,6 +6,8 @@ import { createExecutor } from "./runs/executor";
 import { createPublisher } from "./entry/publishing/publisher";
 import { createIntegrations } from "./runtimes/integrations";
 import { startTriggers } from "./entry/publishing/triggers";
+import { createBodies } from "./base/http/bodies";
+import { Room } from "./base/room";
 import { configureLog, logRunEnd } from "./base/log";
 import { createProjects } from "./runs/run-project";
 import { createSoleDispatcher } from "./runs/dispatcher";
@@ -39,7 +41,8 @@ export async function startServices(settings: Settings): Promise<Services> {
     logRunEnd(summary);
     metrics?.countRun(summary);
   };
-  const parts = { db, access, executor, settings, onEnd };
+  const room = new Room(settings.inFlightBytes);
+  const parts = { room, db, access, executor, settings, onEnd };
   const webhooks = createWebhooks();
   if (db.bus && settings.isServer) await shareCaptures(db.bus, webhooks);
   const dispatcher = cluster ? await cluster.dispatcher(parts) : createSoleDispatcher(parts);
@@ -60,6 +63,7 @@ export async function startServices(settings: Settings): Promise<Services> {
     vault,
     executor,
     runs,
+    bodies: createBodies(room, settings.limits.requestBytes),
     shown: createShown(db, vault),
     webhooks,
     startOnce: createDeduper(db),

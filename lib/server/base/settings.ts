@@ -82,6 +82,7 @@ export const environmentSchema = z.object({
   RUNNEL_CONTAINER_PYTHON: z.string().optional(),
   RUNNEL_MAX_ACTIVE_RUNS: whole(1, 100_000).default(256),
   RUNNEL_MAX_QUEUED_RUNS: whole(0, 1_000_000).default(1000),
+  RUNNEL_MAX_IN_FLIGHT_MB: whole(1, 1_000_000).default(128),
   RUNNEL_RETENTION_DAYS: whole(1, 36_500).default(30),
   RUNNEL_SHUTDOWN_SECONDS: whole(0, 3600).default(25),
   RUNNEL_MAX_REQUEST_MB: megabytes(DEFAULTS.requestBytes),
@@ -89,6 +90,7 @@ export const environmentSchema = z.object({
   RUNNEL_MAX_OUTPUT_MB: megabytes(DEFAULTS.outputBytes),
   RUNNEL_MAX_CODE_MB: megabytes(DEFAULTS.codeBytes),
   RUNNEL_MAX_JSON_DEPTH: whole(16, 1000).default(DEFAULTS.jsonDepth),
+  RUNNEL_MAX_JSON_VALUES: whole(1000, 100_000_000).default(DEFAULTS.jsonValues),
   RUNNEL_MAX_STEPS: whole(1, 100_000).default(DEFAULTS.steps),
   RUNNEL_MAX_LOOP_ITEMS: whole(1, 10_000_000).default(DEFAULTS.loopItems),
 });
@@ -143,6 +145,7 @@ export function readSettings(environment: Environment) {
     },
     maxActiveRuns: env.RUNNEL_MAX_ACTIVE_RUNS,
     maxQueuedRuns: env.RUNNEL_MAX_QUEUED_RUNS,
+    inFlightBytes: env.RUNNEL_MAX_IN_FLIGHT_MB * MEGABYTE,
     retentionDays: env.RUNNEL_RETENTION_DAYS,
     shutdownMs: env.RUNNEL_SHUTDOWN_SECONDS * 1000,
     limits: {
@@ -151,6 +154,7 @@ export function readSettings(environment: Environment) {
       outputBytes: env.RUNNEL_MAX_OUTPUT_MB,
       codeBytes: env.RUNNEL_MAX_CODE_MB,
       jsonDepth: env.RUNNEL_MAX_JSON_DEPTH,
+      jsonValues: env.RUNNEL_MAX_JSON_VALUES,
       steps: env.RUNNEL_MAX_STEPS,
       loopItems: env.RUNNEL_MAX_LOOP_ITEMS,
     },

@@ -4,6 +4,7 @@ import type { Driver, Writer } from "./connect";
 import { Prisma, type PendingRun } from "./generated/client";
 import { ROWS_A_STATEMENT } from "./insert-rows";
 import type { RunWrite, SaveRuns } from "./run-writer";
+import { storedSize } from "./stored-size";
 import { hashOf } from "./stored-json";
 
 /** How long a webhook's dedupe key is remembered. */
@@ -146,7 +147,7 @@ export const createPendingStore = (
   list: (where: { runId?: string; projectId?: string; run?: { flowId: string; source?: string } } = {}) =>
     prisma.pendingRun.findMany({
       where,
-      select: { runId: true, projectId: true, holder: true },
+      select: { runId: true, projectId: true, holder: true, isAccepted: true, isCancelled: true, crashes: true },
       orderBy: { runId: "asc" },
     }),
 
@@ -156,6 +157,8 @@ export const createPendingStore = (
     const rows = await prisma.pendingRun.findMany({ where: { runId: { in: runIds } }, select: { runId: true } });
     return rows.map(({ runId }) => runId);
   },
+
+  size: (runId: string) => storedSize(prisma, runId),
 
   countQueued: () => prisma.run.count({ where: { status: "queued" } }),
 });

@@ -1,3 +1,4 @@
+import type { Bodies } from "../base/http/bodies";
 import type { Metrics } from "../base/metrics";
 import type { Settings } from "../base/settings";
 import type { Changes, Database } from "../db";
@@ -23,6 +24,7 @@ export interface Services {
   vault: Vault;
   executor: Executor;
   runs: RunService;
+  bodies: Bodies;
   shown: Shown;
   webhooks: Webhooks;
   startOnce: Deduper;

@@ -22,7 +22,7 @@ export const performChat = performer(modelChat, async ({ connection, model, prom
     signal,
   );
   assertSucceeded(response);
-  const reply = valueAt(readBody(response, world.egress.limits.jsonDepth), ["choices", 0, "message", "content"]);
+  const reply = valueAt(await readBody(response, world.egress.limits), ["choices", 0, "message", "content"]);
   if (typeof reply === "string") return reply;
   throw stepError("http", `The connection "${connection}" did not answer with a chat completion.`);
 });

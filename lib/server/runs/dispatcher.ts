@@ -2,8 +2,9 @@ import { ApiError, type RunSummary } from "@/lib/sdk";
 import type { Access } from "../project/auth/access";
 import type { Database } from "../db";
 import type { Executor } from "./executor";
-import { logFault } from "../base/log";
+import type { Room } from "../base/room";
 import type { Settings } from "../base/settings";
+import { createBacklog } from "./backlog";
 import { createLocalRuns, type LocalRuns } from "./local-runs";
 import { RunQueue } from "./run-queue";
 import type { RunRequest, StartedRun } from "./run-request";
@@ -23,6 +24,7 @@ export interface Dispatcher {
 
 export interface DispatcherParts {
   db: Database;
+  room: Room;
   access: Access;
   executor: Executor;
   settings: Settings;
@@ -38,25 +40,22 @@ export function createSoleDispatcher(parts: DispatcherParts): Dispatcher {
   const queue = new RunQueue(settings.maxActiveRuns, settings.maxQueuedRuns);
   const handOn = (runId: string): Promise<unknown> => local.storage.retry(() => local.takeUp(runId));
   const local = createLocalRuns({ ...parts, queue, handOn });
+  const backlog = createBacklog(db, local, parts.room);
+  const all = (): StartedRun[] => [...local.all(), ...backlog.all()];
   return {
     local,
-    async open() {
-      for (const { runId } of await db.pending.list()) {
-        const report = (error: unknown) => logFault(`taking up run ${runId}`, error);
-        // A full disk must not keep the server from starting.
-        const run = await local.takeUp(runId).catch(() => void handOn(runId).catch(report));
-        // Its caller is gone, so it only fails. Until it has, the same call would pass for a duplicate of it.
-        if (run && !run.request.isAccepted) await run.finished.catch(() => {});
-      }
-    },
+    open: backlog.open,
     hasRoom: (queueKey) => queue.hasRoom(queueKey),
     start: local.begin,
     async going(projectId, id) {
       const run = await local.find(id);
-      return run?.request.user.projectId === projectId ? run : undefined;
+      return run?.request.user.projectId === projectId ? run : backlog.find(projectId, id);
     },
-    goingOfFlow: async (flowId) => local.all().filter(({ request }) => request.flowId === flowId),
-    countQueued: async () => local.all().filter(({ summary }) => summary.status === "queued").length,
-    drain: local.drain,
+    goingOfFlow: async (flowId) => all().filter(({ summary }) => summary.flowId === flowId),
+    countQueued: async () => all().filter(({ summary }) => summary.status === "queued").length,
+    drain(graceMs) {
+      backlog.stop();
+      return local.drain(graceMs);
+    },
   };
 }

@@ -23,6 +23,8 @@ export function createRunService(db: Database, dispatcher: Dispatcher, settings:
 
   return {
     going: dispatcher.going,
+    /** Resolves when this process no longer holds the run in memory. */
+    doneHere: dispatcher.local.done,
     assertAvailable,
     assertHasRoom,
 

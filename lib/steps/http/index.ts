@@ -28,7 +28,7 @@ export const http = defineStep({
     if ("refusal" in answer) throw stepError("network", answer.refusal);
     const response = { ...answer, headers: Object.fromEntries(answer.headers) };
     if (!config.fullResponse) assertSucceeded(response);
-    const body = readBody(response, host.limits.jsonDepth);
+    const body = await readBody(response, host.limits);
     return { output: config.fullResponse ? { status: response.status, headers: response.headers, body } : body };
   },
 });

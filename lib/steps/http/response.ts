@@ -2,7 +2,9 @@ import { parse as parseDisposition } from "content-disposition";
 import type { HttpResponse } from "@/lib/host";
 import { fileValue } from "@/lib/flow/file";
 import type { Json } from "@/lib/flow/json";
-import { JsonTextError, parseJson, parseJsonOrText } from "@/lib/flow/json-text";
+import { parseInSlices } from "@/lib/flow/json-slices";
+import { JsonTextError } from "@/lib/flow/json-text";
+import type { JsonLimits } from "@/lib/flow/limits";
 import { isJsonLinesType, isJsonType, isTextType, mediaTypeOf } from "@/lib/flow/media-type";
 import { stepError } from "@/lib/flow/step-error";
 import { decodeText } from "@/lib/flow/text";
@@ -15,22 +17,22 @@ function textOf({ headers, body }: HttpResponse): string | undefined {
 const filenameIn = (disposition = "inline") => parseDisposition(disposition).parameters.filename ?? null;
 
 /** JSON is parsed, other text stays text, and anything else becomes a file. */
-export function readBody(response: HttpResponse, maxDepth: number): Json {
+export async function readBody(response: HttpResponse, limits: JsonLimits): Promise<Json> {
   const { status, headers, body } = response;
   if (body.length === 0) return null;
   const { essence } = mediaTypeOf(headers["content-type"]);
   const text = textOf(response);
   if (text === undefined) return fileValue(filenameIn(headers["content-disposition"]), essence, body);
+  const isLabelled = isJsonType(essence);
+  if (isLabelled && !/\S/.test(text)) return null;
+  // Many servers label JSON as text. A bare number or word under such a label is left as the text that it claims to be.
+  if (!isLabelled && (!/^\s*[[{]/.test(text) || isJsonLinesType(essence))) return text;
   try {
-    if (isJsonType(essence)) {
-      if (!/\S/.test(text)) return null;
-      // A proxy's error page often keeps the label of the answer that it stands for.
-      return status < 300 ? parseJson(text, maxDepth) : parseJsonOrText(text, maxDepth);
-    }
-    // Many servers label JSON as text. A bare number or word under such a label is left as the text that it claims to be.
-    return /^\s*[[{]/.test(text) && !isJsonLinesType(essence) ? parseJsonOrText(text, maxDepth) : text;
+    return await parseInSlices(text, limits);
   } catch (error) {
     if (!(error instanceof JsonTextError)) throw error;
+    // A proxy's error page often keeps the label of the answer that it stands for.
+    if (error.reason === "syntax" && (!isLabelled || status >= 300)) return text;
     throw stepError(
       error.reason === "size" ? "size" : "http",
       `The response cannot be read as JSON: ${error.message}.`,

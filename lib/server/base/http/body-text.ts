@@ -1,5 +1,7 @@
 import type { Json } from "@/lib/flow/json";
-import { JsonTextError, parseJson } from "@/lib/flow/json-text";
+import { parseInSlices } from "@/lib/flow/json-slices";
+import { JsonTextError } from "@/lib/flow/json-text";
+import type { JsonLimits } from "@/lib/flow/limits";
 import { decodeText } from "@/lib/flow/text";
 import { ApiError } from "@/lib/sdk";
 
@@ -11,9 +13,9 @@ export function requireText(bytes: Uint8Array, charset = "UTF-8", what = "The re
 }
 
 /** An empty body is `{}`. */
-export function parseJsonBody(text: string, maxDepth: number, parse = parseJson): Json {
+export async function parseJsonBody(text: string, limits: JsonLimits): Promise<Json> {
   try {
-    return /\S/.test(text) ? parse(text, maxDepth) : {};
+    return /\S/.test(text) ? await parseInSlices(text, limits, { keepsText: true }) : {};
   } catch (error) {
     if (!(error instanceof JsonTextError)) throw error;
     if (error.reason === "syntax")

@@ -1,6 +1,5 @@
-import { once } from "node:events";
 import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
-import { stringifyJson } from "@/lib/flow/json-text";
+import { writeJson } from "./send-json";
 
 // Proxies close a connection that stays silent.
 const HEARTBEAT_MS = 15_000;
@@ -17,17 +16,19 @@ export async function sendEvents(
   const gone = new AbortController();
   response.once("close", () => gone.abort());
   if (response.destroyed) return;
-  const heartbeat = setInterval(() => response.headersSent && response.write(":\n\n"), HEARTBEAT_MS);
+  let isBetweenEvents = false;
+  const heartbeat = setInterval(() => isBetweenEvents && response.write(":\n\n"), HEARTBEAT_MS);
   try {
     for await (const event of source(gone.signal)) {
       if (!response.headersSent)
         response.writeHead(200, { ...headers, "content-type": "text/event-stream", "x-accel-buffering": "no" });
-      if (!response.write(`event: ${event.type}\ndata: ${stringifyJson(event)}\n\n`))
-        await once(response, "drain", { signal: gone.signal });
+      isBetweenEvents = false;
+      await writeJson(response, event, `event: ${event.type}\ndata: `, "\n\n");
+      isBetweenEvents = true;
     }
     response.end();
   } catch (error) {
-    if (!gone.signal.aborted) throw error;
+    if (!response.destroyed) throw error;
   } finally {
     clearInterval(heartbeat);
   }

@@ -12,8 +12,11 @@ export interface Exchange {
 const tooLarge = (what: string, maxBytes: number) =>
   new ApiError(413, "TOO_LARGE", `${what} is larger than the limit of ${formatBytes(maxBytes)}.`);
 
+/** Hears how much has come, after each chunk. It may pause the request, and may refuse it at any later time. */
+export type Watch = (bytes: number, refuse: (error: ApiError) => void) => void;
+
 /** The bytes as they were sent. One that is announced as too large is refused before any of it is read. */
-export async function readBytes({ incoming, outgoing }: Exchange, maxBytes: number): Promise<Buffer> {
+export async function readBytes({ incoming, outgoing }: Exchange, maxBytes: number, watch?: Watch): Promise<Buffer> {
   if (Number(incoming.headers["content-length"]) > maxBytes) throw tooLarge("The request body", maxBytes);
   if (incoming.headers.expect) outgoing.writeContinue();
   const cutOff = () => new ApiError(400, "BAD_REQUEST", "The connection closed before the whole body had arrived.");
@@ -21,12 +24,19 @@ export async function readBytes({ incoming, outgoing }: Exchange, maxBytes: numb
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let size = 0;
-    incoming.on("data", (chunk: Buffer) => {
-      size += chunk.length;
-      if (size <= maxBytes) chunks.push(chunk);
-      else if (size - chunk.length <= maxBytes) reject(tooLarge("The request body", maxBytes));
-    });
-    incoming.once("end", () => resolve(Buffer.concat(chunks)));
+    function refuse(error: ApiError) {
+      chunks.length = 0;
+      // Most callers read no answer until they have sent all, so the rest is read and dropped.
+      incoming.off("data", add).resume();
+      reject(error);
+    }
+    function add(chunk: Buffer) {
+      if ((size += chunk.length) > maxBytes) return refuse(tooLarge("The request body", maxBytes));
+      chunks.push(chunk);
+      watch?.(size, refuse);
+    }
+    incoming.on("data", add);
+    incoming.once("end", () => resolve(Buffer.concat(chunks.splice(0))));
     incoming.once("error", () => reject(cutOff()));
   });
 }

@@ -13,24 +13,20 @@ export interface Reply {
   body?: string | Uint8Array;
 }
 
-function answerText(value: unknown): string {
-  try {
-    return stringifyJson(value);
-  } catch (error) {
-    // A value that is stored once is written out again for each pass that carries it.
-    if (!(error instanceof RangeError)) throw error;
-    throw new ApiError(413, "TOO_LARGE", "The answer is too large to send. Ask for the run with passes set to false.");
-  }
-}
+/** An answer that its caller has stopped reading for this long is cut off. */
+export const UNREAD_MS = 60_000;
+/** The system's own buffers take an answer of this size at once. */
+const BUFFERED_BYTES = 65_536;
 
 export const jsonReply = (status: number, value: unknown, headers?: OutgoingHttpHeaders): Reply => ({
   status,
   headers: { "content-type": JSON_TYPE, ...headers },
-  body: answerText(value),
+  body: stringifyJson(value),
 });
 
 const HEADERS_BY_STATUS: Record<number, OutgoingHttpHeaders> = {
   401: { "www-authenticate": "Bearer" },
+  408: { connection: "close" },
   429: { "retry-after": "1" },
   503: { "retry-after": "5" },
 };
@@ -65,5 +61,6 @@ export function send(response: ServerResponse, { status, headers, body }: Reply)
   if (response.headersSent) return void response.destroy();
   const hasBody = body !== undefined && status !== 204 && status !== 304;
   response.writeHead(status, { ...headers, ...(hasBody && { "content-length": Buffer.byteLength(body) }) });
+  if (hasBody && body.length > BUFFERED_BYTES) response.setTimeout(UNREAD_MS);
   response.end(hasBody ? body : undefined);
 }

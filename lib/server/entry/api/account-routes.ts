@@ -2,13 +2,18 @@ import { z } from "zod";
 import * as schemas from "@/lib/sdk/account";
 import { createAccounts } from "../../project/auth/accounts";
 import { checkOrigin } from "../../base/http/guards";
-import type { Exchange } from "../../base/http/read-body";
+import { inflate, readBytes, type Exchange } from "../../base/http/read-body";
 import { jsonReply, send } from "../../base/http/reply";
 import type { Services } from "../services";
-import { API_HEADERS, checked, readJson } from "./call-route";
+import { API_HEADERS, checked, parseAsJson } from "./call-route";
 
 // Anyone may send these, so they get far less room than other requests.
-const LIMITS = { requestBytes: 16_384, jsonDepth: 16 };
+const MAX_BYTES = 16_384;
+
+async function readJson(exchange: Exchange) {
+  const bytes = await inflate(await readBytes(exchange, MAX_BYTES), exchange.incoming, MAX_BYTES);
+  return parseAsJson(bytes, exchange, { jsonDepth: 16, jsonValues: 1000 });
+}
 
 /** The routes under /api/auth. They belong to no project, and need no role. */
 export function createAccountRoutes(services: Services) {
@@ -24,9 +29,7 @@ export function createAccountRoutes(services: Services) {
   });
 
   const post = <Body>(path: string, body: z.ZodType<Body>, handle: (exchange: Exchange, body: Body) => unknown) =>
-    route("POST", path, async (exchange) =>
-      handle(exchange, checked(body, await readJson(exchange, LIMITS), "request body")),
-    );
+    route("POST", path, async (exchange) => handle(exchange, checked(body, await readJson(exchange), "request body")));
 
   return [
     route("GET", "/session", accounts.session),

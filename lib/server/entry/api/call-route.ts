@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { formatPath, type Path } from "@/lib/flow/json";
-import type { SizeLimits } from "@/lib/flow/limits";
+import type { JsonLimits } from "@/lib/flow/limits";
 import { mediaTypeOf } from "@/lib/flow/media-type";
 import { ApiError } from "@/lib/sdk";
 import { hasRole } from "../../base/actor";
@@ -8,8 +8,9 @@ import { authenticate } from "../../project/auth/authenticate";
 import { parseJsonBody, requireText } from "../../base/http/body-text";
 import { sendEvents } from "../../base/http/event-stream";
 import { checkOrigin } from "../../base/http/guards";
-import { inflate, readBytes, type Exchange } from "../../base/http/read-body";
-import { INERT_HEADERS, jsonReply, send } from "../../base/http/reply";
+import type { Exchange } from "../../base/http/read-body";
+import { INERT_HEADERS } from "../../base/http/reply";
+import { sendJson } from "../../base/http/send-json";
 import type { Services } from "../services";
 import type { Route } from "./route";
 
@@ -25,11 +26,8 @@ export function checked<Value>(schema: z.ZodType<Value>, value: unknown, what: s
 }
 
 /** JSON whatever its Content-Type says, as `curl -d` sends it. The Origin check is what keeps web forms out. */
-export async function readJson(exchange: Exchange, limits: Pick<SizeLimits, "requestBytes" | "jsonDepth">) {
-  const { incoming } = exchange;
-  const bytes = await inflate(await readBytes(exchange, limits.requestBytes), incoming, limits.requestBytes);
-  return parseJsonBody(requireText(bytes, mediaTypeOf(incoming.headers["content-type"]).charset), limits.jsonDepth);
-}
+export const parseAsJson = async (bytes: Buffer, { incoming }: Exchange, limits: JsonLimits) =>
+  parseJsonBody(requireText(bytes, mediaTypeOf(incoming.headers["content-type"]).charset), limits);
 
 /** What every route goes through. The caller is checked before the body is read. */
 export async function callRoute(
@@ -46,14 +44,22 @@ export async function callRoute(
 
   // A form's empty field is no filter.
   const given = Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ""));
-  const call = {
-    actor,
-    params,
-    query: route.query && checked(route.query, given, "query"),
-    body: route.body && checked(route.body, await readJson(exchange, services.settings.limits), "request body"),
-  };
-  const answer = await route.handle(call, services);
-  if ("events" in answer) return sendEvents(outgoing, answer.events, API_HEADERS);
-  const { status = 200, ...body } = answer as { status?: number };
-  send(outgoing, jsonReply(status, body, API_HEADERS));
+  const sent = services.bodies.of(exchange, actor.projectId);
+  const readJson = async () =>
+    (await sent.parse((bytes) => parseAsJson(bytes, exchange, services.settings.limits))).value;
+  try {
+    const call = {
+      actor,
+      params,
+      query: route.query && checked(route.query, given, "query"),
+      body: route.body && checked(route.body, await readJson(), "request body"),
+      keepBodyUntil: sent.keepUntil,
+    };
+    const answer = await route.handle(call, services);
+    if ("events" in answer) return await sendEvents(outgoing, answer.events, API_HEADERS);
+    const { status = 200, ...body } = answer as { status?: number };
+    await sendJson(outgoing, status, body, API_HEADERS);
+  } finally {
+    sent.end();
+  }
 }

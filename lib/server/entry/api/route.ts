@@ -35,7 +35,14 @@ export interface Route<
   /** The answer's `data`, or each item of it when the route is a list. Absent for a stream of events. */
   data?: z.ZodType<Data>;
   handle(
-    call: { actor: Actor; params: Record<ParamsOf<Path>, string>; query: Query; body: Body },
+    call: {
+      actor: Actor;
+      params: Record<ParamsOf<Path>, string>;
+      query: Query;
+      body: Body;
+      /** For a body that stays in memory after the answer. */
+      keepBodyUntil(done: Promise<unknown>): void;
+    },
     services: Services,
   ): Promise<Answer<NoInfer<Data>, NoInfer<IsList>>>;
 }

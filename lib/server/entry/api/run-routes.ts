@@ -50,8 +50,9 @@ export const runRoutes = [
     role: "editor",
     body: schemas.startRunSchema,
     data: schemas.runSchema,
-    async handle({ actor, body }, services) {
+    async handle({ actor, body, keepBodyUntil }, services) {
       const run = await startTestRun(services, actor, body, { isAccepted: !body.wait });
+      keepBodyUntil(services.runs.doneHere(run.summary.id));
       await (body.wait ? run.finished : run.stored());
       const data = showRun(await run.view(body.passes), await filterOfOwn(services, actor, run));
       return { data, status: body.wait ? undefined : 202 };
@@ -63,8 +64,9 @@ export const runRoutes = [
     summary: "Run a flow and follow it, as events",
     role: "editor",
     body: schemas.startRunSchema,
-    async handle({ actor, body }, services) {
+    async handle({ actor, body, keepBodyUntil }, services) {
       const run = await startTestRun(services, actor, body, { storeFirst: true });
+      keepBodyUntil(services.runs.doneHere(run.summary.id));
       return { events: (signal) => follow(run, () => filterOfOwn(services, actor, run), signal) };
     },
   }),

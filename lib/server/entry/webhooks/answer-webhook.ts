@@ -1,9 +1,9 @@
 import type { WebhookReply } from "@/lib/host";
 import type { InputCtx } from "@/lib/flow/schema";
-import { lazy } from "@/lib/flow/lazy";
 import { ApiError, segmentsOf, type Run } from "@/lib/sdk";
 import type { WebhookAuth } from "@/lib/steps/trigger/config";
-import { readBytes, type Exchange } from "../../base/http/read-body";
+import type { Body } from "../../base/http/bodies";
+import type { Exchange } from "../../base/http/read-body";
 import { errorReply, INERT_HEADERS, jsonReply, methodNotAllowed, type Reply } from "../../base/http/reply";
 import { masking } from "../../runs/shown/filters";
 import type { Services } from "../services";
@@ -33,7 +33,7 @@ const withHeaders = (reply: Reply, headers: Reply["headers"]): Reply => ({
 });
 const withRunId = (reply: Reply, runId: string): Reply => withHeaders(reply, { "x-runnel-run-id": runId });
 
-async function runHook(hook: Hook, ctx: InputCtx, { runs, startOnce, access }: Services): Promise<Reply> {
+async function runHook(hook: Hook, ctx: InputCtx, body: Body, { runs, startOnce, access }: Services): Promise<Reply> {
   const { flowId, config, published } = hook;
   const waits = config.respond === "wait";
   let respond: (reply: WebhookReply) => void;
@@ -56,6 +56,7 @@ async function runHook(hook: Hook, ctx: InputCtx, { runs, startOnce, access }: S
     return withRunId(jsonReply(waits ? 200 : 202, { data: { id: run, duplicate: true } }), run);
 
   const { id } = run.summary;
+  body.keepUntil(runs.doneHere(id));
   if (!waits) {
     await run.stored();
     return withRunId(jsonReply(202, { data: { id } }), id);
@@ -97,28 +98,30 @@ async function route(exchange: Exchange, url: URL, services: Services): Promise<
     if (allowed.size > 0) return methodNotAllowed(method, [...allowed]);
     throw new ApiError(404, "NOT_FOUND", `No published flow answers ${url.pathname}.`);
   }
+  const body = services.bodies.of(exchange, listeners.first.flowId);
   let crossOrigin = {};
   try {
     crossOrigin = admitOrigin(listeners.first, headers);
-    return withHeaders(await answerCall(exchange, { url, segments, ...listeners }, services), crossOrigin);
+    return withHeaders(await answerCall(exchange, { url, segments, body, ...listeners }, services), crossOrigin);
   } catch (error) {
     if (error instanceof ApiError) turnAway(listeners.waiting, error.message);
     return withHeaders(errorReply(error), crossOrigin);
+  } finally {
+    body.end();
   }
 }
 
 async function answerCall(
   exchange: Exchange,
-  routed: Listeners & Pick<Call, "url" | "segments">,
+  routed: Listeners & Pick<Call, "url" | "segments" | "body">,
   services: Services,
 ): Promise<Reply> {
-  const { first, hook, waiting, url, segments } = routed;
+  const { first, hook, waiting, url, segments, body } = routed;
   if (hook) services.runs.assertHasRoom(hook.flowId);
   const { incoming } = exchange;
   const { limits } = services.settings;
   const keyring = await services.vault.keyring(first.projectId);
-  const readBody = lazy(() => readBytes(exchange, limits.requestBytes));
-  const admits = (auth: WebhookAuth) => isAuthentic(auth, keyring, incoming.headers, readBody);
+  const admits = (auth: WebhookAuth) => isAuthentic(auth, keyring, incoming.headers, body.received);
 
   // A draft's check may be another than the live version's.
   const admitted: Capture[] = [];
@@ -133,14 +136,14 @@ async function answerCall(
     return refuseCaller(first.flowId, auth);
   }
 
-  const call = { incoming, url, segments, received: await readBody(), listeners: [first, ...waiting] };
+  const call = { incoming, url, segments, body, listeners: [first, ...waiting] };
   const eventFor = await readCall(call, keyring, limits);
   for (const capture of admitted) {
     // It becomes the flow's sample, which every viewer reads.
     const ctx = { event: eventFor(capture) };
     capture.deliver({ type: "captured", ctx: masking(keyring, ctx).ctx(ctx) });
   }
-  return hook ? runHook(hook, { event: eventFor(hook) }, services) : jsonReply(202, { data: { captured: true } });
+  return hook ? runHook(hook, { event: eventFor(hook) }, body, services) : jsonReply(202, { data: { captured: true } });
 }
 
 /** Answers a request under /hooks/. Whatever the flow says, the answer cannot act as a page of the editor. */

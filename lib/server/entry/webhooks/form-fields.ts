@@ -1,3 +1,4 @@
+import querystring from "node:querystring";
 import { parse as parseDisposition } from "content-disposition";
 import { make as createMultipartParser, type PartInfo } from "multipasta";
 import { fileValue } from "@/lib/flow/file";
@@ -6,6 +7,19 @@ import { isTextType, mediaTypeOf, type MediaType } from "@/lib/flow/media-type";
 import { decodeText } from "@/lib/flow/text";
 import { ApiError } from "@/lib/sdk";
 import { requireText } from "../../base/http/body-text";
+
+/** Each takes far longer to read than a value of JSON does. */
+const MAX_FIELDS = 20_000;
+
+const tooManyFields = () =>
+  new ApiError(
+    413,
+    "TOO_LARGE",
+    `The form has more than ${MAX_FIELDS.toLocaleString("en")} fields. Send JSON instead.`,
+  );
+
+// Node exports it, and its types leave it out.
+const { unescapeBuffer } = querystring as unknown as { unescapeBuffer(text: string, isPlusSpace: boolean): Buffer };
 
 /** A name that repeats gives an array. */
 function groupFields(fields: [string, Json][]): JsonObject {
@@ -19,18 +33,18 @@ function groupFields(fields: [string, Json][]): JsonObject {
 }
 
 /** `escaped` holds one character for each byte. The built-in decoders know only UTF-8, and replace what is not. */
-export function percentDecode(escaped: string, what: string, charset?: string): string {
-  const bytes = escaped.replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
-  return requireText(Buffer.from(bytes, "latin1"), charset, what);
-}
+export const percentDecode = (escaped: string, what: string): string =>
+  requireText(unescapeBuffer(escaped, false), undefined, what);
 
 function parsePairs(escaped: string, where: string, charset?: string): JsonObject {
-  const pairs = escaped.replaceAll("+", " ").split("&").filter(Boolean);
+  const pairs = escaped.split("&", MAX_FIELDS + 1);
+  if (pairs.length > MAX_FIELDS) throw tooManyFields();
+  const decode = (part: string, what: string) => requireText(unescapeBuffer(part, true), charset, what);
   return groupFields(
-    pairs.map((pair) => {
+    pairs.filter(Boolean).map((pair) => {
       const at = pair.includes("=") ? pair.indexOf("=") : pair.length;
-      const name = percentDecode(pair.slice(0, at), `A name in ${where}`, charset);
-      return [name, percentDecode(pair.slice(at + 1), `"${name.slice(0, 100)}" in ${where}`, charset)];
+      const name = decode(pair.slice(0, at), `A name in ${where}`);
+      return [name, decode(pair.slice(at + 1), `"${name.slice(0, 100)}" in ${where}`)];
     }),
   );
 }
@@ -67,6 +81,7 @@ export function parseMultipart(bytes: Buffer, { boundary, charset }: MediaType):
     isFile: () => true,
     onField() {},
     onFile(part) {
+      if (fields.length >= MAX_FIELDS) throw tooManyFields();
       const chunks: Uint8Array[] = [];
       return (chunk) => (chunk ? chunks.push(chunk) : fields.push(readPart(part, Buffer.concat(chunks), charset)));
     },

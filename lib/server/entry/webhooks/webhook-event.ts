@@ -1,12 +1,11 @@
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import { fileValue } from "@/lib/flow/file";
 import type { Json, JsonObject } from "@/lib/flow/json";
-import { parseRunValue } from "@/lib/flow/json-text";
-import type { SizeLimits } from "@/lib/flow/limits";
+import type { JsonLimits } from "@/lib/flow/limits";
 import { FORM_TYPE, isJsonType, isTextType, mediaTypeOf, type MediaType } from "@/lib/flow/media-type";
 import { decodeText, headerText } from "@/lib/flow/text";
 import { parseJsonBody, requireText } from "../../base/http/body-text";
-import { inflate } from "../../base/http/read-body";
+import type { Body } from "../../base/http/bodies";
 import { mapCredentials } from "../../project/secrets/caller-credentials";
 import type { Keyring } from "../../project/secrets/keyring";
 import { NO_MASK } from "../../project/secrets/mask";
@@ -27,15 +26,14 @@ function visibleHeaders({ cookie, ...headers }: IncomingHttpHeaders, listeners: 
   );
 }
 
-function parseBody(bytes: Buffer, type: MediaType, maxDepth: number): Json {
+function parseBody(bytes: Buffer, type: MediaType, limits: JsonLimits): Json | Promise<Json> {
   if (bytes.length === 0) return {};
   const { essence, charset } = type;
-  if (isJsonType(essence)) return parseJsonBody(requireText(bytes, charset), maxDepth, parseRunValue);
+  if (isJsonType(essence)) return parseJsonBody(requireText(bytes, charset), limits);
   if (essence === "multipart/form-data") return parseMultipart(bytes, type);
   const text = isTextType(essence) ? decodeText(bytes, charset) : undefined;
   // `curl -d` labels whatever it sends as a form, and a real form would have escaped the bracket.
-  if ((essence === FORM_TYPE || essence === "") && text && /^\s*[[{]/.test(text))
-    return parseJsonBody(text, maxDepth, parseRunValue);
+  if ((essence === FORM_TYPE || essence === "") && text && /^\s*[[{]/.test(text)) return parseJsonBody(text, limits);
   return essence === FORM_TYPE ? parseUrlEncoded(bytes, charset) : (text ?? fileValue(null, essence, bytes));
 }
 
@@ -47,20 +45,19 @@ export interface Call {
   incoming: IncomingMessage;
   url: URL;
   segments: string[];
-  /** The body as it was sent. */
-  received: Buffer;
+  body: Body;
   /** All who will hear of it. The first one has let the caller in. */
   listeners: Listener[];
 }
 
 /** Reads the call, and gives the function that makes its `event` for each listener. */
 export async function readCall(
-  { incoming, url, segments, received, listeners }: Call,
+  { incoming, url, segments, body, listeners }: Call,
   keyring: Keyring,
-  limits: SizeLimits,
+  limits: JsonLimits,
 ) {
   const type = mediaTypeOf(incoming.headers["content-type"]);
-  const bytes = await inflate(received, incoming, limits.requestBytes);
+  const { bytes, value } = await body.parse((inflated) => parseBody(inflated, type, limits));
   // Some callers repeat their token in the body.
   const auth = listeners[0]?.config.auth;
   const bodyMask = auth ? keyring.maskOf(auth.secret) : NO_MASK;
@@ -68,7 +65,7 @@ export async function readCall(
     mapCredentials(bodyMask.json(fields), (value) => keyring.mask().text(value));
   const shared = {
     method: incoming.method ?? "POST",
-    body: bodyMask.json(parseBody(bytes, type, limits.jsonDepth)),
+    body: bodyMask.json(value),
     // Otherwise an editor could read a caller's token by taking `auth` off the trigger.
     headers: withoutSecrets(visibleHeaders(incoming.headers, listeners)),
     query: withoutSecrets(parseQuery(url)),

@@ -93,14 +93,14 @@ export class GuestRun {
     if (this.#admits(chunk)) this.#lines.stderr.write(chunk);
   }
 
-  result({ exitStatus, verdict, wallTimeMs = this.#elapsedMs() }: GuestEnd): ScriptResult {
+  async result({ exitStatus, verdict, wallTimeMs = this.#elapsedMs() }: GuestEnd): Promise<ScriptResult> {
     this.#lines.stdout.end();
     this.#lines.stderr.end();
     const { cpuTimeMs = 0, fetchCount = 0, warnings: own = [] } = this.#done ?? {};
     const warnings = [...new Set([...own, ...(this.#count.logLines > MAX_LOG_LINES ? [LOG_WAS_CUT] : [])])];
     const error = this.#verdict ?? verdict ?? (this.#done ? this.#done.error : this.#causeOfDeath(exitStatus));
     const outcome = { ...(error ? { error } : this.#value()), warnings, cpuTimeMs };
-    const result = toScriptResult(outcome, { logs: this.#logs, wallTimeMs }, this.limits);
+    const result = await toScriptResult(outcome, { logs: this.#logs, wallTimeMs }, this.limits);
     return { ...result, stats: { ...result.stats, fetchCount } };
   }
 

@@ -83,7 +83,7 @@ export async function runScript(step: ContainerStep, { sitePackages, ...surround
   });
   // A model gateway's token is given as a jail starts, so no spare could fit.
   if (!job.container?.inference) step.spares.prepare(step.system, spec);
-  const result = run.result(end);
+  const result = await run.result(end);
   if (result.error) result.error = explainCap(result.error, settings.containers);
   return { result, archivedBytes: end.archivedBytes };
 }

@@ -208,7 +208,7 @@ export class RunnerPool {
     task.finish(this.refusal(cause));
   }
 
-  private refusal(cause: Failure): ScriptResult {
+  private refusal(cause: Failure): Promise<ScriptResult> {
     return toScriptResult(failedOutcome(cause), { logs: [], wallTimeMs: 0 }, this.limits);
   }
 }

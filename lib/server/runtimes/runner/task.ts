@@ -39,7 +39,7 @@ export class Task {
     readonly job: ScriptJob,
     readonly runtime: RunnerRuntime,
     readonly options: ScriptOptions,
-    private readonly promise: { resolve(result: ScriptResult): void; reject(reason: unknown): void },
+    private readonly promise: { resolve(result: Promise<ScriptResult>): void; reject(reason: unknown): void },
   ) {
     const { projectId, tenant, flowId } = options.owner;
     this.projectId = projectId;
@@ -51,7 +51,7 @@ export class Task {
     options.signal.addEventListener("abort", this.cancel);
   }
 
-  finish(result: ScriptResult): void {
+  finish(result: Promise<ScriptResult>): void {
     this.isSettled = true;
     this.options.signal.removeEventListener("abort", this.cancel);
     this.promise.resolve(result);
