@@ -73,7 +73,8 @@ for (const [language, scripts] of Object.entries(SCRIPTS)) {
     await expect(dialog).toContainText("Version 2 is live");
 
     const [saved] = (await api.flows.get(canvas.id)).flow.tests;
-    expect(saved).toMatchObject({ name: "A large order", recorded: { charge: [{ sent: { body: { gross: 100 } } }] } });
+    const charge = [{ calls: [{ args: { body: { gross: 100 } } }] }];
+    expect(saved).toMatchObject({ name: "A large order", recorded: { charge } });
     expect(outside.requests).toHaveLength(6);
     expect((await api.runs.list({ flowId: canvas.id })).data).toHaveLength(3);
   });
@@ -112,3 +113,35 @@ for (const [language, scripts] of Object.entries(SCRIPTS)) {
     await expect(code.monaco(page).locator(".runnel-inline-error")).toContainText("SyntaxError");
   });
 }
+
+test("the headline says what was left out, and a trigger's setting is a change", async ({
+  page,
+  api,
+  request,
+  upstream,
+}) => {
+  const outside = await upstream(() => ({ json: {} }));
+  const steps = [
+    code.codeStep("now", "result = Date.now() + Math.random()"),
+    { key: "list", kind: "http", config: { url: `${outside.url}/orders?since={{now}}` } },
+  ];
+  const canvas = await openFlow(page, api, chain("Orders", steps, { type: "webhook" }));
+  await request.post((await api.flows.publish(canvas.id)).webhookPath, { data: {} });
+  const dialog = page.getByRole("dialog");
+  await page.getByRole("button", { name: "Replay" }).click();
+  await expect(dialog.getByRole("status")).toHaveText(
+    "Nothing changes in 1 run, leaving out what varies in requests.list[*].url.",
+  );
+  await expect(dialog).toContainText("Compared with version 1, which is live.");
+  await page.screenshot({ path: "/tmp/shots/replay/same.png" }); // SHOT
+
+  const { flow, revision } = await api.flows.get(canvas.id);
+  flow.steps[0].config.respond = "accepted";
+  flow.steps[2].config.url = `${outside.url}/refunds?since={{now}}`;
+  await api.flows.save(canvas.id, { flow, revision });
+  await page.reload();
+  await page.getByRole("button", { name: "Replay" }).click();
+  await expect(dialog.getByRole("status")).toHaveText("1 of 1 run would change.");
+  await expect(dialog).toContainText(/started differently: Answer.*accepted.*list would now send.*refunds/);
+  await page.screenshot({ path: "/tmp/shots/replay/changed.png" }); // SHOT
+});

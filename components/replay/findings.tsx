@@ -18,9 +18,20 @@ export function Verdict({ verdict, isTest }: { verdict: Comparison["verdict"]; i
   return <Badge {...look}>{label}</Badge>;
 }
 
+/** Ends a headline that would otherwise claim too much. A step's result mostly repeats what a request or the output holds. */
+export function apartFrom(ignored: string[]): string {
+  const all = [...new Set(ignored)];
+  const outward = all.filter((path) => !path.startsWith("steps."));
+  const paths = outward.length > 0 ? outward : all;
+  if (paths.length === 0) return "";
+  const more = paths.length > 2 ? ` and ${paths.length - 2} more` : "";
+  return `, leaving out what varies in ${paths.slice(0, 2).join(", ")}${more}`;
+}
+
 /** The opening of a path is already in the finding's sentence. A request keeps its number unless it is the first. */
 function ownPath({ about }: Finding, path: Path): Path {
   if (about === "output") return path;
+  if (about === "settings") return path.slice(1);
   return path.slice(about === "request" && path[2] === 0 ? 3 : 2);
 }
 
@@ -36,7 +47,7 @@ export function Findings({ comparison: { findings, ignored }, onIgnore }: Findin
     <div className="flex flex-col gap-3 text-xs">
       {findings.map((finding, at) => (
         <div key={at} className="flex flex-col gap-1.5">
-          {finding.about === "request" || finding.changes.length === 0 ? (
+          {finding.about === "request" || finding.about === "settings" || finding.changes.length === 0 ? (
             <Notice tone="warning">{finding.message}</Notice>
           ) : (
             <p className="font-medium">{finding.message}</p>
@@ -59,7 +70,7 @@ export function Findings({ comparison: { findings, ignored }, onIgnore }: Findin
       )}
       {ignored.length > 0 && (
         <p className="wrap-anywhere text-faint">
-          Not compared, as they vary: <code>{ignored.join(", ")}</code>
+          What varies was left out of <code>{ignored.join(", ")}</code>
         </p>
       )}
     </div>

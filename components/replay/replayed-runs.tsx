@@ -19,14 +19,16 @@ import {
 } from "@/components/ui";
 import type { Replayed } from "@/lib/sdk";
 import { draftToSend } from "./drafts";
-import { Findings, Verdict } from "./findings";
+import { apartFrom, Findings, Verdict } from "./findings";
 
 function summaryOf(results: Replayed[]): string {
   const count = (wanted: Replayed["verdict"]) => results.filter(({ verdict }) => verdict === wanted).length;
   const runs = plural(results.length, "run");
-  if (count("same") === results.length) return `Nothing changes in ${runs}.`;
+  const ignored = results.flatMap((result) => (result.verdict === "same" ? result.ignored : []));
+  if (count("same") === results.length) return `Nothing changes in ${runs}${apartFrom(ignored)}.`;
+  if (count("incomplete") === results.length) return `Cannot tell: ${runs} could not be followed to the end.`;
   const incomplete = count("incomplete") > 0 ? ` ${count("incomplete")} could not be followed to the end.` : "";
-  return `${count("changed")} of ${runs} would change.${incomplete}`;
+  return `${count("changed")} of ${runs} would change.${incomplete}${ignored.length > 0 ? ` ${count("same")} would not${apartFrom(ignored)}.` : ""}`;
 }
 
 function RunRow({ result, isOpen }: { result: Replayed; isOpen: boolean }) {
@@ -88,17 +90,21 @@ export function ReplayedRuns({ limit }: { limit: number }) {
     );
 
   const results = (data ?? []).filter((event) => event.type === "replayed");
-  const differing = results.filter(({ verdict }) => verdict !== "same");
-  const listed = [...differing, ...results.filter(({ verdict }) => verdict === "same")];
+  const listed = ["changed", "incomplete", "same"].flatMap((wanted) =>
+    results.filter(({ verdict }) => verdict === wanted),
+  );
   return (
     <div className="flex flex-col gap-3">
       <p role="status" className="flex items-center gap-2 font-medium">
         {isFetching && <Spinner />}
         {isFetching ? `Replayed ${results.length} of ${plural(started.count, "run")}…` : summaryOf(results)}
       </p>
+      <p className="-mt-2 text-xs text-faint">
+        Compared with {started.liveVersion ? `version ${started.liveVersion}, which is live` : "the flow as it ran"}.
+      </p>
       <ul aria-label="Replayed runs" className="divide-y rounded-lg border empty:hidden">
         {listed.map((result) => (
-          <RunRow key={result.run.id} result={result} isOpen={result === differing[0]} />
+          <RunRow key={result.run.id} result={result} isOpen={result === listed[0] && result.verdict !== "same"} />
         ))}
       </ul>
     </div>

@@ -9,12 +9,14 @@ import { formatPath } from "@/lib/flow/json";
 import type { FlowTest } from "@/lib/flow/schema";
 import type { TestResult } from "@/lib/sdk";
 import { draftToSend } from "./drafts";
-import { Findings, Verdict } from "./findings";
+import { apartFrom, Findings, Verdict } from "./findings";
 
 export function testSummary(results: TestResult[]): string {
   const failed = results.filter(({ verdict }) => verdict !== "same").length;
   const tests = plural(results.length, "test");
-  return failed > 0 ? `${failed} of ${tests} failed` : `${tests} passed`;
+  return failed > 0
+    ? `${failed} of ${tests} failed`
+    : `${tests} passed${apartFrom(results.flatMap(({ ignored }) => ignored))}`;
 }
 
 interface TestRowProps {

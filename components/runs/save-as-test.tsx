@@ -5,6 +5,7 @@ import { useHasRole } from "@/components/account/use-role";
 import { EditorContext } from "@/components/editor/editor-context";
 import { openDialog } from "@/components/editor/panels";
 import { api } from "@/components/account/api";
+import { apartFrom } from "@/components/replay/findings";
 import { Button, toast, toastError } from "@/components/ui";
 import { jsonEqual } from "@/lib/flow/json";
 import type { Flow } from "@/lib/flow/schema";
@@ -31,9 +32,9 @@ export function SaveAsTest({ runId, flowId, ...look }: SaveAsTestProps) {
       }
       return test;
     },
-    onSuccess: ({ ignore }) =>
+    onSuccess: ({ varies = {} }) =>
       toast.success("Saved as a test", {
-        description: `Publish checks it from now on.${ignore ? ` It leaves out what varies: ${ignore.join(", ")}.` : ""}`,
+        description: `Publish checks it from now on${apartFrom(Object.keys(varies))}.`,
         action: editor && { label: "Show", onClick: () => openDialog("tests") },
       }),
     onError: (error) => toastError("Could not save the test", error),

@@ -11,8 +11,9 @@ import { findFlowFiles, readFlowFile } from "./flow-file";
 
 const shown = (value: Json | undefined) => (value === undefined ? "nothing" : stringifyJson(value));
 
-function printResult(file: string, { name, verdict, findings }: TestResult): void {
-  console.log(`${verdict === "same" ? "pass" : "FAIL"}  ${file}: ${name}`);
+function printResult(file: string, { name, verdict, findings, ignored }: TestResult): void {
+  const leftOut = ignored.length > 0 ? ` (leaving out what varies in ${ignored.join(", ")})` : "";
+  console.log(`${verdict === "same" ? "pass" : "FAIL"}  ${file}: ${name}${leftOut}`);
   for (const { message, changes } of findings) {
     console.log(`      ${message}`);
     for (const { path, before, after } of changes)

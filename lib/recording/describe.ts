@@ -6,8 +6,10 @@ import { parseJsonOrText, stringifyJson } from "@/lib/flow/json-text";
 import { withBase64Body } from "./bytes";
 
 const MAX_KEPT_BYTES = 64 * 1024;
-const MASK = "••••••";
+export const MASK = "••••••";
 const CREDENTIAL_HEADER = /authorization|cookie|token|secret|password|signature|hmac|api-?key/i;
+/** These say where a list goes on, and prove nothing about who asks. */
+const POSITION_HEADER = /(page|next|cursor|continuation|sync)[-_]?token$/i;
 
 /** SHA-256, in hex. */
 export type Digest = (text: string) => string;
@@ -19,18 +21,18 @@ export function abridge(value: Json, digest: Digest, maxBytes = MAX_KEPT_BYTES):
   return `${text.slice(0, 60)}… (${text.length} characters, digest ${digest(text).slice(0, 16)})`;
 }
 
-const mapFields = (object: JsonObject, change: (value: Json, name: string) => Json): JsonObject =>
+export const mapFields = (object: JsonObject, change: (value: Json, name: string) => Json): JsonObject =>
   Object.fromEntries(Object.entries(object).map(([name, value]) => [name, change(value, name)]));
 
 /** A reference to a secret is not its value, so it stays. */
 export const maskHeaders = (headers: JsonObject): JsonObject =>
   mapFields(headers, (value, name) =>
-    CREDENTIAL_HEADER.test(name) && !String(value).includes("{{secrets.") ? MASK : value,
+    CREDENTIAL_HEADER.test(name) && !POSITION_HEADER.test(name) && !String(value).includes("{{secrets.") ? MASK : value,
   );
 
-function readBody(body: Json): Json {
+export function readBody(body: Json, maxLength = MAX_KEPT_BYTES): Json {
   try {
-    return typeof body === "string" && body.length <= MAX_KEPT_BYTES ? parseJsonOrText(body, 64) : body;
+    return typeof body === "string" && body.length <= maxLength ? parseJsonOrText(body, 64) : body;
   } catch {
     // Nested too deeply to be worth reading.
     return body;

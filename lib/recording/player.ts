@@ -2,7 +2,7 @@ import { Halt, type Caller, type CallRequest } from "@/lib/actions/call";
 import type { Payload } from "@/lib/actions/define-action";
 import { httpRequest } from "@/lib/actions/http";
 import type { Failure } from "@/lib/flow/failure";
-import type { Json } from "@/lib/flow/json";
+import { valueAt, type Json } from "@/lib/flow/json";
 import { formatBytes } from "@/lib/flow/limits";
 import { MAX_RECORDED_BYTES, placeId, type Call, type StepRecord } from "@/lib/flow/record";
 import type { StepPlace } from "@/lib/flow/run-info";
@@ -22,6 +22,8 @@ export interface PlayerOptions {
   isLenient: boolean;
   /** The failure, with the reason `needs-server`, for a call that cannot be answered. `deed` completes "This step …". */
   unrecorded(deed: string): Failure;
+  /** Hears of each request, with the recorded call that answers it. */
+  onCall?(request: CallRequest, call: Call | undefined): void;
 }
 
 /** Hands out each call once. Those made at the same time get their own answers, whatever order they come in. */
@@ -53,11 +55,21 @@ function createShelf(calls: readonly Call[], isLenient: boolean) {
   };
 }
 
+function treatsRedirectOtherwise(input: unknown, result: Json): boolean {
+  const { redirect = "follow" } = (input ?? {}) as { redirect?: string };
+  if (valueAt(result, ["redirected"]) === true) return redirect !== "follow";
+  const [status, headers] = [valueAt(result, ["status"]), valueAt(result, ["headers"])];
+  const isRedirect = [301, 302, 303, 307, 308].some((one) => one === status) && Array.isArray(headers);
+  // Only a script's answer has a `url`, and only a script can choose.
+  if (!isRedirect || valueAt(result, ["url"]) === undefined) return false;
+  return redirect !== "manual" && headers.some((header) => valueAt(header, [0]) === "location");
+}
+
 const untilAborted = (signal: AbortSignal) =>
   new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
 
 /** Answers one run's calls from a recording. It waits for nothing, and a step's retries go on where its last try left off. */
-export function createPlayer(recording: Recording, { isLenient, unrecorded }: PlayerOptions) {
+export function createPlayer(recording: Recording, { isLenient, unrecorded, onCall }: PlayerOptions) {
   const exchanges = new Map<string, Exchange>(
     Object.entries(recording).flatMap(([key, list]) => list.map((one) => [placeId(key, one.passes), one] as const)),
   );
@@ -76,6 +88,7 @@ export function createPlayer(recording: Recording, { isLenient, unrecorded }: Pl
       const { action, input, signal } = request;
       const halt = (why = "") => new Halt(unrecorded(action.deed(input) + why));
       const call = find(place, request);
+      onCall?.(request, call);
       if (!call) throw halt();
       if (call.tooLarge) throw halt(`, which was past the ${formatBytes(MAX_RECORDED_BYTES)} that a run records`);
       if (!isAnswered(call)) return script ? untilAborted(signal) : Promise.reject(halt());
@@ -90,6 +103,7 @@ export function createPlayer(recording: Recording, { isLenient, unrecorded }: Pl
       if (error?.reason === "timeout" && limitMs > durationMs && limitMs < Infinity)
         throw halt(" with more time than the run gave it");
       if (error) throw new StepError(error);
+      if (treatsRedirectOtherwise(input, result)) throw halt(" and treats its redirect in another way");
       return restoreAnswer(action, result);
     },
 

@@ -3,9 +3,9 @@ import { flowTestSchema, jsonSchema, type FlowTest } from "@/lib/flow/schema";
 import { RUN_SOURCES, type RunSummary } from "./runs";
 import { v1, type CallOptions, type Transport } from "./transport";
 
-/** One thing that went differently: the run's ending, a step's requests, or a step's result. */
+/** One thing that went differently: the run's ending, a step's requests, a step's result, or how the flow is started. */
 export const findingSchema = z.object({
-  about: z.enum(["output", "request", "step"]),
+  about: z.enum(["output", "request", "step", "settings"]),
   step: z.string().optional(),
   message: z.string(),
   /** The first few places that differ. An addition has no `before`, and a removal no `after`. */
@@ -23,7 +23,7 @@ export const comparisonSchema = z.object({
   /** `incomplete`: the flow asked for something that was not recorded, so it could not be followed to its end. */
   verdict: z.enum(["same", "changed", "incomplete"]),
   findings: z.array(findingSchema),
-  /** The paths that were not compared. */
+  /** The paths that were not compared, or only in the part that does not vary. */
   ignored: z.array(z.string()),
 });
 export type Comparison = z.infer<typeof comparisonSchema>;
@@ -54,9 +54,11 @@ export interface Replayed extends Comparison {
   run: RunSummary;
 }
 
-/** `replayed` comes once for each run, newest first. */
+/** `replayed` comes once for each run, newest first. With no `liveVersion`, the draft is compared with the flow as it ran. */
 export type ReplayEvent =
-  { type: "replay-started"; count: number } | ({ type: "replayed" } & Replayed) | { type: "replay-finished" };
+  | { type: "replay-started"; count: number; liveVersion: number | null }
+  | ({ type: "replayed" } & Replayed)
+  | { type: "replay-finished" };
 
 export const replayCalls = ({ data, events }: Transport) => ({
   /** Runs the draft on the flow's latest runs, with what they recorded in place of the world outside. */

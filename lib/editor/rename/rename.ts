@@ -51,15 +51,19 @@ function renameField<Value>(byKey: Record<string, Value> | undefined, from: stri
 const renameInCtx = (ctx: InputCtx, from: string, to: string): InputCtx =>
   patch(ctx, { steps: renameField(ctx.steps, from, to) });
 
+const renameInPath = (path: string, from: string, to: string): string =>
+  path.replace(/^requests\.([^.[]+)/, (all, key) => (key === from ? `requests.${to}` : all));
+
 const renameInTest = (test: FlowTest, from: string, to: string): FlowTest =>
   patch(test, {
     ctx: renameInCtx(test.ctx, from, to),
     recorded: renameField(test.recorded, from, to),
-    ignore:
-      test.ignore &&
-      mapSame(test.ignore, (path) =>
-        path.replace(/^requests\.([^.[]+)/, (all, key) => (key === from ? `requests.${to}` : all)),
-      ),
+    ignore: test.ignore && mapSame(test.ignore, (path) => renameInPath(path, from, to)),
+    varies: Object.keys(test.varies ?? {}).reduce(
+      (varies, path) =>
+        renameInPath(path, from, to) === path ? varies : renameField(varies, path, renameInPath(path, from, to)),
+      test.varies,
+    ),
   });
 
 /** Whether a bare `{{key}}` would find a variable before it came to the step's key. */

@@ -6,7 +6,8 @@ import * as schemas from "@/lib/sdk/replay";
 import type { Actor } from "../../base/actor";
 import { requireDraft, requireFlow } from "../../project/flows/find-flow";
 import { runTests, testInfo } from "../../runs/replay/flow-tests";
-import { isReplayable, replayRun, testFromRun } from "../../runs/replay/stored-runs";
+import { isReplayable, liveVersionOf, replayRun } from "../../runs/replay/replay-run";
+import { testFromRun } from "../../runs/replay/test-from-run";
 import type { Services } from "../services";
 import { route } from "./route";
 
@@ -31,15 +32,16 @@ export const replayRoutes = [
       const draft = await runnableDraft(services, actor, id, flow);
       const { data } = await services.db.runs.list(actor.projectId, { flowId: id, mode: "flow", source, limit });
       const summaries = data.filter(isReplayable);
+      const live = await liveVersionOf(services.db, actor.projectId, id);
       async function* events(signal: AbortSignal): AsyncGenerator<schemas.ReplayEvent> {
-        yield { type: "replay-started", count: summaries.length };
+        yield { type: "replay-started", count: summaries.length, liveVersion: live?.number ?? null };
         for (const summary of summaries) {
           const run = await services.db.runs.find(actor.projectId, summary.id, true);
           if (run)
             yield {
               type: "replayed",
               run: await services.shown.summary(actor, summary),
-              ...(await replayRun(services, actor, { run, draft, signal })),
+              ...(await replayRun(services, actor, { run, draft, live, signal })),
             };
         }
         yield { type: "replay-finished" };

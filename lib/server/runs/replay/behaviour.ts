@@ -1,4 +1,5 @@
 import { httpRequest } from "@/lib/actions/http";
+import { replyOf } from "@/lib/engine/reply";
 import { everySeen, type Seen } from "@/lib/engine/seen";
 import { isTrigger } from "@/lib/flow/graph";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
@@ -10,6 +11,8 @@ import { actionOf, isAnswered } from "@/lib/recording/player";
 import { definitionOf, outPortsOf, sentBy } from "@/lib/steps";
 import { modelChat } from "@/lib/steps/agent/chat";
 import { digest } from "../../base/digest";
+import { assumptionsOf } from "./assumptions";
+import { settingsOf } from "./settings";
 
 /** What a run did, real or replayed, in the form in which two are compared. */
 export interface Behaviour {
@@ -18,26 +21,43 @@ export interface Behaviour {
   recording: Recording;
   /** By key, each step's result: for one inside a loop, a list of them. */
   results: ReadonlyMap<string, Json>;
+  /** Absent from a test that does not state them. */
+  settings?: JsonObject;
 }
 
-function describeSent({ step, scope, record }: Seen, limits: SizeLimits): Json | undefined {
-  if (step.disabled || record.source === "pinned") return undefined;
-  const sent = sentBy(step, scope, limits);
-  return sent && describeRequest(sent, digest);
+/** What a step sent is rebuilt from what it saw, and `describe` gives it the form in which it is kept. */
+interface Reading {
+  limits: SizeLimits;
+  describe(sent: JsonObject): Json;
+  /** Only the first answer reaches the caller. */
+  hasAnswered?: boolean;
 }
 
-function exchangeOf(seen: Seen, calls: Call[] | undefined, limits: SizeLimits): Exchange | undefined {
+function sentIn({ step, scope, record }: Seen, reading: Reading): JsonObject | undefined {
+  if (step.disabled) return undefined;
+  const reply = replyOf(step, record, scope, reading.limits);
+  if (!reply) return sentBy(step, scope, reading.limits);
+  const unheard = reading.hasAnswered;
+  reading.hasAnswered = true;
+  return { ...reply, status: String(reply.status), ...(unheard && { unheard }) };
+}
+
+function exchangeOf(seen: Seen, calls: Call[] | undefined, reading: Reading): Exchange | undefined {
   const { step, passes, record } = seen;
   const place = passes.length > 0 && { passes: [...passes] };
   if (record.source === "pinned") return { ...place, pinned: true, output: record.output };
   // A script's calls may not be all that it did: a container has a network of its own.
-  if (!record.limits && calls?.every(isAnswered)) return { ...place, calls };
-  const sent = describeSent(seen, limits);
-  if (sent === undefined) return calls && { ...place, calls };
+  const whole = !record.limits && calls?.every(isAnswered) ? undefined : sentIn(seen, reading);
+  if (whole === undefined) {
+    const isUntimed = calls?.some((call) => isAnswered(call) && call.durationMs === undefined);
+    return calls && { ...place, calls, ...(isUntimed && { assumes: assumptionsOf(seen) }) };
+  }
+  const sent = reading.describe(whole);
   if (definitionOf(step).passesOn) return { ...place, sent };
-  if (!record.error) return { ...place, sent, output: record.output, ...(record.wrote && { wrote: record.wrote }) };
+  const standing = { ...place, sent, assumes: assumptionsOf(seen, "runtime" in whole) };
+  if (!record.error) return { ...standing, output: record.output, ...(record.wrote && { wrote: record.wrote }) };
   const { retryAfterMs, ...error } = record.error;
-  return error.reason === "needs-server" ? undefined : { ...place, sent, error };
+  return error.reason === "needs-server" ? undefined : { ...standing, error };
 }
 
 function resultOf({ step, record: { error, output, wrote, port } }: Seen): JsonObject {
@@ -54,18 +74,20 @@ export function behaviourOf(
   { flow, ctx, output, error, steps }: { flow: Flow; ctx: InputCtx } & Pick<RunResult, "output" | "error" | "steps">,
   limits: SizeLimits,
   storedCalls?: ReadonlyMap<string, Call[]>,
+  describe: Reading["describe"] = (sent) => describeRequest(sent, digest),
 ): Behaviour {
+  const reading = { limits, describe };
   const exchanges = new Map<string, Exchange[]>();
   const results = new Map<string, Json>();
   for (const seen of everySeen(flow, ctx, steps)) {
     const { key } = seen.step;
-    const exchange = exchangeOf(seen, seen.record.calls ?? storedCalls?.get(placeId(key, seen.passes)), limits);
+    const exchange = exchangeOf(seen, seen.record.calls ?? storedCalls?.get(placeId(key, seen.passes)), reading);
     if (exchange && !exchanges.get(key)?.push(exchange)) exchanges.set(key, [exchange]);
     const earlier = results.get(key);
     if (Array.isArray(earlier)) earlier.push(resultOf(seen));
     else results.set(key, seen.passes.length > 0 ? [resultOf(seen)] : resultOf(seen));
   }
-  return { output, error, recording: Object.fromEntries(exchanges), results };
+  return { output, error, recording: Object.fromEntries(exchanges), results, settings: settingsOf(flow) };
 }
 
 /** Waiting for a socket's next message asks nothing of the other side. */

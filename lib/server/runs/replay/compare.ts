@@ -6,7 +6,9 @@ import type { Comparison, Finding } from "@/lib/sdk/replay";
 import { definitionOf } from "@/lib/steps";
 import type { Behaviour } from "./behaviour";
 import { digest } from "../../base/digest";
-import { isIgnored, type Difference } from "./differences";
+import type { Difference } from "./differences";
+import { createLeeway, type Allowed } from "./leeway";
+import { settingsMessage } from "./settings";
 
 const CHANGES_A_FINDING = 20;
 const MAX_FINDINGS = 20;
@@ -14,10 +16,10 @@ const MAX_SHOWN_BYTES = 4096;
 
 export const isIncomplete = ({ error }: Behaviour): boolean => error?.reason === "needs-server";
 
-function firstChanges(changes: Iterable<JsonChange>, ignored: ReadonlySet<string>): JsonChange[] {
+function firstChanges(changes: Iterable<JsonChange>, allows: (change: JsonChange) => boolean): JsonChange[] {
   const first: JsonChange[] = [];
   for (const { path, before, after } of changes) {
-    if (isIgnored(path, ignored)) continue;
+    if (allows({ path, before, after })) continue;
     const [was, is] = [before, after].map((value) =>
       value === undefined ? value : abridge(value, digest, MAX_SHOWN_BYTES),
     );
@@ -57,20 +59,23 @@ function stepMessage(key: string, changes: JsonChange[]): string {
 export function compare(
   { before, after, flow }: { before: Behaviour; after: Behaviour; flow: Flow },
   found: Difference[],
-  ignored: string[],
+  allowed: Allowed = {},
 ): Comparison {
-  const skipped = new Set(ignored);
+  const { allows, ignored } = createLeeway(allowed);
   const incomplete = isIncomplete(after);
   const findings = found.flatMap(({ about, step = "", changes: all }): Finding[] => {
     if (about === "output" && incomplete)
       return [{ about, message: `The replay stops at ${after.error?.step}. ${after.error?.message}`, changes: [] }];
-    const changes = firstChanges(all, skipped);
+    const changes = firstChanges(all, allows);
     if (changes.length === 0) return [];
+    if (about === "settings") return [{ about, message: settingsMessage(changes), changes }];
     if (about === "output")
       return [{ about, message: endingMessage(before, after), changes: after.error ? [] : changes }];
     const message = about === "request" ? requestMessage(flow, step, changes) : stepMessage(step, changes);
     return [{ about, step, message, changes }];
   });
-  const verdict = incomplete ? "incomplete" : findings.length > 0 ? "changed" : "same";
+  // A changed setting is certain, however far the replay got.
+  const verdict =
+    incomplete && findings[0]?.about !== "settings" ? "incomplete" : findings.length > 0 ? "changed" : "same";
   return { verdict, findings: findings.slice(0, MAX_FINDINGS), ignored };
 }

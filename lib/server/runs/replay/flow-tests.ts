@@ -3,7 +3,9 @@ import type { Flow, FlowTest } from "@/lib/flow/schema";
 import type { TestResult } from "@/lib/sdk/replay";
 import { requestsOf, type Behaviour } from "./behaviour";
 import { compare } from "./compare";
+import { withGapsFilled } from "./detail";
 import { differences, type Difference } from "./differences";
+import { afterAccepting, whatVaries } from "./leeway";
 import { play, type Stage } from "./play";
 
 /** The same on every machine and every day, so that a script may put these in its output. */
@@ -16,21 +18,32 @@ export const testInfo = (user: RunUser, flowId: string | null): RunInfo => ({
   user,
 });
 
-/** Runs a test, and gives all that differs from what it expects. */
-export async function tryTest(stage: Stage, flow: Flow, { ctx, recorded = {}, expected }: FlowTest) {
-  const before: Behaviour = { output: expected, error: null, recording: recorded, results: new Map() };
-  const after = await play(stage, flow, ctx, recorded);
-  // A test that was written by hand may give a step's result, and leave its request open.
-  const stated = requestsOf(recorded);
-  const isStated = ({ about, step = "" }: Difference) => about === "output" || stated.has(step);
-  return { before, after, found: differences(before, after, new Set()).filter(isStated) };
-}
+/** Whether it was made from a run, and so lists every answer. One written by hand need not. */
+const isSaved = ({ settings, name }: FlowTest) => settings !== undefined || /^Run of [\d :-]+ UTC$/.test(name);
 
 export async function runTest(stage: Stage, flow: Flow, test: FlowTest): Promise<TestResult> {
-  const { before, after, found } = await tryTest(stage, flow, test);
-  const comparison = compare({ before, after, flow }, found, test.ignore ?? []);
-  const canAccept = comparison.verdict === "changed" && !after.error;
-  const accepted = canAccept ? { ...test, recorded: after.recording, expected: after.output } : undefined;
+  const { ctx, recorded = {}, expected, settings } = test;
+  const after = await play(stage, flow, ctx, recorded);
+  const recording = withGapsFilled(after.inFull(recorded), after.recording);
+  const before: Behaviour = { output: expected, error: null, recording, results: new Map(), settings };
+  // A test that was written by hand may give a step's result, and leave its request open.
+  const stated = requestsOf(recorded);
+  const isStated = ({ step }: Difference) =>
+    step === undefined || stated.has(step) || (isSaved(test) && !Object.hasOwn(recorded, step));
+  const found = () => differences(before, after, new Set()).filter(isStated);
+  const comparison = compare({ before, after, flow }, found(), test);
+  if (comparison.verdict !== "changed" || after.error) return { name: test.name, ...comparison };
+
+  const again = await play(stage, flow, ctx, recorded);
+  const varies = whatVaries(differences(after, again, new Set()), afterAccepting(found(), test.varies));
+  const accepted: FlowTest = {
+    ...test,
+    recorded: after.recording,
+    expected: after.output,
+    settings: after.settings,
+    varies,
+  };
+  if (Object.keys(varies).length === 0) delete accepted.varies;
   return { name: test.name, ...comparison, accepted };
 }
 

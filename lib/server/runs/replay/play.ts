@@ -3,13 +3,20 @@ import { runFlow } from "@/lib/engine/run-flow";
 import { bodyOf, withBody } from "@/lib/flow/graph";
 import type { Flow, Graph, InputCtx, Recording } from "@/lib/flow/schema";
 import type { Executor } from "../executor";
+import { withAssumptionsOf, withoutDoubtful } from "./assumptions";
 import { behaviourOf, type Behaviour } from "./behaviour";
+import { asRunsKeepIt, createDetail } from "./detail";
 import { createSealedHost } from "./sealed-host";
 
 export interface Stage {
   executor: Pick<Executor, "sealed">;
   info: RunInfo;
   signal?: AbortSignal;
+}
+
+export interface Played extends Behaviour {
+  /** Puts in full each large value of another recording that this replay sent too. */
+  inFull(recording: Recording): Recording;
 }
 
 /** With only the pins that the recorded run used. */
@@ -31,10 +38,17 @@ export async function play(
   draft: Flow,
   ctx: InputCtx,
   recording: Recording,
-): Promise<Behaviour> {
+): Promise<Played> {
   const flow = staged(draft, recording);
-  const host = createSealedHost(executor.sealed(info), recording);
-  const result = await runFlow({ flow, ctx, info, host, signal });
+  const { usable, doubts } = withoutDoubtful(recording, flow);
+  const detail = createDetail();
+  const sealed = { ...executor.sealed(info), digest: detail.digest };
+  const host = createSealedHost(sealed, asRunsKeepIt(usable), detail.noteCall);
+  const { error, ...result } = await runFlow({ flow, ctx, info, host, signal });
   signal?.throwIfAborted();
-  return behaviourOf({ flow, ctx, ...result }, host.limits);
+  const doubt = error?.reason === "needs-server" && doubts.get(error.step);
+  const ended = { flow, ctx, ...result, error: doubt ? { ...error, message: doubt } : error };
+  const behaviour = behaviourOf(ended, host.limits, undefined, detail.describe);
+  const { inFull } = detail;
+  return { ...behaviour, recording: withAssumptionsOf(recording, detail.complete(behaviour.recording)), inFull };
 }

@@ -24,8 +24,8 @@ export function followRenames(old: Flow, draft: Flow): (behaviour: Behaviour) =>
     keys.set(step.key, renamed.key);
   }
   const keyOf = (key: string) => keys.get(key) ?? key;
-  return ({ output, error, recording, results }) => ({
-    output,
+  return ({ error, recording, results, ...rest }) => ({
+    ...rest,
     error: error && { ...error, step: keyOf(error.step) },
     recording: Object.fromEntries(Object.entries(recording).map(([key, list]) => [keyOf(key), list])),
     results: new Map([...results].map(([key, result]) => [keyOf(key), result])),

@@ -194,7 +194,7 @@ test("a webhook's run becomes a test without credentials, which guards Publish a
   const { id, call } = await server.publish(flow(1));
   await call('{"n": 2}', { "content-type": "application/json", "x-api-key": "hunter2" });
   const saved = await api.replay.toTest((await api.runs.list({ flowId: id })).data[0].id);
-  expect(saved).toMatchObject({ expected: { total: 20 }, ignore: ["output.id"] });
+  expect(saved).toMatchObject({ expected: { total: 20 }, varies: { "output.id": "{uuid}" } });
   expect(JSON.stringify(saved)).not.toContain("hunter2");
   const sent = outside.requests.length;
 

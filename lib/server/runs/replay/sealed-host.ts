@@ -2,7 +2,7 @@ import { Halt } from "@/lib/actions/call";
 import type { Recording } from "@/lib/flow/schema";
 import { failure } from "@/lib/flow/step-error";
 import type { Host } from "@/lib/host";
-import { createPlayer } from "@/lib/recording/player";
+import { createPlayer, type PlayerOptions } from "@/lib/recording/player";
 import { RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
 import { secretByName } from "@/lib/steps/http/request";
 import type { Sealed } from "../executor";
@@ -11,9 +11,9 @@ import type { Sealed } from "../executor";
 const unrecorded = (deed: string) => failure("needs-server", `It ${deed}, and no result of that was recorded.`);
 
 /** A host whose scripts really run, and whose world outside is what a run recorded. */
-export const createSealedHost = (sealed: Sealed, recording: Recording): Host => ({
+export const createSealedHost = (sealed: Sealed, recording: Recording, onCall: PlayerOptions["onCall"]): Host => ({
   ...sealed,
-  ...createPlayer(recording, { isLenient: true, unrecorded }),
+  ...createPlayer(recording, { isLenient: true, unrecorded, onCall }),
   project: { ...sealed.project, secret: async (name) => secretByName(name) },
   respond: () => true,
   async runScript(job, signal, bridge) {
