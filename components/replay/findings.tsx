@@ -18,16 +18,6 @@ export function Verdict({ verdict, isTest }: { verdict: Comparison["verdict"]; i
   return <Badge {...look}>{label}</Badge>;
 }
 
-/** Ends a headline that would otherwise claim too much. A step's result mostly repeats what a request or the output holds. */
-export function apartFrom(ignored: string[]): string {
-  const all = [...new Set(ignored)];
-  const outward = all.filter((path) => !path.startsWith("steps."));
-  const paths = outward.length > 0 ? outward : all;
-  if (paths.length === 0) return "";
-  const more = paths.length > 2 ? ` and ${paths.length - 2} more` : "";
-  return `, leaving out what varies in ${paths.slice(0, 2).join(", ")}${more}`;
-}
-
 /** The opening of a path is already in the finding's sentence. A request keeps its number unless it is the first. */
 function ownPath({ about }: Finding, path: Path): Path {
   if (about === "output") return path;

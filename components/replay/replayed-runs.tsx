@@ -5,6 +5,7 @@ import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { openDialog } from "@/components/editor/panels";
 import { runHref } from "@/components/runs/links";
 import { Source, whatRan } from "@/components/runs/source";
+import { apartFrom } from "@/components/runs/left-out";
 import { api } from "@/components/account/api";
 import {
   Button,
@@ -19,7 +20,7 @@ import {
 } from "@/components/ui";
 import type { Replayed } from "@/lib/sdk";
 import { draftToSend } from "./drafts";
-import { apartFrom, Findings, Verdict } from "./findings";
+import { Findings, Verdict } from "./findings";
 
 function summaryOf(results: Replayed[]): string {
   const count = (wanted: Replayed["verdict"]) => results.filter(({ verdict }) => verdict === wanted).length;

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { FlaskConical, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
+import { apartFrom } from "@/components/runs/left-out";
 import { api } from "@/components/account/api";
 import { Button, EmptyState, IconButton, Notice, plural, Spinner } from "@/components/ui";
 import { updateFlow } from "@/lib/editor";
@@ -9,7 +10,7 @@ import { formatPath } from "@/lib/flow/json";
 import type { FlowTest } from "@/lib/flow/schema";
 import type { TestResult } from "@/lib/sdk";
 import { draftToSend } from "./drafts";
-import { apartFrom, Findings, Verdict } from "./findings";
+import { Findings, Verdict } from "./findings";
 
 export function testSummary(results: TestResult[]): string {
   const failed = results.filter(({ verdict }) => verdict !== "same").length;

@@ -5,10 +5,10 @@ import { useHasRole } from "@/components/account/use-role";
 import { EditorContext } from "@/components/editor/editor-context";
 import { openDialog } from "@/components/editor/panels";
 import { api } from "@/components/account/api";
-import { apartFrom } from "@/components/replay/findings";
 import { Button, toast, toastError } from "@/components/ui";
 import { jsonEqual } from "@/lib/flow/json";
 import type { Flow } from "@/lib/flow/schema";
+import { apartFrom } from "./left-out";
 
 type SaveAsTestProps = { runId: string; flowId: string } & Pick<ComponentProps<typeof Button>, "size" | "variant">;
 

@@ -48,6 +48,8 @@ const EDITS = {
   "a random field that is removed": (is) =>
     manual(NOW, send("/", { body: is ? { n: 1 } : { n: 1, id: "{{now.id}}" } })),
   "a random field that is emptied": (is) => manual(NOW, send("/", { body: { id: is ? "" : "{{now.id}}" } })),
+  "a random id that becomes fixed": (is) =>
+    manual(NOW, send("/", { body: { id: is ? "0b9e4c1a-1111-4222-8333-444455556666" : "{{now.id}}" } })),
   "a steady request after one that varies": (is) =>
     manual(
       script(

@@ -1,3 +1,4 @@
+import { lazy } from "@/lib/flow/lazy";
 import type { RunInfo, RunUser } from "@/lib/flow/run-info";
 import type { Flow, FlowTest } from "@/lib/flow/schema";
 import type { TestResult } from "@/lib/sdk/replay";
@@ -5,7 +6,7 @@ import { requestsOf, type Behaviour } from "./behaviour";
 import { compare } from "./compare";
 import { withGapsFilled } from "./detail";
 import { differences, type Difference } from "./differences";
-import { afterAccepting, whatVaries } from "./leeway";
+import { afterAccepting, whatVaries, withoutFixedIds } from "./leeway";
 import { play, type Stage } from "./play";
 
 /** The same on every machine and every day, so that a script may put these in its output. */
@@ -31,11 +32,13 @@ export async function runTest(stage: Stage, flow: Flow, test: FlowTest): Promise
   const isStated = ({ step }: Difference) =>
     step === undefined || stated.has(step) || (isSaved(test) && !Object.hasOwn(recorded, step));
   const found = () => differences(before, after, new Set()).filter(isStated);
-  const comparison = compare({ before, after, flow }, found(), test);
+  const again = lazy(() => play(stage, flow, ctx, recorded));
+  const betweenTwo = async () => differences(after, await again(), new Set());
+  const known = after.error ? test.varies : await withoutFixedIds(test.varies ?? {}, betweenTwo);
+  const comparison = compare({ before, after, flow }, found(), { ignore: test.ignore, varies: known });
   if (comparison.verdict !== "changed" || after.error) return { name: test.name, ...comparison };
 
-  const again = await play(stage, flow, ctx, recorded);
-  const varies = whatVaries(differences(after, again, new Set()), afterAccepting(found(), test.varies));
+  const varies = whatVaries(await betweenTwo(), afterAccepting(found(), known));
   const accepted: FlowTest = {
     ...test,
     recorded: after.recording,

@@ -71,3 +71,11 @@ export function afterAccepting(found: Difference[], known: Varies = {}): Varies 
   }
   return Object.fromEntries(varies);
 }
+
+/** Takes out the ids that come out the same twice, since one that has become fixed still has its old shape. */
+export async function withoutFixedIds(known: Varies, betweenTwo: () => Promise<Difference[]>): Promise<Varies> {
+  const entries = Object.entries(known);
+  if (!entries.some(([, shape]) => shape.includes("{uuid}"))) return known;
+  const varying = whatVaries(await betweenTwo());
+  return Object.fromEntries(entries.filter(([path, shape]) => !shape.includes("{uuid}") || Object.hasOwn(varying, path)));
+}

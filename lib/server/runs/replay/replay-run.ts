@@ -17,7 +17,7 @@ import { behaviourOf, requestsOf, type Behaviour } from "./behaviour";
 import { compare, isIncomplete } from "./compare";
 import { withGapsFilled } from "./detail";
 import { differences } from "./differences";
-import { whatVaries, type Varies } from "./leeway";
+import { whatVaries, withoutFixedIds, type Varies } from "./leeway";
 import { play } from "./play";
 import { followRenames } from "./renames";
 import { ctxFor } from "./settings";
@@ -151,6 +151,8 @@ async function compareWithDraft(parts: Parts, actor: Actor, replay: Replay): Pro
     if (round > 0 && Object.keys(varies).length === 0) break;
     comparison = against(varies);
   }
+  if (comparison.verdict === "same")
+    comparison = against(await withoutFixedIds(varies, async () => differences(after, await playOn(draft, null), shared)));
   if (comparison.verdict !== "same") return comparison;
   const change = unseenChange(old.flow, draft, after);
   const message = change ?? blindSpot(replay, asItRan, first);
