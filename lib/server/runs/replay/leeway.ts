@@ -77,5 +77,7 @@ export async function withoutFixedIds(known: Varies, betweenTwo: () => Promise<D
   const entries = Object.entries(known);
   if (!entries.some(([, shape]) => shape.includes("{uuid}"))) return known;
   const varying = whatVaries(await betweenTwo());
-  return Object.fromEntries(entries.filter(([path, shape]) => !shape.includes("{uuid}") || Object.hasOwn(varying, path)));
+  return Object.fromEntries(
+    entries.filter(([path, shape]) => !shape.includes("{uuid}") || Object.hasOwn(varying, path)),
+  );
 }

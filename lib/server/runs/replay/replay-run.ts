@@ -152,7 +152,9 @@ async function compareWithDraft(parts: Parts, actor: Actor, replay: Replay): Pro
     comparison = against(varies);
   }
   if (comparison.verdict === "same")
-    comparison = against(await withoutFixedIds(varies, async () => differences(after, await playOn(draft, null), shared)));
+    comparison = against(
+      await withoutFixedIds(varies, async () => differences(after, await playOn(draft, null), shared)),
+    );
   if (comparison.verdict !== "same") return comparison;
   const change = unseenChange(old.flow, draft, after);
   const message = change ?? blindSpot(replay, asItRan, first);

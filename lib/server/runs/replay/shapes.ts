@@ -85,9 +85,9 @@ function partsOf(shape: string): { holes: Hole[]; literals: string[] } {
   for (const { 0: mark, 1: hole, index } of shape.matchAll(MARK)) {
     literals.push(`${literals.pop()}${shape.slice(from, index)}${hole ? "" : "{"}`);
     if (hole) {
- holes.push(hole as Hole);
- literals.push("");
-}
+      holes.push(hole as Hole);
+      literals.push("");
+    }
     from = index + mark.length;
   }
   literals.push(`${literals.pop()}${shape.slice(from)}`);
