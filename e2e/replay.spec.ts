@@ -133,7 +133,6 @@ test("the headline says what was left out, and a trigger's setting is a change",
     "Nothing changes in 1 run, leaving out what varies in requests.list[*].url.",
   );
   await expect(dialog).toContainText("Compared with version 1, which is live.");
-  await page.screenshot({ path: "/tmp/shots/replay/same.png" }); // SHOT
 
   const { flow, revision } = await api.flows.get(canvas.id);
   flow.steps[0].config.respond = "accepted";
@@ -143,5 +142,4 @@ test("the headline says what was left out, and a trigger's setting is a change",
   await page.getByRole("button", { name: "Replay" }).click();
   await expect(dialog.getByRole("status")).toHaveText("1 of 1 run would change.");
   await expect(dialog).toContainText(/started differently: Answer.*accepted.*list would now send.*refunds/);
-  await page.screenshot({ path: "/tmp/shots/replay/changed.png" }); // SHOT
 });
