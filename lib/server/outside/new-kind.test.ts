@@ -49,7 +49,7 @@ test("a new kind with a new effect is granted, reviewed, replayed and previewed"
   const run = await api.runs.start({ flowId: id, ctx });
   expect(run.output).toEqual({ job: 1 });
 
-  expect(reachChanges(undefined, live)).toEqual([
+  expect(reachChanges(undefined, { flow: live, frozen: [] })).toEqual([
     { kind: "host", name: "dock.example", steps: ["tag"], change: "added" },
   ]);
   const stray = await api.runs.start({ flow: flow("x", { strayTo: "other.example" }) });
