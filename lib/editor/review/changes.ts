@@ -1,4 +1,4 @@
-import { allSteps, bodyOf, isTrigger, OUT_PORT, portOf, type Placed } from "@/lib/flow/graph";
+import { allSteps, bodyOf, isTrigger, OUT_PORT, portOf, runOrder, type Placed } from "@/lib/flow/graph";
 import { jsonEqual, type JsonObject } from "@/lib/flow/json";
 import type { Flow, Graph, Step } from "@/lib/flow/schema";
 import { configOf } from "@/lib/steps";
@@ -40,8 +40,10 @@ function flowSettingsOf(flow: Flow, extent: Extent): JsonObject {
   return { ...rest, vars: Object.fromEntries(variables.map(({ name, value }) => [name, value])) } as JsonObject;
 }
 
+const graphsIn = (graph: Graph): Graph[] => [graph, ...allSteps(graph).flatMap(({ step }) => bodyOf(step) ?? [])];
+
 const edgesOf = (graph: Graph): string[] =>
-  [graph, ...allSteps(graph).flatMap(({ step }) => bodyOf(step) ?? [])].flatMap(({ edges }) =>
+  graphsIn(graph).flatMap(({ edges }) =>
     edges.map((edge) => `${edge.from}${portOf(edge) === OUT_PORT ? "" : ` (${edge.port})`} → ${edge.to}`),
   );
 
@@ -62,12 +64,30 @@ function stepChange(old: Placed | undefined, next: Placed | undefined, extent: E
   return old ? [{ step: old.step, change: "removed", before: settingsOf(old, extent, false), after: {} }] : [];
 }
 
+/** Between branches, the step later in the file wins. So moving one there is a change, unless edges fix its turn. */
+function changedOrder(old: Graph, next: Graph): [before: JsonObject, after: JsonObject] {
+  const [oldSteps, newSteps] = [byKey(old), byKey(next)];
+  const keysBy = (stepsOf: (graph: Graph) => readonly Step[]) =>
+    [old, next].map((root) =>
+      graphsIn(root)
+        .flatMap((graph) => stepsOf(graph).map(({ key }) => key))
+        .filter((key) => oldSteps.has(key) && newSteps.has(key)),
+    ) as [string[], string[]];
+  const [before, after] = keysBy(runOrder);
+  if (jsonEqual(before, after) || jsonEqual(...keysBy(({ steps }) => steps))) return [{}, {}];
+  return [{ order: before }, { order: after }];
+}
+
 /** How two flows differ. With no `before`, everything is new. */
 export function flowChanges(before: Flow | undefined, after: Flow, extent: Extent = "running"): FlowChanges {
   const old = before ?? { ...after, steps: [], edges: [] };
   const [oldSteps, newSteps] = [byKey(old), byKey(after)];
   const [oldEdges, newEdges] = [edgesOf(old), edgesOf(after)];
-  const settings = { before: flowSettingsOf(old, extent), after: flowSettingsOf(after, extent) };
+  const [oldOrder, newOrder] = changedOrder(old, after);
+  const settings = {
+    before: { ...flowSettingsOf(old, extent), ...oldOrder },
+    after: { ...flowSettingsOf(after, extent), ...newOrder },
+  };
   return {
     steps: [...new Set([...newSteps.keys(), ...oldSteps.keys()])].flatMap((key) =>
       stepChange(oldSteps.get(key), newSteps.get(key), extent),

@@ -46,6 +46,16 @@ describe("changes between flows", () => {
     expect(summary(flowChanges(flowOf([loop(), code("a", {})]), flowOf([loop(code("a", {}))])))).toEqual(["changed a"]);
   });
 
+  test("the order of branches in the file is a change, and that of a chain is none", () => {
+    const [a, b] = [code("a", {}), code("b", {})];
+    const swapped = (...pairs) => {
+      const edges = pairs.map(([from, to]) => ({ from, to }));
+      return flowChanges(flowOf([start, a, b], { edges }), flowOf([start, b, a], { edges }));
+    };
+    expect(swapped(["start", "a"], ["start", "b"]).settings.after.order).toEqual(["start", "b", "a"]);
+    expect(hasChanges(swapped(["start", "a"], ["a", "b"]))).toBe(false);
+  });
+
   test("edges and variables are compared", () => {
     const version = (port, value) =>
       flowOf([code("a", {}), code("b", {})], {
