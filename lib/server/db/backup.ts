@@ -6,6 +6,7 @@ import { messageOf } from "@/lib/flow/step-error";
 import { KEY_FILE } from "../base/secret-key";
 import type { Settings } from "../base/settings";
 import { StartupError } from "../base/startup-error";
+import { libpqEnvironment } from "./libpq";
 import { DATABASE_FILE } from "./sqlite";
 import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
 
@@ -26,17 +27,9 @@ async function copySqlite(dataDir: string, folder: string): Promise<void> {
 }
 
 async function dumpPostgresql(databaseUrl: string, folder: string): Promise<void> {
-  // Anyone on the machine can read a command line.
-  const [, before = databaseUrl, password, after = ""] = /^(\w+:\/\/[^:/]*):(.*)(@.*)$/.exec(databaseUrl) ?? [];
-  const env = { ...process.env, ...(password && { PGPASSWORD: decodeURIComponent(password) }) };
+  const env = { ...process.env, ...libpqEnvironment(databaseUrl) };
   // The queue is rebuilt from the runs that are pending.
-  const args = [
-    "--format=custom",
-    "--no-owner",
-    "--exclude-schema=bullmq",
-    `--file=${join(folder, DUMP_FILE)}`,
-    before + after,
-  ];
+  const args = ["--format=custom", "--no-owner", "--exclude-schema=bullmq", `--file=${join(folder, DUMP_FILE)}`];
   await promisify(execFile)("pg_dump", args, { env }).catch((error: NodeJS.ErrnoException & { stderr?: string }) => {
     if (error.code === "ENOENT")
       throw new StartupError("pg_dump is not on the PATH: install PostgreSQL's client programs.");

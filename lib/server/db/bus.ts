@@ -24,7 +24,8 @@ export async function openBus(url: string, leaseMs: number) {
   // Jobs and messages are only signals: what must last is in Runnel's own tables. So no commit here waits for the disk.
   const pool = createPool(url, {
     max: CONNECTIONS,
-    options: `-c search_path=${DEFAULT_SCHEMA} -c synchronous_commit=off`,
+    // Start-up options would be refused by PgBouncer, and replaced by any that the address has.
+    onConnect: (client) => client.query(`SET search_path = ${DEFAULT_SCHEMA}; SET synchronous_commit = off`),
   });
   try {
     const client = await pool.connect();

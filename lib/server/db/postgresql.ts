@@ -69,8 +69,10 @@ export async function connectPostgresql(url: string, settings: DatabaseSettings)
     throw cannotOpen(error);
   });
   const { changes, stop } = await shareChanges(bus);
+  // The tables are in the first schema of the search path, which the address or the user may set.
+  const schema = (await pool.query<{ name: string }>("SELECT current_schema() AS name")).rows[0]?.name;
   // Both clients are generated from the same models.
-  const prisma = new PostgresqlClient({ adapter: new PrismaPg(pool) }) as unknown as PrismaClient;
+  const prisma = new PostgresqlClient({ adapter: new PrismaPg(pool, { schema }) }) as unknown as PrismaClient;
   const inTurn = createLocks();
   return {
     dialect: "postgresql",
