@@ -9,18 +9,19 @@ import { RUN_MESSAGES, REPEAT_MS, viewTopic, type RunMessage, type ViewQuestion 
 export async function obeyOrders(bus: Bus, local: LocalRuns): Promise<(run: ActiveRun) => void> {
   /** Who asked to follow a run before this process had it. */
   const early = new LRUCache<string, Set<string>>({ max: 10_000, ttl: 2 * REPEAT_MS });
-  const streaming = new Set<string>();
+  /** A stream that has ended with its run stays here, or a late request would get every event again. */
+  const streaming = new WeakMap<ActiveRun, Set<string>>();
 
   async function stream(run: ActiveRun, topic: string): Promise<void> {
-    if (streaming.has(topic)) return;
-    streaming.add(topic);
+    const topics = streaming.get(run) ?? new Set();
+    if (topics.has(topic)) return;
+    streaming.set(run, topics.add(topic));
     try {
       for await (const event of run.follow(new AbortController().signal))
-        if ((await bus.send(topic, event)) === 0) break;
+        if ((await bus.send(topic, event)) === 0) return void topics.delete(topic);
     } catch (error) {
       logFault(`passing on the events of run ${run.summary.id}`, error);
-    } finally {
-      streaming.delete(topic);
+      topics.delete(topic);
     }
   }
 
