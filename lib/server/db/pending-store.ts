@@ -151,6 +151,13 @@ export const createPendingStore = (
       orderBy: { runId: "asc" },
     }),
 
+  /** The line that a run waits in: its flow's, or for an inline flow its project's. Gives nothing once it has ended. */
+  async queueKeyOf(runId: string): Promise<string | undefined> {
+    const select = { projectId: true, run: { select: { flowId: true } } };
+    const pending = await prisma.pendingRun.findUnique({ where: { runId }, select });
+    return pending?.run.flowId ?? pending?.projectId;
+  },
+
   /** Those of these runs that have not ended. */
   async among(runIds: string[]): Promise<string[]> {
     if (runIds.length === 0) return [];

@@ -1,5 +1,5 @@
 /** A flow may take another place while it holds fewer than this many for each one that is free. */
-const PLACES_FOR_EACH_FREE = 7;
+export const PLACES_FOR_EACH_FREE = 7;
 
 /**
  * Lets a number of runs go at once, and keeps the rest waiting. One flow gets at most seven eighths of the places that

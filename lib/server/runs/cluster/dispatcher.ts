@@ -4,7 +4,7 @@ import { logFault } from "../../base/log";
 import { queueFull, type Dispatcher, type DispatcherParts } from "../dispatcher";
 import { createLocalRuns } from "../local-runs";
 import { RunQueue } from "../run-queue";
-import { openingOf, summaryOf, type RunRequest } from "../run-request";
+import { openingOf, queueKeyOf, summaryOf, type RunRequest } from "../run-request";
 import type { Bus } from "../../db/bus";
 import { openJobs, startWorker } from "./jobs";
 import { obeyOrders } from "./obey";
@@ -26,11 +26,14 @@ export function createQueueDispatcher(bus: Bus, parts: DispatcherParts): Dispatc
   let stopWorker: (() => Promise<void>) | undefined;
 
   /** A stored run whose job could not be added gets one from the next sweep. */
-  const enqueue = (runId: string) =>
-    jobs.add(runId).then(
-      () => {},
-      (error: unknown) => logFault(`queueing run ${runId}`, error),
-    );
+  async function enqueue(runId: string, queueKey?: string): Promise<void> {
+    try {
+      const key = queueKey ?? (await db.pending.queueKeyOf(runId));
+      if (key) await jobs.add(runId, key);
+    } catch (error) {
+      logFault(`queueing run ${runId}`, error);
+    }
+  }
 
   /** An answer must arrive before the end that follows it. */
   const replying = new Map<string, Promise<unknown>>();
@@ -69,7 +72,11 @@ export function createQueueDispatcher(bus: Bus, parts: DispatcherParts): Dispatc
     return summary?.finishedAt === null ? new RemoteRun(cluster, projectId, summary) : undefined;
   }
 
-  const sweep = async () => jobs.addMissing((await db.pending.list()).map(({ runId }) => runId));
+  async function sweep(): Promise<void> {
+    const pending = await db.pending.list();
+    const queued = await jobs.runIds();
+    for (const { runId } of pending) if (!queued.has(runId) && !stopped.signal.aborted) await enqueue(runId);
+  }
 
   return {
     local,
@@ -101,7 +108,7 @@ export function createQueueDispatcher(bus: Bus, parts: DispatcherParts): Dispatc
       return run.start(
         request,
         () => store(request, summary),
-        () => enqueue(summary.id),
+        () => enqueue(summary.id, queueKeyOf(request)),
       );
     },
 

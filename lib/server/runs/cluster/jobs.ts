@@ -1,21 +1,11 @@
-// BullMQ decides which worker gets a run, and when a worker counts as dead. A job is only a run's id.
-import { setTimeout as sleep } from "node:timers/promises";
-import {
-  createPostgresBackend,
-  Queue,
-  WaitingError,
-  Worker,
-  type PgPool,
-  type PostgresConnectionOptions,
-  type PostgresQueueBackend,
-} from "bullmq";
+// BullMQ holds the runs that wait, and decides when a worker counts as dead. A job is a run's id, named by its queue key.
+import { createPostgresBackend, Queue, WaitingError, type PgPool } from "bullmq";
 import { logFault } from "../../base/log";
 import type { Settings } from "../../base/settings";
+import { FairWorker, RETRY_MS } from "./fair-worker";
 
 const QUEUE = "runs";
-const RETRY_MS = 1000;
 const KEPT_EVENTS = 100;
-const JOBS_A_STATEMENT = 1000;
 
 const report = (error: unknown) => logFault("using the queue", error);
 
@@ -28,28 +18,12 @@ export function openJobs(connection: PgPool) {
   const queue = new Queue(QUEUE, options, createPostgresBackend).on("error", report);
   return {
     /** Adding a run that has a job does nothing. */
-    add: (jobId: string) => queue.add("run", {}, { jobId }),
+    add: (jobId: string, queueKey: string) => queue.add(queueKey, {}, { jobId }),
 
-    /** Gives a job to each of these runs that has none. */
-    async addMissing(runIds: string[]): Promise<void> {
-      const known = new Set(await queue.getRanges(["wait", "active"], 0, -1));
-      const jobs = runIds.filter((id) => !known.has(id)).map((jobId) => ({ name: "run", data: {}, opts: { jobId } }));
-      for (let at = 0; at < jobs.length; at += JOBS_A_STATEMENT)
-        await queue.addBulk(jobs.slice(at, at + JOBS_A_STATEMENT));
-    },
+    runIds: async () => new Set(await queue.getRanges(["wait", "active"], 0, -1)),
 
     close: () => queue.close(),
   };
-}
-
-class PatientWorker extends Worker<unknown, void, string, PostgresQueueBackend, number, PostgresConnectionOptions> {
-  /** BullMQ pauses only after a refused connection, and would ask a database that is starting up without rest. */
-  protected override async moveToActive(token: string, name?: string) {
-    return super.moveToActive(token, name).catch(async (error: unknown) => {
-      await sleep(RETRY_MS);
-      throw error;
-    });
-  }
 }
 
 /** `carryOut` gives false when it has handed the run back. Gives the function that stops taking jobs. */
@@ -58,7 +32,7 @@ export async function startWorker(
   { maxActiveRuns, takeoverMs }: Settings,
   carryOut: (runId: string) => Promise<boolean>,
 ): Promise<() => Promise<void>> {
-  const worker = new PatientWorker(
+  const worker = new FairWorker(
     QUEUE,
     async (job, token) => {
       if (await carryOut(job.id ?? "")) return;
@@ -74,9 +48,9 @@ export async function startWorker(
       maxStalledCount: 1_000_000,
       runRetryDelay: RETRY_MS,
     },
-    createPostgresBackend,
   );
   worker.on("error", report).on("failed", (job, error) => logFault(`taking up run ${job?.id}`, error));
   await worker.waitUntilReady();
+  worker.run().catch(report);
   return () => worker.close();
 }
