@@ -2,7 +2,7 @@ import type { LRUCache } from "lru-cache";
 import type { Failure } from "@/lib/flow/failure";
 import { type SizeLimits } from "@/lib/flow/limits";
 import type { LogLine } from "@/lib/flow/record";
-import { toFailure } from "@/lib/flow/step-error";
+import { failure, toFailure } from "@/lib/flow/step-error";
 import { TURN_MS } from "@/lib/sandbox/protocol";
 import { brokenProtocol, type RunListener } from "@/lib/sandbox/remote";
 import type { GuestOutcome, Packet, Reads } from "@/lib/sandbox/sandbox";
@@ -10,6 +10,7 @@ import { failedOutcome, sourceKey, toGuestJob, toScriptResult } from "@/lib/sand
 import { OpenCalls } from "../open-calls";
 import type { Runner, Usage } from "./runner";
 import type { Task } from "./task";
+import { TaskCalls } from "./task-calls";
 
 export interface AttemptContext {
   limits: SizeLimits;
@@ -22,6 +23,11 @@ export interface AttemptContext {
 
 /** Names of up to this length are read in well under a millisecond. */
 const ROUTINE_NAMES_LENGTH = 16_384;
+
+const INTERRUPTED = failure(
+  "unavailable",
+  "The script's process was ended, as this run or another of the same flow got stuck in it or ran out of memory. The script could not start again without the risk of making a call twice.",
+);
 
 /** One try at a task on one runner. It keeps its place there until the runner is done with it, even if abandoned. */
 export class Attempt implements RunListener {
@@ -41,7 +47,6 @@ export class Attempt implements RunListener {
   readonly evicted?: () => void;
   private readonly logs: LogLine[] = [];
   private key = "";
-  private calls?: OpenCalls;
   private cancelRun?: () => void;
 
   constructor(
@@ -49,7 +54,7 @@ export class Attempt implements RunListener {
     private readonly runner: Runner,
     private readonly context: AttemptContext,
   ) {
-    if (task.runtime !== "v8" && !task.mustRunAlone) this.evicted = () => this.end(TURN_MS, () => this.retryAlone());
+    if (task.runtime !== "v8" && !task.mustRunAlone) this.evicted = () => this.end(TURN_MS, () => this.takeBack());
   }
 
   async begin(): Promise<void> {
@@ -75,7 +80,6 @@ export class Attempt implements RunListener {
 
   abandon(): void {
     this.abandonedAtMs ??= performance.now();
-    this.calls?.close();
     this.cancelRun?.();
   }
 
@@ -101,23 +105,32 @@ export class Attempt implements RunListener {
 
   async call(method: string, input: Packet): Promise<Packet> {
     if (this.abandonedAtMs !== undefined) throw new Error("The run was cancelled.");
-    return (this.calls ??= new OpenCalls(this.task.options.bridge, this.context.limits)).call(method, input);
+    const { task, context } = this;
+    const mayShare = this.evicted !== undefined;
+    task.calls ??= new TaskCalls(new OpenCalls(task.options.bridge, context.limits), mayShare, () => {
+      task.abandon?.();
+      this.finish(failedOutcome(INTERRUPTED));
+    });
+    return task.calls.call(method, input);
   }
 
   done(outcome: GuestOutcome): void {
     if (outcome.spent) this.runner.isRetiring = true;
     if (!this.isRoutine && !outcome.error) this.runner.cached.set(this.key, true);
-    this.end(Math.min(outcome.cpuTimeMs, this.task.job.limits.timeoutMs), () => this.finish(outcome));
+    // A script that has started again and left out a call would give a result that hides what it did.
+    const result = this.task.calls?.isBehind ? failedOutcome(INTERRUPTED) : outcome;
+    this.end(Math.min(outcome.cpuTimeMs, this.task.job.limits.timeoutMs), () => this.finish(result));
   }
 
   lost(cause: Failure): void {
     this.end(0, () => {
-      // The fault may be another script's. One that has not called out has changed nothing, and can start again.
+      // The fault may be another script's. Alone in a process, each shows whether it was its own.
       const mayBeInnocent = this.hadCompany || (this.startedAtMs === undefined && !this.verdict);
-      if (mayBeInnocent && !this.calls && !this.task.isRetry) {
+      if (mayBeInnocent && !this.task.isRetry && (this.task.calls?.rewind() ?? true)) {
         this.task.isRetry = true;
         return this.retryAlone();
       }
+      if (this.hadCompany && this.verdict) return this.finish(failedOutcome(INTERRUPTED));
       const cpuMs = this.usage && !this.hadCompany ? this.usage.last.cpuMs - this.usage.first.cpuMs : 0;
       this.finish(failedOutcome(this.verdict ?? cause, Math.min(cpuMs, this.elapsedMs())));
     });
@@ -136,8 +149,12 @@ export class Attempt implements RunListener {
     this.task.finish(toScriptResult(outcome, { logs: this.logs, wallTimeMs: this.elapsedMs() }, this.context.limits));
   }
 
+  private takeBack(): void {
+    if (this.task.calls) this.finish(failedOutcome(brokenProtocol("back a script that had already called out")));
+    else this.retryAlone();
+  }
+
   private retryAlone(): void {
-    if (this.calls) return this.finish(failedOutcome(brokenProtocol("back a script that had already called out")));
     this.task.mustRunAlone = true;
     this.context.requeue(this.task);
   }
@@ -146,7 +163,6 @@ export class Attempt implements RunListener {
     const { runner } = this;
     runner.attempts.delete(this);
     for (const other of runner.attempts) other.creditMs += heldThreadMs;
-    this.calls?.close();
     if (runner.isIdle) runner.idleSinceMs = performance.now();
     if (runner.isIdle && runner.isRetiring) runner.release();
     if (this.abandonedAtMs === undefined) conclude();

@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import type { ScriptJob, ScriptResult } from "@/lib/script/job";
 import type { Bridge } from "../open-calls";
 import type { RunnerRuntime } from "./launch";
+import type { TaskCalls } from "./task-calls";
 
 export interface ScriptOwner {
   projectId: string;
@@ -32,6 +33,8 @@ export class Task {
   moves = 0;
   isRetry = false;
   isSettled = false;
+  /** Unset until the script first calls out. */
+  calls?: TaskCalls;
   /** Lets go of the current attempt, if there is one. */
   abandon?: () => void;
 
@@ -53,12 +56,14 @@ export class Task {
 
   finish(result: Promise<ScriptResult>): void {
     this.isSettled = true;
+    this.calls?.close();
     this.options.signal.removeEventListener("abort", this.cancel);
     this.promise.resolve(result);
   }
 
   private readonly cancel = (): void => {
     this.isSettled = true;
+    this.calls?.close();
     this.abandon?.();
     this.promise.reject(this.options.signal.reason);
   };
