@@ -22,7 +22,10 @@ export async function servePipes(create: CreateSandbox): Promise<void> {
   const { obey, isIdle } = serveSandbox(create, send);
   const read = createFrameReader((command) => obey(command as Command));
   const chunk = new Uint8Array(CHUNK_BYTES);
+  let collect = (globalThis as { gc?(): void }).gc;
   for (;;) {
+    // A blocked thread never collects, so what starting up left behind would stay for as long as the runner is kept.
+    if (collect && isIdle()) collect = void collect();
     // Deno reads asynchronously on a second thread, and waking two threads takes longer than a small script does.
     const length = isIdle() ? Deno.stdin.readSync(chunk) : await Deno.stdin.read(chunk);
     if (length === null) Deno.exit(0);

@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import type { Failure } from "@/lib/flow/failure";
+import { MEGABYTE } from "@/lib/flow/limits";
 import { toFailure } from "@/lib/flow/step-error";
 import type { Launcher, RunnerRuntime } from "./launch";
 import { countedRunners } from "./placement";
@@ -17,6 +18,11 @@ const MAX_BOOTING = Math.max(2, availableParallelism());
 /** A spare outlasts an idle runner by this factor. The default runtime's is kept for good. */
 const SPARE_LIFETIMES = 10;
 
+/** Runners are kept beyond the pool's size while all together take no more than this for each of its places. */
+const BYTES_A_PLACE = 128 * MEGABYTE;
+/** About this much of each process is Deno's own code, which the system holds once for all. */
+const SHARED_BYTES = 36 * MEGABYTE;
+
 /** The pool's processes: starts them ahead of need, and releases those that nobody uses. */
 export class Fleet {
   runners: Runner[] = [];
@@ -30,7 +36,7 @@ export class Fleet {
   ) {}
 
   private get size(): number {
-    return countedRunners(this.runners, this.options.maxRunners).length;
+    return countedRunners(this.runners, this.options.maxRunners).filter(({ isKept }) => !isKept).length;
   }
 
   keepSpare(runtime: RunnerRuntime, nowMs: number): void {
@@ -39,6 +45,7 @@ export class Fleet {
 
   /** Starts a runner for each of these tasks that none is starting for, and then the spares. */
   provide(unserved: Task[]): void {
+    this.trim();
     const claimed = new Set<Runner>();
     for (const { runtime, depth } of unserved) {
       const coming = this.runners.find(
@@ -70,13 +77,28 @@ export class Fleet {
     await Promise.all(this.exits);
   }
 
-  /** In a full pool the runner that has been idle for longest makes room. */
+  /** A scope's second runner goes before another's only one, and otherwise the one that has been idle for longest. */
+  private trim(): void {
+    const { maxRunners } = this.options;
+    while (this.runners.length > maxRunners) {
+      const runners = countedRunners(this.runners, maxRunners);
+      const bytes = runners.reduce((sum, { memoryBytes }) => sum + Math.max(memoryBytes - SHARED_BYTES, 0), 0);
+      if (runners.length <= maxRunners || bytes <= maxRunners * BYTES_A_PLACE) return;
+      const kept = runners.filter(({ isKept }) => isKept).sort((a, b) => a.idleSinceMs - b.idleSinceMs);
+      const leaving =
+        kept.find((one) => runners.some((other) => other !== one && other.scope === one.scope)) ?? kept[0];
+      if (!leaving) return;
+      leaving.release();
+    }
+  }
+
+  /** In a full pool a blank runner makes room. */
   private start(runtime: RunnerRuntime, maxRunners: number): Runner | undefined {
     if (this.runners.filter(({ hasBooted }) => !hasBooted).length >= MAX_BOOTING) return undefined;
     if (this.size >= maxRunners) {
-      const [stalest] = this.runners.filter(({ isIdle }) => isIdle).sort((a, b) => a.idleSinceMs - b.idleSinceMs);
-      if (!stalest) return undefined;
-      stalest.release();
+      const blank = this.runners.find(({ isIdle, isKept }) => isIdle && !isKept);
+      if (!blank) return undefined;
+      blank.release();
     }
     try {
       const closed = (runner: Runner, cause: Failure) => this.remove(runner, cause);

@@ -27,11 +27,26 @@ export interface Launcher {
 const DENO_FLAGS = [
   ...["run", "--quiet", "--no-prompt", "--no-config", "--no-lock", "--no-code-cache"],
   ...["--no-remote", "--no-npm", "--deny-import"],
-  // In KB, and half of what the system gives a thread. Windows gives the main thread too little to raise it.
-  ...(process.platform === "win32" ? [] : ["--v8-flags=--stack-size=3900,--wasm-stack-switching-stack-size=3900"]),
 ];
+// In KB, and half of what the system gives a thread. Windows gives the main thread too little to raise it.
+const STACK_FLAGS = process.platform === "win32" ? [] : ["--stack-size=3900", "--wasm-stack-switching-stack-size=3900"];
 
-function environment(deno: string): SpawnOptions["env"] {
+/** On AMD's processors, older glibc copies memory 16 times more slowly at some alignments, which an image may have. */
+const QUICK_COPIES = "glibc.cpu.x86_rep_movsb_threshold=0x7fffffff";
+/** Otherwise each compiler thread keeps what it has freed, and so does the heap after Python's large files. */
+const LEAN_HEAP = ["arena_max=1", "mmap_threshold=0x400000", "trim_threshold=0x800000"].map(
+  (to) => `glibc.malloc.${to}`,
+);
+
+/** A `v8` script would find `gc` among its globals, and its threads would wait for each other's heap. */
+const isLean = (runtime: RunnerRuntime) => runtime !== "v8";
+
+function denoFlags(runtime: RunnerRuntime): string[] {
+  const flags = [...STACK_FLAGS, ...(isLean(runtime) ? ["--expose-gc"] : [])];
+  return flags.length > 0 ? [...DENO_FLAGS, `--v8-flags=${flags.join()}`] : DENO_FLAGS;
+}
+
+function environment(deno: string, runtime: RunnerRuntime): SpawnOptions["env"] {
   // Web storage and caches need no permission. They fail for want of a folder, as none can be made under a file.
   const nowhere = join(deno, "nowhere");
   const fixed = {
@@ -40,8 +55,7 @@ function environment(deno: string): SpawnOptions["env"] {
     NO_COLOR: "1",
     DENO_NO_UPDATE_CHECK: "1",
     DENO_NO_PACKAGE_JSON: "1",
-    // On AMD's processors, older glibc copies memory 16 times more slowly at some alignments, which an image may have.
-    GLIBC_TUNABLES: "glibc.cpu.x86_rep_movsb_threshold=0x7fffffff",
+    GLIBC_TUNABLES: [QUICK_COPIES, ...(isLean(runtime) ? LEAN_HEAP : [])].join(":"),
   };
   return { ...fixed, DENO_DIR: nowhere, TMPDIR: nowhere, TMP: nowhere, NODE_ENV: "production" };
 }
@@ -50,9 +64,9 @@ function environment(deno: string): SpawnOptions["env"] {
 // the process group when that closes. Windows ends children with their parent, and so does bubblewrap.
 const DIE_WITH_SERVER = 'ulimit -c 0; (read -r _ <&3; kill -9 0) <&- >&- 2>&- & exec "$@" 3<&-';
 
-function start(command: string, args: string[], deno: string): ChildProcessWithoutNullStreams {
+function start(command: string, args: string[], env: SpawnOptions["env"]): ChildProcessWithoutNullStreams {
   return spawn(command, args, {
-    env: environment(deno),
+    env,
     cwd: "/",
     stdio: ["pipe", "pipe", "pipe", "pipe"],
     // A session of its own has no terminal, and Ctrl+C does not end the runs that the server means to finish.
@@ -68,10 +82,10 @@ export function killProcess(child: ChildProcessWithoutNullStreams): void {
   else process.kill(-child.pid, "SIGKILL");
 }
 
-function startJailed(bwrap: string, deno: string, script: string): Launched {
+function startJailed(bwrap: string, deno: string, script: string, runtime: RunnerRuntime): Launched {
   const files = ["--ro-bind", script, JAILED_SCRIPT, "--remount-ro", "/"];
-  const args = [...jailArguments(deno), ...files, "--info-fd", "3", JAILED_DENO, ...DENO_FLAGS, JAILED_SCRIPT];
-  const child = start(bwrap, args, JAILED_DENO);
+  const args = [...jailArguments(deno), ...files, "--info-fd", "3", JAILED_DENO, ...denoFlags(runtime), JAILED_SCRIPT];
+  const child = start(bwrap, args, environment(JAILED_DENO, runtime));
   const pid = json(child.stdio[3] as Readable).then(
     (info) => (info as { "child-pid": number })["child-pid"],
     () => undefined,
@@ -79,11 +93,12 @@ function startJailed(bwrap: string, deno: string, script: string): Launched {
   return { child, pid };
 }
 
-function startPlain(deno: string, script: string): Launched {
+function startPlain(deno: string, script: string, runtime: RunnerRuntime): Launched {
+  const [args, env] = [[...denoFlags(runtime), script], environment(deno, runtime)];
   const child =
     process.platform === "win32"
-      ? start(deno, [...DENO_FLAGS, script], deno)
-      : start("/bin/sh", ["-c", DIE_WITH_SERVER, "runner", deno, ...DENO_FLAGS, script], deno);
+      ? start(deno, args, env)
+      : start("/bin/sh", ["-c", DIE_WITH_SERVER, "runner", deno, ...args], env);
   child.once("exit", () => child.stdio[3]?.destroy());
   return { child, pid: Promise.resolve(child.pid) };
 }
@@ -112,7 +127,7 @@ export async function createLauncher(root: string, useBubblewrap: boolean): Prom
       const script = join(root, "dist/runner", `${runtime}.js`);
       if (!existsSync(script))
         throw stepError("unavailable", `dist/runner/${runtime}.js is missing. Run "npm run build" in Runnel's folder.`);
-      return bwrap ? startJailed(bwrap, deno, script) : startPlain(deno, script);
+      return bwrap ? startJailed(bwrap, deno, script, runtime) : startPlain(deno, script, runtime);
     },
   };
 }

@@ -11,6 +11,9 @@ const PATIENCE_MS = 20;
 /** A scope gets this many runners without waiting. More would only take turns on the processors. */
 const EAGER_RUNNERS = Math.max(2, availableParallelism() - 1);
 
+/** Among more runners than this, memory is better spent on another scope's first than on this one's second. */
+const CROWD = 8 * EAGER_RUNNERS;
+
 const firstAttemptOf = (runner: Runner) => runner.attempts.values().next().value;
 const taskOf = (runner: Runner): Task | undefined => firstAttemptOf(runner)?.task;
 
@@ -58,7 +61,7 @@ export function mayTakeRunner(task: Task, all: Runner[], maxRunners: number): bo
 export function wantsBlankRunner(task: Task, runners: Runner[], heardAtMs: number, willShare: boolean): boolean {
   const own = runners.filter(({ scope }) => scope === task.scope);
   const isHeld = (runner: Runner) => [...runner.attempts].some(({ sentAtMs }) => heardAtMs - sentAtMs > PATIENCE_MS);
-  return own.length < EAGER_RUNNERS || (!willShare && own.every(isHeld));
+  return own.length < (runners.length > CROWD ? 1 : EAGER_RUNNERS) || (!willShare && own.every(isHeld));
 }
 
 export function findIdleRunner(

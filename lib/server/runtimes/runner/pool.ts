@@ -44,8 +44,11 @@ const BUSY_TICK_MS = 25;
 const IDLE_TICK_MS = 1000;
 const CLOSED = failure("unavailable", "The server is shutting down.");
 
+/** A container may be allowed less than the machine has. */
+const memoryBytes = () => Math.min(totalmem(), process.constrainedMemory() || Infinity);
+
 const defaultMaxRunners = () =>
-  Math.max(4, Math.min(Math.max(16, 4 * availableParallelism()), Math.floor(totalmem() / (256 * MEGABYTE))));
+  Math.max(4, Math.min(Math.max(16, 4 * availableParallelism()), Math.floor(memoryBytes() / (256 * MEGABYTE))));
 
 /** Runs scripts in child processes. No process starts before the first call. */
 export class RunnerPool {

@@ -41,6 +41,8 @@ export class Runner {
   idleSinceMs = performance.now();
   /** Its memory before any script. */
   blankBytes?: number;
+  /** Its memory when it was last measured. */
+  memoryBytes = 0;
   /** Infinite while a measurement is under way. */
   measuredAtMs = 0;
   pid?: number;
@@ -107,6 +109,11 @@ export class Runner {
     return this.hasBooted && this.attempts.size === 0;
   }
 
+  /** It has served a scope, and waits for that scope's next script. */
+  get isKept(): boolean {
+    return this.isIdle && this.scope !== undefined;
+  }
+
   kill(cause: Failure): void {
     this.sandbox.close(cause);
   }
@@ -120,6 +127,7 @@ export class Runner {
   async measure(): Promise<Usage | undefined> {
     try {
       const { memory, ctime } = await pidusage((await this.process.pid) ?? NaN);
+      this.memoryBytes = memory;
       return { memoryBytes: memory, cpuMs: ctime };
     } catch {
       const cause = failure("unavailable", "The system does not report a runner's memory, so it cannot be limited.");
