@@ -1,4 +1,5 @@
 import { gather, pages, resend, resume } from "../bounds/loops.mjs";
+import { projects, pythonFlows, sleepers } from "../bounds/neighbours.mjs";
 import { startScene } from "../bounds/scene.mjs";
 
 /** Each is given a stage of its own, and gives `[figure, most allowed]` by the figure's name. */
@@ -8,6 +9,9 @@ const SCENES = {
   "pages: 1,000 of 1 MB": pages(1000),
   "resume: a crash in a loop that reads the clock": resume,
   "resend: a delivery sent again after a crash": resend,
+  "projects: 40 called in turn": projects,
+  "python: 20 flows called in turn": pythonFlows,
+  "sleepers: forty sleeping Python scripts in ten flows": sleepers,
 };
 
 export const bounds = {
