@@ -53,7 +53,7 @@ export function mayTakeRunner(task: Task, all: Runner[], maxRunners: number): bo
   const waits = all.some((runner) => taskOf(runner)?.group === task.group && isWaiting(runner));
   const runners = waits ? all : countedRunners(all, maxRunners);
   const free = maxRunners + task.depth - countBusy(runners, () => true);
-  const ofProject = countBusy(runners, ({ projectId, depth }) => projectId === task.projectId && depth >= task.depth);
+  const ofProject = countBusy(all, ({ projectId, depth }) => projectId === task.projectId && depth >= task.depth);
   return 3 * countBusy(runners, ({ group }) => group === task.group) < free && ofProject < 7 * free;
 }
 
