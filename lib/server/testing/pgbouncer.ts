@@ -10,7 +10,8 @@ import { ownFolder } from "./use-server";
 const PROGRAM = [...(process.env.PATH ?? "").split(delimiter), "/usr/sbin"]
   .map((folder) => join(folder, "pgbouncer"))
   .find(existsSync);
-export const hasPgBouncer = PROGRAM !== undefined;
+/** In CI its tests are not skipped, and fail without it. */
+export const hasPgBouncer = PROGRAM !== undefined || Boolean(process.env.CI);
 
 async function freePort(): Promise<number> {
   const server = createServer().listen(0, "127.0.0.1");

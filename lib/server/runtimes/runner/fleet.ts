@@ -9,6 +9,8 @@ import type { Task } from "./task";
 
 export interface FleetOptions extends Omit<RunnerContext, "closed"> {
   maxRunners: number;
+  /** Idle runners are kept beyond `maxRunners` while all together take no more than this. */
+  maxBytes: number;
   idleMs: number;
   /** A runner ended before it was ever ready. */
   cannotStart(runtime: RunnerRuntime, cause: Failure): void;
@@ -18,8 +20,6 @@ const MAX_BOOTING = Math.max(2, availableParallelism());
 /** A spare outlasts an idle runner by this factor. The default runtime's is kept for good. */
 const SPARE_LIFETIMES = 10;
 
-/** Runners are kept beyond the pool's size while all together take no more than this for each of its places. */
-const BYTES_A_PLACE = 128 * MEGABYTE;
 /** About this much of each process is Deno's own code, which the system holds once for all. */
 const SHARED_BYTES = 36 * MEGABYTE;
 
@@ -79,11 +79,11 @@ export class Fleet {
 
   /** A scope's second runner goes before another's only one, and otherwise the one that has been idle for longest. */
   private trim(): void {
-    const { maxRunners } = this.options;
+    const { maxRunners, maxBytes } = this.options;
     while (this.runners.length > maxRunners) {
       const runners = countedRunners(this.runners, maxRunners);
       const bytes = runners.reduce((sum, { memoryBytes }) => sum + Math.max(memoryBytes - SHARED_BYTES, 0), 0);
-      if (runners.length <= maxRunners || bytes <= maxRunners * BYTES_A_PLACE) return;
+      if (runners.length <= maxRunners || bytes <= maxBytes) return;
       const kept = runners.filter(({ isKept }) => isKept).sort((a, b) => a.idleSinceMs - b.idleSinceMs);
       const leaving =
         kept.find((one) => runners.some((other) => other !== one && other.scope === one.scope)) ?? kept[0];

@@ -33,13 +33,11 @@ const STACK_FLAGS = process.platform === "win32" ? [] : ["--stack-size=3900", "-
 
 /** On AMD's processors, older glibc copies memory 16 times more slowly at some alignments, which an image may have. */
 const QUICK_COPIES = "glibc.cpu.x86_rep_movsb_threshold=0x7fffffff";
-/** Otherwise each compiler thread keeps what it has freed, and so does the heap after Python's large files. */
-const LEAN_HEAP = ["arena_max=1", "mmap_threshold=0x400000", "trim_threshold=0x800000"].map(
-  (to) => `glibc.malloc.${to}`,
-);
+/** Otherwise glibc raises this threshold, and then keeps the memory that Python's large files passed through. */
+const RETURN_LARGE_BLOCKS = "glibc.malloc.mmap_threshold=131072";
 
-/** A `v8` script would find `gc` among its globals, and its threads would wait for each other's heap. */
-const isLean = (runtime: RunnerRuntime) => runtime !== "v8";
+/** Only Python leaves tens of megabytes of garbage as it starts. */
+const isLean = (runtime: RunnerRuntime) => runtime === "pyodide";
 
 function denoFlags(runtime: RunnerRuntime): string[] {
   const flags = [...STACK_FLAGS, ...(isLean(runtime) ? ["--expose-gc"] : [])];
@@ -55,7 +53,7 @@ function environment(deno: string, runtime: RunnerRuntime): SpawnOptions["env"] 
     NO_COLOR: "1",
     DENO_NO_UPDATE_CHECK: "1",
     DENO_NO_PACKAGE_JSON: "1",
-    GLIBC_TUNABLES: [QUICK_COPIES, ...(isLean(runtime) ? LEAN_HEAP : [])].join(":"),
+    GLIBC_TUNABLES: isLean(runtime) ? `${QUICK_COPIES}:${RETURN_LARGE_BLOCKS}` : QUICK_COPIES,
   };
   return { ...fixed, DENO_DIR: nowhere, TMPDIR: nowhere, TMP: nowhere, NODE_ENV: "production" };
 }

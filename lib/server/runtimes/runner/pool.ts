@@ -42,6 +42,7 @@ export interface RunnerPoolStatus {
 
 const BUSY_TICK_MS = 25;
 const IDLE_TICK_MS = 1000;
+const BYTES_A_PLACE = 192 * MEGABYTE;
 const CLOSED = failure("unavailable", "The server is shutting down.");
 
 /** A container may be allowed less than the machine has. */
@@ -138,7 +139,8 @@ export class RunnerPool {
     try {
       const readAsset = createAssetReader(this.options);
       const launcher = await createLauncher(root, bubblewrap);
-      const fleet = new Fleet(launcher, { limits, maxRunners, idleMs, readAsset, changed, cannotStart });
+      const maxBytes = Math.min(maxRunners * BYTES_A_PLACE, memoryBytes() / 2);
+      const fleet = new Fleet(launcher, { limits, maxRunners, maxBytes, idleMs, readAsset, changed, cannotStart });
       this.fleet = fleet;
       this.idleTimer = setInterval(() => this.watch(fleet), Math.min(IDLE_TICK_MS, idleMs)).unref();
       changed();
