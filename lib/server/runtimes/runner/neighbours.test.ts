@@ -62,7 +62,7 @@ describe.each([
     const random = pool.script(scripts.random, { ...options, bridge: bridges[1] });
     const stuck = pool.script(scripts.stuck, { ...options, bridge: trigger.bridge });
     await vi.waitUntil(() => held.calls === 2 && trigger.calls === 1, PATIENTLY);
-    const { pid } = pool.status().runners.find(({ scripts }) => scripts === 3);
+    const { pid } = pool.status().runners.find(({ scripts }) => scripts >= 3);
     trigger.open();
     await vi.waitUntil(() => !pidsOf(pool).includes(pid), PATIENTLY);
     held.open();

@@ -61,9 +61,9 @@ test("a project with many busy flows leaves a runner for another project", async
   await vi.waitUntil(() => held.calls === 7, PATIENTLY);
   expect((await pool.script("return 2", { by: owner("flow", "modest") })).value).toBe(2);
   expect(held.calls).toBe(7);
+  expect(busyPids(pool)).toHaveLength(7);
   held.open();
   expect((await Promise.all(greedy)).map(({ value }) => value)).toEqual(Array(12).fill(1));
-  expect(pool.status().runners.length).toBeLessThanOrEqual(8);
 });
 
 test("time in the queue is not charged, and a cancelled script never starts", async () => {
