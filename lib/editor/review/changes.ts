@@ -1,7 +1,8 @@
 import { allSteps, bodyOf, isTrigger, OUT_PORT, portOf, runOrder, type Placed } from "@/lib/flow/graph";
 import { jsonEqual, type JsonObject } from "@/lib/flow/json";
 import type { Flow, Graph, Step } from "@/lib/flow/schema";
-import { configOf } from "@/lib/steps";
+import { configOf, definitionOf } from "@/lib/steps";
+import { fieldApplies, fieldsOf } from "@/lib/steps/field";
 
 export interface StepChange {
   step: Step;
@@ -54,14 +55,24 @@ function without(items: string[], others: string[]): string[] {
 
 const byKey = (graph: Graph) => new Map(allSteps(graph).map((placed) => [placed.step.key, placed]));
 
+/** Whether the step keeps this setting only for when it is switched back, as a webhook keeps a schedule. */
+const isIdle = (step: Step, name: string) =>
+  fieldsOf(definitionOf(step).config).some(
+    (field) => field.name === name && !fieldApplies(field, configOf(step) as JsonObject),
+  );
+
 function stepChange(old: Placed | undefined, next: Placed | undefined, extent: Extent): StepChange[] {
-  if (old && next) {
-    // With defaults filled in, writing out a default is no change, and a changed one shows what it was.
-    const [before, after] = [settingsOf(old, extent, true), settingsOf(next, extent, true)];
-    return jsonEqual(before, after) ? [] : [{ step: next.step, change: "changed", before, after }];
-  }
-  if (next) return [{ step: next.step, change: "added", before: {}, after: settingsOf(next, extent, false) }];
-  return old ? [{ step: old.step, change: "removed", before: settingsOf(old, extent, false), after: {} }] : [];
+  const step = (next ?? old)?.step;
+  if (!step) return [];
+  const change = old && next ? "changed" : next ? "added" : "removed";
+  const counts = (name: string) => extent === "whole" || [old, next].some((one) => one && !isIdle(one.step, name));
+  // With defaults filled in, writing out a default is no change, and a changed one shows what it was.
+  const settings = (side?: Placed) => (side ? settingsOf(side, extent, change === "changed") : {});
+  const [was, is] = [settings(old), settings(next)];
+  if (change === "changed" && jsonEqual(was, is)) return [];
+  const counted = (all: JsonObject) => Object.fromEntries(Object.entries(all).filter(([name]) => counts(name)));
+  const [before, after] = [counted(was), counted(is)];
+  return change === "changed" && jsonEqual(before, after) ? [] : [{ step, change, before, after }];
 }
 
 /** Between branches, the step later in the file wins. So moving one there is a change, unless edges fix its turn. */

@@ -36,6 +36,16 @@ describe("changes between flows", () => {
     expect(hasChanges(flowChanges(flowOf([start, code("a", {})]), after))).toBe(false);
   });
 
+  test("a setting that does not apply is no change until it does", () => {
+    const startOn = (config) => flowOf([{ ...start, config }]);
+    const [live, draft] = [startOn({ type: "webhook" }), startOn({ type: "webhook", cron: "0 9 * * *" })];
+    expect(hasChanges(flowChanges(live, draft))).toBe(false);
+    expect(flowChanges(undefined, draft).steps[0].after).toEqual({ type: "webhook" });
+    expect(hasChanges(flowChanges(live, draft, "whole"))).toBe(true);
+    const [switched] = flowChanges(live, startOn({ type: "schedule", cron: "0 9 * * *" })).steps;
+    expect(switched.after).toMatchObject({ type: "schedule", cron: "0 9 * * *" });
+  });
+
   test("a change inside a loop belongs to the inner step", () => {
     const before = flowOf([start, loop(code("a", { code: "1" }), code("b", {}))]);
     const after = flowOf([start, loop(code("a", { code: "2" }), code("c", {}))]);
