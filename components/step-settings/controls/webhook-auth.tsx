@@ -65,12 +65,15 @@ function dedupeKeyFor(auth: Json | undefined): string | undefined {
   return header && `{{event.headers.${header} ?? null}}`;
 }
 
-/** GitHub waits 10 s for an answer and Shopify 5 s, so their presets bring more settings. A key of one's own stays. */
+/**
+ * GitHub waits 10 s for an answer and Shopify 5 s, so their presets bring more settings, which leave with them.
+ * A key of one's own stays.
+ */
 export function authChanges(auth: Json | undefined, config: JsonObject): Changes {
   const [before, dedupeKey] = [dedupeKeyFor(config.auth), dedupeKeyFor(auth)];
   if (before === dedupeKey) return { auth };
   const isOwnKey = Boolean(config.dedupeKey) && config.dedupeKey !== before;
-  return { auth, ...(dedupeKey && { respond: "accepted" }), ...(!isOwnKey && { dedupeKey }) };
+  return { auth, respond: dedupeKey && "accepted", ...(!isOwnKey && { dedupeKey }) };
 }
 
 export function WebhookAuthControl({ frame, value, onChange }: ControlProps) {
