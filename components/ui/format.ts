@@ -14,13 +14,13 @@ export function formatDuration(ms: number): string {
   return `${Math.floor(count / 60)} ${large}${count % 60 ? ` ${count % 60} ${small}` : ""}`;
 }
 
-/** Such as "just now", "5 min ago" or "in 3 h". Beyond a month, the date. */
-export function formatRelative(moment: Moment, now = Date.now()): string {
+/** Such as "just now", "5 min ago" or "in 3 h". From `dateFromMs` away, the date. */
+export function formatRelative(moment: Moment, now = Date.now(), dateFromMs = 30 * DAY): string {
   const date = new Date(moment);
   const ahead = date.getTime() - now;
   const gap = Math.abs(ahead);
   if (gap < MINUTE) return ahead > 10 * SECOND ? "in under a minute" : "just now";
-  if (gap >= 30 * DAY) return date.toLocaleDateString(undefined, { dateStyle: "medium" });
+  if (gap >= dateFromMs) return date.toLocaleDateString(undefined, { dateStyle: "medium" });
   const amount =
     gap < HOUR
       ? `${Math.floor(gap / MINUTE)} min`

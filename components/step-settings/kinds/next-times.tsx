@@ -58,7 +58,7 @@ export function NextTimes(timing: Timing) {
         {times.map(({ time, text }) => (
           <li key={text} className="flex justify-between gap-3 py-1">
             {text}
-            <span className="shrink-0 text-faint">{formatRelative(time, now)}</span>
+            <span className="shrink-0 text-faint">{formatRelative(time, now, Infinity)}</span>
           </li>
         ))}
       </ol>

@@ -87,9 +87,11 @@ function days(pattern: CronPattern): string[] {
 export function cronInWords(cron: string): string {
   const pattern = patternOf(cron);
   const { month, year } = pattern;
+  const [times, onDays] = [timeOfDay(pattern), days(pattern)];
+  const isDaily = onDays.length === 0 && !times.some((part) => part.startsWith("every"));
   const words = [
-    ...timeOfDay(pattern),
-    ...days(pattern),
+    ...times,
+    ...(isDaily ? ["every day"] : onDays),
     ...(isAll(month) ? [] : [`only in ${list(ranges(matching(month), (at) => MONTHS[at]))}`]),
     ...(isAll(year) ? [] : [`only in ${list(ranges(matching(year)))}`]),
   ].join(", ");

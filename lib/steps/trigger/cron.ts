@@ -3,6 +3,8 @@ import { Cron, CronPattern } from "croner";
 
 function reading(cron: string) {
   const fields = cron.trim().split(/\s+/);
+  if ((fields.length < 5 || fields.length > 7) && !/^@|:/.test(cron.trim()))
+    throw new Error(`it needs five fields, as in 0 9 * * MON-FRI, and has ${fields.length}.`);
   // A question mark stands for a day. In these places it shows Amazon's form: no seconds, a year, and Sunday as 1.
   const isAmazon = fields.length === 6 && (fields[2] === "?" || fields[4] === "?");
   return {
