@@ -55,7 +55,7 @@ export function ScriptSettings({ id, values, readOnly, onChange }: ScriptSetting
         {limit(
           "max_cpu_ms",
           "CPU limit (ms)",
-          "Not while it waits.",
+          "Waits do not count.",
           cpuMs < values.max_cpu_ms && `It gets less: ${ceiling}.`,
         )}
         {limit(

@@ -63,6 +63,10 @@ export function fillJson(body: Json, scope: Scope, options?: TemplateOptions): F
   }
 }
 
+/** Whether a body of the type JSON goes as text after all, because its Content-Type names another kind of text. */
+export const isOtherText = (body: Json, labelled: string): boolean =>
+  labelled !== "" && isTextType(labelled) && !isJsonType(labelled) && !isJsonText(body);
+
 /** `labelled` is the media type that the step's own headers give the body, if any. */
 export function fillBody(
   body: Json,
@@ -70,8 +74,7 @@ export function fillBody(
   scope: Scope,
   options?: TemplateOptions,
 ): FilledBody {
-  const isOtherText = labelled !== "" && isTextType(labelled) && !isJsonType(labelled);
-  if (bodyType === "json" && (!isOtherText || isJsonText(body))) return fillJson(body, scope, options);
+  if (bodyType === "json" && !isOtherText(body, labelled)) return fillJson(body, scope, options);
   const encode = isMarkupType(labelled) ? inMarkup() : isJsonType(labelled) ? inJson(jsonToText) : undefined;
   const isEscaped = encode && typeof body === "string" && !solePlaceholder(body.trim());
   const value = isEscaped ? fillText(body, scope, options, encode) : fillValue(body, scope, options);

@@ -12,6 +12,7 @@ import {
   bodyFromFields,
   bodyFromJson,
   hasFields,
+  labelNote,
 } from "../text/body";
 import type { ControlProps } from "./control";
 import { PairRows } from "./pairs";
@@ -62,6 +63,7 @@ export function BodyControl(props: ControlProps) {
     onChange(isPutAside ? {} : converted);
   }
 
+  const note = view === "template" && config ? labelNote(text, config) : undefined;
   const views = isStructured && (
     <Segmented
       size="sm"
@@ -75,7 +77,7 @@ export function BodyControl(props: ControlProps) {
     <Setting
       {...withNote(frame, "warning", isStructured && view === "template" && bodyFault(text))}
       group
-      help={frame.help ?? (isStructured && VIEWS.find(({ value }) => value === view)?.help)}
+      help={frame.help ?? note ?? (isStructured && VIEWS.find(({ value }) => value === view)?.help)}
       aside={
         <>
           {views}

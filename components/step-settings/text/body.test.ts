@@ -1,5 +1,14 @@
 import { expect, test } from "vitest";
-import { bodyAsFields, bodyAsJson, bodyAsText, bodyAsValue, bodyFault, bodyFromFields, bodyFromJson } from "./body";
+import {
+  bodyAsFields,
+  bodyAsJson,
+  bodyAsText,
+  bodyAsValue,
+  bodyFault,
+  bodyFromFields,
+  bodyFromJson,
+  labelNote,
+} from "./body";
 
 test("a body keeps its types and templates through a change of view", () => {
   const body = { id: "{{input.id}}", say: 'A "{{input.nick ?? "friend"}}"', tags: [1, "{{state.tags}}"], none: {} };
@@ -25,4 +34,13 @@ test("a number keeps its spelling in every view, and a body without such a numbe
 test("a fault in JSON written as text is found at its true place", () => {
   expect(bodyFault('{"a": {{input.a}} "b": 1}')).toContain("Comma expected at line 1, column 19");
   expect(bodyFault("{{last_output}}")).toBeUndefined();
+});
+
+test("a body that its Content-Type takes out of JSON says so", () => {
+  const note = (body, type, bodyType = "json") => labelNote(body, { bodyType, headers: { "Content-Type": type } });
+  expect(note("<a>{{input}}</a>", "application/xml; charset=utf-8")).toMatch(/^Sent as application\/xml.*escaped/);
+  expect(note("a,{{input}}", "text/csv")).toBe("Sent as text/csv, as its Content-Type says.");
+  expect(note('{"a": 1}', "text/plain")).toBeUndefined();
+  expect(note("{{input}}", "application/json")).toBeUndefined();
+  expect(note("{{input}}", "text/html", "base64")).toBeUndefined();
 });

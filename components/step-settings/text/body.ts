@@ -1,9 +1,11 @@
 // A JSON body is either a value whose strings are templates, or text in which a placeholder outside quotes keeps its type.
 // Only text can keep a number such as 10.50 as it was typed, so a body that holds one is text in every view.
 import { findNodeAtLocation, parseTree, visit } from "jsonc-parser";
-import { isJsonObject, type Json } from "@/lib/flow/json";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 import { parseJson, stringifyJson } from "@/lib/flow/json-text";
+import { isMarkupType, mediaTypeOf } from "@/lib/flow/media-type";
 import { solePlaceholder } from "@/lib/flow/template";
+import { isOtherText } from "@/lib/flow/template-body";
 import { parseTemplate } from "@/lib/flow/template-syntax";
 import { namedPairs, writePairs, type Pair } from "./pairs";
 import { jsonFault, readValue } from "./values";
@@ -85,4 +87,14 @@ export function bodyFault(text: string): string | undefined {
   const parts = parseTemplate(text).map((part) => (typeof part === "string" ? part : "0".padEnd(part.source.length)));
   const fault = jsonFault(parts.join(""));
   return fault && `This is not valid JSON: ${fault}.`;
+}
+
+/** Says what the step's Content-Type header does to the body, where the body type does not show it. */
+export function labelNote(text: string, { bodyType, headers }: JsonObject): string | undefined {
+  const [, written] =
+    Object.entries(isJsonObject(headers) ? headers : {}).find(([name]) => /^content-type$/i.test(name)) ?? [];
+  const labelled = typeof written === "string" ? mediaTypeOf(written).essence : "";
+  if ((bodyType !== "json" && bodyType !== "text") || !isOtherText(text, labelled)) return undefined;
+  const escaping = isMarkupType(labelled) ? " Placeholders within text are escaped." : "";
+  return `Sent as ${labelled}, as its Content-Type says.${escaping}`;
 }
