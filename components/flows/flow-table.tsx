@@ -18,6 +18,7 @@ import {
   Th,
   Tr,
 } from "@/components/ui";
+import { RightsLost } from "@/components/versions/runs-as";
 import type { FlowSummary } from "@/lib/sdk";
 import type { FlowActions } from "./use-flow-actions";
 
@@ -44,7 +45,7 @@ export function FlowTable({ flows, actions }: { flows: FlowSummary[]; actions: F
 }
 
 function FlowRow({ flow, actions }: { flow: FlowSummary; actions: FlowActions }) {
-  const { id, name, description, published, isEdited, waiting, deleted, lastRun, updatedAt } = flow;
+  const { id, name, description, published, isEdited, hasLostRights, waiting, deleted, lastRun, updatedAt } = flow;
   const router = useRouter();
   return (
     <Tr>
@@ -61,6 +62,7 @@ function FlowRow({ flow, actions }: { flow: FlowSummary; actions: FlowActions })
         <span className="flex flex-wrap items-center gap-1 py-1">
           {published ? <Badge tone="success">Published v{published.version}</Badge> : <Badge>Draft</Badge>}
           {isEdited && <Badge tone="warning">Edited</Badge>}
+          {hasLostRights && <RightsLost />}
           {waiting[0] && (
             <Badge tone="warning">Newer {waiting.some(({ kind }) => kind === "script") ? "script" : "tool"}</Badge>
           )}

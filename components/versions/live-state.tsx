@@ -3,7 +3,7 @@ import { useEditorState } from "@/components/editor/editor-context";
 import { Badge } from "@/components/ui";
 import { flowChanges, hasChanges } from "@/lib/editor/review/changes";
 import type { NewerResource } from "@/lib/sdk";
-import { useRunsAs } from "./runs-as";
+import { RightsLost, useRunsAs } from "./runs-as";
 import { useLive } from "./use-live";
 
 const namesOf = (resources: NewerResource[]) => resources.map(({ kind, name }) => `the ${kind} ${name}`).join(", ");
@@ -38,14 +38,7 @@ export function LiveState({ flowId }: { flowId: string }) {
           Deleted {nounOf(deleted)}
         </Badge>
       )}
-      {hasLostRights && (
-        <Badge
-          tone="danger"
-          title="The person that it runs as has left or become a viewer. Take it over under Versions."
-        >
-          Rights lost
-        </Badge>
-      )}
+      {hasLostRights && <RightsLost />}
     </span>
   );
 }

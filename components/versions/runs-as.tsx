@@ -3,20 +3,19 @@ import { api } from "@/components/account/api";
 import { useSignedIn } from "@/components/account/session";
 import { useHasRole } from "@/components/account/use-role";
 import { usersQuery } from "@/components/resources/people-queries";
-import { Button, Notice, toast, toastError } from "@/components/ui";
+import { Badge, Button, Notice, toast, toastError } from "@/components/ui";
+import { hasLostRights, personOf } from "@/lib/flow/run-as";
 import { useLive } from "./use-live";
 
 /** The person whom the live version runs as, if it is one. `person` is absent when they have left. */
 export function useRunsAs(flowId: string) {
   const { publication, version } = useLive(flowId);
-  const runAs = version?.flow.runAs;
-  const isChosen = typeof runAs === "object";
-  const userId = !version || runAs === "public" ? null : isChosen ? runAs.userId : publication?.publisherId;
+  const userId = version && personOf(version.flow, publication?.publisherId ?? null);
   const { data: people } = useQuery({ ...usersQuery, enabled: !!userId });
-  if (!userId || !people) return undefined;
+  if (!version || !userId || !people) return undefined;
   const person = people.find(({ id }) => id === userId);
-  // Publishing takes an editor, but a viewer may have been chosen.
-  return { person, isChosen, hasLostRights: !person || (person.role === "viewer" && !isChosen) };
+  const { flow } = version;
+  return { person, isChosen: typeof flow.runAs === "object", hasLostRights: hasLostRights(flow, person?.role) };
 }
 
 /** Says whom the live version runs as, when that is somebody else, and offers to take it over. */
@@ -50,3 +49,13 @@ export function RunsAsNotice({ flowId }: { flowId: string }) {
     </Notice>
   );
 }
+
+export const RightsLost = () => (
+  <Badge
+    tone="danger"
+    className="relative"
+    title="The person that it runs as has left or become a viewer. Take it over under Versions."
+  >
+    Rights lost
+  </Badge>
+);

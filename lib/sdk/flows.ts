@@ -54,6 +54,8 @@ export const flowSummarySchema = z.object({
   hasUnpublishedChanges: z.boolean(),
   /** Only in the list: the draft would run differently from the live version. A moved step or a note does not count. */
   isEdited: z.boolean().optional(),
+  /** Only in the list: the person whom the live version runs as has left, or its publisher has become a viewer. */
+  hasLostRights: z.boolean().optional(),
   /** What publishing again would bring up to date. */
   waiting: z.array(newerResourceSchema),
   /** What the live version runs a copy of, and the project has deleted. */

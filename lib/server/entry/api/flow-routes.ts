@@ -8,7 +8,7 @@ import { checkFor } from "../publishing/check";
 import { saveDraft } from "../../project/flows/edit-flow";
 import { deleteFlow } from "../publishing/delete-flow";
 import { requireDraft, requireFlow } from "../../project/flows/find-flow";
-import { isEdited, presentFlow } from "../../project/flows/present-flow";
+import { liveStateOf, presentFlow } from "../../project/flows/present-flow";
 import { usersOfFlow } from "../../project/resources/used-by";
 import { sampleOf, withSample } from "@/lib/flow/sample";
 import { route } from "./route";
@@ -22,12 +22,12 @@ export const flowRoutes = [
     query: schemas.flowListQuerySchema,
     list: true,
     data: schemas.flowSummarySchema,
-    async handle({ actor, query }, { db, shown }) {
+    async handle({ actor, query }, { db, shown, access }) {
       const { data, nextCursor } = await db.flows.list(actor.projectId, query);
       const flows = [];
       // In turn, so that one flow's text is held at a time.
       for (const row of data)
-        flows.push({ ...(await presentFlow({ db, shown }, actor, row)), isEdited: await isEdited(db, row) });
+        flows.push({ ...(await presentFlow({ db, shown }, actor, row)), ...(await liveStateOf({ db, access }, row)) });
       return { data: flows, nextCursor };
     },
   }),

@@ -216,12 +216,16 @@ describe("taking over", () => {
       const runsAs = async () => (await fetch(server.url + webhookPath, { method: "POST" })).json();
       await edit(id, (flow) => ({ ...flow, steps: flow.steps.with(1, code("result = 'unfinished'")) }));
       expect(await owner.api.users.flows(leaver.id)).toMatchObject([{ id }]);
+      const isMarked = async () => (await owner.api.flows.list()).data.find((one) => one.id === id).hasLostRights;
+      expect(await isMarked()).toBe(false);
       await owner.api.users.remove(leaver.id);
       expect(await runsAs()).toBeNull();
+      expect(await isMarked()).toBe(true);
 
       if (how === "chosen") await expect(editor.api.flows.takeOver(id)).rejects.toMatchObject({ status: 403 });
       await owner.api.flows.takeOver(id);
       expect(await runsAs()).toBe(owner.id);
+      expect(await isMarked()).toBe(false);
       expect((await server.api.flows.get(id)).flow.runAs).toBeUndefined();
       // Nor does bringing a version back lend its publisher's rights.
       await editor.api.flows.makeLive(id, (await server.api.flows.get(id)).published.version);

@@ -1,7 +1,9 @@
 import { flowChanges, hasChanges } from "@/lib/editor/review/changes";
+import { hasLostRights, personOf } from "@/lib/flow/run-as";
 import { HOOKS_PREFIX, type FlowSummary, type Publication, type RunSummary, type VersionSummary } from "@/lib/sdk";
 import type { Actor } from "../../base/actor";
 import type { Database, FlowRow, PublicationRow, VersionRow } from "../../db";
+import type { Access } from "../auth/access";
 import { fateOf } from "../resources/freeze";
 
 export const presentPublication = (row: PublicationRow & Pick<VersionRow, "publisherId">): Publication => ({
@@ -21,11 +23,19 @@ export const presentVersion = ({ number, note, createdAt }: VersionRow, flow: Fl
   isPublished: flow.publication?.number === number,
 });
 
-/** By the comparison that the editor's header makes. */
-export async function isEdited(db: Database, { projectId, id, hash, publication }: FlowRow): Promise<boolean> {
-  if (!publication || publication.version.hash === hash) return false;
-  const [live, draft] = [await db.versions.published(projectId, id), await db.flows.draft(projectId, id)];
-  return live !== null && draft !== null && hasChanges(flowChanges(live.flow, draft.flow));
+/** What the editor's header says of the live version, by the same rules. */
+export async function liveStateOf(
+  { db, access }: { db: Database; access: Pick<Access, "member"> },
+  { projectId, id, hash, publication }: FlowRow,
+): Promise<Pick<FlowSummary, "isEdited" | "hasLostRights">> {
+  const live = publication && (await db.versions.published(projectId, id));
+  if (!live) return { isEdited: false, hasLostRights: false };
+  const draft = publication.version.hash === hash ? null : await db.flows.draft(projectId, id);
+  const personId = personOf(live.flow, live.publisherId);
+  return {
+    isEdited: draft !== null && hasChanges(flowChanges(live.flow, draft.flow)),
+    hasLostRights: personId !== null && hasLostRights(live.flow, access.member(projectId, personId)?.role),
+  };
 }
 
 interface Parts {

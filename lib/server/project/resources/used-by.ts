@@ -1,3 +1,4 @@
+import { personOf } from "@/lib/flow/run-as";
 import { configsOf } from "@/lib/engine/reach";
 import { allSteps } from "@/lib/flow/graph";
 import type { Flow } from "@/lib/flow/schema";
@@ -80,8 +81,7 @@ export async function usersOfFlow(db: Database, projectId: string, flowId: strin
 /** The published flows whose runs act as this person. */
 export async function flowsRunningAs(db: Database, projectId: string, userId: string): Promise<Use[]> {
   const theirs = (await db.versions.publishedIn(projectId)).filter(
-    ({ flow: { runAs }, publisherId }) =>
-      runAs !== "public" && userId === (typeof runAs === "object" ? runAs.userId : publisherId),
+    ({ flow, publisherId }) => personOf(flow, publisherId) === userId,
   );
   const ids = new Set(theirs.map(({ flowId }) => flowId));
   return (await db.flows.names(projectId)).flatMap((flow): Use[] =>
