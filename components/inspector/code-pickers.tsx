@@ -14,8 +14,6 @@ import { LanguagePickers, PICKER } from "./language-pickers";
 
 function networkLook(config: CodeConfig) {
   const access = config.networkAccess;
-  // The setting applies to neither of these.
-  if (runtimeOf(config) === "pyodide") return { text: "off", icon: <GlobeOff /> };
   if (runtimeOf(config) === "daytona") return { text: "not limited", icon: <Globe />, tone: "warning" as const };
   if (access === "on") return { text: "on", icon: <Globe />, tone: "warning" as const };
   if (access === "off") return { text: "off", icon: <GlobeOff /> };
