@@ -22,6 +22,7 @@ export async function tryStep(
   run: (config: unknown) => Promise<StepOutcome>,
   signal: AbortSignal,
   report: StepReport,
+  hasPasses: () => boolean,
   skipsWaits = false,
 ): Promise<Tried & { attempts: number }> {
   const { retries = 0, retryDelayMs = DEFAULT_RETRY_DELAY_MS, fallbacks = [] } = step.onError ?? {};
@@ -35,7 +36,7 @@ export async function tryStep(
     tried.error !== undefined && tried.error.reason !== "needs-server" && !signal.aborted;
 
   // Within a pass, a step's input can be another on the loop's next try.
-  const mayPass = ({ reason }: Failure) => !LASTING.includes(reason) || report.passes !== undefined;
+  const mayPass = ({ reason }: Failure) => !LASTING.includes(reason) || hasPasses();
   const warn = (warning: string) => report.warnings.push(warning);
 
   let attempts = 1;

@@ -1,4 +1,5 @@
 // What a step sees follows from the records of its ancestors and from nothing else, so timing cannot change it.
+import { droppedOutput, isDropped, markDropped } from "@/lib/flow/dropped-output";
 import { ancestorKeys, edgesBy, isTrigger, placesInFile, portOf, runOrder } from "@/lib/flow/graph";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import { lazy } from "@/lib/flow/lazy";
@@ -16,6 +17,8 @@ export interface Frame {
   records: StepRecords;
   /** What its steps' places in the run's journal begin with. */
   trail?: string;
+  /** Steps run on it, so reading a dropped output fails. One that is only looked at has `null` there. */
+  isRunning?: boolean;
 }
 
 // Keys such as `constructor` are valid, so only own fields count.
@@ -24,18 +27,24 @@ export const recordOf = (records: StepRecords | undefined, key: string): StepRec
 
 const isLive = ({ records }: Frame, edge: Edge) => recordOf(records, edge.from)?.port === portOf(edge);
 
-function finished({ records }: Frame, steps: readonly Step[]): Finished[] {
+function asSeen({ records, isRunning }: Frame, key: string): StepRecord | undefined {
+  const record = recordOf(records, key);
+  return isRunning && record?.isOutputDropped ? { ...record, output: droppedOutput(key) } : record;
+}
+
+function finished(frame: Frame, steps: readonly Step[]): Finished[] {
   return steps.flatMap((step) => {
-    const record = recordOf(records, step.key);
+    const record = asSeen(frame, step.key);
     return record?.port === undefined ? [] : { step, record };
   });
 }
 
 /** One step's output as it is, or several as an object by key. */
-function outputOf({ records }: Frame, keys: string[]): Json {
-  const outputs = Object.fromEntries(keys.map((key) => [key, records[key]?.output ?? null]));
+function outputOf(frame: Frame, keys: string[]): Json {
+  const outputs = Object.fromEntries(keys.map((key) => [key, asSeen(frame, key)?.output ?? null]));
   const [only, ...others] = Object.values(outputs);
-  return others.length === 0 ? (only ?? null) : outputs;
+  if (others.length === 0) return only ?? null;
+  return Object.values(outputs).some(isDropped) ? markDropped(outputs) : outputs;
 }
 
 /** A descendant's write beats its ancestor's. Among those left, the step later in the file wins. */

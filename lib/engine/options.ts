@@ -1,5 +1,5 @@
 import type { Json } from "@/lib/flow/json";
-import type { RunMode, StepRecord, StepRecords } from "@/lib/flow/record";
+import type { PassRecord, RunMode, StepRecord, StepRecords } from "@/lib/flow/record";
 import type { Flow, InputCtx } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
 import type { Host } from "@/lib/host";
@@ -13,12 +13,24 @@ export interface RunObserver {
   stepFinished?(place: StepPlace, record: StepRecord): void | Promise<void>;
 }
 
+/** Takes the passes of one try of a loop, each as it ends. */
+export interface PassKeeper {
+  /** The loop waits for a returned promise. It must not reject. */
+  add(pass: PassRecord): Promise<unknown> | undefined;
+  /** What the loop's record says of them. */
+  close(): Pick<StepRecord, "passes" | "passCount" | "failedPasses">;
+}
+
 /** Lets a run go on after its process has died. A place names a step, and the try and pass of each loop around it. */
 export interface RunJournal {
   /** How long the run had already been going. */
   elapsedMs: number;
   /** A step that has a record does not run again. */
-  find(place: string): StepRecord | undefined;
+  find(place: string): Promise<StepRecord | undefined> | undefined;
+  /** How many passes had been begun before the run started again. `loopTry` is a loop's place and its try. */
+  passesBegun(loopTry: string): Promise<number>;
+  /** Lets finished passes leave memory. */
+  keepPasses(loop: StepPlace): PassKeeper;
   /** The step counts as finished once a returned promise resolves. It must not reject. */
   add(place: string, record: StepRecord, isPure: boolean): Promise<unknown> | undefined;
   /** What was noted under `id` before the run started again. It is given once. */
@@ -44,4 +56,6 @@ export interface RunOptions {
   signal?: AbortSignal;
   observer?: RunObserver;
   journal?: RunJournal;
+  /** Asked at the end. Unless it says no, a run fails if its output was too large to keep. */
+  isOutputRead?(): boolean;
 }

@@ -1,4 +1,5 @@
-import { allSteps, ancestorKeys, findStep, type Placed } from "@/lib/flow/graph";
+import { droppedMessage, isDropped } from "@/lib/flow/dropped-output";
+import { allSteps, ancestorKeys, findStep, runOrder, type Placed } from "@/lib/flow/graph";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import type { RunResult, StepRecord, StepRecords } from "@/lib/flow/record";
 import type { Scope } from "@/lib/flow/scope";
@@ -19,10 +20,14 @@ interface Running {
 
 type Ending = { error: RunResult["error"]; output?: Json; state?: JsonObject };
 
-async function runWhole({ runner, signal, top }: Running): Promise<Ending> {
+async function runWhole({ options, runner, signal, top }: Running): Promise<Ending> {
   const error = await runner.runGraph(top, signal);
   const { output, wrote } = outcomeOf(top);
-  return { error, output, state: { ...top.start.state, ...wrote } };
+  const state = { ...top.start.state, ...wrote };
+  if (!isDropped(output)) return { error, output, state };
+  if (error || signal.aborted || options.isOutputRead?.() === false) return { error, state };
+  const step = runOrder(top.graph).find(({ key }) => recordOf(top.records, key)?.isOutputDropped)?.key ?? "";
+  return { error: { ...failure("size", droppedMessage(step)), step }, state };
 }
 
 async function runTested(
@@ -31,7 +36,7 @@ async function runTested(
   scope: Scope | undefined,
 ): Promise<Ending> {
   const record = await runner.runOne(
-    { graph, passes: [], records: top.records },
+    { graph, passes: [], records: top.records, isRunning: true },
     step,
     signal.aborted ? undefined : scope,
     signal,
@@ -67,14 +72,19 @@ async function runOnLastRun(running: Running, tested: Placed): Promise<Ending> {
   const { flow, ctx, recorded = {} } = running.options;
   const { key } = tested.step;
   try {
-    const scope = scopeSeenBy(flow, ctx, recorded, key);
+    const scope = scopeSeenBy(flow, ctx, recorded, key, [], true);
     if (!scope)
       return {
         error: { ...failure("config", `The last run did not reach the step "${key}". Run the flow first.`), step: key },
       };
     // Keeping the ancestors' records lets this run be the last run of the next such test.
     for (const { step, record } of scope.ancestors)
-      running.top.records[step.key] = { ...record, passes: undefined, source: "recorded" };
+      running.top.records[step.key] = {
+        ...record,
+        output: record.isOutputDropped ? null : record.output,
+        passes: undefined,
+        source: "recorded",
+      };
     return await runTested(running, tested, scope);
   } catch (thrown) {
     return { error: { ...toFailure(thrown), step: key } };
@@ -99,7 +109,7 @@ const inFileOrder = ({ graph, records }: Frame): StepRecords =>
 /** Runs a flow, or tests one of its steps. A step's failure is part of the result, and so is being cancelled. */
 export async function runFlow(options: RunOptions): Promise<RunResult> {
   const { flow, ctx, signal = new AbortController().signal } = options;
-  const top: Frame = { graph: flow, start: startScope(flow, ctx), passes: [], records: {} };
+  const top: Frame = { graph: flow, start: startScope(flow, ctx), passes: [], records: {}, isRunning: true };
   const {
     error,
     output = null,

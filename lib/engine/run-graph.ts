@@ -1,13 +1,14 @@
-import { edgesBy, runOrder } from "@/lib/flow/graph";
+import { isDropped } from "@/lib/flow/dropped-output";
+import { bodyOf, edgesBy, runOrder } from "@/lib/flow/graph";
 import type { RunResult, StepRecord } from "@/lib/flow/record";
 import type { Step } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
 import { StepError, stepError } from "@/lib/flow/step-error";
 import { Recorder } from "@/lib/recording/recorder";
 import { definitionOf } from "@/lib/steps";
-import type { PassStart, StepReport } from "@/lib/steps/define-step";
-import { outcomeOf, scopeIn, type Frame } from "./frame";
-import type { RunOptions } from "./options";
+import type { PassStart } from "@/lib/steps/define-step";
+import { outcomeOf, recordOf, scopeIn, type Frame } from "./frame";
+import type { PassKeeper, RunOptions } from "./options";
 import { idleRecord } from "./records";
 import { runStep, type StepRun } from "./run-step";
 import { passFrame } from "./seen";
@@ -17,6 +18,7 @@ import { sleep } from "./sleep";
 const PASSES_PER_LOOP_LIMIT = 10;
 /** Steps that never wait would hold the thread. After this long, a pass lets other work in first. */
 const TURN_MS = 10;
+const NEVER_STOPPED = new AbortController().signal;
 
 /** Runs the graphs of one run: the flow itself, and each pass of its loops. */
 export class GraphRunner {
@@ -42,7 +44,9 @@ export class GraphRunner {
     const settled = new Map<string, Promise<void>>();
     const settle = async (step: Step) => {
       await Promise.all((incoming.get(step.key) ?? []).map(({ from }) => settled.get(from)));
-      const scope = stopper.signal.aborted ? undefined : scopeIn(frame, step);
+      const mayStart =
+        !stopper.signal.aborted || (bodyOf(step) && (await this.wasBegun(`${frame.trail ?? ""}${step.key}.0`, 0)));
+      const scope = mayStart ? scopeIn(frame, step) : undefined;
       const stoppedBy = fatalErrorOf(step, await this.runOne(frame, step, scope, stopper.signal));
       if (!stoppedBy) return;
       error ??= stoppedBy;
@@ -72,13 +76,21 @@ export class GraphRunner {
     let record: StepRecord;
     const { journal } = options;
     const entry = (frame.trail ?? "") + step.key;
-    const earlier = journal?.find(entry);
+    const finding = journal?.find(entry);
+    const earlier = finding && (await finding);
+    const isLate = finding !== undefined && signal.aborted && !bodyOf(step);
     if (earlier) record = earlier;
-    else if (scope) {
+    else if (scope && !isLate) {
       const startedAtMs = Math.round((performance.now() - this.startedAtMs + (journal?.elapsedMs ?? 0)) * 1000) / 1000;
       options.observer?.stepStarted?.(place, scope);
-      const runPass: StepRun["runPass"] = (start, trail, report, passSignal) =>
-        this.runPass({ ...passFrame(frame, step, scope, start, {}), trail }, start, report, passSignal);
+      const runPass: StepRun["runPass"] = (start, loopTry, keep, passSignal) =>
+        this.runPass(
+          { ...passFrame(frame, step, scope, start, {}), trail: `${loopTry}.${start.index}/` },
+          start,
+          loopTry,
+          keep,
+          passSignal,
+        );
       const { recorder } = this;
       record = { ...(await runStep({ options, frame, step, scope, signal, entry, recorder, runPass })), startedAtMs };
       if (record.status !== "cancelled") await journal?.add(entry, record, definitionOf(step).isPure ?? false);
@@ -88,31 +100,42 @@ export class GraphRunner {
     return record;
   }
 
+  /** A run that is stopped after a restart still goes through the passes that it had begun, so that their records stay. */
+  private async wasBegun(loopTry: string, index: number): Promise<boolean> {
+    return index < ((await this.options.journal?.passesBegun(loopTry)) ?? 0);
+  }
+
   private async runPass(
     frame: Frame,
     { index, carried, lastOutput, state }: PassStart,
-    report: StepReport,
+    loopTry: string,
+    keep: PassKeeper["add"],
     signal: AbortSignal,
   ) {
     const maxPasses = this.options.host.limits.loopItems * PASSES_PER_LOOP_LIMIT;
     if (++this.passCount > maxPasses)
       throw stepError("size", `The run's loops have made more than ${maxPasses} passes in all.`);
+    // Past this the pass is kept whatever happens, so that a loop's passes have no gaps.
+    if (signal.aborted && !(await this.wasBegun(loopTry, index))) signal.throwIfAborted();
     if (performance.now() > this.turnEndsAtMs) {
-      await sleep(0, signal);
+      await sleep(0, NEVER_STOPPED);
       this.turnEndsAtMs = performance.now() + TURN_MS;
     }
-    signal.throwIfAborted();
 
-    (report.passes ??= []).push({ index, steps: frame.records, ...(carried && { carried: { lastOutput, state } }) });
     const error = await this.runGraph(frame, signal);
+    const taken = carried && { carried: { lastOutput: isDropped(lastOutput) ? null : lastOutput, state } };
+    await keep({ index, steps: frame.records, ...taken });
     if (error) {
       const { step, message, ...failure } = error;
       throw new StepError({ ...failure, message: `Step "${step}" failed in pass ${index + 1}: ${message}` });
     }
-    signal.throwIfAborted();
+    if (signal.aborted && isCutShort(frame)) signal.throwIfAborted();
     return outcomeOf(frame);
   }
 }
+
+const isCutShort = (frame: Frame) =>
+  frame.graph.steps.some((step) => recordOf(frame.records, step.key)?.port === undefined && scopeIn(frame, step));
 
 /** The step's error, if it is one that the run does not go on from. */
 export const fatalErrorOf = ({ key }: Step, { error, port }: StepRecord): RunResult["error"] =>

@@ -1,9 +1,10 @@
 import type { Caller } from "@/lib/actions/call";
 import type { Payload } from "@/lib/actions/define-action";
+import { droppedMessage, isDropped } from "@/lib/flow/dropped-output";
 import { bodyOf, edgesBy, ERROR_PORT, portOf } from "@/lib/flow/graph";
 import type { Json } from "@/lib/flow/json";
 import { assertFits } from "@/lib/flow/json-size";
-import type { StepRecord } from "@/lib/flow/record";
+import type { PassRecord, StepRecord } from "@/lib/flow/record";
 import type { Step } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
 import { StepError, toFailure } from "@/lib/flow/step-error";
@@ -14,7 +15,7 @@ import { portAfterFailure, tryStep, type Tried } from "./attempts";
 import { withBridge } from "./bridge";
 import { makeCall } from "./calls";
 import type { Frame } from "./frame";
-import type { RunOptions } from "./options";
+import type { PassKeeper, RunOptions } from "./options";
 import { varsOf } from "./reach";
 import { emptyReport, idleRecord } from "./records";
 import { unknownFieldProblems } from "./validate";
@@ -28,24 +29,35 @@ export interface StepRun {
   /** The step's place in the run's journal. */
   entry: string;
   recorder: Recorder;
-  /** `trail` is what the places of the pass's steps begin with. */
+  /** `loopTry` is the loop's place and its try. */
   runPass(
     start: PassStart,
-    trail: string,
-    report: StepReport,
+    loopTry: string,
+    keep: PassKeeper["add"],
     signal: AbortSignal,
   ): ReturnType<StepContext<unknown>["runBody"]>;
 }
 
+function keepInMemory(): PassKeeper {
+  const passes: PassRecord[] = [];
+  return { add: (pass) => void passes.push(pass), close: () => ({ passes }) };
+}
+
 /** What one try of a step is handed. */
-function contextOf(stepRun: StepRun, config: unknown, report: StepReport, tryIndex: number): StepContext<unknown> {
+function contextOf(
+  stepRun: StepRun,
+  config: unknown,
+  report: StepReport,
+  tryIndex: number,
+  keep: PassKeeper["add"],
+): StepContext<unknown> {
   const { options, frame, step, scope, signal, entry, recorder } = stepRun;
   const { flow, info, host, stepTimeoutMs, journal } = options;
   const place = { key: step.key, passes: frame.passes };
   const outlet = { host, recorder, report };
   const warn = (text: string) => void (report.warnings.includes(text) || report.warnings.push(text));
   const asCaller = { place, entry, signal, stats: report.stats, warn };
-  const trailOf = (index: number) => `${entry}.${tryIndex}.${index}/`;
+  const loopTry = `${entry}.${tryIndex}`;
   let caller: Caller | undefined;
   return {
     config,
@@ -66,20 +78,23 @@ function contextOf(stepRun: StepRun, config: unknown, report: StepReport, tryInd
     },
     withBridge: (grant, run) => withBridge(outlet, { ...asCaller, ...grant }, run),
     async decide(index, judge) {
-      const id = `${trailOf(index)}#decision`;
+      const id = `${loopTry}.${index}/#decision`;
       const earlier = journal?.recall(id);
       if (earlier !== undefined) return earlier as never;
       const verdict = await judge();
       await journal?.note(entry, id, verdict);
       return verdict;
     },
-    runBody: (start, passSignal) => stepRun.runPass(start, trailOf(start.index), report, passSignal),
+    runBody: (start, passSignal) => stepRun.runPass(start, loopTry, keep, passSignal),
   };
 }
 
 /** Decides how the step ends, and whether the run goes on from it. */
 function conclude({ options, frame, step, signal }: StepRun, { outcome, error }: Tried): Partial<StepRecord> {
-  if (outcome) return { status: "succeeded", ...outcome, port: outcome.port ?? outPortsOf(step)[0] };
+  if (outcome) {
+    const dropped = isDropped(outcome.output) && { output: null, isOutputDropped: true };
+    return { status: "succeeded", ...outcome, ...dropped, port: outcome.port ?? outPortsOf(step)[0] };
+  }
   if (signal.aborted) return { status: "cancelled" };
   if (error.reason === "needs-server") {
     const standIn = options.host.standIn?.({ key: step.key, passes: frame.passes });
@@ -106,12 +121,15 @@ export async function runStep(stepRun: StepRun): Promise<StepRecord> {
   report.warnings.push(...unknownFieldProblems(step).map(({ message }) => message));
   const place = { key: step.key, passes: frame.passes };
   let tries = 0;
+  let keeper: PassKeeper | undefined;
+  const keep = (pass: PassRecord) => (keeper ??= options.journal?.keepPasses(place) ?? keepInMemory()).add(pass);
   async function run(config: unknown) {
-    delete report.passes;
+    keeper = undefined;
     if (tries > 0 && bodyOf(step)) options.journal?.forget(stepRun.entry);
-    const context = contextOf(stepRun, config, report, tries++);
+    const context = contextOf(stepRun, config, report, tries++, keep);
     const outcome = step.disabled ? { output: scope.lastOutput } : await definitionOf(step).run(context);
-    assertFits(outcome.output, host.limits, "The step's output");
+    if (isDropped(outcome.output)) report.warnings.push(droppedMessage(step.key));
+    else assertFits(outcome.output, host.limits, "The step's output");
     if (outcome.wrote) assertFits(outcome.wrote, host.limits, "What the step writes to state");
     return outcome;
   }
@@ -124,10 +142,18 @@ export async function runStep(stepRun: StepRun): Promise<StepRecord> {
 
   const startedAtMs = performance.now();
   const attempt = host.standIn ? runOrFailAsRecorded : run;
-  const { attempts, ...tried } = await tryStep(step, attempt, signal, report, host.skipsWaits);
+  const { attempts, ...tried } = await tryStep(
+    step,
+    attempt,
+    signal,
+    report,
+    () => keeper !== undefined,
+    host.skipsWaits,
+  );
   // A script's own time leaves out starting an interpreter or waiting for one. Any other step is timed from outside.
   if (!report.limits || attempts > 1)
     report.stats.wallTimeMs = Math.round((performance.now() - startedAtMs) * 1000) / 1000;
-  report.passes?.sort((a, b) => a.index - b.index);
-  return { status: "failed", output: null, error: null, attempts, ...report, ...conclude(stepRun, tried) };
+  const kept = keeper?.close();
+  kept?.passes?.sort((a, b) => a.index - b.index);
+  return { status: "failed", output: null, error: null, attempts, ...report, ...kept, ...conclude(stepRun, tried) };
 }

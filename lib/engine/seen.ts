@@ -9,7 +9,7 @@ import { startScope } from "./start-scope";
 
 /** The frame for one pass of a loop that sees `scope`. */
 export const passFrame = (
-  outer: Pick<Frame, "passes">,
+  outer: Pick<Frame, "passes" | "isRunning">,
   loop: Step,
   scope: Scope,
   start: PassStart,
@@ -19,6 +19,7 @@ export const passFrame = (
   start: narrowScope(scope, start),
   passes: [...outer.passes, start.index],
   records,
+  isRunning: outer.isRunning,
 });
 
 /** How a pass starts when it is picked out of its loop. An `item` in the Input ctx is used in place of the loop's own. */
@@ -41,10 +42,11 @@ export function scopeSeenBy(
   records: StepRecords,
   key: string,
   passes: readonly number[] = [],
+  isRunning = false,
 ): Scope | undefined {
   const placed = findStep(flow, key);
   if (!placed) return undefined;
-  let frame: Frame = { graph: flow, start: startScope(flow, ctx), passes: [], records };
+  let frame: Frame = { graph: flow, start: startScope(flow, ctx), passes: [], records, isRunning };
   for (const [depth, loop] of placed.loops.entries()) {
     const scope = scopeIn(frame, loop);
     if (!scope) return undefined;

@@ -67,7 +67,13 @@ export interface StepRecord {
   limits?: ScriptLimits;
   /** Set when the step did not run, and the output comes from its pin or from an earlier run. */
   source?: "pinned" | "recorded";
+  /** The output was past the size limit, and `null` stands in its place. */
+  isOutputDropped?: boolean;
   passes?: PassRecord[];
+  /** These two sum up a loop's passes, where those are stored apart from its record. */
+  passCount?: number;
+  /** The indexes of the passes in which a step failed. */
+  failedPasses?: number[];
   /** Those of every attempt, kept for replay. The API leaves them out. */
   calls?: Call[];
 }

@@ -10,9 +10,6 @@ export type RunSource = (typeof RUN_SOURCES)[number];
 
 /** A loop's record always has `passCount` and `failedPasses`, and has `passes` unless they were declined. */
 export interface RunStep extends StepRecord {
-  passCount?: number;
-  /** The indexes of the passes in which a step failed. */
-  failedPasses?: number[];
   passes?: RunPass[];
 }
 export type RunSteps = Record<string, RunStep>;
@@ -34,6 +31,7 @@ export const runStepSchema: z.ZodType<RunStep> = z.object({
   wrote: jsonObjectSchema.optional(),
   limits: z.object({ timeoutMs: z.number(), memoryMb: z.number(), cpuMs: z.number().optional() }).optional(),
   source: z.enum(["pinned", "recorded"]).optional(),
+  isOutputDropped: z.boolean().optional(),
   passCount: z.int().optional(),
   failedPasses: z.array(z.int()).optional(),
   passes: z.array(z.lazy(() => runPassSchema)).optional(),

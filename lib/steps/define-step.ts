@@ -35,7 +35,7 @@ export interface Snippet {
 }
 
 /** The parts of its record that a step fills in as it goes. They are kept when it fails. */
-export type StepReport = Pick<StepRecord, "logs" | "warnings" | "stats" | "limits" | "passes" | "calls">;
+export type StepReport = Pick<StepRecord, "logs" | "warnings" | "stats" | "limits" | "calls">;
 
 export interface PassStart {
   index: number;
@@ -70,7 +70,7 @@ export interface StepContext<Config> {
   ): Promise<ScriptResult>;
   /** Judges something after pass `index`. A run that starts again gets the same verdict, whatever the clock then says. */
   decide<Verdict extends Json>(index: number, judge: () => Promise<Verdict>): Promise<Verdict>;
-  /** Runs the step's body once, and adds the pass to the report. Throws if the pass fails. */
+  /** Runs the step's body once, and adds the pass to its record. Throws if the pass fails. */
   runBody(start: PassStart, signal: AbortSignal): Promise<{ output: Json; wrote: JsonObject }>;
 }
 

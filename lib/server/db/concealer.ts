@@ -17,7 +17,10 @@ const indexOf = (mark: string) => [...mark].reduce((sum, digit) => sum * 16 + DI
 /** What may be a number, or part of a word, is looked for only as a whole string. */
 const isVague = (value: string) => value.length < 8 || /^[\d.,-]+$/.test(value);
 
-export type Hide = (text: string) => string;
+/** With `isWitness` the text is sealed even if it holds nothing, so that it shows when the key is lost. */
+export type Hide = (text: string, isWitness?: boolean) => string;
+export const isSealed = (stored: string): boolean => stored.startsWith(FENCE);
+
 type List = (projectId: string, ctx: InputCtx) => Promise<string[]>;
 
 /** The key is asked for at first use, which is after the server has checked that it is not missing. */
@@ -25,7 +28,7 @@ export function createConcealer(key: () => Uint8Array) {
   const cipher = lazy(() => createCipher(key()));
   let list: List | undefined;
 
-  function hide(text: string, values: string[]): string {
+  function hide(text: string, values: string[], isWitness?: boolean): string {
     const found: string[] = [];
     let rest = text;
     for (const value of values) {
@@ -34,11 +37,11 @@ export function createConcealer(key: () => Uint8Array) {
       if (!rest.includes(quote + spelt + quote)) continue;
       rest = rest.replaceAll(quote + spelt + quote, quote + markOf(found.push(spelt) - 1) + quote);
     }
-    return found.length === 0 ? text : FENCE + cipher().seal(JSON.stringify(found), PLACE) + FENCE + rest;
+    return found.length === 0 && !isWitness ? text : FENCE + cipher().seal(JSON.stringify(found), PLACE) + FENCE + rest;
   }
 
   function open(stored: string): { text: string; found?: string[] } {
-    if (!stored.startsWith(FENCE)) return { text: stored, found: [] };
+    if (!isSealed(stored)) return { text: stored, found: [] };
     const [, sealed = "", rest = ""] = stored.split(FENCE);
     const opened = cipher().open(sealed, PLACE);
     const found = opened === undefined ? undefined : (JSON.parse(opened) as string[]);
@@ -52,7 +55,7 @@ export function createConcealer(key: () => Uint8Array) {
 
     async hiderFor(projectId: string, ctx: InputCtx): Promise<Hide> {
       const values = (await list?.(projectId, ctx)) ?? [];
-      return (text) => hide(text, values);
+      return (text, isWitness) => hide(text, values, isWitness);
     },
 
     /** The text as it was, with `***` for what was encrypted with a key that is lost. */

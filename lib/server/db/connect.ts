@@ -3,8 +3,14 @@ import type { Settings } from "../base/settings";
 import type { Changes } from "./changes";
 import type { Prisma, PrismaClient } from "./generated/client";
 import type { BusyTable } from "./insert-rows";
+import type { Part } from "./value-table";
 
 export type Writer = Prisma.TransactionClient;
+
+export interface WriteOptions {
+  /** Nobody is promised this write, so SQLite does not wait for the disk. It is there within a second. */
+  mayLag?: boolean;
+}
 
 export interface Driver {
   /** For the raw SQL that must differ. */
@@ -14,14 +20,18 @@ export interface Driver {
   bus?: Bus;
   /** For reading. */
   prisma: PrismaClient;
-  /** One statement that changes data. */
-  write<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result>;
+  /** One statement that changes data. Like a transaction, it is on disk when it resolves. */
+  write<Result>(work: (writer: Writer) => Promise<Result>, options?: WriteOptions): Promise<Result>;
   /** Several statements, all or none. */
-  transaction<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result>;
+  transaction<Result>(work: (writer: Writer) => Promise<Result>, options?: WriteOptions): Promise<Result>;
   /** A quick `createMany`, for the tables that every run adds to. Each row gives all its columns. */
   insert(writer: Writer, table: BusyTable, rows: Record<string, unknown>[]): Promise<void>;
+  /** Adds or replaces parts of a run, if `holder` has it. It may lag. */
+  addParts(runId: string, holder: string, parts: Part[]): Promise<void>;
   /** No other work of this name goes on meanwhile, in any process. */
   exclusively<Result>(name: string, work: () => Promise<Result>): Promise<Result>;
+  /** Gives the space of deleted rows back to the disk, and leaves no copy of them. PostgreSQL has its autovacuum. */
+  shrink?(signal: AbortSignal): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -32,7 +42,7 @@ export interface ConnectOptions {
   besideServer?: boolean;
 }
 
-// Storing a run with a very long loop is one transaction. This only catches a hang.
+// This only catches a hang.
 export const TRANSACTION_LIMIT_MS = 300_000;
 
 /** Opens the database, creating and migrating it as needed. Only its own driver is loaded. Throws `StartupError`. */

@@ -49,6 +49,7 @@ export async function openDatabase(settings: DatabaseSettings, options?: Connect
     bus: connection.bus,
     exclusively: connection.exclusively,
     ping: () => connection.prisma.$queryRaw`SELECT 1`,
+    shrink: connection.shrink,
     close: connection.close,
   };
 }

@@ -6,6 +6,8 @@ import { Prisma } from "./generated/client";
 /** As much of better-sqlite3 as is used here. */
 export interface SqliteHandle {
   inTransaction: boolean;
+  exec(script: string): unknown;
+  pragma(text: string, options?: { simple: true }): unknown;
   prepare(sql: string): { run(row: object): unknown };
   transaction<Args extends unknown[]>(work: (...args: Args) => void): (...args: Args) => void;
 }
@@ -19,6 +21,21 @@ export type BusyTable = keyof typeof COLUMNS;
 
 /** One statement takes this many rows. */
 export const ROWS_A_STATEMENT = 500;
+
+const CHARS_A_STATEMENT = 2 ** 21;
+
+/** Groups rows into statements that are short enough not to hold up other work. */
+export function* batchesOf<Row extends { text: string }>(rows: Iterable<Row>): Generator<Row[]> {
+  const batch: Row[] = [];
+  let chars = 0;
+  for (const row of rows) {
+    chars += row.text.length;
+    if (batch.push(row) < ROWS_A_STATEMENT && chars < CHARS_A_STATEMENT) continue;
+    yield batch.splice(0);
+    chars = 0;
+  }
+  if (batch.length > 0) yield batch;
+}
 
 const insertInto = (table: BusyTable) => `INSERT INTO "${table}" (${COLUMNS[table].map((name) => `"${name}"`).join()})`;
 

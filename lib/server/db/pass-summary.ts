@@ -1,10 +1,12 @@
 import type { PassRecord, StepRecord, StepRecords } from "@/lib/flow/record";
 import type { RunStep, RunSteps } from "@/lib/sdk";
 
-const hasFailure = ({ steps }: PassRecord): boolean =>
-  Object.values(steps).some(({ status, passes }) => status === "failed" || passes?.some(hasFailure));
+export const hasFailure = ({ steps }: PassRecord): boolean =>
+  Object.values(steps).some(
+    ({ status, passes, failedPasses }) => status === "failed" || failedPasses?.length || passes?.some(hasFailure),
+  );
 
-export const passSummary = (passes: PassRecord[]) => ({
+const passSummary = (passes: PassRecord[]) => ({
   passCount: passes.length,
   failedPasses: passes.filter(hasFailure).map(({ index }) => index),
 });

@@ -1,8 +1,8 @@
 // A stored run that has not ended has a pending row, from which any process can take it up.
 import type { Concealer } from "./concealer";
-import type { Driver, Writer } from "./connect";
+import type { Driver, WriteOptions, Writer } from "./connect";
 import { Prisma, type PendingRun } from "./generated/client";
-import { ROWS_A_STATEMENT } from "./insert-rows";
+import { batchesOf } from "./insert-rows";
 import type { RunWrite, SaveRuns } from "./run-writer";
 import { storedSize } from "./stored-size";
 import { hashOf } from "./stored-json";
@@ -71,7 +71,7 @@ function assertHeld({ count }: { count: number }): void {
 export const createPendingStore = (
   { dialect, prisma, write, transaction }: Driver,
   save: SaveRuns,
-  { reveal }: Concealer,
+  { reveal, valuesIn }: Concealer,
 ) => ({
   /** Stores a run that has not ended. Throws `Superseded`. */
   open: (opening: Opening) => save(opened(opening)),
@@ -87,17 +87,18 @@ export const createPendingStore = (
     return next ? save(ended, opened(next)) : save(ended);
   },
 
-  async addSteps(runId: string, holder: string, entries: JournalEntry[]): Promise<void> {
+  async addSteps(runId: string, holder: string, entries: JournalEntry[], options: WriteOptions): Promise<void> {
     // Whoever takes the run over waits for this statement, and so reads what it adds.
     const lock = Prisma.raw(dialect === "postgresql" ? 'FOR SHARE OF "PendingRun"' : "");
-    for (let at = 0; at < entries.length; at += ROWS_A_STATEMENT) {
-      const rows = entries.slice(at, at + ROWS_A_STATEMENT).map(({ place, text }) => Prisma.sql`(${place}, ${text})`);
+    for (const batch of batchesOf(entries)) {
+      const rows = batch.map(({ place, text }) => Prisma.sql`(${place}, ${text})`);
       // A commit whose answer was lost is tried again, so an entry may be there already.
       const count = await write(
         (db) => db.$executeRaw`INSERT INTO "FinishedStep" ("runId", "projectId", "place", "text")
           SELECT "runId", "projectId", column1, column2 FROM "PendingRun", (VALUES ${Prisma.join(rows)}) AS entries
           WHERE "runId" = ${runId} AND "holder" = ${holder} ${lock}
           ON CONFLICT ("runId", "place") DO UPDATE SET "text" = excluded."text"`,
+        options,
       );
       assertHeld({ count });
     }
@@ -107,22 +108,32 @@ export const createPendingStore = (
   accept: (runId: string, holder: string) =>
     write((db) => db.pendingRun.updateMany({ where: { runId, holder }, data: { isAccepted: true } })).then(assertHeld),
 
-  steps: async (runId: string): Promise<JournalEntry[]> =>
+  steps: async (runId: string): Promise<(JournalEntry & { isKeyLost: boolean })[]> =>
     (await prisma.finishedStep.findMany({ where: { runId } })).map(({ place, text }) => ({
       place,
       text: reveal(text),
+      isKeyLost: !valuesIn(text),
     })),
 
   markRunning: (id: string) =>
-    write((db) => db.$executeRaw`UPDATE "Run" SET "status" = 'running' WHERE "id" = ${id} AND "status" = 'queued'`),
+    write((db) => db.$executeRaw`UPDATE "Run" SET "status" = 'running' WHERE "id" = ${id} AND "status" = 'queued'`, {
+      mayLag: true,
+    }),
 
   /** Makes the run this holder's. Gives nothing when it has ended, or when it is wanted only if free and is not. */
-  take: (runId: string, holder: string, onlyIfFree = false): Promise<PendingRun | undefined> =>
-    write(async (db) => {
-      const where = { runId, ...(onlyIfFree && { holder: null }) };
-      const [row] = await db.pendingRun.updateManyAndReturn({ where, data: { holder } });
-      return row && { ...row, request: reveal(row.request) };
-    }),
+  take: (
+    runId: string,
+    holder: string,
+    onlyIfFree = false,
+  ): Promise<(PendingRun & { isKeyLost: boolean }) | undefined> =>
+    write(
+      async (db) => {
+        const where = { runId, ...(onlyIfFree && { holder: null }) };
+        const [row] = await db.pendingRun.updateManyAndReturn({ where, data: { holder } });
+        return row && { ...row, request: reveal(row.request), isKeyLost: !valuesIn(row.request) };
+      },
+      { mayLag: true },
+    ),
 
   /** Notes that the run's last holder died with it. */
   noteCrash: (runId: string) =>

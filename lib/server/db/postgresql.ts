@@ -1,6 +1,7 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
 import { messageOf } from "@/lib/flow/step-error";
+import { addPartsToPostgresql } from "./add-parts";
 import { openBus, type Bus } from "./bus";
 import { shareChanges } from "./share-changes";
 import { KEY_FILE, keyFor } from "../base/secret-key";
@@ -82,6 +83,7 @@ export async function connectPostgresql(url: string, settings: DatabaseSettings)
     write: (work) => work(prisma),
     transaction: (work) => prisma.$transaction(work, { timeout: TRANSACTION_LIMIT_MS, maxWait: TRANSACTION_WAIT_MS }),
     insert: insertByTuples,
+    addParts: addPartsToPostgresql(pool),
     exclusively: (name, work) => inTurn(name, () => withLock(pool, name, work)),
     async close() {
       stop();

@@ -6,14 +6,15 @@ import type { Concealer } from "./concealer";
 import type { Driver } from "./connect";
 import type { Prisma, Run } from "./generated/client";
 import { pageOf } from "./page";
-import { firstRunIdAt, whereRuns } from "./run-filter";
-import { CALLS_PART, createUnpacker, LEFT_OVER_PART, passesPartName, passesPrefix } from "./run-packing";
+import { CALLS_PART, createPassReader, type PlacedCalls } from "./pass-packing";
+import { whereRuns } from "./run-filter";
+import { LEFT_OVER_PART, unpackRun } from "./run-packing";
+import { createPartStore } from "./run-parts";
+import { createRunPruning } from "./run-pruning";
 import { runStats, type StatsQuery } from "./run-stats";
 import { createRunWriter, type RunOrigin } from "./run-writer";
 import { hashOf, parseStored } from "./stored-json";
 
-/** SQLite deletes on the thread that answers requests, which this many hold up for a few milliseconds. */
-const RUNS_A_DELETE = 100;
 const KEPT_FLOW_CHARS = 8_000_000;
 
 const toTime = (ms: bigint) => new Date(Number(ms)).toISOString();
@@ -35,8 +36,9 @@ const toSummary = (row: Omit<Run, "detail">, readError: (stored: string) => RunS
 });
 
 export function createRunStore(connection: Driver, concealer: Concealer) {
-  const { prisma, write } = connection;
+  const { prisma } = connection;
   const { reveal } = concealer;
+  const parts = createPartStore(connection, concealer);
 
   const wholeError = (stored: string) => parseStored<NonNullable<RunSummary["error"]>>(reveal(stored));
 
@@ -48,14 +50,6 @@ export function createRunStore(connection: Driver, concealer: Concealer) {
       const error = wholeError(stored);
       return { ...error, message: mask(error.message), ...(error.stack && { stack: mask(error.stack) }) };
     });
-
-  const findPart = async (projectId: string, runId: string, name: string) => {
-    const part = await prisma.runPart.findUnique({ where: { runId_name: { runId, name }, projectId } });
-    return part && { text: reveal(part.text) };
-  };
-
-  const unpackerFor = (projectId: string, runId: string) =>
-    createUnpacker(async (name) => (await findPart(projectId, runId, name))?.text ?? "null");
 
   // Neither a version nor a snapshot ever changes, and a worker reads one for every run.
   const flows = new LRUCache<string, Flow>({ maxSize: KEPT_FLOW_CHARS });
@@ -73,32 +67,24 @@ export function createRunStore(connection: Driver, concealer: Concealer) {
     return flow;
   }
 
-  async function addPasses(runId: string, top: RunSteps, unpacker: ReturnType<typeof createUnpacker>) {
-    const stretches = new Map<string, string[]>();
-    for (const { name, text } of await prisma.runPart.findMany({ where: { runId, name: { startsWith: "passes/" } } })) {
-      const prefix = name.slice(0, name.lastIndexOf("/") + 1);
-      stretches.set(prefix, [...(stretches.get(prefix) ?? []), reveal(text)]);
-    }
-    async function fill(steps: RunSteps, outer: number[]): Promise<void> {
+  /** The records, with the stored passes of each loop among them that lacks its own. */
+  async function withPasses(projectId: string, id: string, top: RunSteps): Promise<RunSteps> {
+    const readPass = createPassReader(parts.readerOf(projectId, id));
+    async function fill(steps: RunSteps, outer: number[]): Promise<RunSteps> {
+      const filled = { ...steps };
       for (const [key, record] of Object.entries(steps)) {
-        if (record.passCount === undefined) continue;
-        record.passes = [];
-        for (const text of stretches.get(passesPrefix(key, outer)) ?? [])
-          record.passes.push(...(await unpacker.passes(text)));
-        record.passes.sort((a, b) => a.index - b.index);
-        for (const pass of record.passes) await fill(pass.steps, [...outer, pass.index]);
+        if (record.passCount === undefined || record.passes) continue;
+        const passes: RunPass[] = [];
+        // An earlier try of the loop may have left more.
+        for (let index = 0; index < record.passCount; index++) {
+          const pass = await readPass(key, outer, index);
+          if (pass) passes.push({ ...pass, steps: await fill(pass.steps, [...outer, index]) });
+        }
+        filled[key] = { ...record, passes };
       }
+      return filled;
     }
-    await fill(top, []);
-  }
-
-  async function deleteWhere(where: Prisma.RunWhereInput, signal?: AbortSignal): Promise<void> {
-    while (!signal?.aborted) {
-      const rows = await prisma.run.findMany({ where, select: { id: true }, take: RUNS_A_DELETE });
-      if (rows.length === 0) return;
-      await write((db) => db.run.deleteMany({ where: { id: { in: rows.map(({ id }) => id) } } }));
-      await new Promise(setImmediate);
-    }
+    return fill(top, []);
   }
 
   const newest = (where: Prisma.RunWhereInput, take: number) =>
@@ -106,6 +92,9 @@ export function createRunStore(connection: Driver, concealer: Concealer) {
 
   return {
     save: createRunWriter(connection, concealer),
+    ...createRunPruning(connection, concealer),
+    parts,
+    withPasses,
 
     async list(
       projectId: string,
@@ -127,12 +116,11 @@ export function createRunStore(connection: Driver, concealer: Concealer) {
       return (await newest({ projectId, id }, 1)).map(toListed)[0];
     },
 
-    async find(projectId: string, id: string, withPasses: boolean): Promise<RunDetail | null> {
+    async find(projectId: string, id: string, hasPasses: boolean): Promise<RunDetail | null> {
       const row = await prisma.run.findUnique({ where: { id, projectId } });
       if (!row) return null;
-      const unpacker = unpackerFor(projectId, id);
-      const content = await unpacker.content(reveal(row.detail));
-      if (withPasses) await addPasses(id, content.steps, unpacker);
+      const content = await unpackRun(reveal(row.detail), parts.readerOf(projectId, id));
+      if (hasPasses) content.steps = await withPasses(projectId, id, content.steps);
       return { ...toSummary(row, wholeError), ...content, flow: await flowOf(row) };
     },
 
@@ -141,35 +129,23 @@ export function createRunStore(connection: Driver, concealer: Concealer) {
       return row?.origin ? parseStored(row.origin) : undefined;
     },
 
-    async findPass(projectId: string, id: string, loopKey: string, indexes: number[]): Promise<RunPass | undefined> {
-      const index = indexes.at(-1) ?? 0;
-      const part = await findPart(projectId, id, passesPartName(loopKey, indexes.slice(0, -1), index));
-      return part ? (await unpackerFor(projectId, id).passes(part.text, index))[0] : undefined;
-    },
+    findPass: (projectId: string, id: string, loopKey: string, indexes: number[]): Promise<RunPass | undefined> =>
+      createPassReader(parts.readerOf(projectId, id))(loopKey, indexes.slice(0, -1), indexes.at(-1) ?? 0),
 
     /** The calls of the run's steps, by `placeId`. */
-    async findCalls(projectId: string, id: string): Promise<Map<string, Call[]>> {
-      return new Map(parseStored<[string, Call[]][]>((await findPart(projectId, id, CALLS_PART))?.text ?? "[]"));
+    async findCalls(projectId: string, runId: string): Promise<Map<string, Call[]>> {
+      const rows = await prisma.runPart.findMany({ where: { runId, projectId, name: { startsWith: CALLS_PART } } });
+      return new Map(rows.flatMap(({ text }) => parseStored<PlacedCalls>(reveal(text))));
     },
 
     async findLeftOver<LeftOver>(projectId: string, id: string): Promise<LeftOver | null> {
-      return parseStored((await findPart(projectId, id, LEFT_OVER_PART))?.text ?? "null");
+      return parseStored((await parts.readerOf(projectId, id)(LEFT_OVER_PART)) ?? "null");
     },
 
     /** The run that a webhook call with this dedupe key started, if it came after `since`. */
     async findSeenCall(flowId: string, dedupeKey: string, since: Date): Promise<string | undefined> {
       const where = { flowId_keyHash: { flowId, keyHash: hashOf(dedupeKey) }, seenAt: { gt: since } };
       return (await prisma.seenCall.findUnique({ where }))?.runId;
-    },
-
-    deleteOfFlow: (projectId: string, flowId: string) => deleteWhere({ projectId, flowId }),
-
-    async prune(projectId: string, before: { runs: Date; seenCalls: Date }, signal?: AbortSignal): Promise<void> {
-      await deleteWhere({ projectId, id: { lt: firstRunIdAt(before.runs.getTime()) } }, signal);
-      if (signal?.aborted) return;
-      // A snapshot is marked as used after each of its runs is created, so it outlives them all.
-      await write((db) => db.snapshot.deleteMany({ where: { projectId, usedAt: { lt: before.runs } } }));
-      await write((db) => db.seenCall.deleteMany({ where: { projectId, seenAt: { lt: before.seenCalls } } }));
     },
   };
 }

@@ -1,11 +1,12 @@
 import { stringifyJson } from "@/lib/flow/json-text";
 import type { Flow } from "@/lib/flow/schema";
 import type { Role, RunSummary } from "@/lib/sdk";
-import type { Concealer, Hide } from "./concealer";
+import { isSealed, type Concealer, type Hide } from "./concealer";
 import type { Driver, Writer } from "./connect";
 import { ROWS_A_STATEMENT } from "./insert-rows";
 import { packRun, type RunContent } from "./run-packing";
 import { hashOf } from "./stored-json";
+import type { Part } from "./value-table";
 
 export interface RunOrigin {
   /** Who started it by hand. */
@@ -20,16 +21,22 @@ export interface RunWrite {
   content: RunContent;
   /** Given with a run's first write, which creates its row. */
   first?: { flow: Flow; origin?: RunOrigin };
-  /** More statements for the same commit. They come after the run's row is created. */
+  /** Nobody is promised that it is on disk. */
+  mayLag?: boolean;
+  /** Given with a later write. It stores the run's parts ahead of the commit. */
+  addParts?(parts: Part[], hide: Hide): Promise<void>;
+  /** More statements for the same commit, after the run's row is created. What `hide` gives is sealed if any of the run is. */
   alongside?(db: Writer, hide: Hide): Promise<void>;
 }
 
 /** Resolves when the writes are committed, all or none. */
 export type SaveRuns = (...runs: RunWrite[]) => Promise<void>;
 
-function prepare({ projectId, summary, content, first, alongside }: RunWrite, hide: Hide) {
+async function prepare({ projectId, summary, content, first, addParts, alongside }: RunWrite, hide: Hide) {
   const { id: runId, flowId, createdAt, finishedAt, error } = summary;
-  const { detail, parts } = packRun(content);
+  const { detail, parts: plainParts } = packRun(content, first !== undefined && finishedAt !== null);
+  if (addParts) await addParts(plainParts.splice(0), hide);
+  const parts = plainParts.map(({ name, text }) => ({ name, text: hide(text), runId, projectId }));
   const flowText = first && summary.version === null ? stringifyJson(first.flow) : undefined;
   const snapshot = flowText && { id: hashOf(`${projectId} ${flowId} ${flowText}`), projectId, flowId, text: flowText };
   const changes = {
@@ -41,6 +48,7 @@ function prepare({ projectId, summary, content, first, alongside }: RunWrite, hi
   };
   const { flowName, version, source, mode, step } = summary;
   const fixed = { id: runId, projectId, flowId, flowName, version, source, mode, step, isTest: Number(summary.isTest) };
+  const hasSealed = () => isSealed(changes.detail) || parts.some(({ text }) => isSealed(text));
   return {
     runId,
     changes,
@@ -51,13 +59,13 @@ function prepare({ projectId, summary, content, first, alongside }: RunWrite, hi
       snapshotId: snapshot ? snapshot.id : null,
       createdAtMs: BigInt(Date.parse(createdAt)),
     },
-    parts: parts.map(({ name, text }) => ({ name, text: hide(text), runId, projectId })),
+    parts,
     snapshot,
-    alongside: alongside && ((db: Writer) => alongside(db, hide)),
+    alongside: alongside && ((db: Writer) => alongside(db, (text) => hide(text, hasSealed()))),
   };
 }
 
-type Prepared = ReturnType<typeof prepare>;
+type Prepared = Awaited<ReturnType<typeof prepare>>;
 
 async function apply(db: Writer, batch: Prepared[], insert: Driver["insert"]): Promise<void> {
   const now = new Date();
@@ -75,7 +83,6 @@ async function apply(db: Writer, batch: Prepared[], insert: Driver["insert"]): P
     const { status, finishedAtMs, durationMs, error, detail } = changes;
     await db.$executeRaw`UPDATE "Run" SET "status" = ${status}, "finishedAtMs" = ${finishedAtMs},
       "durationMs" = ${durationMs}, "error" = ${error}, "detail" = ${detail} WHERE "id" = ${runId}`;
-    await db.$executeRaw`DELETE FROM "RunPart" WHERE "runId" = ${runId}`;
   }
   const parts = batch.flatMap(({ parts }) => parts);
   await insert(db, "RunPart", parts);
@@ -87,16 +94,20 @@ const isOneStatement = (batch: Prepared[]) =>
 
 /** Gives a function that resolves when a write is committed. Writes of one turn of the event loop share a commit. */
 export function createRunWriter({ write, transaction, insert }: Driver, { hiderFor }: Concealer): SaveRuns {
-  let next: { batch: Prepared[]; committed: Promise<void> } | undefined;
+  type Group = { batch: Prepared[]; committed: Promise<void> };
+  // Apart, so that a caller who waits for its answer never waits for the disk because of another run.
+  const next = new Map<boolean, Group>();
 
-  const commit = (batch: Prepared[]) => (isOneStatement(batch) ? write : transaction)((db) => apply(db, batch, insert));
+  const commit = (batch: Prepared[], mayLag: boolean) =>
+    (isOneStatement(batch) ? write : transaction)((db) => apply(db, batch, insert), { mayLag });
 
-  function open() {
+  function open(mayLag: boolean): Group {
     const batch: Prepared[] = [];
     const committed = new Promise(setImmediate).then(() => {
-      next = undefined;
-      return commit(batch);
+      next.delete(mayLag);
+      return commit(batch, mayLag);
     });
+    next.set(mayLag, { batch, committed });
     return { batch, committed };
   }
 
@@ -104,9 +115,12 @@ export function createRunWriter({ write, transaction, insert }: Driver, { hiderF
     const prepared = await Promise.all(
       runs.map(async (run) => prepare(run, await hiderFor(run.projectId, run.content.ctx))),
     );
-    const { batch, committed } = (next ??= open());
+    const mayLag = runs.every((run) => run.mayLag);
+    const { batch, committed } = next.get(mayLag) ?? open(mayLag);
     batch.push(...prepared);
     // One run that cannot be stored, as when its flow has just been deleted, must not take the others with it.
-    await committed.catch((error: unknown) => (batch.length > runs.length ? commit(prepared) : Promise.reject(error)));
+    await committed.catch((error: unknown) =>
+      batch.length > runs.length ? commit(prepared, mayLag) : Promise.reject(error),
+    );
   };
 }

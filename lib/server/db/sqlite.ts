@@ -1,15 +1,20 @@
 import { mkdirSync } from "node:fs";
+import { open, realpath } from "node:fs/promises";
 import { join } from "node:path";
 import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
 import pLimit from "p-limit";
+import { lazy } from "@/lib/flow/lazy";
 import { messageOf } from "@/lib/flow/step-error";
 import { StartupError } from "../base/startup-error";
+import { addPartsToSqlite } from "./add-parts";
 import { createChanges } from "./changes";
 import { createLocks } from "../base/locks";
-import { TRANSACTION_LIMIT_MS, type Driver, type ConnectOptions } from "./connect";
+import { TRANSACTION_LIMIT_MS, type Driver, type ConnectOptions, type WriteOptions } from "./connect";
 import { PrismaClient } from "./generated/client";
+import { createGroupCommit } from "./group-commit";
 import { insertByPreparedStatements, type SqliteHandle } from "./insert-rows";
 import { migrate } from "./migrate";
+import { allowShrinking, shrink } from "./sqlite-space";
 
 export const DATABASE_FILE = "runnel.db";
 
@@ -28,12 +33,12 @@ async function lockFolder(dataDir: string) {
   }
 }
 
-async function openFile(file: string) {
+async function openFile(file: string, isAlone: boolean) {
   const adapter = new PrismaBetterSqlite3({ url: file });
   const setUp = await adapter.connect();
   try {
     // A migration that rebuilds a table drops the old one, which must not cascade. This has no effect in a transaction.
-    await setUp.executeScript("PRAGMA journal_mode = WAL; PRAGMA foreign_keys = OFF");
+    await setUp.executeScript("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA foreign_keys = OFF");
     await migrate("sqlite", file, {
       run: (script) => setUp.executeScript(script),
       column: async (sql) => (await setUp.queryRaw({ sql, args: [], argTypes: [] })).rows.flat(),
@@ -43,6 +48,11 @@ async function openFile(file: string) {
   }
   const shared = await adapter.connect();
   const { client } = shared as unknown as { client: SqliteHandle };
+  if (isAlone) allowShrinking(client);
+  // Waiting for the disk here would hold the thread, so the log is synced from outside. Deleted rows are overwritten.
+  client.exec("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; SELECT count(*) FROM sqlite_master");
+  // Reading has made the log, which stays until the last connection closes. A commit that is on disk there is safe.
+  const logFile = await open(`${await realpath(file)}-wal`, "r+");
   // A read on the connection of an open transaction would see rows that may yet be rolled back. Transactions have
   // their own `queryRaw`. The rest of the time one connection serves, whose cache no other's write makes stale.
   const reader = await new PrismaBetterSqlite3({ url: file, readonly: true }).connect();
@@ -52,9 +62,8 @@ async function openFile(file: string) {
   shared.dispose = () => reader.dispose().then(dispose);
   const { provider, adapterName } = adapter;
   const prisma = new PrismaClient({ adapter: { provider, adapterName, connect: async () => shared } });
-  // With WAL this survives any crash of the process, and spares each commit a wait for the disk.
-  await prisma.$queryRaw`PRAGMA synchronous = NORMAL`;
-  return { prisma, insert: insertByPreparedStatements(client) };
+  await prisma.$connect();
+  return { prisma, client, logFile };
 }
 
 export async function connectSqlite(dataDir: string, { besideServer }: ConnectOptions): Promise<Driver> {
@@ -63,18 +72,33 @@ export async function connectSqlite(dataDir: string, { besideServer }: ConnectOp
   try {
     mkdirSync(dataDir, { recursive: true, mode: 0o700 });
     if (!besideServer) lock = await lockFolder(dataDir);
-    const { prisma, insert } = await openFile(file);
+    const { prisma, client, logFile } = await openFile(file, !besideServer);
     // All writes share one connection, so a write made during another's transaction would be rolled back with it.
     const inTurn = pLimit(1);
+    const sync = createGroupCommit(() => logFile.datasync());
+    async function commit<Result>(work: () => Promise<Result>, { mayLag }: WriteOptions = {}): Promise<Result> {
+      const result = await inTurn(work);
+      if (mayLag) sync.soon();
+      else await sync.now();
+      return result;
+    }
+    const addParts = addPartsToSqlite(client);
+    async function close(): Promise<void> {
+      await sync.now().finally(() => logFile.close());
+      await prisma.$disconnect();
+    }
     return {
       dialect: "sqlite",
       changes: createChanges().changes,
       prisma,
-      write: (work) => inTurn(() => work(prisma)),
-      transaction: (work) => inTurn(() => prisma.$transaction(work, { timeout: TRANSACTION_LIMIT_MS })),
-      insert,
+      write: (work, options) => commit(() => work(prisma), options),
+      transaction: (work, options) =>
+        commit(() => prisma.$transaction(work, { timeout: TRANSACTION_LIMIT_MS }), options),
+      insert: insertByPreparedStatements(client),
+      addParts: (...given) => commit(async () => addParts(...given), { mayLag: true }),
+      shrink: (signal) => shrink(client, inTurn, signal),
       exclusively: createLocks(),
-      close: () => inTurn(() => prisma.$disconnect()).finally(() => lock?.dispose()),
+      close: lazy(() => inTurn(close).finally(() => lock?.dispose())),
     };
   } catch (error) {
     await lock?.dispose();

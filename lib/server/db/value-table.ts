@@ -2,9 +2,10 @@
 import type { Json, JsonObject } from "@/lib/flow/json";
 import { originOf, stringifyJson } from "@/lib/flow/json-text";
 import type { PassRecord, StepRecord } from "@/lib/flow/record";
+import { hashOf } from "./stored-json";
 
 const LARGE_VALUE_CHARS = 8192;
-const KNOWN_TEXTS = 64;
+const KNOWN_TEXT_CHARS = 8_000_000;
 export const VALUE_PREFIX = "value/";
 
 export interface Part {
@@ -27,12 +28,22 @@ export const swapRecord = <Step extends Pick<StepRecord, "output" | "wrote">>(re
 export const swapCarried = (carried: PassRecord["carried"], swap: Swap) =>
   carried && { carried: { lastOutput: swap(carried.lastOutput), state: swapFields(carried.state, swap) } };
 
-/** Gives a function that writes a document. `nameOf` tells large texts apart, and `addPart` gets each the first time. */
-export function createValueTable(nameOf: (text: string) => string, addPart: (part: Part) => void) {
+export interface Document {
+  swap: Swap;
+  /** Its text. `body` holds what `swap` gave. */
+  close(body: unknown, format?: number): string;
+}
+
+/**
+ * Gives a function that opens a document. `addPart` gets each large text the first time, and `nameOf` tells them apart.
+ * Named by its hash, a value is the same part whichever process writes it.
+ */
+export function createValueTable(addPart: (part: Part) => void, nameOf = hashOf): () => Document {
   type Written = { text: string } | { name: string };
   const objects = new WeakMap<object, Written>();
   // By length, as a Map tells long strings apart by that alone, and would compare each with all the others.
   const texts = new Map<number, { value: string; written: Written }>();
+  let knownChars = 0;
   const names = new Set<string>();
 
   function write(value: Json): Written {
@@ -54,20 +65,41 @@ export function createValueTable(nameOf: (text: string) => string, addPart: (par
     if (typeof value !== "string" || value.length < LARGE_VALUE_CHARS) return write(value);
     const known = texts.get(value.length);
     if (known?.value === value) return known.written;
-    if (texts.size >= KNOWN_TEXTS) texts.clear();
+    if (knownChars > KNOWN_TEXT_CHARS) {
+      texts.clear();
+      knownChars = 0;
+    }
+    knownChars += value.length;
     const written = write(value);
     texts.set(value.length, { value, written });
     return written;
   }
 
-  return <Body>(build: (swap: Swap) => Body, format?: number): string => {
+  return () => {
     const table = new Map<string, number>();
-    const body = build((value) => {
-      const written = writeOnce(value);
-      if ("name" in written) return written.name;
-      return table.get(written.text) ?? table.set(written.text, table.size).size - 1;
-    });
-    const opening = format === undefined ? "" : `"format":${format},`;
-    return `{${opening}"values":[${[...table.keys()].join()}],"body":${stringifyJson(body)}}`;
+    return {
+      swap(value) {
+        const written = writeOnce(value);
+        if ("name" in written) return written.name;
+        return table.get(written.text) ?? table.set(written.text, table.size).size - 1;
+      },
+      close(body, format) {
+        const opening = format === undefined ? "" : `"format":${format},`;
+        return `{${opening}"values":[${[...table.keys()].join()}],"body":${stringifyJson(body)}}`;
+      },
+    };
   };
+}
+
+/** Puts the values back into some of a document's body. Only the large ones that it holds are read. */
+export async function unpack<Body>(
+  body: Body,
+  values: Json[],
+  swapAll: (body: Body, swap: Swap) => Body,
+  readValue: (name: string) => Promise<Json>,
+): Promise<Body> {
+  const large = new Map<string, Json>();
+  swapAll(body, (place) => (typeof place === "string" && large.set(place, null), place));
+  for (const name of large.keys()) large.set(name, await readValue(name));
+  return swapAll(body, (place) => (typeof place === "string" ? large.get(place) : values[place as number]) ?? null);
 }

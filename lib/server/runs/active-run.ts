@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { WebhookReply } from "@/lib/host";
 import type { RunJournal } from "@/lib/engine/options";
+import { lazy } from "@/lib/flow/lazy";
 import type { RunResult } from "@/lib/flow/record";
 import { ApiError, type Run, type RunSummary } from "@/lib/sdk";
 import type { Access } from "../project/auth/access";
@@ -13,6 +14,7 @@ import { continueRun, leftOverOf } from "./continuation";
 import { failureRunOf, hasFailureFlow } from "./failure-flow";
 import { Journal } from "./journal";
 import { presentSteps } from "../db/pass-summary";
+import { createPassShelf } from "./pass-shelf";
 import { RunFeed } from "./run-feed";
 import { RunLedger, type LedgerParts, type RunOutcome } from "./run-ledger";
 import type { RunQueue } from "./run-queue";
@@ -53,6 +55,8 @@ export class ActiveRun implements StartedRun {
   readonly #feed = new RunFeed();
   readonly #journal: Journal;
   readonly #ledger: RunLedger;
+  readonly #shelf = lazy(() => createPassShelf(this.#journal.packer, () => this.#checkpoint()));
+  readonly #keepPasses: RunJournal["keepPasses"] = (loop) => this.#shelf()(loop);
   #outcome: RunOutcome = { output: null, state: {}, steps: {} };
   #phase: Phase = "running";
   #caller: CallerState;
@@ -103,8 +107,10 @@ export class ActiveRun implements StartedRun {
     return this.#isAccepted || this.request.isJournalled === true;
   }
 
-  view(withPasses: boolean): Run {
-    return { ...this.summary, ...this.#outcome, steps: presentSteps(this.#outcome.steps, withPasses) };
+  async view(withPasses: boolean): Promise<Run> {
+    const run = { ...this.summary, ...this.#outcome, steps: presentSteps(this.#outcome.steps, withPasses) };
+    if (withPasses) run.steps = await this.services.db.runs.withPasses(this.request.user.projectId, run.id, run.steps);
+    return run;
   }
 
   follow(signal: AbortSignal) {
@@ -168,7 +174,7 @@ export class ActiveRun implements StartedRun {
         : undefined;
     const leftOver =
       summary.status === "succeeded" ? undefined : leftOverOf(summary.id, this.#firstRunId, this.#journal);
-    await this.#ledger.end(summary, { ...this.#outcome, leftOver }, next);
+    await this.#ledger.end(summary, { ...this.#outcome, leftOver }, this.#journal, next);
     this.#sendReply();
     return next?.run.summary.id;
   }
@@ -200,12 +206,15 @@ export class ActiveRun implements StartedRun {
   }
 
   async #inherit(failedId: string): Promise<void> {
-    const { db, storage } = this.services;
-    this.#firstRunId = await storage.retry(() => continueRun(db, this.request, failedId, this.#journal));
+    const { services, request } = this;
+    this.#firstRunId = await services.storage.retry(() =>
+      continueRun(services, request, failedId, this.#journal, this.#keepPasses),
+    );
   }
 
   async #checkpoint(): Promise<void> {
-    if (this.#phase !== "over") await this.#ledger.checkpoint(this.summary, this.#journal).catch(this.#stopOn);
+    if (this.#phase !== "over")
+      await this.#ledger.checkpoint(this.summary, this.#journal, !this.#isJournalled).catch(this.#stopOn);
   }
 
   async #holdIfPausing(): Promise<void> {
@@ -219,11 +228,15 @@ export class ActiveRun implements StartedRun {
     return {
       elapsedMs: journal.elapsedMs,
       find: (place) => journal.find(place),
+      passesBegun: (loopTry) => journal.passesBegun(loopTry),
+      keepPasses: this.#keepPasses,
       recall: (id) => journal.recall(id),
       forget: (place) => journal.forget(place),
       add: (place, record, isPure) => {
         journal.add(place, record);
-        return isPure || !this.#isJournalled ? undefined : this.#checkpoint().then(() => this.#holdIfPausing());
+        // Whoever is shown a loop without its passes may ask for them at once.
+        const isDue = this.#isJournalled ? !isPure : record.passCount !== undefined && !place.includes("/");
+        return isDue ? this.#checkpoint().then(() => this.#holdIfPausing()) : undefined;
       },
       note: (place, id, value) => {
         journal.note(place, id, value, this.#isJournalled);
@@ -248,6 +261,7 @@ export class ActiveRun implements StartedRun {
         signal: this.#abort.signal,
         respond: (reply) => this.#respond(reply),
         journal: this.#runJournal(),
+        isOutputRead: () => this.#caller === "waiting",
         keyPrefix: this.#firstRunId,
         observer: {
           stepStarted: (place) => this.#feed.report(place),

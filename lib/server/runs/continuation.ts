@@ -1,10 +1,14 @@
 // A failed run is continued from its stored records, and from the notes of the steps that it did not finish.
+import { recordOf } from "@/lib/engine/frame";
+import type { RunJournal } from "@/lib/engine/options";
 import { findStep } from "@/lib/flow/graph";
 import { placeId, type Call, type StepRecord, type StepRecords } from "@/lib/flow/record";
 import type { Database } from "../db";
+import { createPassReader } from "../db/pass-packing";
 import type { Journal } from "./journal";
-import { assertReadable, JOURNAL_FORMAT, type Kept, type Note } from "./journal-format";
+import { assertReadable, JOURNAL_FORMAT, type Note } from "./journal-format";
 import type { RunRequest } from "./run-request";
+import type { Storage } from "./storage";
 import { unchangedSteps } from "./unchanged-steps";
 
 type LeftOver = { format: number; firstRunId: string; notes: [string, Note][] };
@@ -20,28 +24,62 @@ export function leftOverOf(runId: string, firstRunId: string, journal: Journal):
   return notes.length > 0 || firstRunId !== runId ? { format: JOURNAL_FORMAT, firstRunId, notes } : undefined;
 }
 
-function finishedIn(top: StepRecords, calls: Map<string, Call[]>, stands: (key: string) => boolean): Kept["records"] {
-  const finished = new Map<string, StepRecord>();
-  function walk(steps: StepRecords, trail: string, outer: number[]): void {
-    for (const [key, record] of Object.entries(steps)) {
-      record.calls = calls.get(placeId(key, outer));
-      for (const { index, steps } of record.passes ?? []) walk(steps, `${trail}${key}.0.${index}/`, [...outer, index]);
-      if (record.port !== undefined && !record.source && stands(key)) finished.set(trail + key, record);
-    }
+type ReadPass = ReturnType<typeof createPassReader>;
+
+/** A step of the failed run, and the pass of each loop around it. */
+interface Found {
+  key: string;
+  outer: number[];
+  record: StepRecord;
+}
+
+/** Follows a place in the journal through the stored passes. Those are the last try's, and stand for the first. */
+async function lookUp(top: StepRecords, readPass: ReadPass, place: string): Promise<Found | undefined> {
+  const loops = place.split("/");
+  const key = loops.pop() as string;
+  const outer: number[] = [];
+  let steps: StepRecords | undefined = top;
+  for (const [loopKey = "", tryIndex, pass] of loops.map((loop) => loop.split("."))) {
+    if (tryIndex !== "0" || Number(pass) >= (recordOf(steps, loopKey)?.passCount ?? 0)) return undefined;
+    steps = (await readPass(loopKey, outer, Number(pass)))?.steps;
+    outer.push(Number(pass));
   }
-  walk(top, "", []);
-  return finished;
+  const record = recordOf(steps, key);
+  return record && { key, outer, record };
+}
+
+/** Gives a function that makes a stored record this run's own, with its calls and, one at a time, its passes. */
+function adopter(readPass: ReadPass, calls: Map<string, Call[]>, keepPasses: RunJournal["keepPasses"]) {
+  return async function adopt({
+    key,
+    outer,
+    record: { passCount, failedPasses, ...rest },
+  }: Found): Promise<StepRecord> {
+    const record = { ...rest, calls: calls.get(placeId(key, outer)) };
+    if (!passCount) return record;
+    const keeper = keepPasses({ key, passes: outer });
+    for (let index = 0; index < passCount; index++) {
+      const pass = await readPass(key, outer, index);
+      if (!pass) continue;
+      const steps: [string, StepRecord][] = [];
+      for (const [inner, one] of Object.entries(pass.steps))
+        steps.push([inner, await adopt({ key: inner, outer: [...outer, index], record: one })]);
+      await keeper.add({ ...pass, steps: Object.fromEntries(steps) });
+    }
+    return { ...record, ...keeper.close() };
+  };
 }
 
 /** Hands `journal` all that the failed run had done. Gives the id of the first run in the line, which keys begin with. */
 export async function continueRun(
-  db: Database,
+  { db, storage }: { db: Database; storage: Storage },
   { user: { projectId }, flow }: RunRequest,
   failedId: string,
   journal: Journal,
+  keepPasses: RunJournal["keepPasses"],
 ): Promise<string> {
   const [run, calls, leftOver] = await Promise.all([
-    db.runs.find(projectId, failedId, true),
+    db.runs.find(projectId, failedId, false),
     db.runs.findCalls(projectId, failedId),
     db.runs.findLeftOver<LeftOver>(projectId, failedId),
   ]);
@@ -49,6 +87,17 @@ export async function continueRun(
   // The flow may have been mended since. And this run's caller has yet to get an answer.
   const unchanged = unchangedSteps(run?.flow ?? flow, flow);
   const stands = (key: string) => unchanged.has(key) && findStep(flow, key)?.step.kind !== "respond";
-  journal.inherit({ records: finishedIn(run?.steps ?? {}, calls, stands), notes: new Map(leftOver?.notes) });
+  const readPart = db.runs.parts.readerOf(projectId, failedId);
+  const readPass = createPassReader((name) => storage.retry(() => readPart(name)));
+  const at = (place: string) => lookUp(run?.steps ?? {}, readPass, place);
+  const adopt = adopter(readPass, calls, keepPasses);
+  journal.inherit({
+    notes: new Map(leftOver?.notes),
+    async find(place) {
+      const found = await at(place);
+      return found?.record.port !== undefined && !found.record.source && stands(found.key) ? adopt(found) : undefined;
+    },
+    passesBegun: async (loopTry) => (loopTry.endsWith(".0") && (await at(loopTry.slice(0, -2)))?.record.passCount) || 0,
+  });
   return leftOver?.firstRunId ?? failedId;
 }

@@ -6,9 +6,12 @@ import { collect, loop, manual, step } from "../testing/flows";
 import { hasPostgres, ownPostgres } from "../testing/postgres";
 import { ownFolder, ownProcess, ownServer, ownUpstream, PATIENTLY } from "../testing/use-server";
 import { Journal } from "./journal";
+import { readJournal } from "./journal-format";
 
 const runFlow = flowRunner();
 const never = () => new Promise(() => {});
+const journalOf = async (entries, parts = []) =>
+  new Journal(await readJournal(entries, async (name) => parts.find((part) => part.name === name)?.text));
 const post = (key, url, body?) => step(key, "http", { method: "POST", url, body });
 const posting = (url, code, extra?) =>
   step(
@@ -61,20 +64,18 @@ describe.each([
 test("a loop that starts again keeps its decisions, though its condition would now fail", async () => {
   const api = await counting(() => undefined);
   const flow = manual(step("l", "loop", { while: "index < input", body: { steps: [post("pop", api.url)] } }));
-  const journal = new Journal();
   const rows = [];
-  const noting = {
+  const hooksOf = (journal) => ({
     elapsedMs: 0,
-    find: () => undefined,
-    recall: () => undefined,
-    add: (...entry) => void (journal.add(...entry), rows.push(...journal.takeUnwritten())),
-    note: (...note) => void (journal.note(...note, true), rows.push(...journal.takeUnwritten())),
-  };
-  await runFlow(flow, { ctx: { input: 3 }, journal: noting });
-  const untilCrash = rows.slice(0, rows.findIndex(({ place }) => place === "l.0.2/pop") + 1);
-  const resumed = new Journal(untilCrash);
-  const resuming = { ...noting, find: (place) => resumed.find(place), recall: (id) => resumed.recall(id) };
-  expect((await runFlow(flow, { ctx: { input: 0 }, journal: resuming })).output).toEqual([1, 2, 3]);
+    find: (place) => journal.find(place),
+    recall: (id) => journal.recall(id),
+    keepPasses: () => ({ add() {}, close: () => ({}) }),
+    add: (...entry) => void (journal.add(...entry), rows.push(...journal.takeUnwritten().entries)),
+    note: (...note) => void (journal.note(...note, true), rows.push(...journal.takeUnwritten().entries)),
+  });
+  await runFlow(flow, { ctx: { input: 3 }, journal: hooksOf(new Journal()) });
+  const resumed = await journalOf(rows.slice(0, rows.findIndex(({ place }) => place === "l.0.2/pop") + 1));
+  expect((await runFlow(flow, { ctx: { input: 0 }, journal: hooksOf(resumed) })).output).toEqual([1, 2, 3]);
   expect(api.requests).toHaveLength(4);
 });
 
@@ -114,21 +115,22 @@ test("a run that continues a failed one does only what is left, under the first 
   expect([...keys]).toEqual([expect.stringContaining(firstId)]);
 });
 
-test("a journal in the first format is read, and one from a later version is refused", () => {
+test("a journal in the first format is read, and one from a later version is refused", async () => {
   const record = idleRecord("succeeded", { output: { n: 1 }, port: "out" });
-  const journal = new Journal([
+  const journal = await journalOf([
     { place: "b", text: JSON.stringify({ ...record, output: null, sameOutputAs: "a" }) },
     { place: "a", text: JSON.stringify(record) },
   ]);
-  expect([journal.find("a"), journal.find("b")]).toEqual([record, record]);
-  expect(() => new Journal([{ place: "a", text: '{"format":3}' }])).toThrow("format 3");
+  expect([await journal.find("a"), await journal.find("b")]).toEqual([record, record]);
+  await expect(journalOf([{ place: "a", text: '{"format":3}' }])).rejects.toThrow("format 3");
 });
 
-test("an answer past what a run holds is still written, and is never taken for a call that was not made", () => {
+test("an answer past what a run holds is still written, and is never taken for a call that was not made", async () => {
   const [journal, answer] = [new Journal(), "x".repeat(33 * 2 ** 20)];
   journal.note("s", "s#1", answer, true);
-  expect(new Journal(journal.takeUnwritten()).recall("s#1")).toHaveLength(answer.length);
+  const { entries, parts } = journal.takeUnwritten();
+  expect((await journalOf(entries, parts)).recall("s#1")).toHaveLength(answer.length);
   const next = new Journal();
-  next.inherit({ records: new Map(), notes: new Map(journal.unfinished()) });
+  next.inherit({ notes: new Map(journal.unfinished()) });
   expect(() => next.recall("s#1")).toThrow("already made");
 });

@@ -1,10 +1,13 @@
 import type { Json } from "@/lib/flow/json";
 import { approximateBytes } from "@/lib/flow/json-size";
 import { formatBytes, MEGABYTE } from "@/lib/flow/limits";
+import { lazy } from "@/lib/flow/lazy";
 import type { StepRecord } from "@/lib/flow/record";
 import { stepError } from "@/lib/flow/step-error";
 import type { JournalEntry } from "../db";
-import { createJournalWriter, readJournal, type Kept, type Note } from "./journal-format";
+import type { Packer } from "../db/pass-packing";
+import type { Part } from "../db/value-table";
+import { createJournalWriter, type Earlier, type Note } from "./journal-format";
 
 /** How much of its unfinished steps' answers a run holds in memory. Past this it holds only that each call was made. */
 const MAX_HELD_BYTES = 32 * MEGABYTE;
@@ -15,36 +18,43 @@ const MAX_HELD_BYTES = 32 * MEGABYTE;
  */
 export class Journal {
   /** How long the run had been going when it stopped. */
-  readonly elapsedMs: number = 0;
-  readonly #earlier: Kept = { records: new Map(), notes: new Map() };
-  readonly #unwritten: Kept = { records: new Map(), notes: new Map() };
+  readonly elapsedMs: number;
+  /** The run's own rows first, and then the failed run that it continues. */
+  readonly #earlier: Earlier[] = [];
+  readonly #unread = new Map<string, Note>();
+  readonly #unwritten = { records: new Map<string, StepRecord>(), notes: new Map<string, Note>() };
   /** The notes of each step that has not finished, by its place. */
   readonly #held = new Map<string, Map<string, Note>>();
   #heldBytes = 0;
-  readonly #writer = createJournalWriter();
+  readonly #writer = lazy(createJournalWriter);
 
-  constructor(entries: JournalEntry[] = []) {
-    if (entries.length === 0) return;
-    this.#earlier = readJournal(entries);
-    for (const [place, record] of this.#earlier.records) {
-      this.#writer.remember(place, record);
-      this.elapsedMs = Math.max(this.elapsedMs, (record.startedAtMs ?? 0) + record.stats.wallTimeMs);
-    }
+  constructor(own?: Earlier & { elapsedMs: number }) {
+    this.elapsedMs = own?.elapsedMs ?? 0;
+    if (own) this.inherit(own);
   }
 
   get isResumed(): boolean {
-    return this.#earlier.records.size > 0;
+    return this.#earlier.length > 0;
+  }
+
+  /** Packs into the journal's next write, where a value that its rows hold too is stored once. */
+  get packer(): Packer {
+    return this.#writer().packer;
   }
 
   /** Takes in what the failed run that this one continues had done. It is read from that run again after a crash. */
-  inherit({ records, notes }: Kept): void {
-    for (const [place, record] of records)
-      if (!this.#earlier.records.has(place)) this.#earlier.records.set(place, record);
-    for (const [id, note] of notes) if (!this.#earlier.notes.has(id)) this.#earlier.notes.set(id, note);
+  inherit(earlier: Earlier): void {
+    this.#earlier.push(earlier);
+    for (const [id, note] of earlier.notes) if (!this.#unread.has(id)) this.#unread.set(id, note);
+    earlier.notes.clear();
   }
 
-  find(place: string): StepRecord | undefined {
-    return this.#earlier.records.get(place);
+  find(place: string): Promise<StepRecord | undefined> | undefined {
+    return this.#earlier[0]?.find(place) ?? this.#earlier[1]?.find(place);
+  }
+
+  async passesBegun(loopTry: string): Promise<number> {
+    return Math.max(0, ...(await Promise.all(this.#earlier.map((earlier) => earlier.passesBegun(loopTry)))));
   }
 
   add(place: string, record: StepRecord): void {
@@ -54,14 +64,14 @@ export class Journal {
 
   /** Gives a note once, so that a step's own retries perform its calls anew. */
   recall(id: string): Json | undefined {
-    const note = this.#earlier.notes.get(id);
+    const note = this.#unread.get(id);
     if (!note) return undefined;
     this.#hold(id, note);
     if (note.value === undefined) {
       const limit = formatBytes(MAX_HELD_BYTES);
       throw stepError("size", `This call was already made, and its answer was past the ${limit} that a run keeps.`);
     }
-    this.#earlier.notes.delete(id);
+    this.#unread.delete(id);
     return note.value;
   }
 
@@ -86,16 +96,21 @@ export class Journal {
 
   /** The notes of the steps that never finished, which a run that continues this one needs. */
   unfinished(): [string, Note][] {
-    const unread = [...this.#earlier.notes].filter(([, { place }]) => this.find(place)?.port === undefined);
-    return [...unread, ...[...this.#held.values()].flatMap((notes) => [...notes])];
+    return [...this.#unread, ...[...this.#held.values()].flatMap((notes) => [...notes])];
   }
 
-  /** An entry may name those before it, so they must be stored in this order. */
-  takeUnwritten(): JournalEntry[] {
-    const entries = this.#writer.write(this.#unwritten);
-    this.#unwritten.records.clear();
-    this.#unwritten.notes.clear();
-    return entries;
+  /** An entry may name the parts, and the entries before it, so they must be stored in that order. */
+  takeUnwritten(): { parts: Part[]; entries: JournalEntry[] } {
+    const { records, notes } = this.#unwritten;
+    const { noteRow, recordRow } = this.#writer();
+    const entries = [...[...notes].map((note) => noteRow(...note)), ...[...records].map((one) => recordRow(...one))];
+    records.clear();
+    notes.clear();
+    return { parts: this.takeParts(), entries };
+  }
+
+  takeParts(): Part[] {
+    return this.#writer().takeParts();
   }
 
   #hold(id: string, { place, value }: Note): Note {

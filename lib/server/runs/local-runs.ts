@@ -10,9 +10,10 @@ import { logFault } from "../base/log";
 import type { Settings } from "../base/settings";
 import { ActiveRun, type Stored } from "./active-run";
 import { Journal } from "./journal";
+import { readJournal } from "./journal-format";
 import type { RunQueue } from "./run-queue";
 import type { RunRequest } from "./run-request";
-import { CANCELLED, CRASHED_TOO_OFTEN, MAX_CRASHES, SERVER_STOPPED } from "./stops";
+import { CANCELLED, CRASHED_TOO_OFTEN, KEY_LOST, MAX_CRASHES, SERVER_STOPPED } from "./stops";
 import { Storage } from "./storage";
 
 export interface LocalRunsOptions {
@@ -75,6 +76,7 @@ export function createLocalRuns({ db, access, executor, queue, settings, handOn,
 
     async function reasonToStop() {
       if (isCancelled) return CANCELLED;
+      if (pending?.isKeyLost || entries.some(({ isKeyLost }) => isKeyLost)) return KEY_LOST;
       if (isAccepted) return crashes >= MAX_CRASHES ? CRASHED_TOO_OFTEN : undefined;
       return crashes === 0 && (await isCallerWaiting?.(summary)) ? undefined : SERVER_STOPPED;
     }
@@ -85,7 +87,9 @@ export function createLocalRuns({ db, access, executor, queue, settings, handOn,
       isAccepted,
       respond,
     };
-    return begin(request, { summary, journal: new Journal(entries), stop: await reasonToStop() });
+    const readPart = db.runs.parts.readerOf(projectId, id);
+    const journal = new Journal(await readJournal(entries, (name) => storage.retry(() => readPart(name))));
+    return begin(request, { summary, journal, stop: await reasonToStop() });
   }
 
   const all = () => [...active.values()].map(({ run }) => run);

@@ -132,9 +132,8 @@ test("a stopped server hands back accepted runs, which go on inside loops and re
   await first.close();
   const rows = (statement) => sql(environment.RUNNEL_DATA_DIR, statement);
   expect(await rows("SELECT status FROM Run")).toEqual([["queued"], ["queued"]]);
-  expect(await rows("SELECT place FROM FinishedStep WHERE text LIKE '%xxxxxxxx%'")).toEqual([
-    [expect.stringMatching(/^value/)],
-  ]);
+  expect(await rows("SELECT place FROM FinishedStep WHERE text LIKE '%xxxxxxxx%'")).toEqual([]);
+  expect(await rows("SELECT name FROM RunPart WHERE text LIKE '%xxxxxxxx%'")).toHaveLength(1);
 
   const { api } = await ownServer(environment);
   await collect(api.runs.events(queued.id));

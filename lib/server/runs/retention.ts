@@ -14,6 +14,7 @@ export function startPruning(db: Database, access: Access): () => Promise<void> 
     for (const { id, retentionDays } of access.allProjects())
       await db.runs.prune(id, { runs: new Date(Date.now() - retentionDays * DAY_MS), seenCalls }, stopped.signal);
     await db.accounts.pruneExpired();
+    await db.shrink?.(stopped.signal);
   }
   const prune = () => pruneAll().catch((error: unknown) => logFault("pruning old runs", error));
   let pruning = prune();

@@ -1,9 +1,13 @@
+import { bodyOf } from "@/lib/flow/graph";
 import type { Json } from "@/lib/flow/json";
 import type { RunResult } from "@/lib/flow/record";
 import type { RunSummary } from "@/lib/sdk";
 import type { Database, Opening } from "../db";
+import type { Hide } from "../db/concealer";
+import type { RunWrite } from "../db/run-writer";
+import type { Part } from "../db/value-table";
 import type { Journal } from "./journal";
-import { openingOf, type RunRequest } from "./run-request";
+import { isPromised, openingOf, type RunRequest } from "./run-request";
 import type { Storage } from "./storage";
 
 export interface LedgerParts {
@@ -40,20 +44,23 @@ export class RunLedger {
   }
 
   /** Writes what the journal has gained since the last time. What it gains meanwhile shares the next commit. */
-  checkpoint(summary: RunSummary, journal: Journal): Promise<void> {
+  checkpoint(summary: RunSummary, journal: Journal, mayLag: boolean): Promise<void> {
     const { db, holder } = this.parts;
     return this.#inTurn(async () => {
       if (!this.hasRow) await this.#retry(() => this.#open(summary));
       const hide = await db.concealer.hiderFor(this.request.user.projectId, this.request.ctx ?? {});
-      const entries = journal.takeUnwritten().map((entry) => ({ ...entry, text: hide(entry.text) }));
-      await this.#retry(() => db.pending.addSteps(summary.id, holder, entries));
+      const { entries, parts } = journal.takeUnwritten();
+      const hidden = entries.map((entry) => ({ ...entry, text: hide(entry.text) }));
+      await this.#retry(() => this.#addParts(summary, parts, hide));
+      await this.#retry(() => db.pending.addSteps(summary.id, holder, hidden, { mayLag }));
     });
   }
 
   /** Makes a run that began with a waiting caller outlive a crash. */
   accept(summary: RunSummary, journal: Journal): Promise<void> {
     const { db, holder } = this.parts;
-    const written = this.checkpoint(summary, journal);
+    // The second write takes the first to the disk with it.
+    const written = this.checkpoint(summary, journal, true);
     return this.#inTurn(() => written.then(() => this.#retry(() => db.pending.accept(summary.id, holder))));
   }
 
@@ -61,12 +68,20 @@ export class RunLedger {
     return this.#inTurn(() => this.#retry(() => this.parts.db.pending.release(id, this.parts.holder)));
   }
 
-  end(summary: RunSummary, outcome: RunOutcome & { leftOver?: Json }, next?: Opening): Promise<void> {
+  end(summary: RunSummary, outcome: RunOutcome & { leftOver?: Json }, journal: Journal, next?: Opening): Promise<void> {
     const { user, flow, origin, ctx = {} } = this.request;
     const { db, holder } = this.parts;
     return this.#inTurn(() => {
-      const first = this.hasRow ? undefined : { flow, origin };
-      const run = { projectId: user.projectId, summary, content: { ctx, ...outcome }, first };
+      const unwritten = journal.takeParts();
+      const run: RunWrite = {
+        projectId: user.projectId,
+        summary,
+        content: { ctx, ...outcome },
+        mayLag: !isPromised(this.request) && summary.status !== "cancelled",
+        ...(this.hasRow
+          ? { addParts: (parts, hide) => this.#addParts(summary, [...unwritten, ...parts], hide) }
+          : { first: { flow, origin } }),
+      };
       return this.#retry(() => db.pending.end(run, holder, next));
     });
   }
@@ -74,6 +89,11 @@ export class RunLedger {
   async #open(summary: RunSummary): Promise<void> {
     await this.parts.db.pending.open(openingOf(this.request, summary, this.parts.holder));
     this.hasRow = true;
+  }
+
+  #addParts({ id: runId }: RunSummary, parts: Part[], hide: Hide): Promise<void> {
+    const { db, holder } = this.parts;
+    return db.runs.parts.add(parts, { runId, holder, hide, inPieces: this.request.flow.steps.some(bodyOf) });
   }
 
   #retry<Result>(write: () => Promise<Result>): Promise<Result> {

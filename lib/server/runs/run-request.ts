@@ -9,7 +9,7 @@ import { newRunSummary } from "./run-summary";
 /** Plain JSON, but for `respond`: it is stored, and may be run by another process. */
 export interface RunRequest extends Omit<
   Execution,
-  "info" | "signal" | "observer" | "journal" | "keyPrefix" | "respond"
+  "info" | "signal" | "observer" | "journal" | "keyPrefix" | "isOutputRead" | "respond"
 > {
   user: RunUser;
   flowId: string | null;
@@ -40,7 +40,7 @@ export interface StartedRun {
   readonly finished: Promise<void>;
   /** Resolves when the run has a row, whether or not it has ended. */
   stored(): Promise<void>;
-  view(withPasses: boolean): Run | Promise<Run>;
+  view(withPasses: boolean): Promise<Run>;
   /** The events of its steps. Ends when the run does, or on abort. */
   follow(signal: AbortSignal): AsyncIterable<RunEvent>;
   cancel(): void | Promise<void>;
@@ -55,10 +55,19 @@ export const summaryOf = (
 ): RunSummary =>
   newRunSummary({ flowId, flowName: flow.name, version, source, mode, step: step ?? null, isTest, status });
 
+/** Whether what the run has done must outlive a power cut. Otherwise it is only history. */
+export const isPromised = ({ isAccepted, isJournalled }: RunRequest): boolean => Boolean(isAccepted || isJournalled);
+
 /** The first write of a run that has not ended. The flow and the Input ctx are in the run's own rows. */
 export function openingOf(request: RunRequest, summary: RunSummary, holder: string | null): Opening {
   const { flow, origin, ctx = {}, isAccepted = false, storeFirst, respond, claim, due, ...rest } = request;
   const content = { ctx, output: null, state: {}, steps: {} };
-  const run = { projectId: request.user.projectId, summary, content, first: { flow, origin } };
+  const run = {
+    projectId: request.user.projectId,
+    summary,
+    content,
+    first: { flow, origin },
+    mayLag: !isPromised(request),
+  };
   return { run, holder, isAccepted, request: stringifyJson(rest), claim, due };
 }

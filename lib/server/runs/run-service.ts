@@ -36,7 +36,7 @@ export function createRunService(db: Database, dispatcher: Dispatcher, settings:
     async find(projectId: string, id: string, withPasses: boolean): Promise<RunDetail> {
       const run = await dispatcher.going(projectId, id);
       if (run instanceof ActiveRun)
-        return { ...run.view(withPasses), flow: run.request.flow, ctx: run.request.ctx ?? {} };
+        return { ...(await run.view(withPasses)), flow: run.request.flow, ctx: run.request.ctx ?? {} };
       const stored = await db.runs.find(projectId, id, withPasses);
       if (!stored) throw new ApiError(404, "NOT_FOUND", `There is no run "${id}".`);
       return run && stored.finishedAt === null ? { ...stored, ...(await run.view(withPasses)) } : stored;

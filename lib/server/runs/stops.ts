@@ -17,4 +17,7 @@ export const CANCELLED: Stop = { status: "cancelled", error: null };
 export const HANDED_BACK: Stop = { status: "queued", error: null };
 export const SERVER_STOPPED = failed("The server stopped before this run finished.");
 export const SERVER_FAULT = failed("The server failed during this run. Its log says why.");
+export const KEY_LOST = failed(
+  "This run holds credentials that were encrypted with a secret key that is lost, so it cannot go on. Send its request again.",
+);
 export const CRASHED_TOO_OFTEN = failed(`The server died ${MAX_CRASHES} times during this run, which was given up.`);

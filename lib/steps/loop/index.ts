@@ -1,5 +1,7 @@
 import { Repeat } from "lucide";
 import { z } from "zod";
+import { droppedOutput, isDropped } from "@/lib/flow/dropped-output";
+import { approximateBytes } from "@/lib/flow/json-size";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 import { jsonObjectSchema, jsonSchema } from "@/lib/flow/schema";
 import { narrowScope, type Scope } from "@/lib/flow/scope";
@@ -57,7 +59,22 @@ function itemsOf({ items = [] }: LoopConfig, scope: Scope): Json[] {
 
 const itemPass = (item: Json, index: number, { state }: Scope): PassStart => ({ index, item, lastOutput: item, state });
 
-async function runForEach({ config, scope, host, signal, runBody }: StepContext<LoopConfig>): Promise<StepOutcome> {
+/** Collects the passes' outputs, and lets them all go once they pass the limit on an output. */
+function collectOutputs({ step, host }: StepContext<LoopConfig>) {
+  let outputs: Json[] | undefined = [];
+  let bytes = 1;
+  return {
+    set(index: number, output: Json): void {
+      if (!outputs) return;
+      if (isDropped(output) || (bytes += approximateBytes(output) + 1) > host.limits.outputBytes) outputs = undefined;
+      else outputs[index] = output;
+    },
+    all: (): Json => outputs ?? droppedOutput(step.key),
+  };
+}
+
+async function runForEach(context: StepContext<LoopConfig>): Promise<StepOutcome> {
+  const { config, scope, host, signal, runBody } = context;
   const items = itemsOf(config, scope);
   if (items.length > host.limits.loopItems) {
     throw stepError(
@@ -65,32 +82,34 @@ async function runForEach({ config, scope, host, signal, runBody }: StepContext<
       `The loop has ${items.length} items, and the limit is ${host.limits.loopItems}. Split them into batches.`,
     );
   }
-  const output: Json[] = [];
+  const outputs = collectOutputs(context);
   const pending = items.entries();
   const failed = new AbortController();
   const stopped = AbortSignal.any([signal, failed.signal]);
   async function work() {
-    for (const [index, item] of pending) output[index] = (await runBody(itemPass(item, index, scope), stopped)).output;
+    for (const [index, item] of pending)
+      outputs.set(index, (await runBody(itemPass(item, index, scope), stopped)).output);
   }
   const workers = Math.min(config.concurrency, MAX_CONCURRENCY, items.length);
   await Promise.all(Array.from({ length: workers }, () => work().catch((error: unknown) => failed.abort(error))));
   failed.signal.throwIfAborted();
-  return { output };
+  return { output: outputs.all() };
 }
 
 async function runWhile(context: StepContext<LoopConfig>, expression: string): Promise<StepOutcome> {
   const { config, scope, host, signal, runBody } = context;
   const maxPasses = Math.min(config.maxIterations, host.limits.loopItems);
-  const output: Json[] = [];
+  const outputs = collectOutputs(context);
   let wrote: JsonObject = {};
   let { lastOutput, state } = scope;
   for (let index = 0; index < maxPasses; index++) {
     const pass = await runBody({ index, item: null, lastOutput, state, carried: true }, signal);
-    output.push((lastOutput = pass.output));
+    outputs.set(index, (lastOutput = pass.output));
     wrote = { ...wrote, ...pass.wrote };
     state = { ...state, ...pass.wrote };
     const after = narrowScope(scope, { index, item: null, lastOutput, state });
-    if (!(await context.decide(index, () => holds(context, expression, after)))) return { output, wrote };
+    if (!(await context.decide(index, () => holds(context, expression, after))))
+      return { output: outputs.all(), wrote };
   }
   throw stepError(
     "size",

@@ -1,0 +1,49 @@
+// Deleting rows leaves SQLite's file as large as it was, and their text in it and in its log.
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { messageOf } from "@/lib/flow/step-error";
+import { log } from "../base/log";
+import type { SqliteHandle } from "./insert-rows";
+
+const INCREMENTAL = 2;
+const PAGES_A_TURN = 500;
+
+/** With this the database can give pages back one by one. A file that was made without it is rewritten, once. */
+export function allowShrinking(handle: SqliteHandle): void {
+  if (handle.pragma("auto_vacuum", { simple: true }) === INCREMENTAL) return;
+  try {
+    handle.exec(`PRAGMA auto_vacuum = ${INCREMENTAL}; VACUUM`);
+  } catch (error) {
+    log(
+      "warn",
+      `The database could not be rewritten (${messageOf(error)}), so it will not shrink. The next start tries again.`,
+    );
+  }
+  emptyLog(handle);
+}
+
+/** Waiting for a reader, such as a backup, would hold up every request. The log is then emptied the next time. */
+function emptyLog(handle: SqliteHandle): void {
+  const timeoutMs = handle.pragma("busy_timeout", { simple: true });
+  handle.pragma("busy_timeout = 0");
+  try {
+    handle.pragma("wal_checkpoint(TRUNCATE)");
+  } finally {
+    handle.pragma(`busy_timeout = ${timeoutMs}`);
+  }
+}
+
+/** `inTurn` does its work between transactions. */
+export async function shrink(
+  handle: SqliteHandle,
+  inTurn: <Result>(work: () => Result) => Promise<Result>,
+  signal: AbortSignal,
+): Promise<void> {
+  const freePages = () => handle.pragma("freelist_count", { simple: true });
+  function giveSomeBack(): boolean {
+    const before = freePages();
+    handle.exec(`PRAGMA incremental_vacuum(${PAGES_A_TURN})`);
+    return freePages() !== before;
+  }
+  while (!signal.aborted && (await inTurn(giveSomeBack))) await nextTurn();
+  await inTurn(() => emptyLog(handle));
+}
