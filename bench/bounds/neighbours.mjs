@@ -5,10 +5,12 @@ import { median, timeMs } from "../timing.mjs";
 
 const FEW = 4;
 const CALLS = 200;
+/** A pool of 16 keeps runners within 3 GB. Resident sizes add the server, and Deno's shared code for each runner. */
+const MOST_MIB = 4096;
 const ONE = { code: "result = 1" };
 const python = (code) => ({ language: "python", style: "print", code });
 
-async function compareInTurn(server, calls, mostMib) {
+async function compareInTurn(server, calls) {
   async function medianMs(count) {
     const times = [];
     for (let at = 0; at < 2 * count + CALLS; at++) times.push(await timeMs(calls[at % count]));
@@ -17,7 +19,7 @@ async function compareInTurn(server, calls, mostMib) {
   const fewMs = await medianMs(FEW);
   return {
     [`Time against ${FEW}, ×`]: [(await medianMs(calls.length)) / fewMs, 3],
-    "Memory of all processes, MiB": [await server.memoryMib(), mostMib],
+    "Memory of all processes, MiB": [await server.memoryMib(), MOST_MIB],
   };
 }
 
@@ -49,8 +51,7 @@ export async function projects({ server }) {
     const { webhookPath } = await post(`/flows/${flow.id}/publish`, {}, project.id);
     calls.push(async () => assert.equal(await server.send("POST", webhookPath, "{}"), "1"));
   }
-  // Resident sizes count Deno's shared code once for each runner.
-  return compareInTurn(server, calls, 4000);
+  return compareInTurn(server, calls);
 }
 
 export async function pythonFlows({ server }) {
@@ -59,7 +60,7 @@ export async function pythonFlows({ server }) {
     const call = await server.publish([python("print(1)")]);
     calls.push(() => call({}, 1));
   }
-  return compareInTurn(server, calls, 3200);
+  return compareInTurn(server, calls);
 }
 
 export async function sleepers({ server }) {
