@@ -136,7 +136,7 @@ test("a stopped server hands back accepted runs, which go on inside loops and re
   expect(await rows("SELECT name FROM RunPart WHERE text LIKE '%xxxxxxxx%'")).toHaveLength(1);
 
   const { api } = await ownServer(environment);
-  await collect(api.runs.events(queued.id));
+  await Promise.all([id, queued.id].map((one) => collect(api.runs.events(one))));
   const run = await api.runs.get(id, { passes: true });
   expect(paths().join("")).toBe("/a/b/a/b/c/c");
   expect(run).toMatchObject({ status: "succeeded", state: { a: 1, b: 2, done: 1 }, steps: { outer: { attempts: 2 } } });
