@@ -8,7 +8,7 @@ const FENCE = "\x01";
 const GAP = "\x02";
 const DIGITS = [..."\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b\x1c\x1d\x1e\x1f"];
 const PLACE = "run";
-const UNKNOWN = "***";
+export const UNKNOWN = "***";
 
 const markOf = (index: number) =>
   `${GAP}${[...index.toString(16)].map((digit) => DIGITS[Number.parseInt(digit, 16)]).join("")}${GAP}`;

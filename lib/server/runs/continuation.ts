@@ -2,12 +2,15 @@
 import { recordOf } from "@/lib/engine/frame";
 import type { RunJournal } from "@/lib/engine/options";
 import { findStep } from "@/lib/flow/graph";
+import { stringifyJson } from "@/lib/flow/json-text";
 import { placeId, type Call, type StepRecord, type StepRecords } from "@/lib/flow/record";
 import type { Database } from "../db";
+import { UNKNOWN } from "../db/concealer";
 import { createPassReader } from "../db/pass-packing";
 import type { Journal } from "./journal";
 import { assertReadable, JOURNAL_FORMAT, type Note } from "./journal-format";
 import type { RunRequest } from "./run-request";
+import { KEY_LOST } from "./stops";
 import type { Storage } from "./storage";
 import { unchangedSteps } from "./unchanged-steps";
 
@@ -87,6 +90,9 @@ export async function continueRun(
   // The flow may have been mended since. And this run's caller has yet to get an answer.
   const unchanged = unchangedSteps(run?.flow ?? flow, flow);
   const stands = (key: string) => unchanged.has(key) && findStep(flow, key)?.step.kind !== "respond";
+  // Such a step runs again, on the credentials of this run's caller.
+  const holdsLostValue = ({ output, wrote }: StepRecord) =>
+    run?.error?.message === KEY_LOST.error?.message && stringifyJson([output, wrote]).includes(UNKNOWN);
   const readPart = db.runs.parts.readerOf(projectId, failedId);
   const readPass = createPassReader((name) => storage.retry(() => readPart(name)));
   const at = (place: string) => lookUp(run?.steps ?? {}, readPass, place);
@@ -95,7 +101,8 @@ export async function continueRun(
     notes: new Map(leftOver?.notes),
     async find(place) {
       const found = await at(place);
-      return found?.record.port !== undefined && !found.record.source && stands(found.key) ? adopt(found) : undefined;
+      if (found?.record.port === undefined || found.record.source || !stands(found.key)) return undefined;
+      return holdsLostValue(found.record) ? undefined : adopt(found);
     },
     passesBegun: async (loopTry) => (loopTry.endsWith(".0") && (await at(loopTry.slice(0, -2)))?.record.passCount) || 0,
   });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { code, get, keep, manual, step } from "../testing/flows";
+import { code, get, keep, manual, step, webhook } from "../testing/flows";
 import { hasPostgres, ownPostgres } from "../testing/postgres";
 import { ownFolder, ownGate, ownProcess, ownServer, ownUpstream, PATIENTLY } from "../testing/use-server";
 
@@ -85,4 +85,29 @@ test("when the key is lost, a run that holds its caller's credentials fails, and
       { status: "succeeded" },
     ]);
   expect(gate.requests).toHaveLength(3);
+});
+
+test("a delivery that is sent again after the key was lost goes on with its own credentials", async () => {
+  const [RUNNEL_DATA_DIR, gate, api] = [ownFolder(), await ownGate(), await ownUpstream(() => ({ json: 1 }))];
+  const first = await ownServer({ RUNNEL_DATA_DIR, RUNNEL_SECRET_KEY: "a".repeat(40) });
+  const flow = webhook(
+    { respond: "accepted", dedupeKey: "same" },
+    keep({ token: "{{event.headers.authorization}}" }),
+    post("charge", api.url, 1),
+    get(gate.url),
+    post("ship", api.url, ["{{state.token}}"]),
+  );
+  const { webhookPath } = await first.api.flows.publish((await first.api.flows.create(flow)).id);
+  const authorization = "Bearer the-callers-own-token";
+  const deliver = ({ url }) => fetch(url + webhookPath, { method: "POST", headers: { authorization } });
+  await deliver(first);
+  await expect.poll(() => gate.requests, PATIENTLY).toHaveLength(1);
+  await first.close();
+  gate.open();
+
+  const second = await ownServer({ RUNNEL_DATA_DIR, RUNNEL_SECRET_KEY: "b".repeat(40), RUNNEL_KEY_LOST: "true" });
+  await expect.poll(async () => (await second.api.runs.list()).data, PATIENTLY).toMatchObject([{ status: "failed" }]);
+  await deliver(second);
+  await expect.poll(() => api.requests, PATIENTLY).toHaveLength(2);
+  expect(api.requests.map(({ text }) => JSON.parse(text))).toEqual([1, [authorization]]);
 });
