@@ -52,6 +52,12 @@ test("a script that loops shows as running, with no old value, until it is stopp
   await expect(code.outputPanel(page)).toHaveText("42");
 });
 
+test("while an earlier step runs, the Input pane says that it lacks values", async ({ page, api }) => {
+  const steps = [code.codeStep("spin", "for (;;);"), code.codeStep("next", "result = last_output")];
+  await code.openStep(page, api, steps);
+  await expect(page.getByRole("region", { name: "Input", exact: true })).toContainText("some values are not known");
+});
+
 test("reads of a lost field or a deleted step are marked after a reload, and in the review", async ({ page, api }) => {
   const steps = [
     code.codeStep("order", "result = { net: input.net }"),

@@ -16,14 +16,14 @@ const ROOT: never[] = [];
 /** Puts what a step reads beside its code or form. Each field can be dragged across. */
 export function WithInput({ onAddInput, children, ...data }: WithInputProps) {
   const lacksInput = useTestingState(({ subject }) => Object.keys(subject?.ctx ?? {}).length === 0);
-  const isAssumed = useTestingState(({ seen, previewed }) => !seen && previewed !== undefined);
+  const isAssumed = useTestingState(({ seen, previewed, pending }) => !seen && (previewed ?? pending) !== undefined);
   return (
     <Split id="input-pane" label="Resize the Input pane" sized="first" defaultSize={204} minSize={150} minRest={260}>
       <section aria-label="Input" className="flex h-full flex-col bg-sunken">
         <DataView {...data} label="Input" root={ROOT} className="flex-1" />
         {isAssumed && (
           <p className="border-t px-3 py-1.5 text-2xs text-faint">
-            The preview does not reach this step, so some values are not known.
+            The preview has not reached this step, so some values are not known.
           </p>
         )}
         {lacksInput && (
