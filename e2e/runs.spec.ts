@@ -96,3 +96,19 @@ test("a run is followed live, and can be cancelled", async ({ page, api, upstrea
   await expect(row(/second Cancelled/)).toBeVisible();
   await expect(page.getByRole("button", { name: "Run again" })).toBeVisible();
 });
+
+test("a delivery that was sent again shows which steps it did not run", async ({ page, api, request }) => {
+  const ship = code("ship", 'if (!event.headers["x-again"]) throw new Error("Not yet")');
+  const trigger = { type: "webhook", dedupeKey: "{{input.id}}" };
+  const { id } = await api.flows.create(chain("Orders", [code("charge", "result = 1"), ship], trigger));
+  const { webhookPath } = await api.flows.publish(id);
+  expect((await request.post(webhookPath, { data: { id: 1 } })).status()).toBe(500);
+  const again = await request.post(webhookPath, { data: { id: 1 }, headers: { "x-again": "1" } });
+
+  await page.goto(`/runs/${again.headers()["x-runnel-run-id"]}`);
+  const row = (key: string) => page.getByRole("region", { name: "Timeline" }).getByRole("button", { name: key });
+  await expect(row("ship")).toContainText(/\d m?s$/);
+  await expect(row("charge")).toContainText("earlier try");
+  await row("charge").click();
+  await expect(page.getByRole("region", { name: "Step charge" })).toContainText("From an earlier try");
+});

@@ -33,7 +33,9 @@ function Outcome({ record, running, earlier }: Pick<StepCardProps, "record" | "r
       <span className="ml-auto flex items-center gap-1 text-muted tabular-nums">
         <StatusIcon status={status} className={cn("size-3", faded && "text-faint")} />
         {ran
-          ? formatDuration(record.stats.wallTimeMs)
+          ? record.isInherited
+            ? "Earlier try"
+            : formatDuration(record.stats.wallTimeMs)
           : record?.source === "pinned" && !running
             ? "Pinned"
             : statusLabel(status)}

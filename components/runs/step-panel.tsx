@@ -90,6 +90,7 @@ export function StepPanel({ run, shown, step, isRunning, progress = "Running", o
         {(isRunning || record) && <StatusBadge status={record?.status ?? "running"} />}
         {passes.length > 0 && <Badge>Pass {passes.map((index) => formatCount(index + 1)).join(" › ")}</Badge>}
         {record?.source && <Badge tone="info">{SOURCES[record.source]}</Badge>}
+        {record?.isInherited && <Badge tone="info">From an earlier try</Badge>}
         <span className="flex-1" />
         {run.flowId && seen && run.finishedAt && (
           <Button asChild size="sm" variant={failure ? "primary" : "secondary"} icon={<PencilLine />}>

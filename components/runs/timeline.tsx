@@ -39,7 +39,9 @@ function walk(event: KeyboardEvent<HTMLElement>) {
 
 export function Timeline({ run, shown, running, progress, selected, onSelect, onShowPass }: TimelineProps) {
   const rows = useMemo(() => inOrder(run.flow), [run.flow]);
-  const ends = Object.values(shown.steps).map(({ startedAtMs = 0, stats }) => startedAtMs + stats.wallTimeMs);
+  const ends = Object.values(shown.steps).map(({ startedAtMs, stats }) =>
+    startedAtMs === undefined ? 0 : startedAtMs + stats.wallTimeMs,
+  );
   const totalMs = Math.max(0.1, ...ends);
   const share = (ms: number) => `${(ms / totalMs) * 100}%`;
 
@@ -94,7 +96,11 @@ export function Timeline({ run, shown, running, progress, selected, onSelect, on
                   )}
                 </span>
                 <span className="w-16 shrink-0 text-right text-faint tabular-nums">
-                  {timed ? formatDuration(record.stats.wallTimeMs) : (record?.source ?? status)}
+                  {timed
+                    ? formatDuration(record.stats.wallTimeMs)
+                    : record?.isInherited
+                      ? "earlier try"
+                      : (record?.source ?? status)}
                 </span>
               </button>
               {pass !== undefined && (

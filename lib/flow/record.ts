@@ -67,6 +67,8 @@ export interface StepRecord {
   limits?: ScriptLimits;
   /** Set when the step did not run, and the output comes from its pin or from an earlier run. */
   source?: "pinned" | "recorded";
+  /** The step finished in the failed run that this one continues, and did not run again. */
+  isInherited?: boolean;
   /** The output was past the size limit, and `null` stands in its place. */
   isOutputDropped?: boolean;
   passes?: PassRecord[];

@@ -31,6 +31,7 @@ export const runStepSchema: z.ZodType<RunStep> = z.object({
   wrote: jsonObjectSchema.optional(),
   limits: z.object({ timeoutMs: z.number(), memoryMb: z.number(), cpuMs: z.number().optional() }).optional(),
   source: z.enum(["pinned", "recorded"]).optional(),
+  isInherited: z.boolean().optional(),
   isOutputDropped: z.boolean().optional(),
   passCount: z.int().optional(),
   failedPasses: z.array(z.int()).optional(),

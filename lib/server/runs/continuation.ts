@@ -56,9 +56,13 @@ function adopter(readPass: ReadPass, calls: Map<string, Call[]>, keepPasses: Run
   return async function adopt({
     key,
     outer,
-    record: { passCount, failedPasses, ...rest },
+    record: { passCount, failedPasses, startedAtMs, ...rest },
   }: Found): Promise<StepRecord> {
-    const record = { ...rest, calls: calls.get(placeId(key, outer)) };
+    const record = {
+      ...rest,
+      ...(rest.status !== "skipped" && { isInherited: true }),
+      calls: calls.get(placeId(key, outer)),
+    };
     if (!passCount) return record;
     const keeper = keepPasses({ key, passes: outer });
     for (let index = 0; index < passCount; index++) {
