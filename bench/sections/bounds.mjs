@@ -1,3 +1,4 @@
+import { bodies, digits, emptyObjects, reading } from "../bounds/bodies.mjs";
 import { gather, pages, resend, resume } from "../bounds/loops.mjs";
 import { projects, pythonFlows, sleepers } from "../bounds/neighbours.mjs";
 import { startScene } from "../bounds/scene.mjs";
@@ -7,6 +8,10 @@ const SCENES = {
   "gather: 200 pages joined into state": gather,
   "pages: 300 of 1 MB": pages(300),
   "pages: 1,000 of 1 MB": pages(1000),
+  "bodies: twenty of 30 MB at once": bodies,
+  "values: millions of empty objects in gzip": emptyObjects,
+  "digits: 10 MB with one 16-digit integer": digits,
+  "reading: 10 MB through 60 steps, beside 30 unread answers": reading,
   "resume: a crash in a loop that reads the clock": resume,
   "resend: a delivery sent again after a crash": resend,
   "projects: 40 called in turn": projects,
