@@ -115,8 +115,8 @@ export function parseScanned(text: string, { hasLongNumber }: Scanned): Json {
 }
 
 /** Like `JSON.parse`, but big integers keep their digits. Throws `JsonTextError`. */
-export const parseJson = (text: string, maxDepth = DEFAULT_SIZE_LIMITS.jsonDepth): Json =>
-  parseScanned(text, scan(text, maxDepth));
+export const parseJson = (text: string, maxDepth = DEFAULT_SIZE_LIMITS.jsonDepth, maxValues?: number): Json =>
+  parseScanned(text, scan(text, maxDepth, maxValues));
 
 const origins = new WeakMap<object, { text: string; depth: number; values: number }>();
 const KEEP_FROM_LENGTH = 512;

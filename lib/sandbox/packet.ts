@@ -17,8 +17,8 @@ export function toPacket(payload: Payload): Packet {
 }
 
 /** A packet's content is its payload's `body`. */
-export function joinPacket({ json, content }: Packet, jsonDepth: number): Payload {
-  const value = parseJson(json, jsonDepth);
+export function joinPacket({ json, content }: Packet, jsonDepth: number, jsonValues?: number): Payload {
+  const value = parseJson(json, jsonDepth, jsonValues);
   return content !== undefined && isJsonObject(value) ? { ...value, body: content } : value;
 }
 
@@ -42,8 +42,9 @@ export async function servePacket(
   packet: Packet,
   call: (method: string, input: Payload) => Promise<Payload>,
   jsonDepth: number,
+  jsonValues?: number,
 ): Promise<Packet> {
   if (method === "text.decode") return decodeForGuest(packet);
-  const answer = await call(method, joinPacket(packet, jsonDepth));
+  const answer = await call(method, joinPacket(packet, jsonDepth, jsonValues));
   return toPacket(method === httpRequest.name ? withTextVerdict(answer as HttpAnswer | Refused) : answer);
 }

@@ -1,12 +1,12 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { code, get, keep, manual, webhook } from "../testing/flows";
+import { code, get, keep, manual, script, webhook } from "../testing/flows";
 import { ownGate, ownUpstream, PATIENTLY, sharedServer } from "../testing/use-server";
 
 const server = sharedServer({ RUNNEL_MAX_JSON_VALUES: "1000", RUNNEL_MAX_IN_FLIGHT_MB: "1" });
 const JSON_BODY = { "content-type": "application/json" };
 
-test("too many values are refused from a caller, the API, another server and a script", async () => {
+test("too many values are refused from a caller, the API, another server, and a script's output and calls", async () => {
   const many = Array(1001).fill(0);
   const { call } = await server.publish(webhook({}, keep({ a: 1 })));
   const refused = await call(gzipSync(JSON.stringify(many)), { ...JSON_BODY, "content-encoding": "gzip" });
@@ -15,7 +15,8 @@ test("too many values are refused from a caller, the API, another server and a s
   expect((await call(JSON.stringify(many.slice(1)))).status).toBe(200);
   await expect(server.api.runs.start({ flow: manual(), ctx: { input: many } })).rejects.toMatchObject({ message });
   const upstream = await ownUpstream(() => ({ json: many }));
-  for (const step of [get(upstream.url), code("result = Array(1001).fill(0)")])
+  const stores = script('await collections.create("rows", { many: Array(1001).fill(0) })');
+  for (const step of [get(upstream.url), code("result = Array(1001).fill(0)"), stores])
     expect((await server.api.runs.start({ flow: manual(step) })).error).toMatchObject({ message });
 });
 

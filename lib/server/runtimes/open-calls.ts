@@ -35,7 +35,7 @@ export class OpenCalls {
     this.heldLength += length;
     try {
       const call = (name: string, args: Payload) => this.bridge(name, args, this.ended.signal);
-      return await servePacket(method, input, call, this.limits.jsonDepth);
+      return await servePacket(method, input, call, this.limits.jsonDepth, this.limits.jsonValues);
     } finally {
       this.heldLength -= length;
     }
