@@ -52,6 +52,27 @@ test("one click on a failed run shows the step, its line and its input", async (
   await expect(page.getByRole("region", { name: "Whole run" })).toContainText("fixed A-17");
 });
 
+test("a run's large outputs are fetched as their steps are opened, and each once", async ({ page, api }) => {
+  const large = (key: string) => code(key, `result = { from: "${key}", filler: "x".repeat(300000) }`);
+  const handOn = { key: "same", kind: "set-state", config: { values: { n: 1 } } };
+  const { id } = await api.flows.create(chain("Large", [large("first"), handOn, large("second")]));
+  const run = await api.runs.start({ flowId: id });
+  const fetched: string[] = [];
+  page.on("request", (request) => fetched.push(...(request.url().match(/(?<=\/runs\/.*\/steps\/).*/) ?? [])));
+
+  await page.goto(`/runs/${run.id}`);
+  await page.locator('.react-flow__node[data-id="second"]').click();
+  const second = page.getByRole("region", { name: "Step second" });
+  await expect(second.getByRole("tree")).toContainText('from: "second"');
+  expect(fetched).toEqual(["second"]);
+  await second.getByRole("tab", { name: "Input" }).click();
+  await expect(second.getByRole("tree")).toContainText('"first"');
+  await page.locator('.react-flow__node[data-id="same"]').click();
+  await page.getByRole("tab", { name: "Output" }).click();
+  await expect(page.getByRole("region", { name: "Step same" }).getByRole("tree")).toContainText('from: "first"');
+  expect(fetched).toEqual(["second", "first"]);
+});
+
 test("a run with nested loops opens on the pass that failed, and loads no others", async ({ page, api }) => {
   const loop = (key: string, items: string, step: object) => ({
     key,
@@ -71,7 +92,7 @@ test("a run with nested loops opens on the pass that failed, and loads no others
   await expect(step).toContainText("Pass 2 › 3");
   await expect(step.getByRole("treeitem").first()).toHaveText('item: "bad"');
   await expect(step.getByRole("link")).toHaveAttribute("href", /pass=1\.2$/);
-  expect([...new Set(passes)]).toEqual(["passes=false", "passes/batches/1", "passes/rows/1.2"]);
+  expect([...new Set(passes)]).toEqual(["passes=false&brief=true", "passes/batches/1", "passes/rows/1.2"]);
 
   await page.getByRole("group", { name: "Passes of rows" }).getByRole("button", { name: "Previous pass" }).click();
   await expect(step).toContainText('"c!"');

@@ -17,10 +17,10 @@ export const infoQuery = queryOptions({
 export const flowQuery = (id: string) =>
   queryOptions({ queryKey: ["flows", "one", id], queryFn: ({ signal }) => api.flows.get(id, { signal }) });
 
-/** Without the passes of its loops. */
+/** Without the passes of its loops, or its large outputs. */
 export const runQuery = (id: string) =>
   queryOptions({
     queryKey: ["runs", "one", id],
-    queryFn: ({ signal }) => api.runs.get(id, { passes: false }, { signal }),
+    queryFn: ({ signal }) => api.runs.get(id, { passes: false, brief: true }, { signal }),
     staleTime: ({ state }) => (state.data?.finishedAt ? Infinity : 0),
   });

@@ -14,7 +14,7 @@ async function follow({ id, flowName }: RunSummary, open: () => void) {
   const look = { id, action: { label: "Open the run", onClick: open } };
   toast.info(`Running ${flowName}…`, { ...look, duration: Infinity });
   try {
-    for await (const event of api.runs.events(id)) {
+    for await (const event of api.runs.events(id, { brief: true })) {
       if (event.type !== "run-finished") continue;
       const { status, error } = event.run;
       const title = `${flowName}: ${statusLabel(status).toLowerCase()}`;

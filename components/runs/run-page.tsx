@@ -28,7 +28,7 @@ export function RunPage({ runId, flowId }: { runId: string; flowId?: string }) {
       whyMissing="Runs are deleted with their flow, and when they pass the retention period."
       error={error}
       onRetry={refetch}
-      read={({ runs }) => runs.get(runId, { passes: false })}
+      read={({ runs }) => runs.get(runId, { passes: false, brief: true })}
     />
   );
 }

@@ -7,6 +7,7 @@ import {
   Badge,
   Button,
   EmptyState,
+  ErrorState,
   formatCount,
   formatDuration,
   IconButton,
@@ -19,7 +20,7 @@ import {
   Tabs,
 } from "@/components/ui";
 import { makesCalls } from "@/lib/editor/step-test/recordings";
-import { replyOf } from "@/lib/engine/reply";
+import { isRespond, replyOf } from "@/lib/engine/reply";
 import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
 import type { WebhookReply } from "@/lib/host";
 import { ALREADY_ANSWERED } from "@/lib/steps/respond";
@@ -33,6 +34,7 @@ import { editorHref } from "./links";
 import { SentRequest } from "./sent-request";
 import { StepCalls } from "./step-calls";
 import { passesAround, scopeOf, stepRecord, type ShownRun } from "./shown-run";
+import { useOutputs } from "./use-outputs";
 
 interface StepPanelProps {
   run: RunDetail;
@@ -52,29 +54,39 @@ function sourceOf({ config, onError }: Step): string | undefined {
   return typeof source === "string" ? source : undefined;
 }
 
-function useSeen(run: RunDetail, shown: ShownRun, key: string): { scope?: Scope; seen?: JsonObject } {
+function useSeen(run: RunDetail, shown: ShownRun | undefined, key: string): { scope?: Scope; seen?: JsonObject } {
   return useMemo(() => {
-    const scope = scopeOf(run, shown, key);
+    const scope = shown && scopeOf(run, shown, key);
     // What is particular to this step comes first.
     return { scope, seen: scope && { ...scope.pass, last_output: scope.lastOutput, ...commonNames(scope) } };
   }, [run, shown, key]);
 }
 
-export function StepPanel({ run, shown, step, isRunning, progress = "Running", onClose }: StepPanelProps) {
-  const record = isRunning ? undefined : stepRecord(shown.steps, step.key);
-  const { scope, seen } = useSeen(run, shown, step.key);
-  const passes = passesAround(run.flow, shown, step.key);
-  const failure = record?.status === "failed" ? record.error : null;
+export function StepPanel({ run, shown: brief, step, isRunning, progress = "Running", onClose }: StepPanelProps) {
   // A tab that the person chose stays as they walk through the steps.
   const [chosen, setChosen] = useState<string>();
+  const passes = passesAround(run.flow, brief, step.key);
+  const hasFailed = stepRecord(brief.steps, step.key)?.status === "failed";
+  const needsInput = chosen === "input" || hasFailed || isRespond(step) || passes.length > 0;
+  const { shown, isLoaded, error, refetch } = useOutputs(run, brief, step.key, needsInput);
+  const record = isRunning ? undefined : stepRecord(shown.steps, step.key);
+  const { scope, seen } = useSeen(run, isLoaded ? shown : undefined, step.key);
+  const failure = record?.status === "failed" ? record.error : null;
   const reply = !run.withheld && record && scope && replyOf(step, record, scope, DEFAULT_SIZE_LIMITS);
   const first = failure ? "error" : reply ? "answer" : "output";
   const hasCalls = makesCalls(step);
   const isKept = chosen !== undefined && chosen !== "error" && chosen !== "answer" && (chosen !== "calls" || hasCalls);
   const tab = isKept ? chosen : first;
 
+  const loading = error ? (
+    <ErrorState title="The step's data could not be loaded" error={error} onRetry={refetch} />
+  ) : (
+    <LoadingState label="Loading the step's data" />
+  );
   const input = seen ? (
     <DataView label="Step input" root={[]} value={seen} />
+  ) : !isLoaded ? (
+    loading
   ) : (
     <EmptyState
       title="No input to show"
@@ -144,7 +156,9 @@ export function StepPanel({ run, shown, step, isRunning, progress = "Running", o
             </TabPanel>
           )}
           <TabPanel value="output">
-            {record.status === "succeeded" || record.port ? (
+            {record.outputIn ? (
+              loading
+            ) : record.status === "succeeded" || record.port ? (
               <DataView label="Output" root={["steps", step.key]} value={record.output} />
             ) : (
               <EmptyState title="No output" description="The step ended before it gave one." />

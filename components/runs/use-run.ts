@@ -19,7 +19,7 @@ function useStepEvents({ id, finishedAt }: RunDetail): ReadonlyMap<string, StepE
     let retry: ReturnType<typeof setTimeout> | undefined;
     async function follow() {
       try {
-        for await (const event of api.runs.events(id, { signal: leaving.signal }))
+        for await (const event of api.runs.events(id, { signal: leaving.signal, brief: true }))
           if ("key" in event) setEvents((before) => new Map(before).set(event.key, event));
       } catch {
         // The refetch below reports what went wrong.

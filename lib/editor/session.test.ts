@@ -168,6 +168,14 @@ describe("runs", () => {
     expect(tab.state().results.get("leaf").record.error.message).toContain("four");
   });
 
+  test("large outputs reach the editor whole, from its own run and from a stored one", async () => {
+    const id = await create(flowOf(["start", script("big", "result = 'x'.repeat(300000)")], "start>big"));
+    const [first, second] = [await openTab(server.api, id), await openTab(server.api, id)];
+    await first.run();
+    await second.showRun(first.state().run.id);
+    expect([first, second].map((tab) => outputOf(tab, "big").length)).toEqual([300_000, 300_000]);
+  });
+
   test("testing one step keeps the results of the others", async () => {
     const tab = await openTab(
       server.api,

@@ -71,12 +71,15 @@ const flowCalls = ({ json, data, events }: Transport) => ({
   },
 });
 
+/** `brief` is as for `runs.get`, and holds for the run in the last event. */
+type FollowOptions = CallOptions & { brief?: boolean };
+
 const runCalls = ({ json, data, events }: Transport) => ({
   /** Resolves when the run ends, whether it succeeded or not. With `wait: false`, as soon as it is stored. */
   start: (body: Runs.StartRun, options?: CallOptions) => data<Runs.Run>("POST", v1`/runs`, { ...options, body }),
   /** Starts a run and follows it in one request. The run goes on if the listener leaves. */
-  stream: (body: Omit<Runs.StartRun, "wait" | "passes">, options?: CallOptions) =>
-    events<Runs.RunEvent>("POST", v1`/runs/stream`, "run-finished", { ...options, body }),
+  stream: (body: Omit<Runs.StartRun, "wait" | "passes">, { brief, ...options }: FollowOptions = {}) =>
+    events<Runs.RunEvent>("POST", v1`/runs/stream`, "run-finished", { ...options, body, query: { brief } }),
   /** Runs on an earlier run's input, with the caller's rights. Only a test run as it was uses pinned outputs. */
   again: (id: string, body: Runs.RunAgain = {}, options?: CallOptions) =>
     data<Runs.Run>("POST", v1`/runs/${id}/again`, { ...options, body }),
@@ -85,9 +88,12 @@ const runCalls = ({ json, data, events }: Transport) => ({
     json<Page<Runs.RunSummary>>("GET", v1`/runs`, { ...options, query }),
   stats: (query?: Runs.RunStatsQuery, options?: CallOptions) =>
     data<Runs.RunStats>("GET", v1`/runs/stats`, { ...options, query }),
-  /** With `passes: false` a run opens at once however long its loops were. */
-  get: (id: string, query?: { passes?: boolean }, options?: CallOptions) =>
+  /** With `passes: false` a run opens at once however long its loops were, and with `brief` without its large outputs. */
+  get: (id: string, query?: { passes?: boolean; brief?: boolean }, options?: CallOptions) =>
     data<Runs.RunDetail>("GET", v1`/runs/${id}`, { ...options, query }),
+  /** One finished step outside loops, with its whole output and without passes. */
+  step: (id: string, key: string, options?: CallOptions) =>
+    data<Runs.RunStep>("GET", v1`/runs/${id}/steps/${key}`, options),
   /**
    * One pass of a loop in a run that has ended, without the passes of loops inside it.
    * `indexes` is the pass of each loop around this one, outermost first, and then its own.
@@ -98,8 +104,8 @@ const runCalls = ({ json, data, events }: Transport) => ({
   calls: (id: string, query?: { step?: string }, options?: CallOptions) =>
     data<Runs.StepCalls[]>("GET", v1`/runs/${id}/calls`, { ...options, query }),
   /** A run that has already ended gives only `run-started` and `run-finished`. */
-  events: (id: string, options?: CallOptions) =>
-    events<Runs.RunEvent>("GET", v1`/runs/${id}/events`, "run-finished", options),
+  events: (id: string, { brief, ...options }: FollowOptions = {}) =>
+    events<Runs.RunEvent>("GET", v1`/runs/${id}/events`, "run-finished", { ...options, query: { brief } }),
   /** Resolves once the run has ended, without its passes. A run that had already ended is left as it was. */
   cancel: (id: string, options?: CallOptions) => data<Runs.Run>("POST", v1`/runs/${id}/cancel`, options),
 });

@@ -11,6 +11,8 @@ export type RunSource = (typeof RUN_SOURCES)[number];
 /** A loop's record always has `passCount` and `failedPasses`, and has `passes` unless they were declined. */
 export interface RunStep extends StepRecord {
   passes?: RunPass[];
+  /** Only in a brief run, where a large `output` is `null`: the step to fetch for it. */
+  outputIn?: string;
 }
 export type RunSteps = Record<string, RunStep>;
 
@@ -26,6 +28,7 @@ export const runStepSchema: z.ZodType<RunStep> = z.object({
   logs: z.array(z.object({ level: z.string(), text: z.string() })),
   warnings: z.array(z.string()),
   stats: z.object({ cpuTimeMs: z.number(), wallTimeMs: z.number(), fetchCount: z.int(), dbQueryCount: z.int() }),
+  outputIn: z.string().optional(),
   port: z.string().optional(),
   startedAtMs: z.number().optional(),
   wrote: jsonObjectSchema.optional(),
@@ -117,7 +120,9 @@ export const runAgainSchema = z.strictObject({
 });
 export type RunAgain = z.input<typeof runAgainSchema>;
 
-export const readRunQuerySchema = z.strictObject({ passes: flagSchema.default(true) });
+/** `brief` leaves out the large outputs of the steps outside loops. */
+export const followRunQuerySchema = z.object({ brief: flagSchema.default(false) });
+export const readRunQuerySchema = z.strictObject({ ...followRunQuerySchema.shape, passes: flagSchema.default(true) });
 
 /** What one run of a step asked of the world outside, in order, over all its attempts. */
 export const stepCallsSchema = z.object({

@@ -12,6 +12,7 @@ import { configureLog, logRunEnd } from "./base/log";
 import { createProjects } from "./runs/run-project";
 import { createSoleDispatcher } from "./runs/dispatcher";
 import { startPruning } from "./runs/retention";
+import { createRunReader } from "./runs/run-reader";
 import { createRunService } from "./runs/run-service";
 import { createShown } from "./runs/shown";
 import { createSchedules } from "./entry/schedules/schedules";
@@ -63,6 +64,7 @@ export async function startServices(settings: Settings): Promise<Services> {
     vault,
     executor,
     runs,
+    readRun: createRunReader(db, runs, settings.inFlightBytes),
     bodies: createBodies(room, settings.limits.requestBytes),
     shown: createShown(db, vault),
     webhooks,

@@ -6,6 +6,7 @@ import { messageOf } from "@/lib/flow/step-error";
 import type { Client, Run, RunEvent, RunSteps } from "@/lib/sdk";
 import type { Editor } from "../editor";
 import type { EditorRun } from "../state";
+import { fetchOutputs, stepsToFetch, withOutputs } from "./large-outputs";
 import { keysInside, passToShow, withRecords } from "./results";
 
 /** Each event would be drawn by itself. Those that come within this long are drawn together, as is a whole quick run. */
@@ -42,6 +43,12 @@ export function createRuns({ store, refuse }: Editor, client: Client): Runs {
     const { shownPasses } = store.getState();
     const loops = Object.entries(steps).filter(([, record]) => record.passCount !== undefined && !record.source);
     await Promise.all(loops.map(([key, record]) => showPass(key, passToShow(record, shownPasses.get(key)))));
+  }
+
+  /** Completion and the preview read every step's output. */
+  async function inFull<Whole extends Run>(run: Whole): Promise<Whole> {
+    const outputs = await fetchOutputs(stepsToFetch(Object.values(run.steps)), (key) => client.runs.step(run.id, key));
+    return { ...run, steps: withOutputs(run.steps, outputs) };
   }
 
   function finish(started: EditorRun, { id, status, error, steps }: Run): Promise<void> {
@@ -107,8 +114,9 @@ export function createRuns({ store, refuse }: Editor, client: Client): Runs {
       for await (const event of events) {
         if (event.type === "run-finished") {
           showGathered();
+          const ended = await inFull(event.run);
           store.setState({ shownPasses });
-          await finish(run, event.run);
+          await finish(run, ended);
         } else if (gathered.push(event) === 1) timer = setTimeout(showGathered, GATHER_MS);
       }
     } catch (error) {
@@ -133,16 +141,19 @@ export function createRuns({ store, refuse }: Editor, client: Client): Runs {
       if (run?.status === "running") return;
       const ctx = given ?? sampleFor(flow, { mode, step }) ?? {};
       // The Input ctx can be many megabytes: send it once.
-      const events = client.runs.stream({ flow: withoutSamples(flow), flowId, ctx, mode, step, fromRunId });
+      const events = client.runs.stream(
+        { flow: withoutSamples(flow), flowId, ctx, mode, step, fromRunId },
+        { brief: true },
+      );
       await follow({ id: null, mode, step, status: "running", flow, ctx, stored: false }, events);
     },
     async showRun(runId) {
       const before = store.getState().run;
-      const found = await client.runs.get(runId, { passes: false }).catch(report);
+      const found = await client.runs.get(runId, { passes: false, brief: true }).then(inFull).catch(report);
       if (!found || found.withheld || store.getState().run !== before) return;
       const { mode, step, flow, ctx } = found;
       const run: EditorRun = { id: runId, mode, step: step ?? undefined, status: "running", flow, ctx, stored: true };
-      await (found.finishedAt ? finish(run, found) : follow(run, client.runs.events(runId)));
+      await (found.finishedAt ? finish(run, found) : follow(run, client.runs.events(runId, { brief: true })));
     },
   };
 }

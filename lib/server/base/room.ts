@@ -1,4 +1,6 @@
+import { MEGABYTE } from "@/lib/flow/limits";
 import { ApiError } from "@/lib/sdk";
+import { collectGarbage } from "./collect-garbage";
 import { Shares } from "./shares";
 
 /** What is no larger needs no room, so it is never kept waiting. The limits on runs bound how many there are. */
@@ -6,6 +8,9 @@ export const SMALL_BYTES = 32_768;
 
 /** How long a request waits for room. */
 export const WAIT_MS = 10_000;
+
+/** Loading this much takes several times as long as clearing up after it. */
+const HUGE_BYTES = 16 * MEGABYTE;
 
 export const noRoom = () =>
   new ApiError(503, "UNAVAILABLE", "The server holds as much large data as it may. Try again shortly.");
@@ -21,9 +26,14 @@ export class Room {
   readonly #shares: Shares;
   readonly #waiting = new Set<{ key: string; admit(): void }>();
   #isLoading = false;
+  #lastWeight = 0;
 
   constructor(readonly capacity: number) {
     this.#shares = new Shares(capacity);
+  }
+
+  hasRoom(key: string): boolean {
+    return this.#shares.hasRoom(key);
   }
 
   /** Rejects with a 503 if `signal` aborts before there is room. */
@@ -34,7 +44,10 @@ export class Room {
   ): Promise<Held<Value>> {
     await this.#turn(key, signal);
     try {
+      if (this.#lastWeight >= HUGE_BYTES) collectGarbage();
+      this.#lastWeight = 0;
       const { value, weight } = await load();
+      this.#lastWeight = weight;
       this.#shares.take(key, weight);
       return { value, leave: this.#leaving(key, weight) };
     } finally {

@@ -7,6 +7,7 @@ import type { Access } from "../project/auth/access";
 import type { Sessions } from "../project/auth/sessions";
 import type { Executor } from "../runs/executor";
 import type { Shown } from "../runs/shown";
+import type { RunReader } from "../runs/run-reader";
 import type { RunService } from "../runs/run-service";
 import type { Integrations } from "../runtimes/integrations";
 import type { Publisher } from "./publishing/publisher";
@@ -24,6 +25,7 @@ export interface Services {
   vault: Vault;
   executor: Executor;
   runs: RunService;
+  readRun: RunReader;
   bodies: Bodies;
   shown: Shown;
   webhooks: Webhooks;

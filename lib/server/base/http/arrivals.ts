@@ -29,6 +29,7 @@ export function createArrivals(capacity: number, { waitMs = WAIT_MS, stallMs = S
   return function arrive(key: string, incoming: IncomingMessage) {
     let held = 0;
     let due = SMALL_BYTES;
+    let waitedMs = 0;
     let timer: NodeJS.Timeout | undefined;
 
     function stopWatching() {
@@ -53,9 +54,11 @@ export function createArrivals(capacity: number, { waitMs = WAIT_MS, stallMs = S
 
       if (mayGoOn(key, incoming)) return void (size >= due && expectMore());
       incoming.pause();
-      refuseAfter(waitMs, noRoom);
+      const pausedAtMs = performance.now();
+      refuseAfter(Math.max(0, waitMs - waitedMs), noRoom);
       paused.set(incoming, () => {
         if (!mayGoOn(key, incoming)) return;
+        waitedMs += performance.now() - pausedAtMs;
         expectMore();
         incoming.resume();
       });

@@ -1,9 +1,9 @@
-import type { ServerResponse } from "node:http";
 import type { Json } from "@/lib/flow/json";
 import { weightOf } from "@/lib/flow/json-size";
 import { SMALL_BYTES, WAIT_MS, type Room } from "../room";
 import { createArrivals } from "./arrivals";
 import { inflate, readBytes, type Exchange } from "./read-body";
+import { closeOf } from "./reply";
 
 export interface Body {
   /** The bytes as they were sent. */
@@ -15,9 +15,6 @@ export interface Body {
   /** Call it once the request has been handled, however that went. */
   end(): void;
 }
-
-const closeOf = (response: ServerResponse) =>
-  new Promise<void>((resolve) => (response.destroyed ? resolve() : response.once("close", resolve)));
 
 /** Reads requests' bodies within the server's memory. `key` names the flow or project whose share a body counts to. */
 export function createBodies(room: Room, maxBytes: number, times: Parameters<typeof createArrivals>[1] = {}) {

@@ -64,3 +64,7 @@ export function send(response: ServerResponse, { status, headers, body }: Reply)
   if (hasBody && body.length > BUFFERED_BYTES) response.setTimeout(UNREAD_MS);
   response.end(hasBody ? body : undefined);
 }
+
+/** Resolves when the answer has been sent, or its caller has gone. */
+export const closeOf = (response: ServerResponse) =>
+  new Promise<void>((resolve) => (response.destroyed ? resolve() : response.once("close", resolve)));

@@ -9,7 +9,7 @@ import { parseJsonBody, requireText } from "../../base/http/body-text";
 import { sendEvents } from "../../base/http/event-stream";
 import { checkOrigin } from "../../base/http/guards";
 import type { Exchange } from "../../base/http/read-body";
-import { INERT_HEADERS } from "../../base/http/reply";
+import { closeOf, INERT_HEADERS } from "../../base/http/reply";
 import { sendJson } from "../../base/http/send-json";
 import type { Services } from "../services";
 import type { Route } from "./route";
@@ -54,6 +54,7 @@ export async function callRoute(
       query: route.query && checked(route.query, given, "query"),
       body: route.body && checked(route.body, await readJson(), "request body"),
       keepBodyUntil: sent.keepUntil,
+      answered: () => closeOf(outgoing),
     };
     const answer = await route.handle(call, services);
     if ("events" in answer) return await sendEvents(outgoing, answer.events, API_HEADERS);

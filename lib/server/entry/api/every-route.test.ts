@@ -84,6 +84,7 @@ const TABLE: Record<string, Row> = {
   "GET /runs/:id": viewer(),
   "GET /runs/:id/calls": viewer(),
   "GET /runs/:id/passes/:loop/:indexes": viewer(),
+  "GET /runs/:id/steps/:key": viewer(),
   "GET /runs/:id/events": viewer(),
   "POST /runs/:id/again": editor({}),
   "POST /runs/:id/cancel": editor(),
@@ -143,7 +144,7 @@ const THINGS = {
   "/flows/": async () => ({ id: (await server.publish(flow(name()))).id, version: 1 }),
   "/runs/": async () => {
     const { id } = await server.api.runs.start({ flowId, ctx: { input: { list: [1] } } });
-    return { id, loop: "each", indexes: 0 };
+    return { id, key: "each", loop: "each", indexes: 0 };
   },
   "/secrets/": () => server.api.secrets.create(secret()),
   "/connections/": () => server.api.connections.create(connection()),

@@ -42,6 +42,8 @@ export interface Route<
       body: Body;
       /** For a body that stays in memory after the answer. */
       keepBodyUntil(done: Promise<unknown>): void;
+      /** Resolves when the answer has been sent, or its caller has gone. */
+      answered(): Promise<void>;
     },
     services: Services,
   ): Promise<Answer<NoInfer<Data>, NoInfer<IsList>>>;

@@ -1,11 +1,14 @@
 import pLimit from "p-limit";
+import { recordOf } from "@/lib/engine/frame";
 import { ApiError, type Run, type RunDetail, type RunEvent } from "@/lib/sdk";
 import * as schemas from "@/lib/sdk/runs";
 import type { StartedRun } from "../../runs/run-request";
 import { runAgain } from "../../runs/run-again";
 import { startTestRun } from "../../runs/test-run";
+import { inBrief } from "../../runs/shown/brief";
 import { showCalls } from "../../runs/shown/calls";
 import { showPass, showRun, showStep, showSummary, type Filter } from "../../runs/shown/filters";
+import { withStreamedPasses } from "../../runs/shown/streamed-passes";
 import type { Actor } from "../../base/actor";
 import type { Services } from "../services";
 import { answerOf } from "../webhooks/run-answer";
@@ -15,10 +18,13 @@ const DAY_MS = 86_400_000;
 
 const withoutSource = ({ flow, ctx, ...run }: RunDetail): Run => run;
 
+const asAsked = <Whole extends Run>(run: Whole, { brief }: { brief: boolean }) => (brief ? inBrief(run) : run);
+
 /** Which records a run holds is known for certain only at its end, so `filterNow` is asked again then. */
 async function* follow(
   run: StartedRun,
   filterNow: () => Promise<Filter>,
+  query: { brief: boolean },
   signal: AbortSignal,
 ): AsyncGenerator<RunEvent> {
   await run.stored();
@@ -28,7 +34,7 @@ async function* follow(
     yield event.type === "step-finished" ? { ...event, record: showStep(event.record, filter) } : event;
   if (signal.aborted) return;
   await run.finished;
-  yield { type: "run-finished", run: showRun(await run.view(false), await filterNow()) };
+  yield { type: "run-finished", run: asAsked(showRun(await run.view(false), await filterNow()), query) };
 }
 
 /** For a run that the caller has just started. Credentials that they sent themselves need no hiding from them. */
@@ -63,11 +69,12 @@ export const runRoutes = [
     path: "/runs/stream",
     summary: "Run a flow and follow it, as events",
     role: "editor",
+    query: schemas.followRunQuerySchema,
     body: schemas.startRunSchema,
-    async handle({ actor, body, keepBodyUntil }, services) {
+    async handle({ actor, query, body, keepBodyUntil }, services) {
       const run = await startTestRun(services, actor, body, { storeFirst: true });
       keepBodyUntil(services.runs.doneHere(run.summary.id));
-      return { events: (signal) => follow(run, () => filterOfOwn(services, actor, run), signal) };
+      return { events: (signal) => follow(run, () => filterOfOwn(services, actor, run), query, signal) };
     },
   }),
   route({
@@ -105,13 +112,28 @@ export const runRoutes = [
     role: "viewer",
     query: schemas.readRunQuerySchema,
     data: schemas.runDetailSchema,
-    async handle({ actor, params, query }, { runs, shown, settings }) {
-      const read = async (withPasses: boolean) =>
-        shown.detail(actor, await runs.find(actor.projectId, params.id, withPasses));
-      const run = await read(query.passes);
+    async handle({ actor, params, query, answered }, { db, runs, readRun, shown, settings }) {
+      const { projectId } = actor;
+      const withPasses = async () => shown.detail(actor, await runs.find(projectId, params.id, true));
+      const stored = await readRun(projectId, params.id, answered());
+      const run = await (query.passes && !stored.finishedAt ? withPasses() : shown.detail(actor, stored));
+      const data = { ...asAsked(run, query), answer: await answerOf(run, withPasses, settings.limits) };
       return {
-        data: { ...run, answer: await answerOf(run, async () => (query.passes ? run : read(true)), settings.limits) },
+        data: query.passes ? withStreamedPasses(db, projectId, data, await shown.filterFor(actor, stored)) : data,
       };
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/runs/:id/steps/:key",
+    summary: "Read one step of a run",
+    role: "viewer",
+    data: schemas.runStepSchema,
+    async handle({ actor, params: { id, key }, answered }, { readRun, shown }) {
+      const run = await readRun(actor.projectId, id, answered());
+      const record = recordOf(run.steps, key);
+      if (record) return { data: showStep(record, await shown.filterFor(actor, run)) };
+      throw new ApiError(404, "NOT_FOUND", `Run "${id}" has no finished step "${key}" outside its loops.`);
     },
   }),
   route({
@@ -161,12 +183,13 @@ export const runRoutes = [
     path: "/runs/:id/events",
     summary: "Follow a run, as events",
     role: "viewer",
-    async handle({ actor, params: { id } }, { runs, shown }) {
+    query: schemas.followRunQuerySchema,
+    async handle({ actor, params: { id }, query, answered }, { runs, readRun, shown }) {
       const going = await runs.going(actor.projectId, id);
-      const whole = await runs.find(actor.projectId, id, false);
-      if (going) return { events: (signal) => follow(going, () => shown.filterFor(actor, whole), signal) };
+      const whole = await readRun(actor.projectId, id, answered());
+      if (going) return { events: (signal) => follow(going, () => shown.filterFor(actor, whole), query, signal) };
       const run = withoutSource(await shown.detail(actor, whole));
-      return { events: () => recall(run) };
+      return { events: () => recall(asAsked(run, query)) };
     },
   }),
   route({

@@ -77,10 +77,23 @@ export const showSummary = <Summary extends RunSummary>(summary: Summary, filter
   error: showFailure(summary.error, filter),
 });
 
-export const showRun = <Whole extends Run>(run: Whole, filter: Filter): Whole => ({
-  ...showSummary(run, filter),
-  output: filter.value(run.output),
-  state: filter.fields(run.state),
-  steps: showSteps(run.steps, filter),
-  ...(filter.withheld && { withheld: filter.withheld }),
-});
+/** Steps often hand on one value. It is searched once, and what is shown of it is one value too. */
+function onceForEachValue(filter: Filter): Filter {
+  const shown = new Map<Json, Json>();
+  function value<Value extends Json>(given: Value) {
+    if (!shown.has(given)) shown.set(given, filter.value(given));
+    return shown.get(given) as Value | null;
+  }
+  return { ...filter, value };
+}
+
+export function showRun<Whole extends Run>(run: Whole, given: Filter): Whole {
+  const filter = onceForEachValue(given);
+  return {
+    ...showSummary(run, filter),
+    output: filter.value(run.output),
+    state: filter.fields(run.state),
+    steps: showSteps(run.steps, filter),
+    ...(filter.withheld && { withheld: filter.withheld }),
+  };
+}
