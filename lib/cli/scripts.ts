@@ -1,4 +1,4 @@
-import { isJsonObject, valueAt, type Json, type JsonObject } from "@/lib/flow/json";
+import { isJsonObject, valueAt, type Json, type JsonDraft } from "@/lib/flow/json";
 
 /** Where a flow holds a script: `config.code`, of a code step or of one of its fallbacks. */
 export interface ScriptPlace {
@@ -6,10 +6,10 @@ export interface ScriptPlace {
   /** Counts from 1. */
   fallback?: number;
   language: Json | undefined;
-  config: JsonObject;
+  config: JsonDraft;
 }
 
-function listAt(value: Json | undefined, ...path: string[]): Json[] {
+function listAt(value: Json | undefined, ...path: string[]): readonly Json[] {
   const found = valueAt(value, path);
   return Array.isArray(found) ? found : [];
 }

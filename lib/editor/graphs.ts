@@ -13,7 +13,10 @@ export function requireStep(flow: Flow, key: string): Placed {
 }
 
 /** Like `map`, but gives back the same array when no item changed. */
-export function mapSame<Item>(items: Item[], change: (item: Item) => Item): Item[] {
+export function mapSame<Item, List extends readonly Item[]>(
+  items: List & readonly Item[],
+  change: (item: Item) => Item,
+): List | Item[] {
   const changed = items.map(change);
   return changed.every((item, at) => item === items[at]) ? items : changed;
 }

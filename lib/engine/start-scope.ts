@@ -1,5 +1,5 @@
 import { findStep, OUT_PORT } from "@/lib/flow/graph";
-import { isJsonObject, type JsonObject } from "@/lib/flow/json";
+import { isJsonObject, type JsonObject, type JsonDraft } from "@/lib/flow/json";
 import type { Flow, InputCtx } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
 import { idleRecord } from "./records";
@@ -10,7 +10,7 @@ const withLowerCaseNames = (headers: JsonObject): JsonObject =>
 /** What the trigger sees. `null` is a value, so only `undefined` counts as not given. */
 export function startScope(flow: Flow, ctx: InputCtx = {}): Scope {
   const { input = ctx.event?.body === undefined ? {} : ctx.event.body } = ctx;
-  const event: JsonObject = {
+  const event: JsonDraft = {
     method: ctx.event ? "POST" : null,
     body: input,
     headers: {},

@@ -1,8 +1,11 @@
 /** What passes between steps. An integer beyond 2^53 is a `bigint`. Values are shared, so never change one. */
-export type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
+export type Json = null | boolean | number | bigint | string | readonly Json[] | JsonObject;
 export interface JsonObject {
-  [key: string]: Json;
+  readonly [key: string]: Json;
 }
+
+/** An object that is still being built, and that nothing else holds yet. */
+export type JsonDraft = Record<string, Json>;
 
 export const isJsonObject = (value: unknown): value is JsonObject =>
   typeof value === "object" && value !== null && !Array.isArray(value);

@@ -109,7 +109,7 @@ export function scriptEnvironment(setting: ScriptSetting, scopes: Scope[]): Scri
   const { config } = setting;
   const style = STYLES[config.style];
   const tables = scopes.map((scope) => {
-    const values = scriptValues(setting, scope);
+    const values = { ...scriptValues(setting, scope) };
     const spread = style.spread && values[style.spread];
     const entries = isJsonObject(spread) ? Object.entries(spread) : [];
     const usable = entries.filter(([name]) => isIdentifier(name) && !KEYWORDS.has(name));

@@ -1,5 +1,5 @@
 import { allSteps, descendantKeys, type Placed } from "@/lib/flow/graph";
-import { isJsonObject, valueAt, type Json, type JsonObject } from "@/lib/flow/json";
+import { isJsonObject, valueAt, type Json, type JsonObject, type JsonDraft } from "@/lib/flow/json";
 import { stringifyJson } from "@/lib/flow/json-text";
 import { cached } from "@/lib/flow/lazy";
 import type { Flow, FlowTest, InputCtx, Step } from "@/lib/flow/schema";
@@ -143,7 +143,7 @@ export function renameStep(flow: Flow, from: string, to: string, { mentionsOnly 
 
     /** `config` is the step's own, or a fallback's that is laid over it. */
     function rewriteConfig(config: JsonObject): JsonObject {
-      const changes: JsonObject = {};
+      const changes: JsonDraft = {};
       for (const field of fieldsOf(definitionOf(step).config)) {
         const value = config[field.name];
         if (value === undefined) continue;

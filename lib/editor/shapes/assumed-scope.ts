@@ -2,7 +2,7 @@ import { idleRecord } from "@/lib/engine/records";
 import { samplePass } from "@/lib/engine/seen";
 import { startScope } from "@/lib/engine/start-scope";
 import { edgesBy, findStep, isTrigger, visibleSteps } from "@/lib/flow/graph";
-import type { Json, JsonObject } from "@/lib/flow/json";
+import type { Json, JsonDraft } from "@/lib/flow/json";
 import type { StepRecord } from "@/lib/flow/record";
 import type { Flow, InputCtx, Step } from "@/lib/flow/schema";
 import { narrowScope, type Finished, type Scope } from "@/lib/flow/scope";
@@ -28,7 +28,7 @@ export function assumedScope(
   recordOf: (key: string) => StepRecord | undefined,
 ): Scope {
   const start = startScope(flow, ctx);
-  const state: JsonObject = { ...start.state };
+  const state: JsonDraft = { ...start.state };
   const outputs = new Map<string, Json>();
   /** What its edges bring a step, if it has any. */
   function carriedTo(to: string): Json | undefined {

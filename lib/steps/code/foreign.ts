@@ -1,5 +1,5 @@
 // Code steps as other flow products write them. A field with no counterpart stays in the config, where validation warns of it.
-import { isJsonObject, valueAt, type Json, type JsonObject } from "@/lib/flow/json";
+import { isJsonObject, valueAt, type Json, type JsonObject, type JsonDraft } from "@/lib/flow/json";
 import { stepSchema } from "@/lib/flow/schema";
 
 type Loose = Record<string, Json | undefined>;
@@ -55,7 +55,7 @@ export function fromForeignStep(value: Json): JsonObject | undefined {
   const { defaultValue, ...fields } = { ...outer, ...shape.convert(isJsonObject(config) ? config : {}) } as Loose;
   const entries = Object.entries(withoutUnset(fields));
   const isStepField = ([name]: [string, Json]) => Object.hasOwn(stepSchema.shape, name);
-  const step: JsonObject = {
+  const step: JsonDraft = {
     ...Object.fromEntries(entries.filter(isStepField)),
     kind: "code",
     config: Object.fromEntries(entries.filter((entry) => !isStepField(entry))),

@@ -45,7 +45,7 @@ const loopConfig = z.object({
 });
 type LoopConfig = z.infer<typeof loopConfig>;
 
-function itemsOf({ items = [] }: LoopConfig, scope: Scope): Json[] {
+function itemsOf({ items = [] }: LoopConfig, scope: Scope): readonly Json[] {
   const found = fillValue(typeof items === "string" ? items.trim() : items, scope);
   if (Array.isArray(found)) return found;
   const what =

@@ -34,7 +34,7 @@ function mismatch({ field, test }: Demand, letter: string, value: Json): never {
   );
 }
 
-function fitToDeclared(demand: Demand, letter: string): Json[] {
+function fitToDeclared(demand: Demand, letter: string): readonly Json[] {
   return demand.values.map((value) =>
     value === null || letterOf(value) === letter
       ? value
@@ -43,7 +43,7 @@ function fitToDeclared(demand: Demand, letter: string): Json[] {
 }
 
 /** With no type declared, a value is taken as it is, unless no record has one of its type in that field. */
-async function fitToStored(demand: Demand, earlier: Condition[], findFacts: FindFacts): Promise<Json[]> {
+async function fitToStored(demand: Demand, earlier: Condition[], findFacts: FindFacts): Promise<readonly Json[]> {
   const { field, test, values } = demand;
   const given = new Set(values.filter((value) => value !== null).map(letterOf));
   if (given.size === 0) return values;

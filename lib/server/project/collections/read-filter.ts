@@ -12,7 +12,7 @@ const TESTS = { $gt: ">", $gte: ">=", $lt: "<", $lte: "<=", $ne: "not in", $in: 
 export interface Demand {
   field: string;
   test: Comparison | "in" | "not in";
-  values: Json[];
+  values: readonly Json[];
 }
 
 export const isComparison = (test: Demand["test"]): test is Comparison => test !== "in" && test !== "not in";

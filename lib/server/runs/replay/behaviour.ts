@@ -84,7 +84,7 @@ export function behaviourOf(
     const exchange = exchangeOf(seen, seen.record.calls ?? storedCalls?.get(placeId(key, seen.passes)), reading);
     if (exchange && !exchanges.get(key)?.push(exchange)) exchanges.set(key, [exchange]);
     const earlier = results.get(key);
-    if (Array.isArray(earlier)) earlier.push(resultOf(seen));
+    if (earlier && seen.passes.length > 0) (earlier as Json[]).push(resultOf(seen));
     else results.set(key, seen.passes.length > 0 ? [resultOf(seen)] : resultOf(seen));
   }
   return { output, error, recording: Object.fromEntries(exchanges), results, settings: settingsOf(flow) };

@@ -55,7 +55,9 @@ export function providerBody(text: string, endpoint: string, models: ModelSettin
     );
   if (asked.background) throw refusal("A background request would outlive the step, so it is not passed on.");
   // Such a stream reports its tokens only when asked to.
-  if (endpoint === "/chat/completions" && asked.stream)
-    asked.stream_options = { ...(isJsonObject(asked.stream_options) && asked.stream_options), include_usage: true };
-  return { model, body: stringifyJson({ ...asked, model }) };
+  const usage = endpoint === "/chat/completions" &&
+    Boolean(asked.stream) && {
+      stream_options: { ...(isJsonObject(asked.stream_options) && asked.stream_options), include_usage: true },
+    };
+  return { model, body: stringifyJson({ ...asked, ...usage, model }) };
 }
