@@ -1,6 +1,25 @@
 const { stringify } = JSON;
 const MAX_DEPTH = 8;
 
+/** By name, as the web's classes are polyfills on one runtime, native on another, and not loaded until they are used. */
+export function kindOf(value: object): string {
+  const tag = Object.prototype.toString.call(value).slice("[object ".length, -1);
+  return (tag === "Object" && Object.getPrototypeOf(value)?.constructor?.name) || tag;
+}
+
+/** The fields of these say little: what matters is kept out of sight, or comes last. */
+function describeWebClass(value: object): string | undefined {
+  const kind = kindOf(value);
+  const own = (key: string): unknown => Object.getOwnPropertyDescriptor(value, key)?.value;
+  if (kind === "Response" && own("bodyUsed") !== undefined)
+    return `[${`Response ${own("status")} ${own("statusText")}`.trim()}]`;
+  if (kind === "Request" && own("bodyUsed") !== undefined) return `[Request ${own("method")} ${own("url")}]`;
+  return kind === "URL" && "searchParams" in value ? String(value) : undefined;
+}
+
+const hasPairs = (value: object): boolean =>
+  value instanceof Map || (["Headers", "URLSearchParams"].includes(kindOf(value)) && Symbol.iterator in value);
+
 function describeLeaf(value: unknown, room: number): string | undefined {
   if (typeof value === "string") return stringify(value.slice(0, room));
   if (typeof value === "function") return `[Function${value.name ? `: ${value.name}` : ""}]`;
@@ -10,7 +29,7 @@ function describeLeaf(value: unknown, room: number): string | undefined {
   if (value instanceof Promise) return "[Promise]";
   if (value instanceof ArrayBuffer || ArrayBuffer.isView(value))
     return `[${value.constructor.name} of ${value.byteLength} bytes]`;
-  return undefined;
+  return describeWebClass(value);
 }
 
 /**
@@ -46,7 +65,8 @@ export function preview(root: unknown, length: number, gap = ""): string {
     if (enclosing.length === MAX_DEPTH) return void (text += "…");
     enclosing.push(value);
     if (Array.isArray(value) || value instanceof Set) writeAll("[", value, "]", write);
-    else if (value instanceof Map) writeAll("{", value, "}", ([key, item]) => writeField(key, item));
+    else if (hasPairs(value as object))
+      writeAll("{", value as Map<unknown, unknown>, "}", ([key, item]) => writeField(key, item));
     else {
       writeAll("{", Object.keys(value as object), "}", (key) => {
         const field = Object.getOwnPropertyDescriptor(value, key);

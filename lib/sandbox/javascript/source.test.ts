@@ -156,6 +156,28 @@ describe.each(RUNTIMES)("source on $runtime", ({ run }) => {
     expect([value, ...logs.map(({ text }) => text)]).toEqual([3, "1", "2", "3"]);
   });
 
+  test("a response shows its status inline, and the web's other classes what they hold", async () => {
+    const code = [
+      "const reply = new Response('x', { status: 404, statusText: 'Not Found', headers: { etag: '7' } })",
+      "reply.headers.delete('content-type'), reply.headers",
+      "new Request('https://a.example/b', { method: 'PUT' })",
+      "const url = new URL('https://a.example/b?c=1')",
+      "url.searchParams",
+      "new (class Response { total = 1 })()",
+      "result = await reply.text()",
+    ].join(";\n");
+    const { inlineValues } = await run(code, { trace: true, features: { fetch: true } });
+    expect(inlineValues.map(({ text }) => text)).toEqual([
+      "[Response 404 Not Found]",
+      '{"etag": "7"}',
+      "[Request PUT https://a.example/b]",
+      "https://a.example/b?c=1",
+      '{"c": "1"}',
+      '{"total": 1}',
+      '"x"',
+    ]);
+  });
+
   test("inline values follow top-level statements and log calls, up to a failure", async () => {
     const code = [
       "const a: number = 1, { b } = { b: 'x' }",

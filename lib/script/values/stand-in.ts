@@ -1,5 +1,5 @@
 import { toBase64 } from "@/lib/script/values/byte-text";
-import { preview } from "../value-preview";
+import { kindOf, preview } from "../value-preview";
 
 const MAX_KEY_LENGTH = 1000;
 
@@ -25,12 +25,6 @@ export const isThenable = (value: unknown): value is PromiseLike<unknown> =>
 
 const hasMethod = <Name extends PropertyKey>(value: object, name: Name): value is Record<Name, () => unknown> =>
   typeof (value as Record<Name, unknown>)[name] === "function";
-
-/** By name, as the web's classes are polyfills on one runtime, native on another, and not loaded until they are used. */
-function kindOf(value: object): string {
-  const tag = Object.prototype.toString.call(value).slice("[object ".length, -1);
-  return (tag === "Object" && Object.getPrototypeOf(value)?.constructor?.name) || tag;
-}
 
 function fromMap(map: Map<unknown, unknown>): object {
   const fields: Record<string, unknown> = Object.create(null);
