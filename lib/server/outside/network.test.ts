@@ -101,6 +101,15 @@ describe.each(["quickjs", "v8"])("on %s", (runtime) => {
   });
 
   test.each([
+    ["off", "Network access is disabled for this"],
+    [{ allowedHostnames: [] }, "Host '127.0.0.1' is not in the sandbox networkAccess allowlist"],
+  ])("with the network %j, reading the refusal as JSON gives its cause and line", async (networkAccess, words) => {
+    const code = `import { fetch } from "runnel"\nconst reply = await fetch(input.web)\nresult = await reply.json()`;
+    const { error } = await attempt(code, { networkAccess });
+    expect(error).toMatchObject({ message: expect.stringContaining(words), line: 3 });
+  });
+
+  test.each([
     ["off", echo, "Network access is disabled for this"],
     [{ allowedHostnames: [] }, echo, "Host '127.0.0.1' is not in the sandbox networkAccess allowlist"],
     ["on", closedEcho, "not a public address"],

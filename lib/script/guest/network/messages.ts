@@ -36,6 +36,8 @@ export class Request extends Body {
   }
 }
 
+const refusals = new WeakMap<Response, string>();
+
 export class Response extends Body {
   readonly status: number;
   readonly statusText: string;
@@ -58,16 +60,25 @@ export class Response extends Body {
     return new Response(JSON.stringify(value), { ...options, headers });
   }
 
+  /** Of a refusal, the parser would quote only the first word. */
+  override async json(): Promise<unknown> {
+    const refusal = refusals.get(this);
+    if (refusal) throw new SyntaxError(`The request was refused, so there is no JSON. ${refusal}`);
+    return super.json();
+  }
+
   clone(): Response {
     return Object.assign(new Response(contentOf(this), this), { url: this.url, redirected: this.redirected });
   }
 }
 
-export function toResponse({ content, url, redirected, ...options }: HttpAnswer): Response {
+export function toResponse({ content, url, redirected, refusal, ...options }: HttpAnswer): Response {
   // The headers are the server's own, with no content type implied.
-  return Object.assign(new Response(content, options), {
+  const response = Object.assign(new Response(content, options), {
     url,
     redirected,
     headers: new Headers(options.headers),
   });
+  if (refusal) refusals.set(response, refusal);
+  return response;
 }

@@ -16,6 +16,8 @@ export interface HttpAnswer {
   redirected: boolean;
   headers: [string, string][];
   content?: Content;
+  /** Why the request was never sent. */
+  refusal?: string;
 }
 
 /** What a script gets for a request that the rules refuse. */
@@ -26,6 +28,7 @@ export const refusalAnswer = (url: string, message: string): HttpAnswer => ({
   redirected: false,
   headers: [["content-type", "text/plain; charset=utf-8"]],
   content: message,
+  refusal: message,
 });
 
 /** Settles as the call does, unless the signal aborts first. */
@@ -60,6 +63,6 @@ export async function sendRequest(
     .call("http.request", input, { content: body })
     .catch((error: Error) => Promise.reject(Object.assign(failure, { message: `fetch failed: ${error.message}` })));
   const { value, content } = await abortable(call, signal, () => void host.call("abort", { abortId }));
-  const answer = value as unknown as HttpAnswer | { refusal: string };
-  return "refusal" in answer ? refusalAnswer(url, answer.refusal) : { ...answer, content };
+  const answer = value as unknown as HttpAnswer;
+  return answer.refusal === undefined ? { ...answer, content } : refusalAnswer(url, answer.refusal);
 }
