@@ -46,7 +46,9 @@ export function chooseShown(
   }
   if (record) return { source: "preview", record, isCurrent: previewed?.subject === subject };
   if (!ran || !needsServer(previewed?.record)) return undefined;
-  return { source: "last", record: ran.record, isCurrent: isUnchanged(ran.run.flow, subject.flow, subject.step.key) };
+  const isCurrent = isUnchanged(ran.run.flow, subject.flow, subject.step.key);
+  // The edit may well be the fix, and the old error would ask for it again.
+  return ran.record.error && !isCurrent ? undefined : { source: "last", record: ran.record, isCurrent };
 }
 
 /** What a person should know before trusting the output. */
