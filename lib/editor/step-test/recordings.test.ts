@@ -3,8 +3,10 @@ import { createPreview } from "@/lib/preview";
 import { get, keep, line, loop, step } from "@/lib/server/testing/flows";
 import { ownUpstream, sharedServer } from "@/lib/server/testing/use-server";
 import { updateConfig } from "../edits/fields";
+import { renameStep } from "../rename/rename";
 import { openTab } from "../testing/sessions";
 import { createRecordingFinder } from "./recordings";
+import { chooseShown } from "./shown";
 import { createTesting } from "./testing";
 import { whatDiffered } from "./unanswered";
 
@@ -64,4 +66,32 @@ test("inside a loop, a step and the one before it have the answers of the pass s
   await tab.run({ mode: "previous", step: "next", ctx: { ...SAMPLE.sample, index: 2 } });
   await shows({ output: { url: "/6/7", count: 8 } });
   expect(api.requests).toHaveLength(8);
+});
+
+test("a renamed step keeps its answers, in another tab too", async () => {
+  const api = await countingApi();
+  const { id } = await server.api.flows.create(line(SAMPLE, get(`${api.url}/a`), keep({ n: "{{call.count}}" })));
+  const { tab, store, shows } = await open(id, "call");
+  await tab.run({ mode: "node", step: "call" });
+  const renames = { from: "call", to: "lookup" };
+  tab.edit((flow) => renameStep(flow, "call", "lookup").flow, { renames, open: "lookup" });
+  await shows({ output: { count: 1 } });
+  expect(store.getState().previewed.subject.step.key).toBe("lookup");
+
+  await tab.save();
+  await (await open(id, "keep")).shows({ wrote: { n: 1 } });
+  expect(api.requests).toHaveLength(1);
+});
+
+test("a failure from before an edit is not shown in place of the run that the edit needs", async () => {
+  const api = await ownUpstream(() => ({ status: 404 }));
+  const { id } = await server.api.flows.create(line(SAMPLE, get(`${api.url}/typo`)));
+  const { tab, store, shows } = await open(id, "call");
+  const shown = () =>
+    chooseShown(store.getState().subject, store.getState().previewed, tab.store.getState().results.get("call"));
+  await tab.run({ mode: "previous", step: "call" });
+  expect(shown().record.status).toBe("failed");
+  tab.edit((flow) => updateConfig(flow, "call", { url: `${api.url}/right` }));
+  await shows({ error: { reason: "needs-server" } });
+  expect(shown()).toBeUndefined();
 });

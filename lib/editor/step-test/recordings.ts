@@ -1,6 +1,7 @@
 // Which run's calls answer each step in the preview.
 import { allSteps, findStep, visibleSteps } from "@/lib/flow/graph";
 import type { Call } from "@/lib/flow/record";
+import { renamedKeys } from "@/lib/flow/renamed-keys";
 import type { Flow, Recording, Step } from "@/lib/flow/schema";
 import { ApiError, type Client, type RunSummary } from "@/lib/sdk";
 import type { StepCalls } from "@/lib/sdk/runs";
@@ -30,23 +31,29 @@ function stepsBefore(flow: Flow, key: string): string[] {
   return allSteps({ steps, edges: [] }).map(({ step }) => step.key);
 }
 
+/** What has been asked of the server about one run. */
+interface RunReads {
+  calls: Promise<StepCalls[] | undefined>;
+  flow?: Promise<Flow | undefined>;
+}
+
+function noneIfClosed(error: unknown): undefined {
+  // The run was pruned, or this person may not read it.
+  if (error instanceof ApiError && [403, 404].includes(error.status)) return undefined;
+  throw error;
+}
+
 /** Reads from the server, and each thing once. */
 export function createRecordingFinder({ runs }: Pick<Client, "runs">) {
   let history: { after?: string | null; runs: Promise<RunSummary[]> } | undefined;
-  let callsByRun = new Map<string, Promise<StepCalls[]>>();
-
-  function noneIfClosed(error: unknown): StepCalls[] {
-    // The run was pruned, or this person may not read it.
-    if (error instanceof ApiError && [403, 404].includes(error.status)) return [];
-    throw error;
-  }
+  let readByRun = new Map<string, RunReads>();
 
   /** For the open step and those before it. `chosen` is the run whose input the preview uses, if it uses one. */
   return async function find(state: EditorState, chosen?: RunSummary): Promise<Recordings> {
     const { flow, flowId, openKey, placed, results, run } = state;
     if (!history || history.after !== run?.id)
       history = { after: run?.id, runs: runs.list({ flowId, limit: RUNS_LISTED }).then(({ data }) => data) };
-    const [listed, known, used] = [history.runs, callsByRun, new Map<string, Promise<StepCalls[]>>()];
+    const [listed, known, used] = [history.runs, readByRun, new Map<string, RunReads>()];
 
     const ahead = new Map<string, Set<string>>();
     function mayHaveRun({ mode, step }: RunSummary, key: string): boolean {
@@ -55,16 +62,29 @@ export function createRecordingFinder({ runs }: Pick<Client, "runs">) {
       return ahead.get(step)?.has(key) === true;
     }
 
+    async function callsIn(id: string, key: string): Promise<StepCalls[]> {
+      const reads = used.get(id) ?? known.get(id) ?? { calls: runs.calls(id).catch(noneIfClosed) };
+      used.set(id, reads);
+      const calls = (await reads.calls) ?? [];
+      const own = calls.filter(({ step }) => step === key);
+      if (own.length > 0 || calls.every(({ step }) => placed.has(step))) return own;
+      // A step that made calls is gone from the flow, so it may be this one under an earlier key.
+      const ran = await (reads.flow ??= runs.get(id, { passes: false }).then(({ flow }) => flow, noneIfClosed));
+      const renamed = ran && renamedKeys(ran, flow);
+      return calls.filter(({ step }) => renamed?.get(step) === key);
+    }
+
     async function recordingOf(key: string): Promise<[string, StepRecording][]> {
-      const ended = (await listed).filter((one) => one.finishedAt && mayHaveRun(one, key));
+      const finished = (await listed).filter(({ finishedAt }) => finishedAt);
+      // Tests of steps that were since renamed or deleted are tried as well, and take no other run's turn.
+      const ofGone = finished.filter(({ step }) => step !== null && !placed.has(step)).slice(0, RUNS_TRIED);
+      const ended = finished.filter((one) => ofGone.includes(one) || mayHaveRun(one, key));
       // A test made here was on the preview's own input, which a later webhook call was not.
       const result = results.get(key)?.run;
       const own = ended.filter(({ id }) => id === result?.id && !result.stored);
       const preferred = chosen ? [...own.filter(({ mode }) => mode === "last-run"), chosen] : own;
-      for (const { id, createdAt } of [...new Set([...preferred, ...ended])].slice(0, RUNS_TRIED)) {
-        const calls = used.get(id) ?? known.get(id) ?? runs.calls(id).catch(noneIfClosed);
-        used.set(id, calls);
-        const places = (await calls).filter(({ step }) => step === key);
+      for (const { id, createdAt } of [...new Set([...preferred, ...ended])].slice(0, RUNS_TRIED + ofGone.length)) {
+        const places = await callsIn(id, key);
         if (places.length > 0) return [[key, { run: { id, createdAt }, places }]];
       }
       return [];
@@ -76,10 +96,10 @@ export function createRecordingFinder({ runs }: Pick<Client, "runs">) {
     });
     try {
       const found = new Map((await Promise.all(keys.map(recordingOf))).flat());
-      if (used.size > 0) callsByRun = used;
+      if (used.size > 0) readByRun = used;
       return found;
     } catch (error) {
-      [history, callsByRun] = [undefined, new Map()];
+      [history, readByRun] = [undefined, new Map()];
       throw error;
     }
   };
