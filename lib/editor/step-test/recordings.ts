@@ -69,7 +69,9 @@ export function createRecordingFinder({ runs }: Pick<Client, "runs">) {
       const own = calls.filter(({ step }) => step === key);
       if (own.length > 0 || calls.every(({ step }) => placed.has(step))) return own;
       // A step that made calls is gone from the flow, so it may be this one under an earlier key.
-      const ran = await (reads.flow ??= runs.get(id, { passes: false }).then(({ flow }) => flow, noneIfClosed));
+      const ran = await (reads.flow ??= runs
+        .get(id, { passes: false, brief: true })
+        .then(({ flow }) => flow, noneIfClosed));
       const renamed = ran && renamedKeys(ran, flow);
       return calls.filter(({ step }) => renamed?.get(step) === key);
     }
