@@ -1,7 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ApiError, type RunSummary } from "@/lib/sdk";
 import { logFault } from "../../base/log";
+import { Room } from "../../base/room";
+import type { ActiveRun } from "../active-run";
 import { queueFull, type Dispatcher, type DispatcherParts } from "../dispatcher";
+import { loadInRoom } from "../load-in-room";
 import { createLocalRuns } from "../local-runs";
 import { RunQueue } from "../run-queue";
 import { openingOf, queueKeyOf, summaryOf, type RunRequest } from "../run-request";
@@ -78,6 +81,26 @@ export function createQueueDispatcher(bus: Bus, parts: DispatcherParts): Dispatc
     for (const { runId } of pending) if (!queued.has(runId) && !stopped.signal.aborted) await enqueue(runId);
   }
 
+  // Not the room of the calls, whose bodies keep theirs while they wait for these runs.
+  const room = new Room(parts.room.capacity);
+  const draining = new AbortController();
+
+  async function carryOut(runId: string, queueKey: string, onTaken: (run: ActiveRun) => void): Promise<boolean> {
+    const respond: RunRequest["respond"] = (reply) => void replying.set(runId, tell(runId, { reply }));
+    const takeUp = () => local.takeUp(runId, { respond, isCallerWaiting });
+    let run;
+    try {
+      run = await loadInRoom(room, queueKey, await db.pending.size(runId), draining.signal, takeUp);
+    } catch (error) {
+      if (draining.signal.aborted) return false;
+      throw error;
+    }
+    if (run) onTaken(run);
+    await local.done(runId);
+    replying.delete(runId);
+    return run?.summary.status !== "queued";
+  }
+
   return {
     local,
     going,
@@ -92,14 +115,7 @@ export function createQueueDispatcher(bus: Bus, parts: DispatcherParts): Dispatc
         repeat("looking for runs that have ended", REPEAT_MS, stopped.signal, createEndCheck(cluster)),
       );
       if (!settings.isWorker) return;
-      stopWorker = await startWorker(bus.connection, settings, async (runId) => {
-        const respond: RunRequest["respond"] = (reply) => void replying.set(runId, tell(runId, { reply }));
-        const run = await local.takeUp(runId, { respond, isCallerWaiting });
-        if (run) onTaken(run);
-        await local.done(runId);
-        replying.delete(runId);
-        return run?.summary.status !== "queued";
-      });
+      stopWorker = await startWorker(bus.connection, settings, (runId, key) => carryOut(runId, key, onTaken));
     },
 
     start(request) {
@@ -121,6 +137,7 @@ export function createQueueDispatcher(bus: Bus, parts: DispatcherParts): Dispatc
 
     async drain(graceMs) {
       const workerStopped = stopWorker?.();
+      draining.abort();
       const answered = () => Promise.allSettled([...cluster.awaited].map(({ finished }) => finished));
       const atMost = (ms: number, work: unknown) => Promise.race([work, sleep(ms, undefined, { ref: false })]);
       await Promise.all([local.drain(graceMs), atMost(graceMs, answered())]);

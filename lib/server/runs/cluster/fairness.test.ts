@@ -25,6 +25,24 @@ describe.skipIf(!hasPostgres)("on PostgreSQL", () => {
     expect(gate.requests).toHaveLength(20);
   });
 
+  test("a worker loads large runs only as it has room, and hands back those that wait when it stops", async () => {
+    const [{ url, environment }, gate] = [await ownPostgres(), await ownGate()];
+    const start = () => ownServer({ ...environment, RUNNEL_MAX_IN_FLIGHT_MB: "2" });
+    const server = await start();
+    const large = await server.publish(webhook({ respond: "accepted" }, get(gate.url)));
+    const healthy = await server.publish(webhook({}, keep({ a: 1 })));
+    for (let call = 0; call < 3; call++) await accept(large, JSON.stringify("x".repeat(1_200_000)));
+    await expect.poll(() => jobsIn(url), PATIENTLY).toEqual([["active", 3]]);
+    await expect.poll(() => gate.requests, PATIENTLY).toHaveLength(1);
+    expect((await post(healthy)).status).toBe(200);
+    expect(gate.requests).toHaveLength(1);
+
+    await server.close();
+    gate.open();
+    await start();
+    await expect.poll(() => query(url, 'SELECT status FROM "Run"'), PATIENTLY).toEqual(Array(4).fill(["succeeded"]));
+  });
+
   test("a dead worker's run, and one that lost its job, go ahead of those that came later", async () => {
     const [{ url, environment }, gate] = [await ownPostgres(), await ownGate()];
     const server = await ownServer({ ...environment, RUNNEL_MAX_ACTIVE_RUNS: "1", RUNNEL_TAKEOVER_SECONDS: "4" });

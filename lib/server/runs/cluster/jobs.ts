@@ -30,12 +30,12 @@ export function openJobs(connection: PgPool) {
 export async function startWorker(
   connection: PgPool,
   { maxActiveRuns, takeoverMs }: Settings,
-  carryOut: (runId: string) => Promise<boolean>,
+  carryOut: (runId: string, queueKey: string) => Promise<boolean>,
 ): Promise<() => Promise<void>> {
   const worker = new FairWorker(
     QUEUE,
     async (job, token) => {
-      if (await carryOut(job.id ?? "")) return;
+      if (await carryOut(job.id ?? "", job.name)) return;
       await job.moveToWait(token);
       throw new WaitingError();
     },
