@@ -8,7 +8,8 @@ import type { EditorSession } from "@/lib/editor";
 import { createBreakageWatch } from "@/lib/editor/breakage/watch";
 import { createTestActions } from "@/lib/editor/step-test/actions";
 import { createRecordingFinder } from "@/lib/editor/step-test/recordings";
-import { createTesting, type TestingState } from "@/lib/editor/step-test/testing";
+import type { TestingState } from "@/lib/editor/step-test/state";
+import { createTesting } from "@/lib/editor/step-test/testing";
 import { cached } from "@/lib/flow/lazy";
 import { createPreview } from "@/lib/preview";
 

@@ -2,7 +2,7 @@ import type { StoreApi } from "zustand/vanilla";
 import type { Preview } from "@/lib/preview";
 import { findProblems, onlyRearranged, type Breakage } from "../problems";
 import type { EditorState } from "../state";
-import type { TestingState } from "../step-test/testing";
+import type { TestingState } from "../step-test/state";
 import { sameItems } from "../subject";
 
 const PAUSE_MS = 300;

@@ -8,7 +8,7 @@ import { configOf, outPortsOf } from "@/lib/steps";
 import type { CodeConfig } from "@/lib/steps/code/config";
 import type { StepResult } from "../state";
 import { isUnchanged, ranSubject, type Subject } from "../subject";
-import type { Previewed } from "./testing";
+import type { Previewed } from "./state";
 
 /** The record on show in the test panel, and where it is from. */
 export interface Shown {

@@ -1,52 +1,16 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
 import { recordOf } from "@/lib/engine/frame";
-import { visibleSteps } from "@/lib/flow/graph";
-import type { Call, RunResult, StepRecord, StepRecords } from "@/lib/flow/record";
+import type { StepRecords } from "@/lib/flow/record";
 import { sampleFor } from "@/lib/flow/sample";
 import type { Scope } from "@/lib/flow/scope";
 import { toFailure } from "@/lib/flow/step-error";
-import type { Preview, PreviewOptions, PreviewResult } from "@/lib/preview";
-import type { InlineValue } from "@/lib/script/job";
-import type { RunDetail } from "@/lib/sdk";
+import type { Preview, PreviewResult } from "@/lib/preview";
 import { inputCtxOf, updateStep } from "../edits/fields";
-import { assumedScope } from "../shapes/assumed-scope";
 import type { EditorState } from "../state";
-import { behaviourOf, partsBefore, sameItems, type Subject, type TestMode } from "../subject";
-import { callsInPass, sameRecordings, toRecording, type RecordingFinder, type Recordings } from "./recordings";
-
-/** How the preview of a subject ended. */
-export interface Previewed {
-  subject: Subject;
-  /** Absent when the step was not reached. */
-  record?: StepRecord;
-  scope?: Scope;
-  /** The failure of an earlier step, which kept this one from running. */
-  blocker?: RunResult["error"];
-  inlineValues?: InlineValue[];
-}
-
-/** `running` names the step that the preview is at. `typing` holds back a failure until the typing stops. */
-export type Pending = { status: "running"; key: string } | { status: "typing" | "stopped" };
-
-export interface TestingState {
-  mode: TestMode;
-  /** The run whose input the mode `last-run` uses. */
-  recording?: RunDetail;
-  project?: PreviewOptions["project"];
-  /** What answers the calls of the open step, and of those before it. */
-  recordings: Recordings;
-  /** The open step's own recorded calls, in the pass that is tested. */
-  calls?: Call[];
-  subject?: Subject;
-  /** What the step really sees, once the preview has reached it. */
-  seen?: Scope;
-  /** What completion draws on, the most trusted first. It stays the same array while only the step itself changes. */
-  scopes: Scope[];
-  /** The latest to have ended. For a moment after an edit it is still that of the subject before. */
-  previewed?: Previewed;
-  /** Why there is no `previewed`, once that has lasted long enough to be seen. */
-  pending?: Pending;
-}
+import { behaviourOf, partsBefore, sameItems, type Subject } from "../subject";
+import { assumedScopes, lastRecords } from "./last-results";
+import { callsInPass, sameRecordings, toRecording, type RecordingFinder } from "./recordings";
+import type { Pending, Previewed, TestingState } from "./state";
 
 export interface Testing {
   store: StoreApi<TestingState>;
@@ -125,7 +89,7 @@ export function createTesting(
     store.setState({
       previewed: undefined,
       pending: doing,
-      ...(isOtherInput && { seen: undefined, scopes: assumedScopes(subject) }),
+      ...(isOtherInput && { seen: undefined, scopes: assumedScopes(editor.getState(), subject) }),
     });
   }
 
@@ -148,28 +112,11 @@ export function createTesting(
     timer = setTimeout(() => void run(subject), delayMs);
   }
 
-  function lastRecords({ flow, step }: Pick<Subject, "flow" | "step">): StepRecords {
-    const { results } = editor.getState();
-    const entries = visibleSteps(flow, step.key).map(({ key }) => [key, results.get(key)?.record] as const);
-    return Object.fromEntries(entries.filter((entry): entry is [string, StepRecord] => entry[1] !== undefined));
-  }
-
-  /** From the records at hand, and from the last run on the server with its own input. */
-  function assumedScopes(subject: Subject, records: StepRecords = {}): Scope[] {
-    const { flow, step, ctx } = subject;
-    const last = lastRecords(subject);
-    const best = (key: string) =>
-      [recordOf(records, key), recordOf(last, key)].find((one) => one?.status === "succeeded");
-    const lastCtx = editor.getState().results.get(Object.keys(last)[0] ?? step.key)?.run.ctx;
-    const lastRun = lastCtx ? [assumedScope(flow, step.key, lastCtx, (key) => recordOf(last, key))] : [];
-    return [assumedScope(flow, step.key, ctx, best), ...lastRun];
-  }
-
   async function run(subject: Subject) {
     const { step, mode, ctx, upstream } = subject;
     const { signal } = (running = new AbortController());
     const records: StepRecords = {};
-    const last = lastRecords(subject);
+    const last = lastRecords(editor.getState(), subject);
     const earlier = reached?.upstream === upstream ? reached.records : undefined;
     let scope: Scope | undefined;
     const going = new Set<string>();
@@ -184,7 +131,10 @@ export function createTesting(
     function settle() {
       if (signal.aborted || settled === upstream) return;
       settled = upstream;
-      store.setState({ seen: scope, scopes: [...(scope ? [scope] : []), ...assumedScopes(subject, records)] });
+      store.setState({
+        seen: scope,
+        scopes: [...(scope ? [scope] : []), ...assumedScopes(editor.getState(), subject, records)],
+      });
     }
 
     const result: Partial<PreviewResult> = await preview
@@ -246,7 +196,7 @@ export function createTesting(
     const saved = sampleFor(flow, { mode, step: step.key }) ?? inputCtxOf(flow);
     const given = mode === "last-run" && recording ? recording.ctx : saved;
     const index = given.index ?? shownPasses.get(loops?.at(-1)?.key ?? "");
-    const records = Object.values(lastRecords({ flow, step }));
+    const records = Object.values(lastRecords(editor.getState(), { flow, step }));
     const parts = [
       step.key,
       mode,
@@ -267,7 +217,12 @@ export function createTesting(
     store.setState({
       subject,
       calls: callsInPass(recordings.get(step.key), passOf(subject)),
-      ...(isNewStep && { seen: undefined, previewed: undefined, pending: undefined, scopes: assumedScopes(subject) }),
+      ...(isNewStep && {
+        seen: undefined,
+        previewed: undefined,
+        pending: undefined,
+        scopes: assumedScopes(editor.getState(), subject),
+      }),
     });
     start(subject, isNewStep ? 0 : PAUSE_MS);
   }
