@@ -1,9 +1,10 @@
+import { BUNDLED } from "../setup/bundled.mjs";
 import { root } from "../setup/shell.mjs";
 
 export const stage = {
   name: "sdk",
   label: "Building the SDK",
-  inputs: ["engine", "flow", "script", "sdk", "steps"].map((folder) => `lib/${folder}`),
+  inputs: ["actions", "engine", "flow", "host", "recording", "script", "sdk", "steps"].map((folder) => `lib/${folder}`),
   outputs: ["dist/sdk.mjs"],
   async run() {
     const { build } = await import("esbuild");
@@ -13,6 +14,7 @@ export const stage = {
       outfile: "dist/sdk.mjs",
       bundle: true,
       packages: "external",
+      alias: BUNDLED,
       platform: "neutral",
       format: "esm",
       target: "es2022",

@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { BUNDLED } from "../setup/bundled.mjs";
 import { root } from "../setup/shell.mjs";
 
 /**
@@ -36,6 +37,7 @@ export const stage = {
       chunkNames: "cli/[name]-[hash]",
       bundle: true,
       packages: "external",
+      alias: BUNDLED,
       platform: "node",
       format: "esm",
       target: "node20",

@@ -1,4 +1,3 @@
-import type { IconNode } from "lucide";
 import type { z } from "zod";
 import type { Bridge, Caller } from "@/lib/actions/call";
 import type { Action, Payload } from "@/lib/actions/define-action";
@@ -94,7 +93,10 @@ export interface StepDefinition<Config = unknown> {
   kind: string;
   label: string;
   description: string;
-  icon: { shape: IconNode; tone: "neutral" | "accent" | "info" | "success" | "warning" };
+  icon: {
+    shape: [tag: string, attributes: Record<string, string | number | undefined>][];
+    tone: "neutral" | "accent" | "info" | "success" | "warning";
+  };
   /** Other words by which the palette finds it. */
   keywords?: string[];
   /** Gives the config's type, defaults, validation and form. Fields are described with `field`. */
