@@ -1,7 +1,11 @@
 import { defineConfig } from "vitest/config";
 
-/** These hold interpreters in their modules or watch the console. The others share a process, so the server's modules load once. */
+/**
+ * These hold interpreters in their modules, watch the console, or set the clock ahead, which every later run id would follow.
+ * The others share a process, so the server's modules load once.
+ */
 const IN_OWN_PROCESS = [
+  "lib/server/{server,runs/retention,project/auth/rights}.test.ts",
   "lib/{sandbox,script}/**/*.test.ts",
   "lib/server/entry/api/monitoring.test.ts",
   "lib/server/entry/schedules/schedules.test.ts",
