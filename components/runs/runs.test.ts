@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { listFilterOf, readFilters, statsQueryOf } from "./filters";
-import { culpritOf, flowAsRun, showPasses } from "./shown-run";
+import { culpritOf, showPasses } from "./shown-run";
 
 describe("filters", () => {
   const read = (query) => readFilters(new URLSearchParams(query));
@@ -20,6 +20,7 @@ describe("filters", () => {
 
   test("a picked column narrows the list, and any time has no start", () => {
     expect(listFilterOf(read("range=hour&bucket=60000"), new Date())).toEqual({
+      isTest: false,
       since: "1970-01-01T00:01:00.000Z",
       until: "1970-01-01T00:02:00.000Z",
     });
@@ -28,7 +29,7 @@ describe("filters", () => {
 });
 
 describe("a run with a loop", () => {
-  const step = (key) => ({ key, kind: "code", config: {}, pinned: { output: "a pin" } });
+  const step = (key) => ({ key, kind: "code", config: {} });
   const body = { steps: [step("handled"), step("fatal")], edges: [] };
   const flow = { steps: [{ key: "each", kind: "loop", config: { body } }], edges: [] };
   const inPass = { handled: { status: "failed", port: "out" }, fatal: { status: "failed" } };
@@ -50,10 +51,5 @@ describe("a run with a loop", () => {
 
   test("blames the step whose failure was not handled", async () => {
     expect(culpritOf(flow, (await show("failed")).steps, "each")).toBe("fatal");
-  });
-
-  test("is repeated with pins only if it used them", () => {
-    expect(JSON.stringify(flowAsRun({ flow, source: "webhook" }))).not.toContain("a pin");
-    expect(flowAsRun({ flow, source: "manual" })).toBe(flow);
   });
 });

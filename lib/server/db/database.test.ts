@@ -17,6 +17,7 @@ function saveRun(db, flowId) {
     flowName: "",
     version: null,
     source: "manual",
+    isTest: false,
     mode: "flow",
     step: null,
     status: "succeeded",
@@ -36,14 +37,16 @@ test("another project finds and changes nothing", async () => {
   const { db } = await ownDatabase();
   const { id } = await db.flows.create("default", manual());
   const runId = await saveRun(db, id);
-  await db.versions.publish(await db.flows.draft("default", id), {
-    note: "",
-    frozen: [],
-    publisherId: null,
-    publisherCap: null,
-    webhookPath: null,
-    nextRunAt: null,
-  });
+  await db.versions.publish(
+    await db.flows.draft("default", id),
+    { flow: manual(), note: "", frozen: [] },
+    {
+      publisherId: null,
+      publisherCap: null,
+      webhookPath: null,
+      nextRunAt: null,
+    },
+  );
 
   const look = async (projectId) => [
     await db.flows.find(projectId, id),

@@ -121,43 +121,40 @@ test("a link to the next page works, although the key in it was masked", async (
   expect(api.requests.at(-1).query).toEqual({ api_key: KEY, page: "2" });
 });
 
-test.skipIf(process.env.RUNNEL_TEST_DATABASE_URL)(
-  "connections that 0.1.0 stored are encrypted at the next start",
-  async () => {
-    const environment = { RUNNEL_DATA_DIR: ownFolder(), RUNNEL_SECRET_KEY: "k".repeat(40) };
-    const old = await ownServer(environment);
-    const cipher = createCipher(keyFor(old.services.settings, "secrets"));
-    await old.api.secrets.create({ name: "NAMED", value: "named-key-0003", hosts: [api.host] });
-    const stored = {
-      user: [{ baseUrl: api.url, auth: { type: "basic", user: KEY } }, "X"],
-      query: [{ baseUrl: `${api.url}/?v=2&key=${KEY}&n={{secrets.NAMED}}`, auth: { type: "none" } }],
-    };
-    for (const [name, [settings, credential]] of Object.entries(stored)) {
-      const sealed = credential && cipher.seal(credential, placeOf({ projectId: "default", kind: "connection", name }));
-      await old.services.db.resources.create("default", "connection", {
-        name,
-        sealed,
-        settings: { ...settings, secrets: [] },
-      });
-    }
-    await old.close();
+test("connections that 0.1.0 stored are encrypted at the next start", async () => {
+  const environment = { RUNNEL_DATA_DIR: ownFolder(), RUNNEL_SECRET_KEY: "k".repeat(40) };
+  const old = await ownServer(environment);
+  const cipher = createCipher(keyFor(old.services.settings, "secrets"));
+  await old.api.secrets.create({ name: "NAMED", value: "named-key-0003", hosts: [api.host] });
+  const stored = {
+    user: [{ baseUrl: api.url, auth: { type: "basic", user: KEY } }, "X"],
+    query: [{ baseUrl: `${api.url}/?v=2&key=${KEY}&n={{secrets.NAMED}}`, auth: { type: "none" } }],
+  };
+  for (const [name, [settings, credential]] of Object.entries(stored)) {
+    const sealed = credential && cipher.seal(credential, placeOf({ projectId: "default", kind: "connection", name }));
+    await old.services.db.resources.create("default", "connection", {
+      name,
+      sealed,
+      settings: { ...settings, secrets: [] },
+    });
+  }
+  await old.close();
 
-    reply = () => ({ json: {} });
-    for (const start of ["first", "second"]) {
-      const { api: client, close } = await ownServer(environment);
-      expect((await client.connections.list()).data, start).toMatchObject([
-        { baseUrl: `${api.url}/?v=2&key=***&n={{secrets.NAMED}}`, secrets: ["NAMED"], revision: 1 },
-        { auth: { user: "***" }, revision: 1 },
-      ]);
-      await client.runs.start({
-        flow: manual(...["user", "query"].map((name) => step(name, "http", { connection: name }))),
-      });
-      expect(api.requests.slice(-2)).toMatchObject([
-        { headers: { authorization: `Basic ${btoa(`${KEY}:X`)}` } },
-        { query: { v: "2", key: KEY, n: "named-key-0003" } },
-      ]);
-      await close();
-    }
-    expect(String(await sql(environment.RUNNEL_DATA_DIR, "SELECT text FROM Resource"))).not.toContain(KEY);
-  },
-);
+  reply = () => ({ json: {} });
+  for (const start of ["first", "second"]) {
+    const { api: client, close } = await ownServer(environment);
+    expect((await client.connections.list()).data, start).toMatchObject([
+      { baseUrl: `${api.url}/?v=2&key=***&n={{secrets.NAMED}}`, secrets: ["NAMED"], revision: 1 },
+      { auth: { user: "***" }, revision: 1 },
+    ]);
+    await client.runs.start({
+      flow: manual(...["user", "query"].map((name) => step(name, "http", { connection: name }))),
+    });
+    expect(api.requests.slice(-2)).toMatchObject([
+      { headers: { authorization: `Basic ${btoa(`${KEY}:X`)}` } },
+      { query: { v: "2", key: KEY, n: "named-key-0003" } },
+    ]);
+    await close();
+  }
+  expect(String(await sql(environment.RUNNEL_DATA_DIR, "SELECT text FROM Resource"))).not.toContain(KEY);
+});
