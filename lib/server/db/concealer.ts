@@ -4,7 +4,7 @@ import type { InputCtx } from "@/lib/flow/schema";
 import { createCipher } from "../base/cipher";
 
 // JSON text holds no control character but white space, so these can be neither met nor forged.
-const FENCE = "\x01";
+export const FENCE = "\x01";
 const GAP = "\x02";
 const DIGITS = [..."\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b\x1c\x1d\x1e\x1f"];
 const PLACE = "run";

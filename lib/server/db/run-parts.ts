@@ -1,9 +1,10 @@
 // What a run stores outside its row. A run that has not ended adds these as it goes, a little in each commit.
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Concealer, Hide } from "./concealer";
+import { FENCE, isSealed, type Concealer, type Hide } from "./concealer";
 import type { Driver } from "./connect";
+import type { Prisma } from "./generated/client";
 import { batchesOf, ROWS_A_STATEMENT } from "./insert-rows";
-import { fromPieces, toPieces } from "./pieces";
+import { fromPieces, PIECE_PREFIX, toPieces } from "./pieces";
 import { VALUE_PREFIX, type Part } from "./value-table";
 
 export interface PartWriting {
@@ -17,7 +18,7 @@ export interface PartWriting {
 /** Gives the text of one of a run's parts, if it has that one. */
 export type ReadPart = (name: string) => Promise<string | undefined>;
 
-export function createPartStore({ prisma, addParts }: Driver, { reveal }: Concealer) {
+export function createPartStore({ prisma, addParts }: Driver, { reveal, valuesIn }: Concealer) {
   async function inBatches<Row>(names: string[], find: (names: string[]) => Promise<Row[]>): Promise<Row[]> {
     const rows: Row[] = [];
     for (let at = 0; at < names.length; at += ROWS_A_STATEMENT)
@@ -52,15 +53,32 @@ export function createPartStore({ prisma, addParts }: Driver, { reveal }: Concea
     }
   }
 
+  async function readStored(projectId: string, runId: string, name: string): Promise<string | undefined> {
+    // SQLite answers without leaving the thread, so reading many parts would hold up all else.
+    await nextTurn();
+    const part = await prisma.runPart.findUnique({ where: { runId_name: { runId, name }, projectId } });
+    return part ? fromPieces(part.text, (names) => readPieces(runId, names)) : undefined;
+  }
+
   return {
     readerOf:
       (projectId: string, runId: string): ReadPart =>
       async (name) => {
-        // SQLite answers without leaving the thread, so reading many parts would hold up all else.
-        await nextTurn();
-        const part = await prisma.runPart.findUnique({ where: { runId_name: { runId, name }, projectId } });
-        return part ? reveal(await fromPieces(part.text, (names) => readPieces(runId, names))) : undefined;
+        const stored = await readStored(projectId, runId, name);
+        return stored && reveal(stored);
       },
+
+    /** A run is sealed with one key, so its first sealed part tells. */
+    async isKeyLost(projectId: string, runId: string): Promise<boolean> {
+      const namesOf = (where: Prisma.RunPartWhereInput, take?: number) =>
+        prisma.runPart.findMany({ where: { runId, projectId, ...where }, select: { name: true }, take });
+      if ((await namesOf({ text: { startsWith: FENCE } }, 1)).length === 0) return false;
+      for (const { name } of await namesOf({ NOT: { name: { startsWith: PIECE_PREFIX } } })) {
+        const stored = (await readStored(projectId, runId, name)) ?? "";
+        if (isSealed(stored)) return !valuesIn(stored);
+      }
+      return false;
+    },
 
     /** Writes nothing for a process that has lost the run. The write that names these parts is the one to wait for the disk. */
     async add(parts: Part[], writing: PartWriting): Promise<void> {

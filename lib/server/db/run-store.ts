@@ -2,7 +2,7 @@ import type { Call } from "@/lib/flow/record";
 import { LRUCache } from "lru-cache";
 import type { Flow } from "@/lib/flow/schema";
 import type { Page, RunDetail, RunFilter, RunPass, RunSteps, RunSummary } from "@/lib/sdk";
-import type { Concealer } from "./concealer";
+import { isSealed, type Concealer } from "./concealer";
 import type { Driver } from "./connect";
 import type { Prisma, Run } from "./generated/client";
 import { pageOf } from "./page";
@@ -122,6 +122,12 @@ export function createRunStore(connection: Driver, concealer: Concealer) {
       const content = await unpackRun(reveal(row.detail), parts.readerOf(projectId, id));
       if (hasPasses) content.steps = await withPasses(projectId, id, content.steps);
       return { ...toSummary(row, wholeError), ...content, flow: await flowOf(row) };
+    },
+
+    /** Whether the run is read with `***` in place of credentials. */
+    async isKeyLost(projectId: string, id: string): Promise<boolean> {
+      const row = await prisma.run.findUnique({ where: { id, projectId }, select: { detail: true } });
+      return row && isSealed(row.detail) ? !concealer.valuesIn(row.detail) : parts.isKeyLost(projectId, id);
     },
 
     async origin(projectId: string, id: string): Promise<RunOrigin | undefined> {

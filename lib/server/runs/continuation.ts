@@ -9,8 +9,8 @@ import { UNKNOWN } from "../db/concealer";
 import { createPassReader } from "../db/pass-packing";
 import type { Journal } from "./journal";
 import { assertReadable, JOURNAL_FORMAT, type Note } from "./journal-format";
+import { hasLostCredentials } from "./lost-credentials";
 import type { RunRequest } from "./run-request";
-import { KEY_LOST } from "./stops";
 import type { Storage } from "./storage";
 import { unchangedSteps } from "./unchanged-steps";
 
@@ -94,19 +94,19 @@ export async function continueRun(
   // The flow may have been mended since. And this run's caller has yet to get an answer.
   const unchanged = unchangedSteps(run?.flow ?? flow, flow);
   const stands = (key: string) => unchanged.has(key) && findStep(flow, key)?.step.kind !== "respond";
-  // Such a step runs again, on the credentials of this run's caller.
-  const holdsLostValue = ({ output, wrote }: StepRecord) =>
-    run?.error?.message === KEY_LOST.error?.message && stringifyJson([output, wrote]).includes(UNKNOWN);
+  const isKeyLost = run !== null && (await hasLostCredentials(db, projectId, run));
+  // Such a step or call is made again, on the credentials of this run's caller.
+  const holdsLostValue = (...values: unknown[]) => isKeyLost && stringifyJson(values).includes(UNKNOWN);
   const readPart = db.runs.parts.readerOf(projectId, failedId);
   const readPass = createPassReader((name) => storage.retry(() => readPart(name)));
   const at = (place: string) => lookUp(run?.steps ?? {}, readPass, place);
   const adopt = adopter(readPass, calls, keepPasses);
   journal.inherit({
-    notes: new Map(leftOver?.notes),
+    notes: new Map(leftOver?.notes.filter(([, { value }]) => !holdsLostValue(value))),
     async find(place) {
       const found = await at(place);
       if (found?.record.port === undefined || found.record.source || !stands(found.key)) return undefined;
-      return holdsLostValue(found.record) ? undefined : adopt(found);
+      return holdsLostValue(found.record.output, found.record.wrote) ? undefined : adopt(found);
     },
     passesBegun: async (loopTry) => (loopTry.endsWith(".0") && (await at(loopTry.slice(0, -2)))?.record.passCount) || 0,
   });

@@ -111,3 +111,37 @@ test("a delivery that is sent again after the key was lost goes on with its own 
   await expect.poll(() => api.requests, PATIENTLY).toHaveLength(2);
   expect(api.requests.map(({ text }) => JSON.parse(text))).toEqual([1, [authorization]]);
 });
+
+test("a run that failed before the key was lost is not repeated on masked credentials", async () => {
+  let status = 500;
+  const [RUNNEL_DATA_DIR, shop] = [ownFolder(), await ownUpstream(() => ({ status, json: 1 }))];
+  const first = await ownServer({ RUNNEL_DATA_DIR, RUNNEL_SECRET_KEY: "a".repeat(40) });
+  const flow = webhook(
+    { dedupeKey: "same" },
+    keep({ token: "{{event.headers.authorization}}" }),
+    post("ship", shop.url, ["{{state.token}}"]),
+  );
+  const { id: flowId } = await first.api.flows.create(flow);
+  const { webhookPath } = await first.api.flows.publish(flowId);
+  const authorization = "Bearer the-callers-own-token";
+  const deliver = ({ url }) => fetch(url + webhookPath, { method: "POST", headers: { authorization } });
+  const id = (await deliver(first)).headers.get("x-runnel-run-id");
+  const runOn = async (headers) =>
+    (await first.api.runs.start({ flow: manual(code("result = 1")), ctx: { event: { headers } } })).id;
+  const [large, plain] = [await runOn({ authorization, via: "a".repeat(100_000) }), await runOn({ accept: "***" })];
+  await first.close();
+  status = 200;
+
+  const second = await ownServer({ RUNNEL_DATA_DIR, RUNNEL_SECRET_KEY: "b".repeat(40), RUNNEL_KEY_LOST: "true" });
+  const { runs, replay } = second.api;
+  const refusal = { status: 409, message: expect.stringContaining("secret key that is lost") };
+  await expect(runs.again(id)).rejects.toMatchObject(refusal);
+  await expect(runs.again(large)).rejects.toMatchObject(refusal);
+  await expect(runs.start({ flowId, mode: "last-run", step: "ship" })).rejects.toMatchObject(refusal);
+  expect((await runs.again(plain)).output).toBe(1);
+  const events = [];
+  for await (const event of replay.runs(flowId, {})) events.push(event);
+  expect(events[1]).toMatchObject({ verdict: "incomplete", findings: [{ message: refusal.message }] });
+  await deliver(second);
+  expect(shop.requests.map(({ text }) => JSON.parse(text))).toEqual([[authorization], [authorization]]);
+});

@@ -5,6 +5,7 @@ import type { Actor } from "../base/actor";
 import type { Database } from "../db";
 import type { Access } from "../project/auth/access";
 import { requireDraft } from "../project/flows/find-flow";
+import { assertRepeatable } from "./lost-credentials";
 import type { RunRequest, StartedRun } from "./run-request";
 import type { RunService } from "./run-service";
 import type { Shown } from "./shown";
@@ -40,6 +41,7 @@ export async function runAgain(
   const { flowId, ctx, mode } = run;
   const step = run.step ?? undefined;
   const origin = await shown.originOf(actor, ctx, run.id);
+  await assertRepeatable(db, actor.projectId, run);
   const chosen = await whatToRun(db, actor.projectId, run, choice);
   assertRunnable(chosen.flow, { mode, step });
   return runs.start({

@@ -9,6 +9,7 @@ import { ApiError } from "@/lib/sdk";
 import type { startRunSchema } from "@/lib/sdk/runs";
 import type { Actor } from "../base/actor";
 import { requireDraft, requireFlow } from "../project/flows/find-flow";
+import { assertRepeatable } from "./lost-credentials";
 import type { RunRequest, StartedRun } from "./run-request";
 import type { Database } from "../db";
 import type { Access } from "../project/auth/access";
@@ -60,8 +61,10 @@ async function earlierRun(
   const id = fromRunId ?? (await db.runs.latestId(projectId, flowId ?? "", [step, ...descendantKeys(graph, step)]));
   if (id === undefined)
     throw new ApiError(409, "CONFLICT", "This flow has no run to test with yet. Run it once first.");
-  const { ctx, steps } = await runs.find(projectId, id, loops.length > 0);
+  const run = await runs.find(projectId, id, loops.length > 0);
+  const { ctx, steps } = run;
   const origin = await shown.originOf(actor, ctx, id);
+  await assertRepeatable(db, projectId, run);
   if (loops.length === 0) return { ctx, recorded: steps, origin };
   const picked =
     given?.index === undefined || given.index === ctx.index ? ctx : { ...ctx, item: undefined, index: given.index };

@@ -12,6 +12,7 @@ import type { Database } from "../../db";
 import type { Access } from "../../project/auth/access";
 import { frozenCodeOf } from "../../project/resources/freeze";
 import type { Executor } from "../executor";
+import { hasLostCredentials, LOST_CREDENTIALS } from "../lost-credentials";
 import type { Shown } from "../shown";
 import { behaviourOf, requestsOf, type Behaviour } from "./behaviour";
 import { compare, isIncomplete } from "./compare";
@@ -63,6 +64,8 @@ interface Replay {
 export async function replayRun(parts: Parts, actor: Actor, replay: Replay): Promise<Comparison> {
   const withheld = await parts.shown.withheldReason(actor, replay.run.id);
   if (withheld) return { verdict: "incomplete", findings: [said(withheld)], ignored: [] };
+  if (await hasLostCredentials(parts.db, actor.projectId, replay.run))
+    return { verdict: "incomplete", findings: [said(LOST_CREDENTIALS)], ignored: [] };
   const masks = await parts.shown.masks(actor, replay.run.ctx);
   const { findings, ...comparison } = await compareWithDraft(parts, actor, replay);
   const maskChange = ({ path, ...sides }: JsonChange) => ({ path, ...masks.value(sides as JsonObject) });

@@ -6,6 +6,7 @@ import { maskHeaders } from "@/lib/recording/describe";
 import { ApiError, type RunDetail } from "@/lib/sdk";
 import type { Actor } from "../../base/actor";
 import { callerCredentials } from "../../project/secrets/caller-credentials";
+import { assertRepeatable } from "../lost-credentials";
 import type { Behaviour } from "./behaviour";
 import { compare, isIncomplete } from "./compare";
 import { withGapsFilled } from "./detail";
@@ -41,6 +42,7 @@ export async function testFromRun(parts: Parts, actor: Actor, run: RunDetail, dr
   const info = { ...testInfo(parts.access.userOf(actor), run.flowId), version: run.version };
   const stage = { executor: parts.executor, info };
   await parts.shown.assertMayRead(actor, run.id);
+  await assertRepeatable(parts.db, actor.projectId, run);
   // A test goes into the flow's file, which every viewer reads.
   const masks = await parts.shown.masks(actor, run.ctx);
   const masked = (recording: Recording) => masks.value(recording as Json) as Recording;
