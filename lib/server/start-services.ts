@@ -36,7 +36,7 @@ export async function startServices(settings: Settings): Promise<Services> {
   const executor = createExecutor(settings, {
     forward: cluster?.forward,
     machines: { projects: { integrations, vault }, recordUsage: db.usage.add },
-    enterProject: createProjects(db, vault, access),
+    enterProject: createProjects(db, vault, access, settings.limits),
   });
   const onEnd = (summary: RunSummary): void => {
     logRunEnd(summary);

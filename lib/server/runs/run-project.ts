@@ -3,7 +3,7 @@ import type { Project } from "@/lib/host";
 import type { RunInfo } from "@/lib/flow/run-info";
 import { assertRunnable } from "@/lib/engine/validate";
 import { lazy } from "@/lib/flow/lazy";
-import { MEGABYTE } from "@/lib/flow/limits";
+import { MEGABYTE, type JsonLimits } from "@/lib/flow/limits";
 import type { RunResult } from "@/lib/flow/record";
 import type { Role } from "@/lib/sdk";
 import type { Access } from "../project/auth/access";
@@ -32,7 +32,7 @@ export type EnterProject = (
   machine: { egress: Egress; run(execution: Execution): Promise<RunResult> },
 ) => RunProject;
 
-export function createProjects(db: Database, vault: Vault, access: Access): EnterProject {
+export function createProjects(db: Database, vault: Vault, access: Access, limits: JsonLimits): EnterProject {
   // A version never changes, so nothing here goes stale.
   const frozen = new LRUCache<string, Library>({ maxSize: 64 * MEGABYTE });
 
@@ -50,7 +50,7 @@ export function createProjects(db: Database, vault: Vault, access: Access): Ente
   return ({ info, stepTimeoutMs, toolDepth = 0 }, { egress, run }) => {
     const { projectId, role, id: userId } = info.user;
     const who = { projectId, role: role as Role, userId };
-    const secrets = createRunSecrets(vault, info, egress);
+    const secrets = createRunSecrets(vault, info, egress, limits);
     const library = lazy(() => libraryOf(info));
 
     /** A tool acts as the run that called it, and finds what that run's version froze. */

@@ -1,5 +1,6 @@
 import { Headers } from "undici";
 import type { HttpRequest, HttpResponse } from "@/lib/host";
+import type { JsonLimits } from "@/lib/flow/limits";
 import type { RunInfo } from "@/lib/flow/run-info";
 import { StepError, stepError, toFailure } from "@/lib/flow/step-error";
 import { mergeQueries } from "@/lib/flow/template-http";
@@ -35,7 +36,7 @@ const maskHeaders = (mask: Mask, headers: Iterable<[string, string]>) =>
   [...headers].map(([name, value]): [string, string] => [name, mask.text(value, name)]);
 
 /** One run's use of its project's secrets: it sends them only where they may go, and masks them in what comes back. */
-export function createRunSecrets(vault: Vault, { user: { projectId } }: RunInfo, egress: Egress) {
+export function createRunSecrets(vault: Vault, { user: { projectId } }: RunInfo, egress: Egress, limits: JsonLimits) {
   const sent = createSent();
   const maskFor = (status: number) => sent.mask(status < 400 ? "answer" : "refusal");
 
@@ -74,7 +75,7 @@ export function createRunSecrets(vault: Vault, { user: { projectId } }: RunInfo,
         return {
           status,
           headers: Object.fromEntries(maskHeaders(mask, Object.entries(headers))),
-          body: mask.bytes(Buffer.from(body.buffer, body.byteOffset, body.length)),
+          body: mask.bytes(Buffer.from(body.buffer, body.byteOffset, body.length), limits),
         };
       } catch (error) {
         signal.throwIfAborted();
@@ -91,7 +92,7 @@ export function createRunSecrets(vault: Vault, { user: { projectId } }: RunInfo,
         ...response,
         url: mask.text(url),
         headers: new Headers(maskHeaders(mask, headers)),
-        body: mask.bytes(body),
+        body: mask.bytes(body, limits),
       };
     }) satisfies Egress["send"],
   };

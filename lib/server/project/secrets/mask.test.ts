@@ -43,3 +43,12 @@ test("what holds no secret is left as it is", () => {
   expect(mask.json(value)).toBe(value);
   expect(mask.bytes(body)).toBe(body);
 });
+
+test.each([
+  { jsonDepth: 1, jsonValues: 100 },
+  { jsonDepth: 100, jsonValues: 3 },
+])("a body past %o is not parsed, and still gives no secret away", (limits) => {
+  const masked = (last) => mask.bytes(Buffer.from(`[[1, 2], "\\n", "${last}"]`), limits).toString();
+  expect(masked("12345678")).toBe('[[1, 2], "\\n", "***"]');
+  expect(() => masked("1234\\u0035678")).toThrow("too large to mask a secret in");
+});

@@ -1,5 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
-import { parseJson, stringifyJson } from "@/lib/flow/json-text";
+import { JsonTextError, parseJson, stringifyJson } from "@/lib/flow/json-text";
+import { DEFAULT_SIZE_LIMITS, type JsonLimits } from "@/lib/flow/limits";
+import { stepError } from "@/lib/flow/step-error";
 import { formsOf } from "./forms";
 
 export const MASKED = "***";
@@ -9,20 +11,24 @@ const REMEMBER_FROM_VALUES = 64;
 
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
-function asJson(body: Buffer): Json | undefined {
+function asJson(body: Buffer, { jsonDepth, jsonValues }: JsonLimits): { value?: Json; excess?: string } {
   try {
-    return parseJson(body.toString());
-  } catch {
-    return undefined;
+    return { value: parseJson(body.toString(), jsonDepth, jsonValues) };
+  } catch (error) {
+    return error instanceof JsonTextError && error.reason === "size" ? { excess: error.problem } : {};
   }
 }
+
+const withoutEscapes = (json: string) =>
+  json.replace(/(?:\\(?:u[\da-fA-F]{4}|["\\/bfnrt])){1,1000}/g, (escapes) => JSON.parse(`"${escapes}"`) as string);
 
 /** Each method gives back the very thing that it was given when there is nothing to hide. */
 export interface Mask {
   /** `name` is that of the field or header whose value this is. */
   text(text: string, name?: string): string;
   json<Value extends Json>(value: Value): Value;
-  bytes(body: Buffer): Buffer;
+  /** Past the limits a body is masked as text, and refused if JSON's escapes still hide a secret in it. */
+  bytes(body: Buffer, limits?: JsonLimits): Buffer;
 }
 
 export const NO_MASK: Mask = { text: (text) => text, json: (value) => value, bytes: (body) => body };
@@ -88,18 +94,23 @@ export function createMask(secrets: Iterable<string>, { inKeys, also }: MaskOpti
     return copy ?? (value as Json);
   }
 
-  function bytes(body: Buffer): Buffer {
+  function bytes(body: Buffer, limits: JsonLimits = DEFAULT_SIZE_LIMITS): Buffer {
     // Latin-1 keeps every byte, whatever the body really is.
     const raw = body.toString("latin1");
     if (!also && !probe.test(raw) && !raw.includes("\\")) return body;
     // JSON can escape any character, and must stay JSON.
-    const parsed = /^\s*[[{"]/.test(raw) ? asJson(body) : undefined;
+    const { value: parsed, excess } = /^\s*[[{"]/.test(raw) ? asJson(body, limits) : {};
     if (parsed !== undefined) {
       const masked = json(parsed, new Map());
       return masked === parsed ? body : Buffer.from(stringifyJson(masked));
     }
     const masked = text(raw);
-    return masked === raw ? body : Buffer.from(masked, "latin1");
+    const result = masked === raw ? body : Buffer.from(masked, "latin1");
+    if (excess) {
+      const plain = withoutEscapes(result.toString());
+      if (text(plain) !== plain) throw stepError("size", `The response is too large to mask a secret in. ${excess}.`);
+    }
+    return result;
   }
 
   return { text, bytes, json: <Value extends Json>(value: Value) => json(value, new Map()) as Value };
