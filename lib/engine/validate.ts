@@ -112,7 +112,7 @@ export function validateFlow(flow: Flow): Validation {
   };
 }
 
-function stepsThatRun(flow: Flow, { mode = "flow", step: key }: Pick<RunOptions, "mode" | "step">): Step[] {
+export function stepsThatRun(flow: Flow, { mode = "flow", step: key }: Pick<RunOptions, "mode" | "step">): Step[] {
   if (mode === "flow") {
     const unreachable = unreachableKeys(flow);
     return flow.steps.filter((step) => !unreachable.has(step.key));

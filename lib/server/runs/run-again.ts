@@ -1,14 +1,25 @@
-import { assertRunnable } from "@/lib/engine/validate";
+import { InvalidFlowError } from "@/lib/engine/problem";
+import { assertRunnable, stepsThatRun } from "@/lib/engine/validate";
+import { syntaxProblems } from "@/lib/engine/validate-syntax";
 import { withoutPins } from "@/lib/flow/graph";
 import { ApiError, type RunAgain, type RunDetail } from "@/lib/sdk";
 import type { Actor } from "../base/actor";
 import type { Database } from "../db";
 import type { Access } from "../project/auth/access";
 import { requireDraft } from "../project/flows/find-flow";
+import type { Executor } from "./executor";
 import { assertRepeatable } from "./lost-credentials";
 import type { RunRequest, StartedRun } from "./run-request";
 import type { RunService } from "./run-service";
 import type { Shown } from "./shown";
+
+interface Parts {
+  db: Database;
+  access: Access;
+  executor: Executor;
+  runs: RunService;
+  shown: Shown;
+}
 
 type Choice = NonNullable<RunAgain["with"]>;
 
@@ -33,7 +44,7 @@ async function whatToRun(
 
 /** Starts a run on the input of an earlier one. It acts as the caller, whoever the earlier one acted as. */
 export async function runAgain(
-  { db, access, runs, shown }: { db: Database; access: Access; runs: RunService; shown: Shown },
+  { db, access, executor, runs, shown }: Parts,
   actor: Actor,
   run: RunDetail,
   { with: choice = "original", wait }: RunAgain,
@@ -44,9 +55,16 @@ export async function runAgain(
   await assertRepeatable(db, actor.projectId, run);
   const chosen = await whatToRun(db, actor.projectId, run, choice);
   assertRunnable(chosen.flow, { mode, step });
+  const user = access.userOf(actor);
+  if (choice === "draft") {
+    // The steps before the broken one would send real requests for a run that cannot finish.
+    const steps = stepsThatRun(chosen.flow, { mode, step });
+    const problems = await syntaxProblems({ ...chosen.flow, steps }, executor.parserFor(user));
+    if (problems.length > 0) throw new InvalidFlowError(problems);
+  }
   return runs.start({
     ...chosen,
-    user: access.userOf(actor),
+    user,
     flowId,
     source: "manual",
     ctx,

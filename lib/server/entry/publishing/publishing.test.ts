@@ -290,3 +290,15 @@ test("waiting for the next call tells of each that is refused, and goes on", asy
   await send({ headers, body: '{"a":1}' });
   expect(await captured).toMatchObject({ event: { body: { a: 1 } } });
 });
+
+test("a run is not run again on a draft with a syntax error", async () => {
+  const shop = await ownUpstream(() => ({ json: 1 }));
+  const flowWith = (source) => hookWith(post({ url: shop.url }), code(source));
+  const { id, call } = await server.publish(flowWith("result = 1"));
+  const runId = runIdOf(await call("{}"));
+  await edit(id, () => flowWith("result = ("));
+  await expect(server.api.runs.again(runId, { with: "draft" })).rejects.toThrow("SyntaxError");
+  expect(shop.requests).toHaveLength(1);
+  await edit(id, () => flowWith("result = 2"));
+  expect((await server.api.runs.again(runId, { with: "draft" })).output).toBe(2);
+});
