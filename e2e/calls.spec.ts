@@ -42,7 +42,7 @@ for (const [language, { start, total, typed }] of Object.entries(SCRIPTS))
     await page.keyboard.press("Escape");
 
     await code.pasteCode(editor, script.replace("page = 1", "page = 17"));
-    await expect(output).toContainText(/Its url is ".*page=17", and was ".*page=1" in the last run/);
+    await expect(output).toContainText(/page=17.*Its url was ".*page=1" in the last run/);
     await expect(output.getByRole("button", { name: "Run on the server" })).toBeVisible();
     await expect(editor.locator(".runnel-inline-value").first()).toContainText("17");
 

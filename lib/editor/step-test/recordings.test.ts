@@ -43,9 +43,7 @@ test("the preview has the answers of the latest run, in another tab too, and say
   tab.edit((flow) => updateConfig(flow, "call", { url: `${api.url}/b` }));
   await shows({ error: { reason: "needs-server" } });
   const { previewed, calls } = store.getState();
-  expect(whatDiffered(previewed.record.calls, calls)).toBe(
-    `Its url is "${api.url}/b", and was "${api.url}/a" in the last run.`,
-  );
+  expect(whatDiffered(previewed.record.calls, calls)).toBe(`Its url was "${api.url}/a" in the last run.`);
   expect(api.requests).toHaveLength(2);
 });
 

@@ -21,7 +21,10 @@ export function whatDiffered(asked: readonly Call[] = [], recorded: readonly Cal
   if (!counterpart) return "The last run did not make this call.";
   const sentences: string[] = [];
   for (const { path, before, after } of jsonChanges(counterpart.args, stopped.args)) {
-    const sentence = `Its ${formatPath(path) || "input"} is ${quote(after)}, and was ${quote(before)} in the last run.`;
+    const name = formatPath(path) || "input";
+    // The sentence before this one has named the new URL.
+    const now = name === "url" ? "" : `is ${quote(after)}, and `;
+    const sentence = `Its ${name} ${now}was ${quote(before)} in the last run.`;
     if (sentences.push(sentence) === MAX_CHANGES) break;
   }
   return sentences.join(" ") || undefined;
