@@ -2,7 +2,7 @@
 //
 // With stack switching the interpreter is suspended meanwhile, and the thread is free. Without it, a sleep blocks the
 // thread, and a call ends the pass: the script starts again when the answer is there, and is handed all that it had.
-import { messageOf } from "@/lib/flow/step-error";
+import { messageOf, toFailure } from "@/lib/flow/step-error";
 import { createFrameReader, encodeFrame } from "../frames";
 import type { Report } from "../protocol";
 import type { Link } from "../sandbox";
@@ -64,7 +64,7 @@ export class Waits {
       const answer = await this.link.call(method, { json: body, content });
       return encodeFrame({ type: "answer", body: answer.json, content: answer.content });
     } catch (error) {
-      const refusal = { type: "refusal", message: messageOf(error) };
+      const refusal = { type: "refusal", message: messageOf(error), reason: toFailure(error).reason };
       return encodeFrame(refusal);
     }
   }

@@ -21,7 +21,9 @@ def exchange(method, arguments, content=None, error=Error):
         write_frame(line, {"type": "call", "question": 1, "method": method}, body, content)
         head, body, content = read_frame(line)
     if head["type"] == "refusal":
-        raise error(head["message"])
+        refused = error(head["message"])
+        refused._runnel_blames_setting = head.get("reason") == "config"
+        raise refused
     return json.loads(body), content
 
 

@@ -73,6 +73,8 @@ def exception_failure(error, advise):
     if advice := advise(error):
         message = f"{message.rstrip('.')}. {advice}"
     reason = "library" if isinstance(error, ModuleNotFoundError) else "exception"
+    if vars(error).get("_runnel_blames_setting"):
+        reason = "config"
     return failure(reason, message, "".join(report.format()).rstrip(), **place)
 
 

@@ -155,3 +155,9 @@ test("the manual's script works", async () => {
   await server.api.collections.create(JSON.parse(definition));
   expect((await run(script(source))).output).toBe(11);
 });
+
+test("a collection that the step does not list is a wrong setting in both languages", async () => {
+  const python = code('import runnel\nrunnel.collections.list("pens")', { language: "python" });
+  for (const one of [code('await collections.list("pens")'), python])
+    expect((await run(one)).error).toMatchObject({ reason: "config", message: expect.stringContaining("may not use") });
+}, 60_000);
