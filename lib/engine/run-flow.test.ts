@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { chain, constant, edges, graph, js, named, setState, step } from "@/e2e/acceptance/kit.mjs";
+import { stepOutputs } from "@/lib/flow/scope";
 import { loadFlow } from "./load-flow";
-import { scopeSeenBy, toInputCtx } from "./seen";
+import { scopeSeenBy } from "./seen";
 import { flowRunner } from "./testing/run";
 
 const run = flowRunner();
@@ -208,7 +209,14 @@ describe("loops", () => {
     expect((await run(nested, { ctx: { ...ctx, item: 7 }, mode: "previous", step: "s" })).output).toBe(107);
     const { steps } = await run(nested, { ctx });
     expect((await run(nested, { ctx, mode: "last-run", step: "s", recorded: steps })).output).toBe(101);
-    const seen = toInputCtx(scopeSeenBy(loadFlow(nested), ctx, steps, "s", [1, 0]));
+    const scope = scopeSeenBy(loadFlow(nested), ctx, steps, "s", [1, 0]);
+    const seen = {
+      ...ctx,
+      state: scope.state,
+      last_output: scope.lastOutput,
+      steps: stepOutputs(scope),
+      ...scope.pass,
+    };
     expect((await run(nested, { ctx: seen, mode: "node", step: "s" })).output).toBe(113);
   });
 

@@ -1,7 +1,7 @@
 import { bodyOf, findStep, runOrder } from "@/lib/flow/graph";
 import type { PassRecord, StepRecord, StepRecords } from "@/lib/flow/record";
 import type { Flow, Graph, InputCtx, Step } from "@/lib/flow/schema";
-import { narrowScope, stepOutputs, type Scope } from "@/lib/flow/scope";
+import { narrowScope, type Scope } from "@/lib/flow/scope";
 import { configOf, definitionOf } from "@/lib/steps";
 import type { PassStart } from "@/lib/steps/define-step";
 import { recordOf, scopeIn, type Frame } from "./frame";
@@ -83,14 +83,3 @@ function* seenIn(frame: Frame): Generator<Seen> {
 /** Every step that ended in a whole run, in every pass. The order follows from the flow, and not from timing. */
 export const everySeen = (flow: Flow, ctx: InputCtx, records: StepRecords): Generator<Seen> =>
   seenIn({ graph: flow, start: startScope(flow, ctx), passes: [], records });
-
-/** An Input ctx that gives a step the same scope in Node mode. */
-export const toInputCtx = (scope: Scope): InputCtx => ({
-  input: scope.input,
-  ...(scope.hasRequest && { event: scope.event }),
-  state: scope.state,
-  last_output: scope.lastOutput,
-  steps: stepOutputs(scope),
-  ...(scope.selection.length > 0 && { selection: scope.selection }),
-  ...scope.pass,
-});

@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-export const FAILURE_REASONS = [
+const FAILURE_REASONS = [
   "timeout",
   "exception",
   "syntax",

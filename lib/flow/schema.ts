@@ -80,7 +80,7 @@ export const graphSchema = z.strictObject({ steps: z.array(stepSchema), edges: z
 
 const VARIABLE_TYPES = ["string", "number", "boolean", "json"] as const;
 
-export const variableSchema = z
+const variableSchema = z
   .strictObject({
     name: z.string().min(1),
     type: z.enum(VARIABLE_TYPES),
@@ -92,7 +92,7 @@ export const variableSchema = z
     error: "The value is not of the variable's type",
   });
 
-export const noteSchema = z.strictObject({
+const noteSchema = z.strictObject({
   id: z.string().optional(),
   text: z.string(),
   position: positionSchema.optional(),

@@ -57,7 +57,7 @@ function lookUpExactly(path: Path, scope: Scope, options: TemplateOptions): Json
   return found === undefined && within ? valueAt((keyed ?? named)?.record.output, within) : found;
 }
 
-export function resolvePlaceholder(placeholder: Placeholder, scope: Scope, options?: TemplateOptions): Json {
+function resolvePlaceholder(placeholder: Placeholder, scope: Scope, options?: TemplateOptions): Json {
   if (placeholder.terms.length === 0) throw stepError("template", unreadableMessage(placeholder));
   let value: Json | undefined;
   for (const term of placeholder.terms) value ??= "path" in term ? lookUp(term.path, scope, options) : term.literal;

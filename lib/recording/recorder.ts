@@ -6,7 +6,7 @@ import { MAX_RECORDED_BYTES, type Call } from "@/lib/flow/record";
 import { toFailure } from "@/lib/flow/step-error";
 import { bytesIn, storeAnswer } from "./bytes";
 
-export const answerBytes = (answer: Payload): number => bytesIn(answer)?.length ?? approximateBytes(answer as Json);
+const answerBytes = (answer: Payload): number => bytesIn(answer)?.length ?? approximateBytes(answer as Json);
 
 export const timeLimitOf = (input: unknown): number | undefined => (input as { timeoutMs?: number } | null)?.timeoutMs;
 

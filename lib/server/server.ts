@@ -68,5 +68,3 @@ export async function startServer(settings: Settings, pagesMode?: PagesMode) {
   let closing: Promise<void> | undefined;
   return { url: urlOf(settings.host, port), services, close: () => (closing ??= close()) };
 }
-
-export type RunningServer = Awaited<ReturnType<typeof startServer>>;

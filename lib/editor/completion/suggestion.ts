@@ -36,7 +36,7 @@ export interface Hover extends Span {
   doc?: string;
 }
 
-export const SAMPLE_CHARS = 240;
+const SAMPLE_CHARS = 240;
 
 export const describeShape = (shape: Shape, dialect?: Dialect) => ({
   type: typeText(shape, dialect),

@@ -25,7 +25,7 @@ export function moveBy(flow: Flow, ids: ReadonlySet<string>, by: Position): Flow
 }
 
 /** Moves steps into a loop or out of one, where they stand. Edges among them go along, and the gap they leave is joined. */
-export function moveInto(flow: Flow, ids: ReadonlySet<string>, container: Container): Flow {
+function moveInto(flow: Flow, ids: ReadonlySet<string>, container: Container): Flow {
   const movers = outermost(flow, ids).filter((placed) => containerOf(placed) !== container);
   if (!movers[0]) return flow;
   if (movers.some(({ step }) => isTrigger(step))) throw new Error("A trigger cannot go inside a loop.");

@@ -9,12 +9,12 @@ export type Box = Position & Size;
 
 export const GRID = 8;
 export const STEP_SIZE: Size = { width: 208, height: 72 };
-export const NOTE_SIZE: Size = { width: 240, height: 128 };
+const NOTE_SIZE: Size = { width: 240, height: 128 };
 /** The room between neighbouring steps. */
 export const GAP: Position = { x: 80, y: 48 };
 /** The room between a loop's frame and its body. A body step's position counts from the frame's corner. */
 export const FRAME = { left: 32, top: 96, right: 80, bottom: 40 };
-export const EMPTY_FRAME_SIZE: Size = {
+const EMPTY_FRAME_SIZE: Size = {
   width: FRAME.left + STEP_SIZE.width + FRAME.right,
   height: FRAME.top + STEP_SIZE.height + FRAME.bottom,
 };

@@ -8,7 +8,7 @@ export const KEY_FILE = "secret.key";
 type KeySettings = Pick<Settings, "dataDir" | "secretKey">;
 
 /** `RUNNEL_SECRET_KEY`, or else the data folder's key, which is made on first use. */
-export function secretKeyOf({ dataDir, secretKey }: KeySettings): string {
+function secretKeyOf({ dataDir, secretKey }: KeySettings): string {
   if (secretKey) return secretKey;
   const file = join(dataDir, KEY_FILE);
   if (!existsSync(file)) {

@@ -10,7 +10,7 @@ import { libpqEnvironment } from "./libpq";
 import { DATABASE_FILE } from "./sqlite";
 import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
 
-export const DUMP_FILE = "runnel.dump";
+const DUMP_FILE = "runnel.dump";
 
 /** One read transaction, which holds up no writer. The database is not migrated, so this is safe before an upgrade. */
 async function copySqlite(dataDir: string, folder: string): Promise<void> {

@@ -9,18 +9,18 @@ import type { ReadPart } from "./run-parts";
 import { parseStored } from "./stored-json";
 import { swapCarried, swapRecord, unpack, type Document, type Part, type Swap } from "./value-table";
 
-export const PASSES_A_PART = 100;
+const PASSES_A_PART = 100;
 /** The calls of the steps outside loops, by `placeId`. The names of the other parts with calls begin with this. */
 export const CALLS_PART = "calls";
 
 /** `outer` is the pass of each loop around this one. */
-export const passesPartName = (loopKey: string, outer: readonly number[], index: number) =>
+const passesPartName = (loopKey: string, outer: readonly number[], index: number) =>
   `passes/${loopKey}/${outer.join(".")}/${Math.floor(index / PASSES_A_PART)}`;
 
 export const swapSteps = (steps: StepRecords, swap: Swap): StepRecords =>
   Object.fromEntries(Object.entries(steps).map(([key, record]) => [key, swapRecord(record, swap)]));
 
-export const swapPass = ({ index, steps, carried }: PassRecord, swap: Swap): PassRecord => ({
+const swapPass = ({ index, steps, carried }: PassRecord, swap: Swap): PassRecord => ({
   index,
   steps: swapSteps(steps, swap),
   ...swapCarried(carried, swap),

@@ -90,5 +90,3 @@ export function createPartStore({ prisma, addParts }: Driver, { reveal, valuesIn
     },
   };
 }
-
-export type PartStore = ReturnType<typeof createPartStore>;

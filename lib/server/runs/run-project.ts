@@ -18,7 +18,7 @@ import type { Vault } from "../outside/credentials/vault";
 import { failForLackOf, needResource } from "../project/resources/find-resource";
 import { frozenLibrary, liveLibrary, type Library } from "../project/resources/library";
 
-export const MAX_TOOL_DEPTH = 8;
+const MAX_TOOL_DEPTH = 8;
 
 /** The parts of a run's host that depend on what its project holds. */
 export interface RunProject {

@@ -2,7 +2,7 @@
  * What an OpenAPI document promises, as one sentence each. A version that only adds keeps them all, wherever it
  * puts its schemas.
  */
-export function promisesOf(document): Set<string> {
+function promisesOf(document): Set<string> {
   const promises = new Set<string>();
 
   function describe(at: string, schema, isSent: boolean, within: string[] = []) {

@@ -6,12 +6,9 @@ import { defaultRuntime } from "@/lib/script/runtimes";
 import { STYLE_IDS } from "@/lib/script/styles";
 import { field } from "../field";
 
-export const networkAccessSchema = z.union(
-  [z.enum(["off", "on"]), z.object({ allowedHostnames: z.array(z.string()) })],
-  {
-    error: 'Expected "off", "on" or {"allowedHostnames": [...]}',
-  },
-);
+const networkAccessSchema = z.union([z.enum(["off", "on"]), z.object({ allowedHostnames: z.array(z.string()) })], {
+  error: 'Expected "off", "on" or {"allowedHostnames": [...]}',
+});
 
 const names = z.array(z.string());
 

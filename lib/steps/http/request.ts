@@ -22,7 +22,7 @@ const CONTENT_TYPES = {
 };
 
 /** The secrets that a step's templates name. */
-export const secretsNamedIn = ({ url, query, headers, body = null }: HttpConfig): string[] => [
+const secretsNamedIn = ({ url, query, headers, body = null }: HttpConfig): string[] => [
   ...new Set(
     placeholdersIn([url, query, headers, body])
       .flatMap(pathsOf)

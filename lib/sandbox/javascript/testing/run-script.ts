@@ -6,7 +6,7 @@ import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
 import { servePacket } from "@/lib/sandbox/packet";
 import { createQuickJsSandbox } from "@/lib/sandbox/quickjs";
 
-export const ASSET_FOLDER = join(import.meta.dirname, "../../../../public/sandbox");
+const ASSET_FOLDER = join(import.meta.dirname, "../../../../public/sandbox");
 
 export const fileAssets = {
   bytes: async (path) => new Uint8Array(await readFile(join(ASSET_FOLDER, path))),

@@ -1,7 +1,7 @@
 // Tells a key from the ordinary words that travel with it, which masking must leave alone.
 
 /** A shorter value turns up in ordinary data, so it is never searched for by itself. */
-export const LONG_FROM = 8;
+const LONG_FROM = 8;
 export const isLong = (value: string): boolean => value.length >= LONG_FROM;
 
 /** Too long to be a word, to turn up by chance, or to be guessed. */

@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 
 const STAGING = "staging";
 /** Longer than any step, so what is older was left by a crash, even when several processes share the folder. */
-export const ABANDONED_MS = 30 * 60_000;
+const ABANDONED_MS = 30 * 60_000;
 const MAX_ENTRIES = 1000;
 
 const list = async (folder: string) => (await readdir(folder).catch(() => [])).map((name) => join(folder, name));
