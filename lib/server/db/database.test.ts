@@ -43,6 +43,7 @@ test("another project finds and changes nothing", async () => {
     {
       publisherId: null,
       publisherCap: null,
+      trigger: "manual",
       webhookPath: null,
       nextRunAt: null,
     },
