@@ -1,13 +1,14 @@
-import { bodyOf, findStep, visibleSteps, type Placed } from "@/lib/flow/graph";
+import { findStep, visibleSteps, type Placed } from "@/lib/flow/graph";
 import { formatPath, valueAt, type JsonObject, type Path } from "@/lib/flow/json";
 import { lazy } from "@/lib/flow/lazy";
-import { TEMPLATE_ROOTS, type Flow, type Step } from "@/lib/flow/schema";
+import { TEMPLATE_ROOTS, type Flow } from "@/lib/flow/schema";
 import { variableName } from "@/lib/flow/scope";
 import { parseTemplate, pathsOf, stringsIn, unreadableMessage, type TemplatePart } from "@/lib/flow/template-syntax";
 import { configOf, definitionOf } from "@/lib/steps";
 import type { ConfigProblem } from "@/lib/steps/define-step";
 import { fieldApplies, fieldsOf, isTemplated } from "@/lib/steps/field";
 import { triggerConfigOf } from "@/lib/steps/trigger";
+import { stateKeysWithin } from "./validate-state";
 
 type Fault = Omit<ConfigProblem, "field">;
 
@@ -19,19 +20,14 @@ const unknown = (severity: Fault["severity"], message: string): Fault => ({
 
 const SINGLE_BRACES = /\{\s*(?:input|event|last_output|state|steps|vars|item)[.[][\w.[\]]*\s*\}/;
 
-/** The state keys that the step, or the steps inside it, can write. */
-const stateKeysOf = (step: Step): string[] => [
-  ...(definitionOf(step).writes?.(configOf(step)) ?? []),
-  ...(bodyOf(step)?.steps.flatMap(stateKeysOf) ?? []),
-];
-
 /** Gives a function that says why a path can find nothing from this step. It is an error only when no input could change that. */
 function referenceChecker(flow: Flow, { step, loops }: Placed): (path: Path) => Fault | undefined {
   const visible = lazy(() => visibleSteps(flow, step.key));
   const sample = lazy(() => triggerConfigOf(flow).sample as JsonObject | undefined);
   // A later step of a loop's body can write state for the next pass.
   const isInState = (name: string) =>
-    valueAt(sample(), ["state", name]) !== undefined || [...visible(), ...loops].flatMap(stateKeysOf).includes(name);
+    valueAt(sample(), ["state", name]) !== undefined ||
+    [...visible(), ...loops].flatMap(stateKeysWithin).includes(name);
   const notAnAncestor = (key: string) =>
     findStep(flow, key) ? `"${key}" does not run before this step.` : `there is no step "${key}".`;
 

@@ -89,6 +89,17 @@ describe("validation", () => {
   });
 
   test.each([
+    [{ items: ["a"] }, "result = state.last", ["LOST_STATE"]],
+    [{ items: ["a"] }, "result = state['last']", ["LOST_STATE"]],
+    [{ items: ["a"] }, "result = state.lastSeen", []],
+    [{ while: "false" }, "result = state.last", []],
+  ])("state written in the loop %j, and then %s", (config, code, codes) => {
+    const body = { steps: [step("note", "set-state", { values: { last: 1 } })], edges: [] };
+    const flow = loadFlow(chain(step("each", "loop", { ...config, body }), step("after", "code", { code })));
+    expect(validateFlow(flow).warnings.map((problem) => problem.code)).toEqual(codes);
+  });
+
+  test.each([
     ["UNREACHABLE_STEP", graph([constant("a", 1)])],
     ["UNKNOWN_REFERENCE", reading("{{state.unset}}")],
     ["UNKNOWN_REFERENCE", reading("{{city}}")],

@@ -9,6 +9,7 @@ import type { RunOptions } from "./options";
 import { InvalidFlowError, problemAt, type Problem } from "./problem";
 import { graphProblems, unreachableKeys } from "./validate-graph";
 import { referenceProblems } from "./validate-references";
+import { lostStateProblems } from "./validate-state";
 
 export { InvalidFlowError, type Problem };
 
@@ -58,6 +59,7 @@ function configProblems(flow: Flow, placed: Placed): ConfigProblem[] {
     ...settingProblems(flow, step),
     ...unknownFieldProblems(step),
     ...referenceProblems(flow, { ...placed, step }),
+    ...lostStateProblems(flow, { ...placed, step }),
   ];
   const own = problemsOf(placed.step);
   const isNew = ({ field, message }: ConfigProblem) =>

@@ -121,6 +121,8 @@ export interface StepDefinition<Config = unknown> {
   defaultAction?(config: Config): "stop" | "continue";
   /** The state keys that the step writes. */
   writes?(config: Config): string[];
+  /** For a step with a body: whether the state that a pass writes outlasts it. */
+  carriesState?(config: Config): boolean;
   /** Its output is always its `last_output`. */
   passesOn?: boolean;
   /**

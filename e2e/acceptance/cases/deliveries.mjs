@@ -106,6 +106,16 @@ export default ({ open }) => [
     },
   },
   scheduled("cron with a start and a step", "0/15 * * * *", (at) => at.getUTCMinutes() % 15 === 0),
+  flagged(
+    "state set in a loop over items, and read after it",
+    chain(
+      step("each", "loop", {
+        items: ["a"],
+        body: { steps: [step("note", "set-state", { values: { last: "{{item}}" } })], edges: [] },
+      }),
+      js("result = state.last"),
+    ),
+  ),
   flagged("*/45 is not every 45 minutes", webhook(chain(js("result = 1")), { type: "schedule", cron: "*/45 * * * *" })),
   cleaned("the example keeps rows that have no email", "Name,Email\nOld Mill,\nNorth Yard,\nQuay,\n", [
     "Old Mill,",

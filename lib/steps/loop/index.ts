@@ -150,6 +150,7 @@ export const loop = defineStep({
       { code: "INVALID_SETTING", field: "items", severity: "error" },
     ),
   ],
+  carriesState: (config) => Boolean(config.while),
   samplePass: (config, scope, index) =>
     config.while
       ? { index, item: null, lastOutput: scope.lastOutput, state: scope.state, carried: true }
