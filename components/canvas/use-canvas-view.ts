@@ -1,4 +1,4 @@
-import { useEffect, type RefObject } from "react";
+import { useEffect, useLayoutEffect, useRef, type RefObject } from "react";
 import { useReactFlow } from "reactflow";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { usePanels, type CanvasView } from "@/components/editor/panels";
@@ -10,7 +10,7 @@ import { useReveal } from "./use-reveal";
 /** Lends the canvas's viewport to the rest of the editor, and keeps the open step in sight. */
 export function useCanvasView(frame: RefObject<HTMLElement | null>): void {
   const editor = useEditor();
-  const { fitView, screenToFlowPosition, flowToScreenPosition } = useReactFlow();
+  const { fitView, getViewport, setViewport, screenToFlowPosition, flowToScreenPosition } = useReactFlow();
   const revealBox = useReveal();
 
   useEffect(() => {
@@ -40,6 +40,21 @@ export function useCanvasView(frame: RefObject<HTMLElement | null>): void {
       usePanels.setState({ view: null });
     };
   }, [editor, frame, fitView, screenToFlowPosition, flowToScreenPosition, revealBox]);
+
+  // The palette folds as the inspector opens, which moves the canvas's edge. The steps stay under the pointer.
+  const hasInspector = useEditorState((state) => state.openKey !== null);
+  const left = useRef<number>(undefined);
+  useLayoutEffect(() => {
+    const element = frame.current as HTMLElement;
+    const measure = () => (left.current = element.getBoundingClientRect().left);
+    const before = left.current;
+    const shift = before === undefined ? 0 : before - measure();
+    const view = getViewport();
+    if (shift) void setViewport({ ...view, x: view.x + shift });
+    const observer = new ResizeObserver(measure);
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, [frame, hasInspector, getViewport, setViewport]);
 
   // The inspector takes room from the canvas when it opens. Once it is open, a step pressed to drag it must stay put.
   const isOpen = useEditorState((state) => state.openKey !== null && !state.fullScreen);

@@ -5,7 +5,7 @@ import { portOf, runOrder, triggerOf, type Placed } from "@/lib/flow/graph";
 import type { JsonObject } from "@/lib/flow/json";
 import { LANGUAGES } from "@/lib/script/job";
 import { outPortsOf, STEP_KINDS } from "@/lib/steps";
-import type { StepDefinition } from "@/lib/steps/define-step";
+import { STEP_GROUPS, type StepDefinition } from "@/lib/steps/define-step";
 import { canvasView, usePanels } from "./panels";
 
 export const NO_KIND_FOUND = "No kind of step matches. A Code step can do most things.";
@@ -24,6 +24,15 @@ export function findKinds(search: string): StepDefinition[] {
       ...STEP_KINDS.filter(({ label, keywords = [], description }) => has(label, ...keywords, description)),
     ]),
   ];
+}
+
+/** The kinds under their headings. A search gives one list with no heading, best first. */
+export function groupKinds(search: string, isOffered: (definition: StepDefinition) => boolean = () => true) {
+  const found = findKinds(search).filter(isOffered);
+  const groups: { heading?: string; kinds: StepDefinition[] }[] = search.trim()
+    ? [{ kinds: found }]
+    : STEP_GROUPS.map((heading) => ({ heading, kinds: found.filter(({ group }) => group === heading) }));
+  return groups.filter(({ kinds }) => kinds.length > 0);
 }
 
 /** On the step's first free port, or else into the edge that leaves it. */

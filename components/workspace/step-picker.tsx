@@ -3,8 +3,8 @@ import { useState } from "react";
 import { cn, FLOATING } from "@/components/ui";
 import type { Placement } from "@/lib/editor";
 import { triggerOf } from "@/lib/flow/graph";
-import { addKind, findKinds, NO_KIND_FOUND } from "@/components/editor/add-kind";
-import { CommandItem, CommandList } from "@/components/editor/command-list";
+import { addKind, groupKinds, NO_KIND_FOUND } from "@/components/editor/add-kind";
+import { CommandGroup, CommandItem, CommandList } from "@/components/editor/command-list";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { KindIcon } from "@/components/editor/kind-icon";
 import { canvasView, usePanels } from "@/components/editor/panels";
@@ -16,7 +16,7 @@ function Kinds({ placement }: { placement: Placement }) {
   const [search, setSearch] = useState("");
   const needsTrigger = useEditorState((state) => !triggerOf(state.flow));
   const takesTrigger = needsTrigger && ("before" in placement || ("inside" in placement && placement.inside === null));
-  const kinds = findKinds(search).filter(({ kind }) => kind !== "trigger" || takesTrigger);
+  const groups = groupKinds(search, ({ kind }) => kind !== "trigger" || takesTrigger);
   function add(kind: string) {
     close();
     addKind(editor, kind, placement, search);
@@ -29,14 +29,18 @@ function Kinds({ placement }: { placement: Placement }) {
       shouldFilter={false}
       onSearch={setSearch}
     >
-      {kinds.map(({ kind, label, description }) => (
-        <CommandItem key={kind} value={kind} onSelect={() => add(kind)}>
-          <KindIcon kind={kind} className="size-6" />
-          <span className="min-w-0">
-            {label}
-            <span className="block truncate text-xs text-faint">{description}</span>
-          </span>
-        </CommandItem>
+      {groups.map(({ heading, kinds }) => (
+        <CommandGroup key={heading ?? ""} heading={heading}>
+          {kinds.map(({ kind, label, description }) => (
+            <CommandItem key={kind} value={kind} onSelect={() => add(kind)}>
+              <KindIcon kind={kind} className="size-6" />
+              <span className="min-w-0">
+                {label}
+                <span className="block truncate text-xs text-faint">{description}</span>
+              </span>
+            </CommandItem>
+          ))}
+        </CommandGroup>
       ))}
     </CommandList>
   );

@@ -12,6 +12,9 @@ import { canvasView } from "@/components/editor/panels";
 import { RunBanner } from "./run-banner";
 import { StepPicker } from "./step-picker";
 
+/** The folded palette, and enough of the canvas for the open step and its neighbours. */
+const BESIDE_INSPECTOR = 430;
+
 /** Follows a link such as `?run=ID&step=KEY&pass=0.3`, whose passes are those of the step's loops, outermost first. */
 function useLinkedStep(): void {
   const editor = useEditor();
@@ -40,21 +43,20 @@ export function Workspace() {
   const readOnly = useReadOnly();
   const isOpen = useEditorState((state) => state.openKey !== null);
   const fullScreen = useEditorState((state) => state.fullScreen);
-  // Where all three do not fit, the palette and the canvas give way to the open step.
-  const isCramped = useNarrower(1100) && isOpen;
+  const isCramped = useNarrower(1100);
   const isPhone = useNarrower(768);
   // At full screen the inspector lies over the rest, which keeps its state and its place.
   return (
     <div className="relative isolate flex size-full">
-      <div inert={fullScreen} className="flex">
-        {!readOnly && <Palette isCramped={isCramped || isPhone} />}
+      <div inert={fullScreen} className={cn("flex", isOpen && "max-md:hidden")}>
+        {!readOnly && <Palette isFolded={isOpen || isPhone} />}
       </div>
       <Split
         id="inspector"
         label="Resize the inspector"
-        defaultSize={800}
+        defaultSize={isOpen ? Math.max(800, window.innerWidth - BESIDE_INSPECTOR) : 0}
         minSize={400}
-        minRest={isPhone ? 0 : isCramped ? 200 : 380}
+        minRest={isPhone ? 0 : isCramped ? 200 : 280}
         className={cn("flex-1", fullScreen && "*:static *:[[role=separator]]:invisible")}
       >
         <div inert={fullScreen} className="@container relative isolate size-full">

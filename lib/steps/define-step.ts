@@ -89,6 +89,9 @@ export interface Surroundings {
   scripts?: readonly (SavedScript & { id: string })[];
 }
 
+/** In the palette's order. */
+export const STEP_GROUPS = ["Start", "Data", "Logic", "Connect", "Wait"] as const;
+
 export interface StepDefinition<Config = unknown> {
   kind: string;
   label: string;
@@ -97,7 +100,9 @@ export interface StepDefinition<Config = unknown> {
     shape: [tag: string, attributes: Record<string, string | number | undefined>][];
     tone: "neutral" | "accent" | "info" | "success" | "warning";
   };
-  /** Other words by which the palette finds it. */
+  /** The palette's heading over it. */
+  group: (typeof STEP_GROUPS)[number];
+  /** Everyday words by which the palette finds it, such as "delay" or "email". */
   keywords?: string[];
   /** Gives the config's type, defaults, validation and form. Fields are described with `field`. */
   config: z.ZodType<Config>;

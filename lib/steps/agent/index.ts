@@ -34,7 +34,8 @@ export const agent = defineStep({
   label: "Agent",
   description: "Ask a language model",
   icon: { shape: Sparkles, tone: "accent" },
-  keywords: ["ai", "llm", "model", "openai", "prompt"],
+  group: "Connect",
+  keywords: ["ai", "llm", "model", "openai", "prompt", "chat", "gpt", "summarise", "summarize", "classify"],
   config: z.object({
     connection: field(z.string().default(""), {
       label: "Connection",

@@ -13,6 +13,7 @@ export const code = defineStep({
   label: "Code",
   description: "Run JavaScript, TypeScript or Python",
   icon: { shape: Code, tone: "accent" },
+  group: "Data",
   keywords: [
     "run code",
     "transform",

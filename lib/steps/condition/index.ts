@@ -10,7 +10,8 @@ export const condition = defineStep({
   label: "Condition",
   description: "Take one of two branches",
   icon: { shape: Split, tone: "warning" },
-  keywords: ["if", "else", "branch", "switch", "filter"],
+  group: "Logic",
+  keywords: ["if", "else", "branch", "filter", "check", "compare", "decide"],
   config: z.object({
     expression: field(z.string().default(""), {
       label: "Condition",

@@ -22,7 +22,8 @@ export const expression = defineStep({
   label: "Expression",
   description: "Reshape data with JSONata",
   icon: { shape: Braces, tone: "accent" },
-  keywords: ["jsonata", "query", "map", "reshape"],
+  group: "Data",
+  keywords: ["jsonata", "query", "map", "reshape", "json", "pick", "rename"],
   config: z.object({
     expression: field(z.string().default(""), {
       label: "Expression",

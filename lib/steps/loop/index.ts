@@ -122,7 +122,8 @@ export const loop = defineStep({
   label: "Loop",
   description: "Repeat steps for each item, or while a condition holds",
   icon: { shape: Repeat, tone: "warning" },
-  keywords: ["for each", "while", "repeat", "iterate", "paginate", "pagination", "pages", "map"],
+  group: "Logic",
+  keywords: ["for each", "while", "repeat", "iterate", "paginate", "pagination", "pages", "map", "batch", "list"],
   config: loopConfig,
   reach: () => [],
   summary: ({ items, while: condition }) => {

@@ -55,7 +55,8 @@ export const respond = defineStep({
   label: "Respond",
   description: "Answer the webhook call now, and go on",
   icon: { shape: Reply, tone: "info" },
-  keywords: ["reply", "response", "webhook", "answer", "file"],
+  group: "Connect",
+  keywords: ["reply", "response", "webhook", "answer", "file", "return", "redirect"],
   config: z.object({
     status: field(z.union([z.number(), z.string()]).default(200), {
       label: "Status",

@@ -10,6 +10,7 @@ export const setState = defineStep({
   label: "Set state",
   description: "Remember values for later steps",
   icon: { shape: Variable, tone: "neutral" },
+  group: "Data",
   keywords: ["variable", "store", "assign"],
   isPure: true,
   config: z.object({
