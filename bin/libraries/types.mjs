@@ -34,6 +34,7 @@ function addDateFnsDefault(text, path) {
 const LIBRARIES = {
   lodash: { from: "@types/lodash" },
   "date-fns": { from: "date-fns", skip: /^(_lib|parse\/_lib|locale\/.*_lib)\/|cdn/, edit: addDateFnsDefault },
+  luxon: { from: "@types/luxon" },
   uuid: { from: "uuid/dist" },
   zod: { from: "zod", skip: /^src\// },
   validator: { from: "@types/validator" },

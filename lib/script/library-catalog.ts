@@ -4,6 +4,7 @@
 export const LIBRARY_NAMES = [
   "lodash",
   "date-fns",
+  "luxon",
   "uuid",
   "zod",
   "validator",
@@ -33,6 +34,7 @@ const ROUTES: { pattern: RegExp; bundle: string; internal?: boolean }[] = [
   { pattern: /^date-fns\/locale(\/[\w-]+)?$/, bundle: "date-fns-locale" },
   { pattern: /^date-fns\/fp(\/\w+)?$/, bundle: "date-fns-fp" },
   { pattern: /^date-fns(\/\w+)?$/, bundle: "date-fns" },
+  { pattern: /^luxon$/, bundle: "luxon" },
   { pattern: /^uuid$/, bundle: "uuid" },
   { pattern: /^zod\/v3$/, bundle: "zod-v3" },
   { pattern: /^zod\/(mini|v4-mini|v4\/mini)$/, bundle: "zod-mini" },

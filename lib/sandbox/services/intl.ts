@@ -7,6 +7,7 @@ import {
   type IntlKind,
   type IntlOptions,
   type IntlServices,
+  LOCALE_INFO,
   unpackArgument,
 } from "@/lib/script/guest/web/intl-contract";
 
@@ -17,7 +18,6 @@ interface Constructor {
 }
 
 const LOCALE_FIELDS = "baseName language script region calendar caseFirst collation hourCycle numberingSystem numeric";
-const LOCALE_INFO = "calendars collations hourCycles numberingSystems textInfo timeZones weekInfo";
 
 /** Last in the list, it also stands in for a locale that the host has no data for. */
 const withDefaultLocale = (locales: string[]) => [...locales, "en-US"];
@@ -67,11 +67,7 @@ export const intlServices: IntlServices = {
   intlLocale(tag, options) {
     const locale = new Intl.Locale(tag, options);
     const members = locale as unknown as Record<string, (() => unknown) | undefined>;
-    const info = LOCALE_INFO.split(" ").map((name) => {
-      // Older engines have these as fields, and newer ones as methods.
-      const method = `get${name.charAt(0).toUpperCase()}${name.slice(1)}`;
-      return [method, members[method]?.() ?? members[name]];
-    });
+    const info = Object.entries(LOCALE_INFO).map(([method, field]) => [method, members[method]?.() ?? members[field]]);
     return {
       tag: `${locale}`,
       maximal: `${locale.maximize()}`,

@@ -24,6 +24,24 @@ const CASES = [
     ["2024-03-01T00:00:00.000Z", "März", "01/03/2025", "3/1/2024", 3600],
   ],
   [
+    "luxon",
+    `import luxon, { DateTime } from "luxon"
+     const before = DateTime.fromISO("2024-03-30T12:00", { zone: "Europe/Berlin" })
+     return [before.plus({ days: 1 }), before.setLocale("de").toFormat("cccc, d. LLLL"), before.toRelative({ base: before.plus({ days: 2 }) }),
+       DateTime.fromFormat("5 mars 2024", "d LLLL yyyy", { locale: "fr" }).toISO(), DateTime.now().zoneName, before.setLocale("en-US").localWeekday,
+       before.setZone("Nowhere/Else").invalidReason, luxon.Duration.fromObject({ hours: 2 }).toHuman()]`,
+    [
+      "2024-03-31T12:00:00.000+02:00",
+      "Samstag, 30. März",
+      "2 days ago",
+      "2024-03-05T00:00:00.000+00:00",
+      "UTC",
+      7,
+      "unsupported zone",
+      "2 hours",
+    ],
+  ],
+  [
     "uuid",
     `import uuid, { v1, v4, v5, v7, version } from "uuid"; return [[v1(), v4(), v7()].map(version), v5("www.example.com", uuid.v5.DNS)]`,
     [[1, 4, 7], "2ed6657d-e927-568b-95e1-2665a8aea6a2"],

@@ -8,6 +8,7 @@ import { bundlePath, LIBRARY_BUNDLES, LIBRARY_NAMES, PARTS, typesPath } from "..
 const SCRIPT = `
 import _ from "lodash"; import groupBy from "lodash/groupBy"
 import { format } from "date-fns"; import addDays from "date-fns/addDays"; import { de } from "date-fns/locale"; import enGB from "date-fns/locale/en-GB"
+import luxon, { DateTime } from "luxon"
 import uuid, { v4 } from "uuid"
 import { z, safeParse } from "zod"
 import { isIBAN } from "validator"; import isEmail from "validator/lib/isEmail"
@@ -23,6 +24,7 @@ const is = <Wanted,>() => <Value,>(value: Value & Exactly<Wanted, Value>) => val
 is<number>()(_.sum(groupBy([1], String)["1"]))
 is<string>()(format(addDays(0, 1), "P", { locale: de }) )
 is<string>()(enGB.code)
+is<number>()(DateTime.now().plus(luxon.Duration.fromISO("P1D")).year)
 is<string>()(v4()); is<string>()(uuid.v7())
 is<number>()(safeParse(z.object({ n: z.number() }), {}).data!.n)
 is<boolean>()(isIBAN("") && isEmail(""))

@@ -2,7 +2,14 @@
 import type { GuestHost } from "../host";
 import { ask } from "../web/ask";
 import { defineHidden } from "../web/define";
-import { INTL_METHODS, type IntlKind, type IntlOptions, type LocaleFacts, packArgument } from "../web/intl-contract";
+import {
+  INTL_METHODS,
+  type IntlKind,
+  type IntlOptions,
+  LOCALE_INFO,
+  type LocaleFacts,
+  packArgument,
+} from "../web/intl-contract";
 import { compare, describeSetup, toTags } from "./setup";
 
 /** The methods that work when taken off their object, as in `names.sort(collator.compare)`. */
@@ -82,7 +89,15 @@ function createLocale(host: GuestHost) {
     constructor(tag: unknown, options: IntlOptions = {}) {
       this.#facts = ask(host, "intlLocale", `${tag}`, options);
       defineHidden(this, this.#facts.fields);
-      for (const [method, value] of Object.entries(this.#facts.info)) defineHidden(this, { [method]: () => value });
+    }
+    static {
+      // Libraries look on the prototype to learn whether a locale's week is known.
+      for (const method of Object.keys(LOCALE_INFO))
+        defineHidden(this.prototype, {
+          [method](this: Locale) {
+            return this.#facts.info[method];
+          },
+        });
     }
     maximize() {
       return new Locale(this.#facts.maximal);

@@ -19,6 +19,14 @@ export type IntlKind = keyof typeof INTL_METHODS;
 export const DATE_METHODS = ["toLocaleString", "toLocaleDateString", "toLocaleTimeString"] as const;
 export const CASE_METHODS = ["toLocaleLowerCase", "toLocaleUpperCase"] as const;
 
+/** What an `Intl.Locale` tells, by the method that gives it. Older engines have each as a field, such as `weekInfo`. */
+export const LOCALE_INFO = Object.fromEntries(
+  ["calendars", "collations", "hourCycles", "numberingSystems", "textInfo", "timeZones", "weekInfo"].map((field) => [
+    `get${field.charAt(0).toUpperCase()}${field.slice(1)}`,
+    field,
+  ]),
+);
+
 export type IntlOptions = Record<string, unknown>;
 
 /** JSON, in which what JSON cannot hold is `{$: text}`: a BigInt's digits and an `n`, or a number such as `NaN`. */

@@ -1,0 +1,6 @@
+import * as luxon from "luxon";
+import { withDefault } from "../exports";
+
+const main = withDefault(luxon);
+
+export const open = () => main;
