@@ -17,6 +17,8 @@ export interface Caller {
   signal: AbortSignal;
   stats: StepStats;
   warn(text: string): void;
+  /** Journals the times and random values that the step has read, which a call that is journalled may hold. */
+  noteReadings?(): void;
 }
 
 /** A call whose input is valid, and which its caller was granted. */
@@ -30,6 +32,9 @@ export interface CallRequest {
   described(): Json;
   signal: AbortSignal;
 }
+
+/** Under this name, a script's sandbox tells the bridge what the script has read since its last call. */
+export const READINGS = "readings";
 
 /** A running script's only way out. */
 export type Bridge = (action: string, input: Payload) => Promise<Payload>;

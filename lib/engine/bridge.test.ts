@@ -17,7 +17,7 @@ test("whatever a guest asks, what was not granted fails by name and reaches no h
     ["tool", "*"],
   ];
   const caller = { reach, script: {}, stats: report.stats, signal: new AbortController().signal };
-  await withBridge({ host, report, recorder: new Recorder() }, caller, async (call) => {
+  await withBridge({ host, report, recorder: new Recorder() }, caller, { end() {} }, async (call) => {
     const request = { id: 1, method: "GET", url: "https://other.example/", protocols: [] };
     const refusal = { refusal: expect.stringContaining("'other.example'") };
     expect(await call("http.request", request)).toEqual(refusal);

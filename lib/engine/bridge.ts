@@ -1,10 +1,12 @@
 import { SCRIPT_ACTIONS } from "@/lib/actions";
-import type { Bridge, Caller } from "@/lib/actions/call";
+import { READINGS, type Bridge, type Caller } from "@/lib/actions/call";
 import type { Payload } from "@/lib/actions/define-action";
 import { httpRequest, type HttpAnswer, type Refused } from "@/lib/actions/http";
 import { isJsonObject, type JsonObject } from "@/lib/flow/json";
+import { readingsSchema, type Repeat } from "@/lib/flow/readings";
 import type { ScriptResult } from "@/lib/script/job";
 import { makeCall, type Outlet } from "./calls";
+import type { ScriptReader } from "./step-readings";
 
 /** `fetch` does not throw on an error status, so a script tends to fail later, with a message that hides the cause. */
 function failedRequest(url: unknown, answer: HttpAnswer | Refused): string | undefined {
@@ -21,7 +23,8 @@ function failedRequest(url: unknown, answer: HttpAnswer | Refused): string | und
 export async function withBridge(
   outlet: Outlet,
   script: Caller,
-  run: (bridge: Bridge) => Promise<ScriptResult>,
+  reader: ScriptReader,
+  run: (bridge: Bridge, repeat?: Repeat) => Promise<ScriptResult>,
 ): Promise<ScriptResult> {
   // Most scripts make no call, and pay nothing.
   let open: { caller: Caller; ended: AbortController; abortable: Map<unknown, AbortController> } | undefined;
@@ -37,6 +40,7 @@ export async function withBridge(
   async function bridge(name: string, payload: Payload): Promise<Payload> {
     const { abortId, ...fields }: JsonObject = isJsonObject(payload) ? payload : {};
     if (name === "abort") return (open?.abortable.get(abortId)?.abort(), null);
+    if (name === READINGS) return (reader.add(readingsSchema.parse(payload)), null);
     const action = hasEnded ? undefined : SCRIPT_ACTIONS.find((one) => one.name === name);
     if (!action) throw new Error(`"${name.slice(0, 50)}" is not available to this script.`);
     const { caller, abortable } = (open ??= begin());
@@ -54,7 +58,8 @@ export async function withBridge(
   }
 
   try {
-    const result = await run(bridge);
+    const result = await run(bridge, reader.repeat);
+    reader.end(result.readings);
     if (result.error && hint) script.warn(hint);
     return result;
   } finally {

@@ -18,6 +18,7 @@ import type { Frame } from "./frame";
 import type { PassKeeper, RunOptions } from "./options";
 import { varsOf } from "./reach";
 import { emptyReport, idleRecord } from "./records";
+import { StepReadings } from "./step-readings";
 import { unknownFieldProblems } from "./validate";
 
 export interface StepRun {
@@ -48,6 +49,7 @@ function contextOf(
   stepRun: StepRun,
   config: unknown,
   report: StepReport,
+  readings: StepReadings,
   tryIndex: number,
   keep: PassKeeper["add"],
 ): StepContext<unknown> {
@@ -56,7 +58,7 @@ function contextOf(
   const place = { key: step.key, passes: frame.passes };
   const outlet = { host, recorder, report };
   const warn = (text: string) => void (report.warnings.includes(text) || report.warnings.push(text));
-  const asCaller = { place, entry, signal, stats: report.stats, warn };
+  const asCaller = { place, entry, signal, stats: report.stats, warn, noteReadings: readings.note };
   const loopTry = `${entry}.${tryIndex}`;
   let caller: Caller | undefined;
   return {
@@ -76,7 +78,7 @@ function contextOf(
         withSecrets: withSecrets as Payload,
       }) as Promise<never>;
     },
-    withBridge: (grant, run) => withBridge(outlet, { ...asCaller, ...grant }, run),
+    withBridge: (grant, run) => withBridge(outlet, { ...asCaller, ...grant }, readings.begin(), run),
     async decide(index, judge) {
       const id = `${loopTry}.${index}/#decision`;
       const earlier = journal?.recall(id);
@@ -120,13 +122,14 @@ export async function runStep(stepRun: StepRun): Promise<StepRecord> {
   const report = emptyReport();
   report.warnings.push(...unknownFieldProblems(step).map(({ message }) => message));
   const place = { key: step.key, passes: frame.passes };
+  const readings = new StepReadings({ host, recorder: stepRun.recorder, report }, place, stepRun.entry, options.journal);
   let tries = 0;
   let keeper: PassKeeper | undefined;
   const keep = (pass: PassRecord) => (keeper ??= options.journal?.keepPasses(place) ?? keepInMemory()).add(pass);
   async function run(config: unknown) {
     keeper = undefined;
     if (tries > 0 && bodyOf(step)) options.journal?.forget(stepRun.entry);
-    const context = contextOf(stepRun, config, report, tries++, keep);
+    const context = contextOf(stepRun, config, report, readings, tries++, keep);
     const outcome = step.disabled ? { output: scope.lastOutput } : await definitionOf(step).run(context);
     if (isDropped(outcome.output)) report.warnings.push(droppedMessage(step.key));
     else assertFits(outcome.output, host.limits, "The step's output");

@@ -1,6 +1,7 @@
 import type { Failure } from "./failure";
 import type { Json, JsonObject } from "./json";
 import { MEGABYTE } from "./limits";
+import type { Readings } from "./readings";
 
 export const RUN_MODES = ["flow", "previous", "node", "last-run"] as const;
 export type RunMode = (typeof RUN_MODES)[number];
@@ -78,6 +79,8 @@ export interface StepRecord {
   failedPasses?: number[];
   /** Those of every attempt, kept for replay. The API leaves them out. */
   calls?: Call[];
+  /** Those of each of its scripts that read any. */
+  readings?: Readings[];
 }
 
 export type StepRecords = Record<string, StepRecord>;

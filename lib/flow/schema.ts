@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { failureSchema } from "./failure";
 import { isJsonObject, type Json, type JsonObject } from "./json";
+import { readingsSchema } from "./readings";
 
 export const FORMAT_VERSION = 1;
 
@@ -123,6 +124,8 @@ const exchangeSchema = z.strictObject({
   pinned: z.boolean().optional(),
   /** Otherwise, each call of each attempt. */
   calls: z.array(callSchema).optional(),
+  /** The times and random values that its scripts read. */
+  readings: z.array(readingsSchema).optional(),
   /** Where attempts or their times were not recorded: the settings under which it holds. */
   assumes: jsonObjectSchema.optional(),
 });

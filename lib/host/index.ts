@@ -2,6 +2,7 @@ import type { Bridge, Caller, CallRequest } from "@/lib/actions/call";
 import type { Payload } from "@/lib/actions/define-action";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import type { SizeLimits } from "@/lib/flow/limits";
+import type { Repeat } from "@/lib/flow/readings";
 import type { StepRecord } from "@/lib/flow/record";
 import type { StepPlace } from "@/lib/flow/run-info";
 import type { Language, ScriptJob, ScriptResult } from "@/lib/script/job";
@@ -74,6 +75,8 @@ export interface Host {
    * One with an `error` and no `port` is the step's own failure, and goes through its error handling.
    */
   standIn?(place: StepPlace): Partial<StepRecord> | undefined;
+  /** The times and random values for the script of this step that starts as number `script`, where a recording is played. */
+  repeat?(place: StepPlace, script: number): Repeat;
   /** Set where the answers are recorded ones, which no waiting can change. */
   skipsWaits?: boolean;
   /** SHA-256, in hex. */

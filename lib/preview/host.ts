@@ -3,6 +3,7 @@ import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { DEFAULT_SCRIPT_QUOTA_MS, type Host, type SavedScript } from "@/lib/host";
 import type { RunUser } from "@/lib/flow/run-info";
 import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
+import type { Improvisation } from "@/lib/flow/readings";
 import type { Recording } from "@/lib/flow/schema";
 import { StepError, stepError } from "@/lib/flow/step-error";
 import { createPlayer } from "@/lib/recording/player";
@@ -44,9 +45,10 @@ export const createPreviewHost = (
   runScript: Host["runScript"],
   known: KnownProject = {},
   recording: Recording = {},
+  improvisation: Improvisation = { atMs: 0, seed: "" },
 ): Host => ({
   // Another call's answer would be a result that the server might not give.
-  ...createPlayer(recording, { isLenient: false, unrecorded: needsServer }),
+  ...createPlayer(recording, { isLenient: false, unrecorded: needsServer, improvisation }),
   digest: (text) => bytesToHex(sha256(utf8ToBytes(text))),
   limits: DEFAULT_SIZE_LIMITS,
   project: {

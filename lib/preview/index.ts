@@ -1,3 +1,4 @@
+import { v4 as randomUuid } from "uuid";
 import type { RunOptions } from "@/lib/engine/options";
 import type { RunInfo } from "@/lib/flow/run-info";
 import { runFlow } from "@/lib/engine/run-flow";
@@ -13,7 +14,12 @@ export interface PreviewOptions extends Omit<RunOptions, "host" | "info"> {
   /** Collect the inline values of `step`. */
   trace?: boolean;
   project?: KnownProject;
-  /** Answers the calls that it holds with the very same input. Any other stops its step with the reason `needs-server`. */
+  /** Of the stored run that is repeated. Where its clock was not recorded, that starts at `startedAt`. */
+  info?: Partial<RunInfo>;
+  /**
+   * Gives the times and random values, and answers the calls that it holds with the very same input. Any other call
+   * stops its step with the reason `needs-server`.
+   */
   recording?: Recording;
   /** For a step that `recording` cannot play. */
   standIn?: Host["standIn"];
@@ -35,7 +41,7 @@ export interface Preview {
   dispose(): void;
 }
 
-/** Scripts can read when their run started. It stands still for this long, or their results could never be kept. */
+/** The clock stands still for as long as one step is open, so that values do not flicker, and for at least this long. */
 const SAME_START_MS = 60_000;
 
 const infoAt = (flowId: string | null): RunInfo => ({
@@ -51,11 +57,16 @@ export function createPreview(): Preview {
   const scripts = new PreviewScripts();
   let lifetime = new AbortController();
   let info: RunInfo | undefined;
+  let lastStep: string | undefined;
+  const seed = randomUuid();
 
   return {
-    async run({ flowId = null, trace = false, project, recording, standIn, ...options }) {
+    async run({ flowId = null, trace = false, project, recording, standIn, info: stored, ...options }) {
       if (info && info.flowId !== flowId) scripts.changeFlow();
-      if (info?.flowId !== flowId || Date.now() - Date.parse(info.startedAt) > SAME_START_MS) info = infoAt(flowId);
+      const isOver = (startedAt: string) => options.step !== lastStep && Date.now() - Date.parse(startedAt) > SAME_START_MS;
+      if (info?.flowId !== flowId || isOver(info.startedAt)) info = infoAt(flowId);
+      lastStep = options.step;
+      const shown = { ...info, user: project?.user ?? info.user, ...stored };
       const counts = new Map<string, number>();
       let inlineValues: InlineValue[] | undefined;
 
@@ -71,10 +82,10 @@ export function createPreview(): Preview {
         if (isTested) inlineValues ??= result.inlineValues;
         return result;
       };
-      const played = createPreviewHost(runScript, project, recording);
+      const played = createPreviewHost(runScript, project, recording, { atMs: Date.parse(shown.startedAt), seed });
       const host: Host = { ...played, standIn: (place) => played.standIn?.(place) ?? standIn?.(place) };
       const signal = AbortSignal.any([lifetime.signal, ...(options.signal ? [options.signal] : [])]);
-      const result = await runFlow({ ...options, signal, host, info: { ...info, user: project?.user ?? info.user } });
+      const result = await runFlow({ ...options, signal, host, info: shown });
       return inlineValues ? { ...result, inlineValues } : result;
     },
     warm: (language) => scripts.warm(language),

@@ -22,7 +22,7 @@ export interface Reuse {
 
 const toResult = ({ outcome, ...seen }: Execution) => toScriptResult(outcome, seen, DEFAULT_SIZE_LIMITS);
 
-function keyOf(stepKey: string, { namesJson, ...job }: GuestJob, { counts }: Reuse): string {
+function keyOf(stepKey: string, { namesJson, repeat, ...job }: GuestJob, { counts }: Reuse): string {
   const step = `${stepKey}\0${JSON.stringify(job)}`;
   const count = counts.get(step) ?? 0;
   counts.set(step, count + 1);
@@ -34,7 +34,7 @@ export class PreviewScripts {
   private readonly javascript = new Lane("quickjs");
   private readonly python = new Lane("pyodide");
   private readonly numbers = new TextNumbers();
-  private readonly kept = new LRUCache<string, { namesJson: string; result: ScriptResult }>({
+  private readonly kept = new LRUCache<string, { namesJson: string; repeatJson?: string; result: ScriptResult }>({
     maxSize: MAX_KEPT_LENGTH,
   });
 
@@ -83,7 +83,8 @@ export class PreviewScripts {
     const { namesJson } = guestJob;
     const key = keyOf(`${job.stepKey}\0${job.runtime}\0${JSON.stringify(job.grants)}`, guestJob, reuse);
     const kept = reuse.isAllowed ? this.kept.get(key) : undefined;
-    if (kept?.namesJson === namesJson) return kept.result;
+    const repeatJson = JSON.stringify(job.repeat);
+    if (kept?.namesJson === namesJson && (!kept.result.readings || kept.repeatJson === repeatJson)) return kept.result;
 
     let hasCalled = false;
     const execution = await lane.run(guestJob, texts, signal, (...call) => ((hasCalled = true), bridge(...call)));
@@ -97,7 +98,7 @@ export class PreviewScripts {
     const isScriptsOwn =
       !signal.aborted && result.error?.reason !== "unavailable" && result.error?.reason !== "cancelled";
     // What a script makes of its calls depends on the recording too.
-    if (reuse.isAllowed && isScriptsOwn && !hasCalled) this.kept.set(key, { namesJson, result }, { size });
+    if (reuse.isAllowed && isScriptsOwn && !hasCalled) this.kept.set(key, { namesJson, repeatJson, result }, { size });
     return result;
   }
 

@@ -4,6 +4,8 @@ import { httpRequest } from "@/lib/actions/http";
 import type { Failure } from "@/lib/flow/failure";
 import { valueAt, type Json } from "@/lib/flow/json";
 import { formatBytes } from "@/lib/flow/limits";
+import { cached } from "@/lib/flow/lazy";
+import type { Improvisation, Readings, Repeat } from "@/lib/flow/readings";
 import { MAX_RECORDED_BYTES, placeId, type Call, type StepRecord } from "@/lib/flow/record";
 import type { StepPlace } from "@/lib/flow/run-info";
 import type { Exchange, Recording } from "@/lib/flow/schema";
@@ -22,6 +24,8 @@ export interface PlayerOptions {
   isLenient: boolean;
   /** The failure, with the reason `needs-server`, for a call that cannot be answered. `deed` completes "This step …". */
   unrecorded(deed: string): Failure;
+  /** For the times and random values that were not recorded. */
+  improvisation: Improvisation;
   /** Hears of each request, with the recorded call that answers it. */
   onCall?(request: CallRequest, call: Call | undefined): void;
 }
@@ -55,6 +59,8 @@ function createShelf(calls: readonly Call[], isLenient: boolean) {
   };
 }
 
+const byScript = cached((list: Readings[]) => new Map(list.map(({ script = 0, ...readings }) => [script, readings])));
+
 function treatsRedirectOtherwise(input: unknown, result: Json): boolean {
   const { redirect = "follow" } = (input ?? {}) as { redirect?: string };
   if (valueAt(result, ["redirected"]) === true) return redirect !== "follow";
@@ -69,7 +75,7 @@ const untilAborted = (signal: AbortSignal) =>
   new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
 
 /** Answers one run's calls from a recording. It waits for nothing, and a step's retries go on where its last try left off. */
-export function createPlayer(recording: Recording, { isLenient, unrecorded, onCall }: PlayerOptions) {
+export function createPlayer(recording: Recording, { isLenient, unrecorded, improvisation, onCall }: PlayerOptions) {
   const exchanges = new Map<string, Exchange>(
     Object.entries(recording).flatMap(([key, list]) => list.map((one) => [placeId(key, one.passes), one] as const)),
   );
@@ -105,6 +111,15 @@ export function createPlayer(recording: Recording, { isLenient, unrecorded, onCa
       if (error) throw new StepError(error);
       if (treatsRedirectOtherwise(input, result)) throw halt(" and treats its redirect in another way");
       return restoreAnswer(action, result);
+    },
+
+    repeat({ key, passes }: StepPlace, script: number): Repeat {
+      const place = placeId(key, passes);
+      const list = exchanges.get(place)?.readings;
+      return {
+        readings: (list && byScript(list).get(script)) ?? {},
+        improvisation: { ...improvisation, seed: `${improvisation.seed} ${place} ${script}` },
+      };
     },
 
     /** How the step ended, where the recording stands for it as a whole. */

@@ -2,6 +2,7 @@ import type { Caller, CallRequest } from "@/lib/actions/call";
 import type { Payload } from "@/lib/actions/define-action";
 import type { Json } from "@/lib/flow/json";
 import { approximateBytes } from "@/lib/flow/json-size";
+import type { Readings } from "@/lib/flow/readings";
 import { MAX_RECORDED_BYTES, type Call } from "@/lib/flow/record";
 import { toFailure } from "@/lib/flow/step-error";
 import { bytesIn, storeAnswer } from "./bytes";
@@ -13,7 +14,7 @@ export const timeLimitOf = (input: unknown): number | undefined => (input as { t
 /** Records one run's calls, each attempt's too, for replay and the preview. Past its limit it keeps only that there were more. */
 export class Recorder {
   // A step's own call can be played from its output, and a script's cannot, so steps must not use up the scripts' room.
-  readonly #bytes = { script: 0, step: 0 };
+  readonly #bytes = { script: 0, step: 0, readings: 0 };
   #firstCallAtMs?: WeakMap<Caller, number>;
 
   /** Adds the call to `calls` as it starts, and its ending once `answer` settles. A `refused` call never left. */
@@ -53,6 +54,11 @@ export class Recorder {
       fits(error.message.length);
       throw thrown;
     }
+  }
+
+  keepReadings(kept: Readings[], readings: Readings): void {
+    if ((this.#bytes.readings += approximateBytes(readings as Json)) <= MAX_RECORDED_BYTES) kept.push(readings);
+    else if (!kept.at(-1)?.isCut) kept.push({ ...(readings.script && { script: readings.script }), isCut: true });
   }
 
   #firstCallOf(caller: Caller, nowMs: number): number {

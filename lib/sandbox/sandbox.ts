@@ -2,6 +2,7 @@
 import type { Failure } from "@/lib/flow/failure";
 import type { Path } from "@/lib/flow/json";
 import type { SizeLimits } from "@/lib/flow/limits";
+import type { Readings, Repeat } from "@/lib/flow/readings";
 import type { LogLine, ScriptLimits } from "@/lib/flow/record";
 import type { Features, InlineValue, Source } from "@/lib/script/job";
 
@@ -21,6 +22,7 @@ export interface GuestJob {
   /** The tools to define as async globals. */
   tools: string[];
   limits: ScriptLimits & Pick<SizeLimits, "outputBytes" | "jsonDepth">;
+  repeat?: Repeat;
 }
 
 export type Body = string | Uint8Array<ArrayBuffer>;
@@ -30,6 +32,8 @@ export interface Packet {
   json: string;
   /** The body of a request or of a response. It travels beside the JSON, so that it is never escaped or encoded. */
   content?: Body;
+  /** Beside an input: what the script has read since its last call. */
+  readings?: Readings;
 }
 
 /** A running script's only way out. */
@@ -55,6 +59,7 @@ export interface GuestOutcome {
   warnings: string[];
   cpuTimeMs: number;
   inlineValues?: InlineValue[];
+  readings?: Readings;
   /** The sandbox could not be made clean again, so whatever hosts it must be replaced. */
   spent?: boolean;
 }

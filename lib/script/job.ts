@@ -1,5 +1,6 @@
 import type { Failure } from "@/lib/flow/failure";
 import type { Json, JsonObject } from "@/lib/flow/json";
+import type { Readings, Repeat } from "@/lib/flow/readings";
 import type { LogLine, ScriptLimits, StepStats } from "@/lib/flow/record";
 
 export const LANGUAGES = ["javascript", "typescript", "python"] as const;
@@ -91,6 +92,7 @@ export interface ScriptJob {
   grants: Grants;
   limits: ScriptLimits;
   container?: ContainerOptions;
+  repeat?: Repeat;
 }
 
 export interface ScriptResult {
@@ -101,6 +103,8 @@ export interface ScriptResult {
   warnings: string[];
   stats: StepStats;
   inlineValues?: InlineValue[];
+  /** Absent when the script read neither time nor chance. */
+  readings?: Readings;
   /** The id of the sandbox that was kept. */
   sandboxId?: string;
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { failureSchema } from "@/lib/flow/failure";
+import { readingsSchema } from "@/lib/flow/readings";
 import { RUN_MODES, RUN_STATUSES, type PassRecord, type StepRecord } from "@/lib/flow/record";
 import { callSchema, flowSchema, inputCtxSchema, jsonObjectSchema, jsonSchema } from "@/lib/flow/schema";
 import { flagSchema, pageQuerySchema, timeSchema } from "./common";
@@ -34,6 +35,7 @@ export const runStepSchema: z.ZodType<RunStep> = z.object({
   wrote: jsonObjectSchema.optional(),
   limits: z.object({ timeoutMs: z.number(), memoryMb: z.number(), cpuMs: z.number().optional() }).optional(),
   source: z.enum(["pinned", "recorded"]).optional(),
+  readings: z.array(readingsSchema).optional(),
   isInherited: z.boolean().optional(),
   isOutputDropped: z.boolean().optional(),
   passCount: z.int().optional(),

@@ -6,6 +6,7 @@ import type { Host, SavedScript } from "@/lib/host";
 import type { RunInfo, StepPlace } from "@/lib/flow/run-info";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import type { SizeLimits } from "@/lib/flow/limits";
+import type { Repeat } from "@/lib/flow/readings";
 import type { StepRecord } from "@/lib/flow/record";
 import type { Flow, Step } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
@@ -34,7 +35,7 @@ export interface Snippet {
 }
 
 /** The parts of its record that a step fills in as it goes. They are kept when it fails. */
-export type StepReport = Pick<StepRecord, "logs" | "warnings" | "stats" | "limits" | "calls">;
+export type StepReport = Pick<StepRecord, "logs" | "warnings" | "stats" | "limits" | "calls" | "readings">;
 
 export interface PassStart {
   index: number;
@@ -62,10 +63,10 @@ export interface StepContext<Config> {
     input: NoInfer<Input>,
     withSecrets?: NoInfer<Input>,
   ): Promise<Answer>;
-  /** Gives a script its way out, for as long as it runs. */
+  /** Gives a script its way out, for as long as it runs, and the times and random values that it is to read again. */
   withBridge(
     grant: Pick<Caller, "reach" | "script">,
-    run: (bridge: Bridge) => Promise<ScriptResult>,
+    run: (bridge: Bridge, repeat?: Repeat) => Promise<ScriptResult>,
   ): Promise<ScriptResult>;
   /** Judges something after pass `index`. A run that starts again gets the same verdict, whatever the clock then says. */
   decide<Verdict extends Json>(index: number, judge: () => Promise<Verdict>): Promise<Verdict>;

@@ -31,7 +31,9 @@ export async function runScript(
   };
   const whole = { ...job, source, grants, stepKey: place.key, passes: place.passes };
   const script = { timeoutMs: job.limits.timeoutMs, features: job.features };
-  const result = await withBridge({ reach, script }, (bridge) => host.runScript(whole, signal, bridge));
+  const result = await withBridge({ reach, script }, (bridge, repeat) =>
+    host.runScript(repeat ? { ...whole, repeat } : whole, signal, bridge),
+  );
   report.logs = [...report.logs, ...result.logs].slice(-MAX_LOG_LINES);
   report.warnings.push(...result.warnings.filter((warning) => !report.warnings.includes(warning)));
   for (const name of ["cpuTimeMs", "wallTimeMs", "fetchCount", "dbQueryCount"] as const)

@@ -63,6 +63,7 @@ export const performCalls =
       signal.throwIfAborted();
       const answer = await perform();
       if (action.failed?.(answer)) return (giveBack(), answer);
+      caller.noteReadings?.();
       const saved = journal?.note(caller.entry, id, storeAnswer(answer));
       // A step mostly ends on its answer, and then its record is all that needs writing. If not, its next call waits.
       if (caller.script) await saved;

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { lazy } from "@/lib/flow/lazy";
 import type { RunInfo, RunUser } from "@/lib/flow/run-info";
 import type { Flow, FlowTest } from "@/lib/flow/schema";
@@ -19,10 +20,14 @@ export const testInfo = (user: RunUser, flowId: string | null): RunInfo => ({
   user,
 });
 
+type TestStage = Omit<Stage, "improvisation">;
+
 /** Whether it was made from a run, and so lists every answer. One written by hand need not. */
 const isSaved = ({ settings, name }: FlowTest) => settings !== undefined || /^Run of [\d :-]+ UTC$/.test(name);
 
-export async function runTest(stage: Stage, flow: Flow, test: FlowTest): Promise<TestResult> {
+export async function runTest(given: TestStage, flow: Flow, test: FlowTest): Promise<TestResult> {
+  // A test that states no time gets the real one.
+  const stage = { ...given, improvisation: { atMs: Date.now(), seed: randomUUID() } };
   const { ctx, recorded = {}, expected, settings } = test;
   const after = await play(stage, flow, ctx, recorded);
   const recording = withGapsFilled(after.inFull(recorded), after.recording);
@@ -50,7 +55,7 @@ export async function runTest(stage: Stage, flow: Flow, test: FlowTest): Promise
   return { name: test.name, ...comparison, accepted };
 }
 
-export async function runTests(stage: Stage, flow: Flow): Promise<TestResult[]> {
+export async function runTests(stage: TestStage, flow: Flow): Promise<TestResult[]> {
   const results = [];
   for (const test of flow.tests ?? []) results.push(await runTest(stage, flow, test));
   return results;

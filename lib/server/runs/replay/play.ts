@@ -1,6 +1,7 @@
 import type { RunInfo } from "@/lib/flow/run-info";
 import { runFlow } from "@/lib/engine/run-flow";
 import { bodyOf, withBody } from "@/lib/flow/graph";
+import type { Improvisation } from "@/lib/flow/readings";
 import type { Flow, Graph, InputCtx, Recording } from "@/lib/flow/schema";
 import type { Executor } from "../executor";
 import { withAssumptionsOf, withoutDoubtful } from "./assumptions";
@@ -11,6 +12,7 @@ import { createSealedHost } from "./sealed-host";
 export interface Stage {
   executor: Pick<Executor, "sealed">;
   info: RunInfo;
+  improvisation: Improvisation;
   signal?: AbortSignal;
 }
 
@@ -34,7 +36,7 @@ function staged<Staged extends Graph>(graph: Staged, recording: Recording): Stag
 
 /** Runs a flow against a recording. Nothing leaves the machine, and nothing is stored. */
 export async function play(
-  { executor, info, signal }: Stage,
+  { executor, info, improvisation, signal }: Stage,
   draft: Flow,
   ctx: InputCtx,
   recording: Recording,
@@ -43,7 +45,7 @@ export async function play(
   const { usable, doubts } = withoutDoubtful(recording, flow);
   const detail = createDetail();
   const sealed = { ...executor.sealed(info), digest: detail.digest };
-  const host = createSealedHost(sealed, asRunsKeepIt(usable), detail.noteCall);
+  const host = createSealedHost(sealed, asRunsKeepIt(usable), { onCall: detail.noteCall, improvisation });
   const { error, ...result } = await runFlow({ flow, ctx, info, host, signal });
   signal?.throwIfAborted();
   const doubt = error?.reason === "needs-server" && doubts.get(error.step);

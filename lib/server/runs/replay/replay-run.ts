@@ -120,9 +120,10 @@ async function compareWithDraft(parts: Parts, actor: Actor, replay: Replay): Pro
   const { id: runId, flowId, createdAt: startedAt } = run;
   const environment = run.source === "manual" ? "test" : "production";
   const info = { runId, flowId, environment, startedAt, user: parts.access.userOf(actor) } as const;
+  const improvisation = { atMs: Date.parse(startedAt), seed: runId };
   const real = await recordedBehaviour(parts, actor, run);
   const playOn = (flow: Flow, version: number | null) => {
-    const stage = { executor: parts.executor, info: { ...info, version }, signal };
+    const stage = { executor: parts.executor, info: { ...info, version }, improvisation, signal };
     return play(stage, flow, ctxFor(flow, run.flow, run.ctx), followRenames(run.flow, flow)(real).recording);
   };
   const old = live ?? { flow: run.flow, number: run.version };

@@ -11,9 +11,9 @@ import type { Sealed } from "../executor";
 const unrecorded = (deed: string) => failure("needs-server", `It ${deed}, and no result of that was recorded.`);
 
 /** A host whose scripts really run, and whose world outside is what a run recorded. */
-export const createSealedHost = (sealed: Sealed, recording: Recording, onCall: PlayerOptions["onCall"]): Host => ({
+export const createSealedHost = (sealed: Sealed, recording: Recording, options: Pick<PlayerOptions, "onCall" | "improvisation">): Host => ({
   ...sealed,
-  ...createPlayer(recording, { isLenient: true, unrecorded, onCall }),
+  ...createPlayer(recording, { isLenient: true, unrecorded, ...options }),
   project: { ...sealed.project, secret: async (name) => secretByName(name) },
   respond: () => true,
   async runScript(job, signal, bridge) {

@@ -40,7 +40,7 @@ export async function testFromRun(parts: Parts, actor: Actor, run: RunDetail, dr
   if (run.mode !== "flow" || run.status !== "succeeded")
     throw new ApiError(409, "CONFLICT", "Only a run of the whole flow that succeeded can become a test.");
   const info = { ...testInfo(parts.access.userOf(actor), run.flowId), version: run.version };
-  const stage = { executor: parts.executor, info };
+  const stage = { executor: parts.executor, info, improvisation: { atMs: Date.parse(run.createdAt), seed: run.id } };
   await parts.shown.assertMayRead(actor, run.id);
   await assertRepeatable(parts.db, actor.projectId, run);
   // A test goes into the flow's file, which every viewer reads.

@@ -53,8 +53,10 @@ export const showFailure = <Failure extends { message: string; stack?: string }>
     ...(failure.stack && { stack: filter.withheld ? "" : filter.message(failure.stack) }),
   };
 
-export const showStep = (record: RunStep, filter: Filter): RunStep => ({
+export const showStep = ({ readings, ...record }: RunStep, filter: Filter): RunStep => ({
   ...record,
+  // They give away any token that the script made.
+  ...(readings && !filter.withheld && { readings }),
   output: filter.value(record.output),
   error: showFailure(record.error, filter),
   logs: filter.withheld ? [] : record.logs.map((line) => ({ ...line, text: filter.message(line.text) })),
