@@ -12,7 +12,7 @@ import { connect } from "./connect";
 /** Migrates an empty database, and has Prisma compare it with the models. */
 async function expectNoDrift(dialect, url, environment) {
   const connection = await connect(readSettings(environment));
-  for (const table of ["_Migration", "_Key"])
+  for (const table of ["_Migration", "_Key", "_RunWords"])
     await connection.prisma.$executeRawUnsafe(`DROP TABLE IF EXISTS "${table}"`);
   await connection.close();
   const schema = deriveSchema(MODELS, dialect, "checked");
