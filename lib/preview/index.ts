@@ -6,13 +6,19 @@ import type { RunResult } from "@/lib/flow/record";
 import type { Recording } from "@/lib/flow/schema";
 import type { Host } from "@/lib/host";
 import type { InlineValue, Language } from "@/lib/script/job";
+import type { Coverage } from "@/lib/script/probe";
+import type { Traced } from "@/lib/trace/trace";
 import { createPreviewHost, type KnownProject } from "./host";
 import { PreviewScripts } from "./scripts";
 
 export interface PreviewOptions extends Omit<RunOptions, "host" | "info"> {
   flowId?: string | null;
-  /** Collect the inline values of `step`. */
+  /** Trace the script of `step`, and collect its inline values. */
   trace?: boolean;
+  /** Called from a second into a trace, now and then, with the lines that the script has lately been on. */
+  onProgress?(lines: number[]): void;
+  /** In place of `trace`: note only which lines of `step` ran, which costs next to nothing. */
+  coverage?: boolean;
   project?: KnownProject;
   /** Of the stored run that is repeated. Where its clock was not recorded, that starts at `startedAt`. */
   info?: Partial<RunInfo>;
@@ -27,6 +33,10 @@ export interface PreviewOptions extends Omit<RunOptions, "host" | "info"> {
 
 export interface PreviewResult extends RunResult {
   inlineValues?: InlineValue[];
+  /** Of `step`, with `trace`. Absent when its script did not start. */
+  traced?: Traced;
+  /** Of `step`, with `coverage`. */
+  coverage?: Coverage;
 }
 
 export interface Preview {

@@ -34,10 +34,14 @@ export interface Source {
   parseOnly?: boolean;
 }
 
-/** What a top-level statement or a log call came to, as short text for the end of its line. */
+/** What a statement came to in one of its passes, as short text for the end of its line. */
 export interface InlineValue {
   line: number;
   text: string;
+  moment?: number;
+  /** Which pass this is, from 1, of `count`. */
+  pass?: number;
+  count?: number;
 }
 
 export type NetworkAccess = "off" | "on" | { allowedHostnames: string[] };

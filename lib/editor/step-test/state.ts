@@ -3,6 +3,7 @@ import type { Scope } from "@/lib/flow/scope";
 import type { PreviewOptions } from "@/lib/preview";
 import type { InlineValue } from "@/lib/script/job";
 import type { RunDetail } from "@/lib/sdk";
+import type { Traced } from "@/lib/trace/trace";
 import type { Subject, TestMode } from "../subject";
 import type { Recordings } from "./recordings";
 
@@ -15,10 +16,11 @@ export interface Previewed {
   /** The failure of an earlier step, which kept this one from running. */
   blocker?: RunResult["error"];
   inlineValues?: InlineValue[];
+  traced?: Traced;
 }
 
-/** `running` names the step that the preview is at. `typing` holds back a failure until the typing stops. */
-export type Pending = { status: "running"; key: string } | { status: "typing" | "stopped" };
+/** `running` names the step that the preview is at, and after a second its lines. `typing` holds back a failure. */
+export type Pending = { status: "running"; key: string; lines?: number[] } | { status: "typing" | "stopped" };
 
 export interface TestingState {
   mode: TestMode;

@@ -152,6 +152,7 @@ export function createTesting(
         standIn: ({ key }) => [recordOf(last, key)].find((record) => record?.port !== undefined),
         project: store.getState().project,
         trace: true,
+        onProgress: (lines) => signal.aborted || report({ status: "running", key: step.key, lines }),
         ...{ ctx, signal },
         observer: {
           stepStarted({ key }, seen) {
@@ -181,6 +182,7 @@ export function createTesting(
       scope,
       record,
       inlineValues: result.inlineValues,
+      traced: result.traced,
       blocker: record ? null : result.error,
     };
     if (!record?.error || shownFor !== upstream) return finish(previewed);
