@@ -31,6 +31,15 @@ describe("the tree", () => {
     expect(pathsOf(treeRows({ a: { b: 1 }, c: { d: 2 } }, new Map([[idOf(["a"]), 0]])))).toEqual(["a", "c", "c.d"]);
   });
 
+  test("a marked row shows open, however far down its list", () => {
+    const rows = treeRows({ many }, new Map(), undefined, [
+      ["many", 19_999],
+      ["gone", 3],
+    ]);
+    expect(pathsOf(rows.slice(-3))).toEqual(["many[19999]", "many[19999].id", "many[19999].name"]);
+    expect(rows.at(-4).more).toEqual({ shown: FIRST_PAGE, left: many.length - FIRST_PAGE - 1 });
+  });
+
   test("a search shows only the way to each match, however far down", () => {
     const value = { many, other: 1 };
     const rows = treeRows(value, new Map(), found(value, "ROW 19999").branches);

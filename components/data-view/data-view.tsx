@@ -13,7 +13,7 @@ import { MAX_MATCHES } from "./search";
 import { TableView } from "./table-view";
 import { findLists } from "./tables";
 import { TextView } from "./text-view";
-import { TreeView } from "./tree-view";
+import { TreeView, type FieldMark } from "./tree-view";
 import { useSearch } from "./use-search";
 import { fileNameOf, isContainer, isFileValue, sizeOf, type FileValue } from "./values";
 
@@ -30,11 +30,14 @@ export interface DataViewProps extends FieldOptions {
   label?: string;
   /** Shown at the start of the toolbar. */
   title?: ReactNode;
+  /** Fields for the tree to point out. It scrolls to the first. */
+  marks?: readonly FieldMark[];
   className?: string;
 }
 
 /** Any JSON value, of any size. It fills its parent, which must have a height. */
-export const DataView = memo(function DataView({ value, label = "Data", title, className, ...options }: DataViewProps) {
+export const DataView = memo(function DataView(props: DataViewProps) {
+  const { value, label = "Data", title, marks, className, ...options } = props;
   const [mode, setMode] = useStored<Mode>(`data-view.${label}`, "tree");
   const [query, setQuery] = useState("");
   const [listName, setListName] = useState<string>();
@@ -46,10 +49,10 @@ export const DataView = memo(function DataView({ value, label = "Data", title, c
   function content() {
     if (!container) return <TextView value={value} label={label} />;
     if (found?.count === 0) return <EmptyState title="No matches" description="No key or value contains that text." />;
-    const props = { value: container, label, query, matches: found?.branches, fields: fieldActions(options) };
-    if (mode === "table") return <TableView key={listName} {...props} at={list ?? []} />;
+    const view = { value: container, label, query, matches: found?.branches, fields: fieldActions(options) };
+    if (mode === "table") return <TableView key={listName} {...view} at={list ?? []} />;
     // What was closed before a search must not hide its matches.
-    return mode === "json" ? <JsonView {...props} /> : <TreeView key={found ? query : ""} {...props} />;
+    return mode === "json" ? <JsonView {...view} /> : <TreeView key={found ? query : ""} {...view} marks={marks} />;
   }
 
   return (

@@ -11,6 +11,8 @@ export interface FieldOptions {
   formatPath?(path: Path): string;
   /** The keyboard's way to do what a drag does: called with a field's whole path on Enter or a double click. */
   onPick?(path: Path): void;
+  /** Offers "Where did this come from" on each field. */
+  onTrace?(path: Path): void;
 }
 
 export const textToCopy = (value: Json): string => (typeof value === "string" ? value : stringifyJson(value, 2));
@@ -22,7 +24,7 @@ const copy = (text: string, what: string) =>
   );
 
 /** What can be done with a field, given its path within the value on show. */
-export function fieldActions({ root, formatPath: format = formatPath, onPick }: FieldOptions) {
+export function fieldActions({ root, formatPath: format = formatPath, onPick, onTrace }: FieldOptions) {
   const whole = (path: Path) => [...(root ?? []), ...path];
   const nameOf = (path: Path) => format(whole(path));
   return {
@@ -30,6 +32,7 @@ export function fieldActions({ root, formatPath: format = formatPath, onPick }: 
     copyPath: (path: Path) => copy(nameOf(path), "path"),
     copyValue: (value: Json) => copy(textToCopy(value), "value"),
     pick: onPick && ((path: Path) => onPick(whole(path))),
+    trace: onTrace && ((path: Path) => onTrace(whole(path))),
     dragProps: (path: Path) =>
       root && {
         draggable: true,

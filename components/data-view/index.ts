@@ -5,4 +5,5 @@ export { PATH_DRAG_TYPE, readDraggedPath } from "./drag";
 export { FailureView } from "./failure-view";
 export { LogView } from "./log-view";
 export { TextDiff } from "./text-diff";
-export { previewOf } from "./values";
+export type { FieldMark } from "./tree-view";
+export { isContainer, previewOf, sizeOf } from "./values";

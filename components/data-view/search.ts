@@ -22,6 +22,12 @@ function addPath(branches: Branches, path: Path) {
   }
 }
 
+export function branchesTo(paths: readonly Path[]): Branches {
+  const branches: Branches = new Map();
+  for (const path of paths) addPath(branches, path);
+  return branches;
+}
+
 /** Looks in keys and values. It pauses often, so that its caller can give the page a turn. */
 export function* search(root: Container, query: string): Generator<void, Found> {
   const pattern = patternFor(query);

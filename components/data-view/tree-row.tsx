@@ -1,11 +1,11 @@
-import { Braces, ChevronRight, Copy, Download, Maximize2, TextCursorInput } from "lucide-react";
+import { Braces, ChevronRight, Copy, Download, History, Maximize2, TextCursorInput } from "lucide-react";
 import type { ReactNode } from "react";
 import { cn, formatCount, plural } from "@/components/ui";
 import { downloadFile } from "./downloads";
 import type { FieldActions } from "./fields";
 import { Highlight } from "./highlight";
 import type { TreeRow } from "./tree-rows";
-import { clip, colourOf, isContainer, isFileValue, previewOf } from "./values";
+import { clip, colourOf, isContainer, isFileValue, previewOf, sizeOf } from "./values";
 
 export interface RowCommand {
   label: string;
@@ -16,13 +16,14 @@ export interface RowCommand {
 }
 
 /** One list serves the row's buttons, its menu and its keys. */
-export function commandsFor({ path, value, more }: TreeRow, fields: FieldActions, showText: () => void): RowCommand[] {
+export function commandsFor({ path, value, more }: TreeRow, fields: FieldActions, showWhole: () => void): RowCommand[] {
   if (more) return [];
-  const { pick } = fields;
+  const { pick, trace } = fields;
+  const mayBeCut = isContainer(value) ? sizeOf(value) > 0 : String(value).length > 8;
   return [
     pick && { label: "Insert", icon: <TextCursorInput />, shortcut: "Enter", run: () => pick(path) },
-    typeof value === "string" &&
-      value.length > 30 && { label: "Show the whole text", icon: <Maximize2 />, shortcut: "V", run: showText },
+    trace && { label: "Where did this come from", icon: <History />, shortcut: "W", run: () => trace(path) },
+    mayBeCut && { label: "Show the whole value", icon: <Maximize2 />, shortcut: "V", run: showWhole },
     isFileValue(value) && {
       label: "Download the file",
       icon: <Download />,

@@ -1,5 +1,5 @@
 import type { Json, Path } from "@/lib/flow/json";
-import { shownChildren, type Branches } from "./search";
+import { branchesTo, shownChildren, type Branches } from "./search";
 import { childKeys, childOf, isContainer, isFileValue, sizeOf, take, type Container } from "./values";
 
 export const FIRST_PAGE = 100;
@@ -43,27 +43,34 @@ function openAtFirst(root: Container): Set<string> {
   return open;
 }
 
-export function treeRows(root: Container, opened: Opened, matches?: Branches): TreeRow[] {
+/** The way to each of the `revealed` paths is open, and has its rows however far down a list they are. */
+export function treeRows(
+  root: Container,
+  opened: Opened,
+  matches?: Branches,
+  revealed: readonly Path[] = [],
+): TreeRow[] {
   const openByDefault = openAtFirst(root);
+  const ways = branchesTo(matches ? [] : revealed);
   const rows: TreeRow[] = [];
 
-  function addChildren(container: Container, parent: Path, limit: number, branches?: Branches) {
-    for (const [key, below] of take(shownChildren(container, branches), limit)) {
-      const value = childOf(container, key);
-      const path = [...parent, key];
-      const id = idOf(path);
-      if (!isContainer(value) || sizeOf(value) === 0) {
-        rows.push({ id, path, value });
-        continue;
-      }
-      const shown = opened.get(id) ?? (below || openByDefault.has(id) ? FIRST_PAGE : 0);
-      rows.push({ id, path, value, isOpen: shown > 0 });
-      if (shown > 0) addChildren(value, path, shown, below);
-    }
-    const left = (branches?.size ?? sizeOf(container)) - limit;
-    if (left > 0) rows.push({ id: `${idOf(parent)}+`, path: parent, value: container, more: { shown: limit, left } });
+  function add(value: Json, path: Path, below?: Branches, way?: Branches) {
+    const id = idOf(path);
+    if (!isContainer(value) || sizeOf(value) === 0) return void rows.push({ id, path, value });
+    const shown = opened.get(id) ?? (below || way || openByDefault.has(id) ? FIRST_PAGE : 0);
+    rows.push({ id, path, value, isOpen: shown > 0 });
+    if (shown > 0) addChildren(value, path, shown, below, way);
   }
 
-  addChildren(root, [], opened.get(idOf([])) ?? FIRST_PAGE, matches);
+  function addChildren(container: Container, parent: Path, limit: number, branches?: Branches, way?: Branches) {
+    const page = new Map(take(shownChildren(container, branches), limit));
+    for (const [key, below] of page) add(childOf(container, key), [...parent, key], below, way?.get(key));
+    const further = [...(way ?? [])].filter(([key]) => !page.has(key) && Object.hasOwn(container, key));
+    const left = (branches?.size ?? sizeOf(container)) - limit - further.length;
+    if (left > 0) rows.push({ id: `${idOf(parent)}+`, path: parent, value: container, more: { shown: limit, left } });
+    for (const [key, below] of further) add(childOf(container, key), [...parent, key], undefined, below);
+  }
+
+  addChildren(root, [], opened.get(idOf([])) ?? FIRST_PAGE, matches, ways);
   return rows;
 }

@@ -1,12 +1,14 @@
-import { useId, useMemo, useState, type KeyboardEvent } from "react";
+import { useEffect, useEffectEvent, useId, useMemo, useState, type KeyboardEvent } from "react";
 import { cn, ContextMenu, Dialog, MenuItem } from "@/components/ui";
+import type { Path } from "@/lib/flow/json";
 import type { FieldActions } from "./fields";
+import { JsonView } from "./json-view";
 import type { Branches } from "./search";
 import { TextView } from "./text-view";
 import { commandsFor, RowButtons, RowContent } from "./tree-row";
 import { FIRST_PAGE, idOf, treeRows, type Opened, type TreeRow } from "./tree-rows";
 import { ROW_HEIGHT, useRows } from "./use-rows";
-import type { Container } from "./values";
+import { isContainer, type Container } from "./values";
 
 export interface ViewProps {
   value: Container;
@@ -19,12 +21,35 @@ export interface ViewProps {
 const INDENT = 14;
 const MAX_PAGE = 10_000;
 
-export function TreeView({ value, label, query, matches, fields }: ViewProps) {
+/** A field to point out, with a word for what it is. */
+export interface FieldMark {
+  path: Path;
+  label: string;
+}
+
+export function TreeView({
+  value,
+  label,
+  query,
+  matches,
+  fields,
+  marks,
+}: ViewProps & { marks?: readonly FieldMark[] }) {
   const [opened, setOpened] = useState<Opened>(new Map());
   const [activeId, setActiveId] = useState<string>();
   const [hoveredId, setHoveredId] = useState<string>();
-  const [textRow, setTextRow] = useState<TreeRow>();
-  const rows = useMemo(() => treeRows(value, opened, matches), [value, opened, matches]);
+  const [wholeRow, setWholeRow] = useState<TreeRow>();
+  const rows = useMemo(
+    () =>
+      treeRows(
+        value,
+        opened,
+        matches,
+        marks?.map(({ path }) => path),
+      ),
+    [value, opened, matches, marks],
+  );
+  const labels = new Map(marks?.toReversed().map(({ path, label }) => [idOf(path), label]));
   const { scroller, indexes, padding, scrollTo } = useRows(rows.length);
   const domId = useId();
   const at = useMemo(
@@ -36,7 +61,15 @@ export function TreeView({ value, label, query, matches, fields }: ViewProps) {
     [rows, activeId],
   );
   const active = rows[at];
-  const commandsOf = (row: TreeRow) => commandsFor(row, fields, () => setTextRow(row));
+  const commandsOf = (row: TreeRow) => commandsFor(row, fields, () => setWholeRow(row));
+
+  // The first mark is brought into view, and only when it moves, so that the person can scroll away from it.
+  const markedId = marks?.[0] && idOf(marks[0].path);
+  const reveal = useEffectEvent(() => {
+    const index = rows.findIndex(({ id }) => id === markedId);
+    if (index >= 0) scrollTo(Math.max(0, index - 2), "start");
+  });
+  useEffect(() => reveal(), [markedId]);
 
   function toggle({ path, isOpen, more }: TreeRow) {
     if (isOpen === undefined && !more) return;
@@ -101,6 +134,7 @@ export function TreeView({ value, label, query, matches, fields }: ViewProps) {
                   aria-level={level}
                   aria-expanded={row.isOpen}
                   aria-selected={index === at}
+                  aria-current={row.id === markedId || undefined}
                   {...(!row.more && fields.dragProps(row.path))}
                   onPointerEnter={() => setHoveredId(row.id)}
                   onPointerDown={() => setActiveId(row.id)}
@@ -109,10 +143,16 @@ export function TreeView({ value, label, query, matches, fields }: ViewProps) {
                   style={{ height: ROW_HEIGHT, paddingLeft: 2 + (level - 1) * INDENT }}
                   className={cn(
                     "group relative flex cursor-default items-center rounded pr-2 -outline-offset-1 outline-accent hover:bg-hover [[draggable]]:cursor-grab",
+                    row.id === markedId && "bg-accent-soft hover:bg-accent-soft",
                     index === at && "group-focus-visible/tree:bg-hover group-focus-visible/tree:outline-1",
                   )}
                 >
                   <RowContent row={row} query={query} />
+                  {labels.has(row.id) && (
+                    <span className="ml-auto max-w-1/2 shrink-0 truncate pl-2 text-2xs font-medium text-accent">
+                      {labels.get(row.id)}
+                    </span>
+                  )}
                   {row.id === hoveredId && !row.more && <RowButtons commands={commandsOf(row)} />}
                 </div>
               );
@@ -120,15 +160,21 @@ export function TreeView({ value, label, query, matches, fields }: ViewProps) {
           </div>
         </div>
       </ContextMenu>
-      {textRow && (
+      {wholeRow && (
         <Dialog
           open
           size="lg"
-          onOpenChange={() => setTextRow(undefined)}
-          title={fields.nameOf(textRow.path)}
+          onOpenChange={() => setWholeRow(undefined)}
+          title={fields.nameOf(wholeRow.path)}
           className="px-2"
         >
-          <TextView value={textRow.value} label="Whole text" />
+          {isContainer(wholeRow.value) ? (
+            <div className="h-[min(60vh,32rem)]">
+              <JsonView value={wholeRow.value} label="Whole value" query="" fields={fields} />
+            </div>
+          ) : (
+            <TextView value={wholeRow.value} label="Whole value" />
+          )}
         </Dialog>
       )}
     </>

@@ -18,6 +18,6 @@ export function useRows(count: number, height = ROW_HEIGHT) {
     scroller,
     indexes: items.map(({ index }) => index),
     padding: { paddingTop: items[0]?.start ?? 0, paddingBottom: count * height - (items.at(-1)?.end ?? 0) },
-    scrollTo: (index: number) => virtualizer.scrollToIndex(index),
+    scrollTo: (index: number, align?: "start") => virtualizer.scrollToIndex(index, { align }),
   };
 }

@@ -16,13 +16,11 @@ import { FormStep } from "./form-step";
 import { InspectorHeader } from "./inspector-header";
 import { TestPanel, type TestTab } from "./test-panel";
 import { useFindings } from "./use-findings";
-import { useLinkedRun } from "./use-linked-run";
 import { useLivePreview, useTesting, useTestingState } from "./use-testing";
 
 /** The open step: its code or form above, and its test panel below. */
 export function Inspector() {
   useLivePreview();
-  useLinkedRun();
   const step = useEditorState((state) => stepOf(state, state.openKey));
   const identity = useEditorState((state) => state.identities.get(state.openKey ?? ""));
   const isFollowed = useTestingState((state) => state.subject?.step.key === step?.key);

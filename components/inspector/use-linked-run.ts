@@ -1,19 +1,30 @@
 "use client";
 
+import { useSearchParams } from "next/navigation";
 import { useEffect } from "react";
+import { useEditor } from "@/components/editor/editor-context";
+import { canvasView } from "@/components/editor/panels";
 import { toastError } from "@/components/ui";
 import { useTesting } from "./use-testing";
 
-const followed = new WeakSet<object>();
-
-/** With `?step=KEY&run=ID` in the address, the step is tested on what it saw in that run, until the mode is changed. */
+/**
+ * Follows a link such as `?run=ID&step=KEY&pass=0.3`, whose passes are those of the step's loops, outermost first.
+ * The step is tested on what it saw in that run, until the mode is changed.
+ */
 export function useLinkedRun() {
+  const editor = useEditor();
   const testing = useTesting();
+  const query = useSearchParams();
+  const [runId, key, passes] = [query.get("run"), query.get("step"), query.get("pass")];
   useEffect(() => {
-    const query = new URLSearchParams(location.search);
-    const runId = query.get("run");
-    if (runId === null || !query.has("step") || followed.has(testing)) return;
-    followed.add(testing);
-    testing.loadRun(runId).catch((error: unknown) => toastError("The run's input could not be read", error));
-  }, [testing]);
+    if (key) {
+      editor.open(key);
+      canvasView()?.reveal(key, true);
+    }
+    if (!runId) return;
+    if (!key) return void editor.showRun(runId);
+    testing
+      .loadRun(runId, passes?.split(".").map(Number), key)
+      .catch((error: unknown) => toastError("The run could not be opened", error));
+  }, [editor, testing, runId, key, passes]);
 }

@@ -12,7 +12,7 @@ import type { RunDetail } from "@/lib/sdk";
 import { runsHref } from "./links";
 import { RunHeader } from "./run-header";
 import { RunPanel } from "./run-panel";
-import { culpritOf, type Passes } from "./shown-run";
+import { culpritOf, type Passes } from "@/lib/editor/runs/shown-run";
 import { StepPanel } from "./step-panel";
 import { Timeline } from "./timeline";
 import { useShownRun } from "./use-run";

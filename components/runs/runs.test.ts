@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { listFilterOf, readFilters, statsQueryOf } from "./filters";
-import { culpritOf, showPasses } from "./shown-run";
+import { culpritOf, showPasses } from "@/lib/editor/runs/shown-run";
 
 describe("filters", () => {
   const read = (query) => readFilters(new URLSearchParams(query));

@@ -33,7 +33,7 @@ import { Facts } from "./facts";
 import { editorHref } from "./links";
 import { SentRequest } from "./sent-request";
 import { StepCalls } from "./step-calls";
-import { passesAround, scopeOf, stepRecord, type ShownRun } from "./shown-run";
+import { passesAround, scopeOf, stepRecord, type ShownRun } from "@/lib/editor/runs/shown-run";
 import { useOutputs } from "./use-outputs";
 
 interface StepPanelProps {

@@ -5,7 +5,7 @@ import { bodyOf, runOrder } from "@/lib/flow/graph";
 import type { Graph, Step } from "@/lib/flow/schema";
 import type { RunDetail } from "@/lib/sdk";
 import { PassStepper } from "@/components/canvas/pass-stepper";
-import { stepRecord, type ShownRun } from "./shown-run";
+import { stepRecord, type ShownRun } from "@/lib/editor/runs/shown-run";
 
 interface TimelineProps {
   run: RunDetail;

@@ -4,7 +4,7 @@ import { api } from "@/components/account/api";
 import { fetchOutputs, stepsToFetch, withOutputs } from "@/lib/editor/runs/large-outputs";
 import { visibleSteps } from "@/lib/flow/graph";
 import type { RunDetail } from "@/lib/sdk";
-import { stepRecord, type ShownRun } from "./shown-run";
+import { stepRecord, type ShownRun } from "@/lib/editor/runs/shown-run";
 
 /** Large values are neither compared nor kept for long. */
 const LARGE = { staleTime: Infinity, gcTime: 30_000, structuralSharing: false };

@@ -3,7 +3,7 @@ import { useEffect, useMemo, useState } from "react";
 import { api, runQuery } from "@/components/account/api";
 import { findStep } from "@/lib/flow/graph";
 import type { RunDetail, RunEvent, RunSteps } from "@/lib/sdk";
-import { showPasses, type Passes, type ShownRun } from "./shown-run";
+import { showPasses, type Passes, type ShownRun } from "@/lib/editor/runs/shown-run";
 
 const RECONNECT_MS = 2000;
 

@@ -5,6 +5,7 @@ import { ownUpstream, sharedServer } from "@/lib/server/testing/use-server";
 import { updateConfig } from "../edits/fields";
 import { renameStep } from "../rename/rename";
 import { openTab } from "../testing/sessions";
+import { createTestActions } from "./actions";
 import { createRecordingFinder } from "./recordings";
 import { chooseShown } from "./shown";
 import { createTesting } from "./testing";
@@ -16,12 +17,15 @@ const SAMPLE = { sample: { input: { ids: [4, 5, 6] } } };
 // No script runs here, so the real preview works without a browser.
 async function open(flowId, key) {
   const tab = await openTab(server.api, flowId);
-  const { store, watch } = createTesting(tab.store, createPreview(), createRecordingFinder(server.api));
+  const testing = createTesting(tab.store, createPreview(), createRecordingFinder(server.api));
+  const { store, watch } = testing;
+  const actions = createTestActions(tab, testing, server.api);
   tab.open(key);
   onTestFinished(watch());
+  onTestFinished(actions.follow());
   const shows = (record) =>
     vi.waitFor(() => expect(store.getState().previewed?.record).toMatchObject(record), { timeout: 20_000 });
-  return { tab, store, shows };
+  return { tab, store, shows, actions };
 }
 
 async function countingApi() {
@@ -64,6 +68,30 @@ test("inside a loop, a step and the one before it have the answers of the pass s
   await tab.run({ mode: "previous", step: "next", ctx: { ...SAMPLE.sample, index: 2 } });
   await shows({ output: { url: "/6/7", count: 8 } });
   expect(api.requests).toHaveLength(8);
+});
+
+test("a stored run opens in any pass of nested loops, under the draft's keys, and follows the canvas's pass", async () => {
+  const around = (outer, inner) => ({ ...outer, config: { ...outer.config, body: { steps: [inner], edges: [] } } });
+  const cells = around(loop("rows", "{{input.rows}}"), around(loop("cells", "{{item}}"), keep({ cell: "{{item}}" })));
+  const { id } = await server.api.flows.create(line({}, cells));
+  const rows = [
+    [1, 2],
+    [3, 4],
+  ];
+  const run = await server.api.runs.start({ flowId: id, ctx: { input: { rows } } });
+  const { tab, shows, actions } = await open(id, "keep");
+  tab.edit((flow) => renameStep(flow, "keep", "note").flow, { renames: { from: "keep", to: "note" }, open: null });
+
+  await actions.loadRun(run.id, [1, 0], "keep");
+  expect(tab.store.getState().openKey).toBe("note");
+  await shows({ wrote: { cell: 3 } });
+  await tab.showPass("cells", 1);
+  await shows({ wrote: { cell: 4 } });
+  await expect(actions.loadRun(run.id, [], "gone")).rejects.toThrow('The draft has no step "gone".');
+
+  const alone = await server.api.runs.start({ flowId: id, mode: "node", step: "keep", ctx: { item: "alone" } });
+  await actions.loadRun(alone.id);
+  await shows({ wrote: { cell: "alone" } });
 });
 
 test("a renamed step keeps its answers, in another tab too", async () => {

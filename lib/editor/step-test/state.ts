@@ -2,10 +2,10 @@ import type { Call, RunResult, StepRecord } from "@/lib/flow/record";
 import type { Scope } from "@/lib/flow/scope";
 import type { PreviewOptions } from "@/lib/preview";
 import type { InlineValue } from "@/lib/script/job";
-import type { RunDetail } from "@/lib/sdk";
 import type { Traced } from "@/lib/trace/trace";
 import type { Subject, TestMode } from "../subject";
 import type { Recordings } from "./recordings";
+import type { StoredRun } from "./stored-run";
 
 /** How the preview of a subject ended. */
 export interface Previewed {
@@ -25,7 +25,7 @@ export type Pending = { status: "running"; key: string; lines?: number[] } | { s
 export interface TestingState {
   mode: TestMode;
   /** The run whose input the mode `last-run` uses. */
-  recording?: RunDetail;
+  recording?: StoredRun;
   project?: PreviewOptions["project"];
   /** What answers the calls of the open step, and of those before it. */
   recordings: Recordings;
@@ -41,3 +41,6 @@ export interface TestingState {
   /** Why there is no `previewed`, once that has lasted long enough to be seen. */
   pending?: Pending;
 }
+
+/** A test of a step alone has no earlier steps to read from: its Input ctx stood in for them. */
+export const modeToRun = ({ mode, recording }: TestingState): TestMode => (recording?.mode === "node" ? "node" : mode);

@@ -10,7 +10,7 @@ import type { EditorState } from "../state";
 import { behaviourOf, partsBefore, sameItems, type Subject } from "../subject";
 import { assumedScopes, lastRecords } from "./last-results";
 import { callsInPass, sameRecordings, toRecording, type RecordingFinder } from "./recordings";
-import type { Pending, Previewed, TestingState } from "./state";
+import { modeToRun, type Pending, type Previewed, type TestingState } from "./state";
 
 export interface Testing {
   store: StoreApi<TestingState>;
@@ -26,6 +26,9 @@ const PAUSE_MS = 25;
 const FAILURE_PAUSE_MS = 600;
 // Most previews end well within this. Their output takes the place of the old one with no blank between.
 const OUTDATED_MS = 200;
+
+/** The pass of the loop around the step that is tested. */
+const passOf = ({ ctx }: Subject): number => ctx.index ?? 0;
 
 export function createTesting(
   editor: StoreApi<EditorState>,
@@ -62,12 +65,6 @@ export function createTesting(
       () => undefined,
     );
     finding = search;
-  }
-
-  /** The pass of the loop around the step that is tested. */
-  function passOf({ step, ctx }: Subject): number {
-    const loop = editor.getState().placed.get(step.key)?.loops.at(-1);
-    return ctx.index ?? (loop && store.getState().recording?.steps[loop.key]?.failedPasses?.[0]) ?? 0;
   }
 
   function stop() {
@@ -146,7 +143,7 @@ export function createTesting(
         }),
         flowId: editor.getState().flowId,
         step: step.key,
-        mode: earlier ? "last-run" : mode,
+        mode: earlier ? "last-run" : modeToRun(store.getState()),
         recorded: earlier ?? store.getState().recording?.steps,
         recording: toRecording(store.getState().recordings, subject.flow, step.key, passOf(subject)),
         standIn: ({ key }) => [recordOf(last, key)].find((record) => record?.port !== undefined),
@@ -197,7 +194,7 @@ export function createTesting(
     if (!step) return;
     const saved = sampleFor(flow, { mode, step: step.key }) ?? inputCtxOf(flow);
     const given = mode === "last-run" && recording ? recording.ctx : saved;
-    const index = given.index ?? shownPasses.get(loops?.at(-1)?.key ?? "");
+    const index = given.index ?? (recording?.passes ?? shownPasses).get(loops?.at(-1)?.key ?? "");
     const records = Object.values(lastRecords(editor.getState(), { flow, step }));
     const parts = [
       step.key,
