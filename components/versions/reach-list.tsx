@@ -1,4 +1,4 @@
-import { Bot, Database, FileCode, Globe, KeyRound, Plug, Variable, Wrench, type LucideIcon } from "lucide-react";
+import { Bot, Database, FileCode, Globe, KeyRound, Plug, Variable, Workflow, Wrench, type LucideIcon } from "lucide-react";
 import { useResources } from "@/components/resources/kinds";
 import { Badge, cn } from "@/components/ui";
 import type { ReachChange } from "@/lib/editor/review/reach";
@@ -11,6 +11,7 @@ const KINDS: Record<TargetKind, { label: string; Icon: LucideIcon; any?: string 
   collection: { label: "Collection", Icon: Database, any: "Every collection" },
   connection: { label: "Connection", Icon: Plug },
   tool: { label: "Tool", Icon: Wrench },
+  flow: { label: "Flow", Icon: Workflow },
   script: { label: "Saved script", Icon: FileCode },
   variable: { label: "Public variable", Icon: Variable },
   model: { label: "Model", Icon: Bot, any: "The project's models" },

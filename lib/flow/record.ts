@@ -70,6 +70,8 @@ export interface StepRecord {
   source?: "pinned" | "recorded";
   /** The step finished in the failed run that this one continues, and did not run again. */
   isInherited?: boolean;
+  /** The run that a Sub-flow step started. */
+  childRunId?: string;
   /** The output was past the size limit, and `null` stands in its place. */
   isOutputDropped?: boolean;
   passes?: PassRecord[];

@@ -37,6 +37,7 @@ export const runStepSchema: z.ZodType<RunStep> = z.object({
   source: z.enum(["pinned", "recorded"]).optional(),
   readings: z.array(readingsSchema).optional(),
   isInherited: z.boolean().optional(),
+  childRunId: z.string().optional(),
   isOutputDropped: z.boolean().optional(),
   passCount: z.int().optional(),
   failedPasses: z.array(z.int()).optional(),
@@ -65,6 +66,10 @@ export const runSummarySchema = z.object({
   /** Both are `null` until the run ends. The duration leaves out time spent in the queue. */
   finishedAt: timeSchema.nullable(),
   durationMs: z.number().nullable(),
+  /** The run whose Sub-flow step started this one. */
+  parentRunId: z.string().optional(),
+  /** When it was first suspended, if it ever was. */
+  suspendedAt: timeSchema.optional(),
 });
 export type RunSummary = z.infer<typeof runSummarySchema>;
 

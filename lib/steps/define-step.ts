@@ -35,7 +35,7 @@ export interface Snippet {
 }
 
 /** The parts of its record that a step fills in as it goes. They are kept when it fails. */
-export type StepReport = Pick<StepRecord, "logs" | "warnings" | "stats" | "limits" | "calls" | "readings">;
+export type StepReport = Pick<StepRecord, "logs" | "warnings" | "stats" | "limits" | "calls" | "childRunId" | "readings">;
 
 export interface PassStart {
   index: number;
@@ -123,6 +123,8 @@ export interface StepDefinition<Config = unknown> {
   readsSecrets?: boolean;
   /** It touches nothing outside and always gives the same result, so a run need not wait for it to be recorded. */
   isPure?: boolean;
+  /** Set when the step cannot do without a stored run, which a tool does not have. Completes "This step …". */
+  needsServer?(config: Config): string | undefined;
   /** What happens on failure when the step does not say. `stop` unless given. */
   defaultAction?(config: Config): "stop" | "continue";
   /** The state keys that the step writes. */

@@ -12,6 +12,12 @@ export type Control =
   | "template-values"
   /** Any JSON value whose strings are templates, or text with templates. */
   | "template-body"
+  /** Any JSON value whose strings are templates. */
+  | "template-json"
+  /** Milliseconds, entered in minutes, hours or days, or a template that gives them. */
+  | "template-duration"
+  /** The fields of a form. */
+  | "template-form"
   | "number"
   | "switch"
   /** One of `options`, or several. */
@@ -23,6 +29,7 @@ export type Control =
   | "cron"
   | "time-zone"
   | "connection"
+  | "flow"
   | "webhook-auth"
   | "origins"
   /** Edited somewhere other than the generated form. */

@@ -9,6 +9,7 @@ import { code } from "./code";
 import { condition } from "./condition";
 import type { StepDefinition } from "./define-step";
 import { expression } from "./expression";
+import { subFlow } from "./flow";
 import { http } from "./http";
 import { loop } from "./loop";
 import { respond } from "./respond";
@@ -16,7 +17,7 @@ import { setState } from "./set-state";
 import { trigger } from "./trigger";
 
 /** In the palette's order, each under the name that the flow builder gives it. */
-export const KINDS = { trigger, code, setState, http, condition, expression, loop, respond, agent };
+export const KINDS = { trigger, code, setState, http, condition, expression, loop, flow: subFlow, respond, agent };
 
 export const STEP_KINDS: readonly StepDefinition[] = Object.values(KINDS);
 

@@ -33,6 +33,8 @@ const toSummary = (row: Omit<Run, "detail">, readError: (stored: string) => RunS
   createdAt: toTime(row.createdAtMs),
   finishedAt: row.finishedAtMs === null ? null : toTime(row.finishedAtMs),
   durationMs: row.durationMs,
+  ...(row.parentRunId !== null && { parentRunId: row.parentRunId }),
+  ...(row.suspendedAtMs !== null && { suspendedAt: toTime(row.suspendedAtMs) }),
 });
 
 export function createRunStore(connection: Driver, concealer: Concealer) {

@@ -56,6 +56,8 @@ async function prepare({ projectId, summary, content, first, addParts, alongside
       ...fixed,
       ...changes,
       origin: first.origin ? stringifyJson(first.origin) : null,
+      parentRunId: summary.parentRunId ?? null,
+      suspendedAtMs: null,
       snapshotId: snapshot ? snapshot.id : null,
       retryOf: null,
       retriedBy: null,
