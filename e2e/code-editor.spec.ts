@@ -101,7 +101,6 @@ test("templates fit the data, and Format tidies the code", async ({ page, api })
   await page.getByRole("menuitem", { name: /^kept_lines/ }).click();
   await code.runStep(page);
   await expect(code.outputPanel(page)).toContainText(/created.*2/);
-  await api.collections.delete("kept_lines", { force: true });
 });
 
 test("broken JSON in the Input ctx is marked where it breaks, and outlasts a reload", async ({ page, api }) => {

@@ -65,5 +65,4 @@ test("a day and an empty field are found, and no edit of a record, a field or a 
   await api.collections.update(id, { rules: { editor: { delete: "none" } } });
   await save();
   expect((await api.collections.get(id)).rules).toEqual({ editor: { delete: "none" }, viewer: { read: "own" } });
-  await api.collections.delete(id);
 });

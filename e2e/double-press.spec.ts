@@ -23,7 +23,6 @@ for (const [how, press] of Object.entries(PRESSES))
     await expect(page.getByRole("status", { name: "Shown" })).toHaveText("1–1 of 1");
     await expect(dialog).toBeHidden();
     expect(count("records")).toBe(1);
-    await api.collections.delete(collection.id);
 
     const { id } = await api.flows.create(chain("Once", [code("one", "result = 1")], { type: "webhook" }));
     await page.goto(`/runs/${(await api.runs.start({ flowId: id })).id}`);

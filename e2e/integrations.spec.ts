@@ -8,11 +8,6 @@ const ASK = `const response = await fetch(process.env.OPENAI_BASE_URL + "/chat/c
   method: "POST", headers: { authorization: "Bearer " + process.env.OPENAI_API_KEY }, body: "{}" });
 return response.json();`;
 
-test.afterEach(async ({ api }) => {
-  await api.integrations.update({ daytonaKey: null, models: null });
-  await api.connections.delete("provider");
-});
-
 test("an owner sets up Daytona and models, the code step follows, and usage shows the tokens", async ({
   page,
   api,

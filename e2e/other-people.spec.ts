@@ -8,14 +8,6 @@ import { formIn, settingsOf } from "./support/settings";
 
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 
-// Other tests share the server.
-const joined = [];
-test.afterEach(async ({ api }) => {
-  for (const id of joined.splice(0)) await api.users.remove(id);
-  for (const { id, name } of (await api.automate.scripts.list()).data)
-    if (["Shared", "Pay"].includes(name)) await api.automate.scripts.delete(id, { force: true });
-});
-
 /** A new member. `takeOver` puts their session in a browser, as signing in there does. */
 async function join(api, url, role) {
   const person = browser(url);
@@ -26,7 +18,6 @@ async function join(api, url, role) {
     email: `${randomUUID()}@example.com`,
     password: "a long password",
   });
-  joined.push((await person.account.session()).user.id);
   const [name, value] = person.jar.cookie.split("=");
   return { takeOver: (context) => context.addCookies([{ name, value, url }]) };
 }
@@ -128,7 +119,6 @@ test("a script is given a collection, and a viewer sees neither its records nor 
     baseUrl: "https://desk.example.test/v2?key=***",
     auth: { user: "***" },
   });
-  await api.connections.delete("desk");
 
   async function called(step) {
     const { id } = await api.flows.create(chain("Called", [step], { type: "webhook" }));
@@ -144,5 +134,4 @@ test("a script is given a collection, and a viewer sees neither its records nor 
   await expect(page.getByText('This run may hold records of "salaries"')).toBeVisible();
   await expect(page.getByRole("main")).not.toContainText("salary-9000");
   await expectAccessible(page);
-  await api.collections.delete("salaries", { force: true });
 });

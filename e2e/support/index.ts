@@ -1,9 +1,11 @@
-import { test as base, expect, type Request } from "@playwright/test";
+import { expect, type Request } from "@playwright/test";
 import type { Client } from "@/lib/sdk";
 import { spawnServer } from "@/lib/server/testing/cli-process";
 import { browser, OWNER } from "@/lib/server/testing/people";
 import { removeFolder, scratchFolder } from "@/lib/server/testing/scratch";
 import { startUpstream, type Upstream, type UpstreamHandler } from "@/lib/server/testing/upstream";
+import { clearProject } from "./clear";
+import { test as base } from "./profile";
 
 export { expect };
 
@@ -23,7 +25,7 @@ type Owner = ReturnType<typeof browser>;
 interface Fixtures {
   /** The name by which pages reach the server, in place of its address. */
   hostName?: string;
-  /** The API of the server under test, as its owner. Each test starts with no flows. */
+  /** The API of the server under test, as its owner. Each test starts with an empty project. */
   api: Client;
   /** Starts a server on loopback for flows to call, and stops it after the test. */
   upstream(handle: UpstreamHandler): Promise<Upstream>;
@@ -80,8 +82,7 @@ export const test = base.extend<Fixtures, { server: Server; owner: Owner }>({
     async ({ server, owner: { api } }, use) => {
       await use(api);
       // A server that the tests did not start may hold someone's work.
-      if (server.dataDir)
-        for (const { id } of (await api.flows.list({ limit: 1000 })).data) await api.flows.delete(id, { force: true });
+      if (server.dataDir) await clearProject(api);
     },
     { auto: true },
   ],
