@@ -3,6 +3,7 @@ import cleanCsv from "./clean-csv.json";
 import nightlySync from "./nightly-sync.json";
 import orderTotal from "./order-total.json";
 import orderWebhook from "./order-webhook.json";
+import routeTickets from "./route-tickets.json";
 import salesByRegion from "./sales-by-region.json";
 import syncAlert from "./sync-alert.json";
 
@@ -14,7 +15,7 @@ export interface Example {
 }
 
 /** These run as they are, with no network. */
-export const EXAMPLES: Example[] = [orderTotal, salesByRegion, checkSignUps, orderWebhook, cleanCsv];
+export const EXAMPLES: Example[] = [orderTotal, salesByRegion, checkSignUps, orderWebhook, routeTickets, cleanCsv];
 
 /** These call an API, whose address the person has to give first. */
 export const NETWORK_EXAMPLES: Example[] = [nightlySync, syncAlert];

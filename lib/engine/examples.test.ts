@@ -22,6 +22,7 @@ const OUTPUTS = {
     ],
   },
   "Order webhook": { problems: [], total: 268 },
+  "Route a ticket": { ticket: "T-318", team: "Accounts", hours: 8 },
   "Clean a CSV": "name,email,seats\r\nHarbour Books,desk@harbour.example,3\r\nOld Mill,team@mill.example,2\r\n",
 };
 

@@ -51,11 +51,16 @@ export const describeSyntaxFault = ({ message, line }: Failure): string =>
 /** An error for each piece of the flow's code that cannot start. */
 export async function syntaxProblems(flow: Flow, parse: Parse): Promise<Problem[]> {
   const found = enabledSteps(flow).flatMap(({ step }) =>
-    snippetsOf(step).map(async ({ field, fallback, ...snippet }) => {
+    snippetsOf(step).map(async ({ field, part, fallback, ...snippet }) => {
       const fault = await parse(snippet);
       if (!fault) return [];
       const message = snippet.isExpression && !snippet.code.includes("\n") ? fault.message : describeSyntaxFault(fault);
-      const problem: ConfigProblem = { code: SYNTAX_ERROR, severity: "error", field, message };
+      const problem: ConfigProblem = {
+        code: SYNTAX_ERROR,
+        severity: "error",
+        field,
+        message: part ? `${part}: ${message}` : message,
+      };
       return problemAt(step.key, fallback ? inFallback(fallback, problem) : problem);
     }),
   );

@@ -26,6 +26,8 @@ export interface ConfigProblem {
 /** Code in one of a step's settings. Only a sandbox may parse it. */
 export interface Snippet {
   field: string;
+  /** Which part of the field it is, where that holds several. */
+  part?: string;
   language: Language | "jsonata";
   code: string;
   /** It is one JavaScript expression. */

@@ -26,6 +26,8 @@ export type Control =
   /** An expression over the names in scope. */
   | "javascript"
   | "jsonata"
+  /** Ports, each with a JavaScript expression. */
+  | "cases"
   | "cron"
   | "time-zone"
   | "connection"

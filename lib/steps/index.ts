@@ -14,10 +14,23 @@ import { http } from "./http";
 import { loop } from "./loop";
 import { respond } from "./respond";
 import { setState } from "./set-state";
+import { switchStep } from "./switch";
 import { trigger } from "./trigger";
 
 /** In the palette's order, each under the name that the flow builder gives it. */
-export const KINDS = { trigger, code, setState, http, condition, expression, loop, flow: subFlow, respond, agent };
+export const KINDS = {
+  trigger,
+  code,
+  setState,
+  http,
+  condition,
+  switch: switchStep,
+  expression,
+  loop,
+  flow: subFlow,
+  respond,
+  agent,
+};
 
 export const STEP_KINDS: readonly StepDefinition[] = Object.values(KINDS);
 

@@ -1,6 +1,7 @@
 import type { ComponentType } from "react";
 import type { Control } from "@/lib/steps/field";
 import { BodyControl } from "./body";
+import { CasesControl } from "./cases";
 import { MultiSelectControl, SelectControl, SwitchControl } from "./choices";
 import type { ControlProps } from "./control";
 import { ConnectionControl } from "./credentials";
@@ -27,6 +28,7 @@ export const CONTROLS: Partial<Record<Control, ComponentType<ControlProps>>> = {
   "multi-select": MultiSelectControl,
   javascript: JavaScriptControl,
   jsonata: JsonataControl,
+  cases: CasesControl,
   cron: CronControl,
   "time-zone": TimeZoneControl,
   connection: ConnectionControl,

@@ -29,6 +29,23 @@ const sized = graph(
   "yes>s",
   "no>s",
 );
+const switched = graph(
+  [
+    step("size", "switch", {
+      cases: [
+        { port: "big", when: "input.n > 9" },
+        { port: "some", when: "input.n > 0" },
+      ],
+    }),
+    constant("a", "big"),
+    constant("b", "some"),
+    constant("c", "none"),
+  ],
+  "start>size",
+  "size.big>a",
+  "size.some>b",
+  "size.otherwise>c",
+);
 const templated = (name, values, input, state) => ({
   name: `template: ${name}`,
   flow: chain(setState("keep", values)),
@@ -46,6 +63,12 @@ export default ({ open, closed }) => {
       expect: { output: "big", steps: { no: { status: "skipped" } } },
     },
     { name: "the false branch", flow: sized, ctx: { input: { n: 1 } }, expect: { output: "small" } },
+    ...Object.entries({ big: 50, some: 5, none: 0 }).map(([output, n]) => ({
+      name: `switch on ${n}`,
+      flow: switched,
+      ctx: { input: { n } },
+      expect: { output },
+    })),
     {
       name: "a join waits and runs once",
       async play({ run }) {

@@ -12,6 +12,7 @@ import { theVariableMap } from "@/lib/script/styles/variables";
 import { configOf, definitionOf } from "@/lib/steps";
 import type { CodeConfig } from "@/lib/steps/code/config";
 import { fieldApplies, fieldsOf, isTemplated } from "@/lib/steps/field";
+import type { Case } from "@/lib/steps/switch/cases";
 import { analyse } from "../completion/analyse";
 import { isAssignedTo, isFirstChild, type Analysis } from "../completion/analysis";
 import { flat } from "../completion/jsonata";
@@ -152,6 +153,12 @@ function inJsonata(expression: string, names: readonly ScopeName[]): Found[] {
   });
 }
 
+/** In brackets, as in an `if`, so that a field alone counts as a test for it. */
+const inCondition = (code: string, scope: Scope): Found[] =>
+  code.length > MAX_ANALYSED_CHARS
+    ? []
+    : inScript(analyse(`(${code}\n)`, "javascript", expressionNames([scope])), STYLES.transform);
+
 /** `code` is the step's script, its own or a saved one, if that is known. */
 export function readsOf(flow: Flow, step: Step, scope: Scope, code?: CodeConfig): Read[] {
   const config = configOf(step) as JsonObject;
@@ -160,11 +167,10 @@ export function readsOf(flow: Flow, step: Step, scope: Scope, code?: CodeConfig)
     let reads: Found[] = [];
     if (value === undefined || !fieldApplies(field, config)) return [];
     if (isTemplated(field)) reads = inTemplates(value, scope);
+    else if (field.control === "cases") reads = (value as Case[]).flatMap(({ when }) => inCondition(when, scope));
     else if (typeof value !== "string" || value.length > MAX_ANALYSED_CHARS) return [];
     else if (field.control === "jsonata") reads = inJsonata(value, expressionNames([scope]));
-    // In brackets, as in an `if`, so that a field alone counts as a test for it.
-    else if (field.control === "javascript")
-      reads = inScript(analyse(`(${value}\n)`, "javascript", expressionNames([scope])), STYLES.transform);
+    else if (field.control === "javascript") reads = inCondition(value, scope);
     return reads.map((read) => ({ ...read, line: undefined, field: field.name }));
   });
   if (!code) return inFields;

@@ -3,6 +3,7 @@ import type { Json } from "@/lib/flow/json";
 import { sampleOf } from "@/lib/flow/sample";
 import type { Flow, InputCtx, Step } from "@/lib/flow/schema";
 import { mapSteps } from "../graphs";
+import { withCaseEdges } from "./cases";
 
 /** Lays `changes` over `target`, where `undefined` removes a field. Gives back `target` when nothing differs. */
 export function patch<Target extends object>(target: Target, changes: Partial<Target>): Target {
@@ -20,7 +21,11 @@ export const updateStep = (flow: Flow, key: string, changes: Partial<Omit<Step, 
   mapSteps(flow, (step) => (step.key === key ? patch<Step>(step, changes) : step));
 
 export const updateConfig = (flow: Flow, key: string, changes: Record<string, Json | undefined>): Flow =>
-  mapSteps(flow, (step) => (step.key === key ? patch(step, { config: patch(step.config, changes) }) : step));
+  withCaseEdges(
+    flow,
+    mapSteps(flow, (step) => (step.key === key ? patch(step, { config: patch(step.config, changes) }) : step)),
+    key,
+  );
 
 const NO_CTX: InputCtx = {};
 

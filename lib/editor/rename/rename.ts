@@ -10,6 +10,7 @@ import type { Language } from "@/lib/script/job";
 import { configOf, definitionOf } from "@/lib/steps";
 import { codeConfig } from "@/lib/steps/code/config";
 import { fieldsOf, isTemplated } from "@/lib/steps/field";
+import type { Case } from "@/lib/steps/switch/cases";
 import { inputCtxOf, patch, setInputCtx, updateFlow } from "../edits/fields";
 import { mapGraphs, mapSame, mapSteps, requireStep } from "../graphs";
 import { holdersIn, isVariable, type Findings, type Renaming } from "./holders";
@@ -148,6 +149,10 @@ export function renameStep(flow: Flow, from: string, to: string, { mentionsOnly 
         const value = config[field.name];
         if (value === undefined) continue;
         if (isTemplated(field)) changes[field.name] = mapStrings(value, inTemplate);
+        else if (field.control === "cases")
+          changes[field.name] = mapSame(value as Case[], (one) =>
+            one.when ? patch(one, { when: inScript(one.when, "javascript", STYLES.transform) }) : one,
+          );
         else if (typeof value !== "string") continue;
         else if (field.control === "javascript") changes[field.name] = inScript(value, "javascript", STYLES.transform);
         else if (field.control === "jsonata") changes[field.name] = apply(value, findInJsonata(value, renaming()));
