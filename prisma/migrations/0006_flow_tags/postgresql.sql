@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "Flow" ADD COLUMN     "tags" TEXT COLLATE "C" NOT NULL DEFAULT '';
