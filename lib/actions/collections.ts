@@ -22,6 +22,7 @@ const page = z.strictObject({
   offset: z.int().min(0).default(0),
   sort: z.string().optional(),
 });
+const condition = z.strictObject({ if: jsonObjectSchema }, "Expected {if: FILTER}");
 const records = z
   .array(jsonObjectSchema, "Expected a list of records. Put a single one in [ ]")
   .max(MAX_UPSERTED_RECORDS, `Expected at most ${MAX_UPSERTED_RECORDS} records`);
@@ -30,7 +31,11 @@ export const collections = {
   get: onCollection("get", "read", named.extend({ id })),
   list: onCollection("list", "read", named.extend({ filter: jsonSchema.optional(), page: page.prefault({}) })),
   create: onCollection("create", "write", named.extend({ data: jsonObjectSchema })),
-  update: onCollection("update", "write", named.extend({ id, changes: jsonObjectSchema })),
+  update: onCollection(
+    "update",
+    "write",
+    named.extend({ id, changes: jsonObjectSchema, options: condition.optional() }),
+  ),
   delete: onCollection("delete", "write", named.extend({ id })),
   upsert: onCollection("upsert", "write", named.extend({ records })),
 };

@@ -2,6 +2,7 @@ import { collections } from "./collections";
 import type { Action } from "./define-action";
 import { httpRequest } from "./http";
 import { socketClose, socketNext, socketOpen, socketSend } from "./sockets";
+import { store } from "./store";
 import { toolCall } from "./tools";
 
 /** Those that a script can call by name. An action that only one kind of step calls lives in that kind's folder. */
@@ -9,5 +10,6 @@ export const SCRIPT_ACTIONS: readonly Action[] = [
   httpRequest,
   ...[socketOpen, socketNext, socketSend, socketClose],
   ...Object.values(collections),
+  ...Object.values(store),
   toolCall,
 ];

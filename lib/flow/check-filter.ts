@@ -1,7 +1,7 @@
 import { formatPath, type Path } from "./json";
 
 /** What JSON has no form for, in words. */
-function lossOf(value: unknown): string | undefined {
+export function lossOf(value: unknown): string | undefined {
   if (value === undefined || (typeof value === "number" && !Number.isFinite(value))) return String(value);
   if (typeof value === "function" || typeof value === "symbol") return `a ${typeof value}`;
   const tag = Object.prototype.toString.call(value).slice(8, -1);

@@ -7,6 +7,7 @@ import type { IntegrationChanges, Integrations } from "./integrations";
 import { replayCalls } from "./replay";
 import type { DeleteQuery } from "./resources";
 import type * as Runs from "./runs";
+import type { StoreChange, StoredValue, StoreQuery } from "./store";
 import { createTransport, v1, type CallOptions, type ClientOptions, type Transport } from "./transport";
 import type { Usage, UsageQuery } from "./usage";
 
@@ -51,6 +52,13 @@ const flowCalls = ({ json, data, events }: Transport) => ({
   /** Makes that version the draft, which keeps its tests, notes and test data. What is published does not change. */
   restore: (id: string, version: number, body: Flows.RevisionGuard = {}, options?: CallOptions) =>
     data<Flows.RestoredFlow>("POST", v1`/flows/${id}/versions/${version}/restore`, { ...options, body }),
+
+  /** The values in the flow's store, by key. */
+  store: (id: string, query?: StoreQuery, options?: CallOptions) =>
+    json<Page<StoredValue>>("GET", v1`/flows/${id}/store`, { ...options, query }),
+  /** Rejects with `CONFLICT` (409) when `expected` is given and the key holds something else. */
+  setStored: (id: string, body: StoreChange, options?: CallOptions) =>
+    data<StoredValue>("PUT", v1`/flows/${id}/store`, { ...options, body }),
 
   /** Waits for the next call to the saved draft's webhook, published or not, and gives it as an Input ctx. */
   async captureCall(

@@ -12,6 +12,7 @@ export type * from "./resources";
 export type * from "./runs";
 export type * from "./scripts";
 export type * from "./secrets";
+export type * from "./store";
 export type * from "./tools";
 export type * from "./usage";
 export type { CallOptions, ClientOptions } from "./transport";

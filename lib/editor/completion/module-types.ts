@@ -11,7 +11,15 @@ export const declareModule = (
 ): string => `declare module "runnel" {
   ${[...fetches, FETCH].map((signature) => `${FETCH_DOC} export function ${signature}`).join("\n")}
   /** The collections that the step lists. */ export const collections: CollectionCalls;
+  /** This flow's values, kept between runs. A test run writes to a copy. */ export const store: {
+    /** The key's value, or null. */ get<Value = any>(key: string | number): Promise<Value | null>;
+    /** Gives the key a JSON value. */ set(key: string | number, value: unknown): Promise<void>;
+    /** Removes the key. */ delete(key: string | number): Promise<void>;
+    /** Adds to the key's number, atomically, and gives the sum. */ increment(key: string | number, by?: number): Promise<number>;
+    /** Sets the key only if it holds what is expected, atomically, and says whether it did. */
+    swap(key: string | number, expected: unknown, value: unknown): Promise<boolean>;
+  };
   /** The tools that the step lists. */ export const tools: {${tools.map((tool) => declareTool(tool, project)).join("\n")}};
-  const runnel: {fetch: typeof fetch; collections: typeof collections; tools: typeof tools};
+  const runnel: {fetch: typeof fetch; collections: typeof collections; store: typeof store; tools: typeof tools};
   export default runnel;
 }`;

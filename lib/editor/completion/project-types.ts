@@ -69,7 +69,10 @@ export function declareCollections(granted: readonly string[], { collections = [
     /** Oldest first. A filter is equality by field, or $gt, $gte, $lt, $lte, $ne, $in or $nin. */
     list${generic}, filter?: FilterOn<FieldsOf<Name> & SystemFields>, page?: {limit?: number; offset?: number}): Promise<RecordOf<Name>[]>;
     create${generic}, data: DataOf<Name>): Promise<RecordOf<Name>>;
+    /** Throws a conflict if another run has changed one of these fields since this script read the record. */
     update${generic}, id: string, changes: DataOf<Name>): Promise<RecordOf<Name>>;
+    /** Writes only while the record matches the filter, and otherwise gives null. */
+    update${generic}, id: string, changes: DataOf<Name>, options: {if: FilterOn<FieldsOf<Name> & SystemFields>}): Promise<RecordOf<Name> | null>;
     delete${generic}, id: string): Promise<void>;
     /** Writes many records at once, by the collection's unique fields. */
     upsert${generic}, records: DataOf<Name>[]): Promise<{created: number; updated: number}>;

@@ -29,9 +29,25 @@ const MEMBERS: Record<string, PythonMember> = {
         "The records that match, oldest first.",
       ),
       create: method("(name, data)", "Adds a record, and gives it."),
-      update: method("(name, id, changes)", "Changes some fields of a record, and gives it."),
+      update: method(
+        "(name, id, changes, options=None)",
+        'Changes some fields of a record, and gives it. With {"if": filter} it gives None unless the record matches.',
+      ),
       delete: method("(name, id)", "Removes a record."),
       upsert: method("(name, records)", "Writes many records at once, by the collection's unique fields."),
+    },
+  },
+  store: {
+    doc: "This flow's values, kept between runs. A test run writes to a copy.",
+    members: {
+      get: method("(key)", "The key's value, or None."),
+      set: method("(key, value)", "Gives the key a JSON value."),
+      delete: method("(key)", "Removes the key."),
+      increment: method("(key, by=1)", "Adds to the key's number, atomically, and gives the sum."),
+      swap: method(
+        "(key, expected, value)",
+        "Sets the key only if it holds what is expected, and says whether it did.",
+      ),
     },
   },
   Reply: {

@@ -2,7 +2,7 @@
 // Python twin is lib/script/python/runnel.
 import { toolFunctionName } from "../tool-name";
 import type { GuestHost } from "./host";
-import { createCollections, toolCaller } from "./project";
+import { createCollections, createStore, toolCaller } from "./project";
 
 type ModuleHost = Pick<GuestHost, "call" | "tools">;
 
@@ -31,6 +31,6 @@ function createTools(host: ModuleHost): object {
 
 /** `fetch` is the runtime's, as its requests and responses are of that runtime's own classes. */
 export function createModule(host: ModuleHost, fetch: (...args: never[]) => Promise<unknown>) {
-  const members = { fetch, collections: createCollections(host), tools: createTools(host) };
+  const members = { fetch, collections: createCollections(host), store: createStore(host), tools: createTools(host) };
   return { ...members, default: members };
 }

@@ -1,4 +1,4 @@
-import { checkFilter } from "@/lib/flow/check-filter";
+import { checkFilter, lossOf } from "@/lib/flow/check-filter";
 import { toolFunctionName } from "../tool-name";
 import type { GuestHost } from "./host";
 import { defineHidden } from "./web/define";
@@ -15,10 +15,31 @@ export const createCollections = (host: Caller) => ({
     return valueOf(host, "collections.list", { name, filter, page });
   },
   create: (name: unknown, data: unknown) => valueOf(host, "collections.create", { name, data }),
-  update: (name: unknown, id: unknown, changes: unknown) => valueOf(host, "collections.update", { name, id, changes }),
+  async update(name: unknown, id: unknown, changes: unknown, options?: { if?: unknown }) {
+    checkFilter(options?.if);
+    return valueOf(host, "collections.update", { name, id, changes, options });
+  },
   delete: (name: unknown, id: unknown) => valueOf(host, "collections.delete", { name, id }),
   upsert: (name: unknown, records: unknown) => valueOf(host, "collections.upsert", { name, records }),
 });
+
+export function createStore(host: Caller) {
+  async function call(verb: string, args: Record<string, unknown>) {
+    // JSON would turn such a value into null, which deletes the key.
+    for (const [name, value] of Object.entries(args)) {
+      const loss = lossOf(value);
+      if (loss) throw new TypeError(`store.${verb}: ${name} is ${loss}, which the store cannot hold.`);
+    }
+    return valueOf(host, `store.${verb}`, args);
+  }
+  return {
+    get: (key: unknown) => call("get", { key }),
+    set: (key: unknown, value: unknown) => call("set", { key, value }),
+    delete: (key: unknown) => call("delete", { key }),
+    increment: (key: unknown, by: unknown = 1) => call("increment", { key, by }),
+    swap: (key: unknown, expected: unknown, value: unknown) => call("swap", { key, expected, value }),
+  };
+}
 
 export const toolCaller = (host: Caller, name: string) => (input?: unknown) =>
   valueOf(host, "tool.call", { name, input });

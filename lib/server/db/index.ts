@@ -5,6 +5,7 @@ import { createConcealer } from "./concealer";
 import { connect, type ConnectOptions, type DatabaseSettings } from "./connect";
 import { createInvitationStore, createTokenStore } from "./credential-store";
 import { createFlowStore } from "./flow-store";
+import { createValueStore } from "./flow-values";
 import { createIntegrationStore } from "./integration-store";
 import { createPendingStore } from "./pending-store";
 import { createProjectStore } from "./project-store";
@@ -42,6 +43,7 @@ export async function openDatabase(settings: DatabaseSettings, options?: Connect
     versions: createVersionStore(connection),
     resources: createResourceStore(connection),
     records: createRecordStore(connection),
+    values: createValueStore(connection),
     runs,
     pending: createPendingStore(connection, runs.save, concealer),
     concealer,

@@ -7,6 +7,7 @@ import type { Driver } from "./connect";
 import { Prisma } from "./generated/client";
 import { pageOf } from "./page";
 import { conditionSql, factColumn, looksLikeTime, oneOf, shortcutFor, timeForm } from "./record-query";
+import { addReceipt, type Receipt } from "./receipts";
 import { toHex } from "./record-facts";
 import { findRecords, putRecords, selectRecords, type RecordRow } from "./record-writer";
 import { parseStored } from "./stored-json";
@@ -33,6 +34,8 @@ export interface HeldCollection {
   find(by: "id" | "key", values: string[]): Promise<RecordRow[]>;
   put(records: RecordRow[]): Promise<void>;
   delete(id: string): Promise<unknown>;
+  matches(id: string, conditions: Condition[]): Promise<boolean>;
+  addReceipt(receipt: Receipt | undefined): Promise<void>;
 }
 
 /** Up to this many matches are found by their keys and then sorted. More are met soon enough in the page's own order. */
@@ -202,8 +205,9 @@ export function createRecordStore({ prisma, transaction, dialect }: Driver) {
     },
 
     /** All of `work` or none of it is stored. Writers of one collection take turns, on every machine. */
-    change: <Result>({ id, name }: Collection, work: (held: HeldCollection) => Promise<Result>): Promise<Result> =>
+    change: <Result>(collection: Collection, work: (held: HeldCollection) => Promise<Result>): Promise<Result> =>
       transaction(async (db) => {
+        const { id, name } = collection;
         const [locked] = await db.$queryRaw<{ text: string }[]>`
           UPDATE "Resource" SET "revision" = "revision" WHERE "id" = ${id} RETURNING "text"`;
         if (!locked) throw new ApiError(404, "NOT_FOUND", absenceOf("collection", name));
@@ -212,6 +216,9 @@ export function createRecordStore({ prisma, transaction, dialect }: Driver) {
           find: (by, values) => findRecords(db, id, by, values),
           put: (records) => putRecords(db, id, records),
           delete: (recordId) => db.storedRecord.deleteMany({ where: { collectionId: id, id: recordId } }),
+          matches: async (recordId, conditions) =>
+            (await selectRecords(db, demandsOf(collection, conditions, [sql`"id" = ${recordId}`]))).length > 0,
+          addReceipt: (receipt) => addReceipt(db, receipt),
         });
       }),
   };

@@ -3,12 +3,14 @@ import { performRequest } from "./http";
 import { performChat } from "./model";
 import type { Performer } from "./performer";
 import { socketPerformers } from "./sockets";
+import { storePerformers } from "./store";
 import { performToolCall } from "./tools";
 
 export const PERFORMERS: readonly Performer[] = [
   performRequest,
   ...socketPerformers,
   ...collectionPerformers,
+  ...storePerformers,
   performToolCall,
   performChat,
 ];

@@ -5,15 +5,38 @@ import type { Json } from "@/lib/flow/json";
 import { cached } from "@/lib/flow/lazy";
 import type { RunResult } from "@/lib/flow/record";
 import type { HttpRequest, HttpResponse } from "@/lib/host";
-import type { OpenCollection } from "../project/collections/records";
+import type { Decide } from "../db/flow-values";
+import type { Receipt } from "../db/receipts";
+import type { OpenCollection, Witness } from "../project/collections/records";
 import type { Egress } from "./egress";
+
+/** A flow's store, as one run sees it. */
+export interface Values {
+  get(key: string): Promise<Json>;
+  change(key: string, decide: Decide, receiptFor?: (answer: Json) => Receipt | undefined): Promise<Json>;
+  /** Resolves when the run's changes are on disk. */
+  flush(): Promise<void>;
+}
+
+export type NamedNote = [name: string, value: Json];
+
+/** The step's part of the journal, for a call on Runnel's own database. */
+export interface CallNotes {
+  /** Tells this call from the step's others. */
+  name(): string;
+  /** What was noted under this name before the step started again. It is given once. */
+  recall(name: string): Json | undefined;
+  /** Has `others` journalled with the call's answer. Gives the rows of them all, to commit with the change. */
+  receipt(answer: Json, others: NamedNote[]): Receipt | undefined;
+}
 
 /** What one run may use of the server and of its project. What comes back through it has its secrets masked. */
 export interface World {
   egress: Egress;
   /** A request that may carry credentials. Resolves for any status. */
   http(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse>;
-  openCollection(name: string): Promise<OpenCollection>;
+  openCollection(name: string, witness?: Witness): Promise<OpenCollection>;
+  values(): Values;
   runTool(name: string, input: Json, call: Pick<Performance, "signal" | "key">): Promise<RunResult>;
 }
 
@@ -23,6 +46,7 @@ export interface Performance {
   signal: AbortSignal;
   /** An idempotency key: the same whenever this call is made again, and different for any other call. */
   key(): string;
+  notes: CallNotes;
 }
 
 export interface Performer {

@@ -11,11 +11,12 @@ import { digest } from "../base/digest";
 import { AVAILABLE, unavailable, type MachineCall } from "../runtimes/machine";
 import { createMachines, type MachineOptions } from "../runtimes/machines";
 import { createEgress } from "../outside/egress";
+import type { World } from "../outside/performer";
 import { PACKAGE_ROOT } from "../base/installation";
 import { NO_PROJECT } from "./no-project";
 import { createCodeParser } from "./parse-code";
 import { performCalls } from "./perform-calls";
-import type { EnterProject } from "./run-project";
+import type { EnterProject, RunProject } from "./run-project";
 import { createRunnerPool } from "../runtimes/runner";
 import { findDeno } from "../runtimes/runner/launch";
 import type { Settings } from "../base/settings";
@@ -30,6 +31,10 @@ export interface Execution extends Omit<RunOptions, "host"> {
   toolDepth?: number;
   /** What its idempotency keys begin with, if not its own id: the first run that it continues, or the call of its tool. */
   keyPrefix?: string;
+  /** It is a test, although it may run a published version. */
+  isTest?: boolean;
+  /** For a tool: the store of the run that called it. */
+  values?: World["values"];
 }
 
 /** All that a replay is given of the machine. No part of it can reach a network, a secret or a collection. */
@@ -53,14 +58,18 @@ export function createExecutor(
 
   let ready: Promise<void> | undefined;
 
-  const run = (execution: Execution): Promise<RunResult> => runFlow({ ...execution, host: hostFor(execution) });
+  async function run(execution: Execution): Promise<RunResult> {
+    const entered = enterProject(execution, { egress, run });
+    const result = await runFlow({ ...execution, host: hostFor(execution, entered) });
+    await entered.leave?.();
+    return result;
+  }
 
   const runOnMachine: typeof machines.run = async (job, call) =>
     (await options.forward?.(job, call)) ?? machines.run(job, call);
 
-  function hostFor(execution: Omit<Execution, "flow">): Host {
+  function hostFor(execution: Omit<Execution, "flow">, { project, world }: RunProject): Host {
     const { info, respond, observer, journal, toolDepth: depth, keyPrefix = info.runId } = execution;
-    const { project, world } = enterProject(execution, { egress, run });
     const { projectId } = info.user;
     // A Python runner serves one published flow, or one person's test runs, and never both.
     const tenant = info.environment === "production" ? `flow:${info.flowId}` : callerOf(info);
@@ -69,7 +78,7 @@ export function createExecutor(
       limits,
       project,
       digest,
-      call: performCalls(world, keyPrefix, journal),
+      call: performCalls(world, info.runId, keyPrefix, journal),
       respond: respond ?? (() => true),
       runScript(job, signal, bridge) {
         const options = { signal, bridge, depth };
@@ -99,7 +108,7 @@ export function createExecutor(
     ),
     /** For a replay. Its scripts are a draft's, so they never share a published flow's runner. */
     sealed(info: RunInfo): Sealed {
-      const { project, publicEnv } = hostFor({ info });
+      const { project, publicEnv } = hostFor({ info }, enterProject({ info }, { egress, run }));
       const owner = { projectId: info.user.projectId, flowId: info.flowId, tenant: callerOf(info) };
       return {
         limits,

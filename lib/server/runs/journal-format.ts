@@ -2,7 +2,7 @@
 // parts of the run, which its history names too.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Json } from "@/lib/flow/json";
-import { keepOrigin, parseScanned, scan } from "@/lib/flow/json-text";
+import { keepOrigin, parseScanned, scan, stringifyJson } from "@/lib/flow/json-text";
 import type { PassRecord, StepRecord } from "@/lib/flow/record";
 import type { JournalEntry } from "../db";
 import type { Packer } from "../db/pass-packing";
@@ -68,6 +68,12 @@ const shorten = ({ passes, ...record }: StepRecord): Written => ({
     ...pass,
     steps: mapValues(pass.steps, (step) => places.get(step) ?? shorten(step)),
   })),
+});
+
+/** A note's row that names no part, and so can be written apart from the rest of the journal. */
+export const wholeNoteRow = (id: string, place: string, value: Json): JournalEntry => ({
+  place: id,
+  text: stringifyJson({ format: JOURNAL_FORMAT, values: [value], body: { note: { place, value: 0 } } } satisfies Row),
 });
 
 export function createJournalWriter() {

@@ -1,7 +1,9 @@
 import { DEFAULT_SCRIPT_QUOTA_MS } from "@/lib/host";
+import { lazy } from "@/lib/flow/lazy";
 import { stepError } from "@/lib/flow/step-error";
 import { NOUNS, type ResourceKind } from "../db/resource";
 import type { EnterProject } from "./run-project";
+import { copiedValues } from "./run-values";
 
 const absent = (kind: ResourceKind) => (name: string) =>
   Promise.reject(
@@ -21,6 +23,7 @@ export const NO_PROJECT: EnterProject = (_execution, { egress }) => ({
     http: (request, signal) =>
       request.connection === undefined ? egress.http(request, signal) : absent("connection")(request.connection),
     openCollection: absent("collection"),
+    values: lazy(() => copiedValues()),
     runTool: absent("tool"),
   },
 });

@@ -9,7 +9,8 @@ import { placeId } from "@/lib/flow/record";
 import type { Host } from "@/lib/host";
 import { bytesIn, restoreAnswer, storeAnswer } from "@/lib/recording/bytes";
 import { PERFORMERS } from "../outside";
-import type { World } from "../outside/performer";
+import type { CallNotes, NamedNote, World } from "../outside/performer";
+import { wholeNoteRow } from "./journal-format";
 
 function hashOf({ action, input }: CallRequest): string {
   const bytes = bytesIn(input as Payload);
@@ -42,7 +43,7 @@ function takeNumber({ counts }: Attempt, hash: string) {
 
 /** The server's `Host.call`. Keys begin with `keyPrefix`, which names the first run, or the call of a tool. */
 export const performCalls =
-  (world: World, keyPrefix: string, journal?: RunJournal): Host["call"] =>
+  (world: World, runId: string, keyPrefix: string, journal?: RunJournal): Host["call"] =>
   async (caller, request) => {
     const { action, input, signal } = request;
     const found = PERFORMERS.find((performer) => performer.action === action);
@@ -51,11 +52,23 @@ export const performCalls =
     const numbered = lazy(() => takeNumber(attempt, hashOf(request)));
     const key = () =>
       `${keyPrefix}.${encodeURIComponent(placeId(caller.place.key, caller.place.passes))}.${numbered().name}`;
-    const perform = () => found.perform(request.withSecrets as never, { world, caller, signal, key });
+    const idOf = (name: string) => `${caller.entry}#${name}`;
+    let others: NamedNote[] = [];
+    const notes: CallNotes = {
+      name: () => numbered().name,
+      recall: (name) => journal?.recall(idOf(name)),
+      receipt(answer, given) {
+        others = given;
+        const all: NamedNote[] = [...given, [numbered().name, answer]];
+        const rowOf = ([name, value]: NamedNote) => wholeNoteRow(idOf(name), caller.entry, value);
+        return journal && { runId, entries: all.map(rowOf) };
+      },
+    };
+    const perform = () => found.perform(request.withSecrets as never, { world, caller, signal, key, notes });
     if (!action.changes(input)) return perform();
 
     const { name, giveBack } = numbered();
-    const id = `${caller.entry}#${name}`;
+    const id = idOf(name);
     const earlier = journal?.recall(id);
     if (earlier !== undefined) return restoreAnswer(action, earlier);
     try {
@@ -64,6 +77,7 @@ export const performCalls =
       const answer = await perform();
       if (action.failed?.(answer)) return (giveBack(), answer);
       caller.noteReadings?.();
+      for (const [other, value] of others) void journal?.note(caller.entry, idOf(other), value);
       const saved = journal?.note(caller.entry, id, storeAnswer(answer));
       // A step mostly ends on its answer, and then its record is all that needs writing. If not, its next call waits.
       if (caller.script) await saved;

@@ -8,7 +8,7 @@ import type { RunResult } from "@/lib/flow/record";
 import type { Role } from "@/lib/sdk";
 import type { Access } from "../project/auth/access";
 import { digest } from "../base/digest";
-import type { World } from "../outside/performer";
+import type { Values, World } from "../outside/performer";
 import { openCollection } from "../project/collections/records";
 import type { Database } from "../db";
 import type { Egress } from "../outside/egress";
@@ -17,6 +17,7 @@ import { createRunSecrets } from "../outside/credentials/run-secrets";
 import type { Vault } from "../outside/credentials/vault";
 import { failForLackOf, needResource } from "../project/resources/find-resource";
 import { frozenLibrary, liveLibrary, type Library } from "../project/resources/library";
+import { copiedValues, liveValues } from "./run-values";
 
 const MAX_TOOL_DEPTH = 8;
 
@@ -24,6 +25,8 @@ const MAX_TOOL_DEPTH = 8;
 export interface RunProject {
   project: Project;
   world: World;
+  /** The run waits for this before it ends. */
+  leave?(): Promise<void> | undefined;
 }
 
 /** `run` runs the flow behind a tool. */
@@ -47,11 +50,19 @@ export function createProjects(db: Database, vault: Vault, access: Access, limit
     return library;
   }
 
-  return ({ info, stepTimeoutMs, toolDepth = 0 }, { egress, run }) => {
+  return (execution, { egress, run }) => {
+    const { info, stepTimeoutMs, toolDepth = 0, journal } = execution;
     const { projectId, role, id: userId } = info.user;
     const who = { projectId, role: role as Role, userId };
     const secrets = createRunSecrets(vault, info, egress, limits);
     const library = lazy(() => libraryOf(info));
+    const isTest = info.environment === "test" || execution.isTest === true;
+    let own: Values | undefined;
+    function openValues(): Values {
+      const live = info.flowId === null ? undefined : liveValues(db, info.flowId);
+      return live && !isTest ? live : copiedValues(live?.get, journal);
+    }
+    const values = execution.values ?? (() => (own ??= openValues()));
 
     /** A tool acts as the run that called it, and finds what that run's version froze. */
     const runTool: World["runTool"] = async (name, input, { signal, key }) => {
@@ -60,7 +71,7 @@ export function createProjects(db: Database, vault: Vault, access: Access, limit
       if (!flow) throw new Error(`The flow that the tool "${name}" runs has been deleted.`);
       assertRunnable(flow);
       const keyPrefix = digest(key()).slice(0, 32);
-      return run({ flow, ctx: { input }, info, keyPrefix, stepTimeoutMs, toolDepth: toolDepth + 1, signal });
+      return run({ flow, ctx: { input }, info, keyPrefix, stepTimeoutMs, toolDepth: toolDepth + 1, values, signal });
     };
 
     return {
@@ -82,9 +93,11 @@ export function createProjects(db: Database, vault: Vault, access: Access, limit
       world: {
         egress: { ...egress, send: secrets.send },
         http: secrets.http,
-        openCollection: (name) => openCollection(db, who, name),
+        openCollection: (name, witness) => openCollection(db, who, name, witness),
+        values,
         runTool,
       },
+      leave: () => own?.flush(),
     };
   };
 }

@@ -9,13 +9,12 @@ import { newRunSummary } from "./run-summary";
 /** Plain JSON, but for `respond`: it is stored, and may be run by another process. */
 export interface RunRequest extends Omit<
   Execution,
-  "info" | "signal" | "observer" | "journal" | "keyPrefix" | "isOutputRead" | "respond"
+  "info" | "signal" | "observer" | "journal" | "keyPrefix" | "values" | "isOutputRead" | "respond"
 > {
   user: RunUser;
   flowId: string | null;
   version: number | null;
   source: RunSource;
-  isTest?: boolean;
   /** For a run that is started by hand. */
   origin?: RunOrigin;
   /** Nobody waits for its end. It is stored before any step runs, and outlives a crash. */

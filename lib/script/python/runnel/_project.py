@@ -35,9 +35,10 @@ class Collections:
         """Adds a record, and gives it."""
         return call("collections.create", name=name, data=data)
 
-    def update(self, name, id, changes):
-        """Changes some fields of a record, and gives it."""
-        return call("collections.update", name=name, id=id, changes=changes)
+    def update(self, name, id, changes, options=None):
+        """Changes some fields of a record, and gives it. With {"if": filter} it gives None unless the record matches."""
+        _check_filter(options, "options")
+        return call("collections.update", name=name, id=id, changes=changes, options=options)
 
     def delete(self, name, id):
         """Removes a record."""

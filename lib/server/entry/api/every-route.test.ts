@@ -73,6 +73,8 @@ const TABLE: Record<string, Row> = {
   "POST /flows/:id/take-over": editor(),
   "GET /flows/:id/saved-code": viewer(),
   "GET /flows/:id/used-by": viewer(),
+  "GET /flows/:id/store": editor(),
+  "PUT /flows/:id/store": editor({ key: "n", value: 1 }),
   "POST /flows/:id/capture": editor(),
   "POST /flows/:id/replay": editor({}),
   "POST /flows/:id/test": editor({}),

@@ -11,6 +11,7 @@ import { route, type Route } from "./route";
 import { runRoutes } from "./run-routes";
 import { scriptRoutes } from "./script-routes";
 import { secretRoutes } from "./secret-routes";
+import { storeRoutes } from "./store-routes";
 import { tokenRoutes } from "./token-routes";
 import { toolRoutes } from "./tool-routes";
 import { usageRoutes } from "./usage-routes";
@@ -43,6 +44,7 @@ export const ROUTES: Route[] = [
   ...flowRoutes,
   ...integrationRoutes,
   ...publishRoutes,
+  ...storeRoutes,
   ...runRoutes,
   ...replayRoutes,
   ...usageRoutes,

@@ -3,6 +3,7 @@ import { valueAt, type Json, type JsonObject } from "@/lib/flow/json";
 import { ApiError, type CollectionRecord, type Page, type RuleAction, type UpsertResult } from "@/lib/sdk";
 import type { Database, HeldCollection, RecordPage, RecordRow } from "../../db";
 import { requireResource } from "../resources/find-resource";
+import type { Receipt } from "../../db/receipts";
 import { keyOf } from "../../db/record-facts";
 import { equalTo } from "../../db/record-condition";
 import { assertValid, namesInWords, ownFieldsOf } from "../../db/record-data";
@@ -20,8 +21,15 @@ function refuse(message: string): never {
   throw new ApiError(400, "BAD_REQUEST", message);
 }
 
+/** Takes part in one write, while no other writer has the collection. */
+export interface Witness {
+  /** These fields are about to be written to a stored record, at the time `now`. It may throw. */
+  overwriting(old: RecordRow, fields: JsonObject, now: string): void;
+  receiptFor(answer: Json): Receipt | undefined;
+}
+
 /** A collection as someone may use it. The API and scripts both come through here, and every refusal is an `ApiError`. */
-export async function openCollection(db: Database, who: Who, name: string) {
+export async function openCollection(db: Database, who: Who, name: string, witness?: Witness) {
   const collection = await requireResource(db, who.projectId, "collection", name);
   const permit = (action: RuleAction) => permitOf(collection.settings.rules, who, action);
 
@@ -69,16 +77,25 @@ export async function openCollection(db: Database, who: Who, name: string) {
     return present(record);
   }
 
-  const change = <Result>(
-    action: RuleAction,
-    id: string,
-    work: (held: HeldCollection, old: RecordRow) => Promise<Result>,
-  ) =>
+  const write = <Answer extends Json>(work: (held: HeldCollection) => Promise<Answer>) =>
     db.records.change(collection, async (held) => {
-      const old = visible(id, (await held.find("id", [id]))[0]);
-      assertMay(action, old);
-      return work(held, old);
+      const answer = await work(held);
+      await held.addReceipt(witness?.receiptFor(answer));
+      return answer;
     });
+
+  async function findFor(action: RuleAction, held: HeldCollection, id: string): Promise<RecordRow> {
+    const old = visible(id, (await held.find("id", [id]))[0]);
+    assertMay(action, old);
+    return old;
+  }
+
+  async function update(held: HeldCollection, id: string, given: JsonObject, replace = false) {
+    const old = await findFor("update", held, id);
+    const [fields, now] = [ownFieldsOf(given, old, "The record"), new Date().toISOString()];
+    witness?.overwriting(old, fields, now);
+    return store(held, old, { ...(!replace && old.data), ...fields }, now);
+  }
 
   async function upsert(held: HeldCollection, given: JsonObject[]): Promise<UpsertResult> {
     const { fields, unique } = held.settings;
@@ -96,7 +113,9 @@ export async function openCollection(db: Database, who: Who, name: string) {
     items.forEach(({ key, item }, at) => {
       const old = records.get(key) ?? blankRecord(updatedAt);
       const what = `The record at index ${at}`;
-      const data = { ...old.data, ...ownFieldsOf(item, old, what) };
+      const own = ownFieldsOf(item, old, what);
+      witness?.overwriting(old, own, updatedAt);
+      const data = { ...old.data, ...own };
       assertValid(fields, data, what, storedData(old));
       records.set(key, { ...old, key, data, updatedAt });
     });
@@ -115,21 +134,29 @@ export async function openCollection(db: Database, who: Who, name: string) {
     count: async (filter: Json | undefined) => db.records.count(collection, await search(filter)),
 
     create: (given: JsonObject) =>
-      db.records.change(collection, async (held) => {
+      write(async (held) => {
         const blank = blankRecord(new Date().toISOString());
         return store(held, blank, ownFieldsOf(given, blank, "The record"), blank.updatedAt);
       }),
 
     /** The fields that are not given stay, unless `replace` is set. */
     update: (id: string, given: JsonObject, { replace = false } = {}) =>
-      change("update", id, (held, old) => {
-        const data = { ...(!replace && old.data), ...ownFieldsOf(given, old, "The record") };
-        return store(held, old, data, new Date().toISOString());
+      write((held) => update(held, id, given, replace)),
+
+    /** Gives `null`, and writes nothing, unless the record exists and matches. */
+    async updateIf(id: string, given: JsonObject, filter: JsonObject) {
+      const conditions = await search(filter);
+      return write(async (held) => ((await held.matches(id, conditions)) ? update(held, id, given) : null));
+    },
+
+    delete: (id: string) =>
+      write(async (held) => {
+        await findFor("delete", held, id);
+        await held.delete(id);
+        return null;
       }),
 
-    delete: (id: string) => change("delete", id, (held) => held.delete(id).then(() => null)),
-
-    upsert: (given: JsonObject[]) => db.records.change(collection, (held) => upsert(held, given)),
+    upsert: (given: JsonObject[]) => write((held) => upsert(held, given)),
   };
 }
 
