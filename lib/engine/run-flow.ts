@@ -2,13 +2,16 @@ import { droppedMessage, isDropped } from "@/lib/flow/dropped-output";
 import { allSteps, ancestorKeys, findStep, runOrder, type Placed } from "@/lib/flow/graph";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import type { RunResult, StepRecord, StepRecords } from "@/lib/flow/record";
-import type { Scope } from "@/lib/flow/scope";
+import type { Step } from "@/lib/flow/schema";
+import { withExpressions, type Scope } from "@/lib/flow/scope";
 import { failure, toFailure } from "@/lib/flow/step-error";
 import { outcomeOf, recordOf, scopeIn, type Frame } from "./frame";
 import type { RunOptions } from "./options";
+import { idleRecord } from "./records";
 import { fatalErrorOf, GraphRunner } from "./run-graph";
-import { passFrame, samplePass, scopeSeenBy } from "./seen";
+import { passFrame, samplePass, walkTo } from "./seen";
 import { aloneScope, startScope } from "./start-scope";
+import { loopValues } from "./step-expressions";
 
 interface Running {
   options: RunOptions;
@@ -48,6 +51,13 @@ async function runTested(
   };
 }
 
+/** A loop around a tested step does not run, and has a record only to keep what its expressions gave. */
+async function evaluateLoop({ options, signal, top }: Running, loop: Step, scope: Scope, recorded?: JsonObject) {
+  const expressions = await loopValues({ host: options.host, signal }, loop, scope, recorded);
+  if (expressions) top.records[loop.key] = idleRecord("skipped", { expressions });
+  return expressions;
+}
+
 /** Runs the step's ancestors, then the step. Each loop around it makes one pass, whose records lie beside the others. */
 async function runWithAncestors(running: Running, tested: Placed): Promise<Ending> {
   const { options, runner, signal } = running;
@@ -59,10 +69,11 @@ async function runWithAncestors(running: Running, tested: Placed): Promise<Endin
     scope = scopeIn(frame, step);
     if (!scope || step === tested.step) break;
     try {
-      const start = samplePass(step, scope, (step === tested.loops.at(-1) && options.ctx) || {});
+      const listing = withExpressions(scope, await evaluateLoop(running, step, scope));
+      const start = samplePass(step, listing, (step === tested.loops.at(-1) && options.ctx) || {});
       frame = passFrame(frame, step, scope, start, frame.records);
     } catch (thrown) {
-      return { error: { ...toFailure(thrown), step: step.key } };
+      return { error: signal.aborted ? null : { ...toFailure(thrown), step: step.key } };
     }
   }
   return runTested(running, tested, scope);
@@ -72,7 +83,10 @@ async function runOnLastRun(running: Running, tested: Placed): Promise<Ending> {
   const { flow, ctx, recorded = {} } = running.options;
   const { key } = tested.step;
   try {
-    const scope = scopeSeenBy(flow, ctx, recorded, key, [], true);
+    const walk = walkTo(flow, ctx, recorded, key, [], true);
+    let stop = walk.next();
+    while (!stop.done) stop = walk.next(await evaluateLoop(running, stop.value.loop, stop.value.scope, stop.value.values));
+    const scope = stop.value;
     if (!scope)
       return {
         error: { ...failure("config", `The last run did not reach the step "${key}". Run the flow first.`), step: key },
@@ -87,7 +101,7 @@ async function runOnLastRun(running: Running, tested: Placed): Promise<Ending> {
       };
     return await runTested(running, tested, scope);
   } catch (thrown) {
-    return { error: { ...toFailure(thrown), step: key } };
+    return { error: running.signal.aborted ? null : { ...toFailure(thrown), step: key } };
   }
 }
 

@@ -8,8 +8,9 @@ import type { PassRecord, StepRecord } from "@/lib/flow/record";
 import type { Step } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
 import { StepError, toFailure } from "@/lib/flow/step-error";
+import { isAnswered } from "@/lib/recording/player";
 import type { Recorder } from "@/lib/recording/recorder";
-import { definitionOf, errorActionOf, outPortsOf } from "@/lib/steps";
+import { definitionOf, errorActionOf, expressionsOf, outPortsOf } from "@/lib/steps";
 import type { PassStart, StepContext, StepReport } from "@/lib/steps/define-step";
 import { portAfterFailure, tryStep, type Tried } from "./attempts";
 import { withBridge } from "./bridge";
@@ -18,6 +19,7 @@ import type { Frame } from "./frame";
 import type { PassKeeper, RunOptions } from "./options";
 import { varsOf } from "./reach";
 import { emptyReport, idleRecord } from "./records";
+import { withValues } from "./step-expressions";
 import { StepReadings } from "./step-readings";
 import { unknownFieldProblems } from "./validate";
 
@@ -129,7 +131,13 @@ export async function runStep(stepRun: StepRun): Promise<StepRecord> {
   async function run(config: unknown) {
     keeper = undefined;
     if (tries > 0 && bodyOf(step)) options.journal?.forget(stepRun.entry);
-    const context = contextOf(stepRun, config, report, readings, tries++, keep);
+    let context = contextOf(stepRun, config, report, readings, tries++, keep);
+    const expressions = !step.disabled && expressionsOf(step, config);
+    if (expressions) {
+      context = await withValues(context, expressions);
+      const { sends, samplePass } = definitionOf(step);
+      if (sends ?? samplePass) report.expressions = context.scope.expressions;
+    }
     const outcome = step.disabled ? { output: scope.lastOutput } : await definitionOf(step).run(context);
     if (isDropped(outcome.output)) report.warnings.push(droppedMessage(step.key));
     else assertFits(outcome.output, host.limits, "The step's output");
@@ -156,6 +164,8 @@ export async function runStep(stepRun: StepRun): Promise<StepRecord> {
   // A script's own time leaves out starting an interpreter or waiting for one. Any other step is timed from outside.
   if (!report.limits || attempts > 1)
     report.stats.wallTimeMs = Math.round((performance.now() - startedAtMs) * 1000) / 1000;
+  // The calls say what was sent, and fewer people may read those.
+  if (report.expressions && !report.limits && report.calls?.every(isAnswered)) delete report.expressions;
   const kept = keeper?.close();
   kept?.passes?.sort((a, b) => a.index - b.index);
   return { status: "failed", output: null, error: null, attempts, ...report, ...kept, ...conclude(stepRun, tried) };

@@ -1,8 +1,9 @@
 import { bodyOf, findStep, runOrder } from "@/lib/flow/graph";
+import type { JsonObject } from "@/lib/flow/json";
 import type { PassRecord, StepRecord, StepRecords } from "@/lib/flow/record";
 import type { Flow, Graph, InputCtx, Step } from "@/lib/flow/schema";
-import { narrowScope, type Scope } from "@/lib/flow/scope";
-import { configOf, definitionOf } from "@/lib/steps";
+import { narrowScope, withExpressions, type Scope } from "@/lib/flow/scope";
+import { configToFill, definitionOf } from "@/lib/steps";
 import type { PassStart } from "@/lib/steps/define-step";
 import { recordOf, scopeIn, type Frame } from "./frame";
 import { startScope } from "./start-scope";
@@ -25,31 +26,40 @@ export const passFrame = (
 /** How a pass starts when it is picked out of its loop. An `item` in the Input ctx is used in place of the loop's own. */
 export function samplePass(loop: Step, scope: Scope, { item, index = 0, last_output = null }: InputCtx): PassStart {
   if (item !== undefined) return { index, item, lastOutput: item ?? last_output, state: scope.state };
-  const start = definitionOf(loop).samplePass?.(configOf(loop), scope, index);
+  const start = definitionOf(loop).samplePass?.(configToFill(loop), scope, index);
   if (!start) throw new Error(`The step "${loop.key}" has no passes.`);
   return start;
 }
 
 const hasFailed = ({ steps }: PassRecord) => Object.values(steps).some(({ status }) => status === "failed");
 
+/** It stops at each loop around the step, with the recorded values of that loop's expressions, for those to go on with. */
+export type Walk = Generator<
+  { loop: Step; scope: Scope; values?: JsonObject },
+  Scope | undefined,
+  JsonObject | undefined
+>;
+
 /**
  * Rebuilds what a step saw in a run, from that run's `ctx` and records. `undefined` if the run did not reach it.
  * `passes` picks the pass of each loop around the step: by default the first that failed, or else the first.
  */
-export function scopeSeenBy(
+export function* walkTo(
   flow: Flow,
   ctx: InputCtx | undefined,
   records: StepRecords,
   key: string,
   passes: readonly number[] = [],
   isRunning = false,
-): Scope | undefined {
+): Walk {
   const placed = findStep(flow, key);
   if (!placed) return undefined;
   let frame: Frame = { graph: flow, start: startScope(flow, ctx), passes: [], records, isRunning };
   for (const [depth, loop] of placed.loops.entries()) {
-    const scope = scopeIn(frame, loop);
-    if (!scope) return undefined;
+    const outer = scopeIn(frame, loop);
+    if (!outer) return undefined;
+    const values = yield { loop, scope: outer, values: recordOf(frame.records, loop.key)?.expressions };
+    const scope = withExpressions(outer, values);
     const own = loop === placed.loops.at(-1) ? ctx : undefined;
     const recorded = recordOf(frame.records, loop.key)?.passes ?? [];
     const index = passes[depth] ?? own?.index ?? (recorded.find(hasFailed) ?? recorded[0])?.index ?? 0;
@@ -59,6 +69,13 @@ export function scopeSeenBy(
     frame = passFrame(frame, loop, scope, start, pass?.steps ?? frame.records);
   }
   return scopeIn(frame, placed.step);
+}
+
+export function scopeSeenBy(...run: Parameters<typeof walkTo>): Scope | undefined {
+  const walk = walkTo(...run);
+  let stop = walk.next();
+  while (!stop.done) stop = walk.next(stop.value.values);
+  return stop.value;
 }
 
 /** One run of a step, with what it saw. */
@@ -72,8 +89,9 @@ export interface Seen {
 function* seenIn(frame: Frame): Generator<Seen> {
   for (const step of runOrder(frame.graph)) {
     const record = recordOf(frame.records, step.key);
-    const scope = (record?.status === "succeeded" || record?.status === "failed") && scopeIn(frame, step);
-    if (!scope) continue;
+    const given = (record?.status === "succeeded" || record?.status === "failed") && scopeIn(frame, step);
+    if (!given) continue;
+    const scope = withExpressions(given, record.expressions);
     for (const { index, steps, carried } of record.passes ?? [])
       yield* seenIn(passFrame(frame, step, scope, { ...samplePass(step, scope, { index }), ...carried }, steps));
     yield { step, passes: frame.passes, scope, record };

@@ -1,11 +1,13 @@
+import { namesInExpression, requiredPaths } from "@/lib/flow/expression-syntax";
 import { findStep, visibleSteps, type Placed } from "@/lib/flow/graph";
 import { formatPath, valueAt, type JsonObject, type Path } from "@/lib/flow/json";
 import { lazy } from "@/lib/flow/lazy";
 import { TEMPLATE_ROOTS, type Flow } from "@/lib/flow/schema";
 import { variableName } from "@/lib/flow/scope";
-import { parseTemplate, pathsOf, stringsIn, unreadableMessage, type TemplatePart } from "@/lib/flow/template-syntax";
+import { isUnreadable, parseTemplate, pathsOf, stringsIn, unreadableMessage, type TemplatePart } from "@/lib/flow/template-syntax";
 import { configOf, definitionOf } from "@/lib/steps";
 import type { ConfigProblem } from "@/lib/steps/define-step";
+import { SECRETS_MESSAGE } from "@/lib/steps/evaluate-expressions";
 import { fieldApplies, fieldsOf, isTemplated } from "@/lib/steps/field";
 import { triggerConfigOf } from "@/lib/steps/trigger";
 import { stateKeysWithin } from "./validate-state";
@@ -65,6 +67,12 @@ function referenceChecker(flow: Flow, { step, loops }: Placed): (path: Path) => 
 export function referenceProblems(flow: Flow, placed: Placed): ConfigProblem[] {
   const { step } = placed;
   const checkPath = referenceChecker(flow, placed);
+  function checkExpression(code: string): Fault | undefined {
+    if (namesInExpression(code).includes("secrets")) return unknown("error", SECRETS_MESSAGE);
+    // Any other name may be one of JavaScript's own.
+    const isOurs = ([name]: Path) => TEMPLATE_ROOTS.some((root) => root === name) || findStep(flow, String(name));
+    return requiredPaths(code).filter(isOurs).map(checkPath).find(Boolean);
+  }
   function checkPart(part: TemplatePart): Fault | undefined {
     if (typeof part === "string") {
       const [single] = SINGLE_BRACES.exec(part) ?? [];
@@ -76,8 +84,8 @@ export function referenceProblems(flow: Flow, placed: Placed): ConfigProblem[] {
             message: `${single} is plain text. For its value, write {${single}}.`,
           };
     }
-    if (part.terms.length === 0)
-      return { code: "INVALID_TEMPLATE", severity: "error", message: unreadableMessage(part) };
+    if (isUnreadable(part)) return { code: "INVALID_TEMPLATE", severity: "error", message: unreadableMessage(part) };
+    if (part.code !== undefined) return checkExpression(part.code);
     // With a fallback, finding nothing is expected.
     return part.terms.length === 1 ? pathsOf(part).map(checkPath)[0] : undefined;
   }

@@ -1,11 +1,12 @@
 // Users' code is parsed by the sandbox that would run it, so this check is apart from `validateFlow` and is handed a way in.
 import type { Failure } from "@/lib/flow/failure";
-import type { JsonObject } from "@/lib/flow/json";
+import type { Json, JsonObject } from "@/lib/flow/json";
 import { cached } from "@/lib/flow/lazy";
 import type { Flow, Step } from "@/lib/flow/schema";
+import { BRACES_HINT, placeholdersIn, shortSource } from "@/lib/flow/template-syntax";
 import { configOf, definitionOf } from "@/lib/steps";
 import type { ConfigProblem, Snippet } from "@/lib/steps/define-step";
-import { fieldApplies, fieldsOf, type Control } from "@/lib/steps/field";
+import { fieldApplies, fieldsOf, isTemplated, type Control } from "@/lib/steps/field";
 import { problemAt, type Problem } from "./problem";
 import { enabledSteps, fallbackSteps, inFallback } from "./validate";
 
@@ -20,6 +21,11 @@ const CODE_IN: Partial<Record<Control, (text: string) => Omit<Snippet, "field">[
   jsonata: (code) => [{ language: "jsonata", code }],
 };
 
+const inTemplates = (field: string, value: Json | undefined): Snippet[] =>
+  placeholdersIn(value).flatMap(({ code, source }) =>
+    code === undefined ? [] : { field, language: "javascript", code, isExpression: true, part: shortSource(source), advice: BRACES_HINT },
+  );
+
 function ownSnippets(step: Step): Snippet[] {
   const definition = definitionOf(step);
   const config = configOf(step) as JsonObject;
@@ -28,7 +34,9 @@ function ownSnippets(step: Step): Snippet[] {
     if (typeof text !== "string" || !fieldApplies(field, config)) return [];
     return (CODE_IN[field.control]?.(text) ?? []).map((snippet) => ({ ...snippet, field: field.name }));
   });
-  return [...inFields, ...(definition.snippets?.(config) ?? [])].filter(({ code }) => code.trim());
+  const templated = fieldsOf(definition.config).filter((field) => isTemplated(field) && fieldApplies(field, config));
+  const expressions = templated.flatMap(({ name }) => inTemplates(name, config[name]));
+  return [...inFields, ...expressions, ...(definition.snippets?.(config) ?? [])].filter(({ code }) => code.trim());
 }
 
 /** All the code in a step. What only a fallback would run has that fallback's number. */
@@ -51,7 +59,7 @@ export const describeSyntaxFault = ({ message, line }: Failure): string =>
 /** An error for each piece of the flow's code that cannot start. */
 export async function syntaxProblems(flow: Flow, parse: Parse): Promise<Problem[]> {
   const found = enabledSteps(flow).flatMap(({ step }) =>
-    snippetsOf(step).map(async ({ field, part, fallback, ...snippet }) => {
+    snippetsOf(step).map(async ({ field, part, advice, fallback, ...snippet }) => {
       const fault = await parse(snippet);
       if (!fault) return [];
       const message = snippet.isExpression && !snippet.code.includes("\n") ? fault.message : describeSyntaxFault(fault);
@@ -59,7 +67,7 @@ export async function syntaxProblems(flow: Flow, parse: Parse): Promise<Problem[
         code: SYNTAX_ERROR,
         severity: "error",
         field,
-        message: part ? `${part}: ${message}` : message,
+        message: `${part ? `${part}: ` : ""}${message}${advice ? `. ${advice}` : ""}`,
       };
       return problemAt(step.key, fallback ? inFallback(fallback, problem) : problem);
     }),

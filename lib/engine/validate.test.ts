@@ -83,7 +83,7 @@ describe("validation", () => {
     ["UNKNOWN_REFERENCE", reading("{{steps.later}}"), "does not run before"],
     ["UNKNOWN_REFERENCE", reading("{{vars.vat}}"), 'no variable "vat"'],
     ["UNKNOWN_REFERENCE", reading("{{secrets.KEY}}"), "HTTP steps only"],
-    ["INVALID_TEMPLATE", reading("{{input.n + 1}}"), "not a path"],
+    ["INVALID_TEMPLATE", reading("{{(input.n + 1}}"), "without its partner"],
   ])("error %s", (code, file, words) => {
     expect(validateFlow(loadFlow(file)).errors).toMatchObject([{ code, message: expect.stringContaining(words) }]);
   });

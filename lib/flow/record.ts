@@ -65,6 +65,8 @@ export interface StepRecord {
   startedAtMs?: number;
   /** What the step wrote to `state`. */
   wrote?: JsonObject;
+  /** What its expressions came to, for a kind whose passes or message are rebuilt from what it saw. */
+  expressions?: JsonObject;
   limits?: ScriptLimits;
   /** Set when the step did not run, and the output comes from its pin or from an earlier run. */
   source?: "pinned" | "recorded";

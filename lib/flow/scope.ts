@@ -22,6 +22,8 @@ export interface Scope {
   ancestors: readonly Finished[];
   /** Inside a loop: the pass of the innermost one. */
   pass?: { item: Json; index: number };
+  /** What the step's own expressions came to, each under its placeholder as that is written. */
+  expressions?: JsonObject;
 }
 
 interface ScopeChanges {
@@ -58,6 +60,12 @@ export const narrowScope = (
   { item, index, lastOutput, state }: NonNullable<Scope["pass"]> & Pick<Scope, "lastOutput" | "state">,
 ): Scope =>
   deriveScope(scope, { lastOutput, pass: { item, index }, state: () => state, ancestors: () => scope.ancestors });
+
+export function withExpressions(scope: Scope, expressions: JsonObject | undefined): Scope {
+  if (!expressions) return scope;
+  const same = { lastOutput: scope.lastOutput, state: () => scope.state, ancestors: () => scope.ancestors };
+  return Object.assign(deriveScope(scope, same), { expressions });
+}
 
 /** The name of a step's output in the variable map. */
 export const variableName = (step: Step): string => step.outputVariable || step.key;

@@ -5,14 +5,17 @@ import { jsonToText } from "./json-text";
 import type { Scope } from "./scope";
 import { stepError } from "./step-error";
 import { fillText, fillValue, solePlaceholder, type Encode, type TemplateOptions } from "./template";
-import type { Placeholder } from "./template-syntax";
+import { parseTemplate, type Placeholder } from "./template-syntax";
 
 export const percentEncode = (value: Json): string => encodeURIComponent(jsonToText(value));
 
+const ENDS_EMPTY = /(\?\?|\|\||:)\s*(""|'')$/;
+
 /** Without its id, the address of one record is that of the whole list. */
-function assertPresent(value: Json, { source, terms }: Placeholder): void {
+function assertPresent(value: Json, { source, terms, code = "" }: Placeholder): void {
   if (value !== null && (typeof value !== "string" || value.trim())) return;
-  if (terms.some((term) => "literal" in term && term.literal === "") && value === "") return;
+  const mayBeEmpty = terms.some((term) => "literal" in term && term.literal === "") || ENDS_EMPTY.test(code);
+  if (mayBeEmpty && value === "") return;
   const what = value === null ? "null" : "empty";
   throw stepError(
     "template",
@@ -54,9 +57,20 @@ export function mergeQueries(query: string, added: string): string {
 
 const NOT_ASCII = /[^\0-\x7f]+/g;
 
+function quoteFilename(template: string): string {
+  // What is inside a placeholder is no part of the header's own syntax.
+  const outline = parseTemplate(template).map((part) =>
+    typeof part === "string" ? part : "\0".repeat(part.source.length),
+  );
+  const found = /(?<=\bfilename=)[^";{\0]*\0[^";]*/i.exec(outline.join(""));
+  if (!found) return template;
+  const end = found.index + found[0].length;
+  return `${template.slice(0, found.index)}"${template.slice(found.index, end)}"${template.slice(end)}`;
+}
+
 /** A file's name may hold any character, which takes quotes or the form `filename*`. */
 function fillDisposition(template: string, scope: Scope, options?: TemplateOptions): string {
-  const quoted = template.replace(/(\bfilename=)((?:[^";{]*\{\{.*?\}\})+[^";]*)/i, '$1"$2"');
+  const quoted = quoteFilename(template);
   const escape: Encode = (value) => jsonToText(value).replace(/["\\]/g, "\\$&");
   const value = fillText(quoted, scope, options, solePlaceholder(template) ? undefined : escape);
   const { type, parameters } = parseDisposition(value);

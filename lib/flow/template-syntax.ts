@@ -1,4 +1,5 @@
-import type { Json, Path } from "./json";
+import { scanExpression } from "./expression-syntax";
+import { isJsonObject, type Json, type Path } from "./json";
 import { parseJson } from "./json-text";
 
 /** Offsets into the template, the end excluded. */
@@ -10,22 +11,25 @@ export interface Span {
 /** `spans` has one entry for each key of the path, with its dot or brackets. */
 export type Term = { path: Path; spans: Span[] } | { literal: Json };
 
-/** `{{a.b ?? c ?? "text"}}` has three terms. One that cannot be read has none. */
+/** `{{a.b ?? c ?? "text"}}` has three terms. An expression has none, and neither has one that cannot be read. */
 export interface Placeholder extends Span {
   source: string;
   terms: Term[];
+  /** The JavaScript of an expression. It begins right after the braces. */
+  code?: string;
 }
 
 export type TemplatePart = string | Placeholder;
 
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"|'[^']*'`;
-// Dashes are allowed because header names and output variables have them, and a template has no subtraction.
+// Dashes are allowed because header names and output variables have them, so a subtraction needs spaces.
 const NAME = String.raw`[\p{ID_Continue}$][\p{ID_Continue}$-]*`;
 const sticky = (pattern: string) => new RegExp(pattern, "uy");
 const FIRST_KEY = sticky(String.raw`(${NAME})|\[\s*(${QUOTED})\s*\]`);
 const NEXT_KEY = sticky(String.raw`\??\.(${NAME})|(?:\?\.)?\[\s*(${QUOTED}|\d+)\s*\]`);
 const TEXT = sticky(QUOTED);
 const SCALAR = sticky(String.raw`(?:-?\d[\d.eE+-]*|true|false|null)(?=\s*(?:\}\}|\?\?))`);
+const WHOLE_SCALAR = /^\s*(?:(?:0|[1-9]\d{0,99})(?:\.\d+)?|true|false|null)\s*$/;
 const JSON_TOKEN = sticky(String.raw`${QUOTED}|[^"']`);
 const SPACE = sticky(String.raw`\s*`);
 const OR_ELSE = sticky(String.raw`\?\?`);
@@ -70,6 +74,7 @@ class Reader {
 
   /** The terms up to the closing braces, or none if something else is there. */
   terms(): Term[] {
+    const start = this.at;
     const terms: Term[] = [];
     try {
       do {
@@ -80,26 +85,50 @@ class Reader {
     } catch {
       return [];
     }
-    return this.text.startsWith("}}", this.at) ? terms : [];
+    if (!this.text.startsWith("}}", this.at)) return [];
+    // `{{true}}` and `{{1.5}}` are paths, and stand for themselves when nothing has such a name.
+    const [scalar] = this.text.slice(start, this.at).match(WHOLE_SCALAR) ?? [];
+    return scalar ? [...terms, { literal: parseJson(scalar) }] : terms;
   }
+}
+
+/** Only a sandbox has the time, so `$now` makes an expression of what is written like a path. */
+const isCode = (term: Term) => "path" in term && term.path[0] === "$now";
+
+/** No expression opens like this, so the brace before it is an object's. */
+const OBJECT_CONTENT = sticky(String.raw`\s*(?:\.\.\.|(?:${NAME}|${QUOTED})\s*:)`);
+/** A search that fails may have read all of the text, so there are only so many. */
+const MAX_FAILED_SEARCHES = 10;
+
+/** The expression that begins at `at`, and where its closing braces are. */
+function readExpression(text: string, at: number): { code?: string; close: number } | undefined {
+  const { tokens, close } = scanExpression(text, at);
+  const last = tokens.findLast((token) => token.text !== ";");
+  return close === undefined ? undefined : { code: last && text.slice(at, last.end), close };
 }
 
 /** Splits text into plain parts and placeholders. Opening braces that are never closed are plain text. */
 export function parseTemplate(text: string): TemplatePart[] {
   const parts: TemplatePart[] = [];
   let done = 0;
+  let failedSearches = 0;
   for (let start = text.indexOf("{{"); start >= 0; start = text.indexOf("{{", done)) {
+    const first = start;
     while (text[start + 2] === "{") start++;
+    if (start > first && new Reader(text, start + 2).take(OBJECT_CONTENT)) start--;
     const reader = new Reader(text, start + 2);
-    const terms = reader.terms();
-    const close = text.indexOf(
-      "}}",
-      terms.length > 0 ? reader.at : Math.min(Math.max(start, reader.at), text.lastIndexOf("}}")),
-    );
+    let terms = reader.terms();
+    if (terms.some(isCode)) terms = [];
+    const isSought = terms.length === 0 && failedSearches < MAX_FAILED_SEARCHES;
+    const expression = isSought ? readExpression(text, start + 2) : undefined;
+    if (isSought && !expression) failedSearches++;
+    const close =
+      expression?.close ??
+      text.indexOf("}}", terms.length > 0 ? reader.at : Math.min(Math.max(start, reader.at), text.lastIndexOf("}}")));
     if (close < start) break;
     if (start > done) parts.push(text.slice(done, start));
     done = close + 2;
-    parts.push({ start, end: done, source: text.slice(start, done), terms });
+    parts.push({ start, end: done, source: text.slice(start, done), terms, code: expression?.code });
   }
   if (done < text.length) parts.push(text.slice(done));
   return parts;
@@ -116,5 +145,25 @@ export const placeholdersIn = (value: Json | undefined): Placeholder[] =>
 
 export const pathsOf = ({ terms }: Placeholder): Path[] => terms.flatMap((term) => ("path" in term ? [term.path] : []));
 
-export const unreadableMessage = ({ source }: Placeholder): string =>
-  `${source.slice(0, 200)} is not a path. A template looks a value up, as in {{input.name ?? "none"}}; compute in a Code step. For the braces themselves, write {{"{{"}}.`;
+/** The value with each of its strings changed. `path` leads to that string. */
+export function mapTemplates(value: Json, change: (text: string, path: Path) => string, path: Path = []): Json {
+  if (typeof value === "string") return change(value, path);
+  if (Array.isArray(value)) return value.map((item, at) => mapTemplates(item, change, [...path, at]));
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, mapTemplates(item, change, [...path, key])]),
+  );
+}
+
+export const isUnreadable = ({ terms, code }: Placeholder): boolean => terms.length === 0 && code === undefined;
+
+/** For a message. */
+export const shortSource = (source: string): string =>
+  (source.length > 100 ? `${source.slice(0, 97)}…}}` : source).replace(/\s+/g, " ");
+
+export const BRACES_HINT = 'For the braces themselves, write {{"{{"}}.';
+
+export function unreadableMessage({ source }: Placeholder): string {
+  const fault = /^\{\{\s*\}\}$/.test(source) ? "is empty" : "has a bracket or a quote without its partner";
+  return `${shortSource(source)} ${fault}. ${BRACES_HINT}`;
+}

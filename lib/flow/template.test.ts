@@ -26,6 +26,9 @@ test.each([
   ["{{input.no ?? null}}", null],
   ["{{input.x-id}}{{input.xs.length}}", "a2"],
   ['{{input["}}"]}}', "odd"],
+  ['{{input["}}"].length}}', 3],
+  ["{{true}}", true],
+  ["{{ 1.5 }}", 1.5],
   ["id {{big}}", "id 18446744073709551616"],
   ["{{{n}}}", "{0}"],
   ['{{"{{"}}n}}', "{{n}}"],
@@ -35,8 +38,11 @@ test.each([
 test.each([
   ["{{input.xs[2]}}", "input.xs[2]"],
   ["{{input.toString}}", "input.toString"],
-  ["{{input.xs.map(String)}}", "not a path"],
-  ["{{}}", "not a path"],
+  ["{{input.xs.map(String}}", "without its partner"],
+  ["{{ }}", "is empty"],
+  ["{{input.n-1}}", "{{input.n - 1}}"],
+  ["{{input.n-input.big}}", "{{input.n - input.big}}"],
+  ["{{Math.PI}}", "{{(Math.PI)}}"],
   ["{{secrets.KEY}}", "secrets are for HTTP steps"],
 ])("%s is refused", (template, words) => expect(() => fillValue(template, scope)).toThrow(words));
 

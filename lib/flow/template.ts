@@ -3,7 +3,7 @@ import { jsonToText } from "./json-text";
 import { formatBytes } from "./limits";
 import { commonNames, stepDetails, variableName, type Scope } from "./scope";
 import { stepError } from "./step-error";
-import { parseTemplate, pathsOf, unreadableMessage, type Placeholder } from "./template-syntax";
+import { isUnreadable, parseTemplate, pathsOf, shortSource, unreadableMessage, type Placeholder } from "./template-syntax";
 
 export interface TemplateOptions {
   /** The secrets that the template names. Without this, naming one is refused. */
@@ -57,16 +57,40 @@ function lookUpExactly(path: Path, scope: Scope, options: TemplateOptions): Json
   return found === undefined && within ? valueAt((keyed ?? named)?.record.output, within) : found;
 }
 
-function resolvePlaceholder(placeholder: Placeholder, scope: Scope, options?: TemplateOptions): Json {
-  if (placeholder.terms.length === 0) throw stepError("template", unreadableMessage(placeholder));
-  let value: Json | undefined;
-  for (const term of placeholder.terms) value ??= "path" in term ? lookUp(term.path, scope, options) : term.literal;
-  if (value !== undefined) return value;
+/** `{{input.total-1}}` as the subtraction that was meant, if a number follows the dash or a value comes before it. */
+export function asSubtraction(placeholder: Placeholder, scope: Scope): string | undefined {
+  const { source, terms } = placeholder;
+  const [path = []] = pathsOf(placeholder);
+  const at = path.findIndex((key) => String(key).includes("-"));
+  if (at < 0 || terms.length > 1 || /["']/.test(source)) return undefined;
+  const [name = "", next = ""] = String(path[at]).split("-");
+  const isMeant = /^\d+$/.test(next) || lookUp([...path.slice(0, at), name], scope, { secrets: {} }) !== undefined;
+  return isMeant ? source.replaceAll("-", " - ") : undefined;
+}
+
+function notFoundMessage(placeholder: Placeholder, scope: Scope): string {
   const path = pathsOf(placeholder).map(formatPath).join(" ?? ");
-  throw stepError(
-    "template",
-    `Nothing was found at ${path}. Check the path, or give it a fallback: {{${path} ?? null}}.`,
-  );
+  const subtraction = asSubtraction(placeholder, scope);
+  if (subtraction) return `Nothing was found at ${path}. To subtract, put spaces around the dash: ${subtraction}.`;
+  if (/^(Math|Number)\./.test(path)) return `Nothing was found at ${path}. For JavaScript's, write {{(${path})}}.`;
+  return `Nothing was found at ${path}. Check the path, or give it a fallback: {{${path} ?? null}}.`;
+}
+
+function lengthOfText(path: Path, scope: Scope, options?: TemplateOptions): number | undefined {
+  const text = path.at(-1) === "length" && path[0] !== "secrets" && lookUp(path.slice(0, -1), scope, options);
+  return typeof text === "string" ? text.length : undefined;
+}
+
+function resolvePlaceholder(placeholder: Placeholder, scope: Scope, options?: TemplateOptions): Json {
+  const { source, terms, code } = placeholder;
+  if (isUnreadable(placeholder)) throw stepError("template", unreadableMessage(placeholder));
+  let value = code === undefined ? undefined : scope.expressions?.[source];
+  for (const term of terms) value ??= "path" in term ? lookUp(term.path, scope, options) : term.literal;
+  if (value !== undefined) return value;
+  if (code !== undefined) throw stepError("template", `The expression ${shortSource(source)} has no value here.`);
+  for (const path of pathsOf(placeholder)) value ??= lengthOfText(path, scope, options);
+  if (value !== undefined) return value;
+  throw stepError("template", notFoundMessage(placeholder, scope));
 }
 
 /** Fills a template that is text whatever it holds. */

@@ -82,7 +82,7 @@ export function createPreview(): Preview {
 
       const runScript: Host["runScript"] = async (job, signal, bridge) => {
         const isTested = job.stepKey === options.step;
-        const source = isTested && trace ? { ...job.source, trace } : job.source;
+        const source = isTested && trace && !job.features.internal ? { ...job.source, trace } : job.source;
         const result = await scripts.run(
           { ...job, source },
           { isAllowed: options.step !== undefined && !isTested, counts },

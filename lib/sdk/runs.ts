@@ -33,6 +33,7 @@ export const runStepSchema: z.ZodType<RunStep> = z.object({
   port: z.string().optional(),
   startedAtMs: z.number().optional(),
   wrote: jsonObjectSchema.optional(),
+  expressions: jsonObjectSchema.optional(),
   limits: z.object({ timeoutMs: z.number(), memoryMb: z.number(), cpuMs: z.number().optional() }).optional(),
   source: z.enum(["pinned", "recorded"]).optional(),
   readings: z.array(readingsSchema).optional(),

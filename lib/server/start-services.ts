@@ -68,7 +68,7 @@ export async function startServices(settings: Settings): Promise<Services> {
     bodies: createBodies(room, settings.limits.requestBytes),
     shown: createShown(db, vault),
     webhooks,
-    startOnce: createDeduper(db),
+    startOnce: createDeduper(db, executor.evaluateForCall),
     publisher,
     metrics,
     async drain() {

@@ -32,12 +32,14 @@ export interface Snippet {
   code: string;
   /** It is one JavaScript expression. */
   isExpression?: boolean;
+  /** Follows the fault in its message. */
+  advice?: string;
   /** It may import more than the built-in libraries. */
   hasPackages?: boolean;
 }
 
 /** The parts of its record that a step fills in as it goes. They are kept when it fails. */
-export type StepReport = Pick<StepRecord, "logs" | "warnings" | "stats" | "limits" | "calls" | "childRunId" | "readings">;
+export type StepReport = Pick<StepRecord, "logs" | "warnings" | "stats" | "limits" | "calls" | "childRunId" | "readings" | "expressions">;
 
 export interface PassStart {
   index: number;

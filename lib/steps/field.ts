@@ -45,6 +45,8 @@ export interface FieldMeta {
   placeholder?: string;
   options?: readonly { value: string; label: string }[];
   advanced?: boolean;
+  /** A bare name in its expressions is never a field of the input, where a caller could plant it. */
+  ownVariablesOnly?: boolean;
   /** The field applies only while each of these other fields has one of the given values. */
   when?: Record<string, readonly string[]>;
 }

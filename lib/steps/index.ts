@@ -9,6 +9,7 @@ import { code } from "./code";
 import { condition } from "./condition";
 import type { StepDefinition } from "./define-step";
 import { expression } from "./expression";
+import { expressionsIn, type Expressions } from "./expressions";
 import { subFlow } from "./flow";
 import { http } from "./http";
 import { loop } from "./loop";
@@ -48,10 +49,17 @@ export function definitionOf({ kind }: Pick<Step, "kind">): StepDefinition {
 /** The step's config with its defaults filled in, to hand to its definition's methods. */
 export const configOf = cached((step: Step): unknown => definitionOf(step).config.parse(step.config));
 
+/** Those that are evaluated before the step runs. A trigger's belong to the call, and not to the run. */
+export const expressionsOf = (step: Step, config = configOf(step)): Expressions | undefined =>
+  isTrigger(step) ? undefined : expressionsIn(definitionOf(step), config);
+
+/** The config whose placeholders `Scope.expressions` has values for. */
+export const configToFill = (step: Step): unknown => expressionsOf(step)?.config ?? configOf(step);
+
 /** What the step sent, rebuilt from what it saw, so a real run pays nothing for it and stores no secret. */
 export function sentBy(step: Step, scope: Scope, limits: SizeLimits): JsonObject | undefined {
   try {
-    return definitionOf(step).sends?.(configOf(step), scope, limits);
+    return definitionOf(step).sends?.(configToFill(step), scope, limits);
   } catch {
     // The step failed on the same template, and sent nothing.
     return undefined;

@@ -16,10 +16,11 @@ import { STYLES } from "@/lib/script/styles";
 import type { StepContext } from "./define-step";
 
 type Context = Pick<StepContext<unknown>, "place" | "host" | "signal" | "report" | "withBridge">;
+export type ScriptContext = Omit<Context, "host"> & { host: Pick<Context["host"], "runScript"> };
 
 /** The one path by which any step runs user code. It adds the script's log and stats to the step's, and throws its failure. */
 export async function runScript(
-  { place, host, signal, report, withBridge }: Context,
+  { place, host, signal, report, withBridge }: ScriptContext,
   job: Omit<ScriptJob, "stepKey" | "grants">,
   reach: Target[] = [],
 ): Promise<ScriptResult> {

@@ -5,7 +5,7 @@ import { edgesBy, findStep, isTrigger, visibleSteps } from "@/lib/flow/graph";
 import type { Json, JsonDraft } from "@/lib/flow/json";
 import type { StepRecord } from "@/lib/flow/record";
 import type { Flow, InputCtx, Step } from "@/lib/flow/schema";
-import { narrowScope, type Finished, type Scope } from "@/lib/flow/scope";
+import { narrowScope, withExpressions, type Finished, type Scope } from "@/lib/flow/scope";
 import { configOf, definitionOf } from "@/lib/steps";
 
 function insideLoop(loop: Step, scope: Scope, ctx: InputCtx): Scope {
@@ -55,6 +55,6 @@ export function assumedScope(
   const outermost: Scope = { ...start, state, ancestors };
   return reaching(
     key,
-    loops.reduce((outer, loop) => insideLoop(loop, reaching(loop.key, outer), ctx), outermost),
+    loops.reduce((outer, loop) => insideLoop(loop, withExpressions(reaching(loop.key, outer), recordOf(loop.key)?.expressions), ctx), outermost),
   );
 }

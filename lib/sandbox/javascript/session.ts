@@ -46,6 +46,8 @@ export interface Realm {
 export interface Ending {
   end: Message<"value" | "printed" | "thrown" | "bad-import"> | [kind: "halted", cause: HaltCause];
   valueJson: string;
+  /** The last that the script named in a `line` message. */
+  line: number;
   warnings: Message<"warning" | "stray">[];
   inlineValues: Map<number, string>;
   cpuTimeMs: number;
@@ -80,6 +82,7 @@ export async function runSession(
   const arrived: Delivery[] = [];
   let end: Ending["end"] | undefined;
   let valueJson = "";
+  let line = 0;
   let unanswered = 0;
   let wake: (() => void) | undefined;
 
@@ -111,6 +114,9 @@ export async function runSession(
         break;
       case "inline":
         inlineValues.set(message[1], message[2]);
+        break;
+      case "line":
+        line = message[1];
         break;
       case "call":
         void request(message[1], () => link.call(message[2], { json: payload, content }));
@@ -175,5 +181,5 @@ export async function runSession(
   } finally {
     link.signal?.removeEventListener("abort", onAbort);
   }
-  return { end, valueJson, warnings: [...warnings.values()], inlineValues, cpuTimeMs: clock.cpuTimeMs };
+  return { end, valueJson, line, warnings: [...warnings.values()], inlineValues, cpuTimeMs: clock.cpuTimeMs };
 }

@@ -10,6 +10,7 @@ import { installGlobals } from "./capabilities";
 import { createChannel } from "./channel";
 import { createConsole, createLog } from "./console";
 import { evenOutEngine } from "./engines";
+import { evaluateEach } from "./expressions";
 import type { GuestHost } from "./host";
 import { finish, type Leftovers } from "./finish";
 import { createTracer } from "./inline-values";
@@ -38,6 +39,7 @@ export const connect: Connect = (send, engine) => {
     tools: [],
     mayCall: false,
   };
+  let given: JsonObject = {};
   let output: ReturnType<typeof createOutput> | undefined;
   /** Set while the script's end waits for the jobs that it left behind. */
   let onSettled: (() => void) | undefined;
@@ -72,6 +74,7 @@ export const connect: Connect = (send, engine) => {
     {
       imports,
       load: (specifier) => importLibrary(String(specifier), host, channel),
+      evaluateEach: (expressions) => evaluateEach(expressions, given, settings.spread, (line) => post(["line", line])),
       returning: (value) => (post(["returning"]), value),
       ...createTracer((line, text) => post(["inline", line, text])),
     },
@@ -132,6 +135,7 @@ export const connect: Connect = (send, engine) => {
       installCapabilities();
       const refusal = openImports(settings.imports, host, imports);
       if (refusal) return void post(["bad-import", imports.length, refusal]);
+      given = names;
       const entryArguments = defineNames(names, settings);
       if (settings.value.prints) output = createOutput(settings.outputBytes);
       // The script starts as a job of its own, so a sandbox can time it apart from all of the above.

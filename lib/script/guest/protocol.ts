@@ -39,6 +39,8 @@ export type GuestMessage =
   | [kind: "log", level: string, text: string]
   | [kind: "warning", text: string]
   | [kind: "stray", opening: string, message: string, frames: string]
+  // Whatever ends the script from now on, even a limit, is put down to this line. 0 is none.
+  | [kind: "line", line: number]
   | [kind: "inline", line: number, text: string]
   // These two are answered later, by an event. The payload of a call is its arguments.
   | [kind: "call", id: number, method: string]

@@ -4,6 +4,8 @@ export const SCRIPT_FILE = "script.js";
 /** The parameter by which a prepared script holds its `Frame`. */
 export const FRAME = "__runnel";
 
+export type GuestExpression = [line: number, mayChangeData: boolean, evaluate: () => Promise<unknown>];
+
 /** What a runtime hands to a prepared script. */
 export interface Frame {
   /** The exports of each static import, in the order of `Prepared.imports`. */
@@ -22,6 +24,8 @@ export interface Frame {
   returning<T>(value: T): T;
   /** Opens an error's stack with its message, where the engine does not. Any other value passes untouched. */
   withMessage<T>(value: T): T;
+  /** Gives the values of a step's expressions, which never run on a machine. */
+  evaluateEach?(expressions: GuestExpression[]): Promise<unknown[]>;
   /** These three collect inline values. */
   evaluated<T>(line: number, value: T): T;
   declared(line: number, values: Record<string, unknown>): void;

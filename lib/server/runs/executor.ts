@@ -2,11 +2,14 @@ import type { Host } from "@/lib/host";
 import type { RunOptions } from "@/lib/engine/options";
 import type { RunInfo } from "@/lib/flow/run-info";
 import { runFlow } from "@/lib/engine/run-flow";
+import { evaluateApart } from "@/lib/engine/step-expressions";
 import type { RunResult } from "@/lib/flow/record";
+import type { Scope } from "@/lib/flow/scope";
 import { messageOf } from "@/lib/flow/step-error";
 import type { Runtime, ScriptJob, ScriptResult } from "@/lib/script/job";
 import { RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
 import type { RuntimeStatus } from "@/lib/sdk";
+import type { Expressions } from "@/lib/steps/expressions";
 import { digest } from "../base/digest";
 import { AVAILABLE, unavailable, type MachineCall } from "../runtimes/machine";
 import { createMachines, type MachineOptions } from "../runtimes/machines";
@@ -106,6 +109,12 @@ export function createExecutor(
         bridge: () => Promise.reject(new Error("Nothing can be called while code is parsed.")),
       }),
     ),
+    /** Evaluates expressions of a published flow ahead of its run. */
+    evaluateForCall({ projectId, flowId }: { projectId: string; flowId: string }, expressions: Expressions, scope: Scope) {
+      const owner = { projectId, flowId, tenant: `flow:${flowId}` };
+      const runScript: Host["runScript"] = (job, signal, bridge) => pool.run(job, { signal, owner, bridge });
+      return evaluateApart({ host: { runScript }, key: "", signal: new AbortController().signal }, expressions, scope);
+    },
     /** For a replay. Its scripts are a draft's, so they never share a published flow's runner. */
     sealed(info: RunInfo): Sealed {
       const { project, publicEnv } = hostFor({ info }, enterProject({ info }, { egress, run }));

@@ -37,6 +37,7 @@ export const codeConfig = z.object({
     control: "template",
     help: "A template that gives the source, used in place of code.",
     placeholder: "{{generated_code}}",
+    ownVariablesOnly: true,
   }),
   scriptId: field(z.string().nullish(), {
     label: "Saved script",
@@ -94,6 +95,7 @@ export const codeConfig = z.object({
     control: "template",
     help: "Runs in a sandbox that an earlier step kept.",
     placeholder: "{{_sandboxId}}",
+    ownVariablesOnly: true,
   }),
   inference: field(z.boolean().default(false), {
     label: "Model access",

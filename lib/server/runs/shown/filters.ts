@@ -62,6 +62,7 @@ export const showStep = ({ readings, ...record }: RunStep, filter: Filter): RunS
   logs: filter.withheld ? [] : record.logs.map((line) => ({ ...line, text: filter.message(line.text) })),
   warnings: filter.withheld ? [] : record.warnings.map(filter.message),
   ...(record.wrote && { wrote: filter.fields(record.wrote) }),
+  ...(record.expressions && { expressions: filter.fields(record.expressions) }),
   ...(record.passes && { passes: record.passes.map((pass) => showPass(pass, filter)) }),
 });
 

@@ -1,0 +1,45 @@
+import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
+import { withReason } from "@/lib/script/errors/thrown";
+import type { GuestExpression } from "@/lib/script/prepare/frame";
+
+const globals = globalThis as Record<string, unknown>;
+
+function copy(value: Json): Json {
+  if (Array.isArray(value)) return value.map(copy);
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, copy(item)]));
+}
+
+/** JSON would drop these, or write `null`, and the step would go on with a value that nobody meant. */
+function faultOf(value: unknown): string | undefined {
+  if (value === undefined) return "It gives undefined. Check its names, or end it with ?? null.";
+  if (typeof value === "number" && !Number.isFinite(value))
+    return `It gives ${value}. Check that each of its parts is found, and is the number that it should be.`;
+  if (typeof value === "function" || typeof value === "symbol") return `It gives a ${typeof value}, and not data.`;
+  return value instanceof Date && Number.isNaN(value.getTime()) ? "It gives an invalid date." : undefined;
+}
+
+/** One that may change its data gets a copy, so that `sort()` in one field cannot reorder the list in another. */
+export async function evaluateEach(
+  expressions: GuestExpression[],
+  names: JsonObject,
+  spread: string | undefined,
+  enter: (line: number) => void,
+): Promise<unknown[]> {
+  const data = Object.entries({ ...(spread && (names[spread] as JsonObject)), ...names }).filter(
+    ([name, value]) => name !== spread && globals[name] === value,
+  );
+  const values: unknown[] = [];
+  for (const [line, mayChangeData, evaluate] of expressions) {
+    enter(line);
+    const isCopied = mayChangeData && expressions.length > 1;
+    if (isCopied) for (const [name, value] of data) globals[name] = copy(value);
+    const value = await evaluate();
+    if (isCopied) for (const [name, value] of data) globals[name] = value;
+    const fault = faultOf(value);
+    if (fault) throw withReason("template", new Error(fault));
+    values.push(value);
+  }
+  enter(0);
+  return values;
+}
