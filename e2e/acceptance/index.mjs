@@ -4,6 +4,7 @@ import containers from "./cases/containers.mjs";
 import core from "./cases/core.mjs";
 import deliveries from "./cases/deliveries.mjs";
 import exchanges from "./cases/exchanges.mjs";
+import expressions from "./cases/expressions.mjs";
 import fidelity from "./cases/fidelity.mjs";
 import filters from "./cases/filters.mjs";
 import flows from "./cases/flows.mjs";
@@ -22,6 +23,7 @@ export const GROUPS = {
   core,
   values,
   fidelity,
+  expressions,
   styles,
   network,
   module,
