@@ -16,7 +16,10 @@ test("each name of a path is a name of an expression", async () => {
     helper: "{{helpers.slugify('A b')}}",
     big: "{{input.big + 1n}}",
   };
-  const flow = { ...chain(constant("total", { net: 10 }), setState("k", values)), variables: [{ name: "v", type: "number", value: 3 }] };
+  const flow = {
+    ...chain(constant("total", { net: 10 }), setState("k", values)),
+    variables: [{ name: "v", type: "number", value: 3 }],
+  };
   const ctx = { input: { n: 2, Math: { max: 0 }, big: 2n ** 64n }, state: { s: 4 } };
   expect((await run(flow, { ctx })).steps.k.wrote).toEqual({
     roots: [2, 10, 10, 10, 2, 3, 4],
@@ -34,7 +37,10 @@ test("one expression cannot change what another sees or gave", async () => {
 });
 
 test("a step has one $now, and each id is another", async () => {
-  const { state } = await fill({ times: ["{{$now}}", "{{ $now.toISO() }}"], ids: Array(3).fill("{{crypto.randomUUID()}}") });
+  const { state } = await fill({
+    times: ["{{$now}}", "{{ $now.toISO() }}"],
+    ids: Array(3).fill("{{crypto.randomUUID()}}"),
+  });
   expect(state.times).toEqual([expect.stringMatching(/^\d{4}-.*\+00:00$/), state.times[0]]);
   expect(new Set(state.ids).size).toBe(3);
 });

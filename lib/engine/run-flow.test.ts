@@ -70,7 +70,7 @@ describe("run order", () => {
   test("a run goes on from its records without repeating a step", async () => {
     const flow = chain(named("a", js("result = Math.random()")), js("result = [last_output]"));
     const { start, a } = (await run(flow)).steps;
-    const journal = { elapsedMs: 0, find: (place) => ({ start, a })[place], add: () => undefined };
+    const journal = { elapsedMs: 0, find: (place) => ({ start, a })[place], add() {}, recall() {} };
     expect((await run(flow, { journal })).output).toEqual([a.output]);
   });
 

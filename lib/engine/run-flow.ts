@@ -85,7 +85,8 @@ async function runOnLastRun(running: Running, tested: Placed): Promise<Ending> {
   try {
     const walk = walkTo(flow, ctx, recorded, key, [], true);
     let stop = walk.next();
-    while (!stop.done) stop = walk.next(await evaluateLoop(running, stop.value.loop, stop.value.scope, stop.value.values));
+    while (!stop.done)
+      stop = walk.next(await evaluateLoop(running, stop.value.loop, stop.value.scope, stop.value.values));
     const scope = stop.value;
     if (!scope)
       return {

@@ -124,7 +124,12 @@ export async function runStep(stepRun: StepRun): Promise<StepRecord> {
   const report = emptyReport();
   report.warnings.push(...unknownFieldProblems(step).map(({ message }) => message));
   const place = { key: step.key, passes: frame.passes };
-  const readings = new StepReadings({ host, recorder: stepRun.recorder, report }, place, stepRun.entry, options.journal);
+  const readings = new StepReadings(
+    { host, recorder: stepRun.recorder, report },
+    place,
+    stepRun.entry,
+    options.journal,
+  );
   let tries = 0;
   let keeper: PassKeeper | undefined;
   const keep = (pass: PassRecord) => (keeper ??= options.journal?.keepPasses(place) ?? keepInMemory()).add(pass);

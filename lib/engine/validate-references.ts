@@ -4,7 +4,14 @@ import { formatPath, valueAt, type JsonObject, type Path } from "@/lib/flow/json
 import { lazy } from "@/lib/flow/lazy";
 import { TEMPLATE_ROOTS, type Flow } from "@/lib/flow/schema";
 import { variableName } from "@/lib/flow/scope";
-import { isUnreadable, parseTemplate, pathsOf, stringsIn, unreadableMessage, type TemplatePart } from "@/lib/flow/template-syntax";
+import {
+  isUnreadable,
+  parseTemplate,
+  pathsOf,
+  stringsIn,
+  unreadableMessage,
+  type TemplatePart,
+} from "@/lib/flow/template-syntax";
 import { configOf, definitionOf } from "@/lib/steps";
 import type { ConfigProblem } from "@/lib/steps/define-step";
 import { SECRETS_MESSAGE } from "@/lib/steps/evaluate-expressions";

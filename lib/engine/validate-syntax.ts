@@ -23,7 +23,9 @@ const CODE_IN: Partial<Record<Control, (text: string) => Omit<Snippet, "field">[
 
 const inTemplates = (field: string, value: Json | undefined): Snippet[] =>
   placeholdersIn(value).flatMap(({ code, source }) =>
-    code === undefined ? [] : { field, language: "javascript", code, isExpression: true, part: shortSource(source), advice: BRACES_HINT },
+    code === undefined
+      ? []
+      : { field, language: "javascript", code, isExpression: true, part: shortSource(source), advice: BRACES_HINT },
   );
 
 function ownSnippets(step: Step): Snippet[] {

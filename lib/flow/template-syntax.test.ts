@@ -11,7 +11,7 @@ test.each([
   "input.rows.map((r) => ({ a: { b: r }}))",
   "{a: {b: 1}}",
   '{"a": 1, ...input}',
-  "input.a + '}}' + \"\\\"}}\"",
+  'input.a + \'}}\' + "\\"}}"',
   "`a${{ b: `}}${1}` }.b}}}`",
   "input.a.replace(/}}['\"/]\\//g, '')",
   "input.a / 2 / input.b",

@@ -3,7 +3,14 @@ import { jsonToText } from "./json-text";
 import { formatBytes } from "./limits";
 import { commonNames, stepDetails, variableName, type Scope } from "./scope";
 import { stepError } from "./step-error";
-import { isUnreadable, parseTemplate, pathsOf, shortSource, unreadableMessage, type Placeholder } from "./template-syntax";
+import {
+  isUnreadable,
+  parseTemplate,
+  pathsOf,
+  shortSource,
+  unreadableMessage,
+  type Placeholder,
+} from "./template-syntax";
 
 export interface TemplateOptions {
   /** The secrets that the template names. Without this, naming one is refused. */

@@ -73,7 +73,8 @@ export function createPreview(): Preview {
   return {
     async run({ flowId = null, trace = false, project, recording, standIn, info: stored, ...options }) {
       if (info && info.flowId !== flowId) scripts.changeFlow();
-      const isOver = (startedAt: string) => options.step !== lastStep && Date.now() - Date.parse(startedAt) > SAME_START_MS;
+      const isOver = (startedAt: string) =>
+        options.step !== lastStep && Date.now() - Date.parse(startedAt) > SAME_START_MS;
       if (info?.flowId !== flowId || isOver(info.startedAt)) info = infoAt(flowId);
       lastStep = options.step;
       const shown = { ...info, user: project?.user ?? info.user, ...stored };

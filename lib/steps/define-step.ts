@@ -39,7 +39,10 @@ export interface Snippet {
 }
 
 /** The parts of its record that a step fills in as it goes. They are kept when it fails. */
-export type StepReport = Pick<StepRecord, "logs" | "warnings" | "stats" | "limits" | "calls" | "childRunId" | "readings" | "expressions">;
+export type StepReport = Pick<
+  StepRecord,
+  "logs" | "warnings" | "stats" | "limits" | "calls" | "childRunId" | "readings" | "expressions"
+>;
 
 export interface PassStart {
   index: number;

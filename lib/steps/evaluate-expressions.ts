@@ -57,7 +57,8 @@ export async function evaluateExpressions(
 ): Promise<JsonObject> {
   const { list, names } = expressions;
   const prying = names.includes("secrets") && list.find(({ code }) => namesInExpression(code).includes("secrets"));
-  if (prying) throw stepError("template", `In ${prying.place}, ${shortSource(prying.source)} failed. ${SECRETS_MESSAGE}`);
+  if (prying)
+    throw stepError("template", `In ${prying.place}, ${shortSource(prying.source)} failed. ${SECRETS_MESSAGE}`);
   const { source, lines } = expressions.script();
   const job = { source, names: namesFor(expressions, scope), spread: VARIABLES, limits: EXPRESSION_LIMITS };
   // Even what every script is granted is kept from it: filling a field changes nothing.

@@ -55,6 +55,10 @@ export function assumedScope(
   const outermost: Scope = { ...start, state, ancestors };
   return reaching(
     key,
-    loops.reduce((outer, loop) => insideLoop(loop, withExpressions(reaching(loop.key, outer), recordOf(loop.key)?.expressions), ctx), outermost),
+    loops.reduce(
+      (outer, loop) =>
+        insideLoop(loop, withExpressions(reaching(loop.key, outer), recordOf(loop.key)?.expressions), ctx),
+      outermost,
+    ),
   );
 }

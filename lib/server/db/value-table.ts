@@ -19,7 +19,10 @@ export type Swap = (value: Json) => Json;
 export const swapFields = (object: JsonObject, swap: Swap): JsonObject =>
   Object.fromEntries(Object.entries(object).map(([name, value]) => [name, swap(value)]));
 
-export const swapRecord = <Step extends Pick<StepRecord, "output" | "wrote" | "expressions">>(record: Step, swap: Swap): Step => ({
+export const swapRecord = <Step extends Pick<StepRecord, "output" | "wrote" | "expressions">>(
+  record: Step,
+  swap: Swap,
+): Step => ({
   ...record,
   output: swap(record.output),
   ...(record.wrote && { wrote: swapFields(record.wrote, swap) }),

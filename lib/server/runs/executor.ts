@@ -110,7 +110,11 @@ export function createExecutor(
       }),
     ),
     /** Evaluates expressions of a published flow ahead of its run. */
-    evaluateForCall({ projectId, flowId }: { projectId: string; flowId: string }, expressions: Expressions, scope: Scope) {
+    evaluateForCall(
+      { projectId, flowId }: { projectId: string; flowId: string },
+      expressions: Expressions,
+      scope: Scope,
+    ) {
       const owner = { projectId, flowId, tenant: `flow:${flowId}` };
       const runScript: Host["runScript"] = (job, signal, bridge) => pool.run(job, { signal, owner, bridge });
       return evaluateApart({ host: { runScript }, key: "", signal: new AbortController().signal }, expressions, scope);

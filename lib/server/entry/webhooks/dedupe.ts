@@ -16,7 +16,9 @@ import type { Hook } from "./webhooks";
 
 type Evaluate = (hook: Hook, expressions: Expressions, scope: Scope) => Promise<JsonObject>;
 
-const expressionsOfKey = cached((config: Hook["config"]) => findExpressions(config as JsonObject, [{ name: "dedupeKey" }]));
+const expressionsOfKey = cached((config: Hook["config"]) =>
+  findExpressions(config as JsonObject, [{ name: "dedupeKey" }]),
+);
 
 /** A call whose key comes to nothing is never taken for a repeat. */
 async function dedupeKeyOf(hook: Hook, ctx: InputCtx, evaluate: Evaluate): Promise<string | undefined> {
