@@ -45,7 +45,8 @@ test("runs at once lose no increment and no swap, and a test writes to a copy", 
       result = await store.increment("n")`),
   );
   expect((await Promise.all(Array.from({ length: 8 }, call))).sort()).toEqual([1, 2, 3, 4, 5, 6, 7, 8]);
-  for (const _ of [1, 2]) expect((await server.api.runs.start({ flowId: id })).output).toBe(9);
+  const test = async () => (await server.api.runs.start({ flowId: id })).output;
+  expect([await test(), await test()]).toEqual([9, 9]);
   expect(await values()).toEqual([
     { key: "list", value: Array(8).fill(1) },
     { key: "n", value: 8 },
