@@ -4,7 +4,10 @@ import { root } from "../setup/shell.mjs";
 export const stage = {
   name: "sdk",
   label: "Building the SDK",
-  inputs: ["actions", "engine", "flow", "host", "recording", "script", "sdk", "steps"].map((folder) => `lib/${folder}`),
+  inputs: [
+    "bin/setup/bundled.mjs",
+    ...["actions", "engine", "flow", "host", "recording", "script", "sdk", "steps"].map((folder) => `lib/${folder}`),
+  ],
   outputs: ["dist/sdk.mjs"],
   async run() {
     const { build } = await import("esbuild");

@@ -22,7 +22,7 @@ export const stage = {
   name: "server",
   label: "Building the server",
   after: ["prisma"],
-  inputs: ["lib"],
+  inputs: ["lib", "bin/setup/bundled.mjs"],
   outputs: ["dist/cli.mjs"],
   async run() {
     const { build } = await import("esbuild");
