@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { correctBigIntOrder } from "../libraries/bigint-order.mjs";
 import { openTable } from "../libraries/open-table.mjs";
 import { root } from "../setup/shell.mjs";
 
@@ -30,6 +31,7 @@ export const stage = {
   name: "javascript",
   label: "Building the JavaScript sandboxes",
   inputs: [
+    "bin/libraries/bigint-order.mjs",
     "bin/libraries/open-table.mjs",
     "lib/flow",
     "lib/script",
@@ -44,8 +46,8 @@ export const stage = {
     rmSync(folder, { recursive: true, force: true });
     mkdirSync(folder, { recursive: true });
     const wasm = fileURLToPath(import.meta.resolve("@jitl/quickjs-wasmfile-release-sync/wasm"));
-    // For lib/sandbox/quickjs/rejection-hook.ts.
-    writeFileSync(join(folder, "quickjs.wasm"), openTable(readFileSync(wasm)));
+    // The table is for lib/sandbox/quickjs/rejection-hook.ts.
+    writeFileSync(join(folder, "quickjs.wasm"), openTable(correctBigIntOrder(readFileSync(wasm))));
     const worker = { entryPoints: ["lib/sandbox/v8/worker.ts"], format: "esm", external: ["node:*"] };
     writeFileSync(join(folder, "v8-worker.js"), await bundle(worker));
     for (const [name, options] of Object.entries(SCRIPTS)) {

@@ -16,6 +16,12 @@ describe.each(RUNTIMES)("on $runtime", ({ run }) => {
     expect(error).toBeUndefined();
     expect(calls.map((call, at) => [call, value[at]])).toEqual(calls.map((call) => [call, ANSWERS[call]]));
   });
+
+  test("a BigInt and a float are ordered by value, whatever their signs and sizes", async () => {
+    const code = `[0n, 1n, 3n, 4n, 2n ** 53n + 1n, 2n ** 64n, 10n ** 30n].flatMap((n) => [n, -n]).map((n) =>
+      [0.25, 1.5, 3.5, 4, 2 ** 53, 1e19, 1e30, 1e300].flatMap((f) => [f, -f]).map((f) => [n < f, n >= f, f < n, n == f]))`;
+    expect((await run(`result = ${code}`)).value).toEqual((0, eval)(code));
+  });
 });
 
 test.each([
