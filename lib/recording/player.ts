@@ -81,6 +81,9 @@ export function createPlayer(recording: Recording, { isLenient, unrecorded, impr
   );
   const shelves = new Map<string, ReturnType<typeof createShelf>>();
 
+  const beganAtMs = performance.now();
+  let latestMs = improvisation.atMs;
+
   function find({ key, passes }: StepPlace, request: CallRequest): Call | undefined {
     const place = placeId(key, passes);
     if (!shelves.has(place)) shelves.set(place, createShelf(exchanges.get(place)?.calls ?? [], isLenient));
@@ -116,10 +119,11 @@ export function createPlayer(recording: Recording, { isLenient, unrecorded, impr
     repeat({ key, passes }: StepPlace, script: number): Repeat {
       const place = placeId(key, passes);
       const list = exchanges.get(place)?.readings;
-      return {
-        readings: (list && byScript(list).get(script)) ?? {},
-        improvisation: { ...improvisation, seed: `${improvisation.seed} ${place} ${script}` },
-      };
+      const readings = (list && byScript(list).get(script)) ?? {};
+      // A step's later scripts are a loop's conditions, which may be waiting for a time to come.
+      const atMs = latestMs + (script > 1 ? Math.round(performance.now() - beganAtMs) : 0);
+      latestMs = Math.max(latestMs, readings.clock?.at(-1)?.[0] ?? 0);
+      return { readings, improvisation: { atMs, seed: `${improvisation.seed} ${place} ${script}` } };
     },
 
     /** How the step ended, where the recording stands for it as a whole. */

@@ -1,4 +1,5 @@
 // The caller's end of a bridge call: between the packets of a guest and the payloads that a bridge takes and gives.
+import { READINGS } from "@/lib/actions/call";
 import type { Payload } from "@/lib/actions/define-action";
 import { httpRequest, type HttpAnswer, type Refused } from "@/lib/actions/http";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
@@ -44,6 +45,8 @@ export async function servePacket(
   jsonDepth: number,
   jsonValues?: number,
 ): Promise<Packet> {
+  // The bridge takes them at once. Waiting for it would let a later call overtake this one.
+  if (packet.readings) call(READINGS, packet.readings as Json).catch(() => {});
   if (method === "text.decode") return decodeForGuest(packet);
   const answer = await call(method, joinPacket(packet, jsonDepth, jsonValues));
   return toPacket(method === httpRequest.name ? withTextVerdict(answer as HttpAnswer | Refused) : answer);

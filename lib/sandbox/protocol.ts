@@ -1,6 +1,7 @@
 // The messages between a sandbox's host (a runner process, or the preview's worker) and its caller.
 // Bulky JSON text and bytes travel as `body` and `content`, so that they are never escaped or parsed on the way.
 import type { Failure, FailureReason } from "@/lib/flow/failure";
+import type { Readings } from "@/lib/flow/readings";
 import type { LogLine } from "@/lib/flow/record";
 import type { Source } from "@/lib/script/job";
 import type { Body, GuestJob, GuestOutcome, Reads } from "./sandbox";
@@ -26,7 +27,7 @@ export type Report =
   | { type: "reads"; id: number; reads: Reads }
   | { type: "started"; id: number }
   | ({ type: "log"; id: number } & LogLine)
-  | { type: "call"; id: number; question: number; method: string; body: string; content?: Body }
+  | { type: "call"; id: number; question: number; method: string; body: string; content?: Body; readings?: Readings }
   /** The run has left the thread free, and is not over. Sent at most once. */
   | { type: "waiting"; id: number }
   /** The run kept others from the thread and had touched nothing outside, so it was stopped, to start again alone. */

@@ -33,7 +33,7 @@ export class Questions {
       if (next && waiting.delete(next)) next();
     };
     return {
-      call: (method: string, { json, content }: Packet) =>
+      call: (method: string, { json, content, readings }: Packet) =>
         new Promise<Packet>((resolve, reject) => {
           const ask = () => {
             const question = ++this.last;
@@ -45,7 +45,7 @@ export class Questions {
               ),
               reject: (error) => (answered(question), reject(error)),
             });
-            this.send({ type: "call", id, question, method, body: json, content });
+            this.send({ type: "call", id, question, method, body: json, content, readings });
           };
           if (isOver) return;
           if (mine.size < BOUNDS.openCalls) ask();

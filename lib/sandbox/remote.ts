@@ -44,10 +44,10 @@ export const brokenProtocol = (problem: string): Failure =>
 type Answer = { body: Body; content?: Body };
 
 export async function answerCall(
-  { method, body, content }: Omit<Report & { type: "call" }, "id">,
+  { method, body, content, readings }: Omit<Report & { type: "call" }, "id">,
   listener: Pick<RunListener, "call">,
 ): Promise<Answer> {
-  const answer = await listener.call(method, { json: body, content });
+  const answer = await listener.call(method, { json: body, content, readings });
   return { body: answer.json, content: answer.content };
 }
 

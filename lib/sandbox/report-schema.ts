@@ -1,6 +1,7 @@
 // Apart from protocol.ts, so that hosts do not carry zod.
 import { z } from "zod";
 import { failureSchema } from "@/lib/flow/failure";
+import { readingsSchema } from "@/lib/flow/readings";
 import { BOUNDS, isAssetPath, type Report } from "./protocol";
 
 const id = z.int();
@@ -18,6 +19,7 @@ export const outcomeSchema = z.object({
     .array(z.object({ line: z.int(), text }))
     .max(BOUNDS.inlineValues)
     .optional(),
+  readings: readingsSchema.optional(),
   spent: z.boolean().optional(),
 });
 
@@ -29,6 +31,7 @@ export const callSchema = z.object({
   method: name,
   body: z.string(),
   content: z.union([z.string(), z.instanceof(Uint8Array)]).optional(),
+  readings: readingsSchema.optional(),
 });
 
 export const reportSchema: z.ZodType<Report> = z.discriminatedUnion("type", [

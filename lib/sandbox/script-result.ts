@@ -34,6 +34,7 @@ export const toGuestJob = (
   features: job.features,
   tools: job.grants.tools,
   limits: { ...job.limits, outputBytes, jsonDepth },
+  repeat: job.repeat,
 });
 
 export const failedOutcome = (error: Failure, cpuTimeMs = 0): GuestOutcome => ({ error, warnings: [], cpuTimeMs });
@@ -56,13 +57,14 @@ const toMicroseconds = (ms: number) => Math.round(ms * 1000) / 1000;
 
 /** Whoever serves the bridge fills in the counts of requests and queries. */
 export async function toScriptResult(
-  { valueJson, error, warnings, cpuTimeMs, inlineValues }: GuestOutcome,
+  { valueJson, error, warnings, cpuTimeMs, readings, inlineValues }: GuestOutcome,
   seen: { logs: LogLine[]; wallTimeMs: number },
   limits: SizeLimits,
 ): Promise<ScriptResult> {
   return {
     ...(error ? { error } : valueJson !== undefined && (await readValue(valueJson, limits))),
     ...(inlineValues && { inlineValues }),
+    ...(readings && { readings }),
     logs: seen.logs,
     warnings,
     stats: {

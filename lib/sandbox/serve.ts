@@ -1,4 +1,5 @@
 // The host's end of the protocol: it makes a sandbox answer commands.
+import { cutReadings } from "@/lib/flow/readings";
 import { messageOf } from "@/lib/flow/step-error";
 import { MAX_LOG_LINES } from "@/lib/script/job";
 import { BOUNDS, TURN_MS, clip, clipFailure, type Command, type Report } from "./protocol";
@@ -9,11 +10,12 @@ const NOT_RUN: GuestOutcome = { warnings: [], cpuTimeMs: 0 };
 
 export type CreateSandbox = (assets: Assets) => Sandbox | Promise<Sandbox>;
 
-const bounded = ({ error, warnings, cpuTimeMs, inlineValues, spent }: GuestOutcome) => ({
+const bounded = ({ error, warnings, cpuTimeMs, inlineValues, readings, spent }: GuestOutcome) => ({
   error: error && clipFailure(error),
   warnings: warnings.slice(0, BOUNDS.warnings).map(clip),
   cpuTimeMs,
   inlineValues: inlineValues?.slice(0, BOUNDS.inlineValues).map(({ line, text }) => ({ line, text: clip(text) })),
+  readings: readings && cutReadings(readings),
   spent,
 });
 

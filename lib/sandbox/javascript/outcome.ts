@@ -73,5 +73,6 @@ export function toOutcome(ending: Ending, script: Prepared, job: GuestJob): Gues
     ...(job.source.trace && { inlineValues }),
     warnings: [...new Set(warnings)],
     cpuTimeMs: ending.cpuTimeMs,
+    readings: ending.readings,
   };
 }

@@ -16,6 +16,7 @@ export interface Plan {
   limits: GuestJob["limits"];
   /** What to have loaded before the script starts, in a fixed order. */
   bundles: string[];
+  repeat: GuestJob["repeat"];
 }
 
 type Planned = { plan: Plan; script: Prepared; error?: undefined } | { error: Failure };
@@ -26,7 +27,7 @@ export function createPlanner(assets: Assets) {
 
   const inspect: Sandbox["inspect"] = async (source) => (await prepare(source)).script?.reads ?? [];
 
-  async function plan({ source, namesJson, spread, features, tools, limits }: GuestJob): Promise<Planned> {
+  async function plan({ source, namesJson, spread, features, tools, limits, repeat }: GuestJob): Promise<Planned> {
     const { script, error } = await prepare(source);
     if (!script) return { error };
     const { imports, dynamicImports, words, code } = script;
@@ -43,7 +44,7 @@ export function createPlanner(assets: Assets) {
     const { outputBytes, jsonDepth } = limits;
     const mayCall = mayCallOut(script, { features, tools });
     const settings = { value: source.value, imports, spread, features, tools, mayCall, outputBytes, jsonDepth };
-    return { script, plan: { code, namesJson, settings, limits, bundles } };
+    return { script, plan: { code, namesJson, settings: { ...settings, order: repeat?.readings.order }, limits, bundles, repeat } };
   }
 
   return { inspect, plan };

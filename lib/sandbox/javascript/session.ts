@@ -1,9 +1,11 @@
 // One run, seen from outside the guest: it hands the guest one event a turn until the script ends.
 import type { FailureReason } from "@/lib/flow/failure";
+import type { Readings } from "@/lib/flow/readings";
 import { messageOf, StepError } from "@/lib/flow/step-error";
 import type { GuestEvent, GuestMessage } from "@/lib/script/guest/protocol";
 import { markBigIntegers } from "@/lib/script/values/big-integers";
 import type { Body, Link, Packet } from "../sandbox";
+import { Tape } from "../tape";
 import { answerAtOnce } from "./answers";
 import type { Bundles } from "./assets";
 import { Halt, type HaltCause, type RunClock } from "./clock";
@@ -51,6 +53,7 @@ export interface Ending {
   warnings: Message<"warning" | "stray">[];
   inlineValues: Map<number, string>;
   cpuTimeMs: number;
+  readings?: Readings;
 }
 
 const MAX_WARNINGS = 20;
@@ -79,6 +82,7 @@ export async function runSession(
 ): Promise<Ending> {
   const warnings = new Map<string, Ending["warnings"][number]>();
   const inlineValues = new Map<number, string>();
+  const tape = new Tape(plan.repeat);
   const arrived: Delivery[] = [];
   let end: Ending["end"] | undefined;
   let valueJson = "";
@@ -119,16 +123,32 @@ export async function runSession(
         line = message[1];
         break;
       case "call":
-        void request(message[1], () => link.call(message[2], { json: payload, content }));
+        void request(message[1], () => link.call(message[2], { json: payload, content, readings: tape.takeNews() }));
         break;
       case "fetch-bundle":
         void request(message[1], () => bundles.fetch([message[2]]).then(() => ({ json: "null" })));
+        break;
+      case "now":
+        return JSON.stringify(tape.leaseNow());
+      case "seed":
+        return tape.useSeed();
+      case "repeats":
+        tape.repeatNow(message[1]);
+        break;
+      case "skip-to":
+        tape.skipTo(message[1]);
+        break;
+      case "waited":
+        tape.pass(message[1]);
+        break;
+      case "turn":
+        tape.turn(message[1]);
         break;
       case "returning":
         break;
       case "service":
       case "bundle":
-        return answerAtOnce(message, bundles);
+        return answerAtOnce(message, bundles, tape);
       default:
         [end, valueJson] = [message, payload];
     }
@@ -181,5 +201,6 @@ export async function runSession(
   } finally {
     link.signal?.removeEventListener("abort", onAbort);
   }
-  return { end, valueJson, line, warnings: [...warnings.values()], inlineValues, cpuTimeMs: clock.cpuTimeMs };
+  const { cpuTimeMs } = clock;
+  return { end, valueJson, line, warnings: [...warnings.values()], inlineValues, cpuTimeMs, readings: tape.whole() };
 }

@@ -1,7 +1,6 @@
 // Python's files live outside its heap, so restoring the heap does not reset them and its limit does not count them.
 import type { Folder } from "./archive";
 import { ERRNO, type EmscriptenModule, type FileNode, type StreamOperations } from "./emscripten";
-import { fillRandomly } from "./imports";
 
 const [READ_ONLY_FOLDER, READ_ONLY_FILE] = [0o40555, 0o100444];
 /** Charged for each file and folder, so that empty ones are not free. */
@@ -12,6 +11,7 @@ export interface FileHooks {
   write(descriptor: number, bytes: Uint8Array): void;
   /** Fills `room` from descriptor 4, and gives how much of it. */
   read(room: Uint8Array): number;
+  fillRandomly(bytes: Uint8Array): void;
   /** Whether the script's files may take this much in all. */
   mayHold(bytes: number): boolean;
 }
@@ -101,7 +101,7 @@ export class Files {
     const devices: Record<string, Partial<StreamOperations>> = {
       null: { read: () => 0, write: (_stream, _heap, _offset, length) => length, llseek: () => 0 },
       urandom: {
-        read: (_stream, heap, offset, length) => (fillRandomly(heap.subarray(offset, offset + length)), length),
+        read: (_stream, heap, offset, length) => (this.hooks.fillRandomly(new Uint8Array(heap.buffer, offset, length)), length),
       },
       stdout: output(1),
       stderr: output(2),

@@ -1,5 +1,6 @@
 // One WebAssembly instance of CPython. Pyodide's loader and its bridge to JavaScript are never started: only bytes cross.
 import { MEGABYTE } from "@/lib/flow/limits";
+import { Tape } from "../tape";
 import type { Folder } from "./archive";
 import { instantiate, STACK_SWITCHING, type EmscriptenModule, type Program } from "./emscripten";
 import { Files } from "./files";
@@ -16,6 +17,8 @@ type Body = string | Uint8Array;
 export interface Listener {
   tick(): void;
   write(descriptor: number, bytes: Uint8Array): void;
+  /** The script's own, once it has started. */
+  tape?(): Tape | undefined;
   read?(room: Uint8Array): number;
   /** It may give a promise only where there is stack switching, and only during `run`. */
   wait?(): Promise<void> | void;
@@ -50,6 +53,7 @@ export class Interpreter {
     this.files = new Files(module, {
       write: (descriptor, bytes) => this.listener?.write(descriptor, bytes),
       read: (room) => this.listener?.read?.(room) ?? 0,
+      fillRandomly: (bytes) => this.tape.fill(bytes),
       mayHold: (bytes) => bytes <= this.heap.roomBytes,
     });
     this.tableLength = module.wasmTable.length;
@@ -61,6 +65,7 @@ export class Interpreter {
       confineImports(imports, {
         module: () => module,
         tick: () => interpreter.listener?.tick(),
+        tape: () => interpreter.tape,
         wait: () => interpreter.listener?.wait?.(),
         grow(bytes) {
           const hasGrown = interpreter.heap.grow(bytes, interpreter.files.measure());
@@ -81,6 +86,11 @@ export class Interpreter {
     module._Py_Initialize();
     if (module._PyRun_SimpleString(module.stringToNewUTF8(code)) !== 0) throw new Error("Python failed to start");
     module.HEAPU8[module._Py_EMSCRIPTEN_SIGNAL_HANDLING] = 1;
+  }
+
+  /** What Python reads for its own purposes is real, and is not kept. */
+  private get tape(): Tape {
+    return this.listener?.tape?.() ?? new Tape();
   }
 
   /** False once a run has changed what `restore` cannot undo: native modules and callbacks stay linked for good. */

@@ -2,14 +2,14 @@ import type { Failure } from "@/lib/flow/failure";
 import { MEGABYTE } from "@/lib/flow/limits";
 import type { Thread } from "../javascript/clock";
 import type { GuestJob, GuestOutcome, Link } from "../sandbox";
+import { Tape } from "../tape";
 import { Clock } from "./clock";
-import { STACK_SWITCHING } from "./emscripten";
 import { Halt } from "./imports";
 import { NoReply, type Interpreter, type Listener } from "./interpreter";
 import { Waits } from "./waits";
 
 type Report = Pick<GuestOutcome, "error" | "warnings" | "inlineValues">;
-type Message = ["started"] | ["log", string, string] | ["sleep", number];
+type Message = ["started"] | ["drew"] | ["log", string, string] | ["sleep", number];
 
 const [HOST_DESCRIPTOR, CALLS_DESCRIPTOR] = [3, 4];
 /** How much work Python may do to say where a halted script was. A count, unlike a time, holds on a busy machine. */
@@ -46,13 +46,15 @@ function describeCrash(cause: unknown): string {
   return `The interpreter crashed: ${cause instanceof Error ? cause.message : String(cause)}`;
 }
 
-function listen(interpreter: Interpreter, clock: Clock, link: Link, waits?: Waits): Listener {
+function listen(interpreter: Interpreter, clock: Clock, link: Link, tape: Tape, waits?: Waits): Listener {
+  let hasStarted = false;
   const listener: Listener = {
     tick() {
       clock.check();
       link.computing?.(clock.turnMs);
       if (link.signal?.aborted) throw new Halt("cancelled");
     },
+    tape: () => (hasStarted ? tape : undefined),
     read: (room) => waits?.read(room) ?? 0,
     wait: () => waits?.wait(),
     write(descriptor, bytes) {
@@ -62,7 +64,10 @@ function listen(interpreter: Interpreter, clock: Clock, link: Link, waits?: Wait
       const message = JSON.parse(decoder.decode(bytes)) as Message;
       if (message[0] === "log") link.log({ level: message[1], text: message[2] });
       else if (message[0] === "sleep") waits?.sleep(message[1]);
-      else if (!clock.hasStarted) {
+      else if (message[0] === "drew") tape.useSeed();
+      else {
+        hasStarted = true;
+        if (clock.hasStarted) return;
         link.started();
         clock.start();
       }
@@ -72,10 +77,10 @@ function listen(interpreter: Interpreter, clock: Clock, link: Link, waits?: Wait
 }
 
 /** The line that a halted script was on, its warnings and its last words, if Python is still fit to tell. */
-function askAfterHalt(interpreter: Interpreter, cause: unknown, link: Link): Report & { line?: number | null } {
+function askAfterHalt(interpreter: Interpreter, cause: unknown, link: Link, tape: Tape): Report & { line?: number | null } {
   const clock = new Clock({ timeoutMs: 0 });
   clock.start();
-  const listener = listen(interpreter, clock, link);
+  const listener = listen(interpreter, clock, link, tape);
   let ticks = 0;
   listener.tick = () => {
     if (++ticks > REPORT_TICKS) clock.check();
@@ -99,15 +104,15 @@ function logOnce(link: Link): () => Link {
 /** Runs a job on a restored interpreter, which needs restoring again afterwards. `restart` gives one for another pass. */
 export async function runJob(
   first: Interpreter,
-  { namesJson, ...job }: GuestJob,
+  { namesJson, repeat, ...job }: GuestJob,
   link: Link,
   { thread, restart }: { thread: Thread; restart(): Promise<Interpreter> },
 ): Promise<GuestOutcome> {
   const clock = new Clock(job.limits, thread);
-  const waits = new Waits(clock, link);
+  const tape = new Tape(repeat);
+  const waits = new Waits(clock, link, tape);
   const linkForPass = logOnce(link);
-  // Each pass must draw the same numbers, if it is to make the same calls.
-  const request = STACK_SWITCHING ? job : { ...job, seed: crypto.randomUUID() };
+  const request = { ...job, seed: tape.seed };
   let [interpreter, passLink] = [first, link];
   try {
     for (;;) {
@@ -116,10 +121,10 @@ export async function runJob(
       try {
         const { reply, body } = await interpreter.run<Report>(
           request,
-          listen(interpreter, clock, passLink, waits),
+          listen(interpreter, clock, passLink, tape, waits),
           namesJson,
         );
-        return { ...reply, ...(body.length > 0 && { valueJson: decoder.decode(body) }), cpuTimeMs: clock.cpuTimeMs };
+        return { ...reply, ...(body.length > 0 && { valueJson: decoder.decode(body) }), cpuTimeMs: clock.cpuTimeMs, readings: tape.whole() };
       } catch (cause) {
         if (!(cause instanceof Halt && cause.kind === "unanswered")) throw cause;
       }
@@ -129,9 +134,9 @@ export async function runJob(
   } catch (cause) {
     const { cpuTimeMs } = clock;
     const { reason, message } = describeHalt(cause, job, interpreter.hasRefusedMemory);
-    const { line, ...report } = askAfterHalt(interpreter, cause, passLink);
+    const { line, ...report } = askAfterHalt(interpreter, cause, passLink, tape);
     const code = reason === "timeout" ? "TIMEOUT" : "RUNTIME_ERROR";
-    return { error: { code, reason, message, stack: "", ...(line && { line }) }, ...report, cpuTimeMs };
+    return { error: { code, reason, message, stack: "", ...(line && { line }) }, ...report, cpuTimeMs, readings: tape.whole() };
   } finally {
     clock.pause();
   }

@@ -6,6 +6,7 @@ import { messageOf, toFailure } from "@/lib/flow/step-error";
 import { createFrameReader, encodeFrame } from "../frames";
 import type { Report } from "../protocol";
 import type { Link } from "../sandbox";
+import type { Tape } from "../tape";
 import type { Clock } from "./clock";
 import { STACK_SWITCHING } from "./emscripten";
 import { Halt } from "./imports";
@@ -25,6 +26,7 @@ export class Waits {
   constructor(
     private readonly clock: Clock,
     private readonly link: Link,
+    private readonly tape: Tape,
   ) {}
 
   readonly write = createFrameReader((call) => (this.wish = { ...(call as Call), type: "call" }));
@@ -37,6 +39,7 @@ export class Waits {
   }
 
   sleep(durationMs: number): void {
+    this.tape.sleep(durationMs);
     this.wish = { type: "sleep", untilMs: performance.now() + durationMs };
   }
 
@@ -57,11 +60,12 @@ export class Waits {
     await this.suspend(call);
     this.answers.push({ method: call.method, frame: this.unread });
     this.callCount = 0;
+    this.tape.rewind();
   }
 
   private async ask({ method, body, content }: Call): Promise<Uint8Array> {
     try {
-      const answer = await this.link.call(method, { json: body, content });
+      const answer = await this.link.call(method, { json: body, content, readings: this.tape.takeNews() });
       return encodeFrame({ type: "answer", body: answer.json, content: answer.content });
     } catch (error) {
       const refusal = { type: "refusal", message: messageOf(error), reason: toFailure(error).reason };

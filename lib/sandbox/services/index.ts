@@ -2,6 +2,7 @@
 import { v4 as randomUuid } from "uuid";
 import { MAX_RANDOM_BYTES, type ServiceCalls } from "@/lib/script/guest/web/ask";
 import { toByteText } from "@/lib/script/values/byte-text";
+import { Tape } from "../tape";
 import { hashServices } from "./hashes";
 import { intlServices } from "./intl";
 import type { SignatureServices } from "./signatures";
@@ -15,24 +16,32 @@ function orNull(convert: () => string): string | null {
   }
 }
 
-const everyday: Omit<ServiceCalls, keyof SignatureServices> = {
+function draw(tape: Tape, byteCount: number): Uint8Array {
+  if (!(byteCount <= MAX_RANDOM_BYTES)) throw new RangeError(`At most ${MAX_RANDOM_BYTES} random bytes at once`);
+  const bytes = new Uint8Array(byteCount);
+  tape.fill(bytes);
+  return bytes;
+}
+
+type Taped = "clock" | "random" | "uuid";
+
+const taped = (tape: Tape): Pick<ServiceCalls, Taped> => ({
+  // Coarse, so that it is of little use for timing the host's caches.
+  clock: () => tape.elapsed(10),
+  random: (byteCount) => toByteText(draw(tape, byteCount)),
+  uuid: () => randomUuid({ random: draw(tape, 16) }),
+});
+
+const everyday: Omit<ServiceCalls, Taped | keyof SignatureServices> = {
   ...hashServices,
   ...intlServices,
-  // Coarse, so that it is of little use for timing the host's caches.
-  clock: () => Math.floor(performance.now() * 10) / 10,
-  random(byteCount) {
-    if (!(byteCount <= MAX_RANDOM_BYTES)) throw new RangeError(`At most ${MAX_RANDOM_BYTES} random bytes at once`);
-    return toByteText(crypto.getRandomValues(new Uint8Array(byteCount)));
-  },
-  // A page on plain HTTP has no `crypto.randomUUID`.
-  uuid: () => randomUuid(),
   atob: (text) => orNull(() => atob(text)),
   btoa: (bytes) => orNull(() => btoa(bytes)),
 };
 
 /** The sandbox's side of `GuestHost.service`. A thrown error keeps its name and message, and nothing else. */
-export function callService(name: string, request: string, signatures?: SignatureServices): string {
-  const calls = [everyday, signatures].find((group) => group && Object.hasOwn(group, name));
+export function callService(name: string, request: string, signatures?: SignatureServices, tape = new Tape()): string {
+  const calls = [everyday, taped(tape), signatures].find((group) => group && Object.hasOwn(group, name));
   if (!calls) throw new TypeError(`There is no service named ${name}`);
   return JSON.stringify(Reflect.apply(Reflect.get(calls, name), undefined, JSON.parse(request)) ?? null);
 }

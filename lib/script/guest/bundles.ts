@@ -9,15 +9,16 @@ type BundleFunction = (module: { exports: unknown }, exports: unknown, require: 
 // Called by another name, it evaluates in the global scope.
 const evaluate = globalThis.eval;
 
-export function createRequire(channel: Channel, getHost: () => GuestHost): GuestHost["require"] {
+export function createRequire(channel: Channel, getHost: () => GuestHost, aside: (load: () => void) => void): GuestHost["require"] {
   const modules = new Map<string, { exports: unknown }>();
   return function require(bundle) {
     if (bundle === "host") return getHost();
     let module = modules.get(bundle);
     if (!module) {
       const load = evaluate(channel.ask(["bundle", bundle])) as BundleFunction;
-      load((module = { exports: {} }), module.exports, require);
-      modules.set(bundle, module);
+      const loaded = { exports: {} };
+      aside(() => load(loaded, loaded.exports, require));
+      modules.set(bundle, (module = loaded));
     }
     return module.exports;
   };

@@ -23,8 +23,11 @@ function toSent(content: Content): string | ArrayBuffer {
   return isPlain ? content : new TextEncoder().encode(content).slice().buffer;
 }
 
-/** The guest's end of the protocol. Requests stay queued while `mustWait`, until `sendQueued` is called after it. */
-export function createChannel(send: Send, mustWait: () => boolean) {
+/**
+ * The guest's end of the protocol. Requests stay queued while `mustWait`, until `sendQueued` is called after it.
+ * Each message is preceded by the count that `takeRepeats` gives.
+ */
+export function createChannel(send: Send, mustWait: () => boolean, takeRepeats: () => number) {
   const open = new Map<number, OpenRequest>();
   const queued: (() => void)[] = [];
   let lastId = 0;
@@ -34,6 +37,8 @@ export function createChannel(send: Send, mustWait: () => boolean) {
     let header = stringify(message[0]);
     for (let at = 1; at < message.length; at++) header += `,${stringify(message[at])}`;
     try {
+      const repeats = takeRepeats();
+      if (repeats > 0) send(`["repeats",${repeats}]`, "");
       return content === undefined ? send(`[${header}]`, payload) : send(`[${header}]`, payload, content);
     } catch {
       // The stack ran out on the sandbox's side. That error is an object of its realm, so the script must not get it.
@@ -91,7 +96,10 @@ export function createChannel(send: Send, mustWait: () => boolean) {
     sendQueued,
     /** Whether any request is unanswered. */
     isWaiting: () => open.size + queued.length > 0,
-    /** The same, without those that only listen. */
+    count: () => open.size + queued.length,
+    /** Whether the request with this number is open, or may be one of those that are queued. */
+    mayAnswer: (id: number) => open.has(id) || (id > lastId && id <= lastId + queued.length),
+    /** Whether any is unanswered, without those that only listen. */
     isBusy: () => activeCount > 0,
     hasQueued: () => queued.length > 0,
   };

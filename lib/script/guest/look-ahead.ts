@@ -7,7 +7,8 @@ const { now: realNow } = Date;
 
 export type LookAhead = ReturnType<typeof createLookAhead>;
 
-export function createLookAhead() {
+/** `putForward` moves the script's clock. Without it, the global clocks are replaced. */
+export function createLookAhead(putForward?: (atMs: number) => void) {
   let reachedMs = 0;
   let heldBack: (() => void)[] = [];
   const aheadMs = () => (reachedMs === 0 ? 0 : Math.max(reachedMs - realNow(), 0));
@@ -34,8 +35,9 @@ export function createLookAhead() {
     aheadMs,
     commit,
     skipTo(atMs: number) {
-      if (reachedMs === 0) replaceClocks();
+      if (reachedMs === 0 && !putForward) replaceClocks();
       reachedMs = Math.max(reachedMs, atMs);
+      putForward?.(reachedMs);
     },
     /** For what the user would see, such as a log line. Ahead of time it is kept back, and shown only if a call follows. */
     show(effect: () => void) {

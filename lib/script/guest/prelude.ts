@@ -19,7 +19,9 @@ import { createLookAhead } from "./look-ahead";
 import { defineNames } from "./names";
 import { createOutput } from "./output";
 import type { Connect, GuestEvent, RunSettings } from "./protocol";
+import { installTimeAndChance } from "./time-and-chance";
 import { createTimers } from "./timers";
+import { createTurns } from "./turns";
 import { defineHidden } from "./web/define";
 
 const { parse } = JSON;
@@ -28,8 +30,9 @@ const LEFT_UNFINISHED =
   "The script ended with no value while a timer or request was still pending. Use await to wait for it.";
 
 export const connect: Connect = (send, engine) => {
-  const lookAhead = createLookAhead();
-  const channel = createChannel(send, () => lookAhead.aheadMs() > 0);
+  const lookAhead = createLookAhead((atMs) => chance.skipTo(atMs));
+  const channel = createChannel(send, () => lookAhead.aheadMs() > 0, (): number => chance.takeRepeats());
+  const chance = installTimeAndChance(channel, engine);
   const { post } = channel;
   let settings: RunSettings = {
     ...DEFAULT_SIZE_LIMITS,
@@ -64,7 +67,7 @@ export const connect: Connect = (send, engine) => {
       return channel.request("call", method, json, new Error(), options);
     },
     service: (name, request) => channel.ask(["service", name, request]),
-    require: createRequire(channel, () => host),
+    require: createRequire(channel, () => host, chance.aside),
     warn: (text) => void post(["warning", text]),
   };
 
@@ -90,14 +93,15 @@ export const connect: Connect = (send, engine) => {
   const timers = createTimers(lookAhead, (thrown) => {
     if (settings.mayCall && lookAhead.aheadMs() === 0) fail(thrown);
     else reportStray("Error in a timer", thrown);
-  });
+  }, (durationMs) => post(["waited", durationMs]));
+  const turns = createTurns(channel, timers);
   const leftovers: Leftovers = {
     settle,
     countCalls: () => callCount,
     countTimers: timers.count,
     fireEarly: timers.fireEarly,
   };
-  const isWaiting = () => channel.isWaiting() || timers.msUntilNext() !== undefined;
+  const isWaiting = () => channel.isWaiting() || timers.count() > 0;
 
   evenOutEngine(engine);
   acceptBigIntsInJson();
@@ -141,6 +145,8 @@ export const connect: Connect = (send, engine) => {
       // The script starts as a job of its own, so a sandbox can time it apart from all of the above.
       await undefined;
       post(["started"]);
+      chance.start();
+      turns.follow(settings.order);
       const read = await invocation.run(script, settings.value, entryArguments);
       const encoding = { ...settings, warn: host.warn, alreadyRead: new Map() };
       const takeValue = () => encodeValue(read(), encoding);
@@ -166,7 +172,7 @@ export const connect: Connect = (send, engine) => {
     if (isSettled()) return "0";
     const aheadMs = channel.hasQueued() ? lookAhead.aheadMs() : 0;
     channel.sendQueued();
-    const waitMs = Math.min(timers.msUntilNext() ?? Infinity, aheadMs || Infinity);
+    const waitMs = Math.min(turns.msUntilNext() ?? Infinity, aheadMs || Infinity);
     if (waitMs !== Infinity) return `${waitMs}`;
     // It would never finish, and this is the likely reason.
     if (!channel.isWaiting() && unhandled.size > 0) fail(unhandled.values().next().value);
@@ -176,7 +182,7 @@ export const connect: Connect = (send, engine) => {
   async function wake() {
     // Like the rest of the script, a timer runs as a job, for which a sandbox may have a larger stack.
     await undefined;
-    if (!isSettled()) return timers.fireNext();
+    if (!isSettled()) return turns.takeNext();
     onSettled?.();
     onSettled = undefined;
   }
@@ -187,8 +193,9 @@ export const connect: Connect = (send, engine) => {
     if (event[0] === "timer") void wake();
     else if (event[0] === "reply") {
       const content = subject instanceof ArrayBuffer ? new Uint8Array(subject) : (subject as string | undefined);
-      channel.close(event[1])?.resolve({ value: parseMarked({ json, mark: event[2] }) as Json, content });
-    } else if (event[0] === "refusal") channel.close(event[1])?.refuse(event[2], event[3]);
+      const value = parseMarked({ json, mark: event[2] }) as Json;
+      turns.arrive(event[1], () => channel.close(event[1])?.resolve({ value, content }));
+    } else if (event[0] === "refusal") turns.arrive(event[1], () => channel.close(event[1])?.refuse(event[2], event[3]));
     else if (event[0] === "rejected") unhandled.set(event[1], subject);
     else if (event[0] === "handled") unhandled.delete(event[1]);
     else if (event[0] === "preload") host.require(event[1]);

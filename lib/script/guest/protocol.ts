@@ -14,6 +14,8 @@ export interface RunSettings extends Pick<SizeLimits, "outputBytes" | "jsonDepth
   tools: string[];
   /** See `mayCallOut`. */
   mayCall: boolean;
+  /** That of `Readings`, to follow. */
+  order?: string[];
 }
 
 /** From the sandbox. A `mark` is that of the payload's big integers. */
@@ -42,6 +44,14 @@ export type GuestMessage =
   // Whatever ends the script from now on, even a limit, is put down to this line. 0 is none.
   | [kind: "line", line: number]
   | [kind: "inline", line: number, text: string]
+  // These four are for the tape, whose methods say what they mean.
+  | [kind: "repeats", count: number]
+  | [kind: "skip-to", atMs: number]
+  | [kind: "waited", durationMs: number]
+  | [kind: "turn", name: string]
+  // The tape answers these two at once.
+  | [kind: "now"]
+  | [kind: "seed"]
   // These two are answered later, by an event. The payload of a call is its arguments.
   | [kind: "call", id: number, method: string]
   | [kind: "fetch-bundle", id: number, bundle: string]

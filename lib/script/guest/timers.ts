@@ -6,18 +6,28 @@ export const MAX_DELAY_MS = 2 ** 31 - 1;
 
 interface Timer {
   id: number;
+  /** With the delay, so that a recorded order does not hold for a timer whose delay was edited. */
+  name: string;
   dueAtMs: number;
+  /** By a clock that only timers move. */
+  virtualDueMs: number;
   fire(): void;
 }
 
-/** Timers wait in the guest's own memory. The sandbox only asks when the next is due, and fires one a turn. */
-export function createTimers({ now, skipTo }: LookAhead, onError: (thrown: unknown) => void) {
+export type Timers = ReturnType<typeof createTimers>;
+
+/**
+ * Timers wait in the guest's own memory. The sandbox only asks when the next is due, and fires one a turn.
+ * `onWaited` hears how much time must have passed for one to fire.
+ */
+export function createTimers({ now, skipTo }: LookAhead, onError: (thrown: unknown) => void, onWaited: (ms: number) => void) {
   /** Soonest first. Those before `next` have fired, and a cleared one stays until its turn. */
   let queue: Timer[] = [];
   let next = 0;
   const live = new Set<unknown>();
   const intervals = new Set<unknown>();
   let lastId = 0;
+  let virtualMs = 0;
 
   function enqueue(id: number, delayMs: number, fire: () => void) {
     const dueAtMs = now() + delayMs;
@@ -27,7 +37,7 @@ export function createTimers({ now, skipTo }: LookAhead, onError: (thrown: unkno
       if ((queue[middle]?.dueAtMs ?? 0) <= dueAtMs) low = middle + 1;
       else high = middle;
     }
-    queue.splice(low, 0, { id, dueAtMs, fire });
+    queue.splice(low, 0, { id, name: `timer ${id} after ${delayMs}`, dueAtMs, virtualDueMs: virtualMs + delayMs, fire });
   }
 
   function guarded(callback: unknown, args: unknown[]): () => void {
@@ -62,6 +72,14 @@ export function createTimers({ now, skipTo }: LookAhead, onError: (thrown: unkno
     return queue[next];
   }
 
+  function fire(timer: Timer) {
+    if (timer === peek()) next++;
+    else queue.splice(queue.indexOf(timer, next), 1);
+    if (timer.virtualDueMs > virtualMs) onWaited(timer.virtualDueMs - virtualMs);
+    virtualMs = Math.max(virtualMs, timer.virtualDueMs);
+    timer.fire();
+  }
+
   function clear(id: unknown) {
     live.delete(Number(id));
     intervals.delete(Number(id));
@@ -85,19 +103,16 @@ export function createTimers({ now, skipTo }: LookAhead, onError: (thrown: unkno
       const timer = live.size > intervals.size && peek();
       if (!timer) return false;
       skipTo(timer.dueAtMs);
-      next++;
-      timer.fire();
+      fire(timer);
       return true;
     },
-    msUntilNext(): number | undefined {
-      const timer = peek();
-      return timer && (timer.dueAtMs <= now() ? 0 : Math.max(timer.dueAtMs - realNow(), 0));
+    first: peek,
+    find(name: string): Timer | undefined {
+      for (let at = next; at < queue.length; at++)
+        if (queue[at]?.name === name && live.has(queue[at]?.id)) return queue[at];
+      return undefined;
     },
-    fireNext() {
-      const timer = peek();
-      if (!timer || timer.dueAtMs > now()) return;
-      next++;
-      timer.fire();
-    },
+    msUntil: (timer?: Timer) => timer && (timer.dueAtMs <= now() ? 0 : Math.max(timer.dueAtMs - realNow(), 0)),
+    fire,
   };
 }

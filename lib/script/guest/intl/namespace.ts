@@ -46,6 +46,7 @@ function createConstructor(host: GuestHost, kind: IntlKind) {
     if (method === "segment") return createSegments(host, setup, `${args[0]}`);
     // `map` hands its callback the whole array too, which must not cross for every item.
     const count = kind !== "RelativeTimeFormat" && (method === "format" || method === "formatToParts") ? 1 : 2;
+    if (kind === "DateTimeFormat" && count === 1 && args[0] === undefined) args[0] = Date.now();
     return ask(host, "intl", setup, method, args.slice(0, count).map(packArgument)) ?? undefined;
   }
 

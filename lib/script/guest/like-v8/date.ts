@@ -13,8 +13,9 @@ export function mendDate(): void {
   const parse = (text: unknown) => (exec.call(STRICT, `${text}`) ? parseStrict(`${text}`) : parseDate(`${text}`));
 
   function Mended(...args: unknown[]): unknown {
-    if (!new.target) return new Native().toString();
-    if (args.length === 1) {
+    if (!new.target) return new Native(now()).toString();
+    if (args.length === 0) args[0] = now();
+    else if (args.length === 1) {
       const [given] = args;
       const isObject = typeof given === "object" && given !== null && !(given instanceof Native);
       const value = isObject ? toPrimitive(given) : given;

@@ -5,7 +5,6 @@ import gc
 import importlib.util
 import json
 import marshal
-import random
 import sys
 import traceback
 import warnings
@@ -16,6 +15,7 @@ from runnel_script.reads import may_import_beyond, read_paths
 from runnel_script.run import Run
 from runnel_script.values import too_deep
 
+from . import chance
 from .adapt import adapt, advise
 from .channel import Line, send
 
@@ -33,7 +33,10 @@ _OWN_MODULES = {*sys.stdlib_module_names, "runnel"}
 
 class _Host:
     advise = staticmethod(advise)
-    open_line = Line
+
+    def open_line(self):
+        chance.tell_if_drawn()
+        return Line()
 
     def started(self):
         send("started")
@@ -43,13 +46,15 @@ class _Host:
 
 
 def _run(job, names_json):
-    # The image holds the generator's state, so every run would draw the same numbers.
-    random.seed(job.get("seed"))
-    return Run(job, _Host()).execute(names_json)
+    chance.seed(job["seed"])
+    outcome = Run(job, _Host()).execute(names_json)
+    chance.tell_if_drawn()
+    return outcome
 
 
 def _after_halt(has_overflowed_stack, _body):
     """The host cut the run short. Its frames were never unwound, so they still say where it was."""
+    chance.tell_if_drawn()
     line = innermost_line(reversed(list(traceback.walk_stack(sys._getframe()))))
     if has_overflowed_stack and current.run.is_writing_value and not line:
         return current.run.outcome(exception_failure(too_deep(current.run.limits), advise)), None

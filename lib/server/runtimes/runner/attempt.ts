@@ -1,6 +1,7 @@
 import type { LRUCache } from "lru-cache";
 import type { Failure } from "@/lib/flow/failure";
 import { type SizeLimits } from "@/lib/flow/limits";
+import { joinReadings } from "@/lib/flow/readings";
 import type { LogLine } from "@/lib/flow/record";
 import { failure, toFailure } from "@/lib/flow/step-error";
 import { TURN_MS } from "@/lib/sandbox/protocol";
@@ -69,6 +70,7 @@ export class Attempt implements RunListener {
       if (!reads) context.reads.set(key, (reads = await runner.sandbox.inspect(task.job.source)));
       if (this.abandonedAtMs !== undefined) return this.end(0, () => {});
       const job = toGuestJob(task.job, reads, context.limits);
+      if (task.readings.length > 0) job.repeat = { readings: joinReadings([job.repeat?.readings ?? {}, ...task.readings]) };
       this.namesLength = job.namesJson.length;
       const isQuick = task.runtime === "quickjs" && this.namesLength <= ROUTINE_NAMES_LENGTH && !this.hadCompany;
       this.isRoutine = isQuick && job.limits.cpuMs === undefined && runner.cached.get(key) === true;
@@ -107,6 +109,7 @@ export class Attempt implements RunListener {
     if (this.abandonedAtMs !== undefined) throw new Error("The run was cancelled.");
     const { task, context } = this;
     const mayShare = this.evicted !== undefined;
+    if (mayShare && input.readings) task.readings.push(input.readings);
     task.calls ??= new TaskCalls(new OpenCalls(task.options.bridge, context.limits), mayShare, () => {
       task.abandon?.();
       this.finish(failedOutcome(INTERRUPTED));

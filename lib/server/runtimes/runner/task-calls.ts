@@ -16,6 +16,8 @@ const CALL_LENGTH = 500;
 /** Calls that run side by side can come in another order, so a new one waits this long for the earlier ones. */
 const REORDER_MS = 2000;
 
+const isSame = (one: Packet, other: Packet) => one.json === other.json && isDeepStrictEqual(one.content, other.content);
+
 /**
  * A task's calls, which outlive its attempts. A script whose process was ended for another's fault starts again, and
  * is handed the answers that it had, so that no call is made twice.
@@ -68,10 +70,10 @@ export class TaskCalls {
   }
 
   private repeat(method: string, input: Packet): Promise<Packet> {
-    const at = this.owed.findIndex((made) => made.method === method && isDeepStrictEqual(made.input, input));
+    const at = this.owed.findIndex((made) => made.method === method && isSame(made.input, input));
     const [made] = at < 0 ? [] : this.owed.splice(at, 1);
     if (!made) {
-      // It may be an earlier call with another time or random number in it, so it must not go out yet.
+      // It may be an earlier call that has come out differently, so it must not go out yet.
       this.timer ??= setTimeout(this.onStrayed, REORDER_MS);
       return new Promise<void>((resolve) => this.held.add(resolve)).then(() => this.open.call(method, input));
     }

@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import type { Readings } from "@/lib/flow/readings";
 import type { ScriptJob, ScriptResult } from "@/lib/script/job";
 import type { Bridge } from "../open-calls";
 import type { RunnerRuntime } from "./launch";
@@ -35,6 +36,8 @@ export class Task {
   isSettled = false;
   /** Unset until the script first calls out. */
   calls?: TaskCalls;
+  /** What the script had read by its last call, which it reads again if it has to start again. */
+  readonly readings: Readings[] = [];
   /** Lets go of the current attempt, if there is one. */
   abandon?: () => void;
 
