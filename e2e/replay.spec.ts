@@ -114,7 +114,7 @@ for (const [language, scripts] of Object.entries(SCRIPTS)) {
   });
 }
 
-test("the headline says what was left out, and a trigger's setting is a change", async ({
+test("a time is no change, and a trigger's setting is a change", async ({
   page,
   api,
   request,
@@ -130,7 +130,7 @@ test("the headline says what was left out, and a trigger's setting is a change",
   const dialog = page.getByRole("dialog");
   await page.getByRole("button", { name: "Replay" }).click();
   await expect(dialog.getByRole("status")).toHaveText(
-    "Nothing changes in 1 run, leaving out what varies in requests.list[*].url.",
+    "Nothing changes in 1 run.",
   );
   await expect(dialog).toContainText("Compared with version 1, which is live.");
 

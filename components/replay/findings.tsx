@@ -60,7 +60,7 @@ export function Findings({ comparison: { findings, ignored }, onIgnore }: Findin
       )}
       {ignored.length > 0 && (
         <p className="wrap-anywhere text-faint">
-          What varies was left out of <code>{ignored.join(", ")}</code>
+          Ignored: <code>{ignored.join(", ")}</code>
         </p>
       )}
     </div>

@@ -5,7 +5,6 @@ import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { openDialog } from "@/components/editor/panels";
 import { runHref } from "@/components/runs/links";
 import { Source, whatRan } from "@/components/runs/source";
-import { apartFrom } from "@/components/runs/left-out";
 import { api } from "@/components/account/api";
 import {
   Button,
@@ -25,11 +24,10 @@ import { Findings, Verdict } from "./findings";
 function summaryOf(results: Replayed[]): string {
   const count = (wanted: Replayed["verdict"]) => results.filter(({ verdict }) => verdict === wanted).length;
   const runs = plural(results.length, "run");
-  const ignored = results.flatMap((result) => (result.verdict === "same" ? result.ignored : []));
-  if (count("same") === results.length) return `Nothing changes in ${runs}${apartFrom(ignored)}.`;
+  if (count("same") === results.length) return `Nothing changes in ${runs}.`;
   if (count("incomplete") === results.length) return `Cannot tell: ${runs} could not be followed to the end.`;
   const incomplete = count("incomplete") > 0 ? ` ${count("incomplete")} could not be followed to the end.` : "";
-  return `${count("changed")} of ${runs} would change.${incomplete}${ignored.length > 0 ? ` ${count("same")} would not${apartFrom(ignored)}.` : ""}`;
+  return `${count("changed")} of ${runs} would change.${incomplete}`;
 }
 
 function RunRow({ result, isOpen }: { result: Replayed; isOpen: boolean }) {

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { FlaskConical, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
-import { apartFrom } from "@/components/runs/left-out";
+import { apartFrom } from "./left-out";
 import { api } from "@/components/account/api";
 import { Button, EmptyState, IconButton, Notice, plural, Spinner } from "@/components/ui";
 import { updateFlow } from "@/lib/editor";

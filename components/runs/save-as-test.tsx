@@ -8,7 +8,6 @@ import { api } from "@/components/account/api";
 import { Button, toast, toastError } from "@/components/ui";
 import { jsonEqual } from "@/lib/flow/json";
 import type { Flow } from "@/lib/flow/schema";
-import { apartFrom } from "./left-out";
 
 type SaveAsTestProps = { runId: string; flowId: string } & Pick<ComponentProps<typeof Button>, "size" | "variant">;
 
@@ -32,9 +31,9 @@ export function SaveAsTest({ runId, flowId, ...look }: SaveAsTestProps) {
       }
       return test;
     },
-    onSuccess: ({ varies = {} }) =>
+    onSuccess: () =>
       toast.success("Saved as a test", {
-        description: `Publish checks it from now on${apartFrom(Object.keys(varies))}.`,
+        description: "Publish checks it from now on.",
         action: editor && { label: "Show", onClick: () => openDialog("tests") },
       }),
     onError: (error) => toastError("Could not save the test", error),

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { startUpstream } from "@/lib/server/testing/upstream";
 import containers from "./cases/containers.mjs";
 import core from "./cases/core.mjs";
+import repeats from "./cases/debugger.mjs";
 import deliveries from "./cases/deliveries.mjs";
 import exchanges from "./cases/exchanges.mjs";
 import expressions from "./cases/expressions.mjs";
@@ -29,6 +30,7 @@ export const GROUPS = {
   module,
   unsettled,
   exchanges,
+  debugger: repeats,
   deliveries,
   flows,
   filters,

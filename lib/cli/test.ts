@@ -12,7 +12,7 @@ import { findFlowFiles, readFlowFile } from "./flow-file";
 const shown = (value: Json | undefined) => (value === undefined ? "nothing" : stringifyJson(value));
 
 function printResult(file: string, { name, verdict, findings, ignored }: TestResult): void {
-  const leftOut = ignored.length > 0 ? ` (leaving out what varies in ${ignored.join(", ")})` : "";
+  const leftOut = ignored.length > 0 ? ` (ignoring ${ignored.join(", ")})` : "";
   console.log(`${verdict === "same" ? "pass" : "FAIL"}  ${file}: ${name}${leftOut}`);
   for (const { message, changes } of findings) {
     console.log(`      ${message}`);

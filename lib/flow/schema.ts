@@ -138,8 +138,6 @@ export const flowTestSchema = z.strictObject({
   expected: jsonSchema,
   /** Paths that may differ, such as `output.createdAt` or `requests.notify[*].body.id`. */
   ignore: z.array(z.string()).optional(),
-  /** By path, the form of a value that differs on every run, such as `/orders?since={time}`. */
-  varies: z.record(z.string(), z.string()).optional(),
   /** The trigger's settings and `runAs`. A test that has them also fails on an answer that it does not list. */
   settings: jsonObjectSchema.optional(),
 });

@@ -60,11 +60,6 @@ const renameInTest = (test: FlowTest, from: string, to: string): FlowTest =>
     ctx: renameInCtx(test.ctx, from, to),
     recorded: renameField(test.recorded, from, to),
     ignore: test.ignore && mapSame(test.ignore, (path) => renameInPath(path, from, to)),
-    varies: Object.keys(test.varies ?? {}).reduce(
-      (varies, path) =>
-        renameInPath(path, from, to) === path ? varies : renameField(varies, path, renameInPath(path, from, to)),
-      test.varies,
-    ),
   });
 
 /** Whether a bare `{{key}}` would find a variable before it came to the step's key. */

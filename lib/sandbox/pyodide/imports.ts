@@ -1,5 +1,5 @@
 // What Python may ask of its host. Native modules link against the same table, so this holds for them too.
-import type { Tape } from "../tape";
+import { Tape } from "../tape";
 import { ERRNO, STACK_SWITCHING, type EmscriptenModule, type Imports } from "./emscripten";
 
 /** Thrown through the interpreter's frames, where no `except` can catch it. */
@@ -18,8 +18,8 @@ export interface ImportHooks {
   tick(): void;
   /** Called when Python has asked for something, and can go on only when that is done. It may throw `Halt`. */
   wait(): Promise<void> | void;
-  /** Where times and random bytes come from just now. */
-  tape(): Tape;
+  /** The script's, while one runs. What Python reads at other times is real, and is not kept. */
+  tape(): Tape | undefined;
   /** Whether memory now reaches this size. */
   grow(bytes: number): boolean;
 }
@@ -29,7 +29,7 @@ const KEPT = new RegExp(
     "(__syscall|fd|environ|clock|ffi)_.*",
     "_(gmtime|timegm|mmap|munmap|msync|dlopen|dlsym)_js",
     "_(PyEM_TrampolineCall_JS|Py_emscripten_runtime|try_fcntl64|maybe_poll_async|emscripten_get_progname)",
-    "emscripten_(asm_const_int|get_heap_max|runtime_keepalive_.*)",
+    "emscripten_(asm_const_int|date_now|get_now|get_heap_max|runtime_keepalive_.*)",
     "(__hiwire_deduplicate_new|__call_sighandler|strptime.*|stack(Alloc|Save|Restore))",
   ].join("|")})$`,
 );
@@ -61,14 +61,20 @@ export function confineImports(imports: Imports, hooks: ImportHooks): void {
   replace("emscripten_resize_heap", (bytes: number) => hooks.grow(bytes >>> 0));
   replace("_Py_CheckEmscriptenSignals_Helper", () => (hooks.tick(), 0));
   replace("random_get", (pointer: number, length: number) => {
-    hooks.tape().fill(hooks.module().HEAPU8.subarray(pointer, pointer + length));
+    (hooks.tape() ?? new Tape()).fill(hooks.module().HEAPU8.subarray(pointer, pointer + length));
     return 0;
   });
-  const [now, elapsed] = [() => hooks.tape().now(), () => hooks.tape().elapsed(1000)];
-  replace("emscripten_date_now", now);
-  replace("emscripten_get_now", elapsed);
-  replace("clock_time_get", (clock: number, _precision: bigint, pointer: number) => {
-    const nanoseconds = BigInt(Math.round((clock === REAL_TIME_CLOCK ? now() : elapsed()) * 1000)) * 1000n;
+  const readFromTape = (name: string, read: (tape: Tape, ...args: never[]) => number) => {
+    const real = imports[name] as (...args: never[]) => number;
+    replace(name, (...args) => {
+      const tape = hooks.tape();
+      return tape ? read(tape, ...args) : real(...args);
+    });
+  };
+  readFromTape("emscripten_date_now", (tape) => tape.now());
+  readFromTape("emscripten_get_now", (tape) => tape.elapsed(1000));
+  readFromTape("clock_time_get", (tape, clock: number, _precision: bigint, pointer: number) => {
+    const nanoseconds = BigInt(Math.round((clock === REAL_TIME_CLOCK ? tape.now() : tape.elapsed(1000)) * 1000)) * 1000n;
     new DataView(hooks.module().HEAPU8.buffer).setBigInt64(pointer >>> 0, nanoseconds, true);
     return 0;
   });

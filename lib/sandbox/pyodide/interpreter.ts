@@ -53,7 +53,7 @@ export class Interpreter {
     this.files = new Files(module, {
       write: (descriptor, bytes) => this.listener?.write(descriptor, bytes),
       read: (room) => this.listener?.read?.(room) ?? 0,
-      fillRandomly: (bytes) => this.tape.fill(bytes),
+      fillRandomly: (bytes) => (this.listener?.tape?.() ?? new Tape()).fill(bytes),
       mayHold: (bytes) => bytes <= this.heap.roomBytes,
     });
     this.tableLength = module.wasmTable.length;
@@ -61,11 +61,13 @@ export class Interpreter {
   }
 
   static async create(program: Program): Promise<Interpreter> {
+    // The module reads the clock as it loads.
+    let tape = (): Tape | undefined => undefined;
     const module = await instantiate(program, (imports) =>
       confineImports(imports, {
         module: () => module,
         tick: () => interpreter.listener?.tick(),
-        tape: () => interpreter.tape,
+        tape: () => tape(),
         wait: () => interpreter.listener?.wait?.(),
         grow(bytes) {
           const hasGrown = interpreter.heap.grow(bytes, interpreter.files.measure());
@@ -75,6 +77,7 @@ export class Interpreter {
       }),
     );
     const interpreter: Interpreter = new Interpreter(module);
+    tape = () => interpreter.listener?.tape?.();
     return interpreter;
   }
 
@@ -86,11 +89,6 @@ export class Interpreter {
     module._Py_Initialize();
     if (module._PyRun_SimpleString(module.stringToNewUTF8(code)) !== 0) throw new Error("Python failed to start");
     module.HEAPU8[module._Py_EMSCRIPTEN_SIGNAL_HANDLING] = 1;
-  }
-
-  /** What Python reads for its own purposes is real, and is not kept. */
-  private get tape(): Tape {
-    return this.listener?.tape?.() ?? new Tape();
   }
 
   /** False once a run has changed what `restore` cannot undo: native modules and callbacks stay linked for good. */

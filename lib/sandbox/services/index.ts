@@ -23,6 +23,19 @@ function draw(tape: Tape, byteCount: number): Uint8Array {
   return bytes;
 }
 
+/** A PSS signature has a random salt, and its library takes that from nowhere but the global `crypto`. */
+function drawingFrom(tape: Tape, work: () => string): string {
+  const { getRandomValues } = crypto;
+  // The tape makes its key now, from the real one.
+  tape.fill(new Uint8Array(0));
+  Object.assign(crypto, { getRandomValues: (bytes: Uint8Array) => (tape.fill(bytes), bytes) });
+  try {
+    return work();
+  } finally {
+    Object.assign(crypto, { getRandomValues });
+  }
+}
+
 type Taped = "clock" | "random" | "uuid";
 
 const taped = (tape: Tape): Pick<ServiceCalls, Taped> => ({
@@ -43,5 +56,7 @@ const everyday: Omit<ServiceCalls, Taped | keyof SignatureServices> = {
 export function callService(name: string, request: string, signatures?: SignatureServices, tape = new Tape()): string {
   const calls = [everyday, taped(tape), signatures].find((group) => group && Object.hasOwn(group, name));
   if (!calls) throw new TypeError(`There is no service named ${name}`);
-  return JSON.stringify(Reflect.apply(Reflect.get(calls, name), undefined, JSON.parse(request)) ?? null);
+  const args = JSON.parse(request) as [{ pss?: boolean }?];
+  const answer = () => JSON.stringify(Reflect.apply(Reflect.get(calls, name), undefined, args) ?? null);
+  return name === "sign" && args[0]?.pss ? drawingFrom(tape, answer) : answer();
 }

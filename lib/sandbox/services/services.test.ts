@@ -1,7 +1,9 @@
 import { execFileSync } from "node:child_process";
+import { generateKeyPairSync } from "node:crypto";
 import { buildSync } from "esbuild";
 import { expect, it } from "vitest";
 import { callService } from ".";
+import { Tape } from "../tape";
 import { signatureServices } from "./signatures";
 
 const ask = (name, ...args) => JSON.parse(callService(name, JSON.stringify(args), signatureServices));
@@ -32,6 +34,16 @@ it("does only what it lists", () => {
   expect(() => ask("intl", '["Collator",[],{}]', "constructor", [])).toThrow("Intl has no constructor");
   expect(() => ask("intl", '["Locale",[],{}]', "resolvedOptions", [])).toThrow("Intl has no Locale");
   expect(() => ask("intlDate", "setTime", 0, [], {})).toThrow("Intl has no setTime");
+});
+
+it("salts a PSS signature from the run's key", () => {
+  const key = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ format: "jwk" });
+  const request = JSON.stringify([{ key, hash: "SHA-256", data: "a", pss: true }]);
+  const sign = (tape) => callService("sign", request, signatureServices, tape);
+  const first = new Tape();
+  const signature = sign(first);
+  expect(sign(new Tape({ readings: first.whole() }))).toBe(signature);
+  expect(sign(new Tape())).not.toBe(signature);
 });
 
 it("bounds the work that one call can cause", () => {

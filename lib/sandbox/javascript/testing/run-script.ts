@@ -38,7 +38,7 @@ export const runnerOn =
         computing,
         started: () => options.started?.(),
         log: (line) => logs.push(line),
-        call: (method, input) => servePacket(method, input, async (...args) => (await call(...args)) ?? null, 256),
+        call: (method, input) => servePacket(method, { ...input, readings: undefined }, async (...args) => (await call(...args)) ?? null, 256),
       },
     );
     return { ...outcome, logs, value: outcome.valueJson === undefined ? undefined : parseJson(outcome.valueJson) };

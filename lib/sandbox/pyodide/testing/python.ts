@@ -39,7 +39,7 @@ export function testSandbox(wheels = {}) {
         signal,
         started: () => starts++,
         log: (line) => logs.push(line),
-        call: (method, input) => servePacket(method, input, call, 256),
+        call: (method, input) => servePacket(method, { ...input, readings: undefined }, call, 256),
       },
     );
     return { ...outcome, logs, starts, value: outcome.valueJson && parseJson(outcome.valueJson) };

@@ -54,7 +54,7 @@ export function withoutDoubtful(recording: Recording, flow: Flow) {
     const doubt = step && exchange.assumes && doubtAbout(exchange.assumes, step, flow);
     if (!doubt) return exchange;
     doubts.set(key, doubt);
-    return { passes: exchange.passes };
+    return { passes: exchange.passes, readings: exchange.readings };
   });
   return { usable, doubts };
 }

@@ -4,6 +4,7 @@ import { everySeen, type Seen } from "@/lib/engine/seen";
 import { isTrigger } from "@/lib/flow/graph";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 import type { SizeLimits } from "@/lib/flow/limits";
+import { mayBeInexact } from "@/lib/flow/readings";
 import { placeId, type Call, type RunResult } from "@/lib/flow/record";
 import type { Exchange, Flow, InputCtx, Recording } from "@/lib/flow/schema";
 import { describeRequest } from "@/lib/recording/describe";
@@ -23,6 +24,8 @@ export interface Behaviour {
   results: ReadonlyMap<string, Json>;
   /** Absent from a test that does not state them. */
   settings?: JsonObject;
+  /** A script read a time or a random value that the run did not keep. */
+  isInexact?: boolean;
 }
 
 /** What a step sent is rebuilt from what it saw, and `describe` gives it the form in which it is kept. */
@@ -60,6 +63,11 @@ function exchangeOf(seen: Seen, calls: Call[] | undefined, reading: Reading): Ex
   return error.reason === "needs-server" ? undefined : { ...standing, error };
 }
 
+function withReadings(exchange: Exchange | undefined, { passes, record }: Seen): Exchange | undefined {
+  const readings = record.readings?.map(({ isImprovised, ...kept }) => kept);
+  return readings ? { ...(passes.length > 0 && { passes: [...passes] }), ...exchange, readings } : exchange;
+}
+
 function resultOf({ step, record: { error, output, wrote, port } }: Seen): JsonObject {
   if (error) return { error: error.message };
   return {
@@ -79,15 +87,18 @@ export function behaviourOf(
   const reading = { limits, describe };
   const exchanges = new Map<string, Exchange[]>();
   const results = new Map<string, Json>();
+  let isInexact = false;
   for (const seen of everySeen(flow, ctx, steps)) {
+    isInexact ||= mayBeInexact(seen.record);
     const { key } = seen.step;
-    const exchange = exchangeOf(seen, seen.record.calls ?? storedCalls?.get(placeId(key, seen.passes)), reading);
+    const calls = seen.record.calls ?? storedCalls?.get(placeId(key, seen.passes));
+    const exchange = withReadings(exchangeOf(seen, calls, reading), seen);
     if (exchange && !exchanges.get(key)?.push(exchange)) exchanges.set(key, [exchange]);
     const earlier = results.get(key);
     if (earlier && seen.passes.length > 0) (earlier as Json[]).push(resultOf(seen));
     else results.set(key, seen.passes.length > 0 ? [resultOf(seen)] : resultOf(seen));
   }
-  return { output, error, recording: Object.fromEntries(exchanges), results, settings: settingsOf(flow) };
+  return { output, error, recording: Object.fromEntries(exchanges), results, settings: settingsOf(flow), isInexact };
 }
 
 /** Waiting for a socket's next message asks nothing of the other side. */

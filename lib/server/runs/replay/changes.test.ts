@@ -80,14 +80,14 @@ test.each(Object.entries(EDITS))("a change to %s is found, and can be accepted",
   expect(await tried(flow(false), result.accepted)).toMatchObject({ verdict: "changed" });
 });
 
-test("a test holds no credential, and what varies in it follows a renamed step", async () => {
+test("a test holds no credential, and its times follow a renamed step", async () => {
   const flow = manual(NOW, send("/?t={{now.at}}", { headers: { authorization: "Bearer hunter2" } }));
   const { id, run } = await ran(flow);
   const saved = await server.api.replay.toTest(run.id);
   expect(JSON.stringify(saved)).not.toContain("hunter2");
   const renamed = renameStep(loadFlow({ ...flow, tests: [saved] }), "call", "list").flow;
   expect(await server.api.replay.tests(id, { flow: renamed })).toMatchObject([
-    { verdict: "same", ignored: ["requests.list[*].url"] },
+    { verdict: "same", ignored: [] },
   ]);
 });
 

@@ -7,7 +7,7 @@ import { definitionOf } from "@/lib/steps";
 import type { Behaviour } from "./behaviour";
 import { digest } from "../../base/digest";
 import type { Difference } from "./differences";
-import { createLeeway, type Allowed } from "./leeway";
+import { isIgnored } from "./ignore";
 import { settingsMessage } from "./settings";
 
 const CHANGES_A_FINDING = 20;
@@ -16,10 +16,10 @@ const MAX_SHOWN_BYTES = 4096;
 
 export const isIncomplete = ({ error }: Behaviour): boolean => error?.reason === "needs-server";
 
-function firstChanges(changes: Iterable<JsonChange>, allows: (change: JsonChange) => boolean): JsonChange[] {
+function firstChanges(changes: Iterable<JsonChange>, ignored: ReadonlySet<string>): JsonChange[] {
   const first: JsonChange[] = [];
   for (const { path, before, after } of changes) {
-    if (allows({ path, before, after })) continue;
+    if (isIgnored({ path, before, after }, ignored)) continue;
     const [was, is] = [before, after].map((value) =>
       value === undefined ? value : abridge(value, digest, MAX_SHOWN_BYTES),
     );
@@ -59,14 +59,14 @@ function stepMessage(key: string, changes: JsonChange[]): string {
 export function compare(
   { before, after, flow }: { before: Behaviour; after: Behaviour; flow: Flow },
   found: Difference[],
-  allowed: Allowed = {},
+  ignored: string[] = [],
 ): Comparison {
-  const { allows, ignored } = createLeeway(allowed);
+  const paths = new Set(ignored);
   const incomplete = isIncomplete(after);
   const findings = found.flatMap(({ about, step = "", changes: all }): Finding[] => {
     if (about === "output" && incomplete)
       return [{ about, message: `The replay stops at ${after.error?.step}. ${after.error?.message}`, changes: [] }];
-    const changes = firstChanges(all, allows);
+    const changes = firstChanges(all, paths);
     if (changes.length === 0) return [];
     if (about === "settings") return [{ about, message: settingsMessage(changes), changes }];
     if (about === "output")

@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { lazy } from "@/lib/flow/lazy";
 import type { RunInfo, RunUser } from "@/lib/flow/run-info";
 import type { Flow, FlowTest } from "@/lib/flow/schema";
 import type { TestResult } from "@/lib/sdk/replay";
@@ -7,7 +6,6 @@ import { requestsOf, type Behaviour } from "./behaviour";
 import { compare } from "./compare";
 import { withGapsFilled } from "./detail";
 import { differences, type Difference } from "./differences";
-import { afterAccepting, whatVaries, withoutFixedIds } from "./leeway";
 import { play, type Stage } from "./play";
 
 /** The same on every machine and every day, so that a script may put these in its output. */
@@ -34,24 +32,14 @@ export async function runTest(given: TestStage, flow: Flow, test: FlowTest): Pro
   const before: Behaviour = { output: expected, error: null, recording, results: new Map(), settings };
   // A test that was written by hand may give a step's result, and leave its request open.
   const stated = requestsOf(recorded);
+  const givesResult = (step: string) =>
+    Object.hasOwn(recorded, step) && recorded[step]?.some(({ output, error }) => output !== undefined || error);
   const isStated = ({ step }: Difference) =>
-    step === undefined || stated.has(step) || (isSaved(test) && !Object.hasOwn(recorded, step));
-  const found = () => differences(before, after, new Set()).filter(isStated);
-  const again = lazy(() => play(stage, flow, ctx, recorded));
-  const betweenTwo = async () => differences(after, await again(), new Set());
-  const known = after.error ? test.varies : await withoutFixedIds(test.varies ?? {}, betweenTwo);
-  const comparison = compare({ before, after, flow }, found(), { ignore: test.ignore, varies: known });
+    step === undefined || stated.has(step) || (isSaved(test) && !givesResult(step));
+  const found = differences(before, after, new Set()).filter(isStated);
+  const comparison = compare({ before, after, flow }, found, test.ignore);
   if (comparison.verdict !== "changed" || after.error) return { name: test.name, ...comparison };
-
-  const varies = whatVaries(await betweenTwo(), afterAccepting(found(), known));
-  const accepted: FlowTest = {
-    ...test,
-    recorded: after.recording,
-    expected: after.output,
-    settings: after.settings,
-    varies,
-  };
-  if (Object.keys(varies).length === 0) delete accepted.varies;
+  const accepted: FlowTest = { ...test, recorded: after.recording, expected: after.output, settings: after.settings };
   return { name: test.name, ...comparison, accepted };
 }
 

@@ -2,7 +2,7 @@
 import { allSteps, ancestorKeys, findStep } from "@/lib/flow/graph";
 import { jsonEqual, valueAt, type JsonObject } from "@/lib/flow/json";
 import type { JsonChange } from "@/lib/flow/json-changes";
-import type { Flow } from "@/lib/flow/schema";
+import type { Flow, Recording } from "@/lib/flow/schema";
 import type { RunDetail, RunSummary } from "@/lib/sdk";
 import type { Comparison, Finding } from "@/lib/sdk/replay";
 import { triggerConfigOf } from "@/lib/steps/trigger";
@@ -18,13 +18,10 @@ import { behaviourOf, requestsOf, type Behaviour } from "./behaviour";
 import { compare, isIncomplete } from "./compare";
 import { withGapsFilled } from "./detail";
 import { differences } from "./differences";
-import { whatVaries, withoutFixedIds, type Varies } from "./leeway";
 import { play } from "./play";
+import { withReadingsOf } from "./readings";
 import { followRenames } from "./renames";
 import { ctxFor } from "./settings";
-
-/** A small random number may come up twice by chance. */
-const MAX_CONTROLS = 3;
 
 /** A run that was cancelled, or that the server cut short, has no ending to compare with. */
 export const isReplayable = ({ mode, status, error }: RunSummary): boolean =>
@@ -81,6 +78,8 @@ export async function replayRun(parts: Parts, actor: Actor, replay: Replay): Pro
 
 const said = (message: string): Finding => ({ about: "output", message, changes: [] });
 
+const NOT_RECORDED = "The run did not record all of its times and random values, which may be what differs.";
+
 /** What changes though every step gives and sends the same. */
 function unseenChange(old: Flow, draft: Flow, { error, recording }: Behaviour): string | undefined {
   if (error && old.onFailure !== draft.onFailure) return "This failure would be handled by another flow, or by none.";
@@ -111,7 +110,7 @@ function blindSpot({ run, draft, live }: Replay, real: Behaviour, after: Behavio
     return "The flow takes the raw body, and this run did not keep it.";
   const courseOf = ({ results, error }: Behaviour) => [error?.step ?? null, ...[...results.keys()].sort()];
   if ((!live || live.number === run.version) && !jsonEqual(courseOf(real), courseOf(after)))
-    return "Even unedited, the flow takes another course than this run did, as by the time or by chance.";
+    return "Even unedited, the flow takes another course than this run did.";
   return undefined;
 }
 
@@ -122,16 +121,15 @@ async function compareWithDraft(parts: Parts, actor: Actor, replay: Replay): Pro
   const info = { runId, flowId, environment, startedAt, user: parts.access.userOf(actor) } as const;
   const improvisation = { atMs: Date.parse(startedAt), seed: runId };
   const real = await recordedBehaviour(parts, actor, run);
-  const playOn = (flow: Flow, version: number | null) => {
+  const playOn = (flow: Flow, version: number | null, readings: Recording = {}) => {
     const stage = { executor: parts.executor, info: { ...info, version }, improvisation, signal };
-    return play(stage, flow, ctxFor(flow, run.flow, run.ctx), followRenames(run.flow, flow)(real).recording);
+    const recording = withReadingsOf(readings, followRenames(run.flow, flow)(real).recording);
+    return play(stage, flow, ctxFor(flow, run.flow, run.ctx), recording);
   };
   const old = live ?? { flow: run.flow, number: run.version };
-  const renamed = followRenames(old.flow, draft);
-  const control = async () => renamed(await playOn(old.flow, old.number));
-
-  const first = await control();
-  const after = await playOn(draft, null);
+  const first = followRenames(old.flow, draft)(await playOn(old.flow, old.number));
+  // What the run did not record is made up once, and both get the same.
+  const after = await playOn(draft, null, first.isInexact ? first.recording : {});
   const asItRan = followRenames(run.flow, draft)(real);
   const usesRun = !live && (mayHaveBeenEdited(run) || isIncomplete(first));
   const before = usesRun
@@ -143,22 +141,9 @@ async function compareWithDraft(parts: Parts, actor: Actor, replay: Replay): Pro
   }
   const keys = allSteps(draft).map(({ step }) => step.key);
   const shared = new Set(keys.filter((key) => findStep(old.flow, key) || before.results.has(key)));
-  const against = (varies: Varies) =>
-    compare({ before, after, flow: draft }, differences(before, after, shared, !usesRun), { varies });
-
-  // What differs between two replays of the old flow is no effect of the draft.
-  let varies: Varies = {};
-  let comparison = against(varies);
-  const differs = ({ about, changes }: Finding) => about !== "settings" && changes.length > 0;
-  for (let round = 0; round < MAX_CONTROLS && comparison.findings.some(differs); round++) {
-    varies = whatVaries(differences(first, await control(), shared), varies);
-    if (round > 0 && Object.keys(varies).length === 0) break;
-    comparison = against(varies);
-  }
-  if (comparison.verdict === "same")
-    comparison = against(
-      await withoutFixedIds(varies, async () => differences(after, await playOn(draft, null), shared)),
-    );
+  const comparison = compare({ before, after, flow: draft }, differences(before, after, shared, !usesRun));
+  if (usesRun && first.isInexact && comparison.verdict === "changed")
+    return { ...comparison, verdict: "incomplete", findings: [said(NOT_RECORDED), ...comparison.findings] };
   if (comparison.verdict !== "same") return comparison;
   const change = unseenChange(old.flow, draft, after);
   const message = change ?? blindSpot(replay, asItRan, first);

@@ -156,10 +156,10 @@ test("a test that names a request fetch, or gives a whole step with what it sent
   expect(told(changed)).toContain("requests.call[0].body: [4,5]");
 });
 
-test("what differs on every run is left out, and hides nothing beside it", async () => {
+test("a random id is repeated, and hides nothing beside it", async () => {
   const flow = (n) => manual(script("s", `result = [1, 2].map(() => ({ id: crypto.randomUUID(), n: ${n} }))`));
   const { replay } = await record(flow(1), null);
-  expect(await replay(flow(1))).toMatchObject([{ verdict: "same", ignored: ["output[*].id", "steps.s.output[*].id"] }]);
+  expect(await replay(flow(1))).toMatchObject([{ verdict: "same", ignored: [] }]);
   expect(told((await replay(flow(2)))[0]).slice(0, 2)).toEqual(["The output is different.", "output[0].n: [1,2]"]);
 });
 
@@ -194,7 +194,7 @@ test("a webhook's run becomes a test without credentials, which guards Publish a
   const { id, call } = await server.publish(flow(1));
   await call('{"n": 2}', { "content-type": "application/json", "x-api-key": "hunter2" });
   const saved = await api.replay.toTest((await api.runs.list({ flowId: id })).data[0].id);
-  expect(saved).toMatchObject({ expected: { total: 20 }, varies: { "output.id": "{uuid}" } });
+  expect(saved).toMatchObject({ expected: { total: 20 } });
   expect(JSON.stringify(saved)).not.toContain("hunter2");
   const sent = outside.requests.length;
 
@@ -264,7 +264,7 @@ test("collections, tools and secrets are played back, and an editor gets no reco
   await expect(editor.api.replay.toTest(runs[0].id)).rejects.toMatchObject({ status: 403 });
 });
 
-test("an edit to a saved script is a change, and is not taken for something that varies", async () => {
+test("an edit to a saved script is a change", async () => {
   const { scripts } = server.api.automate;
   const { id: scriptId } = await scripts.create({ name: "One", code: "return { n: 1 }" });
   const { replay, runs } = await record(manual(step("s", "code", { scriptId })), null);

@@ -12,7 +12,6 @@ import { compare, isIncomplete } from "./compare";
 import { withGapsFilled } from "./detail";
 import { differences } from "./differences";
 import { testInfo } from "./flow-tests";
-import { whatVaries } from "./leeway";
 import { play } from "./play";
 import { followRenames } from "./renames";
 import { mayHaveBeenEdited, recordedBehaviour, type Parts } from "./replay-run";
@@ -54,27 +53,33 @@ export async function testFromRun(parts: Parts, actor: Actor, run: RunDetail, dr
 
   // Fingerprints come from a replay on `ctx`, so they tell nothing that the test does not hold anyway.
   async function trial(ctx: InputCtx, real: Behaviour) {
-    const replay = async () => renamed(await play(stage, run.flow, ctx, real.recording));
-    const [after, again, ran] = [await replay(), await replay(), renamed(real)];
+    const replay = (recording: Recording) => play(stage, run.flow, ctx, recording);
+    const between = (one: Behaviour, other: Behaviour) => differences(one, other, new Set());
+    const judge = (before: Behaviour, after: Behaviour) => compare({ before, after, flow: draft }, between(before, after));
+    const played = await replay(real.recording);
+    const [after, ran] = [renamed(played), renamed(real)];
     const filled = withGapsFilled(ran.recording, after.recording, true);
     const before = { ...ran, recording: real === whole ? filled : masked(filled) };
-    const between = (one: Behaviour, other: Behaviour) => differences(one, other, new Set());
-    const reference = mayHaveBeenEdited(run) ? after : before;
-    const varies = whatVaries(between(reference, again), whatVaries(between(reference, after)));
-    const { verdict, findings } = compare({ before, after, flow: draft }, between(before, after), { varies });
-    return { ctx, before, after, varies, findings, isSame: verdict === "same", unsteady: Object.keys(varies).length };
+    const changes = between(before, after).flatMap((difference) => [...difference.changes]);
+    // A test has a run id of its own, masked credentials, and perhaps times that the run did not record. Where only values
+    // follow from that, the test expects its own.
+    const isSameCourse = !after.error && changes.every((one) => one.before !== undefined && one.after !== undefined);
+    const isExcused = changes.length > 0 && isSameCourse && (after.isInexact || !mayHaveBeenEdited(run));
+    const kept = isExcused || after.isInexact ? { ...after, recording: masked(after.recording) } : before;
+    const { verdict, findings } = isExcused ? judge(after, renamed(await replay(played.recording))) : judge(before, after);
+    return { ctx, kept, after, findings, isSame: verdict === "same", changeCount: changes.length };
   }
 
   // It keeps a signature only if the flow reads it.
   let best = await trial(withoutCredentials(shownCtx), shown);
-  const isImperfect = () => !best.isSame || best.unsteady > 0;
-  const beats = ({ unsteady }: typeof best) => !best.isSame || unsteady < best.unsteady;
+  const isImperfect = () => !best.isSame || best.changeCount > 0;
+  const beats = ({ changeCount }: typeof best) => !best.isSame || changeCount < best.changeCount;
   if (run.ctx.event && isImperfect()) {
     const signed = await trial(shownCtx, shown);
     if (beats(signed)) best = signed;
   }
   if (callerCredentials(run.ctx).length > 0 && isImperfect()) {
-    // What differs only for lack of the credentials must not be passed over as unsteady.
+    // What differs only for lack of the credentials must not be passed over.
     const trusted = await trial(run.ctx, whole);
     if (trusted.isSame && beats(trusted)) throw new ApiError(409, "CONFLICT", NEEDS_CREDENTIALS);
   }
@@ -82,13 +87,12 @@ export async function testFromRun(parts: Parts, actor: Actor, run: RunDetail, dr
     const cause = isIncomplete(best.after) ? "" : "A second run of it goes differently. ";
     throw new ApiError(409, "CONFLICT", `This run cannot be repeated. ${cause}${best.findings[0]?.message}`);
   }
-  const { recording, output, settings } = best.before;
+  const { recording, output, settings } = best.kept;
   const test = {
     name: `Run of ${run.createdAt.slice(0, 19).replace("T", " ")} UTC`,
     ctx: best.ctx,
     ...(Object.keys(recording).length > 0 && { recorded: recording }),
     expected: output,
-    ...(best.unsteady > 0 && { varies: best.varies }),
     settings,
   };
   assertFits(test);
