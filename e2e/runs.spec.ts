@@ -38,7 +38,7 @@ test("one click on a failed run shows the step, its line and its input", async (
   await expect(step).toContainText("TypeError");
   await expect(step.locator("pre [aria-current]")).toContainText("result = input.customer.name;");
   await expect(step.getByRole("tree")).toContainText('"A-17"');
-  await expect(step.getByRole("link", { name: "Fix with this input" })).toHaveAttribute(
+  await expect(step.getByRole("link", { name: "Debug" })).toHaveAttribute(
     "href",
     `/flows/${id}?step=total&run=${run.id}`,
   );

@@ -17,7 +17,9 @@ import { checkModel } from "./providers";
 import { environments } from "./services";
 import { THEME } from "./theme";
 import { UndoScope } from "./undo-scope";
-import { useAnnotations, type Mounted } from "./use-annotations";
+import { useAnnotations, type LineNotes, type Mounted } from "./use-annotations";
+import { useDebugControls, type DebugControls } from "./use-debug-controls";
+import { useDebugMarks, type DebugMarks } from "./use-debug-marks";
 import { useEarlyTyping } from "./use-early-typing";
 import { useModelText } from "./use-model-text";
 import { useOwnKeys } from "./use-own-keys";
@@ -28,6 +30,7 @@ export interface CodeEditorHandle {
   /** Writes at the cursor. */
   insert(text: string): void;
   format(): void;
+  focus(): void;
   /** Takes the keys at once, even while the editor loads. They replace the last line. */
   startTyping(): void;
 }
@@ -45,6 +48,8 @@ export interface CodeEditorProps {
   environment?: ScriptEnvironment;
   marks?: readonly Mark[];
   inlineValues?: readonly InlineValue[];
+  /** Gives it a gutter for breakpoints. */
+  debug?: LineNotes & { marks: DebugMarks; controls: DebugControls };
   placeholder?: string;
   readOnly?: boolean;
   /** Makes it a form field that grows with its text between these numbers of lines. Otherwise it fills its parent. */
@@ -80,7 +85,7 @@ export function CodeEditor(props: CodeEditorProps) {
 }
 
 function ModelEditor({ path, ref, ...props }: CodeEditorProps & { path: string }) {
-  const { label, language, value, modelId, environment, placeholder, lines, onPaste } = props;
+  const { label, language, value, modelId, environment, placeholder, lines, onPaste, debug } = props;
   const readOnly = useReadOnly() || props.readOnly;
   const { monaco, error, retry } = useLoadedMonaco();
   const [mounted, setMounted] = useState<Mounted>();
@@ -88,11 +93,14 @@ function ModelEditor({ path, ref, ...props }: CodeEditorProps & { path: string }
   const box = useRef<HTMLDivElement>(null);
   const { editor, model } = mounted ?? {};
   const isField = lines !== undefined;
+  const glyphMargin = debug !== undefined;
 
   useOwnKeys(box);
   useModelText(model, value, props.onChange);
   const early = useEarlyTyping(editor);
-  useAnnotations(mounted, props.marks, props.inlineValues);
+  useAnnotations(mounted, props.marks, props.inlineValues, debug);
+  useDebugMarks(mounted, debug?.marks);
+  useDebugControls(mounted, debug?.controls);
 
   useEffect(() => {
     if (!mounted) return;
@@ -115,6 +123,7 @@ function ModelEditor({ path, ref, ...props }: CodeEditorProps & { path: string }
       editor?.revealLineInCenterIfOutsideViewport(lineNumber);
       editor?.focus();
     },
+    focus: () => editor?.focus(),
     insert: (text) => editor && write(editor, text),
     format: () => void editor?.getAction("editor.action.formatDocument")?.run(),
   }));
@@ -146,8 +155,8 @@ function ModelEditor({ path, ref, ...props }: CodeEditorProps & { path: string }
   }
 
   const options = useMemo(
-    () => ({ ...(isField ? FIELD_OPTIONS : PANE_OPTIONS), ariaLabel: label, placeholder, readOnly }),
-    [isField, label, placeholder, readOnly],
+    () => ({ ...(isField ? FIELD_OPTIONS : PANE_OPTIONS), ariaLabel: label, placeholder, readOnly, glyphMargin }),
+    [isField, label, placeholder, readOnly, glyphMargin],
   );
   const heightOf = (count: number) => count * LINE_HEIGHT + 8;
   const height = lines && Math.min(Math.max(contentHeight, heightOf(lines.min)), heightOf(lines.max));

@@ -3,9 +3,10 @@ import { completePython, hoverPython } from "@/lib/editor/completion/python";
 import type { Hover, Suggestion } from "@/lib/editor/completion/suggestion";
 import { completeJsonata } from "@/lib/editor/completion/jsonata";
 import { completeTemplate } from "@/lib/editor/completion/template";
+import { readAt } from "@/lib/editor/debugger/path-at";
 import { rangeOf, toCompletion, toEdit, toMarkdown } from "./convert";
 import type { Model, Monaco } from "./load-monaco";
-import { environmentOf, pythonLibrary, scriptOf, typescriptService } from "./services";
+import { environmentOf, pythonLibrary, scriptOf, typescriptService, valueHovers } from "./services";
 
 const SCRIPT_LANGUAGES = ["javascript", "typescript"];
 
@@ -76,6 +77,16 @@ function registerHelp(monaco: Monaco, { languages, triggers, complete, explain, 
   });
   monaco.languages.registerHoverProvider(languages, {
     async provideHover(model, position) {
+      const { lineNumber, column } = position;
+      const read = valueHovers.has(model) && readAt(model.getLineContent(lineNumber), column - 1);
+      const signature = read && (await valueHovers.get(model)?.(read));
+      if (model.isDisposed()) return undefined;
+      // The value at this moment says more than its type and a sample.
+      if (signature)
+        return {
+          range: new monaco.Range(lineNumber, read.from + 1, lineNumber, read.to + 1),
+          contents: [toMarkdown(model, { signature })],
+        };
       const found = await hover?.(model, model.getOffsetAt(position));
       if (!found || model.isDisposed()) return undefined;
       return { range: rangeOf(model, found), contents: [toMarkdown(model, found)] };

@@ -4,11 +4,15 @@ import type { ScriptEnvironment } from "@/lib/editor/completion/environment";
 import type { PythonLibrary } from "@/lib/editor/completion/python-library";
 import type { ScriptText, StandardTypes } from "@/lib/editor/completion/typescript/project";
 import type { ScriptService } from "@/lib/editor/completion/typescript/service";
+import type { Read } from "@/lib/editor/debugger/path-at";
 import type { Model } from "./load-monaco";
 import { loadOnce } from "./load-once";
 
 /** What each model's script can read. Providers are registered once, and look here. */
 export const environments = new WeakMap<Model, ScriptEnvironment>();
+
+/** While a model's script is being debugged: the value of what its code reads. */
+export const valueHovers = new WeakMap<Model, (read: Read) => Promise<string | undefined>>();
 
 export const environmentOf = (model: Model): ScriptEnvironment => environments.get(model) ?? { names: [] };
 

@@ -1,5 +1,7 @@
 import type { editor } from "monaco-editor/editor";
 import { useEffect, useState } from "react";
+import { formatCount } from "@/components/ui";
+import type { LinePasses } from "@/lib/editor/debugger/shown";
 import type { Mark } from "@/lib/editor/hints/hint";
 import type { InlineValue } from "@/lib/script/job";
 import type { Model, Monaco, MonacoEditor } from "./load-monaco";
@@ -8,6 +10,12 @@ export interface Mounted {
   monaco: Monaco;
   editor: MonacoEditor;
   model: Model;
+}
+
+export interface LineNotes {
+  passes?: readonly LinePasses[];
+  /** Errors are only underlined, and their lines keep their values. */
+  quietErrors?: boolean;
 }
 
 const GAP = "  ";
@@ -29,9 +37,9 @@ function toMarker({ monaco, model }: Mounted, { line, column, length, severity, 
 }
 
 /** Cuts a note to the room left on its line, so that lines do not move as notes come and go. */
-function fit({ monaco, editor, model }: Mounted, line: number, text: string): string {
+function fit({ monaco, editor, model }: Mounted, line: number, text: string, taken: number): string {
   const columns = editor.getOption(monaco.editor.EditorOption.wrappingInfo).wrappingColumn;
-  const length = model.getLineLength(line);
+  const length = model.getLineLength(line) + taken;
   // A wrapped line's last row starts with an indent and with the word that did not fit.
   const used = length < columns ? length : (length % columns) + MIN_NOTE_CHARS;
   const left = columns - used - GAP.length - 1;
@@ -40,7 +48,27 @@ function fit({ monaco, editor, model }: Mounted, line: number, text: string): st
   return flat.length > room ? `${flat.slice(0, room - 1)}…` : flat;
 }
 
-function note(mounted: Mounted, line: number, text: string, failed: boolean): editor.IModelDeltaDecoration {
+const passLabel = ({ pass, count }: LinePasses) => `${pass ? `${formatCount(pass)}/` : "×"}${formatCount(count)}`;
+
+function passChip({ monaco, model }: Mounted, line: number, content: string): editor.IModelDeltaDecoration {
+  const end = model.getLineMaxColumn(line);
+  return {
+    range: new monaco.Range(line, end, line, end),
+    options: {
+      showIfCollapsed: true,
+      // It stays at the end of the line as that is typed on.
+      stickiness: monaco.editor.TrackedRangeStickiness.NeverGrowsWhenTypingAtEdges,
+      before: {
+        content,
+        inlineClassName: "runnel-inline-pass",
+        inlineClassNameAffectsLetterSpacing: true,
+        cursorStops: monaco.editor.InjectedTextCursorStops.Left,
+      },
+    },
+  };
+}
+
+function note(mounted: Mounted, line: number, text: string, failed: boolean, chip = ""): editor.IModelDeltaDecoration {
   const { monaco, model } = mounted;
   return {
     range: new monaco.Range(line, 1, line, model.getLineMaxColumn(line)),
@@ -49,7 +77,7 @@ function note(mounted: Mounted, line: number, text: string, failed: boolean): ed
       isWholeLine: failed,
       className: failed ? "runnel-failed-line" : undefined,
       after: {
-        content: GAP + fit(mounted, line, text),
+        content: (chip ? " " : GAP) + fit(mounted, line, text, chip ? chip.length + GAP.length : 0),
         inlineClassName: failed ? "runnel-inline-error" : "runnel-inline-value",
         cursorStops: monaco.editor.InjectedTextCursorStops.Left,
       },
@@ -58,7 +86,12 @@ function note(mounted: Mounted, line: number, text: string, failed: boolean): ed
 }
 
 /** Underlines each mark, and writes an error or else the line's value at the end of its line. */
-export function useAnnotations(mounted: Mounted | undefined, marks?: readonly Mark[], values?: readonly InlineValue[]) {
+export function useAnnotations(
+  mounted: Mounted | undefined,
+  marks?: readonly Mark[],
+  values?: readonly InlineValue[],
+  { passes, quietErrors }: LineNotes = {},
+) {
   const [width, setWidth] = useState(0);
   useEffect(() => {
     const listener = mounted?.editor.onDidLayoutChange((layout) => setWidth(layout.width));
@@ -70,12 +103,18 @@ export function useAnnotations(mounted: Mounted | undefined, marks?: readonly Ma
     const { monaco, editor, model } = mounted;
     const markers = marks?.map((mark) => toMarker(mounted, mark)) ?? [];
     const notes = new Map<number, editor.IModelDeltaDecoration>();
-    for (const { line, text } of values ?? [])
-      if (line >= 1 && line <= model.getLineCount()) notes.set(line, note(mounted, line, text, false));
+    const exists = ({ line }: { line: number }) => line >= 1 && line <= model.getLineCount();
+    const chips = new Map(passes?.filter(exists).map((one) => [one.line, passLabel(one)]));
+    for (const { line, text } of values?.filter(exists) ?? [])
+      notes.set(line, note(mounted, line, text, false, chips.get(line)));
     for (const { startLineNumber: line, severity, message } of markers)
-      if (severity === monaco.MarkerSeverity.Error) notes.set(line, note(mounted, line, message, true));
+      if (severity === monaco.MarkerSeverity.Error && !quietErrors)
+        notes.set(line, note(mounted, line, message, true, chips.get(line)));
     monaco.editor.setModelMarkers(model, "run", markers);
-    const decorations = editor.createDecorationsCollection([...notes.values()]);
+    const decorations = editor.createDecorationsCollection([
+      ...[...chips].map(([line, label]) => passChip(mounted, line, label)),
+      ...notes.values(),
+    ]);
     return () => decorations.clear();
-  }, [mounted, marks, values, width]);
+  }, [mounted, marks, values, passes, quietErrors, width]);
 }

@@ -13,7 +13,7 @@ import { MAX_MATCHES } from "./search";
 import { TableView } from "./table-view";
 import { findLists } from "./tables";
 import { TextView } from "./text-view";
-import { TreeView, type FieldMark } from "./tree-view";
+import { TreeView, type TreeOptions } from "./tree-view";
 import { useSearch } from "./use-search";
 import { fileNameOf, isContainer, isFileValue, sizeOf, type FileValue } from "./values";
 
@@ -24,20 +24,18 @@ const MODES = [
 ] as const;
 type Mode = (typeof MODES)[number]["value"];
 
-export interface DataViewProps extends FieldOptions {
+export interface DataViewProps extends FieldOptions, TreeOptions {
   value: Json;
   /** The accessible name. The chosen view is remembered under it, and downloads are named after it. */
   label?: string;
   /** Shown at the start of the toolbar. */
   title?: ReactNode;
-  /** Fields for the tree to point out. It scrolls to the first. */
-  marks?: readonly FieldMark[];
   className?: string;
 }
 
 /** Any JSON value, of any size. It fills its parent, which must have a height. */
 export const DataView = memo(function DataView(props: DataViewProps) {
-  const { value, label = "Data", title, marks, className, ...options } = props;
+  const { value, label = "Data", title, marks, openDepth, noteOf, className, ...options } = props;
   const [mode, setMode] = useStored<Mode>(`data-view.${label}`, "tree");
   const [query, setQuery] = useState("");
   const [listName, setListName] = useState<string>();
@@ -52,7 +50,11 @@ export const DataView = memo(function DataView(props: DataViewProps) {
     const view = { value: container, label, query, matches: found?.branches, fields: fieldActions(options) };
     if (mode === "table") return <TableView key={listName} {...view} at={list ?? []} />;
     // What was closed before a search must not hide its matches.
-    return mode === "json" ? <JsonView {...view} /> : <TreeView key={found ? query : ""} {...view} marks={marks} />;
+    return mode === "json" ? (
+      <JsonView {...view} />
+    ) : (
+      <TreeView key={found ? query : ""} {...view} {...{ marks, openDepth, noteOf }} />
+    );
   }
 
   return (

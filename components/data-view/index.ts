@@ -5,5 +5,5 @@ export { PATH_DRAG_TYPE, readDraggedPath } from "./drag";
 export { FailureView } from "./failure-view";
 export { LogView } from "./log-view";
 export { TextDiff } from "./text-diff";
-export type { FieldMark } from "./tree-view";
+export type { FieldNote } from "./tree-row";
 export { isContainer, previewOf, sizeOf } from "./values";

@@ -35,7 +35,18 @@ export function commandsFor({ path, value, more }: TreeRow, fields: FieldActions
   ].filter((command) => !!command);
 }
 
-export function RowContent({ row: { path, value, isOpen, more }, query }: { row: TreeRow; query: string }) {
+/** What the tree cannot tell from a value's JSON. */
+export interface FieldNote {
+  /** The value in other words. */
+  text?: string;
+  /** The JSON is a text that stands for something else, such as `undefined`. */
+  isStandIn?: boolean;
+  /** For the end of the row. */
+  label?: string;
+}
+
+export function RowContent({ row, query, note }: { row: TreeRow; query: string; note: FieldNote }) {
+  const { path, value, isOpen, more } = row;
   if (more) return <span className="ml-4 font-sans text-accent">Show more ({formatCount(more.left)} left)</span>;
   const key = path.at(-1);
   return (
@@ -50,9 +61,12 @@ export function RowContent({ row: { path, value, isOpen, more }, query }: { row:
         {!isOpen && ":"} {Array.isArray(value) && value.length > 0 && `${plural(value.length, "item")} `}
       </span>
       {!isOpen && (
-        <span className={cn("overflow-hidden text-ellipsis whitespace-pre", colourOf(value))}>
-          <Highlight text={previewOf(value, isContainer(value) ? 120 : 400)} query={query} />
+        <span className={cn("overflow-hidden text-ellipsis whitespace-pre", colourOf(note.isStandIn ? null : value))}>
+          <Highlight text={note.text ?? previewOf(value, isContainer(value) ? 120 : 400)} query={query} />
         </span>
+      )}
+      {note.label && (
+        <span className="ml-auto max-w-1/2 shrink-0 truncate pl-2 text-2xs font-medium text-accent">{note.label}</span>
       )}
     </>
   );

@@ -24,13 +24,14 @@ export const idOf = (path: Path): string => JSON.stringify(path);
  * Opens about a screenful, outer levels first. Of a long list only the first item opens, to show the shape, and a value
  * that has several names, as a run's input does, opens under the first.
  */
-function openAtFirst(root: Container): Set<string> {
+function openAtFirst(root: Container, maxDepth: number): Set<string> {
   const open = new Set<string>();
   const queue: [Container, Path][] = [[root, []]];
   const seen = new Set<Container>();
   let room = ROWS_OPEN_AT_FIRST;
   for (const [container, path] of queue) {
     const size = sizeOf(container);
+    if (path.length > maxDepth) break;
     if (path.length > 0 && (size > room || isFileValue(container) || seen.has(container))) continue;
     seen.add(container);
     if (path.length > 0) room -= size;
@@ -49,8 +50,9 @@ export function treeRows(
   opened: Opened,
   matches?: Branches,
   revealed: readonly Path[] = [],
+  openDepth = Infinity,
 ): TreeRow[] {
-  const openByDefault = openAtFirst(root);
+  const openByDefault = openAtFirst(root, openDepth);
   const ways = branchesTo(matches ? [] : revealed);
   const rows: TreeRow[] = [];
 

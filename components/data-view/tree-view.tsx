@@ -5,7 +5,7 @@ import type { FieldActions } from "./fields";
 import { JsonView } from "./json-view";
 import type { Branches } from "./search";
 import { TextView } from "./text-view";
-import { commandsFor, RowButtons, RowContent } from "./tree-row";
+import { commandsFor, RowButtons, RowContent, type FieldNote } from "./tree-row";
 import { FIRST_PAGE, idOf, treeRows, type Opened, type TreeRow } from "./tree-rows";
 import { ROW_HEIGHT, useRows } from "./use-rows";
 import { isContainer, type Container } from "./values";
@@ -27,14 +27,15 @@ export interface FieldMark {
   label: string;
 }
 
-export function TreeView({
-  value,
-  label,
-  query,
-  matches,
-  fields,
-  marks,
-}: ViewProps & { marks?: readonly FieldMark[] }) {
+export interface TreeOptions {
+  /** Fields to point out. The tree scrolls to the first. */
+  marks?: readonly FieldMark[];
+  /** No level below this one opens by itself. */
+  openDepth?: number;
+  noteOf?(path: Path): FieldNote | undefined;
+}
+
+export function TreeView({ value, label, query, matches, fields, marks, openDepth, noteOf }: ViewProps & TreeOptions) {
   const [opened, setOpened] = useState<Opened>(new Map());
   const [activeId, setActiveId] = useState<string>();
   const [hoveredId, setHoveredId] = useState<string>();
@@ -46,8 +47,9 @@ export function TreeView({
         opened,
         matches,
         marks?.map(({ path }) => path),
+        openDepth,
       ),
-    [value, opened, matches, marks],
+    [value, opened, matches, marks, openDepth],
   );
   const labels = new Map(marks?.toReversed().map(({ path, label }) => [idOf(path), label]));
   const { scroller, indexes, padding, scrollTo } = useRows(rows.length);
@@ -147,12 +149,7 @@ export function TreeView({
                     index === at && "group-focus-visible/tree:bg-hover group-focus-visible/tree:outline-1",
                   )}
                 >
-                  <RowContent row={row} query={query} />
-                  {labels.has(row.id) && (
-                    <span className="ml-auto max-w-1/2 shrink-0 truncate pl-2 text-2xs font-medium text-accent">
-                      {labels.get(row.id)}
-                    </span>
-                  )}
+                  <RowContent row={row} query={query} note={noteOf?.(row.path) ?? { label: labels.get(row.id) }} />
                   {row.id === hoveredId && !row.more && <RowButtons commands={commandsOf(row)} />}
                 </div>
               );

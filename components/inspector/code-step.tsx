@@ -2,7 +2,8 @@
 
 import { useCallback, useEffect, useMemo, useState, type RefObject } from "react";
 import { ForEditors } from "@/components/account/use-role";
-import { CodeEditor, type CodeEditorHandle } from "@/components/code-editor";
+import type { CodeEditorHandle } from "@/components/code-editor";
+import { DebuggedEditor } from "@/components/debugger/debugged-editor";
 import { useEditor } from "@/components/editor/editor-context";
 import { useProjectTypes } from "@/components/resources/use-project-types";
 import { revealSetting, StepSettings } from "@/components/step-settings";
@@ -55,6 +56,10 @@ function useScriptData(step: Step, config: CodeConfig) {
 export function CodeStep({ step, marks, editorRef, onAddInput }: CodeStepProps) {
   const editor = useEditor();
   const inlineValues = useTestingState((state) => state.previewed?.inlineValues);
+  const isOutdated = useTestingState((state) => !state.previewed);
+  const busyLines = useTestingState(({ pending }) =>
+    pending?.status === "running" && pending.key === step.key ? pending.lines : undefined,
+  );
   const own = configOf(step) as CodeConfig;
   const script = useSavedScript(own.scriptId);
   const config = script ? withSavedScript(own, script) : own;
@@ -91,7 +96,7 @@ export function CodeStep({ step, marks, editorRef, onAddInput }: CodeStepProps) 
         <WithInput value={values} formatPath={format} onPick={pick} onAddInput={onAddInput}>
           <TabPanel value="code" tabIndex={-1} className="flex h-full flex-col data-[state=inactive]:hidden">
             <div className="min-h-0 flex-1">
-              <CodeEditor
+              <DebuggedEditor
                 ref={editorRef}
                 label="Code"
                 placeholder={STYLES[config.style].description}
@@ -99,7 +104,7 @@ export function CodeStep({ step, marks, editorRef, onAddInput }: CodeStepProps) 
                 readOnly={script !== undefined}
                 value={config.code}
                 onChange={script ? undefined : write}
-                {...{ language, environment, marks, inlineValues }}
+                {...{ language, environment, marks, inlineValues, isOutdated, busyLines }}
               />
             </div>
             {script ? (

@@ -2,6 +2,9 @@
 
 import { useEffect, useMemo, useRef, useState, type KeyboardEvent } from "react";
 import { FieldScopeContext, UndoScope, type CodeEditorHandle } from "@/components/code-editor";
+import { Timeline } from "@/components/debugger/timeline";
+import { useDebugKeys } from "@/components/debugger/use-debug-keys";
+import { DebuggingContext, useIsDebugging } from "@/components/debugger/use-debugging";
 import { useEditorState } from "@/components/editor/editor-context";
 import { usePanels } from "@/components/editor/panels";
 import { useResources } from "@/components/resources/kinds";
@@ -21,15 +24,29 @@ import { useLivePreview, useTesting, useTestingState } from "./use-testing";
 /** The open step: its code or form above, and its test panel below. */
 export function Inspector() {
   useLivePreview();
+  const { debugging } = useTesting();
   const step = useEditorState((state) => stepOf(state, state.openKey));
   const identity = useEditorState((state) => state.identities.get(state.openKey ?? ""));
   const isFollowed = useTestingState((state) => state.subject?.step.key === step?.key);
   if (!step || !identity || !isFollowed) return null;
   return (
     <UndoScope value={identity.edition}>
-      <StepInspector key={identity.id} step={step} />
+      <DebuggingContext value={debugging}>
+        <StepInspector key={identity.id} step={step} />
+      </DebuggingContext>
     </UndoScope>
   );
+}
+
+/** The Debug tab comes and goes with the debugger. */
+function useTestTab(step: Step, isDebugged: boolean) {
+  const [tab, setTab] = useState<TestTab>(isDebugged ? "debug" : isTrigger(step) ? "ctx" : "output");
+  const [wasDebugged, setWasDebugged] = useState(isDebugged);
+  if (wasDebugged !== isDebugged) {
+    setWasDebugged(isDebugged);
+    if (isDebugged || tab === "debug") setTab(isDebugged ? "debug" : "output");
+  }
+  return [tab, setTab] as const;
 }
 
 function StepInspector({ step }: { step: Step }) {
@@ -38,7 +55,10 @@ function StepInspector({ step }: { step: Step }) {
   const isAssumed = useTestingState((state) => !state.seen);
   const findings = useFindings(step.key);
   const code = useRef<CodeEditorHandle>(null);
-  const [tab, setTab] = useState<TestTab>(isTrigger(step) ? "ctx" : "output");
+  const isScript = step.kind === "code";
+  const isDebugging = useIsDebugging();
+  const [tab, setTab] = useTestTab(step, isDebugging && isScript);
+  useDebugKeys(testing.debugging, isScript);
   const { readsSecrets = false } = definitionOf(step);
   const { items: secrets } = useResources("secrets", readsSecrets);
   const fieldScope = useMemo(() => {
@@ -56,7 +76,7 @@ function StepInspector({ step }: { step: Step }) {
   }, [isAdded]);
 
   function run() {
-    if (tab === "ctx") setTab("output");
+    if (tab === "ctx" || tab === "debug") setTab("output");
     void testing.run();
   }
 
@@ -79,16 +99,21 @@ function StepInspector({ step }: { step: Step }) {
           minRest={200}
           className="flex-1"
         >
-          {step.kind === "code" ? (
-            <CodeStep step={step} marks={findings.marks} editorRef={code} onAddInput={onAddInput} />
-          ) : (
-            <FormStep step={step} onAddInput={onAddInput} />
-          )}
+          <div className="flex h-full flex-col">
+            <div className="min-h-0 flex-1">
+              {isScript ? (
+                <CodeStep step={step} marks={findings.marks} editorRef={code} onAddInput={onAddInput} />
+              ) : (
+                <FormStep step={step} onAddInput={onAddInput} />
+              )}
+            </div>
+            {isDebugging && <Timeline isScript={isScript} />}
+          </div>
           <TestPanel
             {...{ step, findings, tab }}
             onTabChange={setTab}
             onRun={run}
-            onGoToLine={step.kind === "code" ? (line, column) => code.current?.goTo(line, column) : undefined}
+            onGoToLine={isScript ? (line, column) => code.current?.goTo(line, column) : undefined}
           />
         </Split>
       </FieldScopeContext>

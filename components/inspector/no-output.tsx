@@ -1,9 +1,10 @@
 "use client";
 
-import { CircleAlert, CircleStop, Server, Unplug } from "lucide-react";
+import { CircleAlert, CircleStop, Server, Square, Unplug } from "lucide-react";
 import { ForEditors } from "@/components/account/use-role";
 import { useEditor } from "@/components/editor/editor-context";
-import { Button, EmptyState, LoadingState } from "@/components/ui";
+import { Button, EmptyState, LoadingState, Spinner } from "@/components/ui";
+import { nameLines } from "@/lib/editor/debugger/shown";
 import { findStep } from "@/lib/flow/graph";
 import { useStopReason } from "./recorded-calls";
 import { useTesting, useTestingState } from "./use-testing";
@@ -14,6 +15,7 @@ export function NoOutput({ onRun }: { onRun(): void }) {
   const testing = useTesting();
   const previewed = useTestingState((state) => state.previewed);
   const pending = useTestingState((state) => state.pending);
+  const openKey = useTestingState((state) => state.subject?.step.key);
   const stopReason = useStopReason();
   if (pending?.status === "stopped")
     return (
@@ -21,6 +23,19 @@ export function NoOutput({ onRun }: { onRun(): void }) {
         icon={<CircleStop />}
         title="The preview was stopped"
         description="It starts again with the next edit."
+      />
+    );
+  if (pending?.status === "running" && pending.lines?.length)
+    return (
+      <EmptyState
+        icon={<Spinner />}
+        title={`Still running, on ${nameLines(pending.lines)}${pending.key === openKey ? "" : ` of ${pending.key}`}`}
+        description="If that is a loop, check what ends it. An edit starts the preview again."
+        action={
+          <Button icon={<Square />} onClick={testing.halt}>
+            Stop
+          </Button>
+        }
       />
     );
   if (!previewed) return <LoadingState label={pending?.status === "running" ? "Running the preview" : "Previewing"} />;

@@ -1,5 +1,6 @@
 "use client";
 
+import { Bug } from "lucide-react";
 import { ForEditors } from "@/components/account/use-role";
 import { DataView, FailureView } from "@/components/data-view";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
@@ -18,6 +19,8 @@ interface OutputTabProps {
   findings: Findings;
   onRun(): void;
   onGoToLine?(line: number, column?: number): void;
+  /** Opens the debugger on the statement that threw. */
+  onGoToError?(): void;
 }
 
 /** Says why a run of this step on the server gave it no result. */
@@ -60,7 +63,7 @@ function StopNotice({ onRun }: { onRun(): void }) {
   );
 }
 
-export function OutputTab({ step, findings, onRun, onGoToLine }: OutputTabProps) {
+export function OutputTab({ step, findings, onRun, onGoToLine, onGoToError }: OutputTabProps) {
   const record = findings.shown?.record;
   return (
     <div className="flex h-full flex-col overflow-y-auto">
@@ -79,10 +82,19 @@ export function OutputTab({ step, findings, onRun, onGoToLine }: OutputTabProps)
           failure={record.error}
           onGoToLine={onGoToLine}
           actions={
-            record.port !== undefined && (
-              <span className="text-faint">
-                The flow goes on after this failure, as the step&apos;s error handling says.
-              </span>
+            (onGoToError || record.port !== undefined) && (
+              <>
+                {onGoToError && (
+                  <Button size="sm" icon={<Bug />} onClick={onGoToError}>
+                    Debug the error
+                  </Button>
+                )}
+                {record.port !== undefined && (
+                  <span className="text-faint">
+                    The flow goes on after this failure, as the step&apos;s error handling says.
+                  </span>
+                )}
+              </>
             )
           }
         />

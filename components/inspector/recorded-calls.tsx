@@ -10,7 +10,7 @@ import { whatDiffered } from "@/lib/editor/step-test/unanswered";
 import type { StepRecord } from "@/lib/flow/record";
 import { useTestingState } from "./use-testing";
 
-function RunLink({ run }: Pick<StepRecording, "run">) {
+export function RunLink({ run }: Pick<StepRecording, "run">) {
   const flowId = useEditorState((state) => state.flowId);
   return (
     <Link href={runHref(run.id, flowId)} className="underline decoration-line-strong underline-offset-2 hover:text-fg">
@@ -41,11 +41,13 @@ export function CallsTab({ stepKey }: { stepKey: string }) {
 /** Names the runs whose answers a preview was given. */
 export function AnswersNote({ stepKey, record }: { stepKey: string; record: StepRecord }) {
   const recordings = useTestingState((state) => state.recordings);
+  const inputRunId = useTestingState((state) => state.recording?.id);
   const ancestors = useTestingState((state) => state.seen?.ancestors) ?? [];
   const earlier = ancestors.filter((one) => one.record.calls && !one.record.source).map(({ step }) => step.key);
   const runs = [...(record.calls ? [stepKey] : []), ...earlier].flatMap((key) => recordings.get(key)?.run ?? []);
   const [run] = runs;
-  if (!run) return null;
+  // The bar already names the run whose input is used.
+  if (!run || runs.every(({ id }) => id === inputRunId)) return null;
   const others = new Set(runs.map(({ id }) => id)).size - 1;
   return (
     <span className="shrink-0">

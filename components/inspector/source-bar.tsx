@@ -3,14 +3,14 @@
 import { Check, Diff, History, Pin, PinOff, Server, Zap } from "lucide-react";
 import { DiffView } from "@/components/data-view";
 import { useEditor, useReadOnly } from "@/components/editor/editor-context";
-import { Badge, Button, Chip, formatDuration, Popover, RelativeTime } from "@/components/ui";
+import { Badge, Button, Chip, formatDuration, Popover } from "@/components/ui";
 import { updateStep } from "@/lib/editor";
-import { sourceNotes, type Shown } from "@/lib/editor/step-test/shown";
+import { outcomeOf, sourceNotes, type Shown } from "@/lib/editor/step-test/shown";
 import { isTrigger } from "@/lib/flow/graph";
-import type { StepRecord } from "@/lib/flow/record";
 import type { Step } from "@/lib/flow/schema";
 import { PreviewControl } from "./preview-control";
 import { AnswersNote } from "./recorded-calls";
+import { StoredRunNotes } from "./stored-run-notes";
 import { useTestingState } from "./use-testing";
 
 const SOURCES = {
@@ -21,8 +21,6 @@ const SOURCES = {
 } as const;
 
 const BAR = "flex h-8 shrink-0 items-center gap-2 border-t bg-sunken pr-1 pl-2 text-2xs text-faint";
-
-const outcomeOf = ({ error, output }: StepRecord) => (error ? { error: error.message } : output);
 
 function Comparison({ shown: { preview, record } }: { shown: Shown }) {
   if (!preview) return null;
@@ -57,7 +55,7 @@ function Comparison({ shown: { preview, record } }: { shown: Shown }) {
 export function SourceBar({ step, shown }: { step: Step; shown?: Shown }) {
   const editor = useEditor();
   const scope = useTestingState((state) => state.seen);
-  const recordedAt = useTestingState((state) => state.recording?.createdAt);
+  const recording = useTestingState((state) => state.recording);
   const readOnly = useReadOnly();
   if (!shown && !step.pinned)
     return (
@@ -79,11 +77,7 @@ export function SourceBar({ step, shown }: { step: Step; shown?: Shown }) {
         )}
         {shown && <Comparison shown={shown} />}
         {shown?.source === "preview" && <AnswersNote stepKey={step.key} record={shown.record} />}
-        {recordedAt && (
-          <span className="shrink-0">
-            Input of the run from <RelativeTime at={recordedAt} />
-          </span>
-        )}
+        {recording && <StoredRunNotes step={step} run={recording} />}
         <span className="truncate" title={notes}>
           {notes}
         </span>

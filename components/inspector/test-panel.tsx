@@ -3,11 +3,13 @@
 import { Play, Square } from "lucide-react";
 import { ForEditors } from "@/components/account/use-role";
 import { LogView } from "@/components/data-view";
+import { useDebugger, useDebugging } from "@/components/debugger/use-debugging";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { Button, Select, Tab, TabList, TabPanel, Tabs, toastError, Tooltip, type SelectOption } from "@/components/ui";
 import { makesCalls } from "@/lib/editor/step-test/recordings";
 import type { TestMode } from "@/lib/editor/subject";
 import type { Step } from "@/lib/flow/schema";
+import { DebugTab } from "./debug-tab";
 import { InputCtxTab } from "./input-ctx-tab";
 import { OutputTab } from "./output-tab";
 import { CallsTab } from "./recorded-calls";
@@ -15,7 +17,7 @@ import { SourceBar } from "./source-bar";
 import type { Findings } from "./use-findings";
 import { useTesting, useTestingState } from "./use-testing";
 
-export type TestTab = "output" | "logs" | "calls" | "ctx";
+export type TestTab = "output" | "debug" | "logs" | "calls" | "ctx";
 
 const MODES: SelectOption<TestMode>[] = [
   { value: "previous", label: "Previous", description: "Runs the earlier steps first, then this one" },
@@ -67,15 +69,35 @@ export function TestPanel({ step, findings, tab, onTabChange, onRun, onGoToLine 
   const { logs = [], warnings = [] } = findings.shown?.record ?? {};
   const callCount = useTestingState((state) => state.calls?.length ?? 0);
   const hasCalls = makesCalls(step);
+  const debugging = useDebugging();
+  const trace = useDebugger((state) => state.traced?.trace);
+  const previewed = useTestingState((state) => state.previewed?.record);
+
+  function showTab(next: TestTab) {
+    if (next === "debug" && !debugging.session.getState().isOn) debugging.start();
+    onTabChange(next);
+  }
+
+  /** `isTraced`: what is on show may be the server's, and then has a moment only if the preview gave the same. */
+  function jumpTo(moment: number | undefined, isTraced: boolean) {
+    if (moment === undefined || moment < 0 || !isTraced) return undefined;
+    return () => {
+      debugging.goTo(moment);
+      onTabChange("debug");
+    };
+  }
+
+  const isErrorTraced = previewed?.error?.line === findings.shown?.record.error?.line;
   return (
     <section aria-label="Test" className="flex h-full flex-col">
       <Tabs
         value={tab === "calls" && !hasCalls ? "output" : tab}
-        onValueChange={(next) => onTabChange(next as TestTab)}
+        onValueChange={(next) => showTab(next as TestTab)}
         className="flex-1"
       >
         <TabList label="Test" actions={<RunControls onRun={onRun} />}>
           <Tab value="output">Output</Tab>
+          {onGoToLine && <Tab value="debug">Debug</Tab>}
           <Tab value="logs" count={logs.length + warnings.length}>
             Logs
           </Tab>
@@ -87,10 +109,19 @@ export function TestPanel({ step, findings, tab, onTabChange, onRun, onGoToLine 
           <Tab value="ctx">Input ctx</Tab>
         </TabList>
         <TabPanel value="output">
-          <OutputTab {...{ step, findings, onRun, onGoToLine }} />
+          <OutputTab {...{ step, findings, onRun, onGoToLine }} onGoToError={jumpTo(trace?.thrownAt, isErrorTraced)} />
         </TabPanel>
+        {onGoToLine && (
+          <TabPanel value="debug" tabIndex={-1} className="overflow-y-auto">
+            <DebugTab {...{ step, onRun, onGoToLine }} />
+          </TabPanel>
+        )}
         <TabPanel value="logs">
-          <LogView logs={logs} warnings={warnings} />
+          <LogView
+            logs={logs}
+            warnings={warnings}
+            jumpFor={(at) => jumpTo(trace?.logs[at], previewed?.logs[at]?.text === logs[at]?.text)}
+          />
         </TabPanel>
         <TabPanel value="calls">
           <CallsTab stepKey={step.key} />

@@ -6,6 +6,7 @@ import { useEditor } from "@/components/editor/editor-context";
 import { api } from "@/components/account/api";
 import type { EditorSession } from "@/lib/editor";
 import { createBreakageWatch } from "@/lib/editor/breakage/watch";
+import { createDebugging } from "@/lib/editor/debugger/debugging";
 import { createTestActions } from "@/lib/editor/step-test/actions";
 import { createRecordingFinder } from "@/lib/editor/step-test/recordings";
 import type { TestingState } from "@/lib/editor/step-test/state";
@@ -21,9 +22,11 @@ let cooling: ReturnType<typeof setTimeout> | undefined;
 
 const testingOf = cached((editor: EditorSession) => {
   const testing = createTesting(editor.store, preview, createRecordingFinder(api));
+  const actions = createTestActions(editor, testing, api);
   return {
     ...testing,
-    ...createTestActions(editor, testing, api),
+    ...actions,
+    debugging: createDebugging(editor, { ...testing, ...actions }),
     ...createBreakageWatch(editor.store, testing.store, preview),
   };
 });
@@ -37,7 +40,7 @@ export const useTestingState = <Slice>(selector: (state: TestingState) => Slice)
 export function useLivePreview() {
   const testing = useTesting();
   useEffect(() => {
-    const stops = [testing.watch(), testing.follow()];
+    const stops = [testing.debugging.watch(), testing.watch(), testing.follow()];
     return () => stops.forEach((stop) => stop());
   }, [testing]);
 }

@@ -1,4 +1,4 @@
-import { PencilLine, X } from "lucide-react";
+import { Bug, PencilLine, X } from "lucide-react";
 import Link from "next/link";
 import { useMemo, useState } from "react";
 import { DataView, FailureView, LogView } from "@/components/data-view";
@@ -74,6 +74,7 @@ export function StepPanel({ run, shown: brief, step, isRunning, progress = "Runn
   const failure = record?.status === "failed" ? record.error : null;
   const reply = !run.withheld && record && scope && replyOf(step, record, scope, DEFAULT_SIZE_LIMITS);
   const first = failure ? "error" : reply ? "answer" : "output";
+  const isScript = step.kind === "code";
   const hasCalls = makesCalls(step);
   const isKept = chosen !== undefined && chosen !== "error" && chosen !== "answer" && (chosen !== "calls" || hasCalls);
   const tab = isKept ? chosen : first;
@@ -105,9 +106,14 @@ export function StepPanel({ run, shown: brief, step, isRunning, progress = "Runn
         {record?.isInherited && <Badge tone="info">From an earlier try</Badge>}
         <span className="flex-1" />
         {run.flowId && seen && run.finishedAt && (
-          <Button asChild size="sm" variant={failure ? "primary" : "secondary"} icon={<PencilLine />}>
+          <Button
+            asChild
+            size="sm"
+            variant={failure ? "primary" : "secondary"}
+            icon={isScript ? <Bug /> : <PencilLine />}
+          >
             <Link href={editorHref(run, step.key, passes)}>
-              {failure ? "Fix with this input" : "Edit with this input"}
+              {isScript ? "Debug" : failure ? "Fix with this input" : "Edit with this input"}
             </Link>
           </Button>
         )}

@@ -1,4 +1,5 @@
 import { Dialog, Kbd } from "@/components/ui";
+import { COMMANDS as DEBUG_COMMANDS, STOP_KEYS } from "@/components/debugger/commands";
 import { ALL_COMMANDS, COMMANDS } from "@/components/editor/commands";
 import { openDialog } from "@/components/editor/panels";
 
@@ -13,6 +14,11 @@ const OTHERS: Record<string, Row[]> = {
     { label: "Copy", keys: "Mod+C" },
     { label: "Cut", keys: "Mod+X" },
     { label: "Paste steps or code", keys: "Mod+V" },
+  ],
+  Debugger: [
+    ...DEBUG_COMMANDS,
+    { label: "Toggle breakpoint", keys: "F9" },
+    { label: "Stop debugging", keys: STOP_KEYS },
   ],
   Canvas: [
     { label: "Select several", keys: "Shift+Drag" },
@@ -40,7 +46,7 @@ export function KeyList() {
       size="lg"
       className="grid grid-cols-2 gap-x-10 gap-y-4"
     >
-      {["Steps", "Canvas", "Flow", "Run"].map((group) => (
+      {["Steps", "Canvas", "Flow", "Run", "Debugger"].map((group) => (
         <section key={group}>
           <h3 className="mb-1 text-xs font-medium text-faint">{group}</h3>
           <dl>

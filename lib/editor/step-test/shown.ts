@@ -24,8 +24,11 @@ export interface Shown {
 export const needsServer = (record: StepRecord | undefined): boolean => record?.error?.reason === "needs-server";
 
 // Runtimes word their errors differently, so two failures agree when they are of one kind and on one line.
-const agree = (a: StepRecord, b: StepRecord) =>
+export const agree = (a: StepRecord, b: StepRecord) =>
   a.error?.reason === b.error?.reason && a.error?.line === b.error?.line && jsonEqual(a.output, b.output);
+
+/** What to show of a record, to compare it with another. */
+export const outcomeOf = ({ error, output }: StepRecord) => (error ? { error: error.message } : output);
 
 export function chooseShown(
   subject: Subject,
