@@ -5,6 +5,7 @@ import { collections } from "./sections/collections.mjs";
 import { compute } from "./sections/compute.mjs";
 import { containers } from "./sections/containers.mjs";
 import { editor } from "./sections/editor.mjs";
+import { expressions } from "./sections/expressions.mjs";
 import { footprint } from "./sections/footprint.mjs";
 import { growth } from "./sections/growth.mjs";
 import { history } from "./sections/history.mjs";
@@ -28,6 +29,7 @@ const SECTIONS = {
   queue,
   steps,
   libraries,
+  expressions,
   compute,
   containers,
   editor,

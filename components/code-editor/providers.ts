@@ -2,11 +2,11 @@ import type { languages } from "monaco-editor/editor";
 import { completePython, hoverPython } from "@/lib/editor/completion/python";
 import type { Hover, Suggestion } from "@/lib/editor/completion/suggestion";
 import { completeJsonata } from "@/lib/editor/completion/jsonata";
-import { completeTemplate } from "@/lib/editor/completion/template";
+import { completeInJson } from "@/lib/editor/completion/template";
 import { readAt } from "@/lib/editor/debugger/path-at";
 import { rangeOf, toCompletion, toEdit, toMarkdown } from "./convert";
 import type { Model, Monaco } from "./load-monaco";
-import { environmentOf, pythonLibrary, scriptOf, typescriptService, valueHovers } from "./services";
+import { completeScript, environmentOf, pythonLibrary, scriptOf, typescriptService, valueHovers } from "./services";
 
 const SCRIPT_LANGUAGES = ["javascript", "typescript"];
 
@@ -27,7 +27,7 @@ const HELP: LanguageHelp[] = [
   {
     languages: SCRIPT_LANGUAGES,
     triggers: `."'`,
-    complete: async (model, offset) => (await typescriptService()).complete(scriptOf(model), offset),
+    complete: (model, offset) => completeScript(scriptOf(model), offset),
     explain: async (model, offset, label) => (await typescriptService()).explain(scriptOf(model), offset, label),
     hover: async (model, offset) => (await typescriptService()).hover(scriptOf(model), offset),
   },
@@ -45,7 +45,7 @@ const HELP: LanguageHelp[] = [
   {
     languages: ["json"],
     triggers: "{.",
-    complete: (model, offset) => completeTemplate(model.getValue(), offset, environmentOf(model).names),
+    complete: (model, offset) => completeInJson(model.getValue(), offset, environmentOf(model).names, completeScript),
   },
 ];
 

@@ -1,6 +1,7 @@
 import { transfer, wrap, type Remote } from "comlink";
 import { declareEnvironment } from "@/lib/editor/completion/declarations";
 import type { ScriptEnvironment } from "@/lib/editor/completion/environment";
+import type { CompleteScript } from "@/lib/editor/completion/expression";
 import type { PythonLibrary } from "@/lib/editor/completion/python-library";
 import type { ScriptText, StandardTypes } from "@/lib/editor/completion/typescript/project";
 import type { ScriptService } from "@/lib/editor/completion/typescript/service";
@@ -38,6 +39,9 @@ export const typescriptService = loadOnce(async (): Promise<Remote<ScriptService
   }
   return wrap<ScriptService>(port1);
 });
+
+export const completeScript: CompleteScript = async (script, offset) =>
+  (await typescriptService()).complete(script, offset);
 
 export function scriptOf(model: Model): ScriptText {
   const code = model.getValue();

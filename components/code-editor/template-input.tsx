@@ -1,15 +1,17 @@
 "use client";
 
 import { Popover } from "radix-ui";
-import { use, useId, useMemo, useState, type DragEvent, type KeyboardEvent, type SyntheticEvent } from "react";
+import { use, useId, useState, type DragEvent, type KeyboardEvent, type SyntheticEvent } from "react";
 import { PATH_DRAG_TYPE, readDraggedPath } from "@/components/data-view";
 import { cn, Input, Textarea } from "@/components/ui";
+import { openPlaceholderAt } from "@/lib/editor/completion/expression";
 import { writePath } from "@/lib/editor/completion/notation";
-import type { Suggestion } from "@/lib/editor/completion/suggestion";
-import { matchingTemplateRows } from "@/lib/editor/completion/template";
+import { RANK, type Suggestion } from "@/lib/editor/completion/suggestion";
+import { placeholdersIn } from "@/lib/flow/template-syntax";
 import { FieldScopeContext } from "./field-scope";
 import { ResolvedValue } from "./resolved-value";
 import { SuggestionList } from "./suggestion-list";
+import { useTemplateRows, type Caret } from "./use-template-rows";
 
 interface TemplateInputProps {
   value: string;
@@ -34,6 +36,9 @@ function replace(control: Control, from: number, to: number, text: string) {
   document.execCommand("insertText", false, text);
 }
 
+const isClosedAfter = (text: string, at: number): boolean =>
+  /^[^{]*}}/.test(text.slice(at)) || placeholdersIn(text).some(({ start, end, code }) => code && start < at && at < end);
+
 function drop(event: DragEvent<Control>) {
   const path = readDraggedPath(event.dataTransfer);
   if (!path) return;
@@ -41,32 +46,32 @@ function drop(event: DragEvent<Control>) {
   const control = event.currentTarget;
   const point = document.caretPositionFromPoint?.(event.clientX, event.clientY);
   const at = point?.offsetNode === control ? point.offset : control.value.length;
-  replace(control, at, at, writePath(path, "template"));
+  const isInside = openPlaceholderAt(control.value, at) !== undefined && isClosedAfter(control.value, at);
+  replace(control, at, at, writePath(path, isInside ? "javascript" : "template"));
 }
 
-/** A text field that completes paths after `{{`, and shows what it comes to. */
+/** A text field that completes paths and expressions after `{{`, and shows what it comes to. */
 export function TemplateInput(props: TemplateInputProps) {
   const { value, onChange, label, multiline, allowsSecrets, className, onBlur, ...rest } = props;
   const { templateNames } = use(FieldScopeContext);
   const listId = useId();
-  const [cursor, setCursor] = useState<{ control: Control; offset: number; active: number }>();
-  const offset = cursor?.offset;
-  const rows = useMemo(
-    () => (offset === undefined ? [] : matchingTemplateRows(value, offset, templateNames)),
-    [value, offset, templateNames],
-  );
+  const [cursor, setCursor] = useState<Caret & { control: Control; active: number }>();
+  const rows = useTemplateRows(value, cursor, templateNames);
   const isOpen = cursor !== undefined && rows.length > 0;
 
-  const openAt = ({ currentTarget: control }: SyntheticEvent<Control>) =>
-    setCursor({ control, offset: control.selectionStart ?? 0, active: 0 });
+  const openAt = ({ currentTarget: control }: SyntheticEvent<Control>, isAsked = false) =>
+    setCursor({ control, offset: control.selectionStart ?? 0, isAsked, active: 0 });
 
   function accept(row: Suggestion | undefined) {
     if (!cursor || !row) return;
-    const isClosed = /^[^{]*}}/.test(value.slice(row.to));
-    const isLeaf = !/object|array/.test(row.type ?? "");
-    replace(cursor.control, row.from, row.to, isClosed ? row.text : `${row.text}}}`);
-    const end = row.from + row.text.length;
-    if (!isLeaf) cursor.control.setSelectionRange(end, end);
+    const text = row.kind === "function" && value[row.to] !== "(" ? `${row.text}()` : row.text;
+    const isClosed = isClosedAfter(value, row.to);
+    replace(cursor.control, row.from, row.to, isClosed ? text : `${text}}}`);
+    // Only a path to a plain value is finished. After anything else the cursor stays inside the brackets.
+    const isPath = !/[\s(]/.test(value.slice(openPlaceholderAt(value, row.from), row.from).trim());
+    const isFinished = isPath && row.rank === RANK.data && !/object|array/.test(row.type ?? "");
+    const end = row.from + row.text.length + (text === row.text ? 0 : 1);
+    if (!isFinished) cursor.control.setSelectionRange(end, end);
     setCursor(undefined);
   }
 
@@ -82,7 +87,7 @@ export function TemplateInput(props: TemplateInputProps) {
       Escape: () => setCursor(undefined),
     };
     const action =
-      event.ctrlKey || event.metaKey ? event.key === " " && (() => openAt(event)) : isOpen && whenOpen[event.key];
+      event.ctrlKey || event.metaKey ? event.key === " " && (() => openAt(event, true)) : isOpen && whenOpen[event.key];
     if (["ArrowLeft", "ArrowRight", "Home", "End"].includes(event.key)) setCursor(undefined);
     if (!action) return;
     event.preventDefault();

@@ -19,7 +19,7 @@ import { FormStep } from "./form-step";
 import { InspectorHeader } from "./inspector-header";
 import { TestPanel, type TestTab } from "./test-panel";
 import { useFindings } from "./use-findings";
-import { useLivePreview, useTesting, useTestingState } from "./use-testing";
+import { preview, useLivePreview, useTesting, useTestingState } from "./use-testing";
 
 /** The open step: its code or form above, and its test panel below. */
 export function Inspector() {
@@ -63,7 +63,8 @@ function StepInspector({ step }: { step: Step }) {
   const { items: secrets } = useResources("secrets", readsSecrets);
   const fieldScope = useMemo(() => {
     const forTemplates = [...templateNames(scopes), ...(readsSecrets ? secretsName(secrets) : [])];
-    return { scope: scopes[0], isAssumed, names: expressionNames(scopes), templateNames: forTemplates };
+    const { evaluate } = preview;
+    return { scope: scopes[0], isAssumed, evaluate, names: expressionNames(scopes), templateNames: forTemplates };
   }, [isAssumed, scopes, readsSecrets, secrets]);
 
   // What is typed next is meant for the new step. On the canvas, each letter would be a command.

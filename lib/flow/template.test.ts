@@ -87,6 +87,7 @@ test.each([
   ["content-disposition", 'attachment; filename="{{input}}.csv"', 'a"; b', 'attachment; filename="a\\"; b.csv"'],
   ["content-disposition", "inline; filename=to {{input}}.csv", "a; b", 'inline; filename="to a; b.csv"'],
   ["content-disposition", "inline; filename={{input}}", "я", `inline; filename="?"; filename*=UTF-8''%D1%8F`],
+  ["content-disposition", 'inline; filename={{input ?? {"a":{"b":";"}}}}', "a b", 'inline; filename="a b"'],
   ["content-disposition", "{{input}}", 'inline; filename="a"', 'inline; filename="a"'],
   ["location", "/{{input}}", "café?a=%20", "/caf%C3%A9?a=%20"],
   ["x-optional", "{{input}}", null, undefined],

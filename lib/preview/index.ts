@@ -2,11 +2,15 @@ import { v4 as randomUuid } from "uuid";
 import type { RunOptions } from "@/lib/engine/options";
 import type { RunInfo } from "@/lib/flow/run-info";
 import { runFlow } from "@/lib/engine/run-flow";
+import { evaluateApart } from "@/lib/engine/step-expressions";
+import type { JsonObject } from "@/lib/flow/json";
 import type { RunResult } from "@/lib/flow/record";
 import type { Recording } from "@/lib/flow/schema";
+import type { Scope } from "@/lib/flow/scope";
 import type { Host } from "@/lib/host";
 import type { InlineValue, Language } from "@/lib/script/job";
 import type { Coverage } from "@/lib/script/probe";
+import type { Expressions } from "@/lib/steps/expressions";
 import type { Traced } from "@/lib/trace/trace";
 import { createPreviewHost, type KnownProject } from "./host";
 import { PreviewScripts } from "./scripts";
@@ -45,6 +49,8 @@ export interface Preview {
    * An aborted call resolves at once, with the status `cancelled`.
    */
   run(options: PreviewOptions): Promise<PreviewResult>;
+  /** Evaluates one field's expressions, on the clock of the step that was last previewed. Rejects with their failure. */
+  evaluate(expressions: Expressions, scope: Scope, signal: AbortSignal): Promise<JsonObject>;
   /** Starts loading a language's interpreter. Nothing loads before this or `run`. */
   warm(language: Language): void;
   /** Cancels every run and ends the workers. A later call loads them again. */
@@ -98,6 +104,13 @@ export function createPreview(): Preview {
       const signal = AbortSignal.any([lifetime.signal, ...(options.signal ? [options.signal] : [])]);
       const result = await runFlow({ ...options, signal, host, info: shown });
       return inlineValues ? { ...result, inlineValues } : result;
+    },
+    evaluate(expressions, scope, signal) {
+      const runScript: Host["runScript"] = (job, ...rest) =>
+        scripts.run(job, { isAllowed: false, counts: new Map() }, ...rest);
+      const host = createPreviewHost(runScript, {}, {}, { atMs: info ? Date.parse(info.startedAt) : Date.now(), seed });
+      const either = AbortSignal.any([lifetime.signal, signal]);
+      return evaluateApart({ host, key: lastStep ?? "", signal: either }, expressions, scope);
     },
     warm: (language) => scripts.warm(language),
     dispose() {

@@ -41,6 +41,9 @@ test.each([
   [kind("expression", { expression: "lines[qty > 1].cost & $string(lines{'k': cost})" }), ""],
   [script("b", "result = (steps.a?.net ?? 0) * 1.25 + last_output.lines.length"), "net"],
   [kind("set-state", { values: { n: "{{a.net ?? 0}}", k: "{{a.body.kept}}" } }), "a.net"],
+  [kind("set-state", { values: { n: "{{a.net * 2}}", p: "{{steps.a.lines.map((l) => l.price)}}" } }), "net price"],
+  [kind("set-state", { values: { n: "{{a.buyer.name.length}}", d: "{{$now.year + Math.max(a.kept, id)}}" } }), ""],
+  [kind("set-state", { values: { n: "{{steps.leftToValidation.net * 2}}" } }), ""],
 ])("%j reads %s", (step, names) => {
   expect(broken([step]).join(" ").replaceAll("b:", "")).toBe(names);
 });
@@ -68,6 +71,9 @@ test.each([
   [kind("condition", { expression: "steps.order?.net > 0" }), "no such step"],
   [kind("expression", { expression: "$steps.order.net" }), "no such step"],
   [kind("set-state", { values: { n: "{{steps.order.net ?? 0}}" } }), "no such step"],
+  [kind("set-state", { values: { n: "{{(steps.order?.net ?? 0) * 2}}" } }), "no such step"],
+  [kind("set-state", { values: { n: "{{order.net * 2}}" } }), "must be a field of the input"],
+  [kind("set-state", { values: { n: "{{input.di * 2}}" } }), "input.di, which is not in the sample"],
   [kind("set-state", { values: { n: "{{order.net ?? 0}}", m: "{{city ?? 0}}" } }), "must be a field of the input"],
   [
     kind("set-state", { values: { n: "{{input.di}}", m: "{{input.nick ?? 0}}" } }),

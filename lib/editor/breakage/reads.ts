@@ -1,7 +1,9 @@
 // What a step's scripts, expressions and templates take from their scope.
 import type { SyntaxNode } from "@lezer/common";
 import jsonata from "jsonata";
-import { formatPath, type Json, type JsonObject } from "@/lib/flow/json";
+import { requiredPaths } from "@/lib/flow/expression-syntax";
+import { findStep } from "@/lib/flow/graph";
+import { formatPath, type Json, type JsonObject, type Path } from "@/lib/flow/json";
 import { TEMPLATE_ROOTS, type Flow, type Step } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
 import { lookUp } from "@/lib/flow/template";
@@ -16,7 +18,7 @@ import type { Case } from "@/lib/steps/switch/cases";
 import { analyse } from "../completion/analyse";
 import { isAssignedTo, isFirstChild, type Analysis } from "../completion/analysis";
 import { flat } from "../completion/jsonata";
-import { expressionNames, scriptEnvironment } from "../completion/names";
+import { expressionNames, scriptEnvironment, templateNames } from "../completion/names";
 import { MAX_ANALYSED_CHARS, placeOf } from "../hints";
 import { isGlobalName } from "../hints/globals";
 import { callsOf, freeNames, isGuarded } from "../hints/script-facts";
@@ -93,7 +95,7 @@ function inScript(script: Analysis, style: Style): Found[] {
 }
 
 /** In a style where each variable is a top-level name. */
-function bareNames(script: Analysis, { language }: CodeConfig): Found[] {
+function bareNames(script: Analysis, { language }: Pick<CodeConfig, "language">): Found[] {
   const free = freeNames(script);
   return script.all("VariableName").flatMap((node) => {
     const key = script.textOf(node);
@@ -105,25 +107,48 @@ function bareNames(script: Analysis, { language }: CodeConfig): Found[] {
   });
 }
 
-function inTemplates(value: Json, scope: Scope): Found[] {
-  const find = (path: (string | number)[]) => lookUp(path, scope, { secrets: {} });
-  return placeholdersIn(value).flatMap((placeholder) =>
-    pathsOf(placeholder).flatMap(([...path]): Found | [] => {
-      const isGuarded = placeholder.terms.length > 1;
-      let length = path.length;
-      while (length > 0 && find(path.slice(0, length)) === undefined) length--;
-      if (length === path.length) length--;
-      const read = { key: String(path[length]), name: formatPath(path), isGuarded };
-      const isBare = length === 0 && path.length > 1 && !TEMPLATE_ROOTS.some((root) => root === path[0]);
-      const table = isBare ? "variables" : length === 1 && TABLES.get(path[0]);
-      // Validation reports these, unless they have a fallback.
-      if (table && table !== "context") return isGuarded ? { ...read, from: table } : [];
-      const isField = length > 0 && typeof path[length] === "string" && find(path) === undefined;
-      const isRequiredInput = !isGuarded && ["input", "event", "$trigger"].includes(String(path[0]));
-      return isField ? { ...read, isRequiredInput, from: shapeOf(find(path.slice(0, length))) } : [];
-    }),
-  );
+const INPUT_ROOTS: unknown[] = ["input", "event", "$trigger"];
+
+function inPath(path: Path, isGuarded: boolean, scope: Scope): Found | [] {
+  const find = (keys: Path) => lookUp(keys, scope, { secrets: {} });
+  let length = path.length;
+  while (length > 0 && find(path.slice(0, length)) === undefined) length--;
+  if (length === path.length) length--;
+  const read = { key: String(path[length]), name: formatPath(path), isGuarded };
+  const isBare = length === 0 && path.length > 1 && !TEMPLATE_ROOTS.some((root) => root === path[0]);
+  const table = isBare ? "variables" : length === 1 && TABLES.get(path[0]);
+  // Validation reports these, unless they have a fallback.
+  if (table && table !== "context") return isGuarded ? { ...read, from: table } : [];
+  const owner = find(path.slice(0, length));
+  const isLength = typeof owner === "string" && read.key === "length";
+  const isField = length > 0 && typeof path[length] === "string" && !isLength && find(path) === undefined;
+  return isField ? { ...read, isRequiredInput: !isGuarded && INPUT_ROOTS.includes(path[0]), from: shapeOf(owner) } : [];
 }
+
+function inExpression(code: string, scope: Scope, flow: Flow): Found[] {
+  if (code.length > MAX_ANALYSED_CHARS) return [];
+  // As an item of a list, since in round brackets a field alone would count as a test for it.
+  const script = analyse(`[${code}\n]`, "javascript", templateNames([scope]));
+  const required = requiredPaths(code);
+  const isEarlier = (key: string) => scope.ancestors.some(({ step }) => step.key === key);
+  const isLeftToValidation = ({ from, key }: Found) =>
+    from === "variables"
+      ? findStep(flow, key) !== undefined && required.some(([root]) => root === key)
+      : !isEarlier(key) && required.some(([root, name]) => TABLES.get(root) === from && name === key);
+  return [
+    ...[...inScript(script, STYLES.transform), ...bareNames(script, { language: "javascript" })].filter(
+      (read) => !isLeftToValidation(read),
+    ),
+    ...required.filter(([root]) => INPUT_ROOTS.includes(root)).flatMap((path) => inPath(path, false, scope)),
+  ];
+}
+
+const inTemplates = (value: Json, scope: Scope, flow: Flow): Found[] =>
+  placeholdersIn(value).flatMap((placeholder) =>
+    placeholder.code === undefined
+      ? pathsOf(placeholder).flatMap((path) => inPath(path, placeholder.terms.length > 1, scope))
+      : inExpression(placeholder.code, scope, flow),
+  );
 
 function inJsonata(expression: string, names: readonly ScopeName[]): Found[] {
   let tree: unknown;
@@ -166,7 +191,7 @@ export function readsOf(flow: Flow, step: Step, scope: Scope, code?: CodeConfig)
     const value = config[field.name];
     let reads: Found[] = [];
     if (value === undefined || !fieldApplies(field, config)) return [];
-    if (isTemplated(field)) reads = inTemplates(value, scope);
+    if (isTemplated(field)) reads = inTemplates(value, scope, flow);
     else if (field.control === "cases") reads = (value as Case[]).flatMap(({ when }) => inCondition(when, scope));
     else if (typeof value !== "string" || value.length > MAX_ANALYSED_CHARS) return [];
     else if (field.control === "jsonata") reads = inJsonata(value, expressionNames([scope]));

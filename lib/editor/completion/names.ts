@@ -18,6 +18,8 @@ const KEYWORDS = new Set(
   and as assert async def del elif except from global is lambda nonlocal not or pass raise`.split(/\s+/),
 );
 
+export const isKeyword = (name: string): boolean => KEYWORDS.has(name);
+
 /** The names of several tables as one list. Earlier tables give the first samples. */
 function toNames(tables: JsonObject[], described: Record<string, { description: string }> = {}): ScopeName[] {
   const descriptions = new Map([
@@ -112,7 +114,7 @@ export function scriptEnvironment(setting: ScriptSetting, scopes: Scope[]): Scri
     const values = { ...scriptValues(setting, scope) };
     const spread = style.spread && values[style.spread];
     const entries = isJsonObject(spread) ? Object.entries(spread) : [];
-    const usable = entries.filter(([name]) => isIdentifier(name) && !KEYWORDS.has(name));
+    const usable = entries.filter(([name]) => isIdentifier(name) && !isKeyword(name));
     // `context` has each earlier step under its key too.
     const { context } = values;
     if (style.features?.context && isJsonObject(context)) {

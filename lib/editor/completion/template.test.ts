@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { completeJsonata } from "./jsonata";
 import { writePath } from "./notation";
-import { matchingTemplateRows } from "./template";
+import { completeTemplate, matchingRows } from "./template";
 import { accept, atCursor, dataLabels, names } from "./testing/order";
 
-const rowsAt = (text) => matchingTemplateRows(...atCursor(text), names);
+const rowsAt = (text) => matchingRows(completeTemplate(...atCursor(text), names), ...atCursor(text));
 
 test.each([
   ["Hi {{ in|", "input", "Hi {{ input"],

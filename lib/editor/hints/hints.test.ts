@@ -146,6 +146,7 @@ test("a template shows its value, or its fault with a fix", () => {
   expect(explain("VAT {state.vat}").fix.template).toBe("VAT {{state.vat}}");
   expect(explain("{{vat}} {{input.custmer.email}}").fix.template).toBe("{{vat}} {{input.customer.email}}");
   expect(explain("{{inpt.lines[0].sku}}").fix.template).toBe("{{input.lines[0].sku}}");
+  expect(explain("{{vat-1}}").fix.template).toBe("{{vat - 1}}");
   expect(explain("Bearer {{secrets.KEY}}", true).text).toBe('"Bearer ••••••"');
   expect(explain("{{secrets.KEY}}").isFault).toBe(true);
 });

@@ -1,12 +1,22 @@
-import { parseTemplate } from "@/lib/flow/template-syntax";
+import { placeholdersIn } from "@/lib/flow/template-syntax";
 import { newMeaning, type Findings, type Renaming } from "./holders";
+import { findInScript } from "./in-script";
 
 /** `ownsBareName`: whether `{{key}}` means the renamed step here, and not a variable of the same name. */
 export function findInTemplate(template: string, renaming: Renaming, ownsBareName: boolean): Findings {
   const { step, to, isVisible, isJoined } = renaming;
   const holders = ["steps", "$steps", ...(isJoined ? ["last_output"] : [])];
   const found: Findings = { splices: [], doubts: [] };
-  for (const term of parseTemplate(template).flatMap((part) => (typeof part === "string" ? [] : part.terms))) {
+  const placeholders = placeholdersIn(template);
+  for (const { start, code } of placeholders) {
+    if (code === undefined) continue;
+    const search = { from: step.key, to, holders, spread: ownsBareName ? "steps" : undefined };
+    // The bracket keeps an object from being read as a block. It stands where the second brace does.
+    const { splices, doubts } = findInScript(`(${code}\n)`, "javascript", search);
+    found.splices.push(...splices.map((one) => ({ ...one, start: one.start + start + 1, end: one.end + start + 1 })));
+    found.doubts.push(...doubts.map((one) => ({ ...one, at: one.at + start + 1 })));
+  }
+  for (const term of placeholders.flatMap(({ terms }) => terms)) {
     if (!("path" in term)) continue;
     const root = String(term.path[0]);
     const at = holders.includes(root) ? 1 : 0;

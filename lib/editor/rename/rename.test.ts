@@ -165,3 +165,12 @@ test("edges, loops, conditions, JSONata, fallbacks and the Input ctx all follow"
   expect(wiring(flow)).toContain("fresh>each");
   expect(leftovers).toEqual([]);
 });
+
+test.each([
+  ["a {{steps.old.n + $steps['old'].output.n}} b {{{ old, n: old.n }}}", "fresh", "a {{steps.fresh.n + $steps['fresh'].output.n}} b {{{ old: fresh, n: fresh.n }}}"],
+  ["{{old.map((l) => l.n + old.n)}}", "l", '{{steps["l"].map((l) => l.n + steps["l"].n)}}'],
+  ["{{input.old.map((old) => old + 'steps.old')}}", "fresh", "{{input.old.map((old) => old + 'steps.old')}}"],
+])("the expressions in %s keep their meaning", (v, to, expected) => {
+  const { config, leftovers } = rename({ key: "reader", kind: "set-state", config: { values: { v } } }, { to });
+  expect([config.values.v, leftovers]).toEqual([expected, []]);
+});

@@ -33,8 +33,8 @@ function noteOf(symbol: ts.Symbol | undefined): Note | undefined {
   return declaration && noteAt(declaration.getSourceFile(), declaration.getStart());
 }
 
-function rankOf({ kind, symbol }: ts.CompletionEntry, path: string): number {
-  if (kind === ts.ScriptElementKind.keyword) return RANK.keyword;
+function rankOf({ kind, kindModifiers, symbol }: ts.CompletionEntry, path: string): number {
+  if (kind === ts.ScriptElementKind.keyword || kindModifiers?.includes("deprecated")) return RANK.keyword;
   const file = symbol?.declarations?.[0]?.getSourceFile().fileName;
   return file === path || file === DECLARATIONS_FILE ? RANK.local : RANK.builtIn;
 }

@@ -1,5 +1,6 @@
 import { loadFlow } from "@/lib/engine/load-flow";
 import { InvalidFlowError, validateFlow } from "@/lib/engine/validate";
+import { syntaxProblems } from "@/lib/engine/validate-syntax";
 import { jsonSchema } from "@/lib/flow/schema";
 import { toolFunctionName } from "@/lib/script/tool-name";
 import { ApiError, type ToolAction } from "@/lib/sdk";
@@ -16,12 +17,15 @@ import { route } from "./route";
 
 const TARGET_FIELDS = { script: "scriptId", http: "config", flow: "flowId" };
 
-async function assertUsable(action: ToolAction, { db, settings, actor: { projectId } }: Caller): Promise<void> {
+async function assertUsable(action: ToolAction, { db, settings, executor, access, actor }: Caller): Promise<void> {
+  const { projectId } = actor;
   if (action.type === "script") await requireResource(db, projectId, "script", action.scriptId);
   else if (action.type === "flow") await requireFlow(db, projectId, action.flowId);
   else {
-    const { errors, warnings } = validateFlow(loadFlow(oneStepFlow("Tool", "http", action.config), settings.limits));
-    const faults = [...errors, ...warnings.filter(({ code }) => code === "UNKNOWN_FIELD")];
+    const flow = loadFlow(oneStepFlow("Tool", "http", action.config), settings.limits);
+    const { errors, warnings } = validateFlow(flow);
+    const unparsed = await syntaxProblems(flow, executor.parserFor(access.userOf(actor)));
+    const faults = [...errors, ...unparsed, ...warnings.filter(({ code }) => code === "UNKNOWN_FIELD")];
     if (faults.length > 0) throw new InvalidFlowError(faults);
   }
 }

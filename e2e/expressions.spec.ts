@@ -1,0 +1,56 @@
+import { expect, test } from "./support";
+import { openFlow } from "./support/canvas";
+import { chain, code } from "./support/flows";
+import { settingsOf } from "./support/settings";
+
+const SAMPLE = { sample: { input: { name: "zoë", at: "2024-02-28", lines: [{ sku: "A1" }, { sku: "B2" }] } } };
+
+test("an expression completes, shows its value, and is marked when it does not parse", async ({ page, api }) => {
+  const steps = [code("total", "result = { net: 10 }"), { key: "keep", kind: "set-state", config: { values: { v: "" } } }];
+  const canvas = await openFlow(page, api, chain("Expressions", steps, SAMPLE));
+  const values = settingsOf(page).group("Values");
+  const [field, shown] = [values.field("Value 1"), values.field("Resolved value")];
+  const firstRow = page.getByRole("listbox", { name: "Suggestions" }).getByRole("option").first();
+  async function accept(typed: string, row: RegExp) {
+    await values.type("Value 1", typed);
+    await expect(firstRow).toHaveText(row, { timeout: 60_000 });
+    await shot(); //SHOT
+    await page.keyboard.press("Enter");
+  }
+  let n = 0; //SHOT
+  const shot = () => page.screenshot({ path: `/tmp/shots/expressions/${n++}.png` }); //SHOT
+
+  await canvas.open("keep");
+  await accept("{{input.name.toUp", /^toUpperCase/);
+  await expect(field).toHaveValue("{{input.name.toUpperCase()}}");
+  await expect(shown).toHaveText('"ZOË"');
+
+  await accept("{{input.lines.map((l) => l.", /^sku/);
+  await page.keyboard.type(")");
+  await expect(shown).toHaveText(/"A1", ?"B2"/);
+
+  await accept("{{DateTime.fromISO(input.at).plus({ days: 1 }).toISOD", /^toISODate/);
+  await expect(shown).toHaveText('"2024-02-29"');
+
+  await values.type("Value 1", "{{total.net-1}}");
+  await values.button("Subtract").click();
+  await expect(shown).toHaveText("9");
+
+  await page.emulateMedia({ colorScheme: "dark" }); //SHOT
+  await values.type("Value 1", "{{total.net * ");
+  await page.keyboard.press("Control+Space");
+  await expect(firstRow).toBeVisible();
+  await shot(); //SHOT
+  await page.keyboard.type("}}");
+  await expect(shown).toHaveText(/^SyntaxError/);
+  await expect(canvas.step("keep").getByRole("img", { name: /^Error.*SyntaxError/ })).toBeVisible();
+  await expect(values.root.page().getByText(/\{\{total\.net \* \}\}: SyntaxError/).first()).toBeVisible();
+  await shot(); //SHOT
+
+  await values.type("Value 1", "{{total.nett * 2}}");
+  await expect(canvas.step("keep").getByRole("img", { name: /total does not give/ })).toBeVisible();
+  await shot(); //SHOT
+  await values.button("Use net").click();
+  await expect(shown).toHaveText("20");
+  await shot(); //SHOT
+});
