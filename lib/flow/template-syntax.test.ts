@@ -10,6 +10,7 @@ const outline = (text) => parseTemplate(text).map((part) => (typeof part === "st
 test.each([
   "input.rows.map((r) => ({ a: { b: r }}))",
   "{a: {b: 1}}",
+  "{ a, b }",
   '{"a": 1, ...input}',
   'input.a + \'}}\' + "\\"}}"',
   "`a${{ b: `}}${1}` }.b}}}`",

@@ -95,8 +95,8 @@ class Reader {
 /** Only a sandbox has the time, so `$now` makes an expression of what is written like a path. */
 const isCode = (term: Term) => "path" in term && term.path[0] === "$now";
 
-/** No expression opens like this, so the brace before it is an object's. */
-const OBJECT_CONTENT = sticky(String.raw`\s*(?:\.\.\.|(?:${NAME}|${QUOTED})\s*:)`);
+/** No path or sensible expression opens like this, so the brace before it is an object's. */
+const OBJECT_CONTENT = sticky(String.raw`\s*(?:\.\.\.|(?:${NAME}|${QUOTED})\s*[:,])`);
 /** A search that fails may have read all of the text, so there are only so many. */
 const MAX_FAILED_SEARCHES = 10;
 
