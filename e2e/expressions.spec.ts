@@ -14,11 +14,8 @@ test("an expression completes, shows its value, and is marked when it does not p
   async function accept(typed: string, row: RegExp) {
     await values.type("Value 1", typed);
     await expect(firstRow).toHaveText(row, { timeout: 60_000 });
-    await shot(); //SHOT
     await page.keyboard.press("Enter");
   }
-  let n = 0; //SHOT
-  const shot = () => page.screenshot({ path: `/tmp/shots/expressions/${n++}.png` }); //SHOT
 
   await canvas.open("keep");
   await accept("{{input.name.toUp", /^toUpperCase/);
@@ -36,21 +33,16 @@ test("an expression completes, shows its value, and is marked when it does not p
   await values.button("Subtract").click();
   await expect(shown).toHaveText("9");
 
-  await page.emulateMedia({ colorScheme: "dark" }); //SHOT
   await values.type("Value 1", "{{total.net * ");
   await page.keyboard.press("Control+Space");
   await expect(firstRow).toBeVisible();
-  await shot(); //SHOT
   await page.keyboard.type("}}");
   await expect(shown).toHaveText(/^SyntaxError/);
   await expect(canvas.step("keep").getByRole("img", { name: /^Error.*SyntaxError/ })).toBeVisible();
   await expect(values.root.page().getByText(/\{\{total\.net \* \}\}: SyntaxError/).first()).toBeVisible();
-  await shot(); //SHOT
 
   await values.type("Value 1", "{{total.nett * 2}}");
   await expect(canvas.step("keep").getByRole("img", { name: /total does not give/ })).toBeVisible();
-  await shot(); //SHOT
   await values.button("Use net").click();
   await expect(shown).toHaveText("20");
-  await shot(); //SHOT
 });
