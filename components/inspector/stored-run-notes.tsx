@@ -47,6 +47,9 @@ function Result({ stored, record, isEdited }: { stored: StepRecord; record: Step
       icon={isMended ? <Check /> : <Diff />}
     >
       <DiffView before={outcomeOf(stored)} after={outcomeOf(record)} beforeLabel="That run" afterLabel="Preview" />
+      {(stored.attempts ?? 1) > 1 && (
+        <p className="text-faint">That run took {stored.attempts} attempts, and the preview plays the first.</p>
+      )}
       {!isEdited && (
         <p className="text-faint">
           The code is the same. A setting, a variable or a saved script may have changed since, or the browser&apos;s

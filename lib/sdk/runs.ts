@@ -113,6 +113,8 @@ export const startRunSchema = z
     step: z.string().optional(),
     /** In mode `last-run`: the run to use in place of the latest. */
     fromRunId: z.string().optional(),
+    /** In mode `last-run`: the pass of each loop around the step, outermost first. */
+    fromPasses: z.array(z.int().min(0)).optional(),
     stepTimeoutMs: z.number().positive().optional(),
     wait: z.boolean().default(true),
     /** `false` leaves the passes of loops out of the answer. */

@@ -14,7 +14,7 @@ const GATHER_MS = 30;
 
 export interface Runs {
   /** Runs the flow as it stands on the server, by default on its Input ctx. Does nothing while a run is going. */
-  run(request?: { mode?: RunMode; step?: string; ctx?: InputCtx; fromRunId?: string }): Promise<void>;
+  run(request?: { mode?: RunMode; step?: string; ctx?: InputCtx; fromRunId?: string; fromPasses?: number[] }): Promise<void>;
   cancelRun(): Promise<void>;
   /** Shows a run from the history on the canvas, and follows it if it is still going. */
   showRun(runId: string): Promise<void>;
@@ -136,13 +136,13 @@ export function createRuns({ store, refuse }: Editor, client: Client): Runs {
   return {
     cancelRun,
     showPass: (loopKey, index) => showPass(loopKey, index).catch(report),
-    async run({ mode = "flow", step, ctx: given, fromRunId } = {}) {
+    async run({ mode = "flow", step, ctx: given, ...from } = {}) {
       const { flow, flowId, run } = store.getState();
       if (run?.status === "running") return;
       const ctx = given ?? sampleFor(flow, { mode, step }) ?? {};
       // The Input ctx can be many megabytes: send it once.
       const events = client.runs.stream(
-        { flow: withoutSamples(flow), flowId, ctx, mode, step, fromRunId },
+        { flow: withoutSamples(flow), flowId, ctx, mode, step, ...from },
         { brief: true },
       );
       await follow({ id: null, mode, step, status: "running", flow, ctx, stored: false }, events);

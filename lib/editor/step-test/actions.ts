@@ -1,3 +1,4 @@
+import { findStep } from "@/lib/flow/graph";
 import { renamedKeys } from "@/lib/flow/renamed-keys";
 import { messageOf } from "@/lib/flow/step-error";
 import type { Client, RunDetail } from "@/lib/sdk";
@@ -5,7 +6,6 @@ import type { Passes } from "../runs/shown-run";
 import type { EditorSession } from "../session";
 import type { EditorState } from "../state";
 import type { TestMode } from "../subject";
-import { modeToRun } from "./state";
 import { passesOf, throughPasses } from "./stored-run";
 import type { Testing } from "./testing";
 
@@ -100,21 +100,23 @@ export function createTestActions(editor: EditorSession, { store }: Testing, cli
     setMode,
     async run() {
       const { subject, recording } = store.getState();
-      const mode = modeToRun(store.getState());
-      if (subject) await editor.run({ mode, step: subject.step.key, ctx: subject.ctx, fromRunId: recording?.id });
+      if (!subject) return;
+      const { mode, step, ctx, flow } = subject;
+      const fromPasses = recording && findStep(flow, step.key)?.loops.map(({ key }) => recording.passes.get(key) ?? 0);
+      await editor.run({ mode, step: step.key, ctx, fromRunId: recording?.id, fromPasses });
     },
     follow: () =>
       editor.store.subscribe((now, before) => {
         const { run, openKey } = now;
         if (now.shownPasses !== before.shownPasses) followPasses(now);
         if (!run || run === before.run || run.stored || (run.mode !== "flow" && run.step !== openKey)) return;
+        if (run.ctx === store.getState().subject?.ctx && store.getState().recording) return;
         if (run.mode !== "last-run") {
           if (before.run?.status !== "running") void setMode(run.mode === "flow" ? "previous" : run.mode);
           return;
         }
         // The server chose which run to test on, and the record of this test holds that run's input.
-        const isChosenHere = run.ctx === store.getState().subject?.ctx && store.getState().recording;
-        if (run.id && run.status !== "running" && !isChosenHere)
+        if (run.id && run.status !== "running")
           loadRun(run.id).catch((error) => editor.refuse(messageOf(error)));
       }),
   };

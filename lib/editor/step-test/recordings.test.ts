@@ -87,6 +87,8 @@ test("a stored run opens in any pass of nested loops, under the draft's keys, an
   await shows({ wrote: { cell: 3 } });
   await tab.showPass("cells", 1);
   await shows({ wrote: { cell: 4 } });
+  await actions.run();
+  expect(tab.state().results.get("note")).toMatchObject({ record: { wrote: { cell: 4 } }, run: { mode: "last-run" } });
   await expect(actions.loadRun(run.id, [], "gone")).rejects.toThrow('The draft has no step "gone".');
 
   const alone = await server.api.runs.start({ flowId: id, mode: "node", step: "keep", ctx: { item: "alone" } });

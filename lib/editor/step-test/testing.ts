@@ -143,7 +143,7 @@ export function createTesting(
         }),
         flowId: editor.getState().flowId,
         step: step.key,
-        mode: earlier ? "last-run" : modeToRun(store.getState()),
+        mode: earlier ? "last-run" : mode,
         recorded: earlier ?? store.getState().recording?.steps,
         recording: toRecording(store.getState().recordings, subject.flow, step.key, passOf(subject)),
         standIn: ({ key }) => [recordOf(last, key)].find((record) => record?.port !== undefined),
@@ -211,7 +211,7 @@ export function createTesting(
     if (kept && sameItems(behaviourOf(kept.step), behaviourOf(step))) return;
 
     const ctx = kept?.ctx ?? (index && index !== given.index ? { ...given, index } : given);
-    const subject = { flow, step, mode, ctx, upstream: kept?.upstream ?? parts };
+    const subject = { flow, step, mode: modeToRun(store.getState()), ctx, upstream: kept?.upstream ?? parts };
     const isNewStep = old?.step.key !== step.key;
     store.setState({
       subject,

@@ -1,10 +1,11 @@
 import type { z } from "zod";
+import { recordOf } from "@/lib/engine/frame";
 import { loadFlow } from "@/lib/engine/load-flow";
 import { scopeSeenBy } from "@/lib/engine/seen";
 import { assertRunnable } from "@/lib/engine/validate";
 import { descendantKeys, findStep } from "@/lib/flow/graph";
 import type { StepRecords } from "@/lib/flow/record";
-import type { Flow, InputCtx } from "@/lib/flow/schema";
+import type { Flow, InputCtx, Step } from "@/lib/flow/schema";
 import { ApiError } from "@/lib/sdk";
 import type { startRunSchema } from "@/lib/sdk/runs";
 import type { Actor } from "../base/actor";
@@ -47,11 +48,20 @@ function withPass(flow: Flow, ctx: InputCtx, recorded: StepRecords, step: string
   }
 }
 
+/** Leaves each of these loops with only the pass that is picked for it. */
+function inPasses(records: StepRecords, [loop, ...inner]: Step[], [index, ...rest]: number[]): StepRecords {
+  const record = loop && recordOf(records, loop.key);
+  if (!loop || !record?.passes || index === undefined) return records;
+  const pass = record.passes.find((one) => one.index === index);
+  if (!pass) throw new ApiError(400, "BAD_REQUEST", `The loop "${loop.key}" has no pass ${index} in that run.`);
+  return { ...records, [loop.key]: { ...record, passes: [{ ...pass, steps: inPasses(pass.steps, inner, rest) }] } };
+}
+
 /** What the step saw in an earlier run. */
 async function earlierRun(
   { db, runs, shown }: Parts,
   actor: Actor,
-  { flowId, fromRunId, step = "", ctx: given }: Body,
+  { flowId, fromRunId, fromPasses = [], step = "", ctx: given }: Body,
   flow: Flow,
 ) {
   const { projectId } = actor;
@@ -62,7 +72,8 @@ async function earlierRun(
   if (id === undefined)
     throw new ApiError(409, "CONFLICT", "This flow has no run to test with yet. Run it once first.");
   const run = await runs.find(projectId, id, loops.length > 0);
-  const { ctx, steps } = run;
+  const { ctx } = run;
+  const steps = inPasses(run.steps, loops, fromPasses);
   const origin = await shown.originOf(actor, ctx, id);
   await assertRepeatable(db, projectId, run);
   if (loops.length === 0) return { ctx, recorded: steps, origin };
