@@ -4,6 +4,7 @@ import { bounds } from "./sections/bounds.mjs";
 import { collections } from "./sections/collections.mjs";
 import { compute } from "./sections/compute.mjs";
 import { containers } from "./sections/containers.mjs";
+import { debugging } from "./sections/debugger.mjs";
 import { editor } from "./sections/editor.mjs";
 import { expressions } from "./sections/expressions.mjs";
 import { footprint } from "./sections/footprint.mjs";
@@ -33,6 +34,7 @@ const SECTIONS = {
   compute,
   containers,
   editor,
+  debugger: debugging,
 };
 
 const asked = process.argv.slice(2);

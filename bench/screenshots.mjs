@@ -46,14 +46,66 @@ const orderFlow = (billing, total) => ({
   ],
 });
 
+const PRICES = `const rates = { EUR: { toEuro: 1 }, USD: { toEuro: 0.92 } }
+
+function inEuros(order) {
+  const rate = rates[order.currency]
+  const net = order.price * order.qty
+  if (net === 0) return 0
+  return net * rate.toEuro
+}
+
+const totals = input.orders.map(inEuros)
+result = { due: totals.reduce((a, b) => a + b) }
+`;
+
+const batchFlow = {
+  runnel: 1,
+  name: "Settle the day's orders",
+  steps: [
+    { key: "batch", kind: "trigger", config: { type: "webhook", path: "batches" } },
+    { key: "convert", kind: "code", config: { code: PRICES } },
+    { key: "reply", kind: "respond", config: { body: { due: "{{convert.due}}" } } },
+  ].map((step, at) => ({ ...step, position: { x: 0, y: at * 120 } })),
+  edges: [
+    { from: "batch", to: "convert" },
+    { from: "convert", to: "reply" },
+  ],
+};
+
+/** Fifty orders. The one at `odd` has its currency in small letters. */
+const batch = (odd) =>
+  Array.from({ length: 50 }, (_, at) => ({
+    id: `A-${1000 + at}`,
+    currency: at === odd ? "usd" : ["EUR", "USD"][at % 2],
+    price: 4.5 + (at % 7) * 3,
+    qty: 1 + (at % 5),
+  }));
+
 const billing = createServer((_, response) => response.setHeader("content-type", "application/json").end('{"id": 7}'));
 await once(billing.listen(0, "127.0.0.1"), "listening");
 const billingHost = `127.0.0.1:${billing.address().port}`;
 const server = await startServer({ RUNNEL_ALLOW_PRIVATE_HOSTS: billingHost });
 
+const save = (target, name) =>
+  target.screenshot({ path: join(root, `docs/images/${name}.png`), animations: "disabled" });
+
+async function takeDebugger(page) {
+  const { id } = await server.api("POST", "/flows", { flow: batchFlow });
+  const { webhookPath } = await server.api("POST", `/flows/${id}/publish`, {});
+  for (let day = 1; day <= 36; day++)
+    await server.send("POST", webhookPath, JSON.stringify({ orders: batch(day % 9 === 0 ? day : -1) }));
+  const [failed] = await server.api("GET", `/runs?flowId=${id}&status=failed`);
+  await page.setViewportSize({ width: 1440, height: 810 });
+  await page.goto(`/flows/${id}?step=convert&run=${failed.id}`);
+  await shows(page, '[aria-label="Variables"]', "A-1036");
+  await page.getByRole("textbox", { name: "Evaluate here" }).fill("Object.keys(rates)");
+  await page.keyboard.press("Enter");
+  await shows(page, '[role="log"]', "USD");
+  await save(page, "debugger");
+}
+
 async function takeAll(page) {
-  const save = (target, name) =>
-    target.screenshot({ path: join(root, `docs/images/${name}.png`), animations: "disabled" });
   const { id } = await server.api("POST", "/flows", { flow: orderFlow(`http://${billingHost}`, TOTAL) });
   const { webhookPath } = await server.api("POST", `/flows/${id}/publish`, {});
   const call = (body) => server.send("POST", webhookPath, JSON.stringify(body));
@@ -87,9 +139,10 @@ async function takeAll(page) {
 
   const [failed] = await server.api("GET", `/runs?flowId=${id}&status=failed`);
   await page.goto(`/flows/${id}/runs?run=${failed.id}`);
-  await page.getByRole("link", { name: "Fix with this input" }).waitFor();
+  await page.getByRole("link", { name: "Debug" }).waitFor();
   await page.locator('[data-step="reply"]').waitFor();
   await save(page, "run");
+  await takeDebugger(page);
 }
 
 try {

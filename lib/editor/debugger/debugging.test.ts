@@ -25,7 +25,11 @@ async function open(flow, key) {
 
 /** A loop of two passes, and after it a step that only a failure leads to. */
 function branching() {
-  const flow = line({ sample: { input: [7, 8] } }, loop("each", "{{input}}", keep({ n: "{{item}}" })), keep({}, "last"));
+  const flow = line(
+    { sample: { input: [7, 8] } },
+    loop("each", "{{input}}", keep({ n: "{{item}}" })),
+    keep({}, "last"),
+  );
   flow.steps.splice(2, 0, step("rescue", "set-state", { values: {} }));
   return { ...flow, edges: [{ from: "each", to: "rescue", port: "error" }, ...flow.edges] };
 }
@@ -33,10 +37,9 @@ function branching() {
 async function walk({ tab, testing, debugging }, direction) {
   const places = [];
   for (;;) {
-    await vi.waitFor(
-      () => expect(testing.store.getState().previewed?.subject).toBe(testing.store.getState().subject),
-      { timeout: 20_000 },
-    );
+    await vi.waitFor(() => expect(testing.store.getState().previewed?.subject).toBe(testing.store.getState().subject), {
+      timeout: 20_000,
+    });
     places.push(`${tab.state().openKey}${testing.store.getState().previewed.record.wrote?.n ?? ""}`);
     if (!(await debugging.cross(direction))) return places;
   }

@@ -14,7 +14,13 @@ const GATHER_MS = 30;
 
 export interface Runs {
   /** Runs the flow as it stands on the server, by default on its Input ctx. Does nothing while a run is going. */
-  run(request?: { mode?: RunMode; step?: string; ctx?: InputCtx; fromRunId?: string; fromPasses?: number[] }): Promise<void>;
+  run(request?: {
+    mode?: RunMode;
+    step?: string;
+    ctx?: InputCtx;
+    fromRunId?: string;
+    fromPasses?: number[];
+  }): Promise<void>;
   cancelRun(): Promise<void>;
   /** Shows a run from the history on the canvas, and follows it if it is still going. */
   showRun(runId: string): Promise<void>;

@@ -116,8 +116,7 @@ export function createTestActions(editor: EditorSession, { store }: Testing, cli
           return;
         }
         // The server chose which run to test on, and the record of this test holds that run's input.
-        if (run.id && run.status !== "running")
-          loadRun(run.id).catch((error) => editor.refuse(messageOf(error)));
+        if (run.id && run.status !== "running") loadRun(run.id).catch((error) => editor.refuse(messageOf(error)));
       }),
   };
 }
