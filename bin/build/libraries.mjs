@@ -9,6 +9,8 @@ export const stage = {
     "lib/script/libraries",
     "lib/script/guest",
     "lib/script/values",
+    "lib/script/trace",
+    "lib/script/probe.ts",
     "lib/script/library-catalog.ts",
     "lib/script/value-preview.ts",
     "lib/script/network.ts",

@@ -9,9 +9,9 @@ const PYODIDE = join(root, "node_modules/pyodide");
 const GUEST_PACKAGES = ["runnel", "runnel_script", "runnel_pyodide"];
 const out = (name) => join(SANDBOX, "python", name);
 
-function guestFiles() {
+function guestFiles(packages) {
   const guest = join(root, "lib/script/python");
-  const paths = GUEST_PACKAGES.flatMap((name) => readdirSync(join(guest, name)).map((file) => `${name}/${file}`));
+  const paths = packages.flatMap((name) => readdirSync(join(guest, name)).map((file) => `${name}/${file}`));
   return Object.fromEntries(
     paths.filter((path) => path.endsWith(".py")).map((path) => [path, readFileSync(join(guest, path))]),
   );
@@ -24,7 +24,9 @@ export const stage = {
   // The image remembers where each module lies in stdlib.zip.
   inputs: ["lib/script/python", "lib/sandbox/pyodide", "public/sandbox/python/stdlib.zip"],
   packages: ["pyodide", "moment-timezone", "tzdata", "esbuild", "fflate"],
-  outputs: ["glue.js", "python.wasm", "zoneinfo.zip", "image.bin"].map((name) => `public/sandbox/python/${name}`),
+  outputs: ["glue.js", "python.wasm", "zoneinfo.zip", "image.bin", "tracer.zip"].map(
+    (name) => `public/sandbox/python/${name}`,
+  ),
   async run() {
     const { build, transform } = await import("esbuild");
     const { zipSync } = await import("fflate");
@@ -48,6 +50,13 @@ export const stage = {
       bytes: (path) => readFile(join(SANDBOX, path)),
       text: (path) => readFile(join(SANDBOX, path), "utf8"),
     };
-    writeFileSync(out("image.bin"), await makeImage(assets, zipSync(guestFiles())));
+    const { image, compile } = await makeImage(assets, zipSync(guestFiles(GUEST_PACKAGES)));
+    writeFileSync(out("image.bin"), image);
+    const tracer = Object.entries(guestFiles(["runnel_trace"])).map(([path, source]) => {
+      const bytecode = compile(source);
+      if (bytecode.length === 0) throw new Error(`${path} does not compile.`);
+      return [`${path}c`, bytecode];
+    });
+    writeFileSync(out("tracer.zip"), zipSync(Object.fromEntries(tracer)));
   },
 };

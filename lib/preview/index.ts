@@ -8,12 +8,11 @@ import type { RunResult } from "@/lib/flow/record";
 import type { Recording } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
 import type { Host } from "@/lib/host";
-import type { InlineValue, Language } from "@/lib/script/job";
-import type { Coverage } from "@/lib/script/probe";
+import type { Language } from "@/lib/script/job";
 import type { Expressions } from "@/lib/steps/expressions";
-import type { Traced } from "@/lib/trace/trace";
 import { createPreviewHost, type KnownProject } from "./host";
 import { PreviewScripts } from "./scripts";
+import { createTested, type Observed } from "./tested";
 
 export interface PreviewOptions extends Omit<RunOptions, "host" | "info"> {
   flowId?: string | null;
@@ -35,13 +34,7 @@ export interface PreviewOptions extends Omit<RunOptions, "host" | "info"> {
   standIn?: Host["standIn"];
 }
 
-export interface PreviewResult extends RunResult {
-  inlineValues?: InlineValue[];
-  /** Of `step`, with `trace`. Absent when its script did not start. */
-  traced?: Traced;
-  /** Of `step`, with `coverage`. */
-  coverage?: Coverage;
-}
+export interface PreviewResult extends RunResult, Observed {}
 
 export interface Preview {
   /**
@@ -77,33 +70,44 @@ export function createPreview(): Preview {
   const seed = randomUuid();
 
   return {
-    async run({ flowId = null, trace = false, project, recording, standIn, info: stored, ...options }) {
+    async run({
+      flowId = null,
+      trace = false,
+      coverage = false,
+      onProgress,
+      project,
+      recording,
+      standIn,
+      info: stored,
+      ...options
+    }) {
       if (info && info.flowId !== flowId) scripts.changeFlow();
       const isOver = (startedAt: string) =>
         options.step !== lastStep && Date.now() - Date.parse(startedAt) > SAME_START_MS;
       if (info?.flowId !== flowId || isOver(info.startedAt)) info = infoAt(flowId);
       lastStep = options.step;
       const shown = { ...info, user: project?.user ?? info.user, ...stored };
-      const counts = new Map<string, number>();
-      let inlineValues: InlineValue[] | undefined;
-
-      const runScript: Host["runScript"] = async (job, signal, bridge) => {
-        const isTested = job.stepKey === options.step;
-        const source = isTested && trace && !job.features.internal ? { ...job.source, trace } : job.source;
-        const result = await scripts.run(
-          { ...job, source },
-          { isAllowed: options.step !== undefined && !isTested, counts },
-          signal,
-          bridge,
-        );
-        if (isTested) inlineValues ??= result.inlineValues;
-        return result;
+      const flowWith = (runTested: Host["runScript"], given: Partial<RunOptions>) => {
+        const counts = new Map<string, number>();
+        let isFirst = true;
+        const runScript: Host["runScript"] = (job, signal, bridge) => {
+          const isTested = job.stepKey === options.step;
+          if (!isTested || job.features.internal || !isFirst)
+            return scripts.run(job, { isAllowed: options.step !== undefined && !isTested, counts }, signal, bridge);
+          isFirst = false;
+          return runTested(job, signal, bridge);
+        };
+        const played = createPreviewHost(runScript, project, recording, { atMs: Date.parse(shown.startedAt), seed });
+        const host: Host = { ...played, standIn: (place) => played.standIn?.(place) ?? standIn?.(place) };
+        return runFlow({ ...options, ...given, host, info: shown });
       };
-      const played = createPreviewHost(runScript, project, recording, { atMs: Date.parse(shown.startedAt), seed });
-      const host: Host = { ...played, standIn: (place) => played.standIn?.(place) ?? standIn?.(place) };
+      const tested = createTested(scripts, {
+        ...{ trace, coverage, onProgress, lifetime: lifetime.signal },
+        replay: (runTested, signal) => flowWith(runTested, { signal, observer: undefined }),
+      });
       const signal = AbortSignal.any([lifetime.signal, ...(options.signal ? [options.signal] : [])]);
-      const result = await runFlow({ ...options, signal, host, info: shown });
-      return inlineValues ? { ...result, inlineValues } : result;
+      const result = await flowWith(tested.run, { signal });
+      return { ...result, ...tested.observed };
     },
     evaluate(expressions, scope, signal) {
       const runScript: Host["runScript"] = (job, ...rest) =>

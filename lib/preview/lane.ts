@@ -25,6 +25,8 @@ export interface Execution {
   wallTimeMs: number;
 }
 
+export type OnFinding = (json: string) => void;
+
 const STOPPED = failure("cancelled", "The preview was stopped.");
 
 /** One runtime's worker, which takes one script at a time, and the spare that replaces it when it has to be stopped. */
@@ -70,10 +72,10 @@ export class Lane {
     return reads;
   }
 
-  async run(job: GuestJob, texts: Texts, signal: AbortSignal, bridge: Bridge): Promise<Execution> {
+  async run(job: GuestJob, texts: Texts, signal: AbortSignal, bridge: Bridge, finding?: OnFinding): Promise<Execution> {
     const execution = await this.withWorker(signal, (sandbox) => {
       sandbox.hold(texts);
-      return execute(sandbox, job, signal, bridge);
+      return execute(sandbox, job, signal, bridge, finding);
     });
     // Only now, so that loading it never competes with the first preview.
     if (this.current && !this.current.isClosed) this.spare ??= openSandbox(this.runtime);
@@ -89,7 +91,13 @@ export class Lane {
 }
 
 /** Resolves when the worker is free again. A script that is no longer wanted has a moment to end before its worker does. */
-function execute(sandbox: PreviewSandbox, job: GuestJob, signal: AbortSignal, bridge: Bridge): Promise<Execution> {
+function execute(
+  sandbox: PreviewSandbox,
+  job: GuestJob,
+  signal: AbortSignal,
+  bridge: Bridge,
+  finding?: OnFinding,
+): Promise<Execution> {
   return new Promise((resolve) => {
     const logs: LogLine[] = [];
     let startedAtMs: number | undefined;
@@ -129,6 +137,7 @@ function execute(sandbox: PreviewSandbox, job: GuestJob, signal: AbortSignal, br
           abandon(error.failure);
           return new Promise<never>(() => {});
         }),
+      finding,
       done: finish,
       lost: (cause) => finish(failedOutcome(cause)),
     });

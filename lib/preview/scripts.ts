@@ -6,7 +6,7 @@ import { failedOutcome, toGuestJob, toScriptResult } from "@/lib/sandbox/script-
 import type { GuestJob } from "@/lib/sandbox/sandbox";
 import type { Language, ScriptJob, ScriptResult } from "@/lib/script/job";
 import { excuseContainerFailure, isForContainer, refuseContainerJob } from "./container";
-import { Lane, type Execution } from "./lane";
+import { Lane, type Execution, type OnFinding } from "./lane";
 import { TextNumbers, type Texts } from "./large-texts";
 
 const MAX_MEMORY_MB = 512;
@@ -57,19 +57,25 @@ export class PreviewScripts {
   }
 
   /** Rejects as soon as the signal aborts, although the worker may take a moment longer to be free. */
-  run(job: ScriptJob, reuse: Reuse, signal: AbortSignal, bridge: Bridge): Promise<ScriptResult> {
+  run(job: ScriptJob, reuse: Reuse, signal: AbortSignal, bridge: Bridge, finding?: OnFinding): Promise<ScriptResult> {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       const onAbort = () => reject(signal.reason);
       signal.addEventListener("abort", onAbort);
-      void this.execute(job, reuse, signal, bridge)
+      void this.execute(job, reuse, signal, bridge, finding)
         .catch((error) => toResult({ outcome: failedOutcome(toFailure(error)), logs: [], wallTimeMs: 0 }))
         .then(resolve)
         .finally(() => signal.removeEventListener("abort", onAbort));
     });
   }
 
-  private async execute(job: ScriptJob, reuse: Reuse, signal: AbortSignal, bridge: Bridge): Promise<ScriptResult> {
+  private async execute(
+    job: ScriptJob,
+    reuse: Reuse,
+    signal: AbortSignal,
+    bridge: Bridge,
+    finding?: OnFinding,
+  ): Promise<ScriptResult> {
     const lane = this.laneOf(job.source.language);
     const reads = await lane.inspect(job.source, signal);
     const refusal = isForContainer(job) && refuseContainerJob(job, reads);
@@ -77,7 +83,9 @@ export class PreviewScripts {
 
     const limits = { ...job.limits, memoryMb: Math.min(job.limits.memoryMb, MAX_MEMORY_MB) };
     const texts: Texts = new Map();
-    const guestJob = toGuestJob({ ...job, limits }, reads, DEFAULT_SIZE_LIMITS, (text) =>
+    // The console and a breakpoint's condition may read what the script does not.
+    const isOpen = ["evaluate", "look", "conditions"].includes(job.probe?.kind ?? "");
+    const guestJob = toGuestJob({ ...job, limits }, isOpen ? "all" : reads, DEFAULT_SIZE_LIMITS, (text) =>
       this.numbers.refer(text, texts),
     );
     const { namesJson } = guestJob;
@@ -87,7 +95,13 @@ export class PreviewScripts {
     if (kept?.namesJson === namesJson && (!kept.result.readings || kept.repeatJson === repeatJson)) return kept.result;
 
     let hasCalled = false;
-    const execution = await lane.run(guestJob, texts, signal, (...call) => ((hasCalled = true), bridge(...call)));
+    const execution = await lane.run(
+      guestJob,
+      texts,
+      signal,
+      (...call) => ((hasCalled = true), bridge(...call)),
+      finding,
+    );
     const result = await toResult(execution);
     if (result.error && isForContainer(job)) result.error = excuseContainerFailure(result.error);
     const size =

@@ -27,6 +27,7 @@ export type Report =
   | { type: "reads"; id: number; reads: Reads }
   | { type: "started"; id: number }
   | ({ type: "log"; id: number } & LogLine)
+  | { type: "finding"; id: number; body: string }
   | { type: "call"; id: number; question: number; method: string; body: string; content?: Body; readings?: Readings }
   /** The run has left the thread free, and is not over. Sent at most once. */
   | { type: "waiting"; id: number }
@@ -39,7 +40,6 @@ export type Report =
 export const BOUNDS = {
   textLength: 65_536,
   warnings: 100,
-  inlineValues: 2000,
   paths: 2000,
   openCalls: 256,
   assets: 2000,

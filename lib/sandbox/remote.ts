@@ -27,6 +27,8 @@ export interface RunListener {
   /** Given by a caller that can start the run again elsewhere. */
   evicted?(): void;
   waiting?(): void;
+  /** Given by a caller whose job has a probe. */
+  finding?(json: string): void;
   /** Set by a caller that times the run from when it is sent. If it is soon over, `started` is not called. */
   isRoutine?: boolean;
 }
@@ -157,6 +159,9 @@ export class RemoteSandbox {
         if (++run.logCount > MAX_LOG_LINES) return false;
         listener.log({ level: report.level, text: report.text });
         return true;
+      case "finding":
+        listener.finding?.(report.body);
+        return listener.finding !== undefined;
       case "call":
         if (run.phase === "sent" || ++run.openCalls > BOUNDS.openCalls) return false;
         void this.answer(report.question, () => answerCall(report, listener).finally(() => run.openCalls--));

@@ -15,10 +15,6 @@ export const outcomeSchema = z.object({
     .optional(),
   warnings: z.array(text).max(BOUNDS.warnings),
   cpuTimeMs: z.number().nonnegative(),
-  inlineValues: z
-    .array(z.object({ line: z.int(), text }))
-    .max(BOUNDS.inlineValues)
-    .optional(),
   readings: readingsSchema.optional(),
   spent: z.boolean().optional(),
 });
@@ -41,6 +37,7 @@ export const reportSchema: z.ZodType<Report> = z.discriminatedUnion("type", [
   z.object({ type: z.literal("reads"), id, reads }),
   z.object({ type: z.literal("started"), id }),
   z.object({ type: z.literal("log"), id, level: name, text }),
+  z.object({ type: z.literal("finding"), id, body: z.string() }),
   callSchema.extend({ id }),
   z.object({ type: z.literal("waiting"), id }),
   z.object({ type: z.literal("evicted"), id }),

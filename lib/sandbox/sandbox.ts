@@ -4,7 +4,8 @@ import type { Path } from "@/lib/flow/json";
 import type { SizeLimits } from "@/lib/flow/limits";
 import type { Readings, Repeat } from "@/lib/flow/readings";
 import type { LogLine, ScriptLimits } from "@/lib/flow/record";
-import type { Features, InlineValue, Source } from "@/lib/script/job";
+import type { Features, Source } from "@/lib/script/job";
+import type { Probe } from "@/lib/script/probe";
 
 /** The files of public/sandbox, by their path there. A runner is handed them; the preview fetches them. */
 export interface Assets {
@@ -22,6 +23,7 @@ export interface GuestJob {
   /** The tools to define as async globals. */
   tools: string[];
   limits: ScriptLimits & Pick<SizeLimits, "outputBytes" | "jsonDepth">;
+  probe?: Probe;
   repeat?: Repeat;
 }
 
@@ -48,6 +50,8 @@ export interface Link {
   started(): void;
   /** Called as each line is written, so that the log survives a kill. */
   log(line: LogLine): void;
+  /** The JSON text of a `Finding` of the job's probe. */
+  finding?(json: string): void;
   /** A bridge call. It rejects with a message for the script. */
   call(method: string, input: Packet): Promise<Packet>;
 }
@@ -58,7 +62,6 @@ export interface GuestOutcome {
   error?: Failure;
   warnings: string[];
   cpuTimeMs: number;
-  inlineValues?: InlineValue[];
   readings?: Readings;
   /** The sandbox could not be made clean again, so whatever hosts it must be replaced. */
   spent?: boolean;

@@ -35,6 +35,7 @@ export const toGuestJob = (
   tools: job.grants.tools,
   limits: { ...job.limits, outputBytes, jsonDepth },
   repeat: job.repeat,
+  probe: job.probe,
 });
 
 export const failedOutcome = (error: Failure, cpuTimeMs = 0): GuestOutcome => ({ error, warnings: [], cpuTimeMs });
@@ -57,13 +58,12 @@ const toMicroseconds = (ms: number) => Math.round(ms * 1000) / 1000;
 
 /** Whoever serves the bridge fills in the counts of requests and queries. */
 export async function toScriptResult(
-  { valueJson, error, warnings, cpuTimeMs, readings, inlineValues }: GuestOutcome,
+  { valueJson, error, warnings, cpuTimeMs, readings }: GuestOutcome,
   seen: { logs: LogLine[]; wallTimeMs: number },
   limits: SizeLimits,
 ): Promise<ScriptResult> {
   return {
     ...(error ? { error } : valueJson !== undefined && (await readValue(valueJson, limits))),
-    ...(inlineValues && { inlineValues }),
     ...(readings && { readings }),
     logs: seen.logs,
     warnings,

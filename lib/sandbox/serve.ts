@@ -10,11 +10,10 @@ const NOT_RUN: GuestOutcome = { warnings: [], cpuTimeMs: 0 };
 
 export type CreateSandbox = (assets: Assets) => Sandbox | Promise<Sandbox>;
 
-const bounded = ({ error, warnings, cpuTimeMs, inlineValues, readings, spent }: GuestOutcome) => ({
+const bounded = ({ error, warnings, cpuTimeMs, readings, spent }: GuestOutcome) => ({
   error: error && clipFailure(error),
   warnings: warnings.slice(0, BOUNDS.warnings).map(clip),
   cpuTimeMs,
-  inlineValues: inlineValues?.slice(0, BOUNDS.inlineValues).map(({ line, text }) => ({ line, text: clip(text) })),
   readings: readings && cutReadings(readings),
   spent,
 });
@@ -79,6 +78,7 @@ export function serveSandbox(create: CreateSandbox, send: (report: Report) => vo
       log({ level, text }) {
         if (runs.has(id) && ++logCount <= MAX_LOG_LINES) send({ type: "log", id, level, text: clip(text) });
       },
+      finding: (body) => send({ type: "finding", id, body }),
       call(method, input) {
         hasCalled = true;
         tellStart();

@@ -2,6 +2,7 @@ import type { Failure } from "@/lib/flow/failure";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import type { Readings, Repeat } from "@/lib/flow/readings";
 import type { LogLine, ScriptLimits, StepStats } from "@/lib/flow/record";
+import type { Probe, TraceDetail } from "./probe";
 
 export const LANGUAGES = ["javascript", "typescript", "python"] as const;
 export type Language = (typeof LANGUAGES)[number];
@@ -28,8 +29,8 @@ export interface Source {
   language: Language;
   code: string;
   value: ValueRule;
-  /** Collect inline values. Only the preview asks for them. */
-  trace?: boolean;
+  /** Instrument it for a probe. Only the preview does. */
+  trace?: TraceDetail;
   /** The script is prepared and not started, so it can fail only on its syntax or on a library that it imports. */
   parseOnly?: boolean;
 }
@@ -38,10 +39,10 @@ export interface Source {
 export interface InlineValue {
   line: number;
   text: string;
-  moment?: number;
+  moment: number;
   /** Which pass this is, from 1, of `count`. */
-  pass?: number;
-  count?: number;
+  pass: number;
+  count: number;
 }
 
 export type NetworkAccess = "off" | "on" | { allowedHostnames: string[] };
@@ -96,6 +97,7 @@ export interface ScriptJob {
   grants: Grants;
   limits: ScriptLimits;
   container?: ContainerOptions;
+  probe?: Probe;
   repeat?: Repeat;
 }
 
@@ -106,7 +108,6 @@ export interface ScriptResult {
   logs: LogLine[];
   warnings: string[];
   stats: StepStats;
-  inlineValues?: InlineValue[];
   /** Absent when the script read neither time nor chance. */
   readings?: Readings;
   /** The id of the sandbox that was kept. */

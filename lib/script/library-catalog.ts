@@ -58,6 +58,9 @@ export const findLibrary = (specifier: string, { internal = false }: { internal?
 export const describeRefusedLibrary = (specifier: string): string =>
   `Library "${specifier}" is not allowed. Import one of ${LIBRARY_NAMES.join(", ")}, runnel.`;
 
+/** Runs beside an instrumented script. No script can import it, and only the preview loads it. */
+export const TRACER_BUNDLE = "tracer";
+
 /** The bundles behind the larger globals, with the globals that each exports. */
 export const GLOBAL_PARTS = {
   url: ["URL", "URLSearchParams"],

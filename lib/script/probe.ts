@@ -82,3 +82,37 @@ export interface Coverage {
   ran: number[];
   missed: number[];
 }
+
+/** How much a JavaScript script is made to tell: its moments, its variables too, or also all that it writes. */
+export type TraceDetail = "moments" | "scopes" | "writes";
+
+const detailFor = ({ kind }: Probe): TraceDetail =>
+  kind === "origin" ? "writes" : kind === "trace" || kind === "coverage" ? "moments" : "scopes";
+
+export const withProbe = <Job extends { source: object }>(job: Job, probe: Probe | undefined): Job =>
+  probe ? { ...job, probe, source: { ...job.source, trace: detailFor(probe) } } : job;
+
+/** The names that one block or function of a JavaScript script declares. */
+export interface Scope {
+  names: string[];
+  /** An index into the script's scopes. The top level is the first, and has -1. */
+  parent: number;
+  /** The scope of the function that it lies in. */
+  owner: number;
+}
+
+// The rest is also in python/runnel_trace/limits.py.
+
+export const LINE_LENGTH = 120;
+/** How many stops of breakpoints with conditions are looked for. */
+export const MAX_HITS = 100_000;
+
+/** How much of a value is shown: among a frame's variables, and when it alone is asked for. */
+export const ROOM = {
+  listed: { values: 300, items: 100, depth: 8, characters: 1000 },
+  asked: { values: 20_000, items: 2000, depth: 32, characters: 100_000 },
+};
+export type Room = typeof ROOM.listed;
+
+/** Reports thin out, so that a short script is followed closely and a long one pays little. */
+export const nextReportAt = (moment: number): number => moment + Math.min(1 + (moment >> 3), 20_000);

@@ -17,10 +17,10 @@ function describeWebClass(value: object): string | undefined {
   return kind === "URL" && "searchParams" in value ? String(value) : undefined;
 }
 
-const hasPairs = (value: object): boolean =>
+export const hasPairs = (value: object): boolean =>
   value instanceof Map || (["Headers", "URLSearchParams"].includes(kindOf(value)) && Symbol.iterator in value);
 
-function describeLeaf(value: unknown, room: number): string | undefined {
+export function describeLeaf(value: unknown, room: number): string | undefined {
   if (typeof value === "string") return stringify(value.slice(0, room));
   if (typeof value === "function") return `[Function${value.name ? `: ${value.name}` : ""}]`;
   if (typeof value !== "object" || value === null) return String(value);
@@ -34,9 +34,9 @@ function describeLeaf(value: unknown, room: number): string | undefined {
 
 /**
  * The start of a value, much like JSON and at most `length` long. It calls no getter and no `toJSON`, so looking
- * changes nothing, and it stops as soon as it has enough.
+ * changes nothing, and it stops as soon as it has enough. `unwrap` may give a proxy's target.
  */
-export function preview(root: unknown, length: number, gap = ""): string {
+export function preview(root: unknown, length: number, gap = "", unwrap = (value: unknown) => value): string {
   let text = "";
   const enclosing: unknown[] = [];
 
@@ -58,7 +58,8 @@ export function preview(root: unknown, length: number, gap = ""): string {
     write(value);
   }
 
-  function write(value: unknown) {
+  function write(given: unknown) {
+    const value = unwrap(given);
     const leaf = describeLeaf(value, length);
     if (leaf !== undefined) return void (text += leaf);
     if (enclosing.includes(value)) return void (text += '"[Circular]"');

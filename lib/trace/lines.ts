@@ -50,10 +50,11 @@ export function toInlineValues(trace: Trace, texts: ReadonlyMap<number, string>,
   for (const [moment, text] of [...texts].sort(([a], [b]) => a - b)) {
     const line = siteOf(trace, moment)?.endLine;
     if (line === undefined) continue;
-    for (; counted <= moment; counted++) passes[trace.siteAt[counted] ?? 0]!++;
+    for (const passed of trace.siteAt.subarray(counted, moment + 1)) passes[passed] = (passes[passed] ?? 0) + 1;
+    counted = moment + 1;
     const site = trace.siteAt[moment] ?? 0;
     const other = lines.get(line);
-    if (!other || rank(moment) <= rank(other.moment ?? 0))
+    if (!other || rank(moment) <= rank(other.moment))
       lines.set(line, { line, text, moment, pass: passes[site] ?? 1, count: trace.counts[site] ?? 1 });
   }
   return [...lines.values()].sort((a, b) => a.line - b.line);

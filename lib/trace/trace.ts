@@ -90,3 +90,21 @@ export function stackAt(trace: Trace, moment: number): number[] {
   for (let at = moment; at >= 0; at = callerAt(trace, at)) stack.push(at);
   return stack;
 }
+
+/** The first later moment that is neither in this one's frame nor in a call made from it. */
+export function afterFrame(trace: Trace, moment: number): number | undefined {
+  const inside = new Uint8Array(trace.callerOf.length);
+  const own = trace.frameAt[moment] ?? 0;
+  inside[own] = 1;
+  // A frame's number is higher than its caller's.
+  for (let frame = own + 1; frame < inside.length; frame++)
+    inside[frame] = inside[trace.frameAt[trace.callerOf[frame] ?? -1] ?? 0] ?? 0;
+  for (let at = moment + 1; at < trace.length; at++) if (!inside[trace.frameAt[at] ?? 0]) return at;
+  return undefined;
+}
+
+/** The next moment of the same call, even across an `await`. From a callback's end, that of its next call. */
+export function momentAfter(trace: Trace, moment: number): number | undefined {
+  const next = trace.frameAt.indexOf(trace.frameAt[moment] ?? 0, moment + 1);
+  return next < 0 ? afterFrame(trace, moment) : next;
+}

@@ -1,27 +1,11 @@
 // Each move gives the moment that it leads to, or nothing when it leads out of the trace.
-import { callerAt, depthAt, stackAt, type Trace } from "@/lib/trace/trace";
+import { afterFrame, callerAt, depthAt, momentAfter, stackAt, type Trace } from "@/lib/trace/trace";
 
 export type Move = (trace: Trace, moment: number) => number | undefined;
 
 const found = (moment: number) => (moment < 0 ? undefined : moment);
 
-/** The first later moment that is neither in this one's frame nor in a call made from it. */
-function afterFrame(trace: Trace, moment: number): number | undefined {
-  const inside = new Uint8Array(trace.callerOf.length);
-  const own = trace.frameAt[moment] ?? 0;
-  inside[own] = 1;
-  // A frame's number is higher than its caller's.
-  for (let frame = own + 1; frame < inside.length; frame++)
-    inside[frame] = inside[trace.frameAt[trace.callerOf[frame] ?? -1] ?? 0] ?? 0;
-  for (let at = moment + 1; at < trace.length; at++) if (!inside[trace.frameAt[at] ?? 0]) return at;
-  return undefined;
-}
-
 const into: Move = (trace, moment) => (moment + 1 < trace.length ? moment + 1 : undefined);
-
-/** It stays in its call across an `await`. From a callback's end it goes to the next call of it. */
-const over: Move = (trace, moment) =>
-  found(trace.frameAt.indexOf(trace.frameAt[moment] ?? 0, moment + 1)) ?? afterFrame(trace, moment);
 
 const out: Move = (trace, moment) => {
   const last = trace.frameAt.lastIndexOf(trace.frameAt[moment] ?? 0);
@@ -32,7 +16,7 @@ const out: Move = (trace, moment) => {
   return depthAt(trace, moment) > 0 ? undefined : afterFrame(trace, last);
 };
 
-/** The opposite of `over`. From a call's first statement it goes to the statement that called it. */
+/** The opposite of stepping over. From a call's first statement it goes to the statement that called it. */
 const back: Move = (trace, moment) => {
   if (moment === 0) return undefined;
   const before = trace.frameAt.lastIndexOf(trace.frameAt[moment] ?? 0, moment - 1);
@@ -41,7 +25,7 @@ const back: Move = (trace, moment) => {
 
 const backInto: Move = (_trace, moment) => found(moment - 1);
 
-export const MOVES = { over, into, out, back, backInto };
+export const MOVES = { over: momentAfter, into, out, back, backInto };
 export type MoveName = keyof typeof MOVES;
 
 /** With no stop ahead, it goes to the throw, or else to the last moment. */

@@ -65,12 +65,10 @@ export function toOutcome(ending: Ending, script: Prepared, job: GuestJob): Gues
     const { line } = locateThrown({ reason: "exception", message, frames }, script, job.source.language);
     return `${opening}${line ? ` on line ${line}` : ""}: ${message}`;
   });
-  const inlineValues = [...ending.inlineValues].map(([line, text]) => ({ line, text })).sort((a, b) => a.line - b.line);
   const result = resultOf(ending, script, job);
   if (result.error && ending.line) result.error.line = ending.line;
   return {
     ...result,
-    ...(job.source.trace && { inlineValues }),
     warnings: [...new Set(warnings)],
     cpuTimeMs: ending.cpuTimeMs,
     readings: ending.readings,

@@ -1,10 +1,11 @@
 import type { Failure } from "@/lib/flow/failure";
 import { failure } from "@/lib/flow/step-error";
 import type { RunSettings } from "@/lib/script/guest/protocol";
-import { describeRefusedLibrary, findLibrary, PARTS, withNeeds } from "@/lib/script/library-catalog";
+import { describeRefusedLibrary, findLibrary, PARTS, TRACER_BUNDLE, withNeeds } from "@/lib/script/library-catalog";
 import { createPreparer, type Prepared } from "@/lib/script/prepare";
 import { mayCallOut } from "@/lib/script/prepare/may-call";
 import type { Compiler } from "@/lib/script/prepare/typescript";
+import type { Instrument } from "@/lib/script/prepare/wrap";
 import type { Assets, GuestJob, Sandbox } from "../sandbox";
 import { ASSETS, evaluateAsset, once } from "./assets";
 
@@ -22,12 +23,24 @@ export interface Plan {
 type Planned = { plan: Plan; script: Prepared; error?: undefined } | { error: Failure };
 
 /** The steps ahead of a run that are the same on every JavaScript runtime. */
-export function createPlanner(assets: Assets) {
-  const prepare = createPreparer(once(async () => evaluateAsset(await assets.text(ASSETS.typescript)) as Compiler));
+export function createPlanner(assets: Assets, instrument?: Instrument) {
+  const prepare = createPreparer(
+    once(async () => evaluateAsset(await assets.text(ASSETS.typescript)) as Compiler),
+    instrument,
+  );
 
   const inspect: Sandbox["inspect"] = async (source) => (await prepare(source)).script?.reads ?? [];
 
-  async function plan({ source, namesJson, spread, features, tools, limits, repeat }: GuestJob): Promise<Planned> {
+  async function plan({
+    source,
+    probe,
+    namesJson,
+    spread,
+    features,
+    tools,
+    limits,
+    repeat,
+  }: GuestJob): Promise<Planned> {
     const { script, error } = await prepare(source);
     if (!script) return { error };
     const { imports, dynamicImports, words, code } = script;
@@ -40,11 +53,14 @@ export function createPlanner(assets: Assets) {
     const specifiers = [...imports.map(({ specifier }) => specifier), ...dynamicImports];
     const libraries = specifiers.flatMap((specifier) => findLibrary(specifier, features) ?? []);
     const parts = Object.keys(PARTS).filter((part) => PARTS[part]?.some((word) => words.has(word)));
-    const bundles = withNeeds([...libraries, ...parts].sort());
+    const bundles = withNeeds([...libraries, ...parts, ...(probe ? [TRACER_BUNDLE] : [])].sort());
     const { outputBytes, jsonDepth } = limits;
     const mayCall = mayCallOut(script, { features, tools });
-    const settings = { value: source.value, imports, spread, features, tools, mayCall, outputBytes, jsonDepth };
-    return { script, plan: { code, namesJson, settings: { ...settings, order: repeat?.readings.order }, limits, bundles, repeat } };
+    const settings = { value: source.value, probe, imports, spread, features, tools, mayCall, outputBytes, jsonDepth };
+    return {
+      script,
+      plan: { code, namesJson, settings: { ...settings, order: repeat?.readings.order }, limits, bundles, repeat },
+    };
   }
 
   return { inspect, plan };

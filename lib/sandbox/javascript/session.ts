@@ -51,7 +51,6 @@ export interface Ending {
   /** The last that the script named in a `line` message. */
   line: number;
   warnings: Message<"warning" | "stray">[];
-  inlineValues: Map<number, string>;
   cpuTimeMs: number;
   readings?: Readings;
 }
@@ -81,7 +80,6 @@ export async function runSession(
   bundles: Bundles,
 ): Promise<Ending> {
   const warnings = new Map<string, Ending["warnings"][number]>();
-  const inlineValues = new Map<number, string>();
   const tape = new Tape(plan.repeat);
   const arrived: Delivery[] = [];
   let end: Ending["end"] | undefined;
@@ -116,8 +114,9 @@ export async function runSession(
       case "stray":
         if (warnings.size < MAX_WARNINGS) warnings.set(header, message);
         break;
-      case "inline":
-        inlineValues.set(message[1], message[2]);
+      case "finding":
+        link.finding?.(payload);
+        if (message[1]) throw new Halt("cancelled");
         break;
       case "line":
         line = message[1];
@@ -202,5 +201,5 @@ export async function runSession(
     link.signal?.removeEventListener("abort", onAbort);
   }
   const { cpuTimeMs } = clock;
-  return { end, valueJson, line, warnings: [...warnings.values()], inlineValues, cpuTimeMs, readings: tape.whole() };
+  return { end, valueJson, line, warnings: [...warnings.values()], cpuTimeMs, readings: tape.whole() };
 }

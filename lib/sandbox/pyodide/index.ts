@@ -2,8 +2,10 @@ import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import { MEGABYTE } from "@/lib/flow/limits";
 import type { Source } from "@/lib/script/job";
+import { once } from "../javascript/assets";
 import type { Thread } from "../javascript/clock";
 import type { Assets, GuestJob, GuestOutcome, Link, Reads, Sandbox } from "../sandbox";
+import { addArchive } from "./archive";
 import { Interpreter, type Listener } from "./interpreter";
 import { runJob } from "./run";
 import { loadRuntimeFiles } from "./runtime-files";
@@ -35,6 +37,7 @@ export function createPyodideSandbox(assets: Assets): Sandbox {
     maxSize: 4 * MEGABYTE,
     sizeCalculation: (_, code) => code.length + 1024,
   });
+  const loadTracer = once(async () => addArchive(new Map(), await assets.bytes("python/tracer.zip")));
   let runningCount = 0;
 
   async function take(): Promise<Interpreter> {
@@ -87,11 +90,13 @@ export function createPyodideSandbox(assets: Assets): Sandbox {
   async function run(job: GuestJob, link: Link): Promise<GuestOutcome> {
     let python: Interpreter | undefined;
     const installed = await inTurn(() => wheelsFor(job.source));
+    const tracer = job.probe && (await loadTracer());
     const start = () =>
       inTurn(async () => {
         if (python) giveBack(python);
         python = await take();
         if (installed) python.files.mount("wheels", installed.folder);
+        if (tracer) python.files.mount("tracer", tracer);
         return python;
       });
     runningCount++;

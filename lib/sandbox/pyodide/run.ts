@@ -8,8 +8,9 @@ import { Halt } from "./imports";
 import { NoReply, type Interpreter, type Listener } from "./interpreter";
 import { Waits } from "./waits";
 
-type Report = Pick<GuestOutcome, "error" | "warnings" | "inlineValues">;
-type Message = ["started"] | ["drew"] | ["log", string, string] | ["sleep", number];
+type Report = Pick<GuestOutcome, "error" | "warnings">;
+type Message =
+  ["started"] | ["drew"] | ["log", string, string] | ["sleep", number] | ["finding", object, isLast: boolean];
 
 const [HOST_DESCRIPTOR, CALLS_DESCRIPTOR] = [3, 4];
 /** How much work Python may do to say where a halted script was. A count, unlike a time, holds on a busy machine. */
@@ -65,7 +66,10 @@ function listen(interpreter: Interpreter, clock: Clock, link: Link, tape: Tape, 
       if (message[0] === "log") link.log({ level: message[1], text: message[2] });
       else if (message[0] === "sleep") waits?.sleep(message[1]);
       else if (message[0] === "drew") tape.useSeed();
-      else {
+      else if (message[0] === "finding") {
+        link.finding?.(JSON.stringify(message[1]));
+        if (message[2]) throw new Halt("cancelled");
+      } else {
         hasStarted = true;
         if (clock.hasStarted) return;
         link.started();
@@ -77,7 +81,12 @@ function listen(interpreter: Interpreter, clock: Clock, link: Link, tape: Tape, 
 }
 
 /** The line that a halted script was on, its warnings and its last words, if Python is still fit to tell. */
-function askAfterHalt(interpreter: Interpreter, cause: unknown, link: Link, tape: Tape): Report & { line?: number | null } {
+function askAfterHalt(
+  interpreter: Interpreter,
+  cause: unknown,
+  link: Link,
+  tape: Tape,
+): Report & { line?: number | null } {
   const clock = new Clock({ timeoutMs: 0 });
   clock.start();
   const listener = listen(interpreter, clock, link, tape);
@@ -124,7 +133,12 @@ export async function runJob(
           listen(interpreter, clock, passLink, tape, waits),
           namesJson,
         );
-        return { ...reply, ...(body.length > 0 && { valueJson: decoder.decode(body) }), cpuTimeMs: clock.cpuTimeMs, readings: tape.whole() };
+        return {
+          ...reply,
+          ...(body.length > 0 && { valueJson: decoder.decode(body) }),
+          cpuTimeMs: clock.cpuTimeMs,
+          readings: tape.whole(),
+        };
       } catch (cause) {
         if (!(cause instanceof Halt && cause.kind === "unanswered")) throw cause;
       }
@@ -136,7 +150,12 @@ export async function runJob(
     const { reason, message } = describeHalt(cause, job, interpreter.hasRefusedMemory);
     const { line, ...report } = askAfterHalt(interpreter, cause, passLink, tape);
     const code = reason === "timeout" ? "TIMEOUT" : "RUNTIME_ERROR";
-    return { error: { code, reason, message, stack: "", ...(line && { line }) }, ...report, cpuTimeMs, readings: tape.whole() };
+    return {
+      error: { code, reason, message, stack: "", ...(line && { line }) },
+      ...report,
+      cpuTimeMs,
+      readings: tape.whole(),
+    };
   } finally {
     clock.pause();
   }

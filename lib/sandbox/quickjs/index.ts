@@ -1,4 +1,5 @@
 import { MEGABYTE } from "@/lib/flow/limits";
+import type { Instrument } from "@/lib/script/prepare/wrap";
 import { createBundles, once } from "../javascript/assets";
 import { Halt, RunClock, type Thread } from "../javascript/clock";
 import { toOutcome } from "../javascript/outcome";
@@ -12,8 +13,8 @@ const isStackOverflow = (error: unknown) =>
   error instanceof Error && /call stack|too much recursion/i.test(error.message);
 
 /** Runs in a runner, in the preview's worker and in Node.js alike. Each run in flight has an instance to itself. */
-export function createQuickJsSandbox(assets: Assets): Sandbox {
-  const planner = createPlanner(assets);
+export function createQuickJsSandbox(assets: Assets, instrument?: Instrument): Sandbox {
+  const planner = createPlanner(assets, instrument);
   const bundles = createBundles(assets);
   const loadPool = once(() => createPool(assets, bundles));
   const thread: Thread = { busyMs: 0 };
@@ -63,6 +64,7 @@ export function createQuickJsSandbox(assets: Assets): Sandbox {
     async run(job, link) {
       const planned = await planner.plan(job);
       if (planned.error || job.source.parseOnly) return { error: planned.error, warnings: [], cpuTimeMs: 0 };
+      if (job.probe?.kind === "trace") link.finding?.(JSON.stringify({ sites: planned.script.sites }));
       return toOutcome(await execute(planned.plan, link), planned.script, job);
     },
     warm: async () => (await loadPool()).warm(),

@@ -2,7 +2,9 @@
 import type { Json, JsonObject } from "@/lib/flow/json";
 import { parseMarked } from "@/lib/flow/json-integers";
 import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
+import { TRACER_BUNDLE } from "@/lib/script/library-catalog";
 import type { ScriptFunction } from "@/lib/script/prepare/frame";
+import type { createTracer, Tracer } from "@/lib/script/trace/guest/tracer";
 import { acceptBigIntsInJson } from "@/lib/script/values/big-integers";
 import { encodeValue, encodeValueNow } from "@/lib/script/values/encode";
 import { createRequire, importLibrary, openImports } from "./bundles";
@@ -13,7 +15,6 @@ import { evenOutEngine } from "./engines";
 import { evaluateEach } from "./expressions";
 import type { GuestHost } from "./host";
 import { finish, type Leftovers } from "./finish";
-import { createTracer } from "./inline-values";
 import { createInvocation } from "./invoke";
 import { createLookAhead } from "./look-ahead";
 import { defineNames } from "./names";
@@ -31,7 +32,11 @@ const LEFT_UNFINISHED =
 
 export const connect: Connect = (send, engine) => {
   const lookAhead = createLookAhead((atMs) => chance.skipTo(atMs));
-  const channel = createChannel(send, () => lookAhead.aheadMs() > 0, (): number => chance.takeRepeats());
+  const channel = createChannel(
+    send,
+    () => lookAhead.aheadMs() > 0,
+    (): number => chance.takeRepeats(),
+  );
   const chance = installTimeAndChance(channel, engine);
   const { post } = channel;
   let settings: RunSettings = {
@@ -46,6 +51,7 @@ export const connect: Connect = (send, engine) => {
   let output: ReturnType<typeof createOutput> | undefined;
   /** Set while the script's end waits for the jobs that it left behind. */
   let onSettled: (() => void) | undefined;
+  let tracer: Tracer | undefined;
   let callCount = 0;
   let hasEnded = false;
   /** What each promise that has no handler rejected with. */
@@ -78,8 +84,8 @@ export const connect: Connect = (send, engine) => {
       imports,
       load: (specifier) => importLibrary(String(specifier), host, channel),
       evaluateEach: (expressions) => evaluateEach(expressions, given, settings.spread, (line) => post(["line", line])),
-      returning: (value) => (post(["returning"]), value),
-      ...createTracer((line, text) => post(["inline", line, text])),
+      returning: (value) => (tracer?.rest(), post(["returning"]), value),
+      trace: (lines, scopes) => tracer?.begin(lines, scopes),
     },
     settle,
   );
@@ -89,11 +95,24 @@ export const connect: Connect = (send, engine) => {
     post(["stray", opening, message, frames]);
   }
 
-  const log = createLog((level, text) => lookAhead.show(() => post(["log", level, text])), host.warn);
-  const timers = createTimers(lookAhead, (thrown) => {
-    if (settings.mayCall && lookAhead.aheadMs() === 0) fail(thrown);
-    else reportStray("Error in a timer", thrown);
-  }, (durationMs) => post(["waited", durationMs]));
+  const log = createLog((level, text) => {
+    const noteMoment = tracer?.logging();
+    lookAhead.show(() => (post(["log", level, text]), noteMoment?.()));
+  }, host.warn);
+  function print(level: string, args: unknown[], isOutput = false) {
+    const held = isOutput ? output : undefined;
+    tracer?.printing(args, held !== undefined);
+    if (held) held.print(args);
+    else log(level, args);
+  }
+  const timers = createTimers(
+    lookAhead,
+    (thrown) => {
+      if (settings.mayCall && lookAhead.aheadMs() === 0) fail(thrown);
+      else reportStray("Error in a timer", thrown);
+    },
+    (durationMs) => post(["waited", durationMs]),
+  );
   const turns = createTurns(channel, timers);
   const leftovers: Leftovers = {
     settle,
@@ -108,13 +127,14 @@ export const connect: Connect = (send, engine) => {
   defineHidden(globalThis, {
     ...timers.globals,
     sleep: (ms: unknown) => timers.sleep(Math.min(Number(ms), settings.features.maxSleepMs ?? Infinity)),
-    console: createConsole((level, args, isOutput) => (output && isOutput ? output.print(args) : log(level, args))),
-    log: (...args: unknown[]) => log("log", args),
+    console: createConsole(print),
+    log: (...args: unknown[]) => print("log", args),
   });
   const installCapabilities = installGlobals(host, engine);
 
   /** What was printed and did not become the value is not lost. */
   function logOutput() {
+    tracer?.releaseHeld();
     for (const line of output?.lines ?? []) log("log", [line]);
   }
 
@@ -123,6 +143,7 @@ export const connect: Connect = (send, engine) => {
     hasEnded = true;
     const { reason, message, frames } = invocation.describe(thrown);
     logOutput();
+    tracer?.failed(thrown);
     post(["thrown", reason, message, frames]);
   }
 
@@ -139,6 +160,10 @@ export const connect: Connect = (send, engine) => {
       installCapabilities();
       const refusal = openImports(settings.imports, host, imports);
       if (refusal) return void post(["bad-import", imports.length, refusal]);
+      if (settings.probe) {
+        const bundle = host.require(TRACER_BUNDLE) as { createTracer: typeof createTracer };
+        tracer = bundle.createTracer(settings.probe, names, (json, isLast) => post(["finding", isLast], json));
+      }
       given = names;
       const entryArguments = defineNames(names, settings);
       if (settings.value.prints) output = createOutput(settings.outputBytes);
@@ -169,6 +194,7 @@ export const connect: Connect = (send, engine) => {
 
   /** The milliseconds until the guest wants a turn, or nothing. */
   function poll(): string {
+    tracer?.flush();
     if (isSettled()) return "0";
     const aheadMs = channel.hasQueued() ? lookAhead.aheadMs() : 0;
     channel.sendQueued();
@@ -195,7 +221,8 @@ export const connect: Connect = (send, engine) => {
       const content = subject instanceof ArrayBuffer ? new Uint8Array(subject) : (subject as string | undefined);
       const value = parseMarked({ json, mark: event[2] }) as Json;
       turns.arrive(event[1], () => channel.close(event[1])?.resolve({ value, content }));
-    } else if (event[0] === "refusal") turns.arrive(event[1], () => channel.close(event[1])?.refuse(event[2], event[3]));
+    } else if (event[0] === "refusal")
+      turns.arrive(event[1], () => channel.close(event[1])?.refuse(event[2], event[3]));
     else if (event[0] === "rejected") unhandled.set(event[1], subject);
     else if (event[0] === "handled") unhandled.delete(event[1]);
     else if (event[0] === "preload") host.require(event[1]);

@@ -4,6 +4,7 @@
 import type { FailureReason } from "@/lib/flow/failure";
 import type { SizeLimits } from "@/lib/flow/limits";
 import type { Features, ValueRule } from "@/lib/script/job";
+import type { Probe } from "@/lib/script/probe";
 import type { StaticImport } from "@/lib/script/prepare/modules";
 
 export interface RunSettings extends Pick<SizeLimits, "outputBytes" | "jsonDepth"> {
@@ -14,6 +15,7 @@ export interface RunSettings extends Pick<SizeLimits, "outputBytes" | "jsonDepth
   tools: string[];
   /** See `mayCallOut`. */
   mayCall: boolean;
+  probe?: Probe;
   /** That of `Readings`, to follow. */
   order?: string[];
 }
@@ -43,7 +45,8 @@ export type GuestMessage =
   | [kind: "stray", opening: string, message: string, frames: string]
   // Whatever ends the script from now on, even a limit, is put down to this line. 0 is none.
   | [kind: "line", line: number]
-  | [kind: "inline", line: number, text: string]
+  // The payload is a `Finding`. The last one ends the run on the spot.
+  | [kind: "finding", isLast: boolean]
   // These four are for the tape, whose methods say what they mean.
   | [kind: "repeats", count: number]
   | [kind: "skip-to", atMs: number]

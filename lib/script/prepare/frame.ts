@@ -1,3 +1,5 @@
+import type { Scope } from "@/lib/script/probe";
+
 /** The name that a prepared script has in stack traces. Runtimes evaluate it under this name. */
 export const SCRIPT_FILE = "script.js";
 
@@ -26,10 +28,8 @@ export interface Frame {
   withMessage<T>(value: T): T;
   /** Gives the values of a step's expressions, which never run on a machine. */
   evaluateEach?(expressions: GuestExpression[]): Promise<unknown[]>;
-  /** These three collect inline values. */
-  evaluated<T>(line: number, value: T): T;
-  declared(line: number, values: Record<string, unknown>): void;
-  logged(line: number, ...args: unknown[]): unknown[];
+  /** Called first by a script that was instrumented, for the hooks that it then calls. */
+  trace?(lines: number[], scopes: Scope[]): unknown;
 }
 
 /** What the code of a prepared script evaluates to. */

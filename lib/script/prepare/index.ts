@@ -7,7 +7,7 @@ import { placer, type Translation } from "./positions";
 import { readsOf, wordsOf } from "./reads";
 import { parseTree } from "./syntax-tree";
 import { transpile, type Compiler } from "./typescript";
-import { wrap, type Wrapped } from "./wrap";
+import { wrap, type Instrument, type Wrapped } from "./wrap";
 
 /** A script ready for any JavaScript runtime. Its `code` evaluates to a `ScriptFunction`. */
 export interface Prepared extends Wrapped {
@@ -21,7 +21,7 @@ export type Preparation = { script: Prepared; error?: undefined } | { script?: u
 const CACHED_SCRIPTS = 500;
 const CACHED_CHARACTERS = 4_000_000;
 
-function prepare(source: Source, compiler: Compiler | undefined): Preparation {
+function prepare(source: Source, compiler: Compiler | undefined, instrument?: Instrument): Preparation {
   try {
     // Engines disagree on whether a lone carriage return ends a line. No literal's value depends on it.
     const code = source.code.replace(/\r\n?/g, "\n");
@@ -29,7 +29,11 @@ function prepare(source: Source, compiler: Compiler | undefined): Preparation {
     const place = placer(script);
     const tree = parseTree(script.code, source.value.expression ?? false, place);
     return {
-      script: { ...wrap(script, tree, source, place), reads: readsOf(tree, source.value), words: wordsOf(tree) },
+      script: {
+        ...wrap(script, tree, source, place, instrument),
+        reads: readsOf(tree, source.value),
+        words: wordsOf(tree),
+      },
     };
   } catch (error) {
     if (error instanceof StepError) return { error: error.failure };
@@ -39,7 +43,10 @@ function prepare(source: Source, compiler: Compiler | undefined): Preparation {
 }
 
 /** Prepares JavaScript and TypeScript, and remembers the result by content. */
-export function createPreparer(loadCompiler: () => Promise<Compiler>): (source: Source) => Promise<Preparation> {
+export function createPreparer(
+  loadCompiler: () => Promise<Compiler>,
+  instrument?: Instrument,
+): (source: Source) => Promise<Preparation> {
   const cache = new LRUCache<string, Preparation>({
     max: CACHED_SCRIPTS,
     maxSize: CACHED_CHARACTERS,
@@ -49,7 +56,7 @@ export function createPreparer(loadCompiler: () => Promise<Compiler>): (source: 
     const key = JSON.stringify([source.language, source.value, source.trace ?? false]) + source.code;
     let preparation = cache.get(key);
     if (!preparation) {
-      preparation = prepare(source, source.language === "typescript" ? await loadCompiler() : undefined);
+      preparation = prepare(source, source.language === "typescript" ? await loadCompiler() : undefined, instrument);
       cache.set(key, preparation);
     }
     return preparation;

@@ -59,7 +59,7 @@ test("types and expressions are read through", async () => {
 test("the same content is prepared once, and another rule is other content", async () => {
   const first = await prepare(source("1"));
   expect(await prepare(source("1"))).toBe(first);
-  expect(await prepare(source("1", { trace: true }))).not.toBe(first);
+  expect(await prepare(source("1", { trace: "moments" }))).not.toBe(first);
 });
 
 test.each(["javascript", "typescript"])("%s nested without end is a syntax failure", async (language) => {

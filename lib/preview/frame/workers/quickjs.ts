@@ -1,4 +1,5 @@
 import { createQuickJsSandbox } from "@/lib/sandbox/quickjs";
+import { instrument } from "@/lib/script/trace/instrument";
 import { servePort } from "../serve-port";
 
-servePort(createQuickJsSandbox);
+servePort((assets) => createQuickJsSandbox(assets, instrument));

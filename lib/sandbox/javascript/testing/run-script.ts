@@ -15,18 +15,18 @@ export const fileAssets = {
 
 /**
  * Gives `run(code, options)`, which resolves to the outcome with its parsed `value` and its `logs`. The options are
- * `language`, `value` (the rule), `trace`, `names`, `spread`, `features`, `tools`, `limits`, `signal` and
+ * `language`, `value` (the rule), `names`, `spread`, `features`, `tools`, `limits`, `signal` and
  * `call(method, args)`.
  */
 export const runnerOn =
   (sandbox) =>
   async (code, options = {}) => {
-    const { language = "javascript", value = { returns: true, variable: "result" }, trace, names = {} } = options;
+    const { language = "javascript", value = { returns: true, variable: "result" }, names = {} } = options;
     const { spread, features = {}, tools = [], limits, signal, computing, call } = options;
     const logs = [];
     const outcome = await sandbox.run(
       {
-        source: { language, code, value, trace },
+        source: { language, code, value },
         namesJson: stringifyJson(names),
         spread,
         features,
@@ -38,7 +38,8 @@ export const runnerOn =
         computing,
         started: () => options.started?.(),
         log: (line) => logs.push(line),
-        call: (method, input) => servePacket(method, { ...input, readings: undefined }, async (...args) => (await call(...args)) ?? null, 256),
+        call: (method, input) =>
+          servePacket(method, { ...input, readings: undefined }, async (...args) => (await call(...args)) ?? null, 256),
       },
     );
     return { ...outcome, logs, value: outcome.valueJson === undefined ? undefined : parseJson(outcome.valueJson) };

@@ -10,8 +10,11 @@ from runnel_pyodide.host import prepare_image
 prepare_image()
 `;
 
-/** Starts Python, imports the guest's packages from the archive `guestZip`, and gives the memory that results. */
-export async function makeImage(assets: Assets, guestZip: Uint8Array): Promise<Uint8Array> {
+/**
+ * Starts Python, imports the guest's packages from the archive `guestZip`, and gives the memory that results.
+ * `compile` then gives the bytecode of a module that is kept out of that.
+ */
+export async function makeImage(assets: Assets, guestZip: Uint8Array) {
   const { program, folders } = await loadRuntimeFiles(assets);
   const interpreter = await Interpreter.create(program);
   const listener = {
@@ -19,5 +22,6 @@ export async function makeImage(assets: Assets, guestZip: Uint8Array): Promise<U
     write: (_descriptor: number, bytes: Uint8Array) => void process.stderr.write(bytes.slice()),
   };
   interpreter.start(START, { ...folders, guest: addArchive(new Map(), guestZip) }, listener);
-  return interpreter.heap.capture();
+  const compile = (source: Uint8Array) => interpreter.call("compile", null, listener, source).body;
+  return { image: interpreter.heap.capture(), compile };
 }

@@ -22,13 +22,13 @@ export function testSandbox(wheels = {}) {
 
   async function run(
     code,
-    { names = {}, rule = { variable: "result" }, spread, trace, call, signal, tools = [], ...limits } = {},
+    { names = {}, rule = { variable: "result" }, spread, call, signal, tools = [], ...limits } = {},
   ) {
     const logs = [];
     let starts = 0;
     const outcome = await sandbox.run(
       {
-        source: { language: "python", code, value: rule, trace },
+        source: { language: "python", code, value: rule },
         namesJson: stringifyJson(names),
         spread,
         features: { network: Boolean(call) },

@@ -45,9 +45,18 @@ class _Host:
         send("log", level, text)
 
 
+def _create_tracer(probe):
+    """It is kept out of the image, which the server uses too."""
+    sys.path.insert(0, "/tracer")
+    from runnel_trace import create_tracer
+
+    del sys.path[0]
+    return create_tracer(probe, lambda *finding: send("finding", *finding))
+
+
 def _run(job, names_json):
     chance.seed(job["seed"])
-    outcome = Run(job, _Host()).execute(names_json)
+    outcome = Run(job, _Host(), _create_tracer(job["probe"]) if "probe" in job else None).execute(names_json)
     chance.tell_if_drawn()
     return outcome
 

@@ -56,11 +56,16 @@ def _keep_own_frames(report):
         pending.extend(filter(None, linked))
 
 
-def exception_failure(error, advise):
-    """`advise` gives a sentence on what to do about an exception, or None."""
-    # A task group wraps even a single error, which is the one that the user needs to see.
+def sole_error(error):
+    """A task group wraps even a single error, which is the one that the user needs to see."""
     while type(error).__name__ == "ExceptionGroup" and len(getattr(error, "exceptions", ())) == 1:
         error = error.exceptions[0]
+    return error
+
+
+def exception_failure(error, advise):
+    """`advise` gives a sentence on what to do about an exception, or None."""
+    error = sole_error(error)
     report = traceback.TracebackException.from_exception(error, lookup_lines=False)
     _keep_own_frames(report)
     place = error.place if isinstance(error, Refusal) else {}

@@ -11,7 +11,6 @@ import types
 import warnings
 
 from .errors import SCRIPT_FILE, Refusal, place_at
-from .inline import instrument
 from .reads import imported_roots
 
 # A script that mentions one of these may be about to make a module importable.
@@ -24,8 +23,6 @@ def compile_script(source, step_warnings):
     linecache.cache[SCRIPT_FILE] = (len(text), None, io.StringIO(text, newline=None).readlines(), SCRIPT_FILE)
     with warnings.catch_warnings(record=True) as caught:
         tree = ast.parse(text, SCRIPT_FILE)
-        if source.get("trace"):
-            instrument(tree)
         code = compile(tree, SCRIPT_FILE, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
     step_warnings.extend(f"Line {note.lineno}: {note.category.__name__}: {note.message}" for note in caught[:10])
     return tree, code

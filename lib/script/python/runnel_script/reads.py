@@ -3,7 +3,7 @@
 import ast
 
 # Ways to the script's variables that do not spell their names.
-_REFLECTIVE_BUILTINS = {"globals", "locals", "dir", "eval", "exec", "__import__", "__builtins__", "breakpoint"}
+_REFLECTIVE_BUILTINS = {"globals", "locals", "dir", "eval", "exec", "__import__", "__builtins__"}
 _REFLECTIVE_MEMBERS = {
     *("f_globals", "f_locals", "__globals__", "__builtins__", "__self__", "__dict__", "__getattribute__"),
     *("_getframe", "tb_frame", "gi_frame", "cr_frame", "ag_frame", "modules", "get_type_hints", "attrgetter"),

@@ -8,8 +8,7 @@ import sys
 import traceback
 
 from . import current
-from .errors import SCRIPT_FILE, Refusal, exception_failure, failure, innermost_line, syntax_failure
-from .inline import RECORDER, InlineValues
+from .errors import SCRIPT_FILE, Refusal, exception_failure, failure, innermost_line, sole_error, syntax_failure
 from .leftovers import finish_tasks, finish_threads, watch_tasks, watch_threads
 from .logs import Log, LogSink, ValueSink
 from .prepare import check_imports, compile_script, main_module
@@ -25,21 +24,22 @@ class Run:
     """
     `job` is a `GuestJob` without its names. `host` has `started()`, `log(level, text)`, `open_line()`, which gives a
     stream for one call's frames, and `advise(error)`, which gives a sentence on what to do about an exception, or None.
+    Only the preview has a `tracer`, from runnel_trace.
     """
 
     files_are_memory = True
 
-    def __init__(self, job, host):
+    def __init__(self, job, host, tracer=None):
         current.run = self
         self.job, self.host = job, host
         self.rule, self.limits = job["source"]["value"], job["limits"]
         self.warnings = []
-        self.inline = InlineValues() if job["source"].get("trace") else None
+        self.tracer = tracer
         self.scope = {}
         self.loop = None
         self.unseen_errors = []
         self.is_writing_value = False
-        log = Log(host.log, self.warnings)
+        log = Log(self.log, self.warnings)
         output = ValueSink(1, self.limits) if self.rule.get("prints") else LogSink(1, log, "log")
         self.sinks = [output, LogSink(2, log, "error")]
         self.streams = [sink.as_text() for sink in self.sinks]
@@ -55,8 +55,12 @@ class Run:
             return self.outcome(), None
         try:
             check_imports(tree, code, self.host.advise)
-            self.scope = main_module(json.loads(names_json), self.job.get("spread"))
-            value = self.evaluate(tree, code)
+            names = json.loads(names_json)
+            self.scope = main_module(names, self.job.get("spread"))
+            if self.tracer:
+                code = self.tracer.compile(tree, code)
+                self.tracer.begin(names, self.scope)
+            value = self.evaluate(code)
             if value is _NO_VALUE:
                 return self.outcome(), None
             self.is_writing_value = True
@@ -70,19 +74,20 @@ class Run:
             message = f"MemoryError: The script used more than its {self.limits['memoryMb']} MB of memory."
             return self.outcome(failure("memory", message, **({"line": line} if line else {}))), None
         except BaseException as error:
+            if self.tracer:
+                self.tracer.failed(sole_error(error))
             report = exception_failure(error, self.host.advise)
             if self.files_are_memory and isinstance(error, OSError) and error.errno == errno.ENOSPC:
                 message = f"The script's files and data took more than its {self.limits['memoryMb']} MB of memory."
                 report.update(reason="memory", message=message)
             return self.outcome(report), None
 
-    def evaluate(self, tree, code):
+    def evaluate(self, code):
         sys.argv = [SCRIPT_FILE]
         sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__ = self.streams
         builtins.print = self.print
-        if self.inline:
-            self.inline.find_prints(tree)
-            setattr(builtins, RECORDER, self.inline.record)
+        # Only the debugger stops there, and it needs no hook for that.
+        sys.breakpointhook = lambda *_arguments, **_options: None
         may_call = self.job["features"].get("network") or "runnel" in self.job["source"]["code"]
         if may_call:
             watch_threads(self.unseen_errors)
@@ -131,12 +136,14 @@ class Run:
         stream = sys.stdout if file is None else file
         if stream in self.logged_streams:
             values = [log_text(value) for value in values]
-        if self.inline and stream in self.streams:
-            values = [str(value) for value in values]
-            caller = sys._getframe(1)
-            if caller.f_code.co_filename == SCRIPT_FILE:
-                self.inline.printed(caller.f_lineno, (" " if sep is None else sep).join(values))
+        if self.tracer and stream in self.streams:
+            self.tracer.printing(values)
         _builtin_print(*values, sep=sep, end=end, file=file, flush=flush)
+
+    def log(self, level, text):
+        self.host.log(level, text)
+        if self.tracer:
+            self.tracer.logged()
 
     def flush(self):
         # The script may have put streams of its own in place, or closed ours.
@@ -151,6 +158,6 @@ class Run:
         outcome = {"warnings": self.warnings}
         if error:
             outcome["error"] = error
-        if self.inline:
-            outcome["inlineValues"] = self.inline.to_list()
+        if self.tracer:
+            self.tracer.flush()
         return outcome

@@ -89,9 +89,6 @@ async function run(header: GuestHeader, namesJson: string, script: Prepared): Pr
       imports,
       load,
       returning: (value) => value,
-      evaluated: (_line, value) => value,
-      declared() {},
-      logged: (_line, ...args) => args,
     },
     settle,
   );

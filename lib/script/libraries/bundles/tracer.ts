@@ -1,0 +1,1 @@
+export { createTracer } from "@/lib/script/trace/guest/tracer";
