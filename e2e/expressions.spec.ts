@@ -12,8 +12,8 @@ test("an expression completes, shows its value, and is marked when it does not p
   const [field, shown] = [values.field("Value 1"), values.field("Resolved value")];
   const firstRow = page.getByRole("listbox", { name: "Suggestions" }).getByRole("option").first();
   async function accept(typed: string, row: RegExp) {
-    await values.type("Value 1", typed);
-    await expect(firstRow).toHaveText(row, { timeout: 60_000 });
+    await field.fill(typed);
+    await expect(firstRow).toHaveText(row);
     await page.keyboard.press("Enter");
   }
 
@@ -29,19 +29,19 @@ test("an expression completes, shows its value, and is marked when it does not p
   await accept("{{DateTime.fromISO(input.at).plus({ days: 1 }).toISOD", /^toISODate/);
   await expect(shown).toHaveText('"2024-02-29"');
 
-  await values.type("Value 1", "{{total.net-1}}");
+  await field.fill("{{total.net-1}}");
   await values.button("Subtract").click();
   await expect(shown).toHaveText("9");
 
-  await values.type("Value 1", "{{total.net * ");
+  await field.fill("{{total.net * ");
   await page.keyboard.press("Control+Space");
-  await expect(firstRow).toBeVisible();
+  await expect(firstRow).toHaveText(/^input/);
   await page.keyboard.type("}}");
   await expect(shown).toHaveText(/^SyntaxError/);
   await expect(canvas.step("keep").getByRole("img", { name: /^Error.*SyntaxError/ })).toBeVisible();
-  await expect(values.root.page().getByText(/\{\{total\.net \* \}\}: SyntaxError/).first()).toBeVisible();
+  await expect(page.getByText(/\{\{total\.net \* \}\}: SyntaxError/).first()).toBeVisible();
 
-  await values.type("Value 1", "{{total.nett * 2}}");
+  await field.fill("{{total.nett * 2}}");
   await expect(canvas.step("keep").getByRole("img", { name: /total does not give/ })).toBeVisible();
   await values.button("Use net").click();
   await expect(shown).toHaveText("20");

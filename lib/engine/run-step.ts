@@ -131,6 +131,7 @@ export async function runStep(stepRun: StepRun): Promise<StepRecord> {
     options.journal,
   );
   let tries = 0;
+  let evaluated: Parameters<typeof withValues>[2] | undefined;
   let keeper: PassKeeper | undefined;
   const keep = (pass: PassRecord) => (keeper ??= options.journal?.keepPasses(place) ?? keepInMemory()).add(pass);
   async function run(config: unknown) {
@@ -139,7 +140,7 @@ export async function runStep(stepRun: StepRun): Promise<StepRecord> {
     let context = contextOf(stepRun, config, report, readings, tries++, keep);
     const expressions = !step.disabled && expressionsOf(step, config);
     if (expressions) {
-      context = await withValues(context, expressions);
+      context = await withValues(context, expressions, (evaluated ??= new Map()));
       const { sends, samplePass } = definitionOf(step);
       if (sends ?? samplePass) report.expressions = context.scope.expressions;
     }

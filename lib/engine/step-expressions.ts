@@ -17,16 +17,21 @@ const MAY_VARY = /Date|\$now|random|uuid|performance/i;
 const holdsAll = (values: JsonObject | undefined, { list }: Expressions): values is JsonObject =>
   values !== undefined && list.every(({ source }) => Object.hasOwn(values, source));
 
-/** The context in which a kind fills its fields. */
+/**
+ * The context in which a kind fills its fields. `earlier` is shared by the step's tries, so that a retry sends the
+ * same request, with the same new id in it.
+ */
 export async function withValues(
   context: StepContext<unknown>,
   expressions: Expressions,
+  earlier: Map<Expressions, JsonObject>,
 ): Promise<StepContext<unknown>> {
-  const evaluate = () => evaluateExpressions(context, expressions, context.scope);
+  const evaluate = async () => earlier.get(expressions) ?? evaluateExpressions(context, expressions, context.scope);
   // A loop that starts again finds its finished passes by their numbers, so it must have the very same list.
   const isJournalled = bodyOf(context.step) && expressions.list.some(({ code }) => MAY_VARY.test(code));
   const decided = isJournalled ? await context.decide(BEFORE_PASSES, evaluate) : undefined;
   const values = holdsAll(decided, expressions) ? decided : await evaluate();
+  earlier.set(expressions, values);
   return { ...context, config: expressions.config, scope: withExpressions(context.scope, values) };
 }
 

@@ -16,7 +16,7 @@ export interface Expression {
 }
 
 export interface Expressions {
-  /** The fields to fill. They differ from those given only by spaces. */
+  /** The fields to fill. They differ from those given only by comments. */
   config: JsonObject;
   list: Expression[];
   /** Every name that they mention. */
@@ -33,7 +33,6 @@ export function findExpressions(
   fields: readonly { name: string; ownVariablesOnly?: boolean }[],
 ): Expressions | undefined {
   const found = new Map<string, Expression>();
-  const repeats = new Map<string, number>();
   const changed: JsonDraft = {};
   let ownVariablesOnly = false;
   for (const field of fields) {
@@ -43,13 +42,10 @@ export function findExpressions(
       const parts = parseTemplate(text).map((part) => {
         if (typeof part === "string") return part;
         const { code } = part;
-        let { source } = part;
-        if (code === undefined) return source;
-        // Two fields that each ask for a new id must get two, so the second is told apart by spaces.
-        while (found.has(source) && GIVES_ANOTHER_VALUE.test(code)) {
-          repeats.set(part.source, (repeats.get(part.source) ?? 0) + 1);
-          source = `{{${code}${" ".repeat(repeats.get(part.source) ?? 0)}}}`;
-        }
+        if (code === undefined) return part.source;
+        // Two fields that each ask for a new id must get two, so a comment tells the second apart.
+        const isRepeated = found.has(part.source) && GIVES_ANOTHER_VALUE.test(code);
+        const source = isRepeated ? `{{${code} /* ${found.size + 1} */}}` : part.source;
         if (!found.has(source)) found.set(source, { source, code, place: formatPath([field.name, ...path]) });
         ownVariablesOnly ||= field.ownVariablesOnly ?? false;
         return source;

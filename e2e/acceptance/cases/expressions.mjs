@@ -1,3 +1,4 @@
+import { replayNotices } from "../exchanges.mjs";
 import { chain, check, equal, has, js, nonEmpty, setState, step, webhook } from "../kit.mjs";
 
 const filled = (name, template, input, value) => ({
@@ -46,6 +47,35 @@ export default ({ open }) => [
     ctx: { input: { q: 'x"' } },
     expect: { output: { a: '<y">', b: { c: 2 } } },
   },
+  replayNotices(
+    "replay: a changed expression, beside a time and an id",
+    () => {
+      const url = `${open.url}/echo?at={{$now}}&id={{crypto.randomUUID()}}&n={{input.n * 2}}`;
+      return webhook(chain(step("h", "http", { url }), step("r", "respond", { body: "{{Math.random()}}" })));
+    },
+    ({ steps: [, { config }] }) => (config.url = config.url.replace("* 2", "* 3")),
+  ),
+  {
+    name: "a retry sends the id that its expression gave",
+    async play({ run }) {
+      const bank = open.route((_call, count) => ({ status: count === 1 ? 503 : 200, json: {} }));
+      const onError = { retries: 1, retryDelayMs: 0 };
+      await run({ flow: chain(step("h", "http", { url: `${bank.url}/{{crypto.randomUUID()}}` }, { onError })) });
+      equal(bank.calls[1].path, bank.calls[0].path, "the second path");
+    },
+  },
+  {
+    name: "a continued loop has the list that its expression gave",
+    async play({ publish }) {
+      const depot = open.route((_call, count) => ({ status: count === 2 ? 500 : 200, json: {} }));
+      const steps = [step("ship", "http", { method: "POST", url: `${depot.url}/{{item}}` })];
+      const each = step("each", "loop", { items: "{{[1, 2].map(() => Math.random())}}", body: { steps, edges: [] } });
+      const { post } = await publish(webhook(chain(each), { dedupeKey: "{{input.id}}" }));
+      check([await post('{"id":1}'), await post('{"id":1}')], [{ status: 500 }, { status: 200 }], "answers");
+      const [first, second] = depot.calls.map(({ path }) => path);
+      check(depot.calls, [{ path: first }, { path: second }, { path: second }], "calls");
+    },
+  },
   {
     name: "an expression cannot read a secret",
     async play({ data }) {
@@ -62,6 +92,8 @@ export default ({ open }) => [
       check(await data("POST", "/flows/validate", { flow }), { errors }, "answer");
       const { id } = await data("POST", "/flows", { flow });
       check(await api("POST", `/flows/${id}/publish`, {}), { text: has("SyntaxError") }, "answer");
+      const tool = { name: "unparsed", type: "http", config: { url: `${open.url}/{{input.n +}}` } };
+      check(await api("POST", "/tools", tool), { text: has("SyntaxError") }, "answer");
     },
   },
   {

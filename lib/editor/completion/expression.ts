@@ -40,8 +40,11 @@ export async function completeExpression(
   const declarations = declareEnvironment(environmentOf(names), code);
   const rows = await complete({ language: "javascript", code, declarations, network: false }, code.length);
   const to = offset + (/^[\p{ID_Continue}$]*/u.exec(text.slice(offset))?.[0].length ?? 0);
+  // The service sorts by the alphabet, which would put `$steps` ahead of `input`.
+  const places = new Map(/[.["']\s*[\p{ID_Continue}$]*$/u.test(typed) ? [] : names.map(({ name }, at) => [name, at]));
+  const placeOf = ({ label }: Suggestion) => places.get(label) ?? names.length;
   return rows
     .filter(({ rank }) => rank < RANK.keyword)
     .map((row) => ({ ...row, from: row.from - header.length + start, to }))
-    .sort((a, b) => a.rank - b.rank);
+    .sort((a, b) => a.rank - b.rank || placeOf(a) - placeOf(b));
 }
