@@ -1,6 +1,7 @@
 import { stringifyJson } from "@/lib/flow/json-text";
 import type { Flow } from "@/lib/flow/schema";
 import type { Role, RunSummary } from "@/lib/sdk";
+import { letOthersIn, LONG_TEXT } from "../base/long-work";
 import { isSealed, type Concealer, type Hide } from "./concealer";
 import type { Driver, Writer } from "./connect";
 import { ROWS_A_STATEMENT } from "./insert-rows";
@@ -98,6 +99,8 @@ const isOneStatement = (batch: Prepared[]) =>
   batch.length <= ROWS_A_STATEMENT &&
   batch.every(({ row, parts, snapshot, alongside }) => row && !parts.length && !snapshot && !alongside);
 
+const isLong = ({ parts }: Prepared) => parts.reduce((sum, { text }) => sum + text.length, 0) > LONG_TEXT;
+
 /** Gives a function that resolves when a write is committed. Writes of one turn of the event loop share a commit. */
 export function createRunWriter({ write, transaction, insert }: Driver, { hiderFor }: Concealer): SaveRuns {
   type Group = { batch: Prepared[]; committed: Promise<void> };
@@ -122,6 +125,7 @@ export function createRunWriter({ write, transaction, insert }: Driver, { hiderF
       runs.map(async (run) => prepare(run, await hiderFor(run.projectId, run.content.ctx))),
     );
     const mayLag = runs.every((run) => run.mayLag);
+    if (prepared.some(isLong)) return letOthersIn().then(() => commit(prepared, mayLag));
     const { batch, committed } = next.get(mayLag) ?? open(mayLag);
     batch.push(...prepared);
     // One run that cannot be stored, as when its flow has just been deleted, must not take the others with it.
