@@ -13,6 +13,7 @@ import module from "./cases/module.mjs";
 import network from "./cases/network.mjs";
 import project from "./cases/project.mjs";
 import publishing from "./cases/publishing.mjs";
+import remembering from "./cases/remembering.mjs";
 import replay from "./cases/replay.mjs";
 import secrets from "./cases/secrets.mjs";
 import styles from "./cases/styles.mjs";
@@ -36,6 +37,7 @@ export const GROUPS = {
   filters,
   project,
   publishing,
+  remembering,
   replay,
   secrets,
 };

@@ -6,6 +6,7 @@ import { StartupError } from "@/lib/server/base/startup-error";
 import { EXIT, UsageError } from "./exit";
 import type { PullFlags } from "./pull";
 import type { PushFlags } from "./push";
+import type { RetryFlags } from "./retry";
 import type { RunFlags } from "./run";
 import type { ServeFlags } from "./serve";
 import type { ValidateFlags } from "./validate";
@@ -113,6 +114,18 @@ program
   .option("--server <url>", SERVER_HELP)
   .option("--force", "replace drafts that have changed on the server")
   .action(async (paths: string[], flags: PushFlags) => (await import("./push")).push(paths, flags));
+
+program
+  .command("retry")
+  .description("go on with a server's failed runs, from the steps that failed")
+  .argument("[runs...]", "ids, in place of the filters")
+  .option("--flow <id>", "the failed runs of this flow")
+  .option("--search <text>", "those with these words in their input or error")
+  .option("--since <time>", "those from this ISO date or time on")
+  .option("--live", "use the live version, and not the one that failed")
+  .option("--list", "only print their ids")
+  .option("--server <url>", SERVER_HELP)
+  .action(async (ids: string[], flags: RetryFlags) => (await import("./retry")).retry(ids, flags));
 
 program
   .command("reset-password")

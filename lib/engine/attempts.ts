@@ -11,6 +11,11 @@ export const MAX_RETRY_DELAY_MS = 600_000;
 /** These come of the step's settings and its input, which are the same on every try. */
 const LASTING: readonly FailureReason[] = ["config", "syntax", "template"];
 
+function isListed({ onError }: Step, status: number | undefined): boolean {
+  if (status === undefined || !onError?.retryOn) return true;
+  return onError.retryOn.some((one) => one === status || one === `${Math.floor(status / 100)}xx`);
+}
+
 export type Tried = { outcome: StepOutcome; error?: undefined } | { outcome?: undefined; error: Failure };
 
 /** The port for an output that the step did not produce itself. For a condition that is `false`. */
@@ -36,7 +41,7 @@ export async function tryStep(
     tried.error !== undefined && tried.error.reason !== "needs-server" && !signal.aborted;
 
   // Within a pass, a step's input can be another on the loop's next try.
-  const mayPass = ({ reason }: Failure) => !LASTING.includes(reason) || hasPasses();
+  const mayPass = ({ reason, status }: Failure) => (!LASTING.includes(reason) || hasPasses()) && isListed(step, status);
   const warn = (warning: string) => report.warnings.push(warning);
 
   let attempts = 1;

@@ -42,6 +42,12 @@ export const onErrorSchema = z.strictObject({
   default: jsonSchema.optional(),
   retries: z.int().min(0).max(100).optional(),
   retryDelayMs: z.number().min(0).optional(),
+  /** The HTTP statuses that are retried, such as 429 or "5xx". A failure that has no status always is. */
+  retryOn: z
+    .array(
+      z.union([z.int().min(100).max(599), z.string().regex(/^[1-5]xx$/)], 'Expected a status, such as 429 or "5xx"'),
+    )
+    .optional(),
   fallbacks: z
     .array(z.union([z.strictObject({ config: jsonObjectSchema }), z.strictObject({ value: jsonSchema })]))
     .optional(),

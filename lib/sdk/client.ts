@@ -6,6 +6,7 @@ import { resourceCalls } from "./resource-calls";
 import type { IntegrationChanges, Integrations } from "./integrations";
 import { replayCalls } from "./replay";
 import type { DeleteQuery } from "./resources";
+import { canRetry, findMatching, forEachRun, retryable, type BatchOptions, type Matching } from "./run-batches";
 import type * as Runs from "./runs";
 import type { StoreChange, StoredValue, StoreQuery } from "./store";
 import { createTransport, v1, type CallOptions, type ClientOptions, type Transport } from "./transport";
@@ -91,6 +92,9 @@ const runCalls = ({ json, data, events }: Transport) => ({
   /** Runs on an earlier run's input, with the caller's rights. Only a test run as it was uses pinned outputs. */
   again: (id: string, body: Runs.RunAgain = {}, options?: CallOptions) =>
     data<Runs.Run>("POST", v1`/runs/${id}/again`, { ...options, body }),
+  /** Goes on from where a run failed. If a retry of it is going or has succeeded, that one is given. */
+  retry: (id: string, body: Runs.RunRetry = {}, options?: CallOptions) =>
+    data<Runs.Run>("POST", v1`/runs/${id}/retry`, { ...options, body }),
   /** Newest first. */
   list: (query?: Runs.RunListQuery, options?: CallOptions) =>
     json<Page<Runs.RunSummary>>("GET", v1`/runs`, { ...options, query }),
@@ -118,6 +122,18 @@ const runCalls = ({ json, data, events }: Transport) => ({
   cancel: (id: string, options?: CallOptions) => data<Runs.Run>("POST", v1`/runs/${id}/cancel`, options),
 });
 
+const batchCalls = (runs: ReturnType<typeof runCalls>) => ({
+  /** Up to 10,000 matches that have failed and not recovered, oldest first. */
+  async retryable(filter: Matching, options?: CallOptions) {
+    const found = await findMatching((query) => runs.list(query, options), filter, canRetry);
+    return { ...found, runs: retryable(found.runs) };
+  },
+  /** Starts a retry of each, in this order, and does not wait for their ends. */
+  retryEach: (ids: readonly string[], { version, ...options }: Pick<Runs.RunRetry, "version"> & BatchOptions = {}) =>
+    forEachRun(ids, (id) => runs.retry(id, { version, wait: false, passes: false }), options),
+  cancelEach: (ids: readonly string[], options?: BatchOptions) => forEachRun(ids, (id) => runs.cancel(id), options),
+});
+
 const integrationCalls = ({ data }: Transport) => ({
   get: (options?: CallOptions) => data<Integrations>("GET", v1`/integrations`, options),
   /** What is left out stays as it was, and `null` removes. */
@@ -128,13 +144,14 @@ const integrationCalls = ({ data }: Transport) => ({
 /** Every call rejects with an `ApiError` when the server refuses it or cannot be reached. */
 export function createClient(clientOptions: ClientOptions) {
   const transport = createTransport(clientOptions);
+  const runs = runCalls(transport);
   return {
     health: (options?: CallOptions) => transport.data<Health>("GET", "/api/health", options),
     /** The server's version, address and limits, and who the caller is. */
     info: (options?: CallOptions) => transport.data<ServerInfo>("GET", v1`/info`, options),
     flows: flowCalls(transport),
     integrations: integrationCalls(transport),
-    runs: runCalls(transport),
+    runs: { ...runs, ...batchCalls(runs) },
     replay: replayCalls(transport),
     /** Container seconds and model tokens, of the last 30 days unless the query says otherwise. */
     usage: (query?: UsageQuery, options?: CallOptions) =>

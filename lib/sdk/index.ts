@@ -9,6 +9,7 @@ export { HOOKS_PREFIX, segmentsOf, webhookPathOf } from "./hook-path";
 export type * from "./integrations";
 export type * from "./replay";
 export type * from "./resources";
+export type { BatchOptions, BatchProgress } from "./run-batches";
 export type * from "./runs";
 export type * from "./scripts";
 export type * from "./secrets";

@@ -67,6 +67,12 @@ export const runSummarySchema = z.object({
   /** Both are `null` until the run ends. The duration leaves out time spent in the queue. */
   finishedAt: timeSchema.nullable(),
   durationMs: z.number().nullable(),
+  /** The failed run that it continues, as a retry or a repeated delivery. */
+  retryOf: z.string().optional(),
+  /** The latest run that continues it. Once that has succeeded, this one has recovered. */
+  lastRetry: z.object({ id: z.string(), status: z.enum(RUN_STATUSES) }).optional(),
+  /** In a list: the first few values of its input. */
+  inputLine: z.string().optional(),
   /** The run whose Sub-flow step started this one. */
   parentRunId: z.string().optional(),
   /** When it was first suspended, if it ever was. */
@@ -130,6 +136,15 @@ export const runAgainSchema = z.strictObject({
 });
 export type RunAgain = z.input<typeof runAgainSchema>;
 
+export const runRetrySchema = z.strictObject({
+  /** The flow that ran then, or the version that is live now. */
+  version: z.enum(["same", "live"]).default("same"),
+  wait: z.boolean().default(true),
+  /** `false` leaves the passes of loops out of the answer. */
+  passes: z.boolean().default(true),
+});
+export type RunRetry = z.input<typeof runRetrySchema>;
+
 /** `brief` leaves out the large outputs of the steps outside loops. */
 export const followRunQuerySchema = z.object({ brief: flagSchema.default(false) });
 export const readRunQuerySchema = z.strictObject({ ...followRunQuerySchema.shape, passes: flagSchema.default(true) });
@@ -160,7 +175,13 @@ export const runFilterSchema = z.strictObject({
 });
 export type RunFilter = z.infer<typeof runFilterSchema>;
 
-export const runListQuerySchema = runFilterSchema.extend(pageQuerySchema.shape);
+export const MAX_SEARCH_CHARS = 300;
+
+export const runListQuerySchema = runFilterSchema.extend({
+  ...pageQuerySchema.shape,
+  /** Whole words of the input's values or of the error, all of which a run must have. */
+  search: z.string().trim().max(MAX_SEARCH_CHARS).optional(),
+});
 export type RunListQuery = z.input<typeof runListQuerySchema>;
 
 /** The span is the last 24 hours unless `since` and `until` say otherwise. */

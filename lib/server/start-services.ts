@@ -14,6 +14,7 @@ import { createSoleDispatcher } from "./runs/dispatcher";
 import { startPruning } from "./runs/retention";
 import { createRunReader } from "./runs/run-reader";
 import { createRunService } from "./runs/run-service";
+import { createIndexer } from "./runs/search/indexer";
 import { createShown } from "./runs/shown";
 import { createSchedules } from "./entry/schedules/schedules";
 import { openVault } from "./outside/credentials/vault";
@@ -54,6 +55,8 @@ export async function startServices(settings: Settings): Promise<Services> {
   await dispatcher.open();
   await startTriggers(db, webhooks, schedules);
   const stopPruning = startPruning(db, access);
+  const indexer = createIndexer(db, vault);
+  const stopIndexing = settings.isServer ? indexer.start() : undefined;
   return {
     settings,
     db,
@@ -67,13 +70,14 @@ export async function startServices(settings: Settings): Promise<Services> {
     readRun: createRunReader(db, runs, settings.inFlightBytes),
     bodies: createBodies(room, settings.limits.requestBytes),
     shown: createShown(db, vault),
+    indexer,
     webhooks,
     startOnce: createDeduper(db, executor.evaluateForCall),
     publisher,
     metrics,
     async drain() {
       schedules.stop();
-      await Promise.all([runs.drain(settings.shutdownMs), stopPruning()]);
+      await Promise.all([runs.drain(settings.shutdownMs), stopPruning(), stopIndexing?.()]);
     },
     async close() {
       await Promise.all([executor.close(), vault.close(), db.close()]);

@@ -13,6 +13,7 @@ import { expressionsIn, type Expressions } from "./expressions";
 import { subFlow } from "./flow";
 import { http } from "./http";
 import { loop } from "./loop";
+import { newItems } from "./new-items";
 import { respond } from "./respond";
 import { setState } from "./set-state";
 import { switchStep } from "./switch";
@@ -23,6 +24,7 @@ export const KINDS = {
   trigger,
   code,
   setState,
+  newItems,
   http,
   condition,
   switch: switchStep,

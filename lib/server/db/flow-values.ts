@@ -23,6 +23,14 @@ export function checkedText(key: string, value: Json): string {
   throw new ApiError(413, "TOO_LARGE", message);
 }
 
+/** Holds off the flow's other writers until the commit. Gives the store's size. */
+export async function lockStore(db: Writer, flowId: string): Promise<number> {
+  const [store] = await db.$queryRaw<{ bytes: number | bigint }[]>`
+    INSERT INTO "Store" ("flowId", "bytes") VALUES (${flowId}, 0)
+    ON CONFLICT ("flowId") DO UPDATE SET "bytes" = "Store"."bytes" RETURNING "bytes"`;
+  return Number(store?.bytes);
+}
+
 async function read(db: Writer, flowId: string, key: string): Promise<{ value: Json; bytes: number }> {
   const [row] = await db.$queryRaw<{ text: string; bytes: number | bigint }[]>`
     SELECT "text", "bytes" FROM "StoredValue" WHERE "flowId" = ${flowId} AND "key" = ${key}`;
@@ -50,13 +58,11 @@ export const createValueStore = ({ prisma, transaction, write }: Driver) => ({
   change: (flowId: string, key: string, decide: Decide, receiptFor?: (answer: Json) => Receipt | undefined) =>
     transaction(
       async (db) => {
-        const [store] = await db.$queryRaw<{ bytes: number | bigint }[]>`
-          INSERT INTO "Store" ("flowId", "bytes") VALUES (${flowId}, 0)
-          ON CONFLICT ("flowId") DO UPDATE SET "bytes" = "Store"."bytes" RETURNING "bytes"`;
+        const bytes = await lockStore(db, flowId);
         const old = await read(db, flowId, key);
         const { value, answer } = decide(old.value);
         const growth = value === undefined ? 0 : (await put(db, flowId, key, value)) - old.bytes;
-        const total = Number(store?.bytes) + growth;
+        const total = bytes + growth;
         if (total > MAX_STORE_BYTES) {
           const message = `This flow's store is full, at ${formatBytes(MAX_STORE_BYTES)}. Delete keys, or use a collection.`;
           throw new ApiError(413, "TOO_LARGE", message);

@@ -12,6 +12,7 @@ import { createProjectStore } from "./project-store";
 import { createRecordStore } from "./record-store";
 import { createResourceStore } from "./resource-store";
 import { createRunStore } from "./run-store";
+import { createSeenItemStore } from "./seen-items";
 import { createUsageStore } from "./usage-store";
 import { createVersionStore } from "./version-store";
 
@@ -44,6 +45,7 @@ export async function openDatabase(settings: DatabaseSettings, options?: Connect
     resources: createResourceStore(connection),
     records: createRecordStore(connection),
     values: createValueStore(connection),
+    seenItems: createSeenItemStore(connection),
     runs,
     pending: createPendingStore(connection, runs.save, concealer),
     concealer,

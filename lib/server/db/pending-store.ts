@@ -3,6 +3,7 @@ import type { Concealer } from "./concealer";
 import type { Driver, WriteOptions, Writer } from "./connect";
 import { Prisma, type PendingRun } from "./generated/client";
 import { batchesOf } from "./insert-rows";
+import { claimRetry } from "./run-retries";
 import type { RunWrite, SaveRuns } from "./run-writer";
 import { storedSize } from "./stored-size";
 import { hashOf } from "./stored-json";
@@ -58,6 +59,8 @@ const opened = ({ run, claim, due, holder, isAccepted, request }: Opening): RunW
   async alongside(db, hide) {
     if (due && !(await moveOn(db, due))) throw new Superseded();
     if (claim) await claimKey(db, run, claim);
+    const { id, retryOf } = run.summary;
+    if (retryOf && !(await claimRetry(db, retryOf, id))) throw new Superseded();
     await db.$executeRaw`INSERT INTO "PendingRun" ("runId", "projectId", "holder", "isAccepted", "request")
       VALUES (${run.summary.id}, ${run.projectId}, ${holder}, ${isAccepted}, ${hide(request)})`;
   },

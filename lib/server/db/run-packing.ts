@@ -1,6 +1,6 @@
 // How a run becomes rows. Its detail is a document, as value-table.ts writes them.
 import type { Json, JsonObject } from "@/lib/flow/json";
-import { stringifyJson } from "@/lib/flow/json-text";
+import { parseJsonOrText, stringifyJson } from "@/lib/flow/json-text";
 import type { InputCtx } from "@/lib/flow/schema";
 import type { RunSteps } from "@/lib/sdk";
 import { CALLS_PART, swapSteps, withoutPasses, type PlacedCalls } from "./pass-packing";
@@ -17,11 +17,15 @@ export interface RunContent {
   leftOver?: Json;
 }
 
+/** A webhook's body is also the trigger's output, so the fields of `event` are values of their own. */
+const swapCtx = ({ event, ...rest }: InputCtx, swap: Swap): InputCtx => ({
+  ...swapFields(rest as JsonObject, swap),
+  ...(event && { event: swapFields(event, swap) }),
+});
+
 function swapContent({ ctx, output, state, steps }: RunContent, swap: Swap): RunContent {
-  // A webhook's body is also the trigger's output, so the fields of `event` are values of their own.
-  const { event, ...rest } = ctx;
   return {
-    ctx: { ...swapFields(rest as JsonObject, swap), ...(event && { event: swapFields(event, swap) }) },
+    ctx: swapCtx(ctx, swap),
     output: swap(output),
     state: swapFields(state, swap),
     steps: swapSteps(steps, swap),
@@ -53,6 +57,13 @@ export function packRun(content: RunContent, isWrittenOnce: boolean): { detail: 
   if (content.leftOver) addPart({ name: LEFT_OVER_PART, text: stringifyJson(content.leftOver) });
   const { swap, close } = openDocument();
   return { detail: close(swapContent({ ...content, steps }, swap)), parts };
+}
+
+/** Only what a run was started on. A value whose text `readHead` has cut short is given as that text. */
+export function unpackCtx(detail: string, readHead: (name: string) => Promise<string>): Promise<InputCtx> {
+  const { values, body } = parseStored<{ values: Json[]; body: RunContent }>(detail);
+  const { state, steps, last_output, item, selection, ...ctx } = body.ctx;
+  return unpack(ctx, values, swapCtx, async (name) => parseJsonOrText(await readHead(name), Infinity));
 }
 
 export function unpackRun(detail: string, read: ReadPart): Promise<RunContent> {

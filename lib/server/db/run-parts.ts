@@ -68,6 +68,13 @@ export function createPartStore({ prisma, addParts }: Driver, { reveal, valuesIn
         return stored && reveal(stored);
       },
 
+    /** The part's text, or if that is long, at least its first half a million characters. */
+    async readHead(runId: string, name: string): Promise<string> {
+      const [part] = await prisma.$queryRaw<{ text: string }[]>`
+        SELECT substr("text", 1, 524288) AS "text" FROM "RunPart" WHERE "runId" = ${runId} AND "name" = ${name}`;
+      return reveal(await fromPieces(part?.text ?? "null", (names) => readPieces(runId, names.slice(0, 256))));
+    },
+
     /** A run is sealed with one key, so its first sealed part tells. */
     async isKeyLost(projectId: string, runId: string): Promise<boolean> {
       const namesOf = (where: Prisma.RunPartWhereInput, take?: number) =>

@@ -3,6 +3,7 @@ import type { Concealer } from "./concealer";
 import type { Driver } from "./connect";
 import { Prisma } from "./generated/client";
 import { firstRunIdAt } from "./run-filter";
+import { hasLapsed } from "./seen-items";
 import { parseStored } from "./stored-json";
 
 /** SQLite deletes on the thread that answers requests, which this many hold up for a few milliseconds. */
@@ -20,8 +21,13 @@ export function createRunPruning({ prisma, write }: Driver, { reveal }: Conceale
 
   async function deleteWhere(where: Prisma.RunWhereInput, signal?: AbortSignal): Promise<void> {
     while (!signal?.aborted) {
-      const ids = (await prisma.run.findMany({ where, select: { id: true }, take: RUNS_A_DELETE })).map(({ id }) => id);
+      const runs = await prisma.run.findMany({ where, select: { id: true, status: true }, take: RUNS_A_DELETE });
+      const ids = runs.map(({ id }) => id);
       if (ids.length === 0) return;
+      // Without its run an item would count as seen.
+      const lapsed = runs.flatMap(({ id, status }) => (hasLapsed(status) ? id : []));
+      if (lapsed.length > 0)
+        await write((db) => db.seenItem.deleteMany({ where: { runId: { in: lapsed } } }), { mayLag: true });
       while ((await deleteSomeParts(ids)) === PARTS_A_DELETE) await nextTurn();
       await write((db) => db.run.deleteMany({ where: { id: { in: ids } } }), { mayLag: true });
       await nextTurn();

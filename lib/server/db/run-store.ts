@@ -8,9 +8,11 @@ import type { Prisma, Run } from "./generated/client";
 import { pageOf } from "./page";
 import { CALLS_PART, createPassReader, type PlacedCalls } from "./pass-packing";
 import { whereRuns } from "./run-filter";
-import { LEFT_OVER_PART, unpackRun } from "./run-packing";
+import { LEFT_OVER_PART, unpackCtx, unpackRun } from "./run-packing";
 import { createPartStore } from "./run-parts";
 import { createRunPruning } from "./run-pruning";
+import { lastRetries } from "./run-retries";
+import { createRunSearch, type Unindexed } from "./run-search";
 import { runStats, type StatsQuery } from "./run-stats";
 import { createRunWriter, type RunOrigin } from "./run-writer";
 import { hashOf, parseStored } from "./stored-json";
@@ -33,6 +35,7 @@ const toSummary = (row: Omit<Run, "detail">, readError: (stored: string) => RunS
   createdAt: toTime(row.createdAtMs),
   finishedAt: row.finishedAtMs === null ? null : toTime(row.finishedAtMs),
   durationMs: row.durationMs,
+  ...(row.retryOf !== null && { retryOf: row.retryOf }),
   ...(row.parentRunId !== null && { parentRunId: row.parentRunId }),
   ...(row.suspendedAtMs !== null && { suspendedAt: toTime(row.suspendedAtMs) }),
 });
@@ -92,7 +95,13 @@ export function createRunStore(connection: Driver, concealer: Concealer) {
   const newest = (where: Prisma.RunWhereInput, take: number) =>
     prisma.run.findMany({ where, omit: { detail: true }, orderBy: { id: "desc" }, take });
 
+  async function listed(rows: Omit<Run, "detail">[]): Promise<RunSummary[]> {
+    const retries = await lastRetries(prisma, rows);
+    return rows.map((row) => ({ ...toListed(row), ...(retries.has(row.id) && { lastRetry: retries.get(row.id) }) }));
+  }
+
   return {
+    search: createRunSearch(connection),
     save: createRunWriter(connection, concealer),
     ...createRunPruning(connection, concealer),
     parts,
@@ -103,8 +112,17 @@ export function createRunStore(connection: Driver, concealer: Concealer) {
       { limit, cursor, ...filter }: RunFilter & { limit: number; cursor?: string },
     ): Promise<Page<RunSummary>> {
       const rows = await newest({ ...whereRuns(projectId, filter), AND: { id: { lt: cursor } } }, limit + 1);
-      return pageOf(rows.map(toListed), limit, ({ id }) => id);
+      return pageOf(await listed(rows), limit, ({ id }) => id);
     },
+
+    /** Newest first. */
+    summaries: async (projectId: string, ids: string[]) =>
+      listed((await newest({ id: { in: ids } }, ids.length)).filter((row) => row.projectId === projectId)),
+
+    readStart: async ({ id, detail, error }: Unindexed) => ({
+      ctx: await unpackCtx(reveal(detail), (name) => parts.readHead(id, name)),
+      error: error === null ? null : wholeError(error),
+    }),
 
     stats: (projectId: string, query: StatsQuery) => runStats(prisma, projectId, query),
 
@@ -123,7 +141,8 @@ export function createRunStore(connection: Driver, concealer: Concealer) {
       if (!row) return null;
       const content = await unpackRun(reveal(row.detail), parts.readerOf(projectId, id));
       if (hasPasses) content.steps = await withPasses(projectId, id, content.steps);
-      return { ...toSummary(row, wholeError), ...content, flow: await flowOf(row) };
+      const lastRetry = (await lastRetries(prisma, [row])).get(id);
+      return { ...toSummary(row, wholeError), ...(lastRetry && { lastRetry }), ...content, flow: await flowOf(row) };
     },
 
     /** Whether the run is read with `***` in place of credentials. */

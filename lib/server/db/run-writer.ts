@@ -60,7 +60,7 @@ async function prepare({ projectId, summary, content, first, addParts, alongside
       parentRunId: summary.parentRunId ?? null,
       suspendedAtMs: null,
       snapshotId: snapshot ? snapshot.id : null,
-      retryOf: null,
+      retryOf: summary.retryOf ?? null,
       retriedBy: null,
       isOvertaken: 0,
       isIndexed: 0,
@@ -89,7 +89,7 @@ async function apply(db: Writer, batch: Prepared[], insert: Driver["insert"]): P
     if (row) continue;
     const { status, finishedAtMs, durationMs, error, detail } = changes;
     await db.$executeRaw`UPDATE "Run" SET "status" = ${status}, "finishedAtMs" = ${finishedAtMs},
-      "durationMs" = ${durationMs}, "error" = ${error}, "detail" = ${detail} WHERE "id" = ${runId}`;
+      "durationMs" = ${durationMs}, "error" = ${error}, "detail" = ${detail}, "isIndexed" = 0 WHERE "id" = ${runId}`;
   }
   const parts = batch.flatMap(({ parts }) => parts);
   await insert(db, "RunPart", parts);

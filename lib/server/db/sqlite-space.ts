@@ -6,6 +6,7 @@ import type { SqliteHandle } from "./insert-rows";
 
 const INCREMENTAL = 2;
 const PAGES_A_TURN = 500;
+const MERGED_PAGES_A_TURN = 16;
 
 /** With this the database can give pages back one by one. A file that was made without it is rewritten, once. */
 export function allowShrinking(handle: SqliteHandle): void {
@@ -32,6 +33,14 @@ function emptyLog(handle: SqliteHandle): void {
   }
 }
 
+/** FTS5 keeps the words of a deleted row until the segments that hold them are merged. A negative count begins that. */
+function mergeWords(handle: SqliteHandle, pages: number): boolean {
+  const changes = () => Number(handle.prepare("SELECT total_changes()").pluck().get());
+  const before = changes();
+  handle.exec(`INSERT INTO "_RunWords" ("_RunWords", "rank") VALUES ('merge', ${pages})`);
+  return changes() - before > 1;
+}
+
 /** `inTurn` does its work between transactions. */
 export async function shrink(
   handle: SqliteHandle,
@@ -43,6 +52,10 @@ export async function shrink(
     const before = freePages();
     handle.exec(`PRAGMA incremental_vacuum(${PAGES_A_TURN})`);
     return freePages() !== before;
+  }
+  for (let pages = -MERGED_PAGES_A_TURN; !signal.aborted && (await inTurn(() => mergeWords(handle, pages)));) {
+    pages = MERGED_PAGES_A_TURN;
+    await nextTurn();
   }
   while (!signal.aborted && (await inTurn(giveSomeBack))) await nextTurn();
   await inTurn(() => emptyLog(handle));

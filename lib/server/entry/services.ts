@@ -6,6 +6,7 @@ import type { Vault } from "../outside/credentials/vault";
 import type { Access } from "../project/auth/access";
 import type { Sessions } from "../project/auth/sessions";
 import type { Executor } from "../runs/executor";
+import type { Indexer } from "../runs/search/indexer";
 import type { Shown } from "../runs/shown";
 import type { RunReader } from "../runs/run-reader";
 import type { RunService } from "../runs/run-service";
@@ -28,6 +29,7 @@ export interface Services {
   readRun: RunReader;
   bodies: Bodies;
   shown: Shown;
+  indexer: Indexer;
   webhooks: Webhooks;
   startOnce: Deduper;
   publisher: Publisher;

@@ -1,6 +1,7 @@
 import { collectionPerformers } from "./collections";
 import { performRequest } from "./http";
 import { performChat } from "./model";
+import { performTakeNewItems } from "./new-items";
 import type { Performer } from "./performer";
 import { socketPerformers } from "./sockets";
 import { storePerformers } from "./store";
@@ -11,6 +12,7 @@ export const PERFORMERS: readonly Performer[] = [
   ...socketPerformers,
   ...collectionPerformers,
   ...storePerformers,
+  performTakeNewItems,
   performToolCall,
   performChat,
 ];

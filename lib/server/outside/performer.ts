@@ -7,6 +7,7 @@ import type { RunResult } from "@/lib/flow/record";
 import type { HttpRequest, HttpResponse } from "@/lib/host";
 import type { Decide } from "../db/flow-values";
 import type { Receipt } from "../db/receipts";
+import type { Offer, Taken } from "../db/seen-items";
 import type { OpenCollection, Witness } from "../project/collections/records";
 import type { Egress } from "./egress";
 
@@ -37,6 +38,7 @@ export interface World {
   http(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse>;
   openCollection(name: string, witness?: Witness): Promise<OpenCollection>;
   values(): Values;
+  takeItems(offer: Offer): Promise<Taken>;
   runTool(name: string, input: Json, call: Pick<Performance, "signal" | "key">): Promise<RunResult>;
 }
 

@@ -2,10 +2,10 @@ import { expect, test } from "vitest";
 import { js, py } from "@/e2e/acceptance/kit.mjs";
 import { flowRunner } from "@/lib/engine/testing/run";
 import { canJail } from "../runtimes/container/testing/containers";
+import { onEachDatabase } from "../testing/each-database";
 import { code, manual, webhook } from "../testing/flows";
-import { ownFolder, ownGate, ownProcess, PATIENTLY, sharedServer } from "../testing/use-server";
+import { ownFolder, ownGate, ownProcess, PATIENTLY } from "../testing/use-server";
 
-const server = sharedServer();
 const run = flowRunner();
 const containers = (await canJail("the store in containers")) ? ["container"] : [];
 const withStore = (source, config?) => code(`import { store } from "runnel"\n${source}`, config);
@@ -27,56 +27,58 @@ test.each([
   expect(await run(manual({ ...step, key: "code" }))).toMatchObject({ error: null, output: GIVEN });
 });
 
-async function publish(...steps) {
-  const { id } = await server.api.flows.create(webhook({}, ...steps));
-  const { webhookPath } = await server.api.flows.publish(id);
-  const call = async () => (await fetch(server.url + webhookPath, { method: "POST" })).json();
-  return { id, call, values: async () => (await server.api.flows.store(id)).data };
-}
+onEachDatabase((server) => {
+  async function publish(...steps) {
+    const { id } = await server.api.flows.create(webhook({}, ...steps));
+    const { webhookPath } = await server.api.flows.publish(id);
+    const call = async () => (await fetch(server.url + webhookPath, { method: "POST" })).json();
+    return { id, call, values: async () => (await server.api.flows.store(id)).data };
+  }
 
-test("the live store gives the same answers", async () => {
-  const { call, values } = await publish(code(IN_JS));
-  expect([await call(), await values()]).toEqual([GIVEN, [{ key: "7", value: false }]]);
-});
+  test("the live store gives the same answers", async () => {
+    const { call, values } = await publish(code(IN_JS));
+    expect([await call(), await values()]).toEqual([GIVEN, [{ key: "7", value: false }]]);
+  });
 
-test("runs at once lose no increment and no swap, and a test writes to a copy", async () => {
-  const { id, call, values } = await publish(
-    withStore(`for (let old; (old = await store.get("list")), !(await store.swap("list", old, [...(old ?? []), 1])); );
+  test("runs at once lose no increment and no swap, and a test writes to a copy", async () => {
+    const { id, call, values } = await publish(
+      withStore(`for (let old; (old = await store.get("list")), !(await store.swap("list", old, [...(old ?? []), 1])); );
       result = await store.increment("n")`),
-  );
-  expect((await Promise.all(Array.from({ length: 8 }, call))).sort()).toEqual([1, 2, 3, 4, 5, 6, 7, 8]);
-  const test = async () => (await server.api.runs.start({ flowId: id })).output;
-  expect([await test(), await test()]).toEqual([9, 9]);
-  expect(await values()).toEqual([
-    { key: "list", value: Array(8).fill(1) },
-    { key: "n", value: 8 },
-  ]);
-});
+    );
+    expect((await Promise.all(Array.from({ length: 8 }, call))).sort()).toEqual([1, 2, 3, 4, 5, 6, 7, 8]);
+    const test = async () => (await server.api.runs.start({ flowId: id })).output;
+    expect([await test(), await test()]).toEqual([9, 9]);
+    expect(await values()).toEqual([
+      { key: "list", value: Array(8).fill(1) },
+      { key: "n", value: 8 },
+    ]);
+  });
 
-test("what the store cannot hold is refused by name, and changes nothing", async () => {
-  const { call, values } = await publish(
-    withStore(`await store.set("a", "text")
+  test("what the store cannot hold is refused by name, and changes nothing", async () => {
+    const { call, values } = await publish(
+      withStore(`await store.set("a", "text")
       await store.set("big", 9007199254740991)
       await store.increment("big", 2)
       const calls = [["set", "a"], ["set", "a", NaN], ["increment", "a"], ["increment", "b", "1"], ["get", ""], ["get", "a\\0"], ["set", "a", "x".repeat(2 ** 20)]]
       result = await Promise.all(calls.map(([verb, ...args]) => store[verb](...args).catch(({ message }) => message)))`),
-  );
-  const causes = ["is undefined", "is NaN", "needs a number", "Expected a number", "empty", "NUL", "limit of 1 MB"];
-  expect(await call()).toEqual(causes.map((cause) => expect.stringContaining(cause)));
-  expect(await values()).toEqual([
-    { key: "a", value: "text" },
-    { key: "big", value: 9007199254740993n },
-  ]);
-});
+    );
+    const causes = ["is undefined", "is NaN", "needs a number", "Expected a number", "empty", "NUL", "limit of 1 MB"];
+    expect(await call()).toEqual(causes.map((cause) => expect.stringContaining(cause)));
+    expect(await values()).toEqual([
+      { key: "a", value: "text" },
+      { key: "big", value: 9007199254740993n },
+    ]);
+  });
 
-test("a person's change is refused if a run has moved the value since they read it", async () => {
-  const { id, call } = await publish(withStore(`result = await store.increment("n")`));
-  const set = (value, expected) => server.api.flows.setStored(id, { key: "n", value, expected });
-  await set(10, null);
-  expect(await call()).toBe(11);
-  await expect(set(0, 10)).rejects.toMatchObject({ code: "CONFLICT" });
-  await set(null, 11);
-  expect(await call()).toBe(1);
+  test("a person's change is refused if a run has moved the value since they read it", async () => {
+    const { id, call } = await publish(withStore(`result = await store.increment("n")`));
+    const set = (value, expected) => server.api.flows.setStored(id, { key: "n", value, expected });
+    await set(10, null);
+    expect(await call()).toBe(11);
+    await expect(set(0, 10)).rejects.toMatchObject({ code: "CONFLICT" });
+    await set(null, 11);
+    expect(await call()).toBe(1);
+  });
 });
 
 test("a script that starts again after a crash makes no change a second time", async () => {

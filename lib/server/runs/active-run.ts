@@ -208,7 +208,7 @@ export class ActiveRun implements StartedRun {
   async #inherit(failedId: string): Promise<void> {
     const { services, request } = this;
     this.#firstRunId = await services.storage.retry(() =>
-      continueRun(services, request, failedId, this.#journal, this.#keepPasses),
+      continueRun(services, request, failedId, this.summary.id, this.#journal, this.#keepPasses),
     );
   }
 
@@ -263,6 +263,7 @@ export class ActiveRun implements StartedRun {
         journal: this.#runJournal(),
         isOutputRead: () => this.#caller === "waiting",
         keyPrefix: this.#firstRunId,
+        stored: () => this.stored(),
         observer: {
           stepStarted: (place) => this.#feed.report(place),
           stepProgress: (key, text) => this.#feed.progress(key, text),

@@ -4,6 +4,7 @@ import type { RunJournal } from "@/lib/engine/options";
 import { findStep } from "@/lib/flow/graph";
 import { stringifyJson } from "@/lib/flow/json-text";
 import { placeId, type Call, type StepRecord, type StepRecords } from "@/lib/flow/record";
+import { renamedKeys } from "@/lib/flow/renamed-keys";
 import type { Database } from "../db";
 import { UNKNOWN } from "../db/concealer";
 import { createPassReader } from "../db/pass-packing";
@@ -11,6 +12,7 @@ import type { Journal } from "./journal";
 import { assertReadable, JOURNAL_FORMAT, type Note } from "./journal-format";
 import { hasLostCredentials } from "./lost-credentials";
 import type { RunRequest } from "./run-request";
+import { newItemsSteps, stepsOnNewItems, survivingSteps } from "./standing-steps";
 import type { Storage } from "./storage";
 import { unchangedSteps } from "./unchanged-steps";
 
@@ -26,6 +28,12 @@ export function leftOverOf(runId: string, firstRunId: string, journal: Journal):
     .map(([id, note]): [string, Note] => [atFirstTry(id), { ...note, place: atFirstTry(note.place) }]);
   return notes.length > 0 || firstRunId !== runId ? { format: JOURNAL_FORMAT, firstRunId, notes } : undefined;
 }
+
+type Rename = (key: string) => string;
+
+/** Changes the steps' keys in a place, or in a note's id. */
+const renameIn = (place: string, rename: Rename) =>
+  place.replace(/^[^#]*/, (steps) => steps.replace(/(?<=^|\/)[^./]+/g, (key) => rename(key)));
 
 type ReadPass = ReturnType<typeof createPassReader>;
 
@@ -52,7 +60,7 @@ async function lookUp(top: StepRecords, readPass: ReadPass, place: string): Prom
 }
 
 /** Gives a function that makes a stored record this run's own, with its calls and, one at a time, its passes. */
-function adopter(readPass: ReadPass, calls: Map<string, Call[]>, keepPasses: RunJournal["keepPasses"]) {
+function adopter(readPass: ReadPass, calls: Map<string, Call[]>, keepPasses: RunJournal["keepPasses"], newKey: Rename) {
   return async function adopt({
     key,
     outer,
@@ -64,13 +72,13 @@ function adopter(readPass: ReadPass, calls: Map<string, Call[]>, keepPasses: Run
       calls: calls.get(placeId(key, outer)),
     };
     if (!passCount) return record;
-    const keeper = keepPasses({ key, passes: outer });
+    const keeper = keepPasses({ key: newKey(key), passes: outer });
     for (let index = 0; index < passCount; index++) {
       const pass = await readPass(key, outer, index);
       if (!pass) continue;
       const steps: [string, StepRecord][] = [];
       for (const [inner, one] of Object.entries(pass.steps))
-        steps.push([inner, await adopt({ key: inner, outer: [...outer, index], record: one })]);
+        steps.push([newKey(inner), await adopt({ key: inner, outer: [...outer, index], record: one })]);
       await keeper.add({ ...pass, steps: Object.fromEntries(steps) });
     }
     return { ...record, ...keeper.close() };
@@ -80,8 +88,9 @@ function adopter(readPass: ReadPass, calls: Map<string, Call[]>, keepPasses: Run
 /** Hands `journal` all that the failed run had done. Gives the id of the first run in the line, which keys begin with. */
 export async function continueRun(
   { db, storage }: { db: Database; storage: Storage },
-  { user: { projectId }, flow }: RunRequest,
+  { user: { projectId }, flow, flowId, source }: RunRequest,
   failedId: string,
+  runId: string,
   journal: Journal,
   keepPasses: RunJournal["keepPasses"],
 ): Promise<string> {
@@ -91,21 +100,32 @@ export async function continueRun(
     db.runs.findLeftOver<LeftOver>(projectId, failedId),
   ]);
   if (leftOver) assertReadable(leftOver.format);
-  // The flow may have been mended since. And this run's caller has yet to get an answer.
-  const unchanged = unchangedSteps(run?.flow ?? flow, flow);
-  const stands = (key: string) => unchanged.has(key) && findStep(flow, key)?.step.kind !== "respond";
+  // The flow may have been mended since. A repeated delivery runs what has changed, and a retry only what is left.
+  const before = run?.flow ?? flow;
+  const newKeys = renamedKeys(before, flow);
+  const oldKeys = new Map([...newKeys].map(([old, now]) => [now, old]));
+  const newKey: Rename = (key) => newKeys.get(key) ?? key;
+  const oldKey: Rename = (key) => oldKeys.get(key) ?? key;
+  const standing = source === "manual" ? survivingSteps(before, flow, oldKey) : unchangedSteps(before, flow);
+  const givers = newItemsSteps(flow).flatMap(({ step: { key } }) => (standing.has(key) ? [key, oldKey(key)] : []));
+  // Items that a later run has handled must not be handled again.
+  if (flowId && givers.length > 0 && !(await db.seenItems.handOver(flowId, givers, failedId, runId)))
+    for (const key of stepsOnNewItems(flow)) standing.delete(key);
+  // This run's caller has yet to get an answer.
+  const stands = (key: string) => standing.has(key) && findStep(flow, key)?.step.kind !== "respond";
   const isKeyLost = run !== null && (await hasLostCredentials(db, projectId, run));
   // Such a step or call is made again, on the credentials of this run's caller.
   const holdsLostValue = (...values: unknown[]) => isKeyLost && stringifyJson(values).includes(UNKNOWN);
   const readPart = db.runs.parts.readerOf(projectId, failedId);
   const readPass = createPassReader((name) => storage.retry(() => readPart(name)));
-  const at = (place: string) => lookUp(run?.steps ?? {}, readPass, place);
-  const adopt = adopter(readPass, calls, keepPasses);
+  const at = (place: string) => lookUp(run?.steps ?? {}, readPass, renameIn(place, oldKey));
+  const adopt = adopter(readPass, calls, keepPasses, newKey);
+  const notes = (leftOver?.notes ?? []).filter(([, { value }]) => !holdsLostValue(value));
   journal.inherit({
-    notes: new Map(leftOver?.notes.filter(([, { value }]) => !holdsLostValue(value))),
+    notes: new Map(notes.map(([id, note]) => [renameIn(id, newKey), { ...note, place: renameIn(note.place, newKey) }])),
     async find(place) {
       const found = await at(place);
-      if (found?.record.port === undefined || found.record.source || !stands(found.key)) return undefined;
+      if (found?.record.port === undefined || found.record.source || !stands(newKey(found.key))) return undefined;
       return holdsLostValue(found.record.output, found.record.wrote) ? undefined : adopt(found);
     },
     passesBegun: async (loopTry) => (loopTry.endsWith(".0") && (await at(loopTry.slice(0, -2)))?.record.passCount) || 0,

@@ -38,6 +38,8 @@ export interface Execution extends Omit<RunOptions, "host"> {
   isTest?: boolean;
   /** For a tool: the store of the run that called it. */
   values?: World["values"];
+  /** Resolves when the run has its row. */
+  stored?(): Promise<void>;
 }
 
 /** All that a replay is given of the machine. No part of it can reach a network, a secret or a collection. */

@@ -2,6 +2,7 @@ import { DEFAULT_SCRIPT_QUOTA_MS } from "@/lib/host";
 import { lazy } from "@/lib/flow/lazy";
 import { stepError } from "@/lib/flow/step-error";
 import { NOUNS, type ResourceKind } from "../db/resource";
+import { copiedItems } from "./copied-items";
 import type { EnterProject } from "./run-project";
 import { copiedValues } from "./run-values";
 
@@ -24,6 +25,7 @@ export const NO_PROJECT: EnterProject = (_execution, { egress }) => ({
       request.connection === undefined ? egress.http(request, signal) : absent("connection")(request.connection),
     openCollection: absent("collection"),
     values: lazy(() => copiedValues()),
+    takeItems: copiedItems(),
     runTool: absent("tool"),
   },
 });

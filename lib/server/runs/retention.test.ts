@@ -57,18 +57,19 @@ test("pruning shrinks the files and erases what it pruned, in a database that th
   await other.api.projects.change(other.projectId, { retentionDays: 100 });
   const flow = manual(loop("each", ["{{input}}"], keep({ to: "{{item.email}}" })));
   for (let n = 0; n < 60; n++) {
-    const input = { email: `pruned${n}@example.test`, notes: `${n}`.repeat(n % 3 ? n : 100_000) };
+    const input = { email: `pruned${n}@example.test`, code: "ZQ7WORD", notes: `${n}`.repeat(n % 3 ? n : 100_000) };
     const { id } = await server.api.runs.start({ flow, ctx: { input }, wait: n % 2 === 0 });
     await collect(server.api.runs.events(id));
     if (n % 4 === 0) await other.api.runs.start({ flow: manual(), ctx: { input: `kept${n}@example.test` } });
   }
   expect(count(/pruned\d+@/g)).toBeGreaterThanOrEqual(60);
+  expect((await server.api.runs.list({ search: "zq7word" })).data).toHaveLength(60);
   expect(bytes()).toBeGreaterThan(3_000_000);
 
   const now = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 31 * DAY_MS);
   onTestFinished(() => now.mockRestore());
   onTestFinished(startPruning(server.services.db, server.services.access));
   await expect.poll(bytes, PATIENTLY).toBeLessThan(1_000_000);
-  expect(count(/pruned\d+@/g)).toBe(0);
+  expect(count(/pruned\d+|q7word/g)).toBe(0);
   expect((await other.api.runs.list()).data).toHaveLength(15);
 });

@@ -5,6 +5,7 @@ import { assertRunnable } from "@/lib/engine/validate";
 import { lazy } from "@/lib/flow/lazy";
 import { MEGABYTE, type JsonLimits } from "@/lib/flow/limits";
 import type { RunResult } from "@/lib/flow/record";
+import { stepError } from "@/lib/flow/step-error";
 import type { Role } from "@/lib/sdk";
 import type { Access } from "../project/auth/access";
 import { digest } from "../base/digest";
@@ -12,6 +13,7 @@ import type { Values, World } from "../outside/performer";
 import { openCollection } from "../project/collections/records";
 import type { Database } from "../db";
 import type { Egress } from "../outside/egress";
+import { copiedItems } from "./copied-items";
 import type { Execution } from "./executor";
 import { createRunSecrets } from "../outside/credentials/run-secrets";
 import type { Vault } from "../outside/credentials/vault";
@@ -64,6 +66,17 @@ export function createProjects(db: Database, vault: Vault, access: Access, limit
     }
     const values = execution.values ?? (() => (own ??= openValues()));
 
+    const copied = lazy(() =>
+      copiedItems(async (offer) => (info.flowId ? db.seenItems.peek(info.flowId, offer) : undefined)),
+    );
+    const takeItems: World["takeItems"] = async (offer) => {
+      if (toolDepth > 0)
+        throw stepError("config", "A tool has no run of its own, so it cannot remember items. Use a Flow step.");
+      if (isTest || info.flowId === null) return copied()(offer);
+      await execution.stored?.();
+      return db.seenItems.take(info.flowId, info.runId, offer);
+    };
+
     /** A tool acts as the run that called it, and finds what that run's version froze. */
     const runTool: World["runTool"] = async (name, input, { signal, key }) => {
       if (toolDepth >= MAX_TOOL_DEPTH) throw new Error(`Tools that call tools stop at a depth of ${MAX_TOOL_DEPTH}.`);
@@ -95,6 +108,7 @@ export function createProjects(db: Database, vault: Vault, access: Access, limit
         http: secrets.http,
         openCollection: (name, witness) => openCollection(db, who, name, witness),
         values,
+        takeItems,
         runTool,
       },
       leave: () => own?.flush(),

@@ -9,7 +9,7 @@ import { newRunSummary } from "./run-summary";
 /** Plain JSON, but for `respond`: it is stored, and may be run by another process. */
 export interface RunRequest extends Omit<
   Execution,
-  "info" | "signal" | "observer" | "journal" | "keyPrefix" | "values" | "isOutputRead" | "respond"
+  "info" | "signal" | "observer" | "journal" | "keyPrefix" | "values" | "stored" | "isOutputRead" | "respond"
 > {
   user: RunUser;
   flowId: string | null;
@@ -49,10 +49,20 @@ export interface StartedRun {
 export const queueKeyOf = ({ flowId, user }: RunRequest): string => flowId ?? user.projectId;
 
 export const summaryOf = (
-  { flow, flowId, version, source, mode = "flow", step, isTest = false }: RunRequest,
+  { flow, flowId, version, source, mode = "flow", step, isTest = false, continues }: RunRequest,
   status: "queued" | "running",
 ): RunSummary =>
-  newRunSummary({ flowId, flowName: flow.name, version, source, mode, step: step ?? null, isTest, status });
+  newRunSummary({
+    flowId,
+    flowName: flow.name,
+    version,
+    source,
+    mode,
+    step: step ?? null,
+    isTest,
+    status,
+    ...(continues && { retryOf: continues }),
+  });
 
 /** Whether what the run has done must outlive a power cut. Otherwise it is only history. */
 export const isPromised = ({ isAccepted, isJournalled }: RunRequest): boolean => Boolean(isAccepted || isJournalled);

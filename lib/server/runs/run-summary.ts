@@ -1,7 +1,10 @@
 import { v7 as timeOrderedId } from "uuid";
 import type { RunSummary } from "@/lib/sdk";
 
-type Given = Pick<RunSummary, "flowId" | "flowName" | "version" | "source" | "mode" | "step" | "isTest" | "status">;
+type Given = Pick<
+  RunSummary,
+  "flowId" | "flowName" | "version" | "source" | "mode" | "step" | "isTest" | "status" | "retryOf"
+>;
 
 export function newRunSummary(given: Given): RunSummary {
   const id = timeOrderedId();

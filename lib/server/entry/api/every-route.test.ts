@@ -89,6 +89,7 @@ const TABLE: Record<string, Row> = {
   "GET /runs/:id/steps/:key": viewer(),
   "GET /runs/:id/events": viewer(),
   "POST /runs/:id/again": editor({}),
+  "POST /runs/:id/retry": editor({}, { status: 409 }),
   "POST /runs/:id/cancel": editor(),
   "POST /runs/:id/test": editor({}),
 

@@ -1,8 +1,9 @@
-import pLimit from "p-limit";
 import { recordOf } from "@/lib/engine/frame";
 import { ApiError, type Run, type RunDetail, type RunEvent } from "@/lib/sdk";
 import * as schemas from "@/lib/sdk/runs";
 import type { StartedRun } from "../../runs/run-request";
+import { retryRun } from "../../runs/retry-run";
+import { listRuns } from "../../runs/search/list-runs";
 import { runAgain } from "../../runs/run-again";
 import { startTestRun } from "../../runs/test-run";
 import { inBrief } from "../../runs/shown/brief";
@@ -85,10 +86,7 @@ export const runRoutes = [
     query: schemas.runListQuerySchema,
     list: true,
     data: schemas.runSummarySchema,
-    async handle({ actor, query }, { db, shown }) {
-      const { data, nextCursor } = await db.runs.list(actor.projectId, query);
-      return { data: await pLimit(1).map(data, (run) => shown.summary(actor, run)), nextCursor };
-    },
+    handle: ({ actor, query }, services) => listRuns(services, actor, query),
   }),
   route({
     method: "GET",
@@ -149,6 +147,21 @@ export const runRoutes = [
       await (body.wait ? run.finished : run.stored());
       const data = showRun(await run.view(true), await services.shown.masks(actor, earlier.ctx));
       return { data, status: body.wait ? undefined : 202 };
+    },
+  }),
+  route({
+    method: "POST",
+    path: "/runs/:id/retry",
+    summary: "Go on with a failed run, from the step that failed",
+    role: "editor",
+    body: schemas.runRetrySchema,
+    data: schemas.runSchema,
+    async handle({ actor, params, body: { version, wait, passes } }, services) {
+      const { runs, shown } = services;
+      const id = await retryRun(services, actor, params.id, version, wait);
+      if (wait) await (await runs.going(actor.projectId, id))?.finished;
+      const data = withoutSource(await shown.detail(actor, await runs.find(actor.projectId, id, passes)));
+      return { data, status: wait ? undefined : 202 };
     },
   }),
   route({

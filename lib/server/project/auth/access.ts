@@ -97,7 +97,12 @@ export async function createAccess(db: Database, settings: Settings) {
     },
 
     /** The identity that a triggered run of this version acts as. */
-    runAs({ projectId, flow: { runAs }, publisherId, publisherCap }: Published): RunUser {
+    runAs({
+      projectId,
+      flow: { runAs },
+      publisherId,
+      publisherCap,
+    }: Pick<Published, "projectId" | "flow" | "publisherId" | "publisherCap">): RunUser {
       if (runAs === "public") return nobody(projectId);
       if (typeof runAs === "object") return userOf({ projectId, userId: runAs.userId, role: "owner" });
       return userOf({ projectId, userId: publisherId, role: (publisherCap ?? "owner") as Role });

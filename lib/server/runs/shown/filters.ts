@@ -78,6 +78,7 @@ export const showPass = ({ index, steps, carried }: RunPass, filter: Filter): Ru
 export const showSummary = <Summary extends RunSummary>(summary: Summary, filter: Filter): Summary => ({
   ...summary,
   error: showFailure(summary.error, filter),
+  ...(summary.inputLine && { inputLine: filter.value(summary.inputLine) ?? undefined }),
 });
 
 /** Steps often hand on one value. It is searched once, and what is shown of it is one value too. */

@@ -34,15 +34,18 @@ export function createHeldRecords(db: Database) {
     const key = `${projectId} ${runId}`;
     const known = ended.get(key);
     if (known) return known;
-    const [run, started] = await Promise.all([db.runs.find(projectId, runId, false), db.runs.origin(projectId, runId)]);
+    const [run, started] = await Promise.all([db.runs.summary(projectId, runId), db.runs.origin(projectId, runId)]);
     // Calls are stored when the run ends.
     if (!run?.finishedAt) return { ...started, holds: [ANY] };
     const calls = [...(await db.runs.findCalls(projectId, runId)).values()].flat();
+    // A list asks about each of its runs, and a trigger gives no records, so most need not be read.
+    const isTriggered = run.source === "webhook" || run.source === "schedule";
+    const { ctx = {} } = (!isTriggered && !started && (await db.runs.find(projectId, runId, false))) || {};
     // A failure flow is given the message of the run that failed.
-    const failed = run.source === "failure" && valueAt(run.ctx.input ?? null, ["runId"]);
+    const failed = run.source === "failure" && valueAt(ctx.input ?? null, ["runId"]);
     const given = failed
       ? (await originOf(projectId, String(failed))).holds
-      : (started?.holds ?? (await selectedFrom(db, projectId, run.ctx)));
+      : (started?.holds ?? (await selectedFrom(db, projectId, ctx)));
     const origin = { ...started, holds: [...new Set([...given, ...calls.flatMap(touchedBy)])] };
     ended.set(key, origin);
     return origin;

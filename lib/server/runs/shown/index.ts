@@ -35,7 +35,7 @@ export function createShown(db: Database, vault: Vault) {
     },
 
     summary: async (actor: Actor, run: RunSummary): Promise<RunSummary> =>
-      run.error?.step ? showSummary(run, await filterFor(actor, run)) : run,
+      run.error?.step || run.inputLine ? showSummary(run, await filterFor(actor, run)) : run,
 
     /** For a run that the caller starts. With `fromRunId` it takes that run's data, which the caller must be free to read. */
     async originOf(actor: Actor, ctx: InputCtx = {}, fromRunId?: string): Promise<RunOrigin> {
