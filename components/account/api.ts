@@ -22,5 +22,7 @@ export const runQuery = (id: string) =>
   queryOptions({
     queryKey: ["runs", "one", id],
     queryFn: ({ signal }) => api.runs.get(id, { passes: false, brief: true }, { signal }),
-    staleTime: ({ state }) => (state.data?.finishedAt ? Infinity : 0),
+    // An ended run changes only while it is being retried.
+    staleTime: ({ state: { data } }) =>
+      data?.finishedAt && (data.lastRetry?.status ?? "succeeded") === "succeeded" ? Infinity : 0,
   });

@@ -1,6 +1,7 @@
 import { RUN_STATUSES } from "@/lib/flow/record";
-import type { RunFilter, RunStatsQuery } from "@/lib/sdk";
-import { RUN_SOURCES } from "@/lib/sdk/runs";
+import type { RunStatsQuery } from "@/lib/sdk";
+import type { Matching } from "@/lib/sdk/run-batches";
+import { MAX_SEARCH_CHARS, RUN_SOURCES } from "@/lib/sdk/runs";
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
@@ -14,16 +15,20 @@ export const RANGES = [
   { value: "all", label: "Any time", buckets: 60, bucketMs: 12 * HOUR },
 ] as const;
 const DEFAULT_RANGE = RANGES[1];
+const ANY_TIME = RANGES[4];
 
 /** The filters as the page's address holds them. A value that means nothing is ignored. */
 export function readFilters(query: Pick<URLSearchParams, "get">, flowId?: string) {
+  const search = query.get("search")?.trim().slice(0, MAX_SEARCH_CHARS) || undefined;
   const bucket = Number(query.get("bucket") || NaN);
   return {
     flowId: flowId ?? (query.get("flow") || undefined),
     status: RUN_STATUSES.find((status) => status === query.get("status")),
     source: RUN_SOURCES.find((source) => source === query.get("source")),
     isTest: query.get("tests") ? query.get("tests") === "only" : undefined,
-    range: RANGES.find(({ value }) => value === query.get("range")) ?? DEFAULT_RANGE,
+    search,
+    // Whoever looks for an order seldom knows its day.
+    range: RANGES.find(({ value }) => value === query.get("range")) ?? (search ? ANY_TIME : DEFAULT_RANGE),
     /** The start of the chart's column that the list is narrowed to. */
     bucket: bucket >= 0 && bucket <= Date.now() ? bucket : undefined,
   };
@@ -45,15 +50,17 @@ export function statsQueryOf(
   return { flowId, status, source, isTest, buckets, ...span(start, buckets * bucketMs) };
 }
 
-export function listFilterOf(filters: Filters, now: Date): RunFilter {
-  const { flowId, status, source, isTest, range, bucket } = filters;
+export function listFilterOf(filters: Filters, now: Date): Matching {
+  const { flowId, status, source, isTest, search, range, bucket } = filters;
   // A column lists the runs that it counts.
-  if (bucket !== undefined) return { flowId, status, source, isTest: isTest ?? false, ...span(bucket, range.bucketMs) };
+  if (bucket !== undefined)
+    return { flowId, status, source, search, isTest: isTest ?? false, ...span(bucket, range.bucketMs) };
   return {
     flowId,
     status,
     source,
     isTest,
+    search,
     since: range.value === "all" ? undefined : statsQueryOf(filters, now).since,
   };
 }

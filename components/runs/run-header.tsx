@@ -8,6 +8,7 @@ import { PageHeader } from "@/components/shell/page-header";
 import { Button, formatDuration, RelativeTime, StatusBadge, toastError, useNow } from "@/components/ui";
 import type { RunDetail } from "@/lib/sdk";
 import { editorHref, runsHref } from "./links";
+import { RetryLinks } from "./retry";
 import { RunAgain } from "./run-again";
 import { Source, whatRan } from "./source";
 
@@ -31,6 +32,7 @@ export function RunHeader({ run, hasStarted, tabOf }: { run: RunDetail; hasStart
         </span>
         <Source source={run.source} />
         {!tabOf && <span>{whatRan(run)}</span>}
+        <RetryLinks run={run} tabOf={tabOf} />
         <RelativeTime at={run.createdAt} />
         <span className="tabular-nums">{formatDuration(run.finishedAt ? (run.durationMs ?? 0) : elapsedMs)}</span>
       </div>

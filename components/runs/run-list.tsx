@@ -2,31 +2,43 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { api } from "@/components/account/api";
-import {
-  Button,
-  ErrorState,
-  formatDuration,
-  RelativeTime,
-  RowLink,
-  StatusIcon,
-  Table,
-  TableSkeleton,
-  Td,
-  Th,
-  Tr,
-} from "@/components/ui";
-import type { RunSummary } from "@/lib/sdk";
+import { useHasRole } from "@/components/account/use-role";
+import { Button, Checkbox, ErrorState, Table, TableSkeleton, Th } from "@/components/ui";
+import { BatchDialog, type Batch } from "./batch-dialog";
 import { listFilterOf, type Filters } from "./filters";
-import { runHref } from "./links";
-import { Source, whatRan } from "./source";
+import { RunRow } from "./run-row";
+import { SelectionBar } from "./selection-bar";
+import { useSelection } from "./use-selection";
 
 const PAGE_SIZE = 50;
 
-export function RunList({ filters, tabOf, empty }: { filters: Filters; tabOf?: string; empty: ReactNode }) {
-  // The cursors of the pages passed on the way to this one. They hold only for the filters that gave them.
-  const filterKey = JSON.stringify(filters);
-  const [trail, setTrail] = useState({ filterKey, cursors: [] as string[] });
-  const cursors = trail.filterKey === filterKey ? trail.cursors : [];
+interface RunListProps {
+  filters: Filters;
+  /** Those of the pages passed on the way to this one. */
+  cursors: string[];
+  onPage(cursors: string[]): void;
+  tabOf?: string;
+  empty: ReactNode;
+}
+
+export function RunList(props: RunListProps) {
+  // The dialog outlasts the list, which a batch may empty.
+  const [batch, setBatch] = useState<Batch>();
+  const [batchCount, setBatchCount] = useState(0);
+  function close(hasRun: boolean) {
+    setBatch(undefined);
+    if (hasRun) setBatchCount(batchCount + 1);
+  }
+  return (
+    <>
+      <RunTable key={batchCount} {...props} onBatch={setBatch} />
+      {batch && <BatchDialog batch={batch} tabOf={props.tabOf} onClose={close} />}
+    </>
+  );
+}
+
+function RunTable({ filters, cursors, onPage, onBatch, tabOf, empty }: RunListProps & { onBatch(batch: Batch): void }) {
+  const maySelect = useHasRole("editor");
   const cursor = cursors.at(-1);
   const { data, error, refetch, isPlaceholderData } = useQuery({
     queryKey: ["runs", "list", filters, cursor],
@@ -35,6 +47,7 @@ export function RunList({ filters, tabOf, empty }: { filters: Filters; tabOf?: s
     placeholderData: keepPreviousData,
     refetchInterval: 3000,
   });
+  const selection = useSelection(JSON.stringify(filters), data?.data ?? []);
 
   if (error) return <ErrorState title="Could not load the runs" error={error} onRetry={refetch} />;
   if (!data) return <TableSkeleton label="Loading runs" />;
@@ -46,7 +59,18 @@ export function RunList({ filters, tabOf, empty }: { filters: Filters; tabOf?: s
         <Table label="Runs" className="min-w-180">
           <thead>
             <tr>
-              <Th>{tabOf ? "Run" : "Flow"}</Th>
+              <Th>
+                <span className="flex items-center gap-2.5">
+                  {maySelect && (
+                    <Checkbox
+                      label="Select this page"
+                      checked={data.data.every(selection.has)}
+                      onChange={(isOn) => selection.set(data.data, isOn)}
+                    />
+                  )}
+                  {tabOf ? "Run" : "Flow"}
+                </span>
+              </Th>
               {!tabOf && <Th className="w-36">What ran</Th>}
               <Th className="w-30">Trigger</Th>
               <Th className="w-24 text-right">Time</Th>
@@ -55,28 +79,33 @@ export function RunList({ filters, tabOf, empty }: { filters: Filters; tabOf?: s
           </thead>
           <tbody>
             {data.data.map((run) => (
-              <RunRow key={run.id} run={run} tabOf={tabOf} />
+              <RunRow
+                key={run.id}
+                run={run}
+                tabOf={tabOf}
+                isSelected={selection.has(run)}
+                onSelect={maySelect ? (isOn) => selection.set([run], isOn) : undefined}
+              />
             ))}
           </tbody>
         </Table>
       </div>
+      <SelectionBar
+        onBatch={onBatch}
+        selection={selection}
+        filters={filters}
+        hasMore={Boolean(cursor || nextCursor) || !data.data.every(selection.has)}
+      />
       {(cursor || nextCursor) && (
         <nav aria-label="Pages" className="flex h-10 shrink-0 items-center gap-1 border-t pr-3 pl-5">
           <span className="flex-1 text-xs text-faint">Page {cursors.length + 1}</span>
-          <Button
-            size="sm"
-            icon={<ChevronLeft />}
-            disabled={!cursor}
-            onClick={() => setTrail({ filterKey, cursors: cursors.slice(0, -1) })}
-          >
+          <Button size="sm" icon={<ChevronLeft />} disabled={!cursor} onClick={() => onPage(cursors.slice(0, -1))}>
             Newer
           </Button>
           <Button
             size="sm"
             disabled={!nextCursor}
-            onClick={() =>
-              nextCursor && !isPlaceholderData && setTrail({ filterKey, cursors: [...cursors, nextCursor] })
-            }
+            onClick={() => nextCursor && !isPlaceholderData && onPage([...cursors, nextCursor])}
           >
             Older
             <ChevronRight />
@@ -84,37 +113,5 @@ export function RunList({ filters, tabOf, empty }: { filters: Filters; tabOf?: s
         </nav>
       )}
     </div>
-  );
-}
-
-function RunRow({ run, tabOf }: { run: RunSummary; tabOf?: string }) {
-  const { status, error, durationMs } = run;
-  return (
-    <Tr>
-      <Td>
-        <div className="flex items-center gap-x-2.5 max-md:flex-wrap">
-          <StatusIcon status={status} />
-          <RowLink href={runHref(run.id, tabOf)} className="max-w-2/3 shrink-0 truncate font-medium">
-            {tabOf ? whatRan(run) : run.flowName || "Untitled flow"}
-          </RowLink>
-          {status === "failed" && error && (
-            <span className="text-xs text-muted max-md:line-clamp-2 max-md:basis-full md:truncate">
-              {error.step && <span className="font-mono text-danger">{error.step} </span>}
-              {error.message.slice(0, 300)}
-            </span>
-          )}
-        </div>
-      </Td>
-      {!tabOf && <Td className="text-xs text-muted">{whatRan(run)}</Td>}
-      <Td>
-        <Source source={run.source} />
-      </Td>
-      <Td className="text-right text-xs text-muted tabular-nums">
-        {durationMs === null ? "–" : formatDuration(durationMs)}
-      </Td>
-      <Td className="text-right text-xs text-faint">
-        <RelativeTime at={run.createdAt} className="relative" />
-      </Td>
-    </Tr>
   );
 }

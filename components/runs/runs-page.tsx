@@ -10,28 +10,30 @@ import { FilterBar, type SetFilters } from "./filter-bar";
 import { readFilters, statsQueryOf } from "./filters";
 import { RunChart } from "./run-chart";
 import { RunList } from "./run-list";
+import { RunSearch } from "./run-search";
 
+/** A change of filter goes back to the first page.  */
 const setFilters: SetFilters = (changes) => {
   const url = new URL(location.href);
-  for (const [name, value] of Object.entries(changes))
+  for (const [name, value] of Object.entries({ pages: null, ...changes }))
     if (value === null) url.searchParams.delete(name);
     else url.searchParams.set(name, value);
   history.replaceState(null, "", url);
 };
 
-const NO_FILTERS = { flow: null, status: null, source: null, tests: null, bucket: null, range: "all" };
+const NO_FILTERS = { flow: null, status: null, source: null, tests: null, bucket: null, search: null, range: "all" };
 
 /** All runs, or with `flowId` that flow's Runs tab. The filters live in the address, so a view can be shared. */
 export function RunsPage({ flowId }: { flowId?: string }) {
   const query = useSearchParams();
   const filters = readFilters(query, flowId);
   const stats = useQuery({
-    queryKey: ["runs", "stats", { ...filters, bucket: undefined }],
+    queryKey: ["runs", "stats", { ...filters, bucket: undefined, search: undefined }],
     queryFn: ({ signal }) => api.runs.stats(statsQueryOf(filters, new Date()), { signal }),
     placeholderData: keepPreviousData,
     refetchInterval: 9000,
   });
-  const isNarrowed = ["flow", "status", "source", "tests", "bucket"].some((name) => query.has(name));
+  const isNarrowed = ["flow", "status", "source", "tests", "bucket", "search"].some((name) => query.has(name));
   const isAllTime = filters.range.value === "all";
 
   const empty = (
@@ -45,9 +47,11 @@ export function RunsPage({ flowId }: { flowId?: string }) {
             : `No runs in the ${filters.range.label.toLowerCase()}`
       }
       description={
-        isNarrowed
-          ? "Try a longer period or fewer filters."
-          : "Press Run in the editor, or publish a webhook or a schedule. Each run is kept here with what every step saw and gave."
+        filters.search
+          ? "A search finds whole words in a run's input or error."
+          : isNarrowed
+            ? "Try a longer period or fewer filters."
+            : "Press Run in the editor, or publish a webhook or a schedule. Each run is kept here with what every step saw and gave."
       }
       action={(isNarrowed || !isAllTime) && <Button onClick={() => setFilters(NO_FILTERS)}>Show all runs</Button>}
     />
@@ -56,6 +60,7 @@ export function RunsPage({ flowId }: { flowId?: string }) {
   return (
     <div className="flex h-full flex-col bg-surface">
       <PageHeader title="Runs">
+        <RunSearch search={filters.search} onChange={setFilters} />
         <FilterBar filters={filters} onChange={setFilters} hasFlows={!flowId} />
       </PageHeader>
       {stats.error ? (
@@ -71,7 +76,13 @@ export function RunsPage({ flowId }: { flowId?: string }) {
         />
       )}
       <div className="min-h-0 flex-1">
-        <RunList filters={filters} tabOf={flowId} empty={empty} />
+        <RunList
+          filters={filters}
+          cursors={query.get("pages")?.split(",") ?? []}
+          onPage={(cursors) => setFilters({ pages: cursors.join() || null })}
+          tabOf={flowId}
+          empty={empty}
+        />
       </div>
     </div>
   );

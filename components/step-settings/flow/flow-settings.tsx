@@ -7,6 +7,7 @@ import { Setting, SETTING_LINES } from "@/components/fields/setting";
 import { Connections } from "./connections";
 import { FailureFlow } from "./failure-flow";
 import { RunAs } from "./run-as";
+import { StoredValues } from "./stored-values";
 import { Variables } from "./variables";
 
 /** The open flow's own settings. Each change is an edit like any other, so there is nothing to confirm. */
@@ -28,6 +29,7 @@ export function FlowSettings() {
       <Connections />
       <RunAs />
       <FailureFlow />
+      <StoredValues />
     </div>
   );
 }

@@ -14,6 +14,7 @@ import { ValueControl } from "../controls/value";
 import { Setting, SETTING_LINES } from "@/components/fields/setting";
 import { refusalOf } from "@/components/fields/refusal";
 import { Fallbacks } from "./fallbacks";
+import { RetryOn } from "./retry-on";
 
 const ACTIONS = [
   { value: "stop", label: "Stop on error", description: "The step fails, and so does the run" },
@@ -38,6 +39,7 @@ export function OnErrorSettings({ form }: { form: ConfigForm }) {
   const { onError = {} } = step;
   const action = errorActionOf(step);
   const port = portAfterFailure(step);
+  const hasStatuses = ["http", "agent", "loop"].includes(step.kind);
   const handlers = useEditorState(
     useShallow((state) =>
       (state.placed.get(step.key)?.graph.edges ?? [])
@@ -75,6 +77,9 @@ export function OnErrorSettings({ form }: { form: ConfigForm }) {
           initial={DEFAULT_RETRY_DELAY_MS}
           {...held("retryDelayMs")}
         />
+      )}
+      {Boolean(onError.retries) && (hasStatuses || onError.retryOn) && (
+        <RetryOn value={onError.retryOn} onChange={(retryOn) => change({ retryOn })} />
       )}
       <p className="-mt-2.5 basis-full text-xs text-faint">
         {waits(onError)}
