@@ -10,6 +10,7 @@ import { expressions } from "./sections/expressions.mjs";
 import { footprint } from "./sections/footprint.mjs";
 import { growth } from "./sections/growth.mjs";
 import { history } from "./sections/history.mjs";
+import { search, store } from "./sections/memory.mjs";
 import { pressure } from "./sections/pressure.mjs";
 import { queue } from "./sections/queue.mjs";
 import { libraries, steps } from "./sections/steps.mjs";
@@ -25,7 +26,9 @@ const SECTIONS = {
   pressure,
   bounds,
   history,
+  search,
   collections,
+  store,
   tokens,
   queue,
   steps,

@@ -28,3 +28,9 @@ export function compare(work, figure, base, { format = formatMs, against = "Node
     Met: (atMost ? ratio <= atMost : ratio >= atLeast) ? "yes" : "no",
   };
 }
+
+export const underTarget = (work, ms, targetMs) => ({
+  ...compare(work, ms, undefined, {}),
+  Target: `under ${formatMs(targetMs)}`,
+  Met: ms < targetMs ? "yes" : "no",
+});

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { compare, formatMs } from "../table.mjs";
+import { compare, underTarget } from "../table.mjs";
 import { median, sampleInTurn, timeMs } from "../timing.mjs";
 
 const BATCH = 10_000;
@@ -39,12 +39,6 @@ for (let call = 0; call < input.calls; call++) result += (await collections.get(
 result = sum(collections.get("of1000", input["id"])["n"] + 1 for _ in range(input["calls"]))`,
   },
 };
-
-const underTarget = (work, ms, targetMs) => ({
-  ...compare(work, ms, undefined, {}),
-  Target: `under ${formatMs(targetMs)}`,
-  Met: ms < targetMs ? "yes" : "no",
-});
 
 export const collections = {
   about: "pages from 100,000 records beside 1,000, writing many at once, and a script's calls",

@@ -8,13 +8,14 @@ import { callerOf, ORDER } from "../workloads.mjs";
 const DAY_MS = 86_400_000;
 
 /** Stores copies of the latest run, spread evenly from `fromDaysAgo` to `toDaysAgo`. One in a hundred has failed. */
-function copyRuns({ dataDir }, count, fromDaysAgo, toDaysAgo) {
+export function copyRuns({ dataDir }, count, fromDaysAgo, toDaysAgo, sqlByColumn = { isIndexed: 1 }) {
   const db = new Database(join(dataDir, "runnel.db"));
   const timeMs = `CAST(${Date.now() - fromDaysAgo * DAY_MS} + n * ${((fromDaysAgo - toDaysAgo) * DAY_MS) / count} AS INTEGER)`;
   const changed = {
     id: `printf('%08x-%04x-7000-8000-%012x', ${timeMs} >> 16, ${timeMs} & 65535, abs(random()) >> 16)`,
     createdAtMs: timeMs,
     status: "iif(n % 100 = 0, 'failed', status)",
+    ...sqlByColumn,
   };
   const columns = db.pragma("table_info(Run)").map(({ name }) => changed[name] ?? `"${name}"`);
   db.exec(`
