@@ -47,6 +47,7 @@ export const stage = {
         node: `${GUEST}/node/start.ts`,
         main: `${GUEST}/node/main.ts`,
         command: `${GUEST}/node/command.ts`,
+        luxon: `${GUEST}/node/luxon.ts`,
         undici: `${GUEST}/node/undici.ts`,
       },
       outdir: OUTPUT,

@@ -12,3 +12,11 @@ export function cached<Key extends object, Value>(compute: (key: Key) => Value):
     return held.get(key) as Value;
   };
 }
+
+/** An object each of whose fields is computed when it is first read. */
+export function lazyFields<Value>(fields: Record<string, () => Value>): Record<string, Value> {
+  const object = {};
+  for (const name in fields)
+    Object.defineProperty(object, name, { enumerable: true, get: lazy(fields[name] as () => Value) });
+  return object;
+}

@@ -20,6 +20,10 @@ export interface ValueRule {
   variable?: string;
   /** A function that the script declares, which is called and awaited. */
   entry?: string;
+  /** The entry's parameters are filled by name, and a script without it fails. */
+  byName?: boolean;
+  /** What is returned becomes n8n's items. The script has n8n's names, and runs once for all items or for each. */
+  items?: "all" | "each";
   /** Standard output, without its last line break: parsed if it is JSON, and text otherwise. It is then not logged. */
   prints?: boolean;
 }

@@ -4,6 +4,7 @@ import type { RunSettings } from "@/lib/script/guest/protocol";
 import { describeRefusedLibrary, findLibrary, PARTS, TRACER_BUNDLE, withNeeds } from "@/lib/script/library-catalog";
 import { createPreparer, type Prepared } from "@/lib/script/prepare";
 import { mayCallOut } from "@/lib/script/prepare/may-call";
+import { n8nNeeds } from "@/lib/script/prepare/n8n";
 import type { Compiler } from "@/lib/script/prepare/typescript";
 import type { Instrument } from "@/lib/script/prepare/wrap";
 import type { Assets, GuestJob, Sandbox } from "../sandbox";
@@ -53,13 +54,14 @@ export function createPlanner(assets: Assets, instrument?: Instrument) {
     const specifiers = [...imports.map(({ specifier }) => specifier), ...dynamicImports];
     const libraries = specifiers.flatMap((specifier) => findLibrary(specifier, features) ?? []);
     const parts = Object.keys(PARTS).filter((part) => PARTS[part]?.some((word) => words.has(word)));
-    const bundles = withNeeds([...libraries, ...parts, ...(probe ? [TRACER_BUNDLE] : [])].sort());
+    const n8n = source.value.items && n8nNeeds(words);
+    const bundles = withNeeds([...libraries, ...parts, ...(n8n?.bundles ?? []), ...(probe ? [TRACER_BUNDLE] : [])].sort());
     const { outputBytes, jsonDepth } = limits;
     const mayCall = mayCallOut(script, { features, tools });
     const settings = { value: source.value, probe, imports, spread, features, tools, mayCall, outputBytes, jsonDepth };
     return {
       script,
-      plan: { code, namesJson, settings: { ...settings, order: repeat?.readings.order }, limits, bundles, repeat },
+      plan: { code, namesJson, settings: { ...settings, n8n, order: repeat?.readings.order }, limits, bundles, repeat },
     };
   }
 

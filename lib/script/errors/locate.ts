@@ -6,19 +6,20 @@ import type { Translation } from "@/lib/script/prepare/positions";
 import type { Thrown } from "./thrown";
 
 const MAX_FRAMES = 20;
+const NOT_A_FUNCTION = "TypeError: not a function";
 const PLACE = new RegExp(`[ (]${SCRIPT_FILE.replace(".", "\\.")}:(\\d+)(?::(\\d+))?`);
 const FUNCTION_NAME = /^\s*at (?:async )?(?:new )?(?:\w+\.)?([\p{ID_Continue}$#]+) \(/u;
 
 /** QuickJS does not say what was called, but it points just past it. */
 function nameCallee({ message, frames }: Thrown, code: string): string {
   const [, line, column] =
-    (message === "TypeError: not a function" && PLACE.exec(frames.split("\n", 1)[0] ?? "")) || [];
+    (message.startsWith(NOT_A_FUNCTION) && PLACE.exec(frames.split("\n", 1)[0] ?? "")) || [];
   if (!line || !column) return message;
   const before = Array.from(code.split("\n")[Number(line) - 1] ?? "")
     .slice(0, Number(column) - 1)
     .slice(-100);
   const callee = /[\p{ID_Start}_$](?:[\p{ID_Continue}$]|\??\.(?!$))*$/u.exec(before.join(""))?.[0];
-  return callee ? `TypeError: ${callee} is not a function` : message;
+  return callee ? `TypeError: ${callee} is not a function${message.slice(NOT_A_FUNCTION.length)}` : message;
 }
 
 /** Keeps the frames that are in the user's own source, at the places where the user wrote them. */

@@ -42,6 +42,14 @@ export function openImports(imports: StaticImport[], host: GuestHost, opened: ob
   return undefined;
 }
 
+/** The `require` of the `n8n` style. A library whose default export is a function gives that, as it does in Node.js. */
+export function requireLibrary(specifier: string, host: GuestHost): unknown {
+  if (/^(node:)?buffer$/.test(specifier)) return (host.require("buffer") as LibraryBundle).open(specifier);
+  const library: { default?: unknown } | undefined = openLibrary(specifier, host);
+  if (!library) throw withReason("library", new Error(describeRefusedLibrary(specifier)));
+  return typeof library.default === "function" ? library.default : library;
+}
+
 /** Does the work of `import()`. */
 export async function importLibrary(specifier: string, host: GuestHost, channel: Channel): Promise<object> {
   const refusal = withReason("library", new Error(describeRefusedLibrary(specifier)));

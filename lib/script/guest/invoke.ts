@@ -2,6 +2,8 @@
 import { describeThrown, withMessage, type Thrown } from "@/lib/script/errors/thrown";
 import type { ValueRule } from "@/lib/script/job";
 import type { Frame, ScriptFunction } from "@/lib/script/prepare/frame";
+import { MAIN_NEVER_CALLED, type Parameter } from "@/lib/script/signature";
+import { refusal } from "./entry-arguments";
 
 /** A name that was never declared, or whose declaration was not reached, has no value. */
 function tryToRead(read: (() => unknown) | undefined): unknown {
@@ -16,6 +18,7 @@ function tryToRead(read: (() => unknown) | undefined): unknown {
 export function createInvocation(
   runtime: Omit<Frame, "none" | "throwing" | "withMessage">,
   settle: () => Promise<void>,
+  warn: (text: string) => void,
 ) {
   let lastThrow: { value: unknown; site: Error } | undefined;
   const frame: Frame = {
@@ -30,7 +33,7 @@ export function createInvocation(
 
   return {
     /** Gives a reader of the value by every rule but `prints`, since work that is left may still assign it. */
-    async run(script: ScriptFunction, rule: ValueRule, entryArguments: unknown[]): Promise<() => unknown> {
+    async run(script: ScriptFunction, rule: ValueRule, argumentsFor: (parameters?: Parameter[]) => unknown[]): Promise<() => unknown> {
       const returned = await script(frame);
       if (returned !== frame.none && (rule.returns || rule.expression)) return () => returned;
       await settle();
@@ -38,14 +41,17 @@ export function createInvocation(
       if (assigned() !== undefined) return assigned;
       const entry = [tryToRead(frame.entry), frame.defaultExport].find((one) => typeof one === "function");
       if (frame.entry && entry) {
-        const given: unknown = await entry(...entryArguments);
+        const given: unknown = await entry(...argumentsFor(frame.parameters));
         return () => given;
       }
+      if (rule.byName) throw refusal("This style calls main, and the script has none. Declare it, as in function main(id, net).");
+      if (frame.hasUncalledMain) warn(MAIN_NEVER_CALLED);
       return () => (assigned() !== undefined || rule.prints ? assigned() : frame.defaultExport);
     },
 
     describe(value: unknown): Thrown {
       const thrown = describeThrown(value);
+      if (frame.itemIndex !== undefined) thrown.message += ` (item ${frame.itemIndex}, counting from 0)`;
       if (!lastThrow || !Object.is(lastThrow.value, value)) return thrown;
       return { ...thrown, frames: describeThrown(lastThrow.site).frames };
     },

@@ -1,13 +1,15 @@
 import { isJsonObject, type JsonObject } from "@/lib/flow/json";
+import type { Parameter } from "@/lib/script/signature";
 import { createContext } from "./context";
+import { argumentsByName, contextArgument } from "./entry-arguments";
 import type { RunSettings } from "./protocol";
 import { defineHidden } from "./web/define";
 
-/** Call it after every other global is in place, so that data cannot hide one. Returns the entry function's arguments. */
+/** Call it after every other global is in place, so that data cannot hide one. Returns what gives the entry's arguments. */
 export function defineNames(
   names: JsonObject,
   { spread, features, value }: Pick<RunSettings, "spread" | "features" | "value">,
-): unknown[] {
+): (parameters?: Parameter[]) => unknown[] {
   const context = features.context ? createContext(isJsonObject(names.context) ? names.context : {}) : undefined;
   defineHidden(globalThis, context ? { ...names, context } : names);
   // Strict code may assign only to a name that exists.
@@ -16,5 +18,6 @@ export function defineNames(
   const fields = spread === undefined ? undefined : names[spread];
   if (isJsonObject(fields))
     for (const name of Object.keys(fields)) if (!(name in globalThis)) Reflect.set(globalThis, name, fields[name]);
-  return context ? [context] : [];
+  if (value.byName) return (parameters) => argumentsByName(names, parameters);
+  return (parameters) => (context ? contextArgument(context, parameters) : []);
 }

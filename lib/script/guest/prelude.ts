@@ -7,7 +7,7 @@ import type { ScriptFunction } from "@/lib/script/prepare/frame";
 import type { createTracer, Tracer } from "@/lib/script/trace/guest/tracer";
 import { acceptBigIntsInJson } from "@/lib/script/values/big-integers";
 import { encodeValue, encodeValueNow } from "@/lib/script/values/encode";
-import { createRequire, importLibrary, openImports } from "./bundles";
+import { createRequire, importLibrary, openImports, requireLibrary } from "./bundles";
 import { installGlobals } from "./capabilities";
 import { createChannel } from "./channel";
 import { createConsole, createLog } from "./console";
@@ -17,6 +17,7 @@ import type { GuestHost } from "./host";
 import { finish, type Leftovers } from "./finish";
 import { createInvocation } from "./invoke";
 import { createLookAhead } from "./look-ahead";
+import { withItems } from "./n8n";
 import { defineNames } from "./names";
 import { createOutput } from "./output";
 import type { Connect, GuestEvent, RunSettings } from "./protocol";
@@ -88,6 +89,7 @@ export const connect: Connect = (send, engine) => {
       trace: (lines, scopes) => tracer?.begin(lines, scopes),
     },
     settle,
+    host.warn,
   );
 
   function reportStray(opening: string, thrown: unknown) {
@@ -155,6 +157,12 @@ export const connect: Connect = (send, engine) => {
     }
   }
 
+  function inStyle(script: ScriptFunction, names: JsonObject): ScriptFunction {
+    const { value, n8n: needs } = settings;
+    const require = (specifier: string) => requireLibrary(specifier, host);
+    return needs ? withItems(script, { isForEach: value.items === "each", names, needs, call: host.call, require }) : script;
+  }
+
   async function start(script: ScriptFunction, names: JsonObject) {
     try {
       installCapabilities();
@@ -165,14 +173,14 @@ export const connect: Connect = (send, engine) => {
         tracer = bundle.createTracer(settings.probe, names, (json, isLast) => post(["finding", isLast], json));
       }
       given = names;
-      const entryArguments = defineNames(names, settings);
+      const argumentsFor = defineNames(names, settings);
       if (settings.value.prints) output = createOutput(settings.outputBytes);
       // The script starts as a job of its own, so a sandbox can time it apart from all of the above.
       await undefined;
       post(["started"]);
       chance.start();
       turns.follow(settings.order);
-      const read = await invocation.run(script, settings.value, entryArguments);
+      const read = await invocation.run(inStyle(script, names), settings.value, argumentsFor);
       const encoding = { ...settings, warn: host.warn, alreadyRead: new Map() };
       const takeValue = () => encodeValue(read(), encoding);
       const json = await (settings.mayCall ? finish(leftovers, takeValue) : takeValue());

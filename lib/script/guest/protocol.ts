@@ -6,6 +6,7 @@ import type { SizeLimits } from "@/lib/flow/limits";
 import type { Features, ValueRule } from "@/lib/script/job";
 import type { Probe } from "@/lib/script/probe";
 import type { StaticImport } from "@/lib/script/prepare/modules";
+import type { N8nNeeds } from "@/lib/script/prepare/n8n";
 
 export interface RunSettings extends Pick<SizeLimits, "outputBytes" | "jsonDepth"> {
   value: ValueRule;
@@ -18,6 +19,7 @@ export interface RunSettings extends Pick<SizeLimits, "outputBytes" | "jsonDepth
   probe?: Probe;
   /** That of `Readings`, to follow. */
   order?: string[];
+  n8n?: N8nNeeds;
 }
 
 /** From the sandbox. A `mark` is that of the payload's big integers. */

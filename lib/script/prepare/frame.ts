@@ -1,4 +1,5 @@
 import type { Scope } from "@/lib/script/probe";
+import type { Parameter } from "@/lib/script/signature";
 
 /** The name that a prepared script has in stack traces. Runtimes evaluate it under this name. */
 export const SCRIPT_FILE = "script.js";
@@ -18,6 +19,12 @@ export interface Frame {
   variable?(): unknown;
   entry?(): unknown;
   defaultExport?: unknown;
+  /** The entry's, where the source spells them out. */
+  parameters?: Parameter[];
+  /** Set by a script that declares a `main` which nothing calls. */
+  hasUncalledMain?: boolean;
+  /** The item that a script which runs for each is at. */
+  itemIndex?: number;
   /** Stands in for `import()`. */
   load(specifier: unknown): Promise<object>;
   /** Sees what a `throw` throws, since a value that is not an `Error` has no stack to tell its line. */

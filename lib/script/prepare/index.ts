@@ -3,8 +3,10 @@ import type { Failure } from "@/lib/flow/failure";
 import type { Path } from "@/lib/flow/json";
 import { failure, StepError } from "@/lib/flow/step-error";
 import type { Source } from "@/lib/script/job";
+import { n8nReads } from "./n8n";
 import { placer, type Translation } from "./positions";
 import { readsOf, wordsOf } from "./reads";
+import { parametersOf } from "./signature";
 import { parseTree } from "./syntax-tree";
 import { transpile, type Compiler } from "./typescript";
 import { wrap, type Instrument, type Wrapped } from "./wrap";
@@ -28,13 +30,10 @@ function prepare(source: Source, compiler: Compiler | undefined, instrument?: In
     const script: Translation = compiler ? transpile(compiler, code) : { code, toOriginal: (position) => position };
     const place = placer(script);
     const tree = parseTree(script.code, source.value.expression ?? false, place);
-    return {
-      script: {
-        ...wrap(script, tree, source, place, instrument),
-        reads: readsOf(tree, source.value),
-        words: wordsOf(tree),
-      },
-    };
+    const words = wordsOf(tree);
+    const parameters = source.value.entry ? parametersOf(tree, source, place) : undefined;
+    const reads = source.value.items ? n8nReads(tree, words) : readsOf(tree, source.value, parameters);
+    return { script: { ...wrap(script, tree, source, place, instrument, parameters), reads, words } };
   } catch (error) {
     if (error instanceof StepError) return { error: error.failure };
     if (error instanceof RangeError) return { error: failure("syntax", "SyntaxError: The code is nested too deeply") };

@@ -2,6 +2,8 @@ import type { AnyNode, MemberExpression } from "acorn";
 import { analyze } from "eslint-scope";
 import type { Path } from "@/lib/flow/json";
 import type { ValueRule } from "@/lib/script/job";
+import type { Parameter } from "@/lib/script/signature";
+import { argumentReads } from "./signature";
 import { constantText, isWithin, type SyntaxTree } from "./syntax-tree";
 
 /** Provided names are globals, so whatever leads to the global object or to new code can read any of them. */
@@ -53,7 +55,7 @@ export const wordsOf = ({ nodes }: SyntaxTree): Set<string> =>
   new Set(nodes.flatMap((node) => (node.type === "Identifier" ? node.name : (constantText(node) ?? []))));
 
 /** The paths under free names that a script can read, or `"all"`. It errs towards more. */
-export function readsOf(tree: SyntaxTree, rule: ValueRule): Path[] | "all" {
+export function readsOf(tree: SyntaxTree, rule: ValueRule, parameters?: Parameter[]): Path[] | "all" {
   const isOpen = (node: AnyNode) => {
     // Outside a class, `this` may be the global object.
     if (node.type === "ThisExpression") return !isWithin(tree, node, ["ClassBody"]);
@@ -72,7 +74,8 @@ export function readsOf(tree: SyntaxTree, rule: ValueRule): Path[] | "all" {
   if (!references || references.some(({ identifier }) => OPEN_NAMES.has(identifier.name))) return "all";
 
   const paths = references.map(({ identifier }) => pathFrom(identifier as AnyNode, identifier.name, tree));
-  if (rule.entry && tree.nodes.some((node) => takesArguments(node, rule, tree))) paths.push(["context"]);
+  if (rule.byName) paths.push(...argumentReads(parameters));
+  else if (rule.entry && tree.nodes.some((node) => takesArguments(node, rule, tree))) paths.push(["context"]);
   return [...new Map(paths.map((path) => [JSON.stringify(path), path])).values()];
 }
 

@@ -80,6 +80,13 @@ export function isWithin({ parentOf }: SyntaxTree, node: AnyNode, types: readonl
 export const isInFunction = (tree: SyntaxTree, node: AnyNode): boolean =>
   isWithin(tree, node, ["FunctionDeclaration", "FunctionExpression", "ArrowFunctionExpression"]);
 
+/** Whether an identifier is the `b` of `a.b` or of `{ b: 1 }`, and so no variable. */
+export function isPropertyName({ parentOf }: SyntaxTree, node: AnyNode): boolean {
+  const parent = parentOf(node);
+  if (parent?.type === "MemberExpression") return parent.property === node && !parent.computed;
+  return parent !== undefined && "key" in parent && "computed" in parent && parent.key === node && !parent.computed;
+}
+
 /** The text of `"a"` or of a template with nothing inserted. */
 export function constantText(node: AnyNode): string | undefined {
   if (node.type === "Literal" && typeof node.value === "string") return node.value;

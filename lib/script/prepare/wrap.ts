@@ -3,10 +3,12 @@ import type { AnyNode } from "acorn";
 import MagicString from "magic-string";
 import type { Source } from "@/lib/script/job";
 import type { Site, TraceDetail } from "@/lib/script/probe";
+import type { Parameter } from "@/lib/script/signature";
 import { FRAME } from "./frame";
 import { keepLikeV8 } from "./like-v8";
 import { rewriteModules, type Modules } from "./modules";
 import { traceBack, type Place, type Translation } from "./positions";
+import { hasUncalledMain } from "./signature";
 import { surround } from "./surround";
 import { isInFunction, type SyntaxTree } from "./syntax-tree";
 import { keepLinesTrue } from "./true-lines";
@@ -33,6 +35,7 @@ export function wrap(
   { value, trace }: Source,
   place: Place,
   instrument: Instrument | undefined,
+  parameters: Parameter[] | undefined,
 ): Wrapped {
   const text = new MagicString(script.code);
   if (script.code.startsWith("#!")) text.update(0, 2, "//");
@@ -59,7 +62,8 @@ export function wrap(
   );
   const variable = value.variable ? `${FRAME}.variable=()=>${value.variable};` : "";
   // The entry is set last, so that a script which returns early is not started by it.
-  const entry = value.entry ? `${FRAME}.entry=()=>${value.entry};` : "";
+  const uncalled = hasUncalledMain(tree) ? `${FRAME}.hasUncalledMain=true;` : "";
+  const entry = value.entry ? `${FRAME}.entry=()=>${value.entry};${FRAME}.parameters=${JSON.stringify(parameters)};` : uncalled;
   text.prepend(`(async ${FRAME}=>{${isStrict ? '"use strict";' : ""}${header}${variable}${tracing?.header() ?? ""}`);
   text.append(`\n;${footer}${entry}${END}})`);
 

@@ -14,6 +14,7 @@ export interface StyleContext {
   extraInput: JsonObject;
   env: JsonObject;
   connections: JsonObject[];
+  timeZone?: string;
 }
 
 export interface StyleName {
@@ -42,11 +43,18 @@ export interface TimeLimits {
 export interface Style {
   label: string;
   description: string;
+  /** One line of a script. */
+  example: string;
+  pythonExample?: string;
+  /** Those whose scripts run in it unchanged. */
+  products?: string[];
   languages: readonly Language[];
   names: Record<string, StyleName>;
+  /** What a script is sent in place of `names`, where its guest makes the names or the arguments from that. */
+  sends?: Record<string, StyleName["value"]>;
   /** One of `names`, whose fields are top-level names too. */
   spread?: string;
-  gives(language: Language): Giving;
+  gives(language: Language, each?: boolean): Giving;
   /** With no value, the output is `last_output` and not `null`. */
   passesThrough?: boolean;
   time: TimeLimits;

@@ -2,7 +2,9 @@ import type { JsonObject } from "@/lib/flow/json";
 import { lazy } from "@/lib/flow/lazy";
 import type { Language } from "../job";
 import { LANGUAGE_LABELS } from "../runtimes";
-import type { Style, StyleContext } from "./define-style";
+import type { Style, StyleContext, StyleName } from "./define-style";
+import { byArguments } from "./arguments";
+import { n8n } from "./n8n";
 import { main } from "./main";
 import { output } from "./output";
 import { parameters } from "./parameters";
@@ -11,7 +13,7 @@ import { script } from "./script";
 import { transform } from "./transform";
 import { variables } from "./variables";
 
-export const STYLES = { transform, output, main, script, variables, parameters, print };
+export const STYLES = { transform, n8n, arguments: byArguments, output, main, script, variables, parameters, print };
 
 export type StyleId = keyof typeof STYLES;
 export const STYLE_IDS = Object.keys(STYLES) as [StyleId, ...StyleId[]];
@@ -23,11 +25,20 @@ export function styleConflict(style: StyleId, language: Language): string | unde
   return `The style "${style}" cannot run ${LANGUAGE_LABELS[language]}. Use one of ${fitting.join(", ")}.`;
 }
 
-/** A script's top-level names. Each is computed when it is first read, since most scripts read one or two. */
-export function namesFor(style: Style, context: StyleContext): JsonObject {
+type Values = [name: string, value: StyleName["value"]][];
+
+/** Each is computed when it is first read, since most scripts read one or two. */
+function computed(values: Values, context: StyleContext): JsonObject {
   const names: JsonObject = { ...context.scope.pass };
-  for (const [name, { value }] of Object.entries(style.names)) {
+  for (const [name, value] of values)
     Object.defineProperty(names, name, { enumerable: true, get: lazy(() => value(context)) });
-  }
   return names;
 }
+
+/** A script's top-level names. */
+export const namesFor = (style: Style, context: StyleContext): JsonObject =>
+  computed(Object.entries(style.names).map(([name, { value }]) => [name, value]), context);
+
+/** The names of a script's job. */
+export const sentFor = (style: Style, context: StyleContext): JsonObject =>
+  style.sends ? computed(Object.entries(style.sends), context) : namesFor(style, context);

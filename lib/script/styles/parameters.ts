@@ -5,6 +5,8 @@ import { longRunning, theVariableMap } from "./variables";
 export const parameters = defineStyle({
   label: "Parameters",
   description: "Reads parameters; returns, or in Python prints",
+  example: 'return parameters.net * 1.2',
+  pythonExample: 'print(parameters["net"] * 1.2)',
   languages: LANGUAGES,
   names: { parameters: theVariableMap },
   gives: (language) => (language === "python" ? byPrinting(language) : byReturning),

@@ -26,6 +26,16 @@ export const codeConfig = z.object({
     control: "none",
     help: "Which names the script sees, and how it gives its value.",
   }),
+  each: field(z.boolean().default(false), {
+    label: "Run for each item",
+    control: "switch",
+    help: "The script runs once for each item and returns one, and not once for all of them.",
+  }),
+  timeZone: field(z.string().default("UTC"), {
+    label: "Time zone",
+    control: "time-zone",
+    help: "That of DateTime, $now and $today. Date stays in UTC.",
+  }),
   runtime: field(z.enum(RUNTIMES).optional(), {
     label: "Runtime",
     control: "none",
@@ -58,7 +68,7 @@ export const codeConfig = z.object({
   input: field(jsonObjectSchema.default({}), {
     label: "Extra input",
     control: "template-values",
-    help: "Merged into $data.",
+    help: "Merged into $data, or in the arguments style given to main by name.",
   }),
   allowedEnvVars: field(names.default([]), {
     label: "Public variables",

@@ -1,5 +1,7 @@
 import { Code } from "lucide";
+import { stepError } from "@/lib/flow/step-error";
 import { LANGUAGE_LABELS, RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
+import { MAIN_NEVER_CALLED } from "@/lib/script/signature";
 import { STYLES } from "@/lib/script/styles";
 import { defineStep } from "../define-step";
 import { runScript } from "../run-script";
@@ -29,11 +31,12 @@ export const code = defineStep({
   ],
   config: codeConfig,
   reach: codeReach,
-  summary({ language, style, runtime, scriptId, codeFrom }) {
+  summary({ language, style, each, runtime, scriptId, codeFrom }) {
     if (scriptId != null) return "Saved script";
     const parts = [
       LANGUAGE_LABELS[language],
       style !== "transform" && STYLES[style].label,
+      style === "n8n" && each && "each item",
       runtime && RUNTIME_DEFINITIONS[runtime].label,
       codeFrom,
     ];
@@ -51,7 +54,11 @@ export const code = defineStep({
     const config = await withSource(context);
     const job = await buildJob(context, config);
     context.report.limits = job.limits;
-    const { value, sandboxId } = await runScript(context, job, scriptReach(config));
+    const { value, sandboxId, warnings } = await runScript(context, job, scriptReach(config));
+    if (value === undefined && warnings.includes(MAIN_NEVER_CALLED)) {
+      context.report.warnings = context.report.warnings.filter((warning) => warning !== MAIN_NEVER_CALLED);
+      throw stepError("config", `${MAIN_NEVER_CALLED} To have it called with its parameters, use the style "arguments".`);
+    }
     const withoutValue = STYLES[config.style].passesThrough ? context.scope.lastOutput : null;
     return {
       output: value === undefined ? withoutValue : value,

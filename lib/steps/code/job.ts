@@ -6,7 +6,7 @@ import { fillObject, fillValue } from "@/lib/flow/template";
 import type { ContainerOptions, ScriptJob } from "@/lib/script/job";
 import { resolveLimits } from "@/lib/script/limits";
 import { RUNTIME_DEFINITIONS, runtimeConflict } from "@/lib/script/runtimes";
-import { namesFor, STYLES, styleConflict } from "@/lib/script/styles";
+import { sentFor, STYLES, styleConflict } from "@/lib/script/styles";
 import type { StepContext } from "../define-step";
 import { oversizedCodeMessage } from "./check";
 import { codeConfig, refusedEnvMessage, runtimeOf, type CodeConfig } from "./config";
@@ -71,11 +71,11 @@ export async function buildJob(
   const connections =
     style.features?.context && flow.connections?.length ? await host.project.connections(flow.connections) : [];
   const network = networkAccess !== "off";
-  const { timeoutMs, memoryMb } = config;
+  const { timeoutMs, memoryMb, each, timeZone } = config;
   return {
-    source: { language, code, value: style.gives(language).rule },
+    source: { language, code, value: style.gives(language, each).rule },
     runtime,
-    names: namesFor(style, { scope, flow, info, stepKey: step.key, extraInput, env, connections }),
+    names: sentFor(style, { scope, flow, info, stepKey: step.key, extraInput, env, connections, timeZone }),
     spread: style.spread,
     features: { ...style.features, ...(network && { fetch: true, network }) },
     limits: {

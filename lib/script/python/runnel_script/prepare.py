@@ -40,9 +40,11 @@ def check_imports(tree, code, advise):
                 raise Refusal("library", message, **place_at(statement.lineno, statement.col_offset))
 
 
-def main_module(names, spread):
+def main_module(names, spread, is_imported):
     """A real `__main__`, as dataclasses, pickle and typing look a class's module up by name."""
-    module = sys.modules["__main__"] = types.ModuleType("__main__")
+    # Under another name, the block that a script keeps for being run by hand stays out.
+    name = "script" if is_imported else "__main__"
+    module = sys.modules["__main__"] = sys.modules[name] = types.ModuleType(name)
     scope = vars(module)
     scope.update(names, __file__=SCRIPT_FILE, __builtins__=builtins)
     fields = names.get(spread)

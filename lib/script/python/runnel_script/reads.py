@@ -2,6 +2,8 @@
 
 import ast
 
+from .signature import argument_paths
+
 # Ways to the script's variables that do not spell their names.
 _REFLECTIVE_BUILTINS = {"globals", "locals", "dir", "eval", "exec", "__import__", "__builtins__"}
 _REFLECTIVE_MEMBERS = {
@@ -75,8 +77,9 @@ def _is_reflective(node, parent):
 
 def read_paths(code):
     """`Reads` of lib/sandbox/sandbox.ts. Scopes are ignored: a local name counts as the global that it hides."""
-    parents = {child: node for node in ast.walk(_parse(code)) for child in ast.iter_child_nodes(node)}
-    paths = {}
+    tree = _parse(code)
+    parents = {child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
+    paths = dict.fromkeys(argument_paths(tree))
     for node, parent in parents.items():
         if _is_reflective(node, parent):
             return "all"

@@ -12,6 +12,7 @@ from .errors import SCRIPT_FILE, Refusal, exception_failure, failure, innermost_
 from .leftovers import finish_tasks, finish_threads, watch_tasks, watch_threads
 from .logs import Log, LogSink, ValueSink
 from .prepare import check_imports, compile_script, main_module
+from .signature import MAIN_NEVER_CALLED, arguments_by_name, has_uncalled_main
 from .values import encode_value, log_text, printed_value, too_large
 
 # inspect.CO_COROUTINE. Importing inspect would add a third to the time that CPython takes to start a script.
@@ -36,6 +37,7 @@ class Run:
         self.warnings = []
         self.tracer = tracer
         self.scope = {}
+        self.arguments = (), {}
         self.loop = None
         self.unseen_errors = []
         self.is_writing_value = False
@@ -56,12 +58,17 @@ class Run:
         try:
             check_imports(tree, code, self.host.advise)
             names = json.loads(names_json)
-            self.scope = main_module(names, self.job.get("spread"))
+            if self.rule.get("byName"):
+                self.arguments = arguments_by_name(tree, names)
+            self.scope = main_module(names, self.job.get("spread"), self.rule.get("byName"))
+            is_main_uncalled = has_uncalled_main(tree)
             if self.tracer:
                 code = self.tracer.compile(tree, code)
                 self.tracer.begin(names, self.scope)
             value = self.evaluate(code)
             if value is _NO_VALUE:
+                if is_main_uncalled:
+                    self.warnings.append(MAIN_NEVER_CALLED)
                 return self.outcome(), None
             self.is_writing_value = True
             text = encode_value(value, self.rule.get("variable", "output"), self.limits, self.warnings, self.wait)
@@ -92,10 +99,12 @@ class Run:
         if may_call:
             watch_threads(self.unseen_errors)
         self.host.started()
+        returned = _NO_VALUE
         try:
             pending = eval(code, self.scope)
             if code.co_flags & _CO_COROUTINE:
                 self.wait(pending)
+            returned = self.call_entry()
         except SystemExit as request:
             if request.code not in (None, 0):
                 raise
@@ -104,7 +113,14 @@ class Run:
             finish_threads()
             if self.unseen_errors:
                 raise self.unseen_errors[0]
-        return self.take_value()
+        return self.take_value() if returned is _NO_VALUE else returned
+
+    def call_entry(self):
+        if "entry" not in self.rule:
+            return _NO_VALUE
+        positional, keywords = self.arguments
+        returned = self.scope[self.rule["entry"]](*positional, **keywords)
+        return self.wait(returned) if hasattr(returned, "__await__") else returned
 
     def encode(self, value, name):
         """A call's arguments as UTF-8 JSON, by the same table as the script's value."""
@@ -113,8 +129,6 @@ class Run:
     def take_value(self):
         if self.rule.get("variable") in self.scope:
             return self.scope[self.rule["variable"]]
-        if callable(entry := self.scope.get(self.rule.get("entry"))):
-            return entry()
         if not self.rule.get("prints"):
             return _NO_VALUE
         self.flush()

@@ -8,7 +8,8 @@ const OWN_GLOBALS = "collections helpers log sleep item index result output main
 
 const TAKEN = new Set([
   ...`${KEYWORDS} ${OWN_GLOBALS}`.split(/\s+/),
-  ...Object.values(STYLES).flatMap(({ names }) => Object.keys(names)),
+  // The names that a guest makes, such as `items`, are plain words that suit a tool in every other style.
+  ...Object.values(STYLES).flatMap(({ names, sends }) => (sends ? [] : Object.keys(names))),
 ]);
 
 /** Why a script could not call a tool of this name, or `undefined` if it can. */

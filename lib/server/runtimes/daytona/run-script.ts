@@ -19,8 +19,8 @@ const GUEST_FOLDER = join(PACKAGE_ROOT, "dist/container");
 const SITE_PACKAGES = "site-packages";
 
 const GUEST_FILES: Record<Language, RegExp> = {
-  javascript: /^(node|main|undici)\.cjs$/,
-  typescript: /^(node|main|undici)\.cjs$|^typescript\.js$/,
+  javascript: /^(node|main|luxon|undici)\.cjs$/,
+  typescript: /^(node|main|luxon|undici)\.cjs$|^typescript\.js$/,
   python: /\.py$/,
 };
 

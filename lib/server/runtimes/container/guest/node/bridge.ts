@@ -33,7 +33,7 @@ function openCalls(port: number) {
   };
 }
 
-function createCall({ callsPort, limits }: GuestHeader, leftovers: NodeLeftovers): GuestHost["call"] {
+export function createCall({ callsPort, limits }: GuestHeader, leftovers: NodeLeftovers): GuestHost["call"] {
   const calls = lazy(() => openCalls(Number(callsPort)));
   return async (method, args, { content } = {}) => {
     if (callsPort === undefined) throw withReason("config", new Error(NO_CALLS));
@@ -50,9 +50,7 @@ function createCall({ callsPort, limits }: GuestHeader, leftovers: NodeLeftovers
   };
 }
 
-export function createRunnel(header: GuestHeader, leftovers: NodeLeftovers) {
-  const host = { call: createCall(header, leftovers), tools: header.tools };
-
+export function createRunnel(host: Pick<GuestHost, "call" | "tools">, leftovers: NodeLeftovers) {
   async function fetch(target: RequestInfo | URL, options?: RequestInit): Promise<Response> {
     const failure = new TypeError("fetch failed");
     const request = new Request(target, options);

@@ -9,16 +9,18 @@ import { describeThrown } from "@/lib/script/errors/thrown";
 import { finish } from "@/lib/script/guest/finish";
 import { createInvocation } from "@/lib/script/guest/invoke";
 import { createLookAhead } from "@/lib/script/guest/look-ahead";
+import { withItems } from "@/lib/script/guest/n8n";
 import { defineNames } from "@/lib/script/guest/names";
 import { defineHidden } from "@/lib/script/guest/web/define";
 import { createPreparer, type Prepared } from "@/lib/script/prepare";
 import { SCRIPT_FILE, type Frame, type ScriptFunction } from "@/lib/script/prepare/frame";
 import { mayCallOut } from "@/lib/script/prepare/may-call";
+import { n8nNeeds } from "@/lib/script/prepare/n8n";
 import { parseMarked } from "@/lib/flow/json-integers";
 import { markBigIntegers } from "@/lib/script/values/big-integers";
 import { encodeValue, encodeValueNow } from "@/lib/script/values/encode";
 import type { GuestHeader } from "../../wire";
-import { createRunnel } from "./bridge";
+import { createCall, createRunnel } from "./bridge";
 import { compilerFor } from "./compiler";
 import { send, sendJson } from "./events";
 import { installGlobals } from "./globals";
@@ -75,7 +77,8 @@ async function run(header: GuestHeader, namesJson: string, script: Prepared): Pr
   const mayCall = mayCallOut(script, header);
   const lookAhead = createLookAhead();
   const leftovers = createLeftovers(lookAhead, onUncaught);
-  const runnel = createRunnel(header, leftovers);
+  const call = createCall(header, leftovers);
+  const runnel = createRunnel({ call, tools: header.tools }, leftovers);
   const { load, globals } = createModules(runnel);
   /** What each promise that has no handler rejected with. */
   const unhandled = new Map<Promise<unknown>, unknown>();
@@ -91,6 +94,7 @@ async function run(header: GuestHeader, namesJson: string, script: Prepared): Pr
       returning: (value) => value,
     },
     settle,
+    warn,
   );
   const locate = (thrown: unknown) =>
     thrown instanceof StepError ? thrown.failure : locateThrown(invocation.describe(thrown), script, source.language);
@@ -144,11 +148,14 @@ async function run(header: GuestHeader, namesJson: string, script: Prepared): Pr
   countFetches = installNetwork(features.fetch ?? false, leftovers);
   defineHidden(globalThis, globals);
   const names = parseMarked(markBigIntegers(namesJson)) as JsonObject;
-  const entryArguments = defineNames(names, { ...header, ...limits, value: source.value });
+  const argumentsFor = defineNames(names, { ...header, ...limits, value: source.value });
   start();
   try {
     await openImports(script, load, imports);
-    const read = await invocation.run((given) => compiled((frame = given)), source.value, entryArguments);
+    const { items } = source.value;
+    const around = { isForEach: items === "each", names, call, require: globals.require };
+    const inStyle = items ? withItems(compiled, { ...around, needs: n8nNeeds(script.words) }) : compiled;
+    const read = await invocation.run((given) => inStyle((frame = given)), source.value, argumentsFor);
     const takeValue = () => encodeValue(read(), encoding);
     const json = await (mayCall ? finish(leftovers, takeValue) : takeValue());
     // Node.js reports a rejection that nothing handles only when the current turn is over.

@@ -3,7 +3,7 @@ import { createRequire, isBuiltin, Module } from "node:module";
 import { dirname, resolve } from "node:path";
 import { lazy } from "@/lib/flow/lazy";
 import { withReason } from "@/lib/script/errors/thrown";
-import { routeHttpModules } from "./tunnel";
+import { requireLate, routeHttpModules } from "./tunnel";
 
 const NOT_FOUND = /^Cannot find (?:module|package) '([^./][^']*)'/;
 
@@ -48,6 +48,7 @@ export function createModules(runnel: object) {
     try {
       return requireHere(specifier);
     } catch (error) {
+      if (specifier === "luxon") return requireLate("./luxon.cjs");
       throw explainMissing(error);
     }
   }
@@ -57,6 +58,8 @@ export function createModules(runnel: object) {
     if (specifier === "runnel") return runnel;
     // Neither needs the loader of ES modules, which is slow to start and wants an attribute for JSON.
     if (isBuiltin(specifier) || specifier.endsWith(".json")) return withAllNames({ default: require(specifier) });
+    // The `n8n` style requires it, and an import must be of the same copy.
+    if (specifier === "luxon") return withAllNames({ default: require(specifier) });
     prepareFor(specifier);
     try {
       return withAllNames(await importHere()(specifier));

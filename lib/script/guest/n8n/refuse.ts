@@ -1,0 +1,16 @@
+import { withReason } from "@/lib/script/errors/thrown";
+
+/** Fails the step with this message alone, unless the script catches it. */
+export function refuse(message: string): never {
+  throw withReason("exception", new Error(message));
+}
+
+/** Makes reading any of these members fail, where `undefined` would pass for a value. */
+export function lacking<Target extends object>(target: Target, owner: string, members: string[]): Target {
+  for (const member of members) {
+    const get = () => refuse(`Runnel's n8n style has no ${owner}${member}.`);
+    const set = (value: unknown) => Object.defineProperty(target, member, { value, writable: true });
+    Object.defineProperty(target, member, { get, set, configurable: true });
+  }
+  return target;
+}

@@ -1,0 +1,2 @@
+// A bundle of its own, for scripts that use Luxon without installing it.
+export * from "luxon";
