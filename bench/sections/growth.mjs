@@ -10,10 +10,20 @@ async function publishLoop(server, count) {
   return callerOf(server, path, { input: { items }, answer: items.map((item) => item * 2) });
 }
 
+async function publishEach(server, count) {
+  const { path } = await server.deploy([
+    { kind: "code", config: { style: "n8n", each: true, code: "return { n: $json.n * 2 }" } },
+    { kind: "code", config: { style: "n8n", code: "return { sum: items.reduce((sum, { json }) => sum + json.n, 0) }" } },
+  ]);
+  const input = Array.from({ length: count }, (_, n) => ({ n }));
+  return callerOf(server, path, { input, answer: [{ json: { sum: count * (count - 1) } }] });
+}
+
 const GROWTHS = [
   ["rows", 10_000, (server, count) => publishWorkload(server, rowsOf(count))],
   ["steps", 90, (server, count) => publishWorkload(server, chainOf(count))],
   ["loop items", 1000, publishLoop],
+  ["items in the n8n style, for each", 1000, publishEach],
 ];
 
 async function openerOfLatestRun(server) {

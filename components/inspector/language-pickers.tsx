@@ -7,8 +7,8 @@ import { switchLanguage, switchStyle, type LanguageDraft } from "@/lib/editor/st
 import type { Json } from "@/lib/flow/json";
 import { LANGUAGES, type Language } from "@/lib/script/job";
 import { LANGUAGE_LABELS } from "@/lib/script/runtimes";
-import { STYLE_IDS, STYLES, styleConflict } from "@/lib/script/styles";
 import type { CodeConfig } from "@/lib/steps/code/config";
+import { StylePicker } from "./style-picker";
 
 const LANGUAGE_NOTES: Record<Language, string> = {
   javascript: "With lodash, date-fns, zod and more to import",
@@ -57,19 +57,7 @@ export function LanguagePickers({ draftId, config, disabled, onChange }: Languag
         onChange={setLanguage}
         disabled={disabled}
       />
-      <Select
-        {...PICKER}
-        label="Style"
-        value={style}
-        disabled={disabled}
-        onChange={(next) => onChange(switchStyle(config, next))}
-        options={STYLE_IDS.map((value) => ({
-          value,
-          label: STYLES[value].label,
-          description: STYLES[value].description,
-          disabledReason: styleConflict(value, language) && `Cannot run ${LANGUAGE_LABELS[language]}`,
-        }))}
-      />
+      <StylePicker {...{ style, language, disabled }} onChange={(next) => onChange(switchStyle(config, next))} />
     </>
   );
 }

@@ -29,7 +29,7 @@ export interface ConfigForm {
 export interface FieldLook {
   Control?: ComponentType<ControlProps>;
   applies?(config: JsonObject): boolean;
-  advanced?: boolean;
+  advanced?: boolean | ((config: JsonObject) => boolean);
   /** Its state, for the chip beside Advanced. */
   chip?(config: JsonObject): ReactNode;
   /** What to change when the control gives this value. */
@@ -49,4 +49,4 @@ export interface KindForm {
   namesOutput?: boolean;
 }
 
-export type Row = Field & FieldLook & Required<Pick<FieldLook, "Control">>;
+export type Row = Field & Omit<FieldLook, "advanced"> & Required<Pick<FieldLook, "Control">>;

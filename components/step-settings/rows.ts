@@ -11,8 +11,9 @@ export function rowsOf(step: Step, config: JsonObject): Row[] {
   return fieldsOf(definitionOf(step).config).flatMap((field) => {
     const look = KIND_FORMS[step.kind]?.fields?.[field.name];
     const Control = look?.Control ?? CONTROLS[field.control];
+    const advanced = typeof look?.advanced === "function" ? look.advanced(config) : (look?.advanced ?? field.advanced);
     return Control && fieldApplies(field, config) && (look?.applies?.(config) ?? true)
-      ? { ...field, ...look, Control }
+      ? { ...field, ...look, advanced, Control }
       : [];
   });
 }

@@ -13,6 +13,8 @@ export interface SelectOption<Value extends string = string> {
   label: string;
   icon?: ReactNode;
   description?: string;
+  /** A line of code under the description. */
+  example?: string;
   /** Disables the option, and is shown in place of its description. */
   disabledReason?: string;
 }
@@ -24,6 +26,8 @@ interface SelectProps<Value extends string> {
   /** The accessible name, when there is no `Field` around it. */
   label?: string;
   placeholder?: string;
+  /** Shown in place of the chosen option, with the label as its tooltip. */
+  icon?: ReactNode;
   /** `ghost` has no border and takes only the width that it needs, for toolbars. */
   variant?: "outline" | "ghost";
   size?: "sm" | "md";
@@ -35,11 +39,12 @@ const GHOST =
   "rounded-md font-medium text-muted hover:bg-active hover:text-fg disabled:opacity-55 aria-expanded:bg-active";
 
 export function Select<Value extends string>(props: SelectProps<Value>) {
-  const { value, onChange, options, label, placeholder = "Choose…", variant, size, disabled, className } = props;
+  const { value, onChange, options, label, placeholder = "Choose…", icon, variant, size, disabled, className } = props;
   return (
     <Radix.Root value={value ?? ""} onValueChange={onChange} disabled={disabled}>
       <Radix.Trigger
         aria-label={label}
+        title={icon ? label : undefined}
         {...useFieldControl()}
         className={cn(
           variant === "ghost" ? GHOST : CONTROL,
@@ -48,10 +53,11 @@ export function Select<Value extends string>(props: SelectProps<Value>) {
           className,
         )}
       >
-        <span className="truncate">
+        {icon}
+        <span className={icon ? "sr-only" : "truncate"}>
           <Radix.Value placeholder={placeholder} />
         </span>
-        <ChevronDown className="text-faint" />
+        {!icon && <ChevronDown className="text-faint" />}
       </Radix.Trigger>
       <Radix.Portal>
         <Radix.Content
@@ -75,7 +81,7 @@ export function Select<Value extends string>(props: SelectProps<Value>) {
   );
 }
 
-function Option({ value, label, icon, description, disabledReason }: SelectOption) {
+function Option({ value, label, icon, description, example, disabledReason }: SelectOption) {
   const note = disabledReason ?? description;
   return (
     <Radix.Item value={value} textValue={label} disabled={!!disabledReason} className={cn(LIST_ITEM, "items-start")}>
@@ -87,6 +93,7 @@ function Option({ value, label, icon, description, disabledReason }: SelectOptio
           </span>
         </Radix.ItemText>
         {note && <div className="text-xs text-faint">{note}</div>}
+        {example && !disabledReason && <code className="block truncate font-mono text-2xs text-muted">{example}</code>}
       </div>
       <span className="mt-0.75 w-3.5 text-accent">
         <Radix.ItemIndicator>

@@ -1,6 +1,6 @@
 import { useId, useState, type FormEvent } from "react";
 import { Button, Dialog, Field, Input, plural, toast } from "@/components/ui";
-import { stepOf, updateStep } from "@/lib/editor";
+import { stepOf } from "@/lib/editor";
 import { keyRefusal } from "@/lib/editor/edits/add";
 import type { Leftover } from "@/lib/editor/rename/rename";
 import { messageOf } from "@/lib/flow/step-error";
@@ -65,7 +65,7 @@ export function RenameDialog({ from }: { from: string }) {
   async function rename() {
     const { renameStep } = await import("@/lib/editor/rename/rename");
     const { flow, openKey } = editor.store.getState();
-    const renamed = renameStep(updateStep(flow, from, { name: name.trim() || undefined }), from, to);
+    const renamed = renameStep(flow, from, to, { name: name.trim() });
     const refused = editor.edit(() => renamed.flow, {
       select: [to],
       open: openKey === from ? to : openKey,

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { startUpstream } from "@/lib/server/testing/upstream";
+import byArguments from "./cases/arguments.mjs";
 import containers from "./cases/containers.mjs";
 import core from "./cases/core.mjs";
 import repeats from "./cases/debugger.mjs";
@@ -9,6 +10,7 @@ import expressions from "./cases/expressions.mjs";
 import fidelity from "./cases/fidelity.mjs";
 import filters from "./cases/filters.mjs";
 import flows from "./cases/flows.mjs";
+import items from "./cases/items.mjs";
 import module from "./cases/module.mjs";
 import network from "./cases/network.mjs";
 import project from "./cases/project.mjs";
@@ -27,6 +29,8 @@ export const GROUPS = {
   fidelity,
   expressions,
   styles,
+  items,
+  arguments: byArguments,
   network,
   module,
   unsettled,

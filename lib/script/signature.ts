@@ -8,6 +8,9 @@ export const HANDED_ARGUMENTS = "__handed";
 /** A guest warns with this. A step whose script then gives no value fails. */
 export const MAIN_NEVER_CALLED = "The script defines main and never calls it.";
 
+/** Whether a parameter's name says that it is for the `main` style's context. */
+export const isContextName = (name: string): boolean => /^(_|c$)|ctx|^context$/i.test(name);
+
 export interface Named {
   name: string;
   isOptional: boolean;

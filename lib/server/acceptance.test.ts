@@ -39,7 +39,7 @@ async function playAll(createDatabase?) {
 
 describe("on SQLite", async () => {
   const play = await playAll();
-  describe("on v8", () => play(["core", "values", "fidelity", "styles", "network"], "v8"));
+  describe("on v8", () => play(["core", "values", "fidelity", "styles", "items", "network"], "v8"));
 });
 // A skipped suite is still collected, and would start mocks that nothing stops.
 if (hasPostgres) describe("on PostgreSQL", async () => void (await playAll(createPostgres)));

@@ -8,3 +8,12 @@ export const problemIf = (
 
 export const requireText = (text: string | null | undefined, field: string, message: string): ConfigProblem[] =>
   problemIf(!text?.trim() && message, { code: "MISSING_SETTING", field, severity: "fatal" });
+
+export function timeZoneFault(timeZone: string): string | undefined {
+  try {
+    if (timeZone !== "UTC") new Intl.DateTimeFormat("en", { timeZone });
+    return undefined;
+  } catch {
+    return `"${timeZone}" is not a time zone. Use a name such as Europe/Lisbon.`;
+  }
+}

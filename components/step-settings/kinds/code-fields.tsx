@@ -2,11 +2,16 @@ import { use, useMemo } from "react";
 import { CodeEditor, FieldScopeContext } from "@/components/code-editor";
 import { STYLES } from "@/lib/script/styles";
 import type { CodeConfig } from "@/lib/steps/code/config";
+import { withSavedScript } from "@/lib/steps/code/job";
+import { SwitchControl } from "../controls/choices";
 import type { ControlProps } from "../controls/control";
 import { TemplateValuesControl } from "../controls/pairs";
 import { PLAIN_TEXT } from "../controls/text";
+import { TimeZoneControl } from "../controls/time-zone";
 import { Setting, withNote, type Frame } from "@/components/fields/setting";
 import { useTyped } from "../use-typed";
+import { ArgumentsControl } from "./arguments";
+import { useSavedScript } from "./saved-script";
 
 /** For a setting that reaches the script through a name which only some styles have. */
 export function throughName(name: string, { frame, config, value }: ControlProps): Frame {
@@ -17,9 +22,27 @@ export function throughName(name: string, { frame, config, value }: ControlProps
   return value === undefined ? { ...frame, help: `${frame.help} ${only}` } : withNote(frame, "warning", only);
 }
 
-export const ExtraInput = (props: ControlProps) => (
-  <TemplateValuesControl {...props} frame={throughName("$data", props)} />
-);
+/** The config with all that its saved script brings. */
+function useScriptConfig({ config }: ControlProps): CodeConfig {
+  const own = config as CodeConfig;
+  const script = useSavedScript(own.scriptId);
+  return script ? withSavedScript(own, script) : own;
+}
+
+export function ExtraInput(props: ControlProps) {
+  const config = useScriptConfig(props);
+  if (config.style === "arguments") return <ArgumentsControl {...props} script={config} />;
+  return <TemplateValuesControl {...props} frame={throughName("$data", props)} />;
+}
+
+export function EachItem(props: ControlProps) {
+  return useScriptConfig(props).style === "n8n" && <SwitchControl {...props} />;
+}
+
+export function ItemsTimeZone(props: ControlProps) {
+  // One that is set may be at fault, so it shows in any style.
+  return (useScriptConfig(props).style === "n8n" || props.value !== undefined) && <TimeZoneControl {...props} />;
+}
 
 export function FallbackCode(props: ControlProps) {
   const { language, style } = props.config as CodeConfig;

@@ -2,7 +2,7 @@ import type { JsonObject } from "@/lib/flow/json";
 import { RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
 import { runtimeOf, type CodeConfig } from "@/lib/steps/code/config";
 import type { ConfigForm, KindForm } from "../config-form";
-import { ExtraInput, FallbackCode } from "./code-fields";
+import { EachItem, ExtraInput, FallbackCode, ItemsTimeZone } from "./code-fields";
 import { CollectionsControl, PublicVariables, ToolsControl } from "./code-grants";
 import { MemoryLimit, MemoryState, Timeout, TimeoutState } from "./code-limits";
 import { MissingRuntime, ModelAccess, PackageJson, Requirements } from "./container";
@@ -45,6 +45,8 @@ export const codeForm: KindForm = {
   namesOutput: true,
   inFallbacks: { code: FallbackCode },
   fields: {
+    each: { Control: EachItem },
+    timeZone: { Control: ItemsTimeZone },
     codeFrom: { applies: (config) => sourceOf(config) === "variable", changes: (value) => ({ codeFrom: value ?? "" }) },
     scriptId: { Control: SavedScriptControl, applies: (config) => !isOwn(config) },
     timeoutMs: { Control: Timeout, advanced: true, chip: (config) => <TimeoutState config={config} /> },
@@ -56,7 +58,7 @@ export const codeForm: KindForm = {
       chip: (config) => <MemoryState config={config} />,
     },
     networkAccess: { Control: NetworkAccessControl, applies: isOwn },
-    input: { Control: ExtraInput, advanced: true },
+    input: { Control: ExtraInput, advanced: ({ style }) => style !== "arguments" },
     allowedEnvVars: { Control: PublicVariables, advanced: true },
     tools: { Control: ToolsControl, applies: reaches("tools") },
     collections: { Control: CollectionsControl, applies: reaches("collections") },

@@ -24,6 +24,7 @@ import { isGlobalName } from "../hints/globals";
 import { callsOf, freeNames, isGuarded } from "../hints/script-facts";
 import { nodesOf, outerPathsOf } from "../rename/in-jsonata";
 import { fieldOf, shapeOf, UNKNOWN, type ScopeName, type Shape } from "../shapes/shape";
+import { argumentReads, n8nReads } from "./style-reads";
 
 /** The values whose fields the flow itself decides, whatever the data. `variables` is the variable map. */
 export type Table = "steps" | "context" | "vars" | "state" | "variables";
@@ -48,6 +49,7 @@ const TABLES = new Map<unknown, Table>([
   ["$steps", "steps"],
   ["context", "context"],
   ["vars", "vars"],
+  ["$vars", "vars"],
   ["state", "state"],
 ]);
 
@@ -202,6 +204,11 @@ export function readsOf(flow: Flow, step: Step, scope: Scope, code?: CodeConfig)
   const style = STYLES[code.style];
   const { names } = scriptEnvironment({ flow, stepKey: step.key, config: code }, [scope]);
   const script = analyse(code.code, code.language, names);
-  const inCode = [...inScript(script, style), ...(style.spread ? bareNames(script, code) : [])];
+  const fieldReads = inScript(script, style);
+  const inCode = [
+    ...(code.style === "n8n" ? n8nReads(script, flow, step.key, fieldReads) : fieldReads),
+    ...(code.style === "arguments" ? argumentReads(script, code, scope) : []),
+    ...(style.spread ? bareNames(script, code) : []),
+  ];
   return [...inFields, ...inCode.map((read) => ({ ...read, field: "code" }))];
 }

@@ -1,6 +1,6 @@
 import type { Step } from "@/lib/flow/schema";
 import { faultsIn, languageOf } from "../hints/recognise-language";
-import { styleOf } from "../hints/recognise-style";
+import { settingsForStyle, styleOf } from "../hints/recognise-style";
 
 /** Without one of these, text that happens to parse is only a word, a number or an address. */
 const SIGNS_OF_CODE = [
@@ -24,5 +24,5 @@ export function readCode(text: string): Step["config"] | undefined {
   const signs = SIGNS_OF_CODE.reduce((count, type) => count + script.all(type).length, 0);
   if (signs === 0 || faultsIn(script) > signs) return undefined;
   const style = styleOf(script, language, "transform");
-  return { ...(language !== "javascript" && { language }), ...(style !== "transform" && { style }), code };
+  return { ...(language !== "javascript" && { language }), ...(style !== "transform" && settingsForStyle(script, style)), code };
 }

@@ -1,4 +1,5 @@
 import { declareHelpers } from "@/lib/script/guest/helpers/declarations";
+import { declareItems, ITEM_DECLARATIONS, NODE_DECLARATIONS } from "../n8n/completion";
 import { dataTypes, writeNote } from "./data-types";
 import type { ScriptEnvironment } from "./environment";
 import { declareModule } from "./module-types";
@@ -36,6 +37,7 @@ export function declareEnvironment(environment: ScriptEnvironment, code: string)
   const text = [
     EVERYDAY,
     native ? NODE : declareHelpers({ globals: features.helperGlobals === true }),
+    environment.hasItems ? ITEM_DECLARATIONS + (native ? "" : NODE_DECLARATIONS) : "",
     valueVariable ? `/** The step's output. */ declare let ${valueVariable}: any;` : "",
     declareCollections(collections, project),
     collections.length > 0 ? "/** The project's collections. */ declare const collections: CollectionCalls;" : "",
@@ -43,6 +45,8 @@ export function declareEnvironment(environment: ScriptEnvironment, code: string)
     declareModule(tools, project, fetches),
     ...(features.fetch ? fetches : []).map((signature) => `declare function ${signature}`),
     ...names.map(({ name, shape, description }, at) => {
+      const items = environment.hasItems && declareItems({ name, shape }, types[at] as string);
+      if (items) return items;
       const methods = features.context && name === "context" ? ` & ${CONTEXT_METHODS}` : "";
       return `declare let ${writeNote(shape, description)}${name}: ${types[at]}${methods};`;
     }),

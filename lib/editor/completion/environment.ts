@@ -9,6 +9,8 @@ export interface ScriptEnvironment {
   /** The name that the script assigns its value to. */
   valueVariable?: string;
   features?: Features;
+  /** It has the names of the `n8n` style. */
+  hasItems?: boolean;
   /** Names of the tools and collections that the script may use. */
   tools?: readonly string[];
   collections?: readonly string[];

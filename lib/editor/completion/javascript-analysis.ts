@@ -1,12 +1,12 @@
 import type { SyntaxNode } from "@lezer/common";
 import { parser } from "@lezer/javascript";
-import { fieldOf, itemsOf, UNKNOWN, type ScopeName, type Shape } from "../shapes/shape";
+import { fieldOf, hasArrays, itemsOf, UNKNOWN, type ScopeName, type Shape } from "../shapes/shape";
 import { Analysis, childrenOf, contains, isFirstChild, type Access, type FieldRead } from "./analysis";
 
 const typescriptParser = parser.configure({ dialect: "ts" });
 
-const KEEPS_ITEMS = new Set(["filter", "slice", "sort", "toSorted", "reverse", "toReversed"]);
-const GIVES_ITEM = new Set(["find", "findLast", "at"]);
+const KEEPS_ITEMS = new Set(["filter", "slice", "sort", "toSorted", "reverse", "toReversed", "all"]);
+const GIVES_ITEM = new Set(["find", "findLast", "at", "first", "last", "itemMatching"]);
 const PASSES_ITEM_FIRST = new Set(["map", "flatMap", "filter", "find", "findLast", "some", "every", "forEach"]);
 const FUNCTIONS = /^(Script|ArrowFunction|Function(Expression|Declaration)|MethodDeclaration|Property)$/;
 const BLOCKS = /^(Block|ForStatement|CatchClause|SwitchBody)$/;
@@ -75,9 +75,13 @@ export class JavaScriptAnalysis extends Analysis {
       case "MemberExpression": {
         const access = this.accessOf(node);
         const object = this.shapeOf(node.firstChild);
+        // In the `n8n` style, `$input` and `$("Name")` stand for their items.
+        if (access?.key === "item" && hasArrays(object)) return itemsOf(object);
         return access ? fieldOf(object, access.key) : itemsOf(object);
       }
       case "CallExpression": {
+        const label = this.literalOf(node.getChild("ArgList")?.firstChild?.nextSibling);
+        if (label && ["$", "$items"].includes(this.textOf(node.firstChild))) return fieldOf(this.provided("$"), label);
         const method = node.firstChild && this.accessOf(node.firstChild);
         if (method && KEEPS_ITEMS.has(method.key)) return this.shapeOf(method.object);
         return method && GIVES_ITEM.has(method.key) ? itemsOf(this.shapeOf(method.object)) : UNKNOWN;

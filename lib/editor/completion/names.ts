@@ -6,6 +6,7 @@ import { fillValue } from "@/lib/flow/template";
 import { RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
 import { namesFor, STYLES } from "@/lib/script/styles";
 import { runtimeOf, type CodeConfig } from "@/lib/steps/code/config";
+import { itemValues, withEachItem } from "../n8n/completion";
 import type { ScriptEnvironment } from "./environment";
 import { fieldsOf, shapeOf, type ScopeName } from "../shapes/shape";
 
@@ -110,6 +111,7 @@ export function scriptValues({ flow, stepKey, config }: ScriptSetting, scope: Sc
 export function scriptEnvironment(setting: ScriptSetting, scopes: Scope[]): ScriptEnvironment {
   const { config } = setting;
   const style = STYLES[config.style];
+  const hasItems = config.style === "n8n";
   const tables = scopes.map((scope) => {
     const values = { ...scriptValues(setting, scope) };
     const spread = style.spread && values[style.spread];
@@ -121,11 +123,14 @@ export function scriptEnvironment(setting: ScriptSetting, scopes: Scope[]): Scri
       const steps = (context.steps as JsonObject[]).map((step) => [String(step.reference), step] as const);
       values.context = { ...Object.fromEntries(steps), ...context };
     }
+    if (hasItems) Object.assign(values, itemValues(setting.flow, setting.stepKey, scope));
     return { ...values, ...Object.fromEntries(usable), ...values };
   });
   const native = RUNTIME_DEFINITIONS[runtimeOf(config)].isMachine;
+  const names = toNames(tables, style.names);
   return {
-    names: toNames(tables, style.names),
+    names: hasItems && config.each ? withEachItem(names) : names,
+    ...(hasItems && { hasItems }),
     valueVariable: style.gives(config.language).rule.variable,
     features: { ...style.features, ...(config.networkAccess !== "off" && { fetch: true }) },
     native,

@@ -36,7 +36,9 @@ test.each(cases)("the starter and the templates run in the %s style in %s", asyn
     },
   });
   expect(Object.values(run.steps).flatMap(({ error }) => error ?? [])).toEqual([]);
-  expect(run.output).toMatchObject({
+  const unwrap = (key, items) => (/Total|Group/.test(key) ? items[0].json : items.map(({ json }) => json));
+  const outputs = Object.entries(run.output).map(([key, one]) => [key, style === "n8n" ? unwrap(key, one) : one]);
+  expect(Object.fromEntries(outputs)).toMatchObject({
     Starter: expect.any(Object),
     Reshape: [
       { name: "A1", value: 2.5 },

@@ -4,7 +4,7 @@ import { importLine } from "@/lib/script/module-import";
 import { STYLES, type StyleId } from "@/lib/script/styles";
 import { SYSTEM_FIELDS, type Collection } from "@/lib/sdk/collections";
 import { kindsOf, type JsonKind } from "../shapes/describe";
-import { fieldsOf, hasObjects, itemsOf, UNKNOWN, type Shape } from "../shapes/shape";
+import { fieldOf, fieldsOf, hasObjects, itemsOf, UNKNOWN, type Shape } from "../shapes/shape";
 import { toolFunctionName } from "@/lib/script/tool-name";
 import type { ScriptEnvironment } from "./environment";
 import { writePath } from "./notation";
@@ -21,8 +21,9 @@ const MAX_VISITED = 500;
 const OWN_LISTS = /^context\.(steps|connectionList)$/;
 
 /** The nearest value of some sort, looking in the previous step's output first. */
-function findNearest({ names }: ScriptEnvironment, fits: (shape: Shape, path: Path) => boolean) {
-  const roots = names.toSorted((a, b) => Number(b.name === "last_output") - Number(a.name === "last_output"));
+function findNearest({ names, hasItems }: ScriptEnvironment, fits: (shape: Shape, path: Path) => boolean) {
+  const own = hasItems ? names.filter(({ name }) => name === "$json") : names;
+  const roots = own.toSorted((a, b) => Number(b.name === "last_output") - Number(a.name === "last_output"));
   for (const root of roots.slice(0, 20)) {
     const queue: [Path, Shape][] = [[[root.name], root.shape]];
     for (const [path, shape] of queue) {
@@ -34,6 +35,16 @@ function findNearest({ names }: ScriptEnvironment, fits: (shape: Shape, path: Pa
 }
 
 const isList = (shape: Shape, path: Path) => hasObjects(itemsOf(shape)) && !OWN_LISTS.test(formatPath(path));
+
+/** The list for an example to work on: the code that gives it, and its items. */
+function findRows(environment: ScriptEnvironment, language: Language) {
+  const items = environment.hasItems && environment.names.find(({ name }) => name === "items")?.shape;
+  const json = items ? fieldOf(itemsOf(items), "json") : UNKNOWN;
+  const found = json.samples.length > 1 ? undefined : findNearest(environment, isList);
+  if (found) return { code: writePath(found.path, language), row: itemsOf(found.shape) };
+  return items ? { code: "$input.all().map((item) => item.json)", row: json } : undefined;
+}
+
 const isFile = (shape: Shape) => fieldsOf(shape).has("base64");
 
 /** Offered in Python when the step's data has a file, which is only base64 until a script reads it. */
@@ -68,9 +79,9 @@ function chooseFields(item: Shape) {
 /** Common jobs as whole scripts, written over the step's own data where it has a list. */
 export function snippetsFor(language: Language, style: StyleId, environment: ScriptEnvironment): Snippet[] {
   const isPython = language === "python";
-  const found = findNearest(environment, isList);
-  const { amount, category } = chooseFields(found ? itemsOf(found.shape) : UNKNOWN);
-  const list = found ? writePath(found.path, language) : '[{"type": "a", "amount": 2}, {"type": "b", "amount": 0}]';
+  const found = findRows(environment, language);
+  const { amount, category } = chooseFields(found?.row ?? UNKNOWN);
+  const list = found?.code ?? '[{"type": "a", "amount": 2}, {"type": "b", "amount": 0}]';
   const [number, text] = [amount, category].map((key) =>
     isPython ? writePath(["row", key], language) : formatPath(["row", key]),
   );
@@ -107,9 +118,8 @@ export function collectionSnippet(
   environment: ScriptEnvironment,
   { name, unique }: Pick<Collection, "name" | "unique">,
 ): Snippet {
-  const found = findNearest(environment, isList);
   const [target, canUpsert] = [JSON.stringify(name), unique.length > 0];
-  const rows = found ? writePath(found.path, language) : "[]";
+  const rows = findRows(environment, language)?.code ?? "[]";
   const give = STYLES[style].gives(language).write;
   const lines =
     language === "python"

@@ -4,6 +4,7 @@ import { STYLES, type StyleId } from "@/lib/script/styles";
 /** What a new code step holds: comments that list the names in scope, and a line that gives a value. */
 export function starterCode(language: Language = "javascript", styleId: StyleId = "transform"): string {
   const style = STYLES[styleId];
+  if (style.starter) return style.starter(language);
   const giving = style.gives(language);
   const names = Object.keys(style.names);
   const width = Math.max(...names.map((name) => name.length));

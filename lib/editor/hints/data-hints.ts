@@ -3,6 +3,7 @@ import { stringifyJson } from "@/lib/flow/json-text";
 import { isAssignedTo, type Access, type Analysis } from "../completion/analysis";
 import { pythonSubscript } from "../completion/notation";
 import type { TextEdit } from "../completion/suggestion";
+import { isMadeMember } from "../n8n/completion";
 import { fieldOf, fieldsOf, hasObjects } from "../shapes/shape";
 import { codeFix, placeOf, spanOf, type Hint, type HintRule, type Tested } from "./hint";
 import { nearestName } from "./nearest";
@@ -91,6 +92,7 @@ export const missingPaths: HintRule = (tested) => {
       shape.samples.every(isJsonObject) &&
       fieldOf(shape, access.key).samples.length === 0 &&
       !written.has(access.key) &&
+      !(config.style === "n8n" && isMadeMember(access.key, shape)) &&
       !script.isCalled(access) &&
       // The guest adds members to `context` that its data does not show.
       ![explainedElsewhere, "context"].includes(script.textOf(access.object))

@@ -2,6 +2,7 @@ import { analyse } from "../completion/analyse";
 import type { ScopeName } from "../shapes/shape";
 import { byteOrderMark, dotsInPython, emptyState, missingPaths, misspeltName } from "./data-hints";
 import type { Hint, Tested } from "./hint";
+import { otherItemMode } from "./item-hints";
 import { missingImport, toolRefused } from "./module-hints";
 import { otherLanguage } from "./recognise-language";
 import { otherStyle } from "./recognise-style";
@@ -11,6 +12,7 @@ import { jsonInString, noValue, returnInPython, templateInCode } from "./value-h
 export { placeOf, type Fix, type Hint } from "./hint";
 
 const RULES = [
+  otherItemMode,
   dotsInPython,
   emptyState,
   missingPaths,

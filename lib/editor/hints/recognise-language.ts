@@ -5,7 +5,7 @@ import type { CodeConfig } from "@/lib/steps/code/config";
 import { analyse } from "../completion/analyse";
 import type { Analysis } from "../completion/analysis";
 import type { HintRule } from "./hint";
-import { styleOf } from "./recognise-style";
+import { settingsForStyle, styleOf } from "./recognise-style";
 import { freeNames, undefinedName } from "./script-facts";
 
 /** Short scripts often parse as both languages. These names tell them apart. */
@@ -36,7 +36,7 @@ export function settingsForCode({ code, language: set, style, runtime }: CodeCon
   if (language === set || faultsIn(script) > code.split("\n").length / 20) return undefined;
   return {
     language,
-    style: styleOf(script, language, styleConflict(style, language) ? "transform" : style),
+    ...settingsForStyle(script, styleOf(script, language, styleConflict(style, language) ? "transform" : style)),
     runtime: runtime && runtimeConflict(runtime, language) ? undefined : runtime,
   };
 }

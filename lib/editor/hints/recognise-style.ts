@@ -2,11 +2,15 @@ import { variableMap } from "@/lib/flow/scope";
 import type { Language } from "@/lib/script/job";
 import { STYLE_IDS, STYLES, type StyleId } from "@/lib/script/styles";
 import { contains, type Analysis } from "../completion/analysis";
+import { isForEach, isForN8n } from "../n8n/recognise";
 import { sureness } from "./giving";
 import type { HintRule } from "./hint";
+import { isForArguments } from "./recognise-arguments";
 import { freeNames, printCalls, stringifyCalls, undefinedName } from "./script-facts";
 
-const STYLE_NAMES = new Set(STYLE_IDS.flatMap((id) => Object.keys(STYLES[id].names)));
+/** Those that are known by their names and by how they give their value. The others have signs of their own. */
+const PLAIN_STYLES = STYLE_IDS.filter((id) => !STYLES[id].sends);
+const STYLE_NAMES = new Set(PLAIN_STYLES.flatMap((id) => Object.keys(STYLES[id].names)));
 
 /**
  * The style that a script was written for, which is `style` unless another fits better.
@@ -18,6 +22,10 @@ export function styleOf(script: Analysis, language: Language, style: StyleId, va
   const hasNames = (id: StyleId) =>
     needs.every((name) => Object.hasOwn(STYLES[id].names, name) || (STYLES[id].spread && isVariable(name)));
 
+  const isPlain = needs.length === 0 && !STYLES[style].spread;
+  if (language !== "python" && isForN8n(script, isPlain)) return "n8n";
+  if (needs.length === 0 && isForArguments(script, language, style)) return "arguments";
+
   // Printing is how a script gives its value only if it prints JSON, or its names or its step say so.
   const printsJson = printCalls(script).some((call) => stringifyCalls(script).some((inner) => contains(call, inner)));
   function fit(id: StyleId) {
@@ -25,22 +33,31 @@ export function styleOf(script: Analysis, language: Language, style: StyleId, va
     if (id === style) return rule.prints && printCalls(script).length > 0 ? Infinity : sureness(script, rule);
     return rule.prints && !printsJson && hasNames(style) ? 0 : sureness(script, rule);
   }
-  const candidates = [style, ...STYLE_IDS].filter((id) => STYLES[id].languages.includes(language) && hasNames(id));
+  const candidates = [style, ...PLAIN_STYLES].filter((id) => STYLES[id].languages.includes(language) && hasNames(id));
   const fits = candidates.map(fit);
   return candidates[fits.indexOf(Math.max(...fits))] ?? style;
 }
+
+/** The settings that run a script in the style that it was written for. */
+export const settingsForStyle = (script: Analysis, style: StyleId) => ({
+  style,
+  ...(style === "n8n" && isForEach(script) && { each: true }),
+});
 
 export const otherStyle: HintRule = ({ script, config, record, scope }) => {
   // A variable counts only once it has been missed, since a global such as `sum` may share its name.
   const missed = undefinedName(record.error?.message) ?? "";
   const needed = Object.hasOwn(variableMap(scope), missed) ? [missed] : [];
-  const style = styleOf(script, config.language, config.style, needed);
+  // The run knows better than the source whether `main` was meant for the context.
+  const isRefused = config.style === "main" && record.error?.message.includes('the style "arguments"');
+  const style = isRefused ? "arguments" : styleOf(script, config.language, config.style, needed);
   if (style === config.style) return [];
-  const { label, description } = STYLES[style];
+  const { label, description, products } = STYLES[style];
+  const kind = products ? `from ${products.join(" or ")}` : `in the ${label} style`;
   return [
     {
-      message: `This looks like a script in the ${label} style. ${description}.`,
-      fix: { label: `Switch to ${label}`, config: { style } },
+      message: `This looks like a script ${kind}. ${description}.`,
+      fix: { label: `Switch to ${label}`, config: settingsForStyle(script, style) },
     },
   ];
 };

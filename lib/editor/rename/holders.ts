@@ -45,7 +45,9 @@ export function holdersIn(style: Style, flow: Flow, renaming: Renaming): string[
   const context = { scope, flow, info: {} as RunInfo, stepKey: "", extraInput: {}, env: {}, connections: [] };
   const without = { ...context, scope: { ...scope, lastOutput: null, ancestors: [] } };
   const holders = Object.entries(style.names).filter(
-    ([, { value }]) =>
+    ([name, { value }]) =>
+      // It goes by labels, which `followLabels` rewrites.
+      name !== "$node" &&
       valueAt(value(context), [step.key]) !== undefined && valueAt(value(without), [step.key]) === undefined,
   );
   // The guest, and not the style, puts each step on `context`.

@@ -11,8 +11,9 @@ import { configOf, definitionOf } from "@/lib/steps";
 import { codeConfig } from "@/lib/steps/code/config";
 import { fieldsOf, isTemplated } from "@/lib/steps/field";
 import type { Case } from "@/lib/steps/switch/cases";
-import { inputCtxOf, patch, setInputCtx, updateFlow } from "../edits/fields";
+import { inputCtxOf, patch, setInputCtx, updateFlow, updateStep } from "../edits/fields";
 import { mapGraphs, mapSame, mapSteps, requireStep } from "../graphs";
+import { followLabels } from "./follow-labels";
 import { holdersIn, isVariable, type Findings, type Renaming } from "./holders";
 import { findInJsonata } from "./in-jsonata";
 import { findInScript } from "./in-script";
@@ -84,11 +85,20 @@ function endLeftovers({ step, graph, loops }: Placed, to: string): Leftover[] {
   ];
 }
 
-/**
- * Gives a step a new key, and rewrites the templates, scripts and expressions that refer to it.
- * With `mentionsOnly`, a step that nowhere spells the old key is not parsed, and so raises no doubts.
- */
-export function renameStep(flow: Flow, from: string, to: string, { mentionsOnly = false } = {}): Renamed {
+interface RenameOptions {
+  /** The step's new name. An empty one removes it. */
+  name?: string;
+  /** A step that nowhere spells the old key is not parsed, and so raises no doubts. */
+  mentionsOnly?: boolean;
+}
+
+/** Gives a step a new key or name, and rewrites the templates, scripts and expressions that refer to it. */
+export function renameStep(flow: Flow, from: string, to: string, { name, mentionsOnly }: RenameOptions = {}): Renamed {
+  const named = name === undefined ? flow : updateStep(flow, from, { name: name || undefined });
+  return followLabels(flow, changeKey(named, from, to, mentionsOnly), from, to);
+}
+
+function changeKey(flow: Flow, from: string, to: string, mentionsOnly = false): Renamed {
   if (from === to) return { flow, rewritten: 0, leftovers: [] };
   const renamed = requireStep(flow, from);
   const later = descendantKeys(renamed.graph, from);

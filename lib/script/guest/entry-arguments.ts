@@ -1,7 +1,7 @@
 // What `main` is called with. Nothing here depends on the runtime.
 import { isJsonObject, type JsonObject } from "@/lib/flow/json";
 import { withReason } from "@/lib/script/errors/thrown";
-import { ALL_ARGUMENTS, HANDED_ARGUMENTS, type Named, type Parameter } from "@/lib/script/signature";
+import { ALL_ARGUMENTS, HANDED_ARGUMENTS, isContextName, type Named, type Parameter } from "@/lib/script/signature";
 import { isContextMember } from "./context";
 
 export const refusal = (message: string): Error => withReason("config", new Error(message));
@@ -38,7 +38,7 @@ export function argumentsByName(names: JsonObject, parameters: Parameter[] | und
 function isMeantForContext(parameter: Parameter, context: object): boolean {
   const has = (name: string) => Object.hasOwn(context, name);
   if ("name" in parameter)
-    return /^(_|c$)|ctx|context/i.test(parameter.name) || !parameter.members || parameter.members.some(has);
+    return isContextName(parameter.name) || !parameter.members || parameter.members.some(has);
   const names = parameter.fields.map(({ name }) => name);
   return names.every(has) || names.some((name) => has(name) && !isContextMember(name));
 }

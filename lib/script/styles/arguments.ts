@@ -12,11 +12,13 @@ const handed = ({ scope: { lastOutput }, extraInput }: StyleContext): JsonObject
 
 const all = (context: StyleContext): JsonObject => ({ ...variableMap(context.scope), ...handed(context) });
 
+const FILLING = "Each parameter takes the field of its name, or what you give it under Arguments in Settings.";
+
 const indent = (text: string, spaces: string) => text.replaceAll("\n", `\n${spaces}`);
 
 export const byArguments = defineStyle({
   label: "Arguments",
-  description: "main's parameters are filled by name; returns from main()",
+  description: "Takes main's parameters by name; returns from main()",
   example: "function main(net, vat = 0.2) { return net * vat }",
   pythonExample: "def main(net, vat=0.2): return net * vat",
   products: ["Windmill", "Dify"],
@@ -31,6 +33,10 @@ export const byArguments = defineStyle({
         ? `def main():\n    return ${indent(expression, "    ")}`
         : `export async function main() {\n  return ${indent(expression, "  ")}\n}`,
   }),
+  starter: (language) =>
+    language === "python"
+      ? `# ${FILLING}\ndef main(name: str = "world"):\n    return {"greeting": f"Hello, {name}"}\n`
+      : `// ${FILLING}\nexport async function main(name = "world") {\n  return { greeting: \`Hello, \${name}\` }\n}\n`,
   time: { defaultMs: MINUTE_MS, capMs: 10 * MINUTE_MS },
   memoryMb: { default: 256, cap: 512 },
   features: { fetch: true },

@@ -55,6 +55,8 @@ export interface Style {
   /** One of `names`, whose fields are top-level names too. */
   spread?: string;
   gives(language: Language, each?: boolean): Giving;
+  /** What a new step holds, where a list of the names would not teach the style. */
+  starter?(language: Language): string;
   /** With no value, the output is `last_output` and not `null`. */
   passesThrough?: boolean;
   time: TimeLimits;

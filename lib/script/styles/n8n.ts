@@ -56,6 +56,13 @@ export const n8n = defineStyle({
     description: each ? "Give the item with a top-level `return`." : "Give the items with a top-level `return`.",
     write: (expression) => `return ${expression}`,
   }),
+  starter: () => `// $input.all()  The previous step's output, as items: [{ json: { … } }]
+// $json         The current item's data
+// $("Name")     An earlier step's items
+// Give the items with a top-level \`return\`.
+
+return $input.all()
+`,
   time: { defaultMs: MINUTE_MS, capMs: 10 * MINUTE_MS },
   memoryMb: { default: 256, cap: 512 },
   features: { fetch: true },

@@ -6,7 +6,7 @@ import { importLine, importsModule } from "@/lib/script/module-import";
 import { RUNTIME_DEFINITIONS, runtimeConflict } from "@/lib/script/runtimes";
 import { styleConflict } from "@/lib/script/styles";
 import type { ConfigProblem, Snippet } from "../define-step";
-import { problemIf, requireText } from "../problems";
+import { problemIf, requireText, timeZoneFault } from "../problems";
 import { refusedEnvMessage, runtimeOf, type CodeConfig } from "./config";
 
 export function oversizedCodeMessage(code: string, { codeBytes }: SizeLimits): string | undefined {
@@ -78,6 +78,7 @@ export const checkCode = (config: CodeConfig): ConfigProblem[] => [
     field: "allowedEnvVars",
     severity: "error",
   }),
+  ...problemIf(timeZoneFault(config.timeZone), { code: "INVALID_SETTING", field: "timeZone", severity: "fatal" }),
   ...machineProblems(config),
 ];
 

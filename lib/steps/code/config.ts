@@ -29,12 +29,12 @@ export const codeConfig = z.object({
   each: field(z.boolean().default(false), {
     label: "Run for each item",
     control: "switch",
-    help: "The script runs once for each item and returns one, and not once for all of them.",
+    help: "In the n8n style, the script runs once for each item and returns one item.",
   }),
   timeZone: field(z.string().default("UTC"), {
     label: "Time zone",
     control: "time-zone",
-    help: "That of DateTime, $now and $today. Date stays in UTC.",
+    help: "In the n8n style, that of DateTime, $now and $today. Date stays in UTC.",
   }),
   runtime: field(z.enum(RUNTIMES).optional(), {
     label: "Runtime",
@@ -68,7 +68,7 @@ export const codeConfig = z.object({
   input: field(jsonObjectSchema.default({}), {
     label: "Extra input",
     control: "template-values",
-    help: "Merged into $data, or in the arguments style given to main by name.",
+    help: "Merged into $data, or given to main in the arguments style.",
   }),
   allowedEnvVars: field(names.default([]), {
     label: "Public variables",

@@ -4,7 +4,7 @@ import { triggerOf } from "@/lib/flow/graph";
 import type { Graph } from "@/lib/flow/schema";
 import { messageOf } from "@/lib/flow/step-error";
 import { defineStep, type ConfigProblem } from "../define-step";
-import { problemIf } from "../problems";
+import { problemIf, timeZoneFault } from "../problems";
 import { triggerConfig, type TriggerConfig } from "./config";
 import { nextTimes, unevenStep } from "./cron";
 import { originFault } from "./origins";
@@ -16,11 +16,8 @@ const invalid = (field: string, message: string | false | undefined) =>
   problemIf(message, { code: "INVALID_SETTING", field, severity: "error" });
 
 function scheduleProblems({ cron, timeZone }: TriggerConfig): ConfigProblem[] {
-  try {
-    new Intl.DateTimeFormat("en", { timeZone });
-  } catch {
-    return invalid("timeZone", `"${timeZone}" is not a time zone. Use a name such as Europe/Lisbon.`);
-  }
+  const zoneFault = timeZoneFault(timeZone);
+  if (zoneFault) return invalid("timeZone", zoneFault);
   if (!cron.trim()) return invalid("cron", "Give the schedule as a cron expression, such as 0 9 * * *.");
   try {
     if (nextTimes(cron, timeZone, 1).length === 0) return invalid("cron", `The schedule "${cron}" never comes due.`);

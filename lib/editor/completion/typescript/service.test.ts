@@ -141,3 +141,15 @@ test.each([
 ])("%s completes the recorded reply", async (text, labels) => {
   expect(dataLabels(await rowsAt(text, { replies, network: true, features: { fetch: true } })).sort()).toEqual(labels);
 });
+
+test.each([
+  ["$input.first().json.|", "sku"],
+  ["$('Get rows').all().map((item) => item.json.|)", "sku"],
+  ["$('|')", "Get rows"],
+  ["$now.plus({ days: 1 }).|", "toFormat"],
+  ["require('lodash').|", "groupBy"],
+])("the n8n style completes %s", async (text, label) => {
+  const items = [{ json: { sku: "A1" } }];
+  const environment = { hasItems: true, names: namesOf({ $input: items, $: { "Get rows": items } }) };
+  expect(await labelsAt(text, environment)).toContain(label);
+});

@@ -52,7 +52,10 @@ export function createScriptService(
     answer: (path: string, script: ScriptText, ...rest: Rest) => Answer,
   ) {
     return async (script: ScriptText, ...rest: Rest): Promise<Answer> => {
-      const imported = ts.preProcessFile(script.code).importedFiles.map(({ fileName }) => fileName.split("/")[0]);
+      const { importedFiles } = ts.preProcessFile(script.code, true, true);
+      const imported = importedFiles.map(({ fileName }) => fileName.split("/")[0]);
+      // The `n8n` style has Luxon with no import.
+      if (script.declarations.includes('import("luxon")')) imported.push("luxon");
       await Promise.all(LIBRARY_NAMES.filter((library) => imported.includes(library)).map(load));
       return answer(project.open(script), script, ...rest);
     };

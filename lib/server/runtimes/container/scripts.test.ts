@@ -3,7 +3,7 @@ import { loop, manual, step } from "../../testing/flows";
 import { sharedServer } from "../../testing/use-server";
 import { canJail, flowOf, js, py, runStep } from "./testing/containers";
 
-const ts = (code) => js(code, { language: "typescript" });
+const ts = (code, config?) => js(code, { language: "typescript", ...config });
 
 describe.runIf(await canJail("scripts in containers"))("in a container", () => {
   const server = sharedServer({ RUNNEL_MAX_CONTAINERS: "2" });
@@ -17,6 +17,9 @@ describe.runIf(await canJail("scripts in containers"))("in a container", () => {
     ["parameters", js("return parameters.n", { style: "parameters" }), 1],
     ["print", js("setTimeout(() => process.stdout.write('2]\\n'), 5); console.log('[1,')", { style: "print" }), [1, 2]],
     ["transform in Python", py("import datetime\nresult = [input['n'], datetime.date(2020, 1, 2)]"), [1, "2020-01-02"]],
+    ["n8n", js("return { day: $now.set({ day: $json.n }).day }", { style: "n8n", each: true }), [{ json: { day: 1 } }]],
+    ["arguments", ts("export const main = (n: number, m?: number) => [n, m]", { style: "arguments" }), [1, null]],
+    ["arguments in Python", py("async def main(n, m=2): return n + m", { style: "arguments" }), 3],
     ["parameters in Python", py("print(parameters['n'])", { style: "parameters" }), 1],
     ["print in Python", py("import os\nprint(n, end='', flush=True)\nos.system('echo 2')", { style: "print" }), 12],
   ])("the style %s gives its value", async (_style, config, output) => {

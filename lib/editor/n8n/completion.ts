@@ -1,0 +1,79 @@
+// The names that the guest makes in the `n8n` style. `$input` stands for its items, and `$` for each step's by label.
+import type { JsonObject } from "@/lib/flow/json";
+import type { Flow } from "@/lib/flow/schema";
+import type { Scope } from "@/lib/flow/scope";
+import { isItem } from "@/lib/script/n8n/data";
+import { toItems } from "@/lib/script/n8n/items";
+import { itemsByLabel } from "@/lib/script/n8n/steps";
+import { writeNote } from "../completion/data-types";
+import { fieldOf, fieldsOf, itemsOf, UNKNOWN, type ScopeName, type Shape } from "../shapes/shape";
+
+/** Whether the guest adds this member to an item, or to the list that stands for a step. The data does not show it. */
+export const isMadeMember = (key: string, { samples: [sample] }: Shape): boolean =>
+  Array.isArray(sample)
+    ? ["item", "isExecuted"].includes(key)
+    : sample !== undefined && isItem(sample) && ["binary", "pairedItem", "data"].includes(key);
+
+export function itemValues(flow: Flow, stepKey: string, scope: Scope): JsonObject {
+  const steps = itemsByLabel({ flow, stepKey, scope });
+  const entries = steps.flatMap(({ label, step, items }) => [label, step.key].map((name) => [name, items]));
+  return { $input: toItems(scope.lastOutput), $: Object.fromEntries(entries) };
+}
+
+/** A script that runs for each item meets all of them under these names. */
+export function withEachItem(names: ScopeName[]): ScopeName[] {
+  const item = itemsOf(names.find(({ name }) => name === "items")?.shape ?? UNKNOWN);
+  const shapes = new Map([
+    ["$json", fieldOf(item, "json")],
+    ["$binary", fieldOf(item, "binary")],
+  ]);
+  return [
+    ...names.filter(({ name }) => name !== "item").map((one) => ({ ...one, shape: shapes.get(one.name) ?? one.shape })),
+    { name: "item", description: "The current item", shape: item },
+  ];
+}
+
+export const ITEM_DECLARATIONS = `
+interface Items<Item> {
+  /** Every item. */ all(): Item[];
+  first(): Item;
+  last(): Item;
+}
+interface InputItems<Item> extends Items<Item> {
+  /** The current item. */ item: Item;
+}
+interface StepItems<Item> extends Items<Item> {
+  /** The item that the current one comes from. */ item: Item;
+  /** The item that the input's item at this index comes from. */ itemMatching(index: number): Item;
+  /** Whether the step has run before this one. */ isExecuted: boolean;
+}
+/** The items of an earlier step, or with no name the input's. */ declare function $items(name?: string): any[];
+/** The current item's position, from 0. */ declare const $itemIndex: number;
+/** The time, as a Luxon DateTime. */ declare const $now: import("luxon").DateTime;
+/** The start of the day, as a Luxon DateTime. */ declare const $today: import("luxon").DateTime;
+declare const DateTime: typeof import("luxon").DateTime;
+declare const Duration: typeof import("luxon").Duration;
+declare const Interval: typeof import("luxon").Interval;
+/** An object that is kept between runs: the flow's, or this step's. */
+declare function $getWorkflowStaticData(type: "global" | "node"): Record<string, any>;`;
+
+/** What real Node.js has of its own. */
+export const NODE_DECLARATIONS = `
+/** Loads one of Runnel's libraries. */ declare function require(name: string): any;
+type Encoding = "utf8" | "base64" | "base64url" | "hex" | "latin1" | "ascii" | "utf16le";
+type Bytes = Uint8Array & { toString(encoding?: Encoding): string; [method: string]: any };
+declare const Buffer: {
+  from(data: any, encoding?: Encoding): Bytes; concat(parts: Uint8Array[]): Bytes; alloc(size: number): Bytes;
+  byteLength(text: string): number; isBuffer(value: any): boolean;
+};`;
+
+/** The declaration of `$input` or `$`, whose data has this type. */
+export function declareItems({ name, shape }: ScopeName, type: string): string | undefined {
+  if (name === "$input")
+    return `declare let ${writeNote(shape, "The previous step's items")}$input: InputItems<(${type})[number]>;`;
+  if (name !== "$") return undefined;
+  const labels = [...fieldsOf(shape).keys()].map((label) => JSON.stringify(label)).join(" | ") || "never";
+  return `/** An earlier step, by its name. */
+declare function $<Name extends ${labels}>(name: Name): StepItems<(${type})[Name][number]>;
+declare function $(name: string): StepItems<any>;`;
+}
