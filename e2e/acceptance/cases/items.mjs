@@ -1,5 +1,5 @@
 // The `n8n` style.
-import { chain, constant, fails, fileOf, graph, has, js, named, step } from "../kit.mjs";
+import { chain, check, constant, fails, fileOf, graph, has, js, named, step, webhook } from "../kit.mjs";
 
 const all = (code, config) => js(code, { style: "n8n", ...config });
 const each = (code, config) => all(code, { each: true, ...config });
@@ -67,6 +67,19 @@ export default ({ open }) => [
     all(`const { query, text } = await this.helpers.httpRequest({ method: "POST", url: "${open.url}/echo", qs: { q: "a&b" }, body: { n: 1 } })\nreturn { query, text }`, { networkAccess: "on" }),
     { query: { q: "a&b" }, text: '{"n":1}' },
   ),
+  {
+    name: "static data lasts between runs, unless the script fails",
+    async play({ publish }) {
+      const code = `const all = $getWorkflowStaticData("global"), own = $getWorkflowStaticData("node")
+all.count = (all.count ?? 0) + 1
+;(own.seen ??= []).push($json.id)
+if ($json.id === "bad") throw new Error("no")
+return { count: all.count, seen: own.seen }`;
+      const { post } = await publish(webhook(chain(all(code))));
+      for (const id of ["a", "bad"]) await post(JSON.stringify({ id }));
+      check(await (await post('{"id": "b"}')).json(), itemsOf({ count: 2, seen: ["a", "b"] }));
+    },
+  },
   refused("an error names its item and its line", each("\nif ($json.n === 2) $json.absent()\nreturn {}"), "$json.absent is not a function (item 1,", { line: 2 }),
   refused("items that cannot be traced", [named("two", all("return [{}, {}]")), WHO], "cannot be traced"),
   refused("a step that is not there", all("\nreturn $('Rows').all()"), 'no step named "Rows"', { line: 2 }),

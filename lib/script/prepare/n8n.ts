@@ -37,7 +37,7 @@ export function n8nReads(tree: SyntaxTree, words: Words): Path[] {
       ? [["steps"], ["aliases"]]
       : [...labels].flatMap((label) => parts.map((part) => ["steps", label as string, part]))),
   ];
-  const others = ["item", "index", "collections", "store"].filter((name) => words.has(name));
+  const others = ["item", "index", "collections"].filter((name) => words.has(name));
   return [...paths.map((path) => [N8N_DATA, ...path]), ...others.map((name) => [name])];
 }
 
@@ -47,11 +47,14 @@ export interface N8nNeeds {
   staticData: boolean;
 }
 
+export const usesStaticData = (words: Words): boolean =>
+  words.has("$getWorkflowStaticData") || words.has("getWorkflowStaticData");
+
 export const n8nNeeds = (words: Words): N8nNeeds => ({
   bundles: [
     ...(hasAny(words, DATE_WORDS) ? ["luxon"] : []),
     ...(hasAny(words, BYTE_WORDS) ? ["buffer"] : []),
     ...(words.has("require") ? [...words].flatMap((word) => findLibrary(word) ?? []) : []),
   ],
-  staticData: words.has("$getWorkflowStaticData") || words.has("getWorkflowStaticData"),
+  staticData: usesStaticData(words),
 });
