@@ -13,7 +13,10 @@ async function publishLoop(server, count) {
 async function publishEach(server, count) {
   const { path } = await server.deploy([
     { kind: "code", config: { style: "n8n", each: true, code: "return { n: $json.n * 2 }" } },
-    { kind: "code", config: { style: "n8n", code: "return { sum: items.reduce((sum, { json }) => sum + json.n, 0) }" } },
+    {
+      kind: "code",
+      config: { style: "n8n", code: "return { sum: items.reduce((sum, { json }) => sum + json.n, 0) }" },
+    },
   ]);
   const input = Array.from({ length: count }, (_, n) => ({ n }));
   return callerOf(server, path, { input, answer: [{ json: { sum: count * (count - 1) } }] });

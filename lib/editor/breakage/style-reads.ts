@@ -6,8 +6,8 @@ import type { CodeConfig } from "@/lib/steps/code/config";
 import type { Analysis } from "../completion/analysis";
 import { mainOf } from "../completion/signature";
 import { placeOf } from "../hints";
-import { isMadeMember } from "../n8n/completion";
-import { referencesIn } from "../n8n/references";
+import { isMadeMember } from "../completion/n8n-names";
+import { referencesIn } from "../completion/n8n-references";
 import { shapeOf } from "../shapes/shape";
 import type { Read } from "./reads";
 
@@ -20,7 +20,13 @@ export function n8nReads(script: Analysis, flow: Flow, stepKey: string, fieldRea
   const steps = referencesIn(script).flatMap(({ node, label }): Found | [] => {
     const key = label === undefined ? undefined : labels.get(label)?.[0]?.key;
     if (label === undefined || (key && isTested)) return [];
-    return { from: "steps", key: key ?? label, name: label, isGuarded: false, line: placeOf(script.code, node.from).line };
+    return {
+      from: "steps",
+      key: key ?? label,
+      name: label,
+      isGuarded: false,
+      line: placeOf(script.code, node.from).line,
+    };
   });
   return [...steps, ...fieldReads.filter(({ key, from }) => typeof from === "string" || !isMadeMember(key, from))];
 }

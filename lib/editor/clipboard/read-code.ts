@@ -24,5 +24,9 @@ export function readCode(text: string): Step["config"] | undefined {
   const signs = SIGNS_OF_CODE.reduce((count, type) => count + script.all(type).length, 0);
   if (signs === 0 || faultsIn(script) > signs) return undefined;
   const style = styleOf(script, language, "transform");
-  return { ...(language !== "javascript" && { language }), ...(style !== "transform" && settingsForStyle(script, style)), code };
+  return {
+    ...(language !== "javascript" && { language }),
+    ...(style !== "transform" && settingsForStyle(script, style)),
+    code,
+  };
 }

@@ -1,5 +1,5 @@
 import { declareHelpers } from "@/lib/script/guest/helpers/declarations";
-import { declareItems, ITEM_DECLARATIONS, NODE_DECLARATIONS } from "../n8n/completion";
+import { declareItems, ITEM_DECLARATIONS, NODE_DECLARATIONS } from "./n8n-names";
 import { dataTypes, writeNote } from "./data-types";
 import type { ScriptEnvironment } from "./environment";
 import { declareModule } from "./module-types";

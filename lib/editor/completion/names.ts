@@ -6,7 +6,7 @@ import { fillValue } from "@/lib/flow/template";
 import { RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
 import { namesFor, STYLES } from "@/lib/script/styles";
 import { runtimeOf, type CodeConfig } from "@/lib/steps/code/config";
-import { itemValues, withEachItem } from "../n8n/completion";
+import { itemValues, withEachItem } from "./n8n-names";
 import type { ScriptEnvironment } from "./environment";
 import { fieldsOf, shapeOf, type ScopeName } from "../shapes/shape";
 

@@ -3,7 +3,7 @@ import { stringifyJson } from "@/lib/flow/json-text";
 import { isAssignedTo, type Access, type Analysis } from "../completion/analysis";
 import { pythonSubscript } from "../completion/notation";
 import type { TextEdit } from "../completion/suggestion";
-import { isMadeMember } from "../n8n/completion";
+import { isMadeMember } from "../completion/n8n-names";
 import { fieldOf, fieldsOf, hasObjects } from "../shapes/shape";
 import { codeFix, placeOf, spanOf, type Hint, type HintRule, type Tested } from "./hint";
 import { nearestName } from "./nearest";

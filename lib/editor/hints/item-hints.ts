@@ -1,5 +1,5 @@
 import { toItems } from "@/lib/script/n8n/items";
-import { isForEach } from "../n8n/recognise";
+import { isForEach } from "./recognise-n8n";
 import type { HintRule } from "./hint";
 
 export const otherItemMode: HintRule = ({ script, config, record, scope }) => {

@@ -2,7 +2,7 @@ import { variableMap } from "@/lib/flow/scope";
 import type { Language } from "@/lib/script/job";
 import { STYLE_IDS, STYLES, type StyleId } from "@/lib/script/styles";
 import { contains, type Analysis } from "../completion/analysis";
-import { isForEach, isForN8n } from "../n8n/recognise";
+import { isForEach, isForN8n } from "./recognise-n8n";
 import { sureness } from "./giving";
 import type { HintRule } from "./hint";
 import { isForArguments } from "./recognise-arguments";

@@ -10,7 +10,7 @@ import { applyEdits } from "../completion/suggestion";
 import { patch } from "../edits/fields";
 import { mapSame, mapSteps } from "../graphs";
 import { placeOf } from "../hints/hint";
-import { findLabels } from "../n8n/rename";
+import { findLabels } from "./in-n8n";
 import type { Leftover, Renamed } from "./rename";
 
 export function followLabels(before: Flow, renamed: Renamed, from: string, to: string): Renamed {
@@ -29,13 +29,19 @@ export function followLabels(before: Flow, renamed: Renamed, from: string, to: s
     if (typeof own.code !== "string") return own;
     if (style === "arguments" && from !== to && variableName(source) === from && !Object.hasOwn(input, from)) {
       const parameter = mainOf(analyse(code, language))?.parameters.find(({ name }) => name === from);
-      if (parameter) doubt(parameter.node.from, `Its parameter ${from} may have taken this step's output. Give it {{${to}}}.`);
+      if (parameter)
+        doubt(parameter.node.from, `Its parameter ${from} may have taken this step's output. Give it {{${to}}}.`);
     }
     if (style !== "n8n") return own;
     const { splices, doubts } = findLabels(code, oldKey, relabelling);
     for (const { at, reason } of doubts) doubt(at, reason);
     rewritten += splices.length;
-    return patch(own, { code: applyEdits(code, splices.map(({ start, end, text }) => ({ from: start, to: end, text }))) });
+    return patch(own, {
+      code: applyEdits(
+        code,
+        splices.map(({ start, end, text }) => ({ from: start, to: end, text })),
+      ),
+    });
   }
 
   const flow = mapSteps(renamed.flow, (step) => {

@@ -48,7 +48,8 @@ export function holdersIn(style: Style, flow: Flow, renaming: Renaming): string[
     ([name, { value }]) =>
       // It goes by labels, which `followLabels` rewrites.
       name !== "$node" &&
-      valueAt(value(context), [step.key]) !== undefined && valueAt(value(without), [step.key]) === undefined,
+      valueAt(value(context), [step.key]) !== undefined &&
+      valueAt(value(without), [step.key]) === undefined,
   );
   // The guest, and not the style, puts each step on `context`.
   return [...holders.map(([name]) => name), ...(style.features?.context ? ["context"] : [])];

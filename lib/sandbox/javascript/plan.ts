@@ -55,7 +55,9 @@ export function createPlanner(assets: Assets, instrument?: Instrument) {
     const libraries = specifiers.flatMap((specifier) => findLibrary(specifier, features) ?? []);
     const parts = Object.keys(PARTS).filter((part) => PARTS[part]?.some((word) => words.has(word)));
     const n8n = source.value.items && n8nNeeds(words);
-    const bundles = withNeeds([...libraries, ...parts, ...(n8n?.bundles ?? []), ...(probe ? [TRACER_BUNDLE] : [])].sort());
+    const bundles = withNeeds(
+      [...libraries, ...parts, ...(n8n?.bundles ?? []), ...(probe ? [TRACER_BUNDLE] : [])].sort(),
+    );
     const { outputBytes, jsonDepth } = limits;
     const mayCall = mayCallOut(script, { features, tools });
     const settings = { value: source.value, probe, imports, spread, features, tools, mayCall, outputBytes, jsonDepth };

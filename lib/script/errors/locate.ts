@@ -12,8 +12,7 @@ const FUNCTION_NAME = /^\s*at (?:async )?(?:new )?(?:\w+\.)?([\p{ID_Continue}$#]
 
 /** QuickJS does not say what was called, but it points just past it. */
 function nameCallee({ message, frames }: Thrown, code: string): string {
-  const [, line, column] =
-    (message.startsWith(NOT_A_FUNCTION) && PLACE.exec(frames.split("\n", 1)[0] ?? "")) || [];
+  const [, line, column] = (message.startsWith(NOT_A_FUNCTION) && PLACE.exec(frames.split("\n", 1)[0] ?? "")) || [];
   if (!line || !column) return message;
   const before = Array.from(code.split("\n")[Number(line) - 1] ?? "")
     .slice(0, Number(column) - 1)

@@ -9,7 +9,11 @@ type BundleFunction = (module: { exports: unknown }, exports: unknown, require: 
 // Called by another name, it evaluates in the global scope.
 const evaluate = globalThis.eval;
 
-export function createRequire(channel: Channel, getHost: () => GuestHost, aside: (load: () => void) => void): GuestHost["require"] {
+export function createRequire(
+  channel: Channel,
+  getHost: () => GuestHost,
+  aside: (load: () => void) => void,
+): GuestHost["require"] {
   const modules = new Map<string, { exports: unknown }>();
   return function require(bundle) {
     if (bundle === "host") return getHost();

@@ -37,8 +37,7 @@ export function argumentsByName(names: JsonObject, parameters: Parameter[] | und
 
 function isMeantForContext(parameter: Parameter, context: object): boolean {
   const has = (name: string) => Object.hasOwn(context, name);
-  if ("name" in parameter)
-    return isContextName(parameter.name) || !parameter.members || parameter.members.some(has);
+  if ("name" in parameter) return isContextName(parameter.name) || !parameter.members || parameter.members.some(has);
   const names = parameter.fields.map(({ name }) => name);
   return names.every(has) || names.some((name) => has(name) && !isContextMember(name));
 }

@@ -33,7 +33,11 @@ export function createInvocation(
 
   return {
     /** Gives a reader of the value by every rule but `prints`, since work that is left may still assign it. */
-    async run(script: ScriptFunction, rule: ValueRule, argumentsFor: (parameters?: Parameter[]) => unknown[]): Promise<() => unknown> {
+    async run(
+      script: ScriptFunction,
+      rule: ValueRule,
+      argumentsFor: (parameters?: Parameter[]) => unknown[],
+    ): Promise<() => unknown> {
       const returned = await script(frame);
       if (returned !== frame.none && (rule.returns || rule.expression)) return () => returned;
       await settle();
@@ -44,7 +48,8 @@ export function createInvocation(
         const given: unknown = await entry(...argumentsFor(frame.parameters));
         return () => given;
       }
-      if (rule.byName) throw refusal("This style calls main, and the script has none. Declare it, as in function main(id, net).");
+      if (rule.byName)
+        throw refusal("This style calls main, and the script has none. Declare it, as in function main(id, net).");
       if (frame.hasUncalledMain) warn(MAIN_NEVER_CALLED);
       return () => (assigned() !== undefined || rule.prints ? assigned() : frame.defaultExport);
     },

@@ -160,7 +160,9 @@ export const connect: Connect = (send, engine) => {
   function inStyle(script: ScriptFunction, names: JsonObject): ScriptFunction {
     const { value, n8n: needs } = settings;
     const require = (specifier: string) => requireLibrary(specifier, host);
-    return needs ? withItems(script, { isForEach: value.items === "each", names, needs, call: host.call, require }) : script;
+    return needs
+      ? withItems(script, { isForEach: value.items === "each", names, needs, call: host.call, require })
+      : script;
   }
 
   async function start(script: ScriptFunction, names: JsonObject) {

@@ -63,7 +63,9 @@ export function wrap(
   const variable = value.variable ? `${FRAME}.variable=()=>${value.variable};` : "";
   // The entry is set last, so that a script which returns early is not started by it.
   const uncalled = hasUncalledMain(tree) ? `${FRAME}.hasUncalledMain=true;` : "";
-  const entry = value.entry ? `${FRAME}.entry=()=>${value.entry};${FRAME}.parameters=${JSON.stringify(parameters)};` : uncalled;
+  const entry = value.entry
+    ? `${FRAME}.entry=()=>${value.entry};${FRAME}.parameters=${JSON.stringify(parameters)};`
+    : uncalled;
   text.prepend(`(async ${FRAME}=>{${isStrict ? '"use strict";' : ""}${header}${variable}${tracing?.header() ?? ""}`);
   text.append(`\n;${footer}${entry}${END}})`);
 

@@ -37,7 +37,10 @@ function computed(values: Values, context: StyleContext): JsonObject {
 
 /** A script's top-level names. */
 export const namesFor = (style: Style, context: StyleContext): JsonObject =>
-  computed(Object.entries(style.names).map(([name, { value }]) => [name, value]), context);
+  computed(
+    Object.entries(style.names).map(([name, { value }]) => [name, value]),
+    context,
+  );
 
 /** The names of a script's job. */
 export const sentFor = (style: Style, context: StyleContext): JsonObject =>

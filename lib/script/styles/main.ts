@@ -36,7 +36,7 @@ function contextData({ scope, flow, info, stepKey, connections }: StyleContext):
 export const main = defineStyle({
   label: "Main",
   description: "Reads context; returns from main()",
-  example: 'function main() { return context.trigger.body }',
+  example: "function main() { return context.trigger.body }",
   languages: JS_LANGUAGES,
   names: { context: { description: "The run: its steps, trigger, variables and connections", value: contextData } },
   gives: () => ({

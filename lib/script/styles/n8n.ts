@@ -27,7 +27,10 @@ const names = {
     value: ({ flow, info }) => ({ id: info.flowId, name: flow.name, active: info.version !== null }),
   },
   $prevNode: { description: "The previous step's name", value: previousStep },
-  $runIndex: { description: "The pass of the loop around the step, or 0", value: ({ scope }) => scope.pass?.index ?? 0 },
+  $runIndex: {
+    description: "The pass of the loop around the step, or 0",
+    value: ({ scope }) => scope.pass?.index ?? 0,
+  },
 } satisfies Record<string, StyleName>;
 
 function data(context: StyleContext) {

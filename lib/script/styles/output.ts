@@ -4,7 +4,7 @@ import { defineStyle, MINUTE_MS, SECOND_MS } from "./define-style";
 export const output = defineStyle({
   label: "Output",
   description: "input is the previous step's output; assigns output",
-  example: 'output = input.net * 1.2',
+  example: "output = input.net * 1.2",
   languages: JS_LANGUAGES,
   names: { input: { description: "The previous step's output", value: ({ scope }) => scope.lastOutput } },
   gives: () => ({

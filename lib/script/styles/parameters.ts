@@ -5,7 +5,7 @@ import { longRunning, theVariableMap } from "./variables";
 export const parameters = defineStyle({
   label: "Parameters",
   description: "Reads parameters; returns, or in Python prints",
-  example: 'return parameters.net * 1.2',
+  example: "return parameters.net * 1.2",
   pythonExample: 'print(parameters["net"] * 1.2)',
   languages: LANGUAGES,
   names: { parameters: theVariableMap },

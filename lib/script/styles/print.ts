@@ -5,8 +5,8 @@ import { longRunning, theVariableMap } from "./variables";
 export const print = defineStyle({
   label: "Print",
   description: "Each variable is a top-level name; prints its value",
-  example: 'console.log(net * 1.2)',
-  pythonExample: 'print(net * 1.2)',
+  example: "console.log(net * 1.2)",
+  pythonExample: "print(net * 1.2)",
   languages: LANGUAGES,
   names: { input: theVariableMap },
   spread: "input",

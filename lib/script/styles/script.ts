@@ -11,7 +11,7 @@ function data({ scope, extraInput }: StyleContext): Json {
 export const script = defineStyle({
   label: "Script",
   description: "Reads $trigger, $data and $steps; returns",
-  example: 'return $data.net * 1.2',
+  example: "return $data.net * 1.2",
   languages: JS_LANGUAGES,
   names: {
     $data: { description: "The request's body, with the step's extra input laid over it", value: data },

@@ -5,7 +5,7 @@ import { defineStyle, SECOND_MS } from "./define-style";
 export const transform = defineStyle({
   label: "Transform",
   description: "Reads input, last_output and state; assigns result",
-  example: 'result = last_output.net * 1.2',
+  example: "result = last_output.net * 1.2",
   pythonExample: 'result = last_output["net"] * 1.2',
   languages: LANGUAGES,
   names: {

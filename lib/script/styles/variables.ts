@@ -12,7 +12,7 @@ export const longRunning: TimeLimits = { defaultMs: 5 * MINUTE_MS, capMs: 10 * M
 export const variables = defineStyle({
   label: "Variables",
   description: "Each variable is a top-level name; returns",
-  example: 'return net * 1.2',
+  example: "return net * 1.2",
   languages: JS_LANGUAGES,
   names: { input: theVariableMap },
   spread: "input",

@@ -57,7 +57,10 @@ export const code = defineStep({
     const { value, sandboxId, warnings } = await runScript(context, job, scriptReach(config));
     if (value === undefined && warnings.includes(MAIN_NEVER_CALLED)) {
       context.report.warnings = context.report.warnings.filter((warning) => warning !== MAIN_NEVER_CALLED);
-      throw stepError("config", `${MAIN_NEVER_CALLED} To have it called with its parameters, use the style "arguments".`);
+      throw stepError(
+        "config",
+        `${MAIN_NEVER_CALLED} To have it called with its parameters, use the style "arguments".`,
+      );
     }
     const withoutValue = STYLES[config.style].passesThrough ? context.scope.lastOutput : null;
     return {

@@ -40,9 +40,12 @@ async function httpRequest(options: RequestOptions): Promise<unknown> {
   const { url = "", baseURL = "", method = "GET", headers: given, qs = {}, body, json, auth, ...more } = options;
   const { encoding = "json", timeout, returnFullResponse, ignoreHttpStatusErrors, ...unknown } = more;
   for (const name of Object.keys(unknown)) refuse(`Runnel's httpRequest has no option "${name}". Use fetch.`);
-  if (!["json", "text", "arraybuffer"].includes(encoding)) refuse(`Runnel's httpRequest has no encoding "${encoding}".`);
+  if (!["json", "text", "arraybuffer"].includes(encoding))
+    refuse(`Runnel's httpRequest has no encoding "${encoding}".`);
 
-  const target = new URL(!baseURL || url.includes("://") ? url : `${baseURL.replace(/\/$/, "")}/${url.replace(/^\//, "")}`);
+  const target = new URL(
+    !baseURL || url.includes("://") ? url : `${baseURL.replace(/\/$/, "")}/${url.replace(/^\//, "")}`,
+  );
   target.search = [target.search.slice(1), toQuery(qs)].filter(Boolean).join("&");
   const headers = new Headers(given);
   if (json && !headers.has("accept")) headers.set("accept", "application/json");

@@ -83,8 +83,10 @@ async function runForEach(script: ScriptFunction, frame: Frame, count: number, m
     frame.returning = index === count - 1 ? returning : (value) => value;
     const value = await script(frame);
     if (value === null) continue;
-    if (Array.isArray(value)) refuse("The script runs for each item, and returns a list. Return one item, or run it once for all.");
-    if (value === frame.none || value === undefined) refuse("The script returns nothing. Return an item, or null to drop it.");
+    if (Array.isArray(value))
+      refuse("The script runs for each item, and returns a list. Return one item, or run it once for all.");
+    if (value === frame.none || value === undefined)
+      refuse("The script returns nothing. Return an item, or null to drop it.");
     const item = toItem(value, "The returned value");
     item.pairedItem = { item: index };
     given.push(item);

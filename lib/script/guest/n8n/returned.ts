@@ -30,7 +30,9 @@ export function toItem(value: unknown, what: string): Returned {
   }
   const { json, binary, pairedItem, error } = value;
   if (!isObject(json) || typeof json.toJSON === "function")
-    refuse(`${what} has ${kindOf(json)} as its json, which must be a plain object. Put it in a field: { json: { value } }.`);
+    refuse(
+      `${what} has ${kindOf(json)} as its json, which must be a plain object. Put it in a field: { json: { value } }.`,
+    );
   for (const key in value)
     if (!ITEM_FIELDS.includes(key)) refuse(`${what} has the field "${key}" beside json. Move it into json.`);
   return { json, binary: binary ?? undefined, pairedItem, error };

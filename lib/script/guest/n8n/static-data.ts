@@ -22,7 +22,10 @@ async function open(call: GuestHost["call"], key: string) {
       if (clash !== undefined)
         refuse(`Another run changed "${clash}" in the static data while this script ran. Give the step retries.`);
       const kept = Object.entries((expected ?? {}) as JsonObject).filter(([field]) => !changed.includes(field));
-      const value = Object.fromEntries([...kept, ...Object.entries(after).filter(([field]) => changed.includes(field))]);
+      const value = Object.fromEntries([
+        ...kept,
+        ...Object.entries(after).filter(([field]) => changed.includes(field)),
+      ]);
       if ((await call("store.swap", { key, expected, value })).value) return;
     }
   }

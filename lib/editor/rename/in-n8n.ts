@@ -2,8 +2,8 @@ import { findStep } from "@/lib/flow/graph";
 import type { Flow, Step } from "@/lib/flow/schema";
 import { labelOf, stepsByLabel } from "@/lib/script/n8n/labels";
 import { analyse } from "../completion/analyse";
-import type { Findings } from "../rename/holders";
-import { referencesIn } from "./references";
+import type { Findings } from "./holders";
+import { referencesIn } from "../completion/n8n-references";
 
 /** The flow on each side of a change to a step's name or key. */
 export interface Relabelling {

@@ -1,6 +1,6 @@
 import type { SyntaxNode } from "@lezer/common";
 import type { Analysis } from "../completion/analysis";
-import { freeNames, topLevelReturns } from "../hints/script-facts";
+import { freeNames, topLevelReturns } from "./script-facts";
 
 const OWN_NAMES = `$ $input $json $binary $node $items $item $itemIndex $now $today $vars $execution $workflow $prevNode
   $runIndex $getWorkflowStaticData $jmespath`.split(/\s+/);
@@ -16,7 +16,9 @@ export function isForN8n(script: Analysis, isPlain: boolean): boolean {
   if (returned.length === 0) return false;
   const readsJson = script.accesses().some((access) => access.key === "json" && !script.isCalled(access));
   if (readsJson && (free.has("items") || free.has("item"))) return true;
-  const buildsItems = script.all("PropertyDefinition").some((node) => script.textOf(node) === "json" && !/^\s*:\s*true/.test(script.code.slice(node.to, node.to + 10)));
+  const buildsItems = script
+    .all("PropertyDefinition")
+    .some((node) => script.textOf(node) === "json" && !/^\s*:\s*true/.test(script.code.slice(node.to, node.to + 10)));
   return isPlain && (buildsItems || ["items", "DateTime"].some((name) => free.has(name)));
 }
 
@@ -34,5 +36,8 @@ export function isForEach(script: Analysis): boolean {
   const members = script.accesses().filter(({ object }) => /^\$(input$|\()/.test(script.textOf(object)));
   const readsAll = members.some(({ object, key }) => script.textOf(object) === "$input" && key !== "item");
   if (readsAll || free.has("items") || returnedBy(script).some((node) => isList(script, node))) return false;
-  return members.some(({ key }) => key === "item") || ["$json", "$binary", "$itemIndex", "item"].some((name) => free.has(name));
+  return (
+    members.some(({ key }) => key === "item") ||
+    ["$json", "$binary", "$itemIndex", "item"].some((name) => free.has(name))
+  );
 }

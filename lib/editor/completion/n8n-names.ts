@@ -5,7 +5,7 @@ import type { Scope } from "@/lib/flow/scope";
 import { isItem } from "@/lib/script/n8n/data";
 import { toItems } from "@/lib/script/n8n/items";
 import { itemsByLabel } from "@/lib/script/n8n/steps";
-import { writeNote } from "../completion/data-types";
+import { writeNote } from "./data-types";
 import { fieldOf, fieldsOf, itemsOf, UNKNOWN, type ScopeName, type Shape } from "../shapes/shape";
 
 /** Whether the guest adds this member to an item, or to the list that stands for a step. The data does not show it. */

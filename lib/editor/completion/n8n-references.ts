@@ -1,5 +1,5 @@
 import type { SyntaxNode } from "@lezer/common";
-import type { Analysis } from "../completion/analysis";
+import type { Analysis } from "./analysis";
 
 /** A step that a script names, as in `$("Name")`, `$items("Name")`, `$node["Name"]` or `$node.Name`. */
 export interface Reference {

@@ -4,13 +4,13 @@ import { idleRecord } from "@/lib/engine/records";
 import { narrowNames } from "@/lib/sandbox/narrow";
 import { createPreparer } from "@/lib/script/prepare";
 import { sentFor, STYLES } from "@/lib/script/styles";
-import { brokenReads } from "../breakage/broken-reads";
-import { readCode } from "../clipboard/read-code";
-import { analyse } from "../completion/analyse";
-import { mainOf } from "../completion/signature";
-import { styleOf } from "../hints/recognise-style";
-import { renameStep } from "../rename/rename";
-import { flowOf, script } from "../testing/flows";
+import { brokenReads } from "./breakage/broken-reads";
+import { readCode } from "./clipboard/read-code";
+import { analyse } from "./completion/analyse";
+import { mainOf } from "./completion/signature";
+import { styleOf } from "./hints/recognise-style";
+import { renameStep } from "./rename/rename";
+import { flowOf, script } from "./testing/flows";
 
 test.each([
   ["return $input.all().map((item) => ({ json: item.json }))", "n8n"],
@@ -38,14 +38,27 @@ test("a variable named items is not taken for n8n's", () => {
 });
 
 test.each([
-  ["typescript", "export async function main(id: string, /* c */ net = 0, note?: A<B, C>) {}", "id:string net=0? note:A<B, C>?"],
-  ["typescript", "export const main = ({ a, b: c = 1, d }: { a: number; d?: string }) => {}", "a:number b=1? d:string?"],
+  [
+    "typescript",
+    "export async function main(id: string, /* c */ net = 0, note?: A<B, C>) {}",
+    "id:string net=0? note:A<B, C>?",
+  ],
+  [
+    "typescript",
+    "export const main = ({ a, b: c = 1, d }: { a: number; d?: string }) => {}",
+    "a:number b=1? d:string?",
+  ],
   ["javascript", "function other() { function main(x) {} }\nexport default function (a, ...rest) {}", "a …"],
-  ["python", "async def main(a, /, b: dict[str, int] = {}, *args, c, **kwargs):\n    pass", "a b:dict[str, int]={}? c …"],
+  [
+    "python",
+    "async def main(a, /, b: dict[str, int] = {}, *args, c, **kwargs):\n    pass",
+    "a b:dict[str, int]={}? c …",
+  ],
 ])("the signature of main is read in %s: %s", (language, code, expected) => {
   const { parameters, takesRest } = mainOf(analyse(code, language));
   const written = parameters.map(
-    ({ name, type, initial, isOptional }) => name + (type ? `:${type}` : "") + (initial ? `=${initial}` : "") + (isOptional ? "?" : ""),
+    ({ name, type, initial, isOptional }) =>
+      name + (type ? `:${type}` : "") + (initial ? `=${initial}` : "") + (isOptional ? "?" : ""),
   );
   expect([...written, ...(takesRest ? ["…"] : [])].join(" ")).toBe(expected);
 });
@@ -67,7 +80,12 @@ test("a new name or key follows into labels", () => {
 });
 
 test.each([
-  ["return { a: $json.n + $json.gone, b: $('Rows').item.json.lost, c: $('Other').all(), d: $input.item.binary }", "n8n", [{ n: 1 }], "Other gone lost"],
+  [
+    "return { a: $json.n + $json.gone, b: $('Rows').item.json.lost, c: $('Other').all(), d: $input.item.binary }",
+    "n8n",
+    [{ n: 1 }],
+    "Other gone lost",
+  ],
   ["return $input.all().map((item) => item.json.gone + $vars.absent)", "n8n", [{ n: 1 }], "gone absent"],
   ["function main(n, id, gone, spare = 1) {}", "arguments", { n: 1 }, "gone"],
 ])("what a script reads and cannot get is found: %s", (code, style, output, names) => {
@@ -87,6 +105,11 @@ test.each([
   const context = { flow, stepKey: "b", scope: { ...startScope(flow, {}), ancestors } };
   const source = { language: "javascript", code, value: STYLES.n8n.gives("javascript").rule };
   const { reads } = (await createPreparer(undefined)(source)).script;
-  const [sent] = Object.values(JSON.parse(narrowNames({ source, names: sentFor(STYLES.n8n, context), features: {} }, reads)));
-  expect({ items: sent.items && true, steps: sent.steps && Object.keys(sent.steps).sort() }).toEqual({ ...expected, steps: expected.steps?.sort() });
+  const [sent] = Object.values(
+    JSON.parse(narrowNames({ source, names: sentFor(STYLES.n8n, context), features: {} }, reads)),
+  );
+  expect({ items: sent.items && true, steps: sent.steps && Object.keys(sent.steps).sort() }).toEqual({
+    ...expected,
+    steps: expected.steps?.sort(),
+  });
 });
