@@ -14,6 +14,8 @@ test("each name of a path is a name of an expression", async () => {
     bare: "{{total.net + n + s}}",
     hidden: "{{Math.max(1, n)}}",
     helper: "{{helpers.slugify('A b')}}",
+    awaited: "{{(await Promise.resolve(n)) + 1}}",
+    open: "{{[n.constructor.name, typeof nothing, typeof item]}}",
     big: "{{input.big + 1n}}",
   };
   const flow = {
@@ -26,6 +28,8 @@ test("each name of a path is a name of an expression", async () => {
     bare: 16,
     hidden: 2,
     helper: "a-b",
+    awaited: 3,
+    open: ["Number", "undefined", "undefined"],
     big: 2n ** 64n + 1n,
   });
 });

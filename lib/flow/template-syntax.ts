@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { scanExpression } from "./expression-syntax";
 import { isJsonObject, type Json, type Path } from "./json";
 import { parseJson } from "./json-text";
@@ -107,8 +108,7 @@ function readExpression(text: string, at: number): { code?: string; close: numbe
   return close === undefined ? undefined : { code: last && text.slice(at, last.end), close };
 }
 
-/** Splits text into plain parts and placeholders. Opening braces that are never closed are plain text. */
-export function parseTemplate(text: string): TemplatePart[] {
+function split(text: string): TemplatePart[] {
   const parts: TemplatePart[] = [];
   let done = 0;
   let failedSearches = 0;
@@ -131,6 +131,21 @@ export function parseTemplate(text: string): TemplatePart[] {
     parts.push({ start, end: done, source: text.slice(start, done), terms, code: expression?.code });
   }
   if (done < text.length) parts.push(text.slice(done));
+  return parts;
+}
+
+/** Scanning an expression costs far more than reading a path, and a field is filled in every run. */
+const scanned = new LRUCache<string, readonly TemplatePart[]>({
+  maxSize: 500_000,
+  sizeCalculation: (_parts, text) => text.length,
+});
+
+/** Splits text into plain parts and placeholders. Opening braces that are never closed are plain text. */
+export function parseTemplate(text: string): readonly TemplatePart[] {
+  const known = scanned.get(text);
+  if (known) return known;
+  const parts = split(text);
+  if (parts.some((part) => typeof part !== "string" && part.code)) scanned.set(text, parts);
   return parts;
 }
 

@@ -30,7 +30,7 @@ export function expressionScript(
   let line = 2;
   for (const one of codes) {
     lines.push(line);
-    code += `\n[${line}, ${MAY_CHANGE_DATA.test(one)}, async () => (${one})],`;
+    code += `\n[${line},${MAY_CHANGE_DATA.test(one)},${one.includes("await") ? "async" : ""}()=>(${one})],`;
     line += one.split(/\r\n?|[\n\u2028\u2029]/).length;
   }
   return { source: { language: "javascript", code: `${code}])`, value: { returns: true } }, lines };

@@ -1,32 +1,35 @@
 import { namesInExpression } from "@/lib/flow/expression-syntax";
 import type { Failure } from "@/lib/flow/failure";
-import type { Json, JsonDraft, JsonObject } from "@/lib/flow/json";
+import type { Json, JsonObject } from "@/lib/flow/json";
 import { TEMPLATE_ROOTS } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
 import { StepError, stepError } from "@/lib/flow/step-error";
 import { lookUp } from "@/lib/flow/template";
 import { shortSource } from "@/lib/flow/template-syntax";
+import { LUXON_NAMES } from "@/lib/script/expressions";
 import type { Expression, Expressions } from "./expressions";
 import { runScript, type ScriptContext } from "./run-script";
 
-export const EXPRESSION_LIMITS = { timeoutMs: 5000, memoryMb: 256 };
+const EXPRESSION_LIMITS = { timeoutMs: 5000, memoryMb: 256 };
 
 export const SECRETS_MESSAGE =
   "An expression cannot read secrets. Give the secret a placeholder of its own, as in {{secrets.NAME}}.";
 
 const VARIABLES = "$variables";
 
-/** Bare names are spread, so that a field of the input cannot hide one of JavaScript's globals. */
+/**
+ * Bare names are spread, so that a field of the input cannot hide one of JavaScript's globals. Each is looked up only
+ * if the sandbox asks for it: many are parameters, and a look-up goes through all earlier steps.
+ */
 function namesFor({ names, ownVariablesOnly }: Expressions, scope: Scope): JsonObject {
-  const roots: JsonDraft = {};
-  const variables: [string, Json][] = [];
-  for (const name of names) {
-    const value = lookUp([name], scope, { ownVariablesOnly });
-    if (value === undefined) continue;
-    if (TEMPLATE_ROOTS.some((root) => root === name)) roots[name] = value;
-    else variables.push([name, value]);
+  const variables = {};
+  const roots = { [VARIABLES]: variables };
+  for (const name of names.filter((name) => name !== VARIABLES && !LUXON_NAMES.includes(name))) {
+    const get = () => lookUp([name], scope, { ownVariablesOnly });
+    const holder = TEMPLATE_ROOTS.some((root) => root === name) ? roots : variables;
+    Object.defineProperty(holder, name, { get, enumerable: true });
   }
-  return { ...roots, [VARIABLES]: Object.fromEntries(variables) };
+  return roots;
 }
 
 /** In `headers.x-id.trim()`, JavaScript subtracts `id`. */

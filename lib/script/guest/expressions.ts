@@ -1,6 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 import { withReason } from "@/lib/script/errors/thrown";
 import type { GuestExpression } from "@/lib/script/prepare/frame";
+import { isThenable } from "@/lib/script/values/stand-in";
 
 const globals = globalThis as Record<string, unknown>;
 
@@ -8,6 +9,15 @@ function copy(value: Json): Json {
   if (Array.isArray(value)) return value.map(copy);
   if (!isJsonObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, copy(item)]));
+}
+
+/** Puts a copy in the place of each global that is data. What it returns undoes that. */
+function lendCopies(names: JsonObject, spread: string | undefined): () => void {
+  const data = Object.entries({ ...(spread && (names[spread] as JsonObject)), ...names }).filter(
+    ([name, value]) => name !== spread && globals[name] === value,
+  );
+  for (const [name, value] of data) globals[name] = copy(value);
+  return () => data.forEach(([name, value]) => (globals[name] = value));
 }
 
 /** JSON would drop these, or write `null`, and the step would go on with a value that nobody meant. */
@@ -26,16 +36,13 @@ export async function evaluateEach(
   spread: string | undefined,
   enter: (line: number) => void,
 ): Promise<unknown[]> {
-  const data = Object.entries({ ...(spread && (names[spread] as JsonObject)), ...names }).filter(
-    ([name, value]) => name !== spread && globals[name] === value,
-  );
   const values: unknown[] = [];
   for (const [line, mayChangeData, evaluate] of expressions) {
-    enter(line);
-    const isCopied = mayChangeData && expressions.length > 1;
-    if (isCopied) for (const [name, value] of data) globals[name] = copy(value);
-    const value = await evaluate();
-    if (isCopied) for (const [name, value] of data) globals[name] = value;
+    if (expressions.length > 1) enter(line);
+    const putBack = mayChangeData && expressions.length > 1 ? lendCopies(names, spread) : undefined;
+    let value = evaluate();
+    if (isThenable(value)) value = await value;
+    putBack?.();
     const fault = faultOf(value);
     if (fault) throw withReason("template", new Error(fault));
     values.push(value);
