@@ -6,7 +6,10 @@ import { settingsOf } from "./support/settings";
 const SAMPLE = { sample: { input: { name: "zoë", at: "2024-02-28", lines: [{ sku: "A1" }, { sku: "B2" }] } } };
 
 test("an expression completes, shows its value, and is marked when it does not parse", async ({ page, api }) => {
-  const steps = [code("total", "result = { net: 10 }"), { key: "keep", kind: "set-state", config: { values: { v: "" } } }];
+  const steps = [
+    code("total", "result = { net: 10 }"),
+    { key: "keep", kind: "set-state", config: { values: { v: "" } } },
+  ];
   const canvas = await openFlow(page, api, chain("Expressions", steps, SAMPLE));
   const values = settingsOf(page).group("Values");
   const [field, shown] = [values.field("Value 1"), values.field("Resolved value")];

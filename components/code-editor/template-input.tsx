@@ -37,7 +37,8 @@ function replace(control: Control, from: number, to: number, text: string) {
 }
 
 const isClosedAfter = (text: string, at: number): boolean =>
-  /^[^{]*}}/.test(text.slice(at)) || placeholdersIn(text).some(({ start, end, code }) => code && start < at && at < end);
+  /^[^{]*}}/.test(text.slice(at)) ||
+  placeholdersIn(text).some(({ start, end, code }) => code && start < at && at < end);
 
 function drop(event: DragEvent<Control>) {
   const path = readDraggedPath(event.dataTransfer);

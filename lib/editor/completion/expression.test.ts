@@ -12,7 +12,11 @@ const { complete } = createScriptService(read("monaco/standard-types.json"), asy
 test.each([
   ["Hi {{input.customer.email.toUp|}}", "toUpperCase", "Hi {{input.customer.email.toUpperCase}}"],
   ["{{input.lines.fil|ter}}", "filter", "{{input.lines.filter}}"],
-  ["{{1 + 1}} {{input.lines.map((l) => ({ a: { b: 1 }}) && l.|)}}", "qty", "{{1 + 1}} {{input.lines.map((l) => ({ a: { b: 1 }}) && l.qty)}}"],
+  [
+    "{{1 + 1}} {{input.lines.map((l) => ({ a: { b: 1 }}) && l.|)}}",
+    "qty",
+    "{{1 + 1}} {{input.lines.map((l) => ({ a: { b: 1 }}) && l.qty)}}",
+  ],
   ["{{'a' + input.customer.fi|", "first name", `{{'a' + input.customer["first name"]`],
   ["{{$now.plus({ da| })}}", "days", "{{$now.plus({ days })}}"],
   ["{{DateTime.fromI|", "fromISO", "{{DateTime.fromISO"],

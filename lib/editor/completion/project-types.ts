@@ -22,7 +22,10 @@ const READS_FIELD = /(?<![\w$.])(?:\$data|input|parameters)\??\.([\p{ID_Start}_$
 export function argumentFields(tool: Tool, scripts: readonly Script[] = []): string[] {
   if (tool.type === "flow") return [];
   const code = tool.type === "script" && scripts.find(({ id }) => id === tool.scriptId)?.code;
-  const paths = tool.type === "http" ? placeholdersIn(tool.config).flatMap((one) => (one.code ? pathsInExpression(one.code) : pathsOf(one))) : [];
+  const paths =
+    tool.type === "http"
+      ? placeholdersIn(tool.config).flatMap((one) => (one.code ? pathsInExpression(one.code) : pathsOf(one)))
+      : [];
   const names = code
     ? [...code.matchAll(READS_FIELD)].map(([, name]) => name)
     : paths.map(([root, name]) => root === "input" && name);

@@ -167,7 +167,11 @@ test("edges, loops, conditions, JSONata, fallbacks and the Input ctx all follow"
 });
 
 test.each([
-  ["a {{steps.old.n + $steps['old'].output.n}} b {{{ old, n: old.n }}}", "fresh", "a {{steps.fresh.n + $steps['fresh'].output.n}} b {{{ old: fresh, n: fresh.n }}}"],
+  [
+    "a {{steps.old.n + $steps['old'].output.n}} b {{{ old, n: old.n }}}",
+    "fresh",
+    "a {{steps.fresh.n + $steps['fresh'].output.n}} b {{{ old: fresh, n: fresh.n }}}",
+  ],
   ["{{old.map((l) => l.n + old.n)}}", "l", '{{steps["l"].map((l) => l.n + steps["l"].n)}}'],
   ["{{input.old.map((old) => old + 'steps.old')}}", "fresh", "{{input.old.map((old) => old + 'steps.old')}}"],
 ])("the expressions in %s keep their meaning", (v, to, expected) => {
