@@ -1,6 +1,6 @@
 "use client";
 
-import { Keyboard, Network, Plus, StickyNote, Workflow } from "lucide-react";
+import { CornerDownRight, CornerRightDown, Keyboard, Network, Plus, StickyNote, Workflow } from "lucide-react";
 import { useMemo, useRef, type MouseEvent } from "react";
 import { ReactFlowProvider, type FinalConnectionState } from "reactflow";
 import { CommandButton } from "@/components/editor/command-controls";
@@ -10,6 +10,7 @@ import { SelectionMenuItems } from "@/components/editor/step-menu";
 import { Button, ContextMenu, EmptyState, Kbd } from "@/components/ui";
 import { addKind } from "@/components/editor/add-kind";
 import { selectedKeys } from "@/lib/editor";
+import { directionOf } from "@/lib/editor/layout/direction";
 import { GRID } from "@/lib/editor/layout/geometry";
 import { DrawnWire, dropWire } from "./drawn-wire";
 import { EditableWire } from "./editable-wire";
@@ -27,14 +28,19 @@ const ADD_TO_SELECTION = ["Shift", "Meta", "Control"];
 // `dropWire` decides what a wire joins, so React Flow is to snap to nothing.
 const never = () => false;
 
-const TOOLS = (
-  <>
-    <span className="mx-0.5 h-4 w-px bg-line" />
-    <CommandButton command={COMMANDS.tidy} icon={<Network className="-rotate-90" />} />
-    <CommandButton command={COMMANDS.addNote} icon={<StickyNote />} />
-    <CommandButton command={COMMANDS.keys} icon={<Keyboard />} />
-  </>
-);
+function Tools() {
+  const isDown = useEditorState(({ flow }) => directionOf(flow) === "down");
+  return (
+    <div className="flex items-center @max-2xs:hidden">
+      <span className="mx-0.5 h-4 w-px bg-line" />
+      <CommandButton command={COMMANDS.tidy} icon={<Network className={isDown ? "" : "-rotate-90"} />} />
+      <CommandButton command={COMMANDS.turn} icon={isDown ? <CornerDownRight /> : <CornerRightDown />} />
+      <CommandButton command={COMMANDS.addNote} icon={<StickyNote />} />
+      <CommandButton command={COMMANDS.keys} icon={<Keyboard />} />
+    </div>
+  );
+}
+const TOOLS = <Tools />;
 
 function EditableSurface() {
   const editor = useEditor();

@@ -1,19 +1,16 @@
-import {
-  Position as Side,
-  type ConnectionLineComponentProps,
-  type FinalConnectionState,
-  type HandleBounds,
-} from "reactflow";
+import { type ConnectionLineComponentProps, type FinalConnectionState, type HandleBounds } from "reactflow";
 import { useEditorState } from "@/components/editor/editor-context";
 import { pickStep } from "@/components/editor/panels";
 import { connect, type EditorSession, type EditorState } from "@/lib/editor";
 import { connectionRefusal } from "@/lib/editor/edits/edges";
+import { AXES } from "@/lib/editor/layout/direction";
 import { canvasBox, minus, plus, STEP_SIZE } from "@/lib/editor/layout/geometry";
-import { INLET, outletOf } from "@/lib/editor/layout/ports";
-import { stepAt } from "@/lib/editor/layout/targets";
+import { inletOf, outletOf } from "@/lib/editor/layout/ports";
+import { directionAmong, stepAt } from "@/lib/editor/layout/targets";
+import { OUT_PORT } from "@/lib/flow/graph";
 import type { Position } from "@/lib/flow/schema";
 import { outPortsOf } from "@/lib/steps";
-import type { CanvasNode } from "./elements";
+import { inletSide, outletSide, type CanvasNode } from "./elements";
 import { wirePath } from "./wire";
 
 /** What a wire would join if let go here. Any part of a step takes it, and it may be drawn from either end. */
@@ -24,9 +21,10 @@ function aim(steps: EditorState["placed"], handle: HandleBounds, point: Position
   const forwards = handle.type === "source";
   const [from, to] = forwards ? [start, other] : [other, start];
   const port = (forwards ? handle.id : outPortsOf(from.step)[0]) as string;
+  const [box, direction] = [canvasBox(other), directionAmong(steps)];
   return {
     edge: { from: from.step.key, to: to.step.key, port },
-    end: plus(canvasBox(other), forwards ? INLET : outletOf(other.step, port)),
+    end: plus(box, forwards ? inletOf(box, direction) : outletOf(other.step, port, direction)),
     isBackHome: start === other,
     refusal: connectionRefusal(from, to),
   };
@@ -45,6 +43,7 @@ export function DrawnWire({
   const target = aim(steps, fromHandle, { x: toX, y: toY });
   const refusal = !target?.isBackHome && target?.refusal;
   const { x, y } = target && !target.refusal ? target.end : { x: toX, y: toY };
+  const direction = directionAmong(steps);
   const [path] = wirePath(
     fromHandle.type === "source"
       ? {
@@ -53,15 +52,15 @@ export function DrawnWire({
           sourcePosition: fromPosition,
           targetX: x,
           targetY: y,
-          targetPosition: Side.Left,
+          targetPosition: inletSide(direction),
         }
       : {
           sourceX: x,
           sourceY: y,
-          sourcePosition: Side.Right,
+          sourcePosition: outletSide(OUT_PORT, direction),
           targetX: fromX,
           targetY: fromY,
-          targetPosition: Side.Left,
+          targetPosition: inletSide(direction),
         },
   );
   const colour = refusal ? "var(--danger)" : "var(--accent)";
@@ -96,14 +95,18 @@ export function dropWire(
   { fromHandle, to }: FinalConnectionState,
 ) {
   if (!fromHandle || !to) return;
-  const target = aim(editor.store.getState().placed, fromHandle, to);
+  const steps = editor.store.getState().placed;
+  const target = aim(steps, fromHandle, to);
   if (target) {
     if (!target.isBackHome) editor.edit((flow) => connect(flow, target.edge.from, target.edge.to, target.edge.port));
     return;
   }
   const pointer = "changedTouches" in event ? event.changedTouches[0] : event;
-  const position = minus(to, INLET);
+  const direction = directionAmong(steps);
+  const { point, box } = AXES[direction];
+  const position = minus(to, inletOf(STEP_SIZE, direction));
+  const length = box({ ...position, ...STEP_SIZE }).width;
   if (fromHandle.type === "source")
     pickStep({ after: fromHandle.nodeId, port: fromHandle.id ?? undefined, position }, pointer);
-  else pickStep({ before: fromHandle.nodeId, position: minus(position, { x: STEP_SIZE.width, y: 0 }) }, pointer);
+  else pickStep({ before: fromHandle.nodeId, position: minus(position, point({ x: length, y: 0 })) }, pointer);
 }

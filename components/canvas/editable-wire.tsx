@@ -7,7 +7,7 @@ import { IconButton } from "@/components/ui";
 import { remove, type EditorState } from "@/lib/editor";
 import type { Edge } from "@/lib/flow/schema";
 import type { CanvasEdge } from "./elements";
-import { wasTaken, Wire, wirePath } from "./wire";
+import { countOf, wasTaken, Wire, wirePath } from "./wire";
 
 const TOOLS = { width: 50, height: 26 };
 
@@ -24,13 +24,15 @@ export function EditableWire(props: EdgeProps<CanvasEdge>) {
   const lit = useEditorState((state) =>
     wasTaken(edge, latestRecord(state, edge.from), flowing ? "running" : latestRecord(state, edge.to)),
   );
+  const count = countOf(useEditorState((state) => latestRecord(state, edge.from)));
   const targeted = usePanels((panels) => panels.dropTarget === id);
   const [hovered, setHovered] = useState(false);
   const readOnly = useReadOnly();
-  const [path, x, y] = wirePath(props);
+  const course = wirePath(props);
+  const [, x, y] = course;
   return (
     <g onMouseEnter={({ buttons }) => setHovered(buttons === 0)} onMouseLeave={() => setHovered(false)}>
-      <Wire edge={edge} path={path} lit={lit} flowing={flowing} marked={selected || targeted || hovered} />
+      <Wire {...{ edge, course, count, lit, flowing }} marked={selected || targeted || hovered} />
       {hovered && !readOnly && (
         <foreignObject
           x={x - TOOLS.width / 2}

@@ -1,14 +1,15 @@
 import { Position as Side, type Edge as FlowEdge, type Node, type NodeHandle } from "reactflow";
 import type { Drag } from "@/lib/editor/edits/move";
 import { edgeId, noteId } from "@/lib/editor/ids";
-import { canvasBox, noteBox, plus, type Box } from "@/lib/editor/layout/geometry";
-import { INLET, outletOf } from "@/lib/editor/layout/ports";
+import { directionOf, type Direction } from "@/lib/editor/layout/direction";
+import { canvasBox, noteBox, plus, sizeOf, type Box } from "@/lib/editor/layout/geometry";
+import { cardSize, inletOf, outletOf } from "@/lib/editor/layout/ports";
 import { bodyOf, ERROR_PORT, portOf, type Placed } from "@/lib/flow/graph";
-import type { Edge, Flow, Step } from "@/lib/flow/schema";
+import type { Edge, Flow, Position, Step } from "@/lib/flow/schema";
 import { portsOf } from "@/lib/steps";
 
-/** `wired` names the ports that have an edge, with spaces between, so that it compares by value. */
-export type CanvasNode = Node<{ kind?: string; wired?: string }, "step" | "note">;
+/** `wired` names the ports that have an edge, one to a line, so that it compares by value. */
+export type CanvasNode = Node<{ kind?: string; wired?: string; direction?: Direction }, "step" | "note">;
 export type CanvasEdge = FlowEdge<{ edge: Edge }, "wire">;
 
 export interface Elements {
@@ -23,23 +24,25 @@ const layerOfEdges = (depth: number) => 2 * depth + 1;
 const layerOf = ({ step, loops }: Placed) => (bodyOf(step) ? layerOfEdges(loops.length) + 1 : 400);
 const LIFT = 500;
 
-export const sideOf = (port: string): Side => (port === ERROR_PORT ? Side.Bottom : Side.Right);
+export const inletSide = (direction: Direction): Side => (direction === "right" ? Side.Left : Side.Top);
+export const outletSide = (port: string, direction: Direction): Side =>
+  (port === ERROR_PORT) === (direction === "right") ? Side.Bottom : Side.Right;
 
 /** Sizes and ports are known, so React Flow can draw edges without waiting to measure anything. */
-function handlesOf(step: Step): NodeHandle[] {
-  const around = ({ x, y }: typeof INLET) => ({
+function handlesOf(step: Step, direction: Direction): NodeHandle[] {
+  const around = ({ x, y }: Position) => ({
     x: x - PORT_SIZE / 2,
     y: y - PORT_SIZE / 2,
     width: PORT_SIZE,
     height: PORT_SIZE,
   });
   return [
-    { type: "target", position: Side.Left, ...around(INLET) },
+    { type: "target", position: inletSide(direction), ...around(inletOf(sizeOf(step), direction)) },
     ...portsOf(step).map((id) => ({
       id,
       type: "source" as const,
-      position: sideOf(id),
-      ...around(outletOf(step, id)),
+      position: outletSide(id, direction),
+      ...around(outletOf(step, id, direction)),
     })),
   ];
 }
@@ -52,6 +55,7 @@ export function createDeriver() {
     items.length === before.length && items.every((item, at) => item === before[at]) ? before : items;
 
   return (flow: Flow, steps: ReadonlyMap<string, Placed>, selection: ReadonlySet<string>, drag?: Drag): Elements => {
+    const direction = directionOf(flow);
     const before = known;
     known = new Map();
     function keep<Element>(id: string, parts: unknown[], make: () => Element): Element {
@@ -69,9 +73,10 @@ export function createDeriver() {
       const { width, height } = box;
       const zIndex = layer + (held ? LIFT : 0);
       const selected = selection.has(id);
-      return keep(id, [x, y, width, height, zIndex, selected, data.kind, data.wired], () => ({
+      const ports = placed && portsOf(placed.step).join("\n");
+      return keep(id, [x, y, width, height, zIndex, selected, data.kind, data.wired, direction, ports], () => ({
         ...{ id, data, selected, zIndex, width, height, position: { x, y }, measured: { width, height } },
-        ...(placed ? { type: "step", handles: handlesOf(placed.step) } : { type: "note" }),
+        ...(placed ? { type: "step", handles: handlesOf(placed.step, direction) } : { type: "note" }),
       }));
     }
 
@@ -94,8 +99,8 @@ export function createDeriver() {
     const nodes = [
       ...(flow.notes ?? []).map((note) => node(noteId(note), noteBox(note), 0, {})),
       ...[...steps].map(([key, placed]) => {
-        const data = { kind: placed.step.kind, wired: [...(wired.get(key) ?? [])].join(" ") };
-        return node(key, canvasBox(placed), layerOf(placed), data, placed);
+        const data = { kind: placed.step.kind, wired: [...(wired.get(key) ?? [])].join("\n"), direction };
+        return node(key, { ...canvasBox(placed), ...cardSize(placed.step, direction) }, layerOf(placed), data, placed);
       }),
     ];
     return (last = { nodes: reuse(nodes, last.nodes), edges: reuse(edges, last.edges) });

@@ -1,12 +1,14 @@
 import { Plus } from "lucide-react";
 import type { MouseEvent } from "react";
-import { Handle, Position as Side } from "reactflow";
+import { Handle } from "reactflow";
 import { cn } from "@/components/ui";
-import { INLET, outletOf } from "@/lib/editor/layout/ports";
+import type { Direction } from "@/lib/editor/layout/direction";
+import { sizeOf } from "@/lib/editor/layout/geometry";
+import { inletOf, outletOf } from "@/lib/editor/layout/ports";
 import { ERROR_PORT, isTrigger, OUT_PORT } from "@/lib/flow/graph";
 import type { Position, Step } from "@/lib/flow/schema";
 import { portsOf } from "@/lib/steps";
-import { PORT_SIZE, sideOf } from "./elements";
+import { inletSide, outletSide, PORT_SIZE } from "./elements";
 
 const DOT = "rounded-full border-[1.5px] border-faint bg-surface transition-colors";
 /** A larger target than the dot. */
@@ -21,34 +23,37 @@ const at = ({ x, y }: Position) => ({
 
 interface PortsProps {
   step: Step;
-  wired: string[];
+  direction: Direction;
+  /** The ports that have an edge, one to a line. */
+  wired: string;
   /** Without it the ports are only drawn. */
   onAdd?(port: string, event: MouseEvent): void;
 }
 
-export function Ports({ step, wired, onAdd }: PortsProps) {
+export function Ports({ step, direction, wired, onAdd }: PortsProps) {
+  const isDown = direction === "down";
   return (
     <>
       {!isTrigger(step) && (
         <Handle
           type="target"
-          position={Side.Left}
+          position={inletSide(direction)}
           isConnectable={!!onAdd}
           data-port="in"
-          style={at(INLET)}
+          style={at(inletOf(sizeOf(step), direction))}
           className={cn(DOT, onAdd && LIVE)}
         />
       )}
       {portsOf(step).map((port) => {
         const isError = port === ERROR_PORT;
-        const outlet = outletOf(step, port);
-        const isWired = wired.includes(port);
+        const outlet = outletOf(step, port, direction);
+        const isWired = wired.split("\n").includes(port);
         return (
           <Handle
             key={port}
             id={port}
             type="source"
-            position={sideOf(port)}
+            position={outletSide(port, direction)}
             isConnectable={!!onAdd}
             data-port={port}
             style={at(outlet)}
@@ -60,20 +65,22 @@ export function Ports({ step, wired, onAdd }: PortsProps) {
               isError && !isWired && (onAdd ? "opacity-0 group-hover/step:opacity-100" : "invisible"),
             )}
           >
-            {port !== OUT_PORT && (
+            {isError && (
               <span
                 className={cn(
                   "pointer-events-none absolute text-2xs",
-                  isError ? "top-1.5 right-3" : outlet.y > INLET.y ? "top-1 left-3" : "-top-3 left-3",
-                  isError && isWired ? "text-danger" : "text-faint",
+                  isDown ? "bottom-1.5 left-2" : "top-1.5 right-3",
+                  isWired ? "text-danger" : "text-faint",
                 )}
               >
                 {port}
               </span>
             )}
             {onAdd && !isWired && !isError && (
-              <span className="absolute -top-1.5 left-2 flex items-center">
-                <span className={cn("h-px bg-line-strong", port === OUT_PORT ? "w-5" : "w-9")} />
+              <span
+                className={cn("absolute flex items-center", isDown ? "top-2 -left-1.5 flex-col" : "-top-1.5 left-2")}
+              >
+                <span className={cn("bg-line-strong", isDown ? "h-2 w-px" : "h-px w-5")} />
                 <button
                   type="button"
                   tabIndex={-1}

@@ -15,7 +15,7 @@ import { Ports } from "./ports";
 import { StepCard } from "./step-card";
 import { Surface } from "./surface";
 import { useReveal } from "./use-reveal";
-import { wasTaken, Wire, wirePath } from "./wire";
+import { countOf, wasTaken, Wire, wirePath } from "./wire";
 
 interface RunGraphProps {
   flow: Flow;
@@ -35,16 +35,18 @@ function RunStepNode({ id, data, selected }: NodeProps<CanvasNode>) {
   const { placed, steps, running, onSelect } = useShown();
   const step = placed.get(id)?.step;
   if (!step) return null;
+  const { wired = "", direction = "right" } = data;
   return (
     <StepCard
       step={step}
+      direction={direction}
       selected={selected}
       running={!!running?.has(id)}
       record={recordOf(steps, id)}
       tabIndex={0}
       onKeyDown={({ key }) => key === "Enter" && onSelect(id)}
     >
-      <Ports step={step} wired={data.wired?.split(" ") ?? []} />
+      <Ports {...{ step, wired, direction }} />
     </StepCard>
   );
 }
@@ -60,7 +62,7 @@ function RunWire(props: EdgeProps<CanvasEdge>) {
   const { edge } = props.data;
   const flowing = running?.has(edge.to);
   const lit = wasTaken(edge, recordOf(steps, edge.from), flowing ? "running" : recordOf(steps, edge.to));
-  return <Wire edge={edge} path={wirePath(props)[0]} lit={lit} flowing={flowing} />;
+  return <Wire {...{ edge, lit, flowing }} course={wirePath(props)} count={countOf(recordOf(steps, edge.from))} />;
 }
 
 const NODE_TYPES = { step: RunStepNode, note: RunNoteNode };
@@ -83,6 +85,7 @@ function Graph({ flow: given, steps, running, selected, onSelect }: RunGraphProp
         nodeTypes={NODE_TYPES}
         edgeTypes={EDGE_TYPES}
         mapAbove={12}
+        opensOn={selected}
         nodesDraggable={false}
         nodesConnectable={false}
         elementsSelectable={false}

@@ -1,16 +1,20 @@
 import { CircleAlert, EyeOff, Pin, TriangleAlert } from "lucide-react";
-import type { ComponentProps, ReactNode } from "react";
+import { useMemo, type ComponentProps, type ReactNode } from "react";
 import { KindIcon } from "@/components/editor/kind-icon";
 import { cn, formatDuration, StatusIcon, statusLabel, Tooltip } from "@/components/ui";
+import type { Direction } from "@/lib/editor/layout/direction";
 import { STEP_SIZE } from "@/lib/editor/layout/geometry";
 import { detailOf, type EditorProblem } from "@/lib/editor/problems";
+import { gistOf } from "@/lib/editor/shapes/gist";
 import { bodyOf } from "@/lib/flow/graph";
 import type { Step } from "@/lib/flow/schema";
 import type { RunStep } from "@/lib/sdk";
 import { definitionOf, summaryOf } from "@/lib/steps";
+import { Branches } from "./branches";
 
 interface StepCardProps extends ComponentProps<"div"> {
   step: Step;
+  direction: Direction;
   selected: boolean;
   running: boolean;
   record?: RunStep;
@@ -32,13 +36,15 @@ function Outcome({ record, running, earlier }: Pick<StepCardProps, "record" | "r
     <Tooltip content={!running && (record?.error?.message.slice(0, 300) ?? (faded && "From an earlier run"))}>
       <span className="ml-auto flex items-center gap-1 text-muted tabular-nums">
         <StatusIcon status={status} className={cn("size-3", faded && "text-faint")} />
-        {ran
-          ? record.isInherited
-            ? "Earlier try"
-            : formatDuration(record.stats.wallTimeMs)
-          : record?.source === "pinned" && !running
-            ? "Pinned"
-            : statusLabel(status)}
+        <span className="canvas-near">
+          {ran
+            ? record.isInherited
+              ? "Earlier try"
+              : formatDuration(record.stats.wallTimeMs)
+            : record?.source === "pinned" && !running
+              ? "Pinned"
+              : statusLabel(status)}
+        </span>
         {ran && record.attempts > 1 && <span className="text-faint">×{record.attempts}</span>}
       </span>
     </Tooltip>
@@ -62,11 +68,24 @@ function Warnings({ problems = [], record }: Pick<StepCardProps, "problems" | "r
   );
 }
 
+/** A key that takes two lines breaks after an underscore. */
+const withBreaks = (name: string) => name.split(/(?<=_)/).flatMap((part, at) => [part, <wbr key={at} />]);
+
+/** What the step gave when it last ran, or would give from its pin. */
+function givenBy(step: Step, record: RunStep | undefined): string | undefined {
+  if (record?.status === "failed") return record.error?.message.slice(0, 80);
+  if (record?.outputIn !== undefined || record?.isOutputDropped) return "A large output";
+  const output = record?.status === "succeeded" ? record.output : step.pinned?.output;
+  return output === undefined || output === null || definitionOf(step).passesOn ? undefined : gistOf(output);
+}
+
 /** A step, or for a loop the frame around its body. */
 export function StepCard(props: StepCardProps) {
-  const { step, selected, running, record, earlier, problems, targeted, tools, children, ...rest } = props;
+  const { step, direction, selected, running, record, earlier, problems, targeted, tools, children, ...rest } = props;
   const definition = definitionOf(step);
   const isFrame = !!bodyOf(step);
+  const given = useMemo(() => givenBy(step, record), [step, record]);
+  const isIdle = step.disabled || (record?.status === "skipped" && !earlier);
   const failed = record?.status === "failed" && !earlier;
   return (
     <div
@@ -80,8 +99,8 @@ export function StepCard(props: StepCardProps) {
     >
       <div
         className={cn(
-          "size-full overflow-hidden rounded-lg border border-line-strong transition-[border-color,box-shadow]",
-          isFrame ? "bg-surface/45" : "shadow-card",
+          "canvas-card flex size-full flex-col overflow-hidden rounded-lg border-line-strong transition-[border-color,box-shadow]",
+          isFrame ? "bg-surface/45" : ["shadow-card", isIdle ? "bg-ground" : "bg-surface"],
           step.disabled && "border-dashed border-faint/70 shadow-none",
           "hover:border-faint",
           (selected || running || targeted) && "border-accent hover:border-accent",
@@ -92,27 +111,30 @@ export function StepCard(props: StepCardProps) {
         <div
           style={{ height: STEP_SIZE.height - 2 }}
           className={cn(
-            "flex flex-col justify-center gap-px px-2.5",
-            step.disabled || (record?.status === "skipped" && !earlier) ? "bg-ground text-faint" : "bg-surface",
+            "flex shrink-0 flex-col justify-center gap-px px-2.5",
+            isIdle ? "bg-ground text-faint" : failed && !running ? "bg-danger-soft" : "bg-surface",
             isFrame && "border-b",
           )}
         >
-          <div className="mb-0.5 flex h-5 items-center gap-1.5">
-            <KindIcon kind={step.kind} className={cn(step.disabled && "grayscale")} />
-            <span data-title className={cn("mr-auto truncate font-medium", step.disabled && "line-through")}>
-              {step.name || step.key}
+          <div className="mb-0.5 flex min-h-5 items-center gap-1.5">
+            <KindIcon kind={step.kind} className={cn("canvas-icon", step.disabled && "grayscale")} />
+            <span data-title className={cn("canvas-title mr-auto font-medium", step.disabled && "line-through")}>
+              {withBreaks(step.name || step.key)}
             </span>
             {step.pinned && <Pin role="img" aria-label="Pinned" className="text-info" />}
             {step.disabled && <EyeOff role="img" aria-label="Disabled" />}
             <Warnings problems={problems} record={record} />
             {tools}
           </div>
-          <div className="h-4 truncate text-xs text-muted">{summaryOf(step)}</div>
-          <div className="flex h-4 items-center gap-2 text-2xs whitespace-nowrap text-faint">
-            <span className="truncate">{step.name ? `${definition.label} · ${step.key}` : definition.label}</span>
+          <div className="canvas-near h-4 truncate text-xs text-muted">{summaryOf(step)}</div>
+          <div className="canvas-outcome flex h-4 items-center gap-2 text-2xs whitespace-nowrap text-faint">
+            <span data-gives className={cn("truncate", given && failed && "text-danger")}>
+              {given ?? (step.name ? `${definition.label} · ${step.key}` : definition.label)}
+            </span>
             <Outcome record={record} running={running} earlier={earlier} />
           </div>
         </div>
+        <Branches {...{ step, direction }} taken={earlier ? undefined : record?.port} />
       </div>
       {children}
     </div>

@@ -7,6 +7,7 @@ import { pickStep, usePanels } from "@/components/editor/panels";
 import { StepMenuButton } from "@/components/editor/step-menu";
 import { Button, IconButton } from "@/components/ui";
 import { stepOf } from "@/lib/editor";
+import type { Direction } from "@/lib/editor/layout/direction";
 import { FRAME, STEP_SIZE } from "@/lib/editor/layout/geometry";
 import { bodyOf } from "@/lib/flow/graph";
 import type { CanvasNode } from "./elements";
@@ -37,10 +38,12 @@ function Toolbar({ stepKey, onMenu }: { stepKey: string; onMenu(open: boolean): 
 const EditableStep = memo(function EditableStep({
   id,
   wired,
+  direction,
   selected,
 }: {
   id: string;
   wired: string;
+  direction: Direction;
   selected: boolean;
 }) {
   const step = useEditorState((state) => stepOf(state, id));
@@ -57,14 +60,15 @@ const EditableStep = memo(function EditableStep({
   const body = bodyOf(step);
   return (
     <StepCard
-      {...{ step, selected, record, earlier, running, problems, targeted }}
+      {...{ step, direction, selected, record, earlier, running, problems, targeted }}
       tools={body && <PassPicker loopKey={id} />}
       onMouseEnter={({ buttons }) => setHovered(buttons === 0)}
       onMouseLeave={() => setHovered(false)}
     >
       <Ports
         step={step}
-        wired={wired.split(" ")}
+        wired={wired}
+        direction={direction}
         onAdd={
           readOnly
             ? undefined
@@ -95,5 +99,5 @@ const EditableStep = memo(function EditableStep({
 
 /** React Flow renders this on each move. What it holds does not depend on where it is. */
 export const StepNode = ({ id, data, selected }: NodeProps<CanvasNode>) => (
-  <EditableStep id={id} wired={data.wired ?? ""} selected={selected} />
+  <EditableStep id={id} wired={data.wired ?? ""} direction={data.direction ?? "right"} selected={selected} />
 );

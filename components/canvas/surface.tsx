@@ -1,26 +1,13 @@
 "use client";
 
 import { Maximize, Minus, Plus } from "lucide-react";
-import { useCallback, useState, type ReactNode } from "react";
-import {
-  Background,
-  getViewportForBounds,
-  MiniMap,
-  Panel,
-  ReactFlow,
-  useReactFlow,
-  type ReactFlowProps,
-  type Viewport,
-} from "reactflow";
+import { useCallback, useRef, useState, type ReactNode } from "react";
+import { Background, MiniMap, Panel, ReactFlow, useReactFlow, type ReactFlowProps, type Viewport } from "reactflow";
 import { IconButton } from "@/components/ui";
-import { boundsOf, GRID } from "@/lib/editor/layout/geometry";
+import { GRID } from "@/lib/editor/layout/geometry";
 import "./canvas.css";
 import type { CanvasEdge, CanvasNode } from "./elements";
-
-const MIN_ZOOM = 0.05;
-const MARGIN = 56;
-
-export const FIT = { maxZoom: 1, padding: `${MARGIN}px`, duration: 150 } as const;
+import { firstView, FIT, lookAt, MIN_ZOOM } from "./viewport";
 
 const mapColour = ({ selected, type, data }: CanvasNode) => {
   if (type === "note") return "var(--warning-soft)";
@@ -28,21 +15,10 @@ const mapColour = ({ selected, type, data }: CanvasNode) => {
   return selected ? "var(--accent)" : "var(--line-strong)";
 };
 
-/** The whole flow, and a small one from the left, where it has room to grow. */
-function firstView(nodes: CanvasNode[], { clientWidth, clientHeight }: HTMLElement): Viewport {
-  if (nodes.length === 0) return { x: MARGIN, y: clientHeight / 3, zoom: 1 };
-  const bounds = boundsOf(nodes.map(({ position, width = 0, height = 0 }) => ({ ...position, width, height })));
-  const { x, y, zoom } = getViewportForBounds(bounds, clientWidth, clientHeight, MIN_ZOOM, 1, FIT.padding);
-  return { x: Math.round(Math.min(x, MARGIN - bounds.x * zoom)), y: Math.round(y), zoom };
-}
-
 function ViewControls({ children }: { children: ReactNode }) {
   const { zoomIn, zoomOut, fitView } = useReactFlow();
   return (
-    <Panel
-      position="bottom-left"
-      className="m-3 flex flex-wrap items-center @max-3xs:mb-5 rounded-lg border bg-surface p-0.5 shadow-card"
-    >
+    <Panel position="bottom-left" className="m-3 flex items-center rounded-lg border bg-surface p-0.5 shadow-card">
       <IconButton label="Zoom out" icon={<Minus />} onClick={() => zoomOut({ duration: FIT.duration })} />
       <IconButton label="Zoom in" icon={<Plus />} onClick={() => zoomIn({ duration: FIT.duration })} />
       <IconButton label="Fit to view" icon={<Maximize />} onClick={() => fitView(FIT)} />
@@ -57,21 +33,38 @@ interface SurfaceProps extends ReactFlowProps<CanvasNode, CanvasEdge> {
   tools?: ReactNode;
   /** The minimap shows when there are more steps than this. */
   mapAbove?: number;
+  /** The step that the first view is of. */
+  opensOn?: string | null;
 }
 
 /** React Flow as both the editor and a run's page use it. It needs a `ReactFlowProvider` around it. */
-export function Surface({ tools, mapAbove = 2, children, ...props }: SurfaceProps) {
-  const [firstNodes] = useState(props.nodes);
+export function Surface({ tools, mapAbove = 2, opensOn, children, ...props }: SurfaceProps) {
+  const [first] = useState({ nodes: props.nodes, opensOn });
   const [view, setView] = useState<Viewport>();
+  const frame = useRef<HTMLElement>(null);
+  // Straight to the page, so that zooming renders no card again.
+  const onViewportChange = useCallback(({ zoom }: Viewport) => {
+    const { distance, enlarge } = lookAt(zoom);
+    const box = frame.current;
+    if (box && box.dataset.distance !== distance) box.dataset.distance = distance;
+    box?.style.setProperty("--enlarge", String(enlarge));
+  }, []);
   const measure = useCallback(
-    (box: HTMLElement | null) => void (box && setView(firstView(firstNodes, box))),
-    [firstNodes],
+    (box: HTMLElement | null) => {
+      frame.current = box;
+      if (!box) return;
+      const opening = firstView(first.nodes, { width: box.clientWidth, height: box.clientHeight }, first.opensOn);
+      onViewportChange(opening);
+      setView(opening);
+    },
+    [first, onViewportChange],
   );
   return (
     <div ref={measure} className="@container size-full bg-ground">
       {view && (
         <ReactFlow
           defaultViewport={view}
+          onViewportChange={onViewportChange}
           minZoom={MIN_ZOOM}
           maxZoom={2}
           panOnScroll

@@ -4,7 +4,7 @@ import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { usePanels, type CanvasView } from "@/components/editor/panels";
 import { boundsOf, canvasBox, centreOf, contains } from "@/lib/editor/layout/geometry";
 import type { Position } from "@/lib/flow/schema";
-import { FIT } from "./surface";
+import { FIT } from "./viewport";
 import { useReveal } from "./use-reveal";
 
 /** Lends the canvas's viewport to the rest of the editor, and keeps the open step in sight. */

@@ -1,7 +1,7 @@
 import { useCallback } from "react";
 import { useReactFlow, useReactFlowStoreApi } from "reactflow";
-import type { Box } from "@/lib/editor/layout/geometry";
-import { FIT } from "./surface";
+import { centreOf, minus, STEP_SIZE, type Box } from "@/lib/editor/layout/geometry";
+import { FIT } from "./viewport";
 
 const MARGIN = 32;
 /** Room for the + that follows a step. */
@@ -22,7 +22,7 @@ interface RevealOptions {
 
 /** Pans no further than it takes to show a box. */
 export function useReveal(): (box: Box, options?: RevealOptions) => void {
-  const { getViewport, setViewport, setCenter } = useReactFlow();
+  const { getViewport, setViewport } = useReactFlow();
   const { optionsStore } = useReactFlowStoreApi();
   return useCallback(
     (box, { readable, around = box } = {}) => {
@@ -30,8 +30,11 @@ export function useReveal(): (box: Box, options?: RevealOptions) => void {
       if (!pane?.clientWidth) return;
       const before = getViewport();
       const { duration } = FIT;
-      if (readable && before.zoom < READABLE_ZOOM)
-        return void setCenter(box.x + box.width / 2, box.y + box.height / 2, { zoom: 1, duration });
+      if (readable && before.zoom < READABLE_ZOOM) {
+        // React Flow's own measure of the pane is still that from before the inspector opened.
+        const middle = minus({ x: pane.clientWidth / 2, y: pane.clientHeight / 2 }, centreOf({ ...box, ...STEP_SIZE }));
+        return void setViewport({ ...middle, zoom: 1 }, { duration });
+      }
       const fitting = around === box ? before.zoom : (pane.clientWidth - 2 * MARGIN) / (around.width + STUB);
       const zoom = Math.min(before.zoom, Math.max(fitting, NEIGHBOURS_ZOOM));
       // Zooming leaves the box's middle where it was.
@@ -43,6 +46,6 @@ export function useReveal(): (box: Box, options?: RevealOptions) => void {
       }
       if (x !== before.x || y !== before.y) void setViewport({ x, y, zoom }, { duration, interpolate: "linear" });
     },
-    [getViewport, setViewport, setCenter, optionsStore],
+    [getViewport, setViewport, optionsStore],
   );
 }

@@ -1,14 +1,22 @@
 import { BaseEdge, getBezierPath, getSmoothStepPath, Position as Side, type GetBezierPathParams } from "reactflow";
+import { itemCount } from "@/lib/editor/shapes/gist";
 import { ERROR_PORT, portOf } from "@/lib/flow/graph";
 import type { Edge } from "@/lib/flow/schema";
 import type { RunStep } from "@/lib/sdk";
 
 /** The path and its middle. Where a curve would cross the steps at its ends, the edge goes around them. */
 export function wirePath(ends: GetBezierPathParams): [path: string, x: number, y: number] {
-  const goesAround = ends.sourcePosition === Side.Bottom || ends.targetX < ends.sourceX - 8;
+  const goesAround =
+    ends.targetPosition === Side.Top
+      ? ends.sourcePosition === Side.Right || ends.targetY < ends.sourceY - 8
+      : ends.sourcePosition === Side.Bottom || ends.targetX < ends.sourceX - 8;
   const [path, x, y] = goesAround ? getSmoothStepPath({ ...ends, borderRadius: 12 }) : getBezierPath(ends);
   return [path, x, y];
 }
+
+/** How many items left a step, if it gave a list. */
+export const countOf = (record: RunStep | undefined): string | undefined =>
+  Array.isArray(record?.output) ? itemCount(record.output) : undefined;
 
 /** Whether a run went along an edge, given the records of its two ends in that run. */
 export const wasTaken = (edge: Edge, from: RunStep | undefined, to: RunStep | "running" | undefined): boolean =>
@@ -16,26 +24,42 @@ export const wasTaken = (edge: Edge, from: RunStep | undefined, to: RunStep | "r
 
 interface WireProps {
   edge: Edge;
-  path: string;
+  course: ReturnType<typeof wirePath>;
+  /** Shown on an edge that is lit. */
+  count?: string;
   lit: boolean;
   /** The step that it leads to is running. */
   flowing?: boolean;
   marked?: boolean;
 }
 
-export function Wire({ edge, path, lit, flowing, marked }: WireProps) {
+export function Wire({ edge, course: [path, x, y], count, lit, flowing, marked }: WireProps) {
   const litColour = portOf(edge) === ERROR_PORT ? "var(--danger)" : "var(--success)";
   return (
-    <BaseEdge
-      path={path}
-      data-edge={`${edge.from}>${edge.to}`}
-      data-lit={lit}
-      style={{
-        stroke: marked ? "var(--accent)" : lit ? litColour : "color-mix(in srgb, var(--faint) 60%, var(--ground))",
-        strokeWidth: marked || lit ? 2 : 1.5,
-        ...(portOf(edge) === ERROR_PORT && { strokeDasharray: 5 }),
-        ...(lit && flowing && { strokeDasharray: 5, animation: "dashdraw 0.5s linear infinite" }),
-      }}
-    />
+    <>
+      <BaseEdge
+        path={path}
+        data-edge={`${edge.from}>${edge.to}`}
+        data-lit={lit}
+        style={{
+          stroke: marked ? "var(--accent)" : lit ? litColour : "color-mix(in srgb, var(--faint) 60%, var(--ground))",
+          strokeWidth: `calc(${marked || lit ? 2 : 1.5}px * var(--enlarge, 1))`,
+          ...(portOf(edge) === ERROR_PORT && { strokeDasharray: 5 }),
+          ...(lit && flowing && { strokeDasharray: 5, animation: "dashdraw 0.5s linear infinite" }),
+        }}
+      />
+      {lit && count && (
+        <foreignObject x={x - 60} y={y - 14} width={120} height={28} className="pointer-events-none">
+          <div className="grid h-full place-items-center">
+            <span
+              data-count={`${edge.from}>${edge.to}`}
+              className="canvas-small rounded-full border bg-surface px-[0.5em] whitespace-nowrap text-muted tabular-nums"
+            >
+              {count}
+            </span>
+          </div>
+        </foreignObject>
+      )}
+    </>
   );
 }

@@ -4,10 +4,11 @@ import { remove, selectedKeys, stepOf, type EditorSession, type EditorState } fr
 import { markable, toggleDisabled, togglePinned } from "@/lib/editor/edits/marks";
 import { moveBy } from "@/lib/editor/edits/move";
 import { addNote, newNote } from "@/lib/editor/edits/notes";
-import { noteId } from "@/lib/editor/ids";
+import { allEdges, noteId } from "@/lib/editor/ids";
 import { tidy } from "@/lib/editor/edits/auto-layout";
+import { directionOf } from "@/lib/editor/layout/direction";
 import { canvasBox, GRID } from "@/lib/editor/layout/geometry";
-import { walk, type Direction } from "@/lib/editor/layout/walk";
+import { walk, type Arrow } from "@/lib/editor/layout/walk";
 import type { RunMode } from "@/lib/flow/record";
 import { nextPlacement } from "./add-kind";
 import { copySelection, duplicateSelection } from "./clipboard";
@@ -45,7 +46,7 @@ const runStep = (label: string, mode: RunMode): Command => ({
 });
 
 const ARROWS = ["→", "←", "↓", "↑"];
-const MOVES: Record<string, { direction: Direction; x: number; y: number }> = {
+const MOVES: Record<string, { direction: Arrow; x: number; y: number }> = {
   "→": { direction: "right", x: 2 * GRID, y: 0 },
   "←": { direction: "left", x: -2 * GRID, y: 0 },
   "↓": { direction: "down", x: 0, y: 2 * GRID },
@@ -248,6 +249,17 @@ export const COMMANDS = {
     keys: ["Shift+T"],
     run(editor) {
       editor.edit(tidy);
+      canvasView()?.fit();
+    },
+  },
+  turn: {
+    label: "Lay out downwards or across",
+    labelNow: ({ flow }) => (directionOf(flow) === "down" ? "Lay out across" : "Lay out downwards"),
+    group: "Canvas",
+    keys: ["Shift+L"],
+    enabled: ({ flow }) => allEdges(flow).length > 0,
+    run(editor) {
+      editor.edit((flow) => tidy(flow, directionOf(flow) === "down" ? "right" : "down"));
       canvasView()?.fit();
     },
   },

@@ -1,6 +1,7 @@
 import {
   Copy,
   CopyPlus,
+  CornerRightDown,
   Ellipsis,
   EyeOff,
   History,
@@ -36,6 +37,7 @@ export function SelectionMenuItems() {
         <MenuSeparator />
         <Item command={COMMANDS.selectAll} icon={<SquareDashed />} />
         <Item command={COMMANDS.tidy} icon={<Network className="-rotate-90" />} />
+        <Item command={COMMANDS.turn} icon={<CornerRightDown />} />
         <Item command={COMMANDS.fit} icon={<Maximize />} />
       </>
     );

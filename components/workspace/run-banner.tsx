@@ -25,10 +25,10 @@ export function RunBanner() {
     <div
       role="status"
       aria-label="Latest run"
-      className="absolute top-3 left-3 z-10 flex min-h-8 max-w-[calc(100%-1.5rem)] items-center gap-1.5 py-0.5 @max-xs:py-1.5 @max-xs:flex-wrap rounded-lg border bg-surface pr-1 pl-2.5 text-xs shadow-card"
+      className="absolute top-3 left-3 z-10 flex min-h-8 max-w-[calc(100%-1.5rem)] items-center gap-1.5 rounded-lg border bg-surface py-0.5 pr-1 pl-2.5 text-xs shadow-card"
     >
       <StatusIcon status={status} />
-      <span className="truncate pr-1.5 @max-xs:basis-4/5" title={run.message}>
+      <span className="truncate pr-1.5" title={run.message}>
         <span className="font-medium">{status === "running" ? "Running…" : `${what} ${outcome}`}</span>
         {run.progress && (
           <span className="text-muted">
@@ -46,14 +46,16 @@ export function RunBanner() {
             canvasView()?.reveal(failedStep, true);
           }}
         >
-          Open {failedStep}
+          Open <span className="max-w-32 truncate @max-sm:sr-only">{failedStep}</span>
         </Button>
       )}
       {run.id && run.mode === "flow" && status === "succeeded" && (
-        <SaveAsTest size="sm" variant="ghost" runId={run.id} flowId={flowId} />
+        <span className="flex @max-sm:hidden">
+          <SaveAsTest size="sm" variant="ghost" runId={run.id} flowId={flowId} />
+        </span>
       )}
       {run.id && (
-        <Button size="sm" variant="ghost" asChild>
+        <Button size="sm" variant="ghost" className="@max-2xs:hidden" asChild>
           <Link prefetch={false} href={`/flows/${flowId}/runs?run=${run.id}`}>
             Details
           </Link>

@@ -1,11 +1,11 @@
 import { allSteps, portOf } from "@/lib/flow/graph";
-import type { Edge, Flow, Note } from "@/lib/flow/schema";
+import type { Edge, Flow, Graph, Note } from "@/lib/flow/schema";
 
 // A selection holds steps by key, and edges and notes by these ids. No key has a colon, so they never collide.
 export const edgeId = (edge: Edge): string => `edge:${edge.from}:${portOf(edge)}:${edge.to}`;
 export const noteId = (note: Note): string => `note:${note.id}`;
 
-export const allEdges = (flow: Flow): Edge[] =>
+export const allEdges = (flow: Graph): Edge[] =>
   [...new Set(allSteps(flow).map(({ graph }) => graph))].flatMap(({ edges }) => edges);
 
 export const allIds = (flow: Flow): Set<string> =>

@@ -42,15 +42,15 @@ export function CasesControl(props: ControlProps) {
   return (
     <Setting {...withNote({ ...frame, help }, "error", refusal)} group>
       {rows.map((row, at) => (
-        <div key={row.id} className="flex flex-wrap items-start gap-1">
+        <div key={row.id} className="@container flex flex-wrap items-start gap-1">
           <Input
             aria-label={`Name of case ${at + 1}`}
             placeholder="Name"
-            className="w-32 shrink-0"
+            className="h-8 w-32 shrink-0 @max-md:w-auto @max-md:min-w-0 @max-md:flex-1"
             value={row.port}
             onChange={({ target }) => change(row, { port: target.value })}
           />
-          <div className="min-w-0 flex-[1_1_12rem]">
+          <div className="min-w-0 flex-1 @max-md:order-last @max-md:mb-1.5 @max-md:basis-full">
             <ExpressionInput
               language="javascript"
               label={`Condition of case ${at + 1}`}
@@ -60,7 +60,7 @@ export function CasesControl(props: ControlProps) {
               onChange={(when) => change(row, { when })}
             />
           </div>
-          <div className="flex">
+          <div className="flex py-0.5">
             {/* With a name refused, the flow could not tell which case had moved or gone, and would lose edges. */}
             <IconButton
               label={`Try ${row.port} earlier`}

@@ -10,7 +10,9 @@ import {
 } from "@/lib/flow/schema";
 import { outPortsOf } from "@/lib/steps";
 import { edgeId, freeName } from "../ids";
-import { boundsOf, boxOf, firstFree, FRAME, GAP, minus, originOf, sizeOf, snap } from "../layout/geometry";
+import { AXES, directionOf, type Direction } from "../layout/direction";
+import { inletOf } from "../layout/ports";
+import { boundsOf, boxOf, firstFree, FRAME, minus, originOf, plus, sizeOf, snap } from "../layout/geometry";
 import { growFrames, makeRoom } from "../layout/spacing";
 import { connect, edgeOf } from "./edges";
 import { containerOf, requireStep, updateGraph, type Container } from "../graphs";
@@ -46,23 +48,31 @@ function findPlace(flow: Flow, step: Step, placement: Placement, container: Cont
   const { graph, origin } = graphIn(flow, container);
   const corner = { x: FRAME.left, y: FRAME.top };
   if (container !== null && graph.steps.length === 0) return corner;
-  const boxes = graph.steps.map(boxOf);
-  const free = (position: Position) => firstFree({ ...position, ...sizeOf(step) }, boxes);
-  if ("position" in placement && placement.position) return free(minus(placement.position, origin));
+  const direction = directionOf(flow);
+  const { point, box, gap } = AXES[direction];
+  const boxes = graph.steps.map((other) => box(boxOf(other)));
+  const own = box(boxOf(step));
+  const free = ({ x, y }: Position) => point(firstFree({ ...own, x, y }, boxes));
+  if ("position" in placement && placement.position) return free(point(minus(placement.position, origin)));
   const neighbour = neighbourOf(placement);
   if (neighbour === undefined) return free(boundsOf(boxes));
-  const { x, y, width, height } = boxOf(requireStep(flow, neighbour).step);
-  if ("before" in placement) return free({ x: x - GAP.x - sizeOf(step).width, y });
-  if ("on" in placement) return { x: x + width + GAP.x, y: boxOf(requireStep(flow, placement.on.to).step).y };
+  /** Across the flow: where the step's inlet is in line with another's. */
+  function inLineWith(key: string): number {
+    const other = boxOf(requireStep(flow, key).step);
+    return point(minus(plus(other, inletOf(other, direction)), inletOf(sizeOf(step), direction))).y;
+  }
+  const { x, y, width, height } = box(boxOf(requireStep(flow, neighbour).step));
+  if ("before" in placement) return free({ x: x - gap.x - own.width, y: inLineWith(neighbour) });
+  if ("on" in placement) return point({ x: x + width + gap.x, y: inLineWith(placement.on.to) });
   const isErrorPath = "after" in placement && placement.port === ERROR_PORT;
-  return free({ x: x + width + GAP.x, y: isErrorPath ? y + height + GAP.y : y });
+  return free({ x: x + width + gap.x, y: isErrorPath ? y + height + gap.y : inLineWith(neighbour) });
 }
 
 /** Puts a step that has no edges in the middle of an edge of its graph. */
-export function splitEdge(graph: Graph, edge: Edge, step: Step): Graph {
+export function splitEdge(graph: Graph, edge: Edge, step: Step, direction: Direction): Graph {
   const halves = [edgeOf(edge.from, step.key, edge.port), edgeOf(step.key, edge.to, outPortsOf(step)[0])];
   const edges = graph.edges.flatMap((other) => (edgeId(other) === edgeId(edge) ? halves : other));
-  return makeRoom({ ...graph, edges }, step.key);
+  return makeRoom({ ...graph, edges }, step.key, direction);
 }
 
 export function addStep(flow: Flow, step: Step, placement: Placement = { inside: null }): Flow {
@@ -76,7 +86,7 @@ export function addStep(flow: Flow, step: Step, placement: Placement = { inside:
   const placed = { ...step, position: snap(findPlace(flow, step, placement, container)) };
   let next = updateGraph(flow, container, (graph) => {
     const added = { ...graph, steps: [...graph.steps, placed] };
-    return "on" in placement ? splitEdge(added, placement.on, placed) : added;
+    return "on" in placement ? splitEdge(added, placement.on, placed, directionOf(flow)) : added;
   });
   if ("before" in placement) next = connect(next, step.key, placement.before, outPortsOf(step)[0]);
   if ("after" in placement) {

@@ -10,7 +10,7 @@ import {
   boxOf,
   firstFree,
   FRAME,
-  GAP,
+  CLEARANCE,
   minus,
   moved,
   noteBox,
@@ -18,20 +18,23 @@ import {
   positionOf,
   sizeOf,
   snap,
-  STEP_SIZE,
 } from "../layout/geometry";
+import { AXES, directionOf, type Direction } from "../layout/direction";
+import { inletOf } from "../layout/ports";
 
 const BODY_CORNER: Position = { x: FRAME.left, y: FRAME.top };
 
-/** Lays one graph out from left to right, with its corner where it was. */
-function arrange(graph: Graph): Graph {
-  const drawing = new DagreGraph().setGraph({ rankdir: "LR", ranksep: GAP.x, nodesep: GAP.y });
+/** Lays one graph out, with its corner where it was. */
+function arrange(graph: Graph, direction: Direction): Graph {
+  const { point, box, gap } = AXES[direction];
+  const inletAcross = (step: Step) => point(inletOf(sizeOf(step), direction)).y;
+  const drawing = new DagreGraph().setGraph({ rankdir: "LR", ranksep: gap.x, nodesep: gap.y });
   // Dagre keeps its nodes in plain objects, where a key such as `constructor` is already taken.
   const name = (key: string) => `step ${key}`;
   for (const step of graph.steps) {
-    // Ports are level with a frame's header. Room for as much again above it puts them on the centre line.
-    const { width, height } = sizeOf(step);
-    drawing.setNode(name(step.key), { width, height: 2 * height - STEP_SIZE.height });
+    // As much room on each side of its inlet puts that on the centre line, so that a chain's edges are straight.
+    const { width, height } = box(boxOf(step));
+    drawing.setNode(name(step.key), { width, height: 2 * (height - inletAcross(step)) });
   }
   const edges = graph.edges.filter(({ from, to }) => drawing.hasNode(name(from)) && drawing.hasNode(name(to)));
   const ports = new Map(graph.steps.map((step) => [step.key, portsOf(step)]));
@@ -45,7 +48,7 @@ function arrange(graph: Graph): Graph {
     columns.set(x, Math.min(columns.get(x) ?? x, x - width / 2));
   const steps = graph.steps.map((step) => {
     const { x, y } = drawing.node(name(step.key));
-    return { ...step, position: { x: columns.get(x) ?? x, y } };
+    return { ...step, position: point({ x: columns.get(x) ?? x, y: y - inletAcross(step) }) };
   });
   const shift = minus(boundsOf(graph.steps.map(boxOf)), boundsOf(steps.map(boxOf)));
   const places = new Map(steps.map(({ key, position }) => [key, snap(plus(position, shift))]));
@@ -53,20 +56,22 @@ function arrange(graph: Graph): Graph {
 }
 
 /** Puts each step that has no position beside the one that leads to it, and leaves the others where they are. */
-function placeNewcomers(graph: Graph): Graph {
+function placeNewcomers(graph: Graph, direction: Direction): Graph {
   if (graph.steps.every(({ position }) => position)) return graph;
-  if (!graph.steps.some(({ position }) => position)) return arrange(graph);
-  const boxes = new Map(graph.steps.filter(({ position }) => position).map((step) => [step.key, boxOf(step)]));
+  if (!graph.steps.some(({ position }) => position)) return arrange(graph, direction);
+  const { point, box, gap } = AXES[direction];
+  const boxes = new Map(graph.steps.filter(({ position }) => position).map((step) => [step.key, box(boxOf(step))]));
   const incoming = edgesBy(graph, "to");
   const corner = boundsOf([...boxes.values()]);
   for (const step of new Set([...runOrder(graph), ...graph.steps])) {
     if (step.position) continue;
     const before = incoming.get(step.key)?.flatMap(({ from }) => boxes.get(from) ?? []) ?? [];
     const { x, y, width } = boundsOf(before);
-    const wanted = before.length > 0 ? { x: x + width + GAP.x, y } : { x: corner.x, y: corner.y };
-    boxes.set(step.key, { ...firstFree({ ...wanted, ...sizeOf(step) }, [...boxes.values()]), ...sizeOf(step) });
+    const wanted = before.length > 0 ? { x: x + width + gap.x, y } : { x: corner.x, y: corner.y };
+    const own = box(boxOf(step));
+    boxes.set(step.key, { ...own, ...firstFree({ ...own, ...wanted }, [...boxes.values()]) });
   }
-  const place = (step: Step) => snap(boxes.get(step.key) as Position);
+  const place = (step: Step) => snap(point(boxes.get(step.key) as Position));
   return { ...graph, steps: graph.steps.map((step) => (step.position ? step : moved(step, place(step)))) };
 }
 
@@ -96,8 +101,8 @@ function placeNotes(flow: Flow, notes: Note[]): Note[] {
     ids.add(id);
     if (note.position) return id === note.id ? note : { ...note, id };
     const { width, height } = noteBox(note);
-    const position = { x, y: bounds.y - height - GAP.y };
-    x += width + GAP.y;
+    const position = { x, y: bounds.y - height - CLEARANCE };
+    x += width + CLEARANCE;
     return { ...note, id, position };
   });
 }
@@ -105,14 +110,14 @@ function placeNotes(flow: Flow, notes: Note[]): Note[] {
 /** Gives every step and note a place, and every note an id. A flow that lacks none comes back as it is. */
 export function withLayout(flow: Flow): Flow {
   const placed = mapGraphs(flow, (graph, container) => {
-    const next = placeNewcomers({ ...graph, steps: mapSame(graph.steps, fitFrame) });
+    const next = placeNewcomers({ ...graph, steps: mapSame(graph.steps, fitFrame) }, directionOf(flow));
     return container !== null && !graph.steps.some(({ position }) => position) ? atCorner(next) : next;
   });
   return updateFlow(placed, { notes: flow.notes && placeNotes(placed, flow.notes) });
 }
 
-export const tidy = (flow: Flow): Flow =>
+export const tidy = (flow: Flow, direction = directionOf(flow)): Flow =>
   mapGraphs(flow, (graph, container) => {
     if (graph.steps.length === 0) return graph;
-    return container === null ? arrange(graph) : atCorner(arrange(graph));
+    return container === null ? arrange(graph, direction) : atCorner(arrange(graph, direction));
   });

@@ -4,6 +4,7 @@ import { loadFlow } from "@/lib/engine/load-flow";
 import { graphProblems } from "@/lib/engine/validate-graph";
 import { allSteps, bodyOf, findStep } from "@/lib/flow/graph";
 import { allEdges } from "../ids";
+import { directionOf } from "../layout/direction";
 import { tidy, withLayout } from "./auto-layout";
 import { boxOf, canvasBox, minus, overlaps } from "../layout/geometry";
 import { walk } from "../layout/walk";
@@ -119,6 +120,18 @@ describe("layout", () => {
     },
   );
 
+  test("a flow that is turned downwards stays so as steps are added, and arrows follow it", () => {
+    let flow = tidy(flowOf(["start", condition("if"), "yes", "no"], "start>if if:true>yes if:false>no"), "down");
+    expect(box(flow, "yes").x).toBeLessThan(box(flow, "no").x);
+    flow = addStep(flow, { key: "next", kind: "code", config: {} }, { after: "yes" });
+    flow = addStep(flow, { key: "between", kind: "code", config: {} }, { on: flow.edges[0] });
+    expect(directionOf(flow)).toBe("down");
+    expect(overlapping(flow)).toEqual([]);
+    expect([box(flow, "next").x, box(flow, "between").x]).toEqual([box(flow, "yes").x, box(flow, "start").x]);
+    expect(walk({ flow, placed: indexSteps(flow), selected: new Set(["yes"]) }, "up")).toBe("if");
+    expect(directionOf(tidy(flow, "right"))).toBe("right");
+  });
+
   test("a file with a cycle, or a key that every object has, is laid out all the same", () => {
     expect(overlapping(flowOf(["start", "constructor", "b"], "start>constructor constructor>b b>constructor"))).toEqual(
       [],
@@ -161,7 +174,11 @@ test("any run of edits leaves a flow that loads, is soundly wired and tidies wit
     fc.property(sequences, (sequence) => {
       const flow = sequence.reduce((current, [edit, a, b]) => withLayout(edit(current, a, b)), flowOf(["start"]));
       expect(graphProblems(loadFlow(flow))).toEqual([]);
-      expect(overlapping(withLayout(tidy(flow)))).toEqual([]);
+      for (const direction of ["right", "down"]) {
+        const tidied = withLayout(tidy(flow, direction));
+        expect(overlapping(tidied)).toEqual([]);
+        if (flow.edges.some(({ port }) => port !== "error")) expect(directionOf(tidied)).toBe(direction);
+      }
     }),
     { seed: 7, numRuns: 60 },
   );

@@ -1,6 +1,7 @@
 import { allSteps, isTrigger, type Placed } from "@/lib/flow/graph";
 import type { Edge, Flow, Position } from "@/lib/flow/schema";
 import { noteId } from "../ids";
+import { directionOf } from "../layout/direction";
 import { boundsOf, boxOf, canvasBox, FRAME, minus, moved, originOf, plus, positionOf } from "../layout/geometry";
 import { growFrames } from "../layout/spacing";
 import { canSplitEdge, containerAt, edgeAt } from "../layout/targets";
@@ -79,7 +80,7 @@ export function drop(flow: Flow, { ids, grabbed, by }: Drag, { into, edge }: Lan
   if (into !== undefined) next = moveInto(next, ids, into);
   if (edge) {
     const placed = requireStep(next, grabbed);
-    next = updateGraph(next, containerOf(placed), (graph) => splitEdge(graph, edge, placed.step));
+    next = updateGraph(next, containerOf(placed), (graph) => splitEdge(graph, edge, placed.step, directionOf(flow)));
   }
   return growFrames(next, grabbed);
 }

@@ -1,5 +1,6 @@
-import { bodyOf, type Placed } from "@/lib/flow/graph";
+import { bodyOf, OUT_PORT, type Placed } from "@/lib/flow/graph";
 import type { Graph, Note, Position, Step } from "@/lib/flow/schema";
+import { outPortsOf } from "@/lib/steps";
 
 export interface Size {
   width: number;
@@ -10,8 +11,10 @@ export type Box = Position & Size;
 export const GRID = 8;
 export const STEP_SIZE: Size = { width: 208, height: 72 };
 const NOTE_SIZE: Size = { width: 240, height: 128 };
-/** The room between neighbouring steps. */
-export const GAP: Position = { x: 80, y: 48 };
+/** A card has a line for each branch's name, so that no edge runs through one. */
+export const BRANCH_HEIGHT = 24;
+/** The room left under something that was in the way. */
+export const CLEARANCE = 48;
 /** The room between a loop's frame and its body. A body step's position counts from the frame's corner. */
 export const FRAME = { left: 32, top: 96, right: 80, bottom: 40 };
 const EMPTY_FRAME_SIZE: Size = {
@@ -40,12 +43,18 @@ export function boundsOf(boxes: Box[]): Box {
   };
 }
 
+/** The ports that a card names. A step with just the usual way on has none. */
+export function branchesOf(step: Step): string[] {
+  const ports = outPortsOf(step);
+  return ports.length === 1 && ports[0] === OUT_PORT ? [] : ports;
+}
+
 const frameSizes = new WeakMap<Graph, Size>();
 
 /** A loop's frame is as large as its body needs. */
 export function sizeOf(step: Step): Size {
   const body = bodyOf(step);
-  if (!body) return STEP_SIZE;
+  if (!body) return { ...STEP_SIZE, height: STEP_SIZE.height + branchesOf(step).length * BRANCH_HEIGHT };
   if (body.steps.length === 0) return EMPTY_FRAME_SIZE;
   let size = frameSizes.get(body);
   if (!size) {
@@ -75,7 +84,7 @@ export const contains = (box: Box, point: Position): boolean => overlaps(box, { 
 export function firstFree(box: Box, others: Box[]): Position {
   let { y } = box;
   for (const other of others.toSorted((a, b) => a.y - b.y)) {
-    if (overlaps({ ...box, y }, other)) y = other.y + other.height + GAP.y;
+    if (overlaps({ ...box, y }, other)) y = other.y + other.height + CLEARANCE;
   }
   return { x: box.x, y };
 }

@@ -2,12 +2,19 @@ import { bodyOf, isTrigger, portOf, type Placed } from "@/lib/flow/graph";
 import type { Edge, Position, Step } from "@/lib/flow/schema";
 import { containerOf, type Container } from "../graphs";
 import type { EditorState } from "../state";
+import { directionOf, type Direction } from "./direction";
 import { canvasBox, centreOf, contains, overlaps, plus, STEP_SIZE, type Box } from "./geometry";
-import { INLET, outletOf } from "./ports";
+import { inletOf, outletOf } from "./ports";
 
 type Steps = EditorState["placed"];
 
 const WIRE_REACH = 16;
+
+/** The first step is never inside a loop, so its graph is the whole flow. */
+export function directionAmong(steps: Steps): Direction {
+  const [first] = steps.values();
+  return first ? directionOf(first.graph) : "right";
+}
 
 const innermost = (found: Placed[]) => found.toSorted((a, b) => a.loops.length - b.loops.length).at(-1);
 
@@ -27,10 +34,12 @@ export function containerAt(steps: Steps, box: Box, moving?: ReadonlySet<string>
 /** The edge of that graph whose middle the box covers. */
 export function edgeAt(steps: Steps, container: Container, box: Box): Edge | undefined {
   const graph = [...steps.values()].find((placed) => containerOf(placed) === container)?.graph;
+  const direction = directionAmong(steps);
   return graph?.edges.find((edge) => {
     const [from, to] = [steps.get(edge.from), steps.get(edge.to)];
     if (!from || !to) return false;
-    const ends = plus(plus(canvasBox(from), outletOf(from.step, portOf(edge))), plus(canvasBox(to), INLET));
+    const start = plus(canvasBox(from), outletOf(from.step, portOf(edge), direction));
+    const ends = plus(start, plus(canvasBox(to), inletOf(canvasBox(to), direction)));
     return contains(box, { x: ends.x / 2, y: ends.y / 2 });
   });
 }

@@ -7,6 +7,7 @@ import { defineStep } from "../define-step";
 import { runScript } from "../run-script";
 import { checkCode, codeSnippets, oversizedCodeMessage } from "./check";
 import { codeConfig, SANDBOX_ID_KEY } from "./config";
+import { headlineOf } from "./headline";
 import { buildJob, withSource } from "./job";
 import { codeReach, scriptReach } from "./reach";
 
@@ -31,16 +32,15 @@ export const code = defineStep({
   ],
   config: codeConfig,
   reach: codeReach,
-  summary({ language, style, each, runtime, scriptId, codeFrom }) {
+  summary({ code, language, style, each, runtime, scriptId, codeFrom }) {
     if (scriptId != null) return "Saved script";
     const parts = [
-      LANGUAGE_LABELS[language],
-      style !== "transform" && STYLES[style].label,
-      style === "n8n" && each && "each item",
+      language === "python" && LANGUAGE_LABELS[language],
+      style === "n8n" && each && "Each item",
       runtime && RUNTIME_DEFINITIONS[runtime].label,
-      codeFrom,
+      codeFrom ?? headlineOf(code),
     ];
-    return parts.filter(Boolean).join(" · ");
+    return parts.filter(Boolean).join(" · ") || LANGUAGE_LABELS[language];
   },
   check: checkCode,
   snippets: codeSnippets,
