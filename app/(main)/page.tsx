@@ -1,7 +1,12 @@
+import { Suspense } from "react";
 import { FlowsPage } from "@/components/flows/flows-page";
 
 export const metadata = { title: "Flows" };
 
 export default function Page() {
-  return <FlowsPage />;
+  return (
+    <Suspense>
+      <FlowsPage />
+    </Suspense>
+  );
 }

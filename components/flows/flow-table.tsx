@@ -1,6 +1,7 @@
-import { Activity, Copy, Download, Ellipsis, Trash2 } from "lucide-react";
+import { Activity, Copy, Download, Ellipsis, Tag, Trash2 } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
+import { useState } from "react";
 import { ForEditors } from "@/components/account/use-role";
 import { Source } from "@/components/runs/source";
 import {
@@ -20,31 +21,37 @@ import {
 } from "@/components/ui";
 import { RightsLost } from "@/components/versions/runs-as";
 import type { FlowSummary } from "@/lib/sdk";
+import { TagsDialog } from "./tags";
 import type { FlowActions } from "./use-flow-actions";
+import { setFilters } from "./use-flow-list";
 
 export function FlowTable({ flows, actions }: { flows: FlowSummary[]; actions: FlowActions }) {
+  const [tagging, setTagging] = useState<FlowSummary>();
   return (
-    <Table label="Flows" className="min-w-180">
-      <thead>
-        <tr>
-          <Th>Name</Th>
-          <Th className="w-30">Trigger</Th>
-          <Th className="w-42">Status</Th>
-          <Th className="w-34">Last run</Th>
-          <Th className="w-28">Edited</Th>
-          <ActionsTh />
-        </tr>
-      </thead>
-      <tbody>
-        {flows.map((flow) => (
-          <FlowRow key={flow.id} flow={flow} actions={actions} />
-        ))}
-      </tbody>
-    </Table>
+    <>
+      <Table label="Flows" className="min-w-180">
+        <thead>
+          <tr>
+            <Th>Name</Th>
+            <Th className="w-30">Trigger</Th>
+            <Th className="w-42">Status</Th>
+            <Th className="w-34">Last run</Th>
+            <Th className="w-28">Edited</Th>
+            <ActionsTh />
+          </tr>
+        </thead>
+        <tbody>
+          {flows.map((flow) => (
+            <FlowRow key={flow.id} flow={flow} actions={actions} onTag={() => setTagging(flow)} />
+          ))}
+        </tbody>
+      </Table>
+      {tagging && <TagsDialog flow={tagging} onClose={() => setTagging(undefined)} />}
+    </>
   );
 }
 
-function FlowRow({ flow, actions }: { flow: FlowSummary; actions: FlowActions }) {
+function FlowRow({ flow, actions, onTag }: { flow: FlowSummary; actions: FlowActions; onTag(): void }) {
   const { id, name, description, published, isEdited, hasLostRights, waiting, deleted, lastRun, updatedAt } = flow;
   const router = useRouter();
   return (
@@ -53,6 +60,18 @@ function FlowRow({ flow, actions }: { flow: FlowSummary; actions: FlowActions })
         <RowLink href={`/flows/${id}`} className="mr-3 font-medium text-fg">
           {name || "Untitled flow"}
         </RowLink>
+        {flow.tags.map((tag) => (
+          <button
+            key={tag}
+            type="button"
+            tabIndex={-1}
+            aria-label={`Show the flows tagged ${tag}`}
+            className="relative mr-1 h-5 rounded-full border px-1.5 text-2xs text-muted last-of-type:mr-3 hover:border-line-strong hover:text-fg"
+            onClick={() => setFilters({ tags: tag })}
+          >
+            {tag}
+          </button>
+        ))}
         <span className="text-xs">{description}</span>
       </Td>
       <Td>
@@ -102,6 +121,9 @@ function FlowRow({ flow, actions }: { flow: FlowSummary; actions: FlowActions })
             See runs
           </MenuItem>
           <ForEditors>
+            <MenuItem icon={<Tag />} onSelect={onTag}>
+              Edit tags
+            </MenuItem>
             <MenuItem icon={<Copy />} onSelect={() => actions.duplicate(flow)}>
               Duplicate
             </MenuItem>

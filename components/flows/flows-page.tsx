@@ -1,35 +1,25 @@
 "use client";
 
-import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { Plus, SearchX, Shapes, Upload } from "lucide-react";
-import { useRef, useState, type DragEvent } from "react";
+import { useEffect, useRef, useState, type DragEvent } from "react";
 import { ForEditors, useRole } from "@/components/account/use-role";
-import { api } from "@/components/account/api";
 import { PageHeader } from "@/components/shell/page-header";
 import { usePageKey } from "@/components/shell/use-page-key";
 import { Button, Dialog, EmptyState, ErrorState, SearchInput, TableSkeleton, Tooltip } from "@/components/ui";
 import { Examples } from "./examples";
+import { clearFilters, FilterBar, isNarrowed } from "./filter-bar";
 import { LeftFlows } from "./left-flows";
 import { FlowTable } from "./flow-table";
 import { BLANK_FLOW, useCreateFlow, useFlowActions } from "./use-flow-actions";
-
-const useFlowList = (search: string) =>
-  useInfiniteQuery({
-    queryKey: ["flows", "list", search],
-    queryFn: ({ pageParam, signal }) => api.flows.list({ search: search || undefined, cursor: pageParam }, { signal }),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: ({ nextCursor }) => nextCursor,
-    placeholderData: keepPreviousData,
-    refetchInterval: 15_000,
-    // Flows are made and renamed in the editor, so a list kept from before it would be wrong.
-    gcTime: 0,
-  });
+import { useFlowList, setFilters } from "./use-flow-list";
 
 export function FlowsPage() {
-  const [text, setText] = useState("");
+  const { list, filters, showMore, scrolling } = useFlowList();
+  // The router passes the address on a moment late, which would lose keys typed meanwhile.
+  const [text, setText] = useState(filters.search ?? "");
+  useEffect(() => setText(new URLSearchParams(location.search).get("search") ?? ""), [filters.search]);
   const [showsExamples, setShowsExamples] = useState(false);
-  const search = text.trim();
-  const list = useFlowList(search);
+  const isFiltered = isNarrowed(filters);
   const flows = list.data?.pages.flatMap((page) => page.data);
   const actions = useFlowActions();
   const { create, pending } = useCreateFlow();
@@ -50,7 +40,7 @@ export function FlowsPage() {
     if (list.error) return <ErrorState title="Could not load your flows" error={list.error} onRetry={list.refetch} />;
     if (!flows || (flows.length === 0 && list.isPlaceholderData)) return <TableSkeleton label="Loading flows" />;
     if (flows.length > 0) return <FlowTable flows={flows} actions={actions} />;
-    if (!search && isViewer)
+    if (!isFiltered && isViewer)
       return (
         <EmptyState
           icon={<Shapes />}
@@ -58,13 +48,13 @@ export function FlowsPage() {
           description="The flows that editors make will be listed here."
         />
       );
-    if (!search) return <Welcome />;
+    if (!isFiltered) return <Welcome />;
     return (
       <EmptyState
         icon={<SearchX />}
         title="No flow matches"
-        description="The search looks in names and descriptions."
-        action={<Button onClick={() => setText("")}>Clear the search</Button>}
+        description="The search looks in names, descriptions and tags."
+        action={<Button onClick={clearFilters}>Show all flows</Button>}
       />
     );
   }
@@ -77,7 +67,10 @@ export function FlowsPage() {
           label="Search flows"
           shortcut="/"
           value={text}
-          onChange={setText}
+          onChange={(typed) => {
+            setText(typed);
+            setFilters({ search: typed || null });
+          }}
           onKeyDown={(event) => {
             if (event.key !== "ArrowDown") return;
             event.preventDefault();
@@ -114,15 +107,11 @@ export function FlowsPage() {
         </ForEditors>
       </PageHeader>
       <LeftFlows />
-      <div className="min-h-0 flex-1 overflow-auto">
+      {(isFiltered || !!flows?.length) && <FilterBar filters={filters} />}
+      <div {...scrolling} className="min-h-0 flex-1 overflow-auto">
         {content()}
         {list.hasNextPage && (
-          <Button
-            variant="ghost"
-            loading={list.isFetchingNextPage}
-            onClick={() => list.fetchNextPage()}
-            className="mx-auto my-3 flex"
-          >
+          <Button variant="ghost" loading={list.isFetchingNextPage} onClick={showMore} className="mx-auto my-3 flex">
             Show more flows
           </Button>
         )}

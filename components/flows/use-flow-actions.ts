@@ -37,8 +37,9 @@ export function useFlowActions() {
     await client.invalidateQueries({ queryKey: ["flows"] });
   }
 
-  async function add(verb: string, flow: unknown) {
+  async function add(verb: string, flow: unknown, tags: string[] = []) {
     const { id, name } = await api.flows.create(flow);
+    if (tags.length > 0) await api.flows.setTags(id, tags);
     toast.success(`${verb} ${name}`, { action: { label: "Open", onClick: () => router.push(`/flows/${id}`) } });
   }
 
@@ -50,9 +51,9 @@ export function useFlowActions() {
         );
     },
 
-    duplicate: ({ id, name }: FlowSummary) =>
+    duplicate: ({ id, name, tags }: FlowSummary) =>
       attempt(`Could not duplicate ${name}`, async () =>
-        add("Made", { ...(await api.flows.get(id)).flow, name: `${name} copy` }),
+        add("Made", { ...(await api.flows.get(id)).flow, name: `${name} copy` }, tags),
       ),
 
     export: ({ id, name }: FlowSummary) =>

@@ -4,6 +4,7 @@ import Link from "next/link";
 import { ForEditors } from "@/components/account/use-role";
 import { SaveAsTest } from "./save-as-test";
 import { api, runQuery } from "@/components/account/api";
+import { useListHref } from "@/components/shell/list-address";
 import { PageHeader } from "@/components/shell/page-header";
 import { Button, formatDuration, RelativeTime, StatusBadge, toastError, useNow } from "@/components/ui";
 import type { RunDetail } from "@/lib/sdk";
@@ -15,9 +16,10 @@ import { Source, whatRan } from "./source";
 export function RunHeader({ run, hasStarted, tabOf }: { run: RunDetail; hasStarted: boolean; tabOf?: string }) {
   const now = useNow(run.finishedAt ? null : 1000);
   const elapsedMs = Math.max(0, Math.round((now - Date.parse(run.createdAt)) / 1000) * 1000);
+  const listHref = useListHref(runsHref(tabOf));
   const title = (
     <>
-      <Link href={runsHref(tabOf)} className="rounded font-medium text-muted hover:text-fg">
+      <Link href={listHref} className="rounded font-medium text-muted hover:text-fg">
         Runs
       </Link>
       <ChevronRight className="text-faint" />

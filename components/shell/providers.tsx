@@ -3,10 +3,11 @@
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { ThemeProvider } from "next-themes";
 import { Tooltip } from "radix-ui";
-import { useEffect, useState, type ReactNode } from "react";
+import { Suspense, useEffect, useState, type ReactNode } from "react";
 import { SessionWatch } from "@/components/account/session-watch";
 import { ConfirmHost } from "@/components/ui/confirm";
 import { Toaster } from "@/components/ui/toast";
+import { RememberLists } from "./list-address";
 import { ignoreSecondPresses } from "./single-press";
 
 const createQueryClient = () =>
@@ -27,6 +28,9 @@ export function Providers({ children }: { children: ReactNode }) {
       <QueryClientProvider client={queryClient}>
         <Tooltip.Provider delayDuration={400}>
           {children}
+          <Suspense>
+            <RememberLists />
+          </Suspense>
           <SessionWatch />
           <ConfirmHost />
           <Toaster />

@@ -2,6 +2,7 @@ import { ChevronRight, Eye, History, Redo2, Settings2, Undo2 } from "lucide-reac
 import Link from "next/link";
 import { useRouter, useSelectedLayoutSegment } from "next/navigation";
 import { useState } from "react";
+import { useListHref } from "@/components/shell/list-address";
 import { ThemeSwitch } from "@/components/shell/theme-switch";
 import { Badge, Button, Logo, NavLink, Tooltip } from "@/components/ui";
 import { PublishButton } from "@/components/versions/publish-button";
@@ -52,6 +53,7 @@ export function Header() {
   const readOnly = useReadOnly();
   const shown = useSelectedLayoutSegment();
   const flowId = useEditorState((state) => state.flowId);
+  const listHref = useListHref("/");
   const home = `/flows/${flowId}`;
   function showStep(key: string) {
     editor.open(key);
@@ -60,17 +62,17 @@ export function Header() {
   }
   return (
     <header className="flex min-h-11 shrink-0 flex-wrap items-center justify-end gap-1 border-b bg-surface px-2 py-1.5">
-      <div className="flex min-w-0 grow basis-88 items-center gap-1">
+      <div className="flex min-w-0 grow basis-full items-center gap-1 lg:basis-72">
         <Link
-          href="/"
+          href={listHref}
           className="flex h-7 shrink-0 items-center gap-2 rounded-md px-1.5 text-muted hover:bg-hover hover:text-fg"
         >
           <Logo />
-          <span className="max-lg:sr-only">Flows</span>
+          <span className="max-sm:sr-only">Flows</span>
         </Link>
-        <ChevronRight className="text-faint max-lg:hidden" />
+        <ChevronRight className="text-faint max-sm:hidden" />
         <FlowName />
-        <nav aria-label="Flow" className="mr-auto ml-3 flex gap-0.5">
+        <nav aria-label="Flow" className="ml-auto flex gap-0.5 lg:mr-auto lg:ml-3">
           {TABS.map(({ label, segment }) => (
             <NavLink key={label} href={segment ? `${home}/${segment}` : home} current={shown === segment}>
               {label}
@@ -86,21 +88,24 @@ export function Header() {
         <SaveIndicator />
       )}
       <ProblemList onShowStep={showStep} />
+      <span className="-ml-1 grow lg:hidden" />
       {shown === null && !readOnly && (
-        <>
+        <span className="flex gap-1 max-sm:hidden">
           <CommandButton command={COMMANDS.undo} icon={<Undo2 />} />
           <CommandButton command={COMMANDS.redo} icon={<Redo2 />} />
-        </>
+        </span>
       )}
       <CommandButton command={COMMANDS.settings} icon={<Settings2 />} />
-      <ThemeSwitch />
+      <span className="flex max-sm:hidden">
+        <ThemeSwitch />
+      </span>
       <div className="ml-1 flex flex-wrap items-center justify-end gap-2">
         {!readOnly && (
           <Tooltip
             content="See what the draft would change in recent runs and tests"
             shortcut={COMMANDS.replay.keys[0]}
           >
-            <Button icon={<History />} onClick={() => openDialog("replay")}>
+            <Button icon={<History />} className="max-sm:hidden" onClick={() => openDialog("replay")}>
               Replay
             </Button>
           </Tooltip>

@@ -25,6 +25,11 @@ const flowCalls = ({ json, data, events }: Transport) => ({
       ...options,
       body,
     }),
+  /** Every tag in the project, with the number of its flows. */
+  tags: (options?: CallOptions) => data<Flows.TagCount[]>("GET", v1`/flows/tags`, options),
+  /** Replaces its tags. That is no save, so the revision stays. */
+  setTags: (id: string, tags: string[], options?: CallOptions) =>
+    data<Flows.FlowSummary>("PUT", v1`/flows/${id}/tags`, { ...options, body: { tags } }),
   /** Its versions and runs go with it. Rejects with `IN_USE` (409) unless nothing uses it or `force` is set. */
   delete: (id: string, { force, ...options }: DeleteQuery & CallOptions = {}) =>
     data<null>("DELETE", v1`/flows/${id}`, { ...options, query: { force } }),

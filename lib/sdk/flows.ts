@@ -5,6 +5,20 @@ import { runSummarySchema } from "./runs";
 
 export const TRIGGER_TYPES = ["manual", "webhook", "schedule"] as const;
 
+/** `failing`: the latest run that was not a test failed. */
+export const FLOW_STATUSES = ["published", "draft", "failing"] as const;
+
+export const tagSchema = z
+  .string()
+  .trim()
+  .normalize("NFKC")
+  .toLowerCase()
+  .regex(/^[^\s,\p{Cc}\p{Cs}]{1,40}$/u, "A tag is one word of up to 40 characters, with no comma.");
+export const setTagsSchema = z.strictObject({ tags: z.array(tagSchema).max(20, "A flow has at most 20 tags.") });
+
+export const tagCountSchema = z.object({ name: z.string(), count: z.int() });
+export type TagCount = z.infer<typeof tagCountSchema>;
+
 /** The version that triggers run. */
 export const publicationSchema = z.object({
   version: z.int(),
@@ -42,6 +56,8 @@ export const flowSummarySchema = z.object({
   id: z.string(),
   name: z.string(),
   description: z.string(),
+  /** In lower case, and in order. They are no part of the flow file. */
+  tags: z.array(z.string()),
   /** Goes up by one with each save. */
   revision: z.int(),
   /** The draft's. */
@@ -70,8 +86,16 @@ export type FlowSummary = z.infer<typeof flowSummarySchema>;
 export const savedFlowSchema = flowSummarySchema.extend({ flow: flowSchema });
 export type SavedFlow = z.infer<typeof savedFlowSchema>;
 
-/** Most recently saved first. `search` looks in names and descriptions, in any case. */
-export const flowListQuerySchema = pageQuerySchema.extend({ search: z.string().optional() });
+export const flowListQuerySchema = pageQuerySchema.extend({
+  /** Looks in names, descriptions and tags, in any case. */
+  search: z.string().optional(),
+  /** With commas between them. A flow must have them all. */
+  tags: z.string().optional(),
+  trigger: z.enum(TRIGGER_TYPES).optional(),
+  status: z.enum(FLOW_STATUSES).optional(),
+  /** Without it, the most recently saved come first. */
+  sort: z.enum(["name"]).optional(),
+});
 export type FlowListQuery = z.input<typeof flowListQuerySchema>;
 
 // Loading checks the flow itself, and its messages name the step and the field.

@@ -2,6 +2,7 @@ import { randomBytes, randomUUID } from "node:crypto";
 import { allSteps } from "@/lib/flow/graph";
 import { stringifyJson } from "@/lib/flow/json-text";
 import type { Flow } from "@/lib/flow/schema";
+import type { FlowListQuery, TagCount } from "@/lib/sdk/flows";
 import { triggerConfigOf } from "@/lib/steps/trigger";
 import { withoutSamples } from "@/lib/flow/sample";
 import type { Driver } from "./connect";
@@ -28,6 +29,10 @@ const searchable = (text: string) =>
     .toLowerCase()
     .replaceAll("\0", " ")
     .replace(/[%_\\]/g, (sign) => String.fromCharCode(sign.charCodeAt(0) + 0xfee0));
+
+/** The column's text for these tags. Normalising undoes what `searchable` did to them. */
+const tagsColumn = (tags: string[]) => ` ${tags.map(searchable).join(" ")} `;
+export const tagsOf = ({ tags }: { tags: string }): string[] => tags.normalize("NFKC").split(" ").filter(Boolean);
 
 /** Trying another Input ctx is no change that needs publishing. */
 export const hashOfFlow = (flow: Flow): string => hashOf(stringifyJson(withoutSamples(flow)));
@@ -56,21 +61,53 @@ function afterCursor(cursor: string): Prisma.FlowWhereInput {
   return { OR: [{ updatedAt: { lt: updatedAt } }, { updatedAt, id: { lt: id } }] };
 }
 
+type Filter = FlowListQuery & { limit: number };
+
+function matching({ search = "", tags = "", trigger, status }: Filter): Prisma.FlowWhereInput[] {
+  const words = searchable(search).split(/\s+/).filter(Boolean);
+  const wanted = tags.split(",").flatMap((tag) => tag.trim() || []);
+  return [
+    ...words.map((word) => ({ OR: [{ searchText: { contains: word } }, { tags: { contains: word } }] })),
+    ...wanted.map((tag) => ({ tags: { contains: tagsColumn([tag]) } })),
+    { trigger },
+    status === "published" ? { publication: { isNot: null } } : status === "draft" ? { publication: { is: null } } : {},
+  ];
+}
+
 export const createFlowStore = ({ prisma, write }: Driver) => ({
-  async list(projectId: string, { search = "", limit, cursor }: { search?: string; limit: number; cursor?: string }) {
-    const words = searchable(search).split(/\s+/).filter(Boolean);
-    const rows = await prisma.flow.findMany({
-      ...SUMMARY,
-      where: {
-        projectId,
-        AND: words.map((word) => ({ searchText: { contains: word } })),
-        ...(cursor && afterCursor(cursor)),
-      },
-      orderBy: [{ updatedAt: "desc" }, { id: "desc" }],
-      take: limit + 1,
-    });
-    return pageOf(rows, limit, cursorOf);
+  /** With `keeps`, only the flows that it accepts, which it is asked in turn until the page is full. */
+  async list(projectId: string, filter: Filter, keeps?: (id: string) => Promise<boolean>) {
+    const { limit, sort } = filter;
+    const rows: (FlowRow & { cursor: string })[] = [];
+    for (let { cursor } = filter; ;) {
+      // By name, the cursor counts the rows passed: a name can be too long for an address.
+      const skip = sort ? Number(/^\d{1,9}$/.exec(cursor ?? "")?.[0] ?? 0) : 0;
+      const found = await prisma.flow.findMany({
+        ...SUMMARY,
+        where: { projectId, AND: matching(filter), ...(cursor && !sort && afterCursor(cursor)) },
+        orderBy: sort ? [{ searchText: "asc" }, { id: "asc" }] : [{ updatedAt: "desc" }, { id: "desc" }],
+        skip,
+        take: limit + 1,
+      });
+      for (const [at, row] of found.entries()) {
+        cursor = sort ? String(skip + at + 1) : cursorOf(row);
+        if (!keeps || (await keeps(row.id))) rows.push({ ...row, cursor });
+      }
+      if (rows.length > limit || found.length <= limit) return pageOf(rows, limit, (row) => row.cursor);
+    }
   },
+
+  async tags(projectId: string): Promise<TagCount[]> {
+    const counts = new Map<string, number>();
+    const rows = await prisma.flow.findMany({ where: { projectId }, select: { tags: true } });
+    for (const name of rows.flatMap(tagsOf).sort()) counts.set(name, (counts.get(name) ?? 0) + 1);
+    return [...counts].map(([name, count]) => ({ name, count }));
+  },
+
+  setTags: (projectId: string, id: string, tags: string[]) =>
+    write((db) =>
+      db.flow.updateMany({ where: { id, projectId }, data: { tags: tagsColumn([...new Set(tags)].sort()) } }),
+    ),
 
   names: (projectId: string) =>
     prisma.flow.findMany({ where: { projectId }, select: { id: true, name: true }, orderBy: { name: "asc" } }),

@@ -61,6 +61,8 @@ const TABLE: Record<string, Row> = {
   "GET /flows": viewer(),
   "POST /flows": editor({ flow: flow() }),
   "POST /flows/validate": viewer({ flow: flow() }),
+  "GET /flows/tags": viewer(),
+  "PUT /flows/:id/tags": editor({ tags: ["billing"] }),
   "GET /flows/:id": viewer(),
   "PUT /flows/:id": editor({ flow: flow(), revision: 1 }),
   "DELETE /flows/:id": editor(),

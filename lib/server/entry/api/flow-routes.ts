@@ -23,7 +23,10 @@ export const flowRoutes = [
     list: true,
     data: schemas.flowSummarySchema,
     async handle({ actor, query }, { db, shown, access }) {
-      const { data, nextCursor } = await db.flows.list(actor.projectId, query);
+      const isFailing = async (flowId: string) =>
+        (await db.runs.list(actor.projectId, { flowId, isTest: false, limit: 1 })).data[0]?.status === "failed";
+      const keeps = query.status === "failing" ? isFailing : undefined;
+      const { data, nextCursor } = await db.flows.list(actor.projectId, query, keeps);
       const flows = [];
       // In turn, so that one flow's text is held at a time.
       for (const row of data)
@@ -60,6 +63,26 @@ export const flowRoutes = [
         if (error instanceof InvalidFlowError) return { data: { errors: error.problems, warnings: [] } };
         throw error;
       }
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/flows/tags",
+    summary: "List the tags of flows",
+    role: "viewer",
+    data: z.array(schemas.tagCountSchema),
+    handle: async ({ actor }, { db }) => ({ data: await db.flows.tags(actor.projectId) }),
+  }),
+  route({
+    method: "PUT",
+    path: "/flows/:id/tags",
+    summary: "Replace a flow's tags",
+    role: "editor",
+    body: schemas.setTagsSchema,
+    data: schemas.flowSummarySchema,
+    async handle({ actor, params: { id }, body }, { db, shown }) {
+      await db.flows.setTags(actor.projectId, id, body.tags);
+      return { data: await presentFlow({ db, shown }, actor, await requireFlow(db, actor.projectId, id)) };
     },
   }),
   route({

@@ -177,3 +177,36 @@ test("the client tells a dead server from a refusal, and an abort from both", as
   await own.close();
   await expect(createClient({ baseUrl: own.url }).info()).rejects.toMatchObject({ status: 0, code: "UNREACHABLE" });
 });
+
+test("flows are tagged without a save, and filtered by tag, trigger and status, a page at a time", async () => {
+  const { api, url } = await ownServer();
+  const { flows } = api;
+  const make = async (name, flow, tags) => flows.setTags((await flows.create({ ...flow, name })).id, tags);
+  const broken = webhook({}, keep({ value: "{{input.missing}}" }));
+  const bills = await make("bills", broken, ["Billing", " billing", "a_b", "ÉTÉ"]);
+  const orders = await make("Orders", manual(), ["billing", "a-b"]);
+  const audit = await make("Audit", broken, ["bill"]);
+  expect(bills).toMatchObject({ tags: ["a_b", "billing", "été"], revision: 1 });
+  await flows.publish(orders.id);
+  for (const { id } of [bills, audit]) {
+    const { webhookPath } = await flows.publish(id);
+    await fetch(url + webhookPath, { method: "POST" });
+  }
+  await flows.unpublish(audit.id);
+  await flows.save(bills.id, { flow: { ...broken, name: "bills" }, revision: 1 });
+
+  async function names(query) {
+    const { data, nextCursor: cursor } = await flows.list({ sort: "name", limit: 1, ...query });
+    return [...data.map(({ name }) => name), ...(cursor ? await names({ ...query, cursor }) : [])];
+  }
+  expect(await names({})).toEqual(["Audit", "bills", "Orders"]);
+  expect(await names({ tags: "BILLING" })).toEqual(["bills", "Orders"]);
+  expect(await names({ tags: "bill" })).toEqual(["Audit"]);
+  expect(await names({ tags: "billing,a_b" })).toEqual(["bills"]);
+  expect(await names({ search: "été" })).toEqual(["bills"]);
+  expect(await names({ trigger: "manual", status: "published" })).toEqual(["Orders"]);
+  expect(await names({ status: "draft" })).toEqual(["Audit"]);
+  expect(await names({ status: "failing", sort: undefined })).toEqual(["bills", "Audit"]);
+  expect(await flows.tags()).toContainEqual({ name: "billing", count: 2 });
+  await expect(flows.setTags(bills.id, ["two words"])).rejects.toThrow("A tag is one word");
+});

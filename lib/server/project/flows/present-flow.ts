@@ -3,6 +3,7 @@ import { hasLostRights, personOf } from "@/lib/flow/run-as";
 import { HOOKS_PREFIX, type FlowSummary, type Publication, type RunSummary, type VersionSummary } from "@/lib/sdk";
 import type { Actor } from "../../base/actor";
 import type { Database, FlowRow, PublicationRow, VersionRow } from "../../db";
+import { tagsOf } from "../../db/flow-store";
 import type { Access } from "../auth/access";
 import { fateOf } from "../resources/freeze";
 
@@ -55,6 +56,7 @@ export async function presentFlow({ db, shown }: Parts, actor: Actor, row: FlowR
     id,
     name,
     description,
+    tags: tagsOf(row),
     revision,
     trigger: row.trigger as FlowSummary["trigger"],
     stepCount,
