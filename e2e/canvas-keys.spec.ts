@@ -110,7 +110,8 @@ test("steps are copied to another flow without the async clipboard, and anything
       await page.keyboard.press(key);
   }
   await pasteText('{"nodeType": "code", "name": "Theirs", "config": {"code": "output = input"}}');
-  await expect(canvas.step("theirs")).toContainText("Output");
+  await expect(canvas.title("theirs")).toHaveText("Theirs");
+  expect((await canvas.stored()).byKey.theirs.config.style).toBe("output");
   await pasteText("result = [x for x in input]");
   await expect(canvas.step("code")).toContainText("Python");
   await pasteText("Just some words");
