@@ -25,7 +25,7 @@ export function Workspace() {
   // At full screen the inspector lies over the rest, which keeps its state and its place.
   return (
     <div className="relative isolate flex size-full">
-      <div inert={fullScreen} className={cn("flex", isOpen && "max-md:hidden")}>
+      <div inert={fullScreen} className={cn("flex", isOpen && "max-lg:hidden")}>
         {!readOnly && <Palette isFolded={isOpen || isPhone} />}
       </div>
       <Split
