@@ -1,7 +1,7 @@
 "use client";
 
 import { Plus, SearchX, Shapes, Upload } from "lucide-react";
-import { useEffect, useRef, useState, type DragEvent } from "react";
+import { useRef, useState, type DragEvent } from "react";
 import { ForEditors, useRole } from "@/components/account/use-role";
 import { PageHeader } from "@/components/shell/page-header";
 import { usePageKey } from "@/components/shell/use-page-key";
@@ -17,7 +17,11 @@ export function FlowsPage() {
   const { list, filters, showMore, scrolling } = useFlowList();
   // The router passes the address on a moment late, which would lose keys typed meanwhile.
   const [text, setText] = useState(filters.search ?? "");
-  useEffect(() => setText(new URLSearchParams(location.search).get("search") ?? ""), [filters.search]);
+  const [followed, setFollowed] = useState(filters.search);
+  if (followed !== filters.search) {
+    setFollowed(filters.search);
+    setText(new URLSearchParams(location.search).get("search") ?? "");
+  }
   const [showsExamples, setShowsExamples] = useState(false);
   const isFiltered = isNarrowed(filters);
   const flows = list.data?.pages.flatMap((page) => page.data);
