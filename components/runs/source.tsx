@@ -1,4 +1,4 @@
-import { CalendarClock, MousePointerClick, Siren, Webhook } from "lucide-react";
+import { CalendarClock, MousePointerClick, Siren, Webhook, Workflow } from "lucide-react";
 import type { RunSummary } from "@/lib/sdk";
 
 export const SOURCES = {
@@ -6,6 +6,7 @@ export const SOURCES = {
   webhook: { label: "Webhook", icon: <Webhook /> },
   schedule: { label: "Schedule", icon: <CalendarClock /> },
   failure: { label: "On failure", icon: <Siren /> },
+  flow: { label: "Sub-flow", icon: <Workflow /> },
 };
 
 /** What starts a flow, or started a run. */

@@ -18,7 +18,13 @@ interface TimelineProps {
   onShowPass(loopKey: string, index: number): void;
 }
 
-const BARS = { succeeded: "bg-accent/80", failed: "bg-danger", cancelled: "bg-faint/50", skipped: "hidden" };
+const BARS = {
+  succeeded: "bg-accent/80",
+  failed: "bg-danger",
+  cancelled: "bg-faint/50",
+  waiting: "bg-warning/70",
+  skipped: "hidden",
+};
 
 const inOrder = (graph: Graph, depth = 0): { step: Step; depth: number }[] =>
   runOrder(graph).flatMap((step) => {

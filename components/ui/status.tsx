@@ -1,4 +1,4 @@
-import { Ban, CircleCheck, CircleDashed, CircleMinus, CircleX, LoaderCircle } from "lucide-react";
+import { Ban, CircleCheck, CircleDashed, CircleMinus, CircleX, Hourglass, LoaderCircle } from "lucide-react";
 import type { RunStatus, StepStatus } from "@/lib/flow/record";
 import { Badge } from "./badge";
 import { cn } from "./cn";
@@ -8,6 +8,7 @@ export type Status = RunStatus | StepStatus;
 const LOOKS = {
   queued: { label: "Queued", Icon: CircleDashed, tone: "neutral", className: "text-faint" },
   running: { label: "Running", Icon: LoaderCircle, tone: "accent", className: "animate-spin text-accent" },
+  waiting: { label: "Waiting", Icon: Hourglass, tone: "warning", className: "text-warning" },
   succeeded: { label: "Succeeded", Icon: CircleCheck, tone: "success", className: "text-success" },
   failed: { label: "Failed", Icon: CircleX, tone: "danger", className: "text-danger" },
   cancelled: { label: "Cancelled", Icon: Ban, tone: "neutral", className: "text-faint" },

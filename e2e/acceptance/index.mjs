@@ -5,6 +5,7 @@ import containers from "./cases/containers.mjs";
 import core from "./cases/core.mjs";
 import repeats from "./cases/debugger.mjs";
 import deliveries from "./cases/deliveries.mjs";
+import durable from "./cases/durable.mjs";
 import exchanges from "./cases/exchanges.mjs";
 import expressions from "./cases/expressions.mjs";
 import fidelity from "./cases/fidelity.mjs";
@@ -37,6 +38,7 @@ export const GROUPS = {
   exchanges,
   debugger: repeats,
   deliveries,
+  durable,
   flows,
   filters,
   project,

@@ -2,6 +2,7 @@ import type { Json } from "@/lib/flow/json";
 import type { StepStats } from "@/lib/flow/record";
 import type { StepPlace } from "@/lib/flow/run-info";
 import { StepError } from "@/lib/flow/step-error";
+import type { Waiter } from "@/lib/flow/waiting";
 import type { Features } from "@/lib/script/job";
 import type { Action, Payload } from "./define-action";
 import type { Target } from "./targets";
@@ -17,6 +18,7 @@ export interface Caller {
   signal: AbortSignal;
   stats: StepStats;
   warn(text: string): void;
+  waiter(): Waiter;
   /** Journals the times and random values that the step has read, which a call that is journalled may hold. */
   noteReadings?(): void;
 }

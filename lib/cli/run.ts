@@ -1,5 +1,6 @@
 import type { RunObserver } from "@/lib/engine/options";
-import { assertRunnable } from "@/lib/engine/validate";
+import { problemsWithoutServer } from "@/lib/engine/suspending";
+import { assertRunnable, InvalidFlowError, stepsThatRun } from "@/lib/engine/validate";
 import { formatPath, type Path } from "@/lib/flow/json";
 import { stringifyJson } from "@/lib/flow/json-text";
 import type { SizeLimits } from "@/lib/flow/limits";
@@ -60,7 +61,11 @@ export async function runFile(file: string, flags: RunFlags): Promise<void> {
       step === undefined ? `--mode ${mode} needs --step.` : "--mode flow runs every step: leave out --step.",
     );
   const settings = readSettings(process.env);
-  const flow = await readFlowFile(file, settings.limits, (loaded) => assertRunnable(loaded, { mode, step }));
+  const flow = await readFlowFile(file, settings.limits, (loaded) => {
+    assertRunnable(loaded, { mode, step });
+    const problems = problemsWithoutServer(loaded, stepsThatRun(loaded, { mode, step }));
+    if (problems.length > 0) throw new InvalidFlowError(problems);
+  });
   const ctx = await readCtx(flow, flags, settings.limits);
 
   const origin = { flowId: null, version: null };
@@ -93,7 +98,7 @@ export async function runFile(file: string, flags: RunFlags): Promise<void> {
     const run = { ...summary, ...result, ...endTimes(startedAtMs) };
     if (flags.json) console.log(stringifyJson({ ...run, steps: presentSteps(run.steps, true) }, 2));
     else printOutcome(run);
-    process.exitCode = { succeeded: 0, failed: EXIT.failed, cancelled: EXIT.interrupted }[result.status];
+    process.exitCode = result.status === "succeeded" ? 0 : result.error ? EXIT.failed : EXIT.interrupted;
   } finally {
     await executor.close();
   }

@@ -23,7 +23,7 @@ export interface EditorRun {
   /** The step that it tests, in every mode but `flow`. */
   step?: string;
   /** `refused`: the server did not run it, or could not be reached. */
-  status: "running" | "succeeded" | "failed" | "cancelled" | "refused";
+  status: "running" | "waiting" | "succeeded" | "failed" | "cancelled" | "refused";
   /** Why it failed or was refused. */
   message?: string;
   failedStep?: string;

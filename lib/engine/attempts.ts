@@ -1,9 +1,9 @@
 import type { Failure, FailureReason } from "@/lib/flow/failure";
 import type { Step } from "@/lib/flow/schema";
 import { toFailure } from "@/lib/flow/step-error";
+import { Suspended } from "@/lib/flow/waiting";
 import { configOf, definitionOf, errorActionOf, outPortsOf } from "@/lib/steps";
 import type { StepOutcome, StepReport } from "@/lib/steps/define-step";
-import { sleep } from "./sleep";
 
 export const DEFAULT_RETRY_DELAY_MS = 200;
 export const MAX_RETRY_DELAY_MS = 600_000;
@@ -19,22 +19,33 @@ function isListed({ onError }: Step, status: number | undefined): boolean {
 export type Tried = { outcome: StepOutcome; error?: undefined } | { outcome?: undefined; error: Failure };
 
 /** The port for an output that the step did not produce itself. For a condition that is `false`. */
-export const portAfterFailure = (step: Step): string | undefined => outPortsOf(step).at(-1);
+export const portAfterFailure = (step: Step): string | undefined =>
+  definitionOf(step).failurePort ?? outPortsOf(step).at(-1);
 
-/** Runs a step, then its retries, then its fallbacks, until one works. `attempts` leaves the fallbacks out. */
+/** How far a step is, once it has failed: before its next attempt, or before one of its fallbacks. */
+export type Progress = { attempts: number; error: Failure; fallback?: number; isResting?: boolean };
+
+export interface Pacing {
+  /** Where the step was before its run started again. */
+  earlier?: Progress;
+  backOff(progress: Progress, delayMs: number): Promise<void>;
+  beforeTry(progress: Progress): Promise<void>;
+}
+
+/** Runs a step, then its retries, then its fallbacks, until one works. `attempts` leaves the fallbacks out. Throws `Suspended`. */
 export async function tryStep(
   step: Step,
   run: (config: unknown) => Promise<StepOutcome>,
   signal: AbortSignal,
   report: StepReport,
   hasPasses: () => boolean,
-  skipsWaits = false,
+  { earlier, backOff, beforeTry }: Pacing,
 ): Promise<Tried & { attempts: number }> {
   const { retries = 0, retryDelayMs = DEFAULT_RETRY_DELAY_MS, fallbacks = [] } = step.onError ?? {};
   const attempt = (config: unknown): Promise<Tried> =>
     run(config).then(
       (outcome) => ({ outcome }),
-      (thrown: unknown) => ({ error: toFailure(thrown) }),
+      (thrown: unknown) => (thrown instanceof Suspended ? Promise.reject(thrown) : { error: toFailure(thrown) }),
     );
   // A preview that lacks the server has not failed in a way that the flow's error handling is meant for.
   const canRecover = (tried: Tried): tried is { error: Failure } =>
@@ -44,20 +55,23 @@ export async function tryStep(
   const mayPass = ({ reason, status }: Failure) => (!LASTING.includes(reason) || hasPasses()) && isListed(step, status);
   const warn = (warning: string) => report.warnings.push(warning);
 
-  let attempts = 1;
-  let tried = await attempt(configOf(step));
-  for (; attempts <= retries && canRecover(tried) && mayPass(tried.error); attempts++) {
-    if (!skipsWaits)
-      await sleep(
-        Math.min(Math.max(retryDelayMs * 2 ** (attempts - 1), tried.error.retryAfterMs ?? 0), MAX_RETRY_DELAY_MS),
-        signal,
-      );
+  let attempts = earlier?.attempts ?? 1;
+  let tried: Tried = earlier ? { error: earlier.error } : await attempt(configOf(step));
+  for (; earlier?.fallback === undefined && attempts <= retries && canRecover(tried); attempts++) {
+    const { error } = tried;
+    const isResumed = attempts === earlier?.attempts;
+    if (!isResumed && !mayPass(error)) break;
+    const delayMs = Math.min(Math.max(retryDelayMs * 2 ** (attempts - 1), error.retryAfterMs ?? 0), MAX_RETRY_DELAY_MS);
+    if (!isResumed || earlier?.isResting) await backOff({ attempts, error }, delayMs);
     if (signal.aborted) break;
+    await beforeTry({ attempts, error });
     tried = await attempt(configOf(step));
   }
   if (!canRecover(tried) || errorActionOf(step) !== "fallbacks") return { ...tried, attempts };
 
   for (const [index, fallback] of fallbacks.entries()) {
+    if (index < (earlier?.fallback ?? 0)) continue;
+    await beforeTry({ attempts, error: tried.error, fallback: index });
     const next: Tried =
       "value" in fallback
         ? { outcome: { output: fallback.value, port: portAfterFailure(step) } }

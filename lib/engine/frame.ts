@@ -3,9 +3,11 @@ import { droppedOutput, isDropped, markDropped } from "@/lib/flow/dropped-output
 import { ancestorKeys, edgesBy, isTrigger, placesInFile, portOf, runOrder } from "@/lib/flow/graph";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import { lazy } from "@/lib/flow/lazy";
+import type { LinkTo } from "@/lib/flow/links";
 import type { StepRecord, StepRecords } from "@/lib/flow/record";
 import type { Edge, Graph, Step } from "@/lib/flow/schema";
 import { deriveScope, type Finished, type Scope } from "@/lib/flow/scope";
+import type { Lull } from "./lull";
 
 /** One go through a graph: the whole flow, or one pass of a loop's body. */
 export interface Frame {
@@ -19,11 +21,17 @@ export interface Frame {
   trail?: string;
   /** Steps run on it, so reading a dropped output fails. One that is only looked at has `null` there. */
   isRunning?: boolean;
+  /** Both are set in a run that may be suspended. */
+  lull?: Lull;
+  linkTo?: LinkTo;
 }
 
 // Keys such as `constructor` are valid, so only own fields count.
 export const recordOf = (records: StepRecords | undefined, key: string): StepRecord | undefined =>
   records && Object.hasOwn(records, key) ? records[key] : undefined;
+
+export const isWaiting = ({ lull, records }: Frame): boolean =>
+  lull !== undefined && Object.values(records).some(({ status }) => status === "waiting");
 
 const isLive = ({ records }: Frame, edge: Edge) => recordOf(records, edge.from)?.port === portOf(edge);
 

@@ -1,7 +1,9 @@
 import type { Json } from "@/lib/flow/json";
+import type { LinkTo } from "@/lib/flow/links";
 import type { PassRecord, RunMode, StepRecord, StepRecords } from "@/lib/flow/record";
 import type { Flow, InputCtx } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
+import type { Waiter } from "@/lib/flow/waiting";
 import type { Host } from "@/lib/host";
 import type { RunInfo, StepPlace } from "@/lib/flow/run-info";
 
@@ -39,6 +41,23 @@ export interface RunJournal {
   note(place: string, id: string, value: Json): Promise<unknown> | undefined;
   /** The loop at `place` begins another try. */
   forget(place: string): void;
+  /** What the step at `place` had noted before the run started again is not to be recalled. */
+  discard(place: string): void;
+}
+
+/** Lets a run be suspended. It comes with a journal. */
+export interface RunWaits {
+  /** Nobody is waiting for the run's end. */
+  isUnattended(): boolean;
+  linkTo: LinkTo;
+  /** Counts from when this try first asked. Rejects when the step is stopped or suspended. */
+  pause(waiter: Waiter, kind: "wait" | "retry", delayMs: number): Promise<void>;
+  /** Asked just before the run is suspended: whether a waiting step can go on after all. It must not reject. */
+  hasNews(): Promise<boolean>;
+  /** Whether the step was waiting when the run started again. */
+  isOpen(place: StepPlace): boolean;
+  /** The loop at `place` has failed, so nothing in it waits any longer. It must not reject. */
+  abandon(place: string): Promise<void>;
 }
 
 export interface RunOptions {
@@ -56,6 +75,7 @@ export interface RunOptions {
   signal?: AbortSignal;
   observer?: RunObserver;
   journal?: RunJournal;
+  waits?: RunWaits;
   /** Asked at the end. Unless it says no, a run fails if its output was too large to keep. */
   isOutputRead?(): boolean;
 }

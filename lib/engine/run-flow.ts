@@ -5,7 +5,9 @@ import type { RunResult, StepRecord, StepRecords } from "@/lib/flow/record";
 import type { Step } from "@/lib/flow/schema";
 import { withExpressions, type Scope } from "@/lib/flow/scope";
 import { failure, toFailure } from "@/lib/flow/step-error";
-import { outcomeOf, recordOf, scopeIn, type Frame } from "./frame";
+import { isWaiting, outcomeOf, recordOf, scopeIn, type Frame } from "./frame";
+import { linksAround } from "./links";
+import { Lull } from "./lull";
 import type { RunOptions } from "./options";
 import { idleRecord } from "./records";
 import { fatalErrorOf, GraphRunner } from "./run-graph";
@@ -28,7 +30,7 @@ async function runWhole({ options, runner, signal, top }: Running): Promise<Endi
   const { output, wrote } = outcomeOf(top);
   const state = { ...top.start.state, ...wrote };
   if (!isDropped(output)) return { error, output, state };
-  if (error || signal.aborted || options.isOutputRead?.() === false) return { error, state };
+  if (error || signal.aborted || isWaiting(top) || options.isOutputRead?.() === false) return { error, state };
   const step = runOrder(top.graph).find(({ key }) => recordOf(top.records, key)?.isOutputDropped)?.key ?? "";
   return { error: { ...failure("size", droppedMessage(step)), step }, state };
 }
@@ -38,12 +40,7 @@ async function runTested(
   { step, graph }: Placed,
   scope: Scope | undefined,
 ): Promise<Ending> {
-  const record = await runner.runOne(
-    { graph, passes: [], records: top.records, isRunning: true },
-    step,
-    signal.aborted ? undefined : scope,
-    signal,
-  );
+  const record = await runner.runOne({ ...top, graph }, step, signal.aborted ? undefined : scope, signal);
   return {
     error: fatalErrorOf(step, record),
     output: record.output,
@@ -65,7 +62,7 @@ async function runWithAncestors(running: Running, tested: Placed): Promise<Endin
   let scope: Scope | undefined;
   for (const step of [...tested.loops, tested.step]) {
     const error = await runner.runGraph(frame, signal, ancestorKeys(frame.graph, step.key));
-    if (error) return { error };
+    if (error || isWaiting(frame)) return { error };
     scope = scopeIn(frame, step);
     if (!scope || step === tested.step) break;
     try {
@@ -100,6 +97,7 @@ async function runOnLastRun(running: Running, tested: Placed): Promise<Ending> {
         passes: undefined,
         source: "recorded",
       };
+    scope.links = linksAround(flow, key, running.top.linkTo);
     return await runTested(running, tested, scope);
   } catch (thrown) {
     return { error: running.signal.aborted ? null : { ...toFailure(thrown), step: key } };
@@ -111,7 +109,7 @@ function runMode(running: Running): Promise<Ending> {
   if (mode === "flow") return runWhole(running);
   const tested = findStep(flow, step);
   if (!tested) throw new Error(`The flow has no step "${step}".`);
-  if (mode === "node") return runTested(running, tested, aloneScope(flow, step, ctx));
+  if (mode === "node") return runTested(running, tested, aloneScope(flow, step, ctx, running.top.linkTo));
   return mode === "previous" ? runWithAncestors(running, tested) : runOnLastRun(running, tested);
 }
 
@@ -121,15 +119,26 @@ const inFileOrder = ({ graph, records }: Frame): StepRecords =>
     allSteps(graph).flatMap(({ step: { key } }) => (recordOf(records, key) ? [[key, records[key] as StepRecord]] : [])),
   );
 
-/** Runs a flow, or tests one of its steps. A step's failure is part of the result, and so is being cancelled. */
+/** Runs a flow, or tests one of its steps. A step's failure is part of the result, and so is being cancelled or suspended. */
 export async function runFlow(options: RunOptions): Promise<RunResult> {
-  const { flow, ctx, signal = new AbortController().signal } = options;
-  const top: Frame = { graph: flow, start: startScope(flow, ctx), passes: [], records: {}, isRunning: true };
+  const { flow, ctx, waits, step: tested, signal = new AbortController().signal } = options;
+  const top: Frame = {
+    graph: flow,
+    start: startScope(flow, ctx, waits?.linkTo),
+    passes: [],
+    records: {},
+    isRunning: true,
+  };
+  if (waits) {
+    top.lull = new Lull(waits.hasNews);
+    // The step that a test is of runs outside its loops.
+    top.linkTo = ({ key, passes }) => waits.linkTo({ key, passes: key === tested ? [] : passes });
+  }
   const {
     error,
     output = null,
     state = top.start.state,
   } = await runMode({ options, runner: new GraphRunner(options), signal, top });
-  const status = error ? "failed" : signal.aborted ? "cancelled" : "succeeded";
+  const status = error ? "failed" : signal.aborted ? "cancelled" : isWaiting(top) ? "waiting" : "succeeded";
   return { status, output: status === "succeeded" ? output : null, state, error, steps: inFileOrder(top) };
 }

@@ -4,10 +4,12 @@ import type { RunResult, StepRecord } from "@/lib/flow/record";
 import type { Step } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
 import { StepError, stepError } from "@/lib/flow/step-error";
+import { Suspended } from "@/lib/flow/waiting";
 import { Recorder } from "@/lib/recording/recorder";
 import { definitionOf } from "@/lib/steps";
 import type { PassStart } from "@/lib/steps/define-step";
-import { outcomeOf, recordOf, scopeIn, type Frame } from "./frame";
+import { isWaiting, outcomeOf, recordOf, scopeIn, type Frame } from "./frame";
+import { Lull } from "./lull";
 import type { PassKeeper, RunOptions } from "./options";
 import { idleRecord } from "./records";
 import { runStep, type StepRun } from "./run-step";
@@ -31,7 +33,7 @@ export class GraphRunner {
 
   /**
    * Runs the frame's steps, or `only` those, filling in its records. Each starts as soon as its parents have settled.
-   * Gives the error of the step that stopped the graph, if one did.
+   * Gives the error of the step that stopped the graph, if one did. The steps after a suspended one get no record.
    */
   async runGraph(frame: Frame, outer: AbortSignal, only?: Set<string>): Promise<RunResult["error"]> {
     const incoming = edgesBy(frame.graph, "to");
@@ -41,19 +43,23 @@ export class GraphRunner {
     outer.addEventListener("abort", stop);
 
     let error: RunResult["error"] = null;
-    const settled = new Map<string, Promise<void>>();
+    const steps = only ? runOrder(frame.graph).filter(({ key }) => only.has(key)) : runOrder(frame.graph);
+    const onSettled = frame.lull?.follow(frame.graph, steps);
+    /** Gives whether the step, or one before it, is suspended. */
+    const settled = new Map<string, Promise<boolean>>();
     const settle = async (step: Step) => {
-      await Promise.all((incoming.get(step.key) ?? []).map(({ from }) => settled.get(from)));
+      const held = await Promise.all((incoming.get(step.key) ?? []).map(({ from }) => settled.get(from)));
+      if (held.includes(true)) return (onSettled?.(step), true);
       const mayStart =
         !stopper.signal.aborted || (bodyOf(step) && (await this.wasBegun(`${frame.trail ?? ""}${step.key}.0`, 0)));
       const scope = mayStart ? scopeIn(frame, step) : undefined;
-      const stoppedBy = fatalErrorOf(step, await this.runOne(frame, step, scope, stopper.signal));
-      if (!stoppedBy) return;
-      error ??= stoppedBy;
-      stop();
+      const record = await this.runOne(frame, step, scope, stopper.signal);
+      if ((error ??= fatalErrorOf(step, record))) stop();
+      onSettled?.(step);
+      return record.status === "waiting";
     };
     try {
-      for (const step of runOrder(frame.graph)) if (!only || only.has(step.key)) settled.set(step.key, settle(step));
+      for (const step of steps) settled.set(step.key, settle(step));
       await Promise.all(settled.values());
     } catch (thrown) {
       stop();
@@ -61,6 +67,7 @@ export class GraphRunner {
     } finally {
       outer.removeEventListener("abort", stop);
     }
+    if (stopper.signal.aborted && frame.lull) giveUpWaiting(frame, steps);
     return error;
   }
 
@@ -85,7 +92,11 @@ export class GraphRunner {
       options.observer?.stepStarted?.(place, scope);
       const runPass: StepRun["runPass"] = (start, loopTry, keep, passSignal) =>
         this.runPass(
-          { ...passFrame(frame, step, scope, start, {}), trail: `${loopTry}.${start.index}/` },
+          {
+            ...passFrame(frame, step, scope, start, {}),
+            trail: `${loopTry}.${start.index}/`,
+            ...(frame.lull && start.givesWay && { lull: new Lull() }),
+          },
           start,
           loopTry,
           keep,
@@ -93,8 +104,9 @@ export class GraphRunner {
         );
       const { recorder } = this;
       record = { ...(await runStep({ options, frame, step, scope, signal, entry, recorder, runPass })), startedAtMs };
-      if (record.status !== "cancelled") await journal?.add(entry, record, definitionOf(step).isPure ?? false);
-    } else record = idleRecord("skipped");
+      if (record.status !== "cancelled" && record.status !== "waiting")
+        await journal?.add(entry, record, definitionOf(step).isPure ?? false);
+    } else record = idleRecord(signal.aborted && options.waits?.isOpen(place) ? "cancelled" : "skipped");
     frame.records[step.key] = record;
     await options.observer?.stepFinished?.(place, record);
     return record;
@@ -130,7 +142,15 @@ export class GraphRunner {
       throw new StepError({ ...failure, message: `Step "${step}" failed in pass ${index + 1}: ${message}` });
     }
     if (signal.aborted && isCutShort(frame)) signal.throwIfAborted();
+    if (isWaiting(frame)) throw new Suspended();
     return outcomeOf(frame);
+  }
+}
+
+function giveUpWaiting({ records }: Frame, steps: readonly Step[]): void {
+  for (const { key } of steps) {
+    const record = recordOf(records, key) ?? idleRecord("skipped");
+    records[key] = record.status === "waiting" ? { ...record, status: "cancelled" } : record;
   }
 }
 

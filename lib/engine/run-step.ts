@@ -9,6 +9,7 @@ import type { Step } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
 import { StepError, toFailure } from "@/lib/flow/step-error";
 import { isAnswered } from "@/lib/recording/player";
+import { Suspended, type Waiter } from "@/lib/flow/waiting";
 import type { Recorder } from "@/lib/recording/recorder";
 import { definitionOf, errorActionOf, expressionsOf, outPortsOf } from "@/lib/steps";
 import type { PassStart, StepContext, StepReport } from "@/lib/steps/define-step";
@@ -17,15 +18,17 @@ import { withBridge } from "./bridge";
 import { makeCall } from "./calls";
 import type { Frame } from "./frame";
 import type { PassKeeper, RunOptions } from "./options";
+import { paceTries } from "./pace-tries";
 import { varsOf } from "./reach";
 import { emptyReport, idleRecord } from "./records";
+import { sleep } from "./sleep";
 import { withValues } from "./step-expressions";
 import { StepReadings } from "./step-readings";
 import { unknownFieldProblems } from "./validate";
 
 export interface StepRun {
   options: RunOptions;
-  frame: Pick<Frame, "graph" | "passes">;
+  frame: Pick<Frame, "graph" | "passes" | "lull">;
   step: Step;
   scope: Scope;
   signal: AbortSignal;
@@ -46,6 +49,13 @@ function keepInMemory(): PassKeeper {
   return { add: (pass) => void passes.push(pass), close: () => ({ passes }) };
 }
 
+const waiterOf = ({ frame: { passes, lull }, step, signal, entry }: StepRun, tryIndex: number): Waiter => ({
+  place: { key: step.key, passes },
+  turn: `${entry}.${tryIndex}`,
+  signal,
+  park: (watch) => lull?.park(signal, watch) ?? watch(signal),
+});
+
 /** What one try of a step is handed. */
 function contextOf(
   stepRun: StepRun,
@@ -60,7 +70,8 @@ function contextOf(
   const place = { key: step.key, passes: frame.passes };
   const outlet = { host, recorder, report };
   const warn = (text: string) => void (report.warnings.includes(text) || report.warnings.push(text));
-  const asCaller = { place, entry, signal, stats: report.stats, warn, noteReadings: readings.note };
+  const waiter = () => waiterOf(stepRun, tryIndex);
+  const asCaller = { place, entry, waiter, signal, stats: report.stats, warn, noteReadings: readings.note };
   const loopTry = `${entry}.${tryIndex}`;
   let caller: Caller | undefined;
   return {
@@ -90,11 +101,18 @@ function contextOf(
       return verdict;
     },
     runBody: (start, passSignal) => stepRun.runPass(start, loopTry, keep, passSignal),
+    async pause(delayMs) {
+      if (options.waits) return options.waits.pause(waiter(), "wait", delayMs);
+      if (!host.skipsWaits) await sleep(delayMs, signal);
+      signal.throwIfAborted();
+    },
   };
 }
 
-/** Decides how the step ends, and whether the run goes on from it. */
-function conclude({ options, frame, step, signal }: StepRun, { outcome, error }: Tried): Partial<StepRecord> {
+/** Decides how the step ends, and whether the run goes on from it. Without `tried` it is suspended. */
+function conclude({ options, frame, step, signal }: StepRun, tried: Tried | undefined): Partial<StepRecord> {
+  if (!tried) return { status: signal.aborted ? "cancelled" : "waiting" };
+  const { outcome, error } = tried;
   if (outcome) {
     const dropped = isDropped(outcome.output) && { output: null, isOutputDropped: true };
     return { status: "succeeded", ...outcome, ...dropped, port: outcome.port ?? outPortsOf(step)[0] };
@@ -130,14 +148,14 @@ export async function runStep(stepRun: StepRun): Promise<StepRecord> {
     stepRun.entry,
     options.journal,
   );
-  let tries = 0;
+  const pacing = paceTries(options, stepRun.entry, report, (tryIndex) => waiterOf(stepRun, tryIndex));
   let evaluated: Parameters<typeof withValues>[2] | undefined;
   let keeper: PassKeeper | undefined;
   const keep = (pass: PassRecord) => (keeper ??= options.journal?.keepPasses(place) ?? keepInMemory()).add(pass);
   async function run(config: unknown) {
     keeper = undefined;
-    if (tries > 0 && bodyOf(step)) options.journal?.forget(stepRun.entry);
-    let context = contextOf(stepRun, config, report, readings, tries++, keep);
+    if (pacing.tries > 0 && bodyOf(step)) options.journal?.forget(stepRun.entry);
+    let context = contextOf(stepRun, config, report, readings, pacing.tries++, keep);
     const expressions = !step.disabled && expressionsOf(step, config);
     if (expressions) {
       context = await withValues(context, expressions, (evaluated ??= new Map()));
@@ -157,16 +175,21 @@ export async function runStep(stepRun: StepRun): Promise<StepRecord> {
       throw standIn?.error && standIn.port === undefined ? new StepError(standIn.error) : thrown;
     });
 
+  const runOrAbandonWaits = (config: unknown) =>
+    run(config).catch(async (thrown: unknown) => {
+      if (!(thrown instanceof Suspended) && !signal.aborted) await options.waits?.abandon(stepRun.entry);
+      throw thrown;
+    });
+
   const startedAtMs = performance.now();
-  const attempt = host.standIn ? runOrFailAsRecorded : run;
-  const { attempts, ...tried } = await tryStep(
-    step,
-    attempt,
-    signal,
-    report,
-    () => keeper !== undefined,
-    host.skipsWaits,
-  );
+  const attempt = host.standIn ? runOrFailAsRecorded : options.waits && bodyOf(step) ? runOrAbandonWaits : run;
+  let tried: (Tried & { attempts: number }) | undefined;
+  try {
+    tried = await tryStep(step, attempt, signal, report, () => keeper !== undefined, pacing);
+  } catch (thrown) {
+    if (!(thrown instanceof Suspended)) throw thrown;
+  }
+  const attempts = tried?.attempts ?? pacing.tries;
   // A script's own time leaves out starting an interpreter or waiting for one. Any other step is timed from outside.
   if (!report.limits || attempts > 1)
     report.stats.wallTimeMs = Math.round((performance.now() - startedAtMs) * 1000) / 1000;

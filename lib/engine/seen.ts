@@ -6,22 +6,23 @@ import { narrowScope, withExpressions, type Scope } from "@/lib/flow/scope";
 import { configToFill, definitionOf } from "@/lib/steps";
 import type { PassStart } from "@/lib/steps/define-step";
 import { recordOf, scopeIn, type Frame } from "./frame";
+import { linksIn } from "./links";
 import { startScope } from "./start-scope";
 
 /** The frame for one pass of a loop that sees `scope`. */
-export const passFrame = (
-  outer: Pick<Frame, "passes" | "isRunning">,
+export function passFrame(
+  outer: Pick<Frame, "passes" | "isRunning" | "lull" | "linkTo">,
   loop: Step,
   scope: Scope,
   start: PassStart,
   records: StepRecords,
-): Frame => ({
-  graph: bodyOf(loop) as Graph,
-  start: narrowScope(scope, start),
-  passes: [...outer.passes, start.index],
-  records,
-  isRunning: outer.isRunning,
-});
+): Frame {
+  const { isRunning, lull, linkTo } = outer;
+  const [graph, passes] = [bodyOf(loop) as Graph, [...outer.passes, start.index]];
+  const first = narrowScope(scope, start);
+  first.links = linksIn(graph, passes, scope.links, linkTo);
+  return { graph, start: first, passes, records, isRunning, lull, linkTo };
+}
 
 /** How a pass starts when it is picked out of its loop. An `item` in the Input ctx is used in place of the loop's own. */
 export function samplePass(loop: Step, scope: Scope, { item, index = 0, last_output = null }: InputCtx): PassStart {

@@ -17,6 +17,7 @@ import type { ConfigProblem } from "@/lib/steps/define-step";
 import { SECRETS_MESSAGE } from "@/lib/steps/evaluate-expressions";
 import { fieldApplies, fieldsOf, isTemplated } from "@/lib/steps/field";
 import { triggerConfigOf } from "@/lib/steps/trigger";
+import { linksAround } from "./links";
 import { stateKeysWithin } from "./validate-state";
 
 type Fault = Omit<ConfigProblem, "field">;
@@ -49,6 +50,11 @@ function referenceChecker(flow: Flow, { step, loops }: Placed): (path: Path) => 
         : unknown("error", `${reads} secrets are for HTTP steps only.`);
     if (root === "item" || root === "index")
       return loops.length > 0 ? undefined : unknown("warning", `${reads} this step is not inside a loop.`);
+    if (root === "$links") {
+      const links = linksAround(flow, step.key);
+      if (links && (name === undefined || Object.hasOwn(links, name))) return undefined;
+      return unknown("error", `${reads} only an Approval or a Callback has a link, and one in a loop only within it.`);
+    }
     if (TEMPLATE_ROOTS.some((known) => known === root)) {
       if (name === undefined) return undefined;
       if ((root === "steps" || root === "$steps") && !visible().some(({ key }) => key === name))

@@ -6,10 +6,10 @@ import type { Readings } from "./readings";
 export const RUN_MODES = ["flow", "previous", "node", "last-run"] as const;
 export type RunMode = (typeof RUN_MODES)[number];
 
-export const RUN_STATUSES = ["queued", "running", "succeeded", "failed", "cancelled"] as const;
+export const RUN_STATUSES = ["queued", "running", "waiting", "succeeded", "failed", "cancelled"] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];
 
-export type StepStatus = "succeeded" | "failed" | "skipped" | "cancelled";
+export type StepStatus = "succeeded" | "failed" | "skipped" | "cancelled" | "waiting";
 
 export interface LogLine {
   /** The console method's name. Python's standard output is `log`, and its standard error `error`. */
@@ -101,7 +101,7 @@ export interface PassRecord {
 
 /** What the engine gives back. The server adds an id and times, and stores it as a run. */
 export interface RunResult {
-  status: "succeeded" | "failed" | "cancelled";
+  status: "succeeded" | "failed" | "cancelled" | "waiting";
   output: Json;
   state: JsonObject;
   error: (Failure & { step: string }) | null;

@@ -22,6 +22,7 @@ export const TEMPLATE_ROOTS = [
   "secrets",
   "$trigger",
   "$steps",
+  "$links",
 ] as const;
 
 export const stepKeySchema = z

@@ -20,6 +20,8 @@ export interface Scope {
   selection: Json[];
   /** The finished ancestors, in run order. */
   ancestors: readonly Finished[];
+  /** By key, the link of each step that can be answered from here. */
+  links?: JsonObject;
   /** Inside a loop: the pass of the innermost one. */
   pass?: { item: Json; index: number };
   /** What the step's own expressions came to, each under its placeholder as that is written. */
@@ -34,7 +36,8 @@ interface ScopeChanges {
 }
 
 /** State and ancestors are worked out when first read: doing so for every step would make a long flow quadratic. */
-export function deriveScope({ input, event, hasRequest, vars, selection, pass }: Scope, changes: ScopeChanges): Scope {
+export function deriveScope(from: Scope, changes: ScopeChanges): Scope {
+  const { input, event, hasRequest, vars, selection, links, pass } = from;
   const state = lazy(changes.state);
   const ancestors = lazy(changes.ancestors);
   return {
@@ -43,6 +46,7 @@ export function deriveScope({ input, event, hasRequest, vars, selection, pass }:
     hasRequest,
     vars,
     selection,
+    links,
     lastOutput: changes.lastOutput,
     pass: changes.pass ?? pass,
     get state() {
@@ -95,6 +99,7 @@ export const commonNames = (scope: Scope): JsonObject => ({
   event: scope.event,
   vars: scope.vars,
   ...scope.pass,
+  ...(scope.links && { $links: scope.links }),
   get state() {
     return scope.state;
   },

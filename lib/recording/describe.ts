@@ -3,7 +3,8 @@ import type { Action, Payload } from "@/lib/actions/define-action";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 import { approximateBytes } from "@/lib/flow/json-size";
 import { parseJsonOrText, stringifyJson } from "@/lib/flow/json-text";
-import { withBase64Body } from "./bytes";
+import { jsonWithoutLinks, withoutLinks } from "@/lib/flow/links";
+import { bytesIn, withBase64Body } from "./bytes";
 
 const MAX_KEPT_BYTES = 64 * 1024;
 export const MASK = "••••••";
@@ -14,10 +15,10 @@ const POSITION_HEADER = /(page|next|cursor|continuation|sync)[-_]?token$/i;
 /** SHA-256, in hex. */
 export type Digest = (text: string) => string;
 
-/** A large value as a digest of it, which still shows whether it changed. */
+/** A large value as a digest of it, which still shows whether it changed. Each run has its own links, so none is kept. */
 export function abridge(value: Json, digest: Digest, maxBytes = MAX_KEPT_BYTES): Json {
-  if (approximateBytes(value) <= maxBytes) return value;
-  const text = stringifyJson(value);
+  if (approximateBytes(value) <= maxBytes) return jsonWithoutLinks(value);
+  const text = withoutLinks(stringifyJson(value));
   return `${text.slice(0, 60)}… (${text.length} characters, digest ${digest(text).slice(0, 16)})`;
 }
 
@@ -52,9 +53,17 @@ export function describeRequest(request: JsonObject, digest: Digest): Json {
   return abridge(fields, digest, 2 * MAX_KEPT_BYTES);
 }
 
+function withoutLinksInBytes(input: Payload): Payload {
+  const bytes = bytesIn(input);
+  if (!bytes || bytes.length > MAX_KEPT_BYTES) return input;
+  const text = new TextDecoder().decode(bytes);
+  const hidden = withoutLinks(text);
+  return hidden === text ? input : { ...(input as JsonObject), body: new TextEncoder().encode(hidden) };
+}
+
 /** `input` is as the caller gave it, so from a script it may have any form. */
 export function describeInput({ unrecorded = [] }: Action, input: Payload, digest: Digest): Json {
-  const json = withBase64Body(input);
+  const json = withBase64Body(withoutLinksInBytes(input));
   if (!isJsonObject(json)) return abridge(json, digest);
   const kept = Object.entries(json).filter(([name, value]) => value !== undefined && !unrecorded.includes(name));
   return describeRequest(Object.fromEntries(kept), digest);

@@ -5,6 +5,7 @@ import { approximateBytes } from "@/lib/flow/json-size";
 import type { Readings } from "@/lib/flow/readings";
 import { MAX_RECORDED_BYTES, type Call } from "@/lib/flow/record";
 import { toFailure } from "@/lib/flow/step-error";
+import { Suspended } from "@/lib/flow/waiting";
 import { bytesIn, storeAnswer } from "./bytes";
 
 const answerBytes = (answer: Payload): number => bytesIn(answer)?.length ?? approximateBytes(answer as Json);
@@ -48,7 +49,7 @@ export class Recorder {
       return result;
     } catch (thrown) {
       const { retryAfterMs, ...error } = toFailure(thrown);
-      if (signal.aborted || error.reason === "needs-server") throw thrown;
+      if (signal.aborted || thrown instanceof Suspended || error.reason === "needs-server") throw thrown;
       call.durationMs = (error.reason === "timeout" && timeLimitOf(input)) || elapsedMs();
       call.error = error;
       fits(error.message.length);

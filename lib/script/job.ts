@@ -72,6 +72,8 @@ export interface Features {
   maxSleepMs?: number;
   /** How many records `collections.list` gives when it has no limit, in place of all. */
   listLimit?: number;
+  /** What `link` of the `runnel` module gives, by key. */
+  links?: Record<string, string>;
   /** The script is Runnel's own, and may import the libraries that are kept from users' scripts. */
   internal?: boolean;
 }

@@ -11,6 +11,7 @@ import type * as Runs from "./runs";
 import type { StoreChange, StoredValue, StoreQuery } from "./store";
 import { createTransport, v1, type CallOptions, type ClientOptions, type Transport } from "./transport";
 import type { Usage, UsageQuery } from "./usage";
+import { waitCalls } from "./waits";
 
 const flowCalls = ({ json, data, events }: Transport) => ({
   list: (query?: Flows.FlowListQuery, options?: CallOptions) =>
@@ -89,7 +90,7 @@ const flowCalls = ({ json, data, events }: Transport) => ({
 type FollowOptions = CallOptions & { brief?: boolean };
 
 const runCalls = ({ json, data, events }: Transport) => ({
-  /** Resolves when the run ends, whether it succeeded or not. With `wait: false`, as soon as it is stored. */
+  /** Resolves when the run ends, whether it succeeded or not, or is suspended. With `wait: false`, as soon as it is stored. */
   start: (body: Runs.StartRun, options?: CallOptions) => data<Runs.Run>("POST", v1`/runs`, { ...options, body }),
   /** Starts a run and follows it in one request. The run goes on if the listener leaves. */
   stream: (body: Omit<Runs.StartRun, "wait" | "passes">, { brief, ...options }: FollowOptions = {}) =>
@@ -157,6 +158,7 @@ export function createClient(clientOptions: ClientOptions) {
     flows: flowCalls(transport),
     integrations: integrationCalls(transport),
     runs: { ...runs, ...batchCalls(runs) },
+    waits: waitCalls(transport),
     replay: replayCalls(transport),
     /** Container seconds and model tokens, of the last 30 days unless the query says otherwise. */
     usage: (query?: UsageQuery, options?: CallOptions) =>

@@ -16,4 +16,5 @@ export type * from "./secrets";
 export type * from "./store";
 export type * from "./tools";
 export type * from "./usage";
+export type * from "./waits";
 export type { CallOptions, ClientOptions } from "./transport";

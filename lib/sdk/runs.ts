@@ -4,9 +4,10 @@ import { readingsSchema } from "@/lib/flow/readings";
 import { RUN_MODES, RUN_STATUSES, type PassRecord, type StepRecord } from "@/lib/flow/record";
 import { callSchema, flowSchema, inputCtxSchema, jsonObjectSchema, jsonSchema } from "@/lib/flow/schema";
 import { flagSchema, pageQuerySchema, timeSchema } from "./common";
+import { runWaitSchema } from "./waits";
 
-/** What started a run: a person or a token, a trigger, or another flow's `onFailure`. */
-export const RUN_SOURCES = ["manual", "webhook", "schedule", "failure"] as const;
+/** What started a run: a person or a token, a trigger, or another flow's `onFailure` or Sub-flow step. */
+export const RUN_SOURCES = ["manual", "webhook", "schedule", "failure", "flow"] as const;
 export type RunSource = (typeof RUN_SOURCES)[number];
 
 /** A loop's record always has `passCount` and `failedPasses`, and has `passes` unless they were declined. */
@@ -22,7 +23,7 @@ export interface RunPass extends PassRecord {
 }
 
 export const runStepSchema: z.ZodType<RunStep> = z.object({
-  status: z.enum(["succeeded", "failed", "skipped", "cancelled"]),
+  status: z.enum(["succeeded", "failed", "skipped", "cancelled", "waiting"]),
   output: jsonSchema,
   error: failureSchema.nullable(),
   attempts: z.int(),
@@ -77,6 +78,10 @@ export const runSummarySchema = z.object({
   parentRunId: z.string().optional(),
   /** When it was first suspended, if it ever was. */
   suspendedAt: timeSchema.optional(),
+  /** What it waits for, soonest first: one in a list, and up to 100 when the run is read. */
+  waits: z.array(runWaitSchema).optional(),
+  /** When the first of those is due. */
+  wakeAt: timeSchema.optional(),
 });
 export type RunSummary = z.infer<typeof runSummarySchema>;
 

@@ -40,6 +40,7 @@ export async function startServices(settings: Settings): Promise<Services> {
     enterProject: createProjects(db, vault, access, settings.limits),
   });
   const onEnd = (summary: RunSummary): void => {
+    if (summary.status === "waiting") return;
     logRunEnd(summary);
     metrics?.countRun(summary);
   };

@@ -51,6 +51,8 @@ export interface PassStart {
   state: JsonObject;
   /** The last two come from the previous pass, so the record must keep them. */
   carried?: boolean;
+  /** As soon as it only waits, it is suspended, whatever else of the run is going on. */
+  givesWay?: boolean;
 }
 
 export interface StepContext<Config> {
@@ -77,8 +79,10 @@ export interface StepContext<Config> {
   ): Promise<ScriptResult>;
   /** Judges something after pass `index`. A run that starts again gets the same verdict, whatever the clock then says. */
   decide<Verdict extends Json>(index: number, judge: () => Promise<Verdict>): Promise<Verdict>;
-  /** Runs the step's body once, and adds the pass to its record. Throws if the pass fails. */
+  /** Runs the step's body once, and adds the pass to its record. Throws if the pass fails, and `Suspended` if it waits. */
   runBody(start: PassStart, signal: AbortSignal): Promise<{ output: Json; wrote: JsonObject }>;
+  /** Waits, counting from when this try first asked. A long wait throws `Suspended`, which the step must let through. */
+  pause(delayMs: number): Promise<void>;
 }
 
 export interface StepOutcome {
@@ -130,8 +134,14 @@ export interface StepDefinition<Config = unknown> {
   readsSecrets?: boolean;
   /** It touches nothing outside and always gives the same result, so a run need not wait for it to be recorded. */
   isPure?: boolean;
-  /** Set when the step cannot do without a stored run, which a tool does not have. Completes "This step …". */
-  needsServer?(config: Config): string | undefined;
+  /** Why the step may suspend its run, if it may. Completes "This step …". */
+  suspends?(config: Config): string | undefined;
+  /** A run that cannot be suspended can sit its wait out. */
+  onlyWaitsForTime?: boolean;
+  /** `$links` has an address that answers it. */
+  hasLink?: boolean;
+  /** The port for an output that stands in for the step's own. The last one unless given. */
+  failurePort?: string;
   /** What happens on failure when the step does not say. `stop` unless given. */
   defaultAction?(config: Config): "stop" | "continue";
   /** The state keys that the step writes. */

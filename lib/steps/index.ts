@@ -5,6 +5,8 @@ import type { SizeLimits } from "@/lib/flow/limits";
 import type { Step } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
 import { agent } from "./agent";
+import { approval } from "./approval";
+import { callback } from "./callback";
 import { code } from "./code";
 import { condition } from "./condition";
 import type { StepDefinition } from "./define-step";
@@ -18,6 +20,7 @@ import { respond } from "./respond";
 import { setState } from "./set-state";
 import { switchStep } from "./switch";
 import { trigger } from "./trigger";
+import { wait } from "./wait";
 
 /** In the palette's order, each under the name that the flow builder gives it. */
 export const KINDS = {
@@ -33,6 +36,9 @@ export const KINDS = {
   flow: subFlow,
   respond,
   agent,
+  wait,
+  approval,
+  callback,
 };
 
 export const STEP_KINDS: readonly StepDefinition[] = Object.values(KINDS);

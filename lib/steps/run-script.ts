@@ -18,6 +18,9 @@ import type { StepContext } from "./define-step";
 type Context = Pick<StepContext<unknown>, "place" | "host" | "signal" | "report" | "withBridge">;
 export type ScriptContext = Omit<Context, "host"> & { host: Pick<Context["host"], "runScript"> };
 
+const SLEEPS = /\b(sleep|setTimeout)\s*\(/;
+const USE_WAIT = "Sleeping counts too: to pause for longer, use a Wait step.";
+
 /** The one path by which any step runs user code. It adds the script's log and stats to the step's, and throws its failure. */
 export async function runScript(
   { place, host, signal, report, withBridge }: ScriptContext,
@@ -39,6 +42,8 @@ export async function runScript(
   report.warnings.push(...result.warnings.filter((warning) => !report.warnings.includes(warning)));
   for (const name of ["cpuTimeMs", "wallTimeMs", "fetchCount", "dbQueryCount"] as const)
     report.stats[name] += result.stats[name];
+  if (result.error?.reason === "timeout" && SLEEPS.test(source.code))
+    throw new StepError({ ...result.error, message: `${result.error.message} ${USE_WAIT}` });
   if (result.error) throw new StepError(result.error);
   return result;
 }

@@ -8,6 +8,7 @@ export const declareModule = (
   tools: readonly string[],
   project: ProjectTypes,
   fetches: string[],
+  links: readonly string[] = [],
 ): string => `declare module "runnel" {
   ${[...fetches, FETCH].map((signature) => `${FETCH_DOC} export function ${signature}`).join("\n")}
   /** The collections that the step lists. */ export const collections: CollectionCalls;
@@ -19,7 +20,9 @@ export const declareModule = (
     /** Sets the key only if it holds what is expected, atomically, and says whether it did. */
     swap(key: string | number, expected: unknown, value: unknown): Promise<boolean>;
   };
+  /** The address that answers an Approval or a Callback step, in this run and pass. */
+  export function link(key: ${links.map((key) => JSON.stringify(key)).join(" | ") || "string"}): string;
   /** The tools that the step lists. */ export const tools: {${tools.map((tool) => declareTool(tool, project)).join("\n")}};
-  const runnel: {fetch: typeof fetch; collections: typeof collections; store: typeof store; tools: typeof tools};
+  const runnel: {fetch: typeof fetch; collections: typeof collections; store: typeof store; tools: typeof tools; link: typeof link};
   export default runnel;
 }`;

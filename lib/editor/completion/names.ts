@@ -10,7 +10,11 @@ import { itemValues, withEachItem } from "./n8n-names";
 import type { ScriptEnvironment } from "./environment";
 import { fieldsOf, shapeOf, type ScopeName } from "../shapes/shape";
 
-const PASS_NAMES: Record<string, string> = { item: "The item of this pass", index: "The number of this pass, from 0" };
+const PASS_NAMES: Record<string, string> = {
+  $links: "The address that answers each Approval or Callback step",
+  item: "The item of this pass",
+  index: "The number of this pass, from 0",
+};
 
 // Those of JavaScript and Python. A variable with such a name is reached only through the variable map.
 const KEYWORDS = new Set(
@@ -132,7 +136,11 @@ export function scriptEnvironment(setting: ScriptSetting, scopes: Scope[]): Scri
     names: hasItems && config.each ? withEachItem(names) : names,
     ...(hasItems && { hasItems }),
     valueVariable: style.gives(config.language).rule.variable,
-    features: { ...style.features, ...(config.networkAccess !== "off" && { fetch: true }) },
+    features: {
+      ...style.features,
+      ...(config.networkAccess !== "off" && { fetch: true }),
+      links: scopes[0]?.links as Record<string, string> | undefined,
+    },
     native,
     ...(runtimeOf(config) !== "daytona" && {
       tools: config.tools,

@@ -50,6 +50,11 @@ const MEMBERS: Record<string, PythonMember> = {
       ),
     },
   },
+  link: {
+    kind: "function",
+    signature: "(key)",
+    doc: "The address that answers an Approval or a Callback step, in this run and pass.",
+  },
   Reply: {
     kind: "class",
     doc: "What fetch gives.",
@@ -98,12 +103,13 @@ export class ModuleAnalysis extends PythonAnalysis {
     return source && !iterates && this.calleeOf(source) === "runnel.fetch" ? "runnel.Reply" : super.importedName(node);
   }
 
-  /** The collections that may be named in this string, if it is the first argument of a call on them. */
-  collectionsFor(text: SyntaxNode): string[] | undefined {
+  /** The collections or links that may be named in this string, if it is the first argument of a call on them. */
+  namesFor(text: SyntaxNode): string[] | undefined {
     const call = text.parent?.parent;
     const { collections = [], project = {} } = this.environment;
-    const isFirst = call && text.prevSibling?.name === "(" && this.calleeOf(call)?.startsWith("runnel.collections.");
-    return isFirst ? grantedCollections(collections, project) : undefined;
+    const callee = call && text.prevSibling?.name === "(" ? this.calleeOf(call) : undefined;
+    if (callee === "runnel.link") return Object.keys(this.environment.features?.links ?? {});
+    return callee?.startsWith("runnel.collections.") ? grantedCollections(collections, project) : undefined;
   }
 
   protected override infer(node: SyntaxNode): Shape {

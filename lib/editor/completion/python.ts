@@ -84,10 +84,10 @@ function afterDot({ script, library, node, word }: Cursor): Suggestion[] {
 
 /** Inside the quotes of `data["…"]` or `data.get("…")`. */
 function inString({ script, node }: Cursor, code: string, offset: number): Suggestion[] {
-  const collections = script.collectionsFor(node);
-  if (collections) {
+  const names = script.namesFor(node);
+  if (names) {
     const place = { from: node.from + 1, to: offset + (/^[\w-]*/.exec(code.slice(offset))?.[0].length ?? 0) };
-    return collections.map((label) => ({ ...place, label, text: label, kind: "value", rank: RANK.data }));
+    return names.map((label) => ({ ...place, label, text: label, kind: "value", rank: RANK.data }));
   }
   const owner = node.parent?.parent?.firstChild;
   if (!owner || !["[", "("].includes(node.prevSibling?.name ?? "")) return [];

@@ -13,7 +13,7 @@ export const missingImport: HintRule = ({ config, record, script }) => {
   const name = undefinedName(record.error?.message);
   const insertImport = (member: string) => ({ from: 0, to: 0, text: `${importLine(member, language)}\n` });
 
-  if (name === "tools" || name === "store" || (isPython && name && MEMBERS.includes(name)))
+  if (name === "tools" || name === "store" || name === "link" || (isPython && name && MEMBERS.includes(name)))
     return [
       { message: `\`${name}\` is in the \`runnel\` module.`, fix: codeFix("Import it", script, [insertImport(name)]) },
     ];

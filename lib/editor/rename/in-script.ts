@@ -125,6 +125,13 @@ class Search {
     }
   }
 
+  /** `link("key")`, of the `runnel` module. */
+  links() {
+    for (const text of this.script.all("String"))
+      if (text.parent?.name === "ArgList" && /^(runnel\.)?link$/.test(this.script.textOf(text.parent.prevSibling)))
+        this.field(text);
+  }
+
   topLevelName(spread: string) {
     const { script } = this;
     const { from, to } = this.wanted;
@@ -150,6 +157,7 @@ export function findInScript(code: string, language: Language, wanted: ScriptSea
   const search = new Search(script, wanted);
   for (const use of script.all("VariableName")) if (wanted.holders.includes(script.textOf(use))) search.holder(use);
   if (wanted.holders.includes("context")) search.stepLookUps();
+  if (code.includes("runnel")) search.links();
   if (wanted.spread) search.topLevelName(wanted.spread);
   const [broken] = script.all("⚠");
   if (broken && code.includes(wanted.from))

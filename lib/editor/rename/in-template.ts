@@ -5,7 +5,7 @@ import { findInScript } from "./in-script";
 /** `ownsBareName`: whether `{{key}}` means the renamed step here, and not a variable of the same name. */
 export function findInTemplate(template: string, renaming: Renaming, ownsBareName: boolean): Findings {
   const { step, to, isVisible, isJoined } = renaming;
-  const holders = ["steps", "$steps", ...(isJoined ? ["last_output"] : [])];
+  const holders = ["steps", "$steps", "$links", ...(isJoined ? ["last_output"] : [])];
   const found: Findings = { splices: [], doubts: [] };
   const placeholders = placeholdersIn(template);
   for (const { start, code } of placeholders) {

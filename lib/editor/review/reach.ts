@@ -34,9 +34,32 @@ function reachWith({ flow, frozen }: Reviewed): Map<string, Reach> {
   return all;
 }
 
+/** By id. A flow that is not published has no `live`. */
+export type CalledFlows = ReadonlyMap<string, { name: string; live?: Reviewed }>;
+
+export const calledIds = (caller: Reviewed): string[] =>
+  [...reachWith(caller).values()].flatMap(({ kind, name }) => (kind === "flow" ? name : []));
+
+/** So does what a called flow may touch. */
+function reachThrough(caller: Reviewed, called?: CalledFlows): Map<string, Reach> {
+  const own = reachWith(caller);
+  const all = new Map(own);
+  for (const { kind, name, steps } of own.values()) {
+    const ids = new Set(kind === "flow" ? [name] : []);
+    for (const flowId of ids) {
+      const live = called?.get(flowId)?.live;
+      for (const [id, reach] of live ? reachWith(live) : []) {
+        all.set(id, { ...reach, steps: [...new Set([...(all.get(id)?.steps ?? []), ...steps])] });
+        if (reach.kind === "flow") ids.add(reach.name);
+      }
+    }
+  }
+  return all;
+}
+
 /** What is new comes first, and what has gone last. */
-export function reachChanges(before: Reviewed | undefined, after: Reviewed): ReachChange[] {
-  const [old, next] = [before ? reachWith(before) : new Map<string, Reach>(), reachWith(after)];
+export function reachChanges(before: Reviewed | undefined, after: Reviewed, called?: CalledFlows): ReachChange[] {
+  const [old, next] = [before ? reachThrough(before, called) : new Map<string, Reach>(), reachThrough(after, called)];
   const pick = (from: typeof next, change: ReachChange["change"], test: (id: string) => boolean) =>
     [...from].flatMap(([id, reach]) => (test(id) ? { ...reach, change } : []));
   return [

@@ -134,7 +134,7 @@ export function createRuns({ store, refuse }: Editor, client: Client): Runs {
 
   async function cancelRun(): Promise<void> {
     const { run } = store.getState();
-    if (run?.status !== "running") return;
+    if (run?.status !== "running" && run?.status !== "waiting") return;
     if (run.id === null) cancelWanted = true;
     else await client.runs.cancel(run.id).catch(report);
   }
@@ -158,8 +158,11 @@ export function createRuns({ store, refuse }: Editor, client: Client): Runs {
       const found = await client.runs.get(runId, { passes: false, brief: true }).then(inFull).catch(report);
       if (!found || found.withheld || store.getState().run !== before) return;
       const { mode, step, flow, ctx } = found;
-      const run: EditorRun = { id: runId, mode, step: step ?? undefined, status: "running", flow, ctx, stored: true };
-      await (found.finishedAt ? finish(run, found) : follow(run, client.runs.events(runId, { brief: true })));
+      const stored = before?.id !== runId || before.stored;
+      const run: EditorRun = { id: runId, mode, step: step ?? undefined, status: "running", flow, ctx, stored };
+      await (found.finishedAt || found.status === "waiting"
+        ? finish(run, found)
+        : follow(run, client.runs.events(runId, { brief: true })));
     },
   };
 }

@@ -21,7 +21,8 @@ export interface ShownRun {
 export const stepRecord = (steps: RunSteps, key: string): RunStep | undefined => recordOf(steps, key);
 
 /** A loop that failed stopped at its last failed pass: earlier failures were handled. */
-const defaultPass = ({ status, failedPasses = [] }: RunStep) => failedPasses.at(status === "failed" ? -1 : 0) ?? 0;
+const defaultPass = ({ status, failedPasses = [], passCount = 1 }: RunStep) =>
+  status === "waiting" ? passCount - 1 : (failedPasses.at(status === "failed" ? -1 : 0) ?? 0);
 
 /** Loads one pass of each loop: the picked one if the loop has it, and otherwise the one most worth seeing. */
 export async function showPasses(
@@ -65,6 +66,6 @@ export const passesAround = (flow: Graph, { passes }: ShownRun, key: string): nu
 /** `undefined` when the run did not reach the step, or a run that is still going has not told enough. */
 export function scopeOf(run: RunDetail, shown: ShownRun, key: string): Scope | undefined {
   if (run.mode === "node" && key === run.step) return aloneScope(run.flow, key, run.ctx);
-  if (!run.finishedAt && findStep(run.flow, key)?.loops.length) return undefined;
+  if (!run.finishedAt && run.status !== "waiting" && findStep(run.flow, key)?.loops.length) return undefined;
   return scopeSeenBy(run.flow, run.ctx, shown.nested, key, passesAround(run.flow, shown, key));
 }

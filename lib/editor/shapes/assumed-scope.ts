@@ -1,3 +1,4 @@
+import { linksAround } from "@/lib/engine/links";
 import { idleRecord } from "@/lib/engine/records";
 import { samplePass } from "@/lib/engine/seen";
 import { startScope } from "@/lib/engine/start-scope";
@@ -52,7 +53,7 @@ export function assumedScope(
     return lastOutput === undefined ? scope : { ...scope, lastOutput };
   }
   const loops = findStep(flow, key)?.loops ?? [];
-  const outermost: Scope = { ...start, state, ancestors };
+  const outermost: Scope = { ...start, state, ancestors, links: linksAround(flow, key) };
   return reaching(
     key,
     loops.reduce(

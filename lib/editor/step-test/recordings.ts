@@ -22,8 +22,10 @@ const RUNS_LISTED = 50;
 const RUNS_TRIED = 3;
 
 /** Any step can reach outside by a fallback. */
-export const makesCalls = (step: Step): boolean =>
-  step.onError?.action === "fallbacks" || (definitionOf(step).sends !== undefined && !definitionOf(step).passesOn);
+export function makesCalls(step: Step): boolean {
+  const { sends, suspends, passesOn } = definitionOf(step);
+  return step.onError?.action === "fallbacks" || ((sends ?? suspends) !== undefined && !passesOn);
+}
 
 function stepsBefore(flow: Flow, key: string): string[] {
   const around = findStep(flow, key)?.loops ?? [];

@@ -4,7 +4,7 @@ import { toolFunctionName } from "../tool-name";
 import type { GuestHost } from "./host";
 import { createCollections, createStore, toolCaller } from "./project";
 
-type ModuleHost = Pick<GuestHost, "call" | "tools">;
+type ModuleHost = Pick<GuestHost, "call" | "tools" | "features">;
 
 /** What the language itself looks for on an object, and so must not be taken for a tool. */
 const PROBED = new Set(["then", "toJSON"]);
@@ -29,8 +29,21 @@ function createTools(host: ModuleHost): object {
   );
 }
 
+function linkOf({ features: { links = {} } }: ModuleHost, key: string): string {
+  if (Object.hasOwn(links, key)) return links[key] as string;
+  throw new Error(
+    `There is no link "${key}" here. Only an Approval or a Callback has one, and one in a loop only within it.`,
+  );
+}
+
 /** `fetch` is the runtime's, as its requests and responses are of that runtime's own classes. */
 export function createModule(host: ModuleHost, fetch: (...args: never[]) => Promise<unknown>) {
-  const members = { fetch, collections: createCollections(host), store: createStore(host), tools: createTools(host) };
+  const members = {
+    fetch,
+    collections: createCollections(host),
+    store: createStore(host),
+    tools: createTools(host),
+    link: (key: string) => linkOf(host, key),
+  };
   return { ...members, default: members };
 }

@@ -15,6 +15,8 @@ import { createRunStore } from "./run-store";
 import { createSeenItemStore } from "./seen-items";
 import { createUsageStore } from "./usage-store";
 import { createVersionStore } from "./version-store";
+import { createWaitStore } from "./wait-store";
+import { createWakeStore } from "./wake-store";
 
 export type { Changes } from "./changes";
 export type { InvitationRow, TokenRow, TokenScope } from "./credential-store";
@@ -48,6 +50,8 @@ export async function openDatabase(settings: DatabaseSettings, options?: Connect
     seenItems: createSeenItemStore(connection),
     runs,
     pending: createPendingStore(connection, runs.save, concealer),
+    waits: createWaitStore(connection, concealer),
+    wakes: createWakeStore(connection),
     concealer,
     changes: connection.changes,
     bus: connection.bus,

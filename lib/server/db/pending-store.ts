@@ -7,9 +7,13 @@ import { claimRetry } from "./run-retries";
 import type { RunWrite, SaveRuns } from "./run-writer";
 import { storedSize } from "./stored-size";
 import { hashOf } from "./stored-json";
+import { answerParent, lockHeld, putWait, WAKE, type Holding, type WaitRow } from "./wait-store";
+import { markAwake } from "./wake-store";
 
 /** How long a webhook's dedupe key is remembered. */
 export const DEDUPE_WINDOW_MS = 24 * 3_600_000;
+
+const AWAKE = { OR: [{ wakeAtMs: null }, { wakeAtMs: WAKE.byParent }] };
 
 /** Another process got there first: it has the run, or has started one for the same dedupe key or due time. */
 export class Superseded extends Error {}
@@ -37,6 +41,9 @@ export interface Opening extends Pick<PendingRun, "holder" | "isAccepted" | "req
   run: RunWrite;
   claim?: KeyClaim;
   due?: DueTime;
+  wakeAtMs?: number;
+  /** The run whose Sub-flow step starts this one, and that step's wait. */
+  awaitedBy?: { parent: Holding; row: WaitRow };
 }
 
 async function claimKey(db: Writer, { projectId, summary: { id: runId, flowId } }: RunWrite, claim: KeyClaim) {
@@ -54,15 +61,19 @@ async function moveOn(db: Writer, { flowId, number, now, nextRunAt }: DueTime, l
   return (await db.publication.updateMany({ where, data: { nextRunAt, lastSkippedAt } })).count > 0;
 }
 
-const opened = ({ run, claim, due, holder, isAccepted, request }: Opening): RunWrite => ({
+const opened = ({ run, claim, due, holder, isAccepted, request, wakeAtMs, awaitedBy }: Opening): RunWrite => ({
   ...run,
   async alongside(db, hide) {
     if (due && !(await moveOn(db, due))) throw new Superseded();
     if (claim) await claimKey(db, run, claim);
     const { id, retryOf } = run.summary;
     if (retryOf && !(await claimRetry(db, retryOf, id))) throw new Superseded();
-    await db.$executeRaw`INSERT INTO "PendingRun" ("runId", "projectId", "holder", "isAccepted", "request")
-      VALUES (${run.summary.id}, ${run.projectId}, ${holder}, ${isAccepted}, ${hide(request)})`;
+    if (awaitedBy) {
+      if (!(await lockHeld(db, awaitedBy.parent))) throw new Superseded();
+      await putWait(db, awaitedBy.parent, awaitedBy.row);
+    }
+    await db.$executeRaw`INSERT INTO "PendingRun" ("runId", "projectId", "holder", "isAccepted", "wakeAtMs", "request")
+      VALUES (${run.summary.id}, ${run.projectId}, ${holder}, ${isAccepted}, ${wakeAtMs ?? null}, ${hide(request)})`;
   },
 });
 
@@ -81,14 +92,31 @@ export const createPendingStore = (
 
   /** Stores a run's end, and in the same commit the run that follows from it. */
   end(run: RunWrite, holder: string, next?: Opening) {
-    const close = async (db: Writer) =>
+    const { id, parentRunId, retryOf } = run.summary;
+    async function close(db: Writer) {
       assertHeld({
-        count:
-          await db.$executeRaw`DELETE FROM "PendingRun" WHERE "runId" = ${run.summary.id} AND "holder" = ${holder}`,
+        count: await db.$executeRaw`DELETE FROM "PendingRun" WHERE "runId" = ${id} AND "holder" = ${holder}`,
       });
+      if (parentRunId ?? retryOf) await answerParent(db, id);
+    }
     const ended = run.first ? run : { ...run, alongside: close };
     return next ? save(ended, opened(next)) : save(ended);
   },
+
+  /** Stores how far the run is, and lets go of it. It is due at once if it has been answered or cancelled meanwhile. */
+  suspend: (run: RunWrite, holder: string, { wakeAtMs, answers }: { wakeAtMs: number; answers: number }) =>
+    save({
+      ...run,
+      async alongside(db) {
+        const { id } = run.summary;
+        const count = await db.$executeRaw`UPDATE "PendingRun" SET "holder" = NULL, "isAccepted" = TRUE, "crashes" = 0,
+          "wakeAtMs" = CASE WHEN coalesce("answers", 0) = ${answers} AND NOT "isCancelled"
+            THEN CAST(${wakeAtMs} AS BIGINT) ELSE CAST(${WAKE.atOnce} AS BIGINT) END
+          WHERE "runId" = ${id} AND "holder" = ${holder}`;
+        assertHeld({ count });
+        await db.run.updateMany({ where: { id, suspendedAtMs: null }, data: { suspendedAtMs: Date.now() } });
+      },
+    }),
 
   async addSteps(runId: string, holder: string, entries: JournalEntry[], options: WriteOptions): Promise<void> {
     // Whoever takes the run over waits for this statement, and so reads what it adds.
@@ -123,7 +151,7 @@ export const createPendingStore = (
       mayLag: true,
     }),
 
-  /** Makes the run this holder's. Gives nothing when it has ended, or when it is wanted only if free and is not. */
+  /** Makes the run this holder's. Gives nothing when it has ended or is suspended, or when it is wanted only if free and is not. */
   take: (
     runId: string,
     holder: string,
@@ -131,7 +159,7 @@ export const createPendingStore = (
   ): Promise<(PendingRun & { isKeyLost: boolean }) | undefined> =>
     write(
       async (db) => {
-        const where = { runId, ...(onlyIfFree && { holder: null }) };
+        const where = { runId, ...AWAKE, ...(onlyIfFree && { holder: null }) };
         const [row] = await db.pendingRun.updateManyAndReturn({ where, data: { holder } });
         return row && { ...row, request: reveal(row.request), isKeyLost: !valuesIn(row.request) };
       },
@@ -151,19 +179,30 @@ export const createPendingStore = (
       await db.run.updateMany({ where: { id: runId }, data: { status: "queued" } });
     }),
 
-  markCancelled: (runId: string) =>
-    write((db) => db.pendingRun.updateMany({ where: { runId }, data: { isCancelled: true } })),
+  /** A suspended run is woken, to be ended. False if the run has ended. */
+  markCancelled: async (runId: string, projectId?: string) =>
+    (await transaction((db) => markAwake(db, { runId, projectId }, { isCancelled: true }))).length > 0,
+
+  /** Whether it is for its parent to carry out. */
+  isForParent: async (runId: string) =>
+    (await prisma.pendingRun.count({ where: { runId, wakeAtMs: WAKE.byParent } })) > 0,
+
+  holderOf: async (runId: string) =>
+    (await prisma.pendingRun.findUnique({ where: { runId }, select: { holder: true } }))?.holder,
 
   /** False when another process has already dealt with this time. */
   skip: (due: DueTime) => write((db) => moveOn(db, due, due.now)),
 
-  /** Oldest first. */
-  list: (where: { runId?: string; projectId?: string; run?: { flowId: string; source?: string } } = {}) =>
-    prisma.pendingRun.findMany({
-      where,
-      select: { runId: true, projectId: true, holder: true, isAccepted: true, isCancelled: true, crashes: true },
-      orderBy: { runId: "asc" },
-    }),
+  /** Those that are queued or running by themselves, oldest first. */
+  list: async (where: { runId?: string; run?: { flowId: string; source?: string; suspendedAtMs?: null } } = {}) =>
+    (
+      await prisma.pendingRun.findMany({
+        where: { ...where, wakeAtMs: null },
+        select: { runId: true, projectId: true, holder: true, isAccepted: true, isCancelled: true, crashes: true },
+      })
+    )
+      // Asked to sort them, the database would go through the suspended ones too.
+      .sort((a, b) => (a.runId < b.runId ? -1 : 1)),
 
   /** The line that a run waits in: its flow's, or for an inline flow its project's. Gives nothing once it has ended. */
   async queueKeyOf(runId: string): Promise<string | undefined> {
@@ -172,10 +211,13 @@ export const createPendingStore = (
     return pending?.run.flowId ?? pending?.projectId;
   },
 
-  /** Those of these runs that have not ended. */
+  /** Those of these runs that have neither ended nor been suspended. */
   async among(runIds: string[]): Promise<string[]> {
     if (runIds.length === 0) return [];
-    const rows = await prisma.pendingRun.findMany({ where: { runId: { in: runIds } }, select: { runId: true } });
+    const rows = await prisma.pendingRun.findMany({
+      where: { runId: { in: runIds }, ...AWAKE },
+      select: { runId: true },
+    });
     return rows.map(({ runId }) => runId);
   },
 

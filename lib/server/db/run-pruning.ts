@@ -5,6 +5,7 @@ import { Prisma } from "./generated/client";
 import { firstRunIdAt } from "./run-filter";
 import { hasLapsed } from "./seen-items";
 import { parseStored } from "./stored-json";
+import { WAKE } from "./wait-store";
 
 /** SQLite deletes on the thread that answers requests, which this many hold up for a few milliseconds. */
 const RUNS_A_DELETE = 100;
@@ -36,7 +37,9 @@ export function createRunPruning({ prisma, write }: Driver, { reveal }: Conceale
 
   /** A run that continues a failed one reads what that one did, again after each crash. */
   async function continuedIn(projectId: string): Promise<string[]> {
-    const where = { projectId, request: { contains: '"continues":' } };
+    // Of the suspended runs, only those with a first run continue one.
+    const OR = [{ wakeAtMs: null }, { wakeAtMs: WAKE.byParent }, { firstRunId: { gt: "" } }];
+    const where = { projectId, OR, request: { contains: '"continues":' } };
     const rows = await prisma.pendingRun.findMany({ where, select: { request: true } });
     return rows.flatMap(({ request }) => parseStored<{ continues?: string }>(reveal(request)).continues ?? []);
   }

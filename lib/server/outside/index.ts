@@ -6,6 +6,7 @@ import type { Performer } from "./performer";
 import { socketPerformers } from "./sockets";
 import { storePerformers } from "./store";
 import { performToolCall } from "./tools";
+import { waitPerformers } from "./waits";
 
 export const PERFORMERS: readonly Performer[] = [
   performRequest,
@@ -15,4 +16,5 @@ export const PERFORMERS: readonly Performer[] = [
   performTakeNewItems,
   performToolCall,
   performChat,
+  ...waitPerformers,
 ];

@@ -4,7 +4,10 @@ import type { Action, Payload } from "@/lib/actions/define-action";
 import type { Json } from "@/lib/flow/json";
 import { cached } from "@/lib/flow/lazy";
 import type { RunResult } from "@/lib/flow/record";
+import type { Waiter } from "@/lib/flow/waiting";
 import type { HttpRequest, HttpResponse } from "@/lib/host";
+import type { Answered, Question } from "@/lib/steps/answer";
+import type { Called, FlowCall } from "@/lib/steps/flow/call";
 import type { Decide } from "../db/flow-values";
 import type { Receipt } from "../db/receipts";
 import type { Offer, Taken } from "../db/seen-items";
@@ -31,9 +34,17 @@ export interface CallNotes {
   receipt(answer: Json, others: NamedNote[]): Receipt | undefined;
 }
 
+/** Both reject when the step is stopped or suspended. */
+export interface Waiting {
+  answer(waiter: Waiter, forMs: number, question?: Question): Promise<Answered>;
+  callFlow(waiter: Waiter, call: FlowCall): Promise<Called>;
+}
+
 /** What one run may use of the server and of its project. What comes back through it has its secrets masked. */
 export interface World {
   egress: Egress;
+  /** Only a run that can be suspended has it. */
+  waiting?: Waiting;
   /** A request that may carry credentials. Resolves for any status. */
   http(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse>;
   openCollection(name: string, witness?: Witness): Promise<OpenCollection>;

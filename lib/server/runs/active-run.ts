@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { WebhookReply } from "@/lib/host";
 import type { RunJournal } from "@/lib/engine/options";
+import { waitingIn } from "@/lib/engine/suspending";
 import { lazy } from "@/lib/flow/lazy";
 import type { RunResult } from "@/lib/flow/record";
 import { ApiError, type Run, type RunSummary } from "@/lib/sdk";
@@ -21,15 +22,21 @@ import type { RunQueue } from "./run-queue";
 import { queueKeyOf, summaryOf, type RunRequest, type StartedRun } from "./run-request";
 import { endTimes } from "./run-summary";
 import { CANCELLED, HANDED_BACK, SERVER_FAULT, SERVER_STOPPED, type Stop } from "./stops";
+import { createWaits } from "./waits";
+import type { Family } from "./waits/sub-flows";
 
 /** A run that ends sooner is written once, at its end. A longer one is written now too, so that it is listed. */
 const SHORT_RUN_MS = 200;
+
+const NO_PLACE: ReturnType<RunQueue["enter"]> = { leave() {} };
 
 /** A run that is already stored. With `stop`, it is only to be ended. */
 export interface Stored {
   summary: RunSummary;
   journal: Journal;
   stop?: Stop;
+  /** Its parent is waiting for it in this process, and lends it its place in the queue. */
+  isForParent: boolean;
 }
 
 /**
@@ -44,10 +51,10 @@ type Phase = "running" | "pausing" | "over";
  */
 type CallerState = "waiting" | "answered" | "gone";
 
-/** A run in this process, from its arrival until its end is stored or it is handed back. */
+/** A run in this process, from its arrival until its end is stored, or it is suspended or handed back. */
 export class ActiveRun implements StartedRun {
   readonly finished: Promise<void>;
-  /** Never rejects, and waits out a database that is away. Gives nothing unless the end is stored. */
+  /** Never rejects, and waits out a database that is away. Gives nothing unless its end or suspension is stored. */
   readonly settled: Promise<{ failureRunId?: string } | undefined>;
   summary: RunSummary;
 
@@ -62,12 +69,15 @@ export class ActiveRun implements StartedRun {
   #caller: CallerState;
   #unsentReply?: WebhookReply;
   #firstRunId: string;
+  /** Only a run that may be suspended has these. */
+  readonly #waits?: ReturnType<typeof createWaits>;
 
   constructor(
     readonly request: RunRequest,
     private readonly services: LedgerParts & {
       access: Access;
       executor: Executor;
+      family: Family;
       queue: RunQueue;
       settings: Settings;
     },
@@ -80,12 +90,27 @@ export class ActiveRun implements StartedRun {
     this.#caller = request.isAccepted ? "gone" : "waiting";
     this.#journal = stored?.journal ?? new Journal();
     this.#ledger = new RunLedger(services, request, stored !== undefined, giveUp);
-    const { turn, leave } = services.queue.enter(queueKeyOf(request), this.#abort.signal);
+    const { turn, leave } = stored?.isForParent
+      ? NO_PLACE
+      : services.queue.enter(queueKeyOf(request), this.#abort.signal);
     this.summary = stored?.summary ?? summaryOf(request, turn ? "queued" : "running");
     this.#firstRunId = request.continues ?? this.summary.id;
     if (stored?.stop) this.#abort.abort(stored.stop);
+    if (waitingIn(request.flow).maySuspend)
+      this.#waits = createWaits({
+        ...services,
+        request,
+        run: { runId: this.summary.id, projectId: request.user.projectId, holder: services.holder },
+        firstRunId: () => this.#firstRunId,
+        isUnattended: () => this.#isAccepted && !(stored?.isForParent && request.parent?.isAttended),
+        isHandedBack: () => this.#abort.signal.reason === HANDED_BACK,
+        stored: (work) =>
+          this.#ledger
+            .withRow(this.summary, work)
+            .catch((error: unknown) => (this.#stopOn(error), Promise.reject(error))),
+      });
 
-    this.settled = this.#execute(turn)
+    this.settled = this.#execute(turn, stored !== undefined)
       .finally(leave)
       .then(() => this.#store())
       .then(
@@ -137,9 +162,10 @@ export class ActiveRun implements StartedRun {
     this.#abort.abort(this.#isAccepted ? HANDED_BACK : SERVER_STOPPED);
   }
 
-  async #execute(turn?: Promise<void>): Promise<void> {
+  async #execute(turn: Promise<void> | undefined, wasStored: boolean): Promise<void> {
     const { signal } = this.#abort;
-    if (this.request.storeFirst || this.#isJournalled) await this.stored();
+    // An answer can come as soon as a link is out.
+    if (this.request.storeFirst || this.#isJournalled || waitingIn(this.request.flow).hasLinks) await this.stored();
     const report = (error: unknown) => logFault(`storing run ${this.summary.id}`, error);
     const timer = setTimeout(() => this.stored().catch(report), SHORT_RUN_MS);
     if (turn) await turn;
@@ -149,6 +175,7 @@ export class ActiveRun implements StartedRun {
     }
 
     if (this.request.continues) await this.#inherit(this.request.continues).catch(this.#stopOn);
+    if (wasStored || this.request.continues) await this.#waits?.rows.load().catch(() => {});
 
     const startedAtMs = performance.now() - this.#journal.elapsedMs;
     // A run that is stopped after a restart is still played, for the sake of the steps that it had finished.
@@ -158,7 +185,11 @@ export class ActiveRun implements StartedRun {
     const ending = status === "cancelled" ? (signal.reason as Stop) : { status, error };
     this.#phase = "over";
     this.#outcome = outcome;
-    this.summary = { ...this.summary, ...ending, ...(ending !== HANDED_BACK && endTimes(startedAtMs)) };
+    this.summary = {
+      ...this.summary,
+      ...ending,
+      ...(ending !== HANDED_BACK && status !== "waiting" && endTimes(startedAtMs)),
+    };
   }
 
   async #store(): Promise<string | undefined> {
@@ -168,6 +199,11 @@ export class ActiveRun implements StartedRun {
       await this.#ledger.release(summary);
       throw new ApiError(503, "UNAVAILABLE", `The server is stopping. Run ${summary.id} goes on after a restart.`);
     }
+    if (this.#waits && summary.status === "waiting") {
+      await this.#ledger.suspend(summary, this.#outcome, this.#journal, await this.#waits.rows.due());
+      return void this.#sendReply();
+    }
+    if (this.#waits) await this.#waits.rows.close(() => true);
     const next =
       summary.status === "failed" && hasFailureFlow(request)
         ? await storage.retry(() => failureRunOf(this.services, request, summary))
@@ -210,6 +246,7 @@ export class ActiveRun implements StartedRun {
     this.#firstRunId = await services.storage.retry(() =>
       continueRun(services, request, failedId, this.summary.id, this.#journal, this.#keepPasses),
     );
+    await this.#waits?.rows.inherit(failedId, this.#firstRunId);
   }
 
   async #checkpoint(): Promise<void> {
@@ -232,6 +269,7 @@ export class ActiveRun implements StartedRun {
       keepPasses: this.#keepPasses,
       recall: (id) => journal.recall(id),
       forget: (place) => journal.forget(place),
+      discard: (place) => journal.discard(place),
       add: (place, record, isPure) => {
         journal.add(place, record);
         // Whoever is shown a loop without its passes may ask for them at once.
@@ -261,7 +299,8 @@ export class ActiveRun implements StartedRun {
         signal: this.#abort.signal,
         respond: (reply) => this.#respond(reply),
         journal: this.#runJournal(),
-        isOutputRead: () => this.#caller === "waiting",
+        waits: this.#waits?.forSteps,
+        isOutputRead: () => this.#caller === "waiting" || this.request.parent?.isAwaited === true,
         keyPrefix: this.#firstRunId,
         stored: () => this.stored(),
         observer: {

@@ -14,7 +14,7 @@ const ALONE_FROM_CRASHES = MAX_CRASHES - 3;
 
 type Pending = Awaited<ReturnType<Database["pending"]["list"]>>[number];
 
-/** The runs that an earlier process left. Each is loaded when there is room for it, and can be followed until then. */
+/** The runs that an earlier process left, or that have woken. Each is loaded when there is room for it, and can be followed until then. */
 export function createBacklog(db: Database, local: LocalRuns, room: Room) {
   const waiting = new Map<string, { projectId: string; run: WaitingRun; stopWaiting: AbortController }>();
   const alone = new Room(1);
@@ -70,14 +70,18 @@ export function createBacklog(db: Database, local: LocalRuns, room: Room) {
     waiting.set(runId, { projectId, stopWaiting, run: new WaitingRun(summary, loaded, cancel) });
   }
 
+  async function add(where?: { runId: string }): Promise<void> {
+    for (const pending of await db.pending.list(where)) {
+      const size = await db.pending.size(pending.runId);
+      const mayWait = pending.isAccepted && (needsRoom(size) || pending.crashes >= ALONE_FROM_CRASHES);
+      await (mayWait ? park(pending, size) : takeUpNow(pending.runId));
+    }
+  }
+
   return {
-    async open(): Promise<void> {
-      for (const pending of await db.pending.list()) {
-        const size = await db.pending.size(pending.runId);
-        const mayWait = pending.isAccepted && (needsRoom(size) || pending.crashes >= ALONE_FROM_CRASHES);
-        await (mayWait ? park(pending, size) : takeUpNow(pending.runId));
-      }
-    },
+    open: () => add(),
+
+    addWoken: (runId: string) => local.storage.retry(() => add({ runId })),
 
     find(projectId: string, id: string): WaitingRun | undefined {
       const found = waiting.get(id);

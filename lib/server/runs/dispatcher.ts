@@ -8,6 +8,7 @@ import { createBacklog } from "./backlog";
 import { createLocalRuns, type LocalRuns } from "./local-runs";
 import { RunQueue } from "./run-queue";
 import type { RunRequest, StartedRun } from "./run-request";
+import { createSuspended } from "./suspended";
 
 /** Gets runs to the process that carries them out: this one, or any worker. */
 export interface Dispatcher {
@@ -16,7 +17,12 @@ export interface Dispatcher {
   open(): Promise<void>;
   hasRoom(queueKey: string): boolean;
   start(request: RunRequest): StartedRun;
+  /** Gives nothing for a run that is suspended. */
   going(projectId: string, id: string): Promise<StartedRun | undefined>;
+  /** Resolves once the run has ended, wherever it was. */
+  cancel(projectId: string, id: string): Promise<void>;
+  /** A suspended run may have come due. */
+  poke(): void;
   goingOfFlow(flowId: string): Promise<StartedRun[]>;
   countQueued(): Promise<number>;
   drain(graceMs: number): Promise<void>;
@@ -39,12 +45,19 @@ export function createSoleDispatcher(parts: DispatcherParts): Dispatcher {
   const { db, settings } = parts;
   const queue = new RunQueue(settings.maxActiveRuns, settings.maxQueuedRuns);
   const handOn = (runId: string): Promise<unknown> => local.storage.retry(() => local.takeUp(runId));
-  const local = createLocalRuns({ ...parts, queue, handOn });
+  const suspended = createSuspended(
+    parts,
+    () => dispatcher,
+    (runId) => backlog.addWoken(runId),
+  );
+  const local = createLocalRuns({ ...parts, queue, handOn, family: suspended });
   const backlog = createBacklog(db, local, parts.room);
   const all = (): StartedRun[] => [...local.all(), ...backlog.all()];
-  return {
+  const dispatcher: Dispatcher = {
     local,
-    open: backlog.open,
+    cancel: suspended.cancel,
+    poke: suspended.poke,
+    open: () => backlog.open().then(suspended.start),
     hasRoom: (queueKey) => queue.hasRoom(queueKey),
     start: local.begin,
     async going(projectId, id) {
@@ -53,9 +66,12 @@ export function createSoleDispatcher(parts: DispatcherParts): Dispatcher {
     },
     goingOfFlow: async (flowId) => all().filter(({ summary }) => summary.flowId === flowId),
     countQueued: async () => all().filter(({ summary }) => summary.status === "queued").length,
-    drain(graceMs) {
+    async drain(graceMs) {
       backlog.stop();
-      return local.drain(graceMs);
+      await Promise.all([suspended.stop(), local.drain(graceMs)]);
+      // For those that woke meanwhile.
+      await local.drain(0);
     },
   };
+  return dispatcher;
 }

@@ -1,5 +1,5 @@
 import type { Host } from "@/lib/host";
-import type { RunOptions } from "@/lib/engine/options";
+import type { RunOptions, RunWaits } from "@/lib/engine/options";
 import type { RunInfo } from "@/lib/flow/run-info";
 import { runFlow } from "@/lib/engine/run-flow";
 import { evaluateApart } from "@/lib/engine/step-expressions";
@@ -14,7 +14,7 @@ import { digest } from "../base/digest";
 import { AVAILABLE, unavailable, type MachineCall } from "../runtimes/machine";
 import { createMachines, type MachineOptions } from "../runtimes/machines";
 import { createEgress } from "../outside/egress";
-import type { World } from "../outside/performer";
+import type { Waiting, World } from "../outside/performer";
 import { PACKAGE_ROOT } from "../base/installation";
 import { NO_PROJECT } from "./no-project";
 import { createCodeParser } from "./parse-code";
@@ -30,6 +30,7 @@ const callerOf = ({ user }: Pick<RunInfo, "user">) => `user:${user.id}:${user.ro
 export interface Execution extends Omit<RunOptions, "host"> {
   /** Answers the webhook call that is waiting, if there is one. */
   respond?: Host["respond"];
+  waits?: RunWaits & Waiting;
   /** How many tool calls lead to this flow. */
   toolDepth?: number;
   /** What its idempotency keys begin with, if not its own id: the first run that it continues, or the call of its tool. */
@@ -74,7 +75,7 @@ export function createExecutor(
     (await options.forward?.(job, call)) ?? machines.run(job, call);
 
   function hostFor(execution: Omit<Execution, "flow">, { project, world }: RunProject): Host {
-    const { info, respond, observer, journal, toolDepth: depth, keyPrefix = info.runId } = execution;
+    const { info, respond, observer, journal, waits, toolDepth: depth, keyPrefix = info.runId } = execution;
     const { projectId } = info.user;
     // A Python runner serves one published flow, or one person's test runs, and never both.
     const tenant = info.environment === "production" ? `flow:${info.flowId}` : callerOf(info);
@@ -83,7 +84,7 @@ export function createExecutor(
       limits,
       project,
       digest,
-      call: performCalls(world, info.runId, keyPrefix, journal),
+      call: performCalls(waits ? { ...world, waiting: waits } : world, info.runId, keyPrefix, journal),
       respond: respond ?? (() => true),
       runScript(job, signal, bridge) {
         const options = { signal, bridge, depth };

@@ -11,8 +11,8 @@ import type { Settings } from "../base/settings";
 import { openingOf, summaryOf, type RunRequest } from "./run-request";
 
 /** A failure flow's own failure starts nothing, so no chain can form. */
-export const hasFailureFlow = ({ flow, source }: RunRequest): boolean =>
-  Boolean(flow.onFailure) && source !== "manual" && source !== "failure";
+export const hasFailureFlow = ({ flow, source, isTest, parent }: RunRequest): boolean =>
+  Boolean(flow.onFailure) && source !== "manual" && source !== "failure" && !isTest && !parent?.isAfterFailure;
 
 /** The run of the flow's `onFailure`. It takes the place of the run that failed, so a full queue does not refuse it. */
 export async function failureRunOf(

@@ -1,3 +1,4 @@
+import { TRIES_NOTE } from "@/lib/engine/pace-tries";
 import type { Json } from "@/lib/flow/json";
 import { approximateBytes } from "@/lib/flow/json-size";
 import { formatBytes, MEGABYTE } from "@/lib/flow/limits";
@@ -94,9 +95,15 @@ export class Journal {
     }
   }
 
+  discard(place: string): void {
+    for (const [id, note] of this.#unread) if (note.place === place) this.#unread.delete(id);
+  }
+
   /** The notes of the steps that never finished, which a run that continues this one needs. */
   unfinished(): [string, Note][] {
-    return [...this.#unread, ...[...this.#held.values()].flatMap((notes) => [...notes])];
+    return [...this.#unread, ...[...this.#held.values()].flatMap((notes) => [...notes])].filter(
+      ([id]) => !id.endsWith(TRIES_NOTE),
+    );
   }
 
   /** An entry may name the parts, and the entries before it, so they must be stored in that order. */

@@ -15,6 +15,7 @@ import type { RunQueue } from "./run-queue";
 import type { RunRequest } from "./run-request";
 import { CANCELLED, CRASHED_TOO_OFTEN, KEY_LOST, MAX_CRASHES, SERVER_STOPPED } from "./stops";
 import { Storage } from "./storage";
+import type { Family } from "./waits/sub-flows";
 
 export interface LocalRunsOptions {
   db: Database;
@@ -24,7 +25,9 @@ export interface LocalRunsOptions {
   settings: Settings;
   /** Gets a stored run going that nobody holds. */
   handOn(runId: string): Promise<unknown>;
+  /** Also hears of a run that is suspended. */
   onEnd(summary: RunSummary): void | Promise<void>;
+  family: Omit<Family, "takeUp">;
 }
 
 export interface TakeOptions {
@@ -35,10 +38,20 @@ export interface TakeOptions {
 }
 
 /** The runs that this process carries out. */
-export function createLocalRuns({ db, access, executor, queue, settings, handOn, onEnd }: LocalRunsOptions) {
+export function createLocalRuns({
+  db,
+  access,
+  executor,
+  queue,
+  settings,
+  handOn,
+  onEnd,
+  ...options
+}: LocalRunsOptions) {
+  const family: Family = { ...options.family, takeUp };
   const storage = new Storage();
   const holder = randomUUID();
-  const services = { db, access, executor, queue, settings, storage, holder };
+  const services = { db, access, executor, queue, settings, storage, holder, family };
   /** Each run, with a promise that also covers handing on to its failure flow. */
   const active = new Map<string, { run: ActiveRun; done: Promise<unknown> }>();
   const taking = new Map<string, Promise<ActiveRun | undefined>>();
@@ -49,6 +62,8 @@ export function createLocalRuns({ db, access, executor, queue, settings, handOn,
     const { id } = run.summary;
     const done = run.settled
       .then(async (ended) => {
+        const { parentRunId, retryOf, finishedAt } = run.summary;
+        if (ended && (parentRunId || retryOf || !finishedAt)) family.poke();
         if (ended) await onEnd(run.summary);
         if (ended?.failureRunId) await handOn(ended.failureRunId);
       })
@@ -89,7 +104,18 @@ export function createLocalRuns({ db, access, executor, queue, settings, handOn,
     };
     const readPart = db.runs.parts.readerOf(projectId, id);
     const journal = new Journal(await readJournal(entries, (name) => storage.retry(() => readPart(name))));
-    return begin(request, { summary, journal, stop: await reasonToStop() });
+    return begin(request, { summary, journal, stop: await reasonToStop(), isForParent: pending.wakeAtMs !== null });
+  }
+
+  /** Goes on with a stored run from its last finished step. Gives nothing when it has ended, or is suspended. */
+  async function takeUp(id: string, options: TakeOptions = {}): Promise<ActiveRun | undefined> {
+    // A run can come due before this process is through with suspending it.
+    if (active.get(id)?.run.summary.status === "waiting") await active.get(id)?.done;
+    const known = active.get(id)?.run ?? taking.get(id);
+    if (known) return known;
+    const loading = load(id, options).finally(() => taking.delete(id));
+    taking.set(id, loading);
+    return loading;
   }
 
   const all = () => [...active.values()].map(({ run }) => run);
@@ -111,14 +137,7 @@ export function createLocalRuns({ db, access, executor, queue, settings, handOn,
     /** Also finds a run that is just being taken up. */
     find: async (id: string) => active.get(id)?.run ?? taking.get(id),
 
-    /** Goes on with a stored run from its last finished step. Gives nothing when it has ended. */
-    async takeUp(id: string, options: TakeOptions = {}): Promise<ActiveRun | undefined> {
-      const known = active.get(id)?.run ?? taking.get(id);
-      if (known) return known;
-      const loading = load(id, options).finally(() => taking.delete(id));
-      taking.set(id, loading);
-      return loading;
-    },
+    takeUp,
 
     /** Gives the runs time to end. Of those that do not, the accepted are handed back and the others fail. */
     async drain(graceMs: number): Promise<void> {

@@ -7,6 +7,7 @@ import type { Access } from "../project/auth/access";
 import { assertRepeatable } from "./lost-credentials";
 import type { RunService } from "./run-service";
 import type { Shown } from "./shown";
+import { weakerOf } from "./waits/sub-flows";
 
 interface Parts {
   db: Database;
@@ -48,9 +49,11 @@ async function start(
   // A caller's input must not be run with the rights of whoever presses the button.
   const wasTriggered = (failed.source !== "manual" || failed.retryOf) && !(await db.runs.origin(projectId, id))?.by;
   const asFlow = version ? access.runAs(version) : access.nobody(projectId);
+  // Any editor can give a sub-flow its input, and must not gain its rights by a retry.
+  const wasCalled = failed.source === "flow";
   const run = runs.start({
-    user: wasTriggered ? asFlow : access.userOf(actor),
-    origin: wasTriggered ? { holds: origin.holds } : origin,
+    user: !wasTriggered ? access.userOf(actor) : wasCalled ? weakerOf(asFlow, access.userOf(actor)) : asFlow,
+    origin: wasTriggered && !wasCalled ? { holds: origin.holds } : origin,
     flow,
     flowId,
     version: version?.number ?? null,

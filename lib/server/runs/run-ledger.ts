@@ -17,6 +17,8 @@ export interface LedgerParts {
   holder: string;
 }
 
+type Due = Parameters<Database["pending"]["suspend"]>[2];
+
 export type RunOutcome = Pick<RunResult, "output" | "state" | "steps">;
 
 /** One run's writes, which go one at a time. All but `open` wait out a database that is away. */
@@ -37,6 +39,12 @@ export class RunLedger {
 
   async open(summary: RunSummary): Promise<void> {
     if (!this.hasRow) await (this.#opening ??= this.#inTurn(() => this.#open(summary)));
+  }
+
+  /** For the reads and writes of the run's waits, which need its row and no turn. */
+  async withRow<Result>(summary: RunSummary, work: () => Promise<Result>): Promise<Result> {
+    if (!this.hasRow) await this.#inTurn(() => this.#retry(() => this.#open(summary)));
+    return this.#retry(work);
   }
 
   markRunning({ id }: RunSummary): Promise<unknown> {
@@ -68,25 +76,40 @@ export class RunLedger {
     return this.#inTurn(() => this.#retry(() => this.parts.db.pending.release(id, this.parts.holder)));
   }
 
+  /** Makes the run outlive its process, whether or not it was journalled so far. */
+  async suspend(summary: RunSummary, outcome: RunOutcome, journal: Journal, due: Due): Promise<void> {
+    const { db, holder } = this.parts;
+    await this.checkpoint(summary, journal, true);
+    await this.#inTurn(() => {
+      const run = { ...this.#writeOf(summary, outcome, journal), mayLag: false };
+      return this.#retry(() => db.pending.suspend(run, holder, due));
+    });
+  }
+
   end(summary: RunSummary, outcome: RunOutcome & { leftOver?: Json }, journal: Journal, next?: Opening): Promise<void> {
-    const { user, flow, origin, ctx = {} } = this.request;
     const { db, holder } = this.parts;
     return this.#inTurn(() => {
-      const unwritten = journal.takeParts();
-      const run: RunWrite = {
-        projectId: user.projectId,
-        summary,
-        content: { ctx, ...outcome },
-        mayLag: !isPromised(this.request) && summary.status !== "cancelled",
-        ...(this.hasRow
-          ? { addParts: (parts, hide) => this.#addParts(summary, [...unwritten, ...parts], hide) }
-          : { first: { flow, origin } }),
-      };
+      const run = this.#writeOf(summary, outcome, journal);
       return this.#retry(() => db.pending.end(run, holder, next));
     });
   }
 
+  #writeOf(summary: RunSummary, outcome: RunOutcome, journal: Journal): RunWrite {
+    const { user, flow, origin, ctx = {} } = this.request;
+    const unwritten = journal.takeParts();
+    return {
+      projectId: user.projectId,
+      summary,
+      content: { ctx, ...outcome },
+      mayLag: !isPromised(this.request) && summary.status !== "cancelled",
+      ...(this.hasRow
+        ? { addParts: (parts, hide) => this.#addParts(summary, [...unwritten, ...parts], hide) }
+        : { first: { flow, origin } }),
+    };
+  }
+
   async #open(summary: RunSummary): Promise<void> {
+    if (this.hasRow) return;
     await this.parts.db.pending.open(openingOf(this.request, summary, this.parts.holder));
     this.hasRow = true;
   }

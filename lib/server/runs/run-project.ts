@@ -1,7 +1,8 @@
 import { LRUCache } from "lru-cache";
 import type { Project } from "@/lib/host";
 import type { RunInfo } from "@/lib/flow/run-info";
-import { assertRunnable } from "@/lib/engine/validate";
+import { problemsAsTool } from "@/lib/engine/suspending";
+import { assertRunnable, InvalidFlowError } from "@/lib/engine/validate";
 import { lazy } from "@/lib/flow/lazy";
 import { MEGABYTE, type JsonLimits } from "@/lib/flow/limits";
 import type { RunResult } from "@/lib/flow/record";
@@ -83,6 +84,7 @@ export function createProjects(db: Database, vault: Vault, access: Access, limit
       const { content: flow } = (await (await library()).tool(name)) ?? failForLackOf("tool", name);
       if (!flow) throw new Error(`The flow that the tool "${name}" runs has been deleted.`);
       assertRunnable(flow);
+      if (problemsAsTool(flow).length > 0) throw new InvalidFlowError(problemsAsTool(flow));
       const keyPrefix = digest(key()).slice(0, 32);
       return run({ flow, ctx: { input }, info, keyPrefix, stepTimeoutMs, toolDepth: toolDepth + 1, values, signal });
     };

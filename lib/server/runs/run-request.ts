@@ -9,7 +9,7 @@ import { newRunSummary } from "./run-summary";
 /** Plain JSON, but for `respond`: it is stored, and may be run by another process. */
 export interface RunRequest extends Omit<
   Execution,
-  "info" | "signal" | "observer" | "journal" | "keyPrefix" | "values" | "stored" | "isOutputRead" | "respond"
+  "info" | "signal" | "observer" | "journal" | "waits" | "keyPrefix" | "values" | "stored" | "isOutputRead" | "respond"
 > {
   user: RunUser;
   flowId: string | null;
@@ -17,6 +17,17 @@ export interface RunRequest extends Omit<
   source: RunSource;
   /** For a run that is started by hand. */
   origin?: RunOrigin;
+  /** For a run that a Sub-flow step started. */
+  parent?: {
+    runId: string;
+    depth: number;
+    /** The step takes this run's output. */
+    isAwaited: boolean;
+    /** A caller was waiting for the parent. */
+    isAttended: boolean;
+    /** A failure flow leads here. */
+    isAfterFailure?: boolean;
+  };
   /** Nobody waits for its end. It is stored before any step runs, and outlives a crash. */
   isAccepted?: boolean;
   /** The id of a failed run on the same input. What that run finished is not done again, and its keys are kept. */
@@ -35,7 +46,7 @@ export interface RunRequest extends Omit<
 /** A run that has not ended, in this process or in another. */
 export interface StartedRun {
   readonly summary: RunSummary;
-  /** Resolves once the end is stored. Rejects when that cannot be waited for. */
+  /** Resolves once its end, or its suspension, is stored. Rejects when that cannot be waited for. */
   readonly finished: Promise<void>;
   /** Resolves when the run has a row, whether or not it has ended. */
   stored(): Promise<void>;
@@ -49,8 +60,8 @@ export interface StartedRun {
 export const queueKeyOf = ({ flowId, user }: RunRequest): string => flowId ?? user.projectId;
 
 export const summaryOf = (
-  { flow, flowId, version, source, mode = "flow", step, isTest = false, continues }: RunRequest,
-  status: "queued" | "running",
+  { flow, flowId, version, source, mode = "flow", step, isTest = false, parent, continues }: RunRequest,
+  status: "queued" | "running" | "waiting",
 ): RunSummary =>
   newRunSummary({
     flowId,
@@ -60,6 +71,7 @@ export const summaryOf = (
     mode,
     step: step ?? null,
     isTest,
+    ...(parent && { parentRunId: parent.runId }),
     status,
     ...(continues && { retryOf: continues }),
   });

@@ -23,6 +23,8 @@ export function createRunService(db: Database, dispatcher: Dispatcher, settings:
 
   return {
     going: dispatcher.going,
+    cancel: dispatcher.cancel,
+    poke: dispatcher.poke,
     /** Resolves when this process no longer holds the run in memory. */
     doneHere: dispatcher.local.done,
     assertAvailable,
@@ -42,9 +44,11 @@ export function createRunService(db: Database, dispatcher: Dispatcher, settings:
       return run && stored.finishedAt === null ? { ...stored, ...(await run.view(withPasses)) } : stored;
     },
 
-    async cancelOfFlow(flowId: string): Promise<void> {
+    /** For a flow that is being deleted. A suspended run simply goes with it, unless another run is concerned. */
+    async cancelOfFlow(projectId: string, flowId: string): Promise<void> {
       const going = await dispatcher.goingOfFlow(flowId);
-      await Promise.all(going.map(async (run) => (await run.cancel(), run.finished.catch(() => {}))));
+      await Promise.allSettled(going.map(({ summary }) => dispatcher.cancel(projectId, summary.id)));
+      for (const id of await db.wakes.related(projectId, flowId)) await dispatcher.cancel(projectId, id);
     },
 
     /** Takes no new work, and gives the runs that are going time to end. */

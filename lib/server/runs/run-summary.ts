@@ -3,7 +3,7 @@ import type { RunSummary } from "@/lib/sdk";
 
 type Given = Pick<
   RunSummary,
-  "flowId" | "flowName" | "version" | "source" | "mode" | "step" | "isTest" | "status" | "retryOf"
+  "flowId" | "flowName" | "version" | "source" | "mode" | "step" | "isTest" | "status" | "parentRunId" | "retryOf"
 >;
 
 export function newRunSummary(given: Given): RunSummary {

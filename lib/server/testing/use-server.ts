@@ -18,8 +18,8 @@ export function sharedServer(environment?: Environment): TestServer {
 }
 
 /** These last as long as the test that asks for them. */
-export async function ownServer(environment?: Environment): Promise<TestServer> {
-  const server = await startTestServer({ ...REACH_UPSTREAMS, ...environment });
+export async function ownServer(environment?: Environment, roles?: { isWorker: boolean }): Promise<TestServer> {
+  const server = await startTestServer({ ...REACH_UPSTREAMS, ...environment }, roles);
   onTestFinished(server.close);
   return server;
 }

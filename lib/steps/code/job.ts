@@ -71,13 +71,14 @@ export async function buildJob(
   const connections =
     style.features?.context && flow.connections?.length ? await host.project.connections(flow.connections) : [];
   const network = networkAccess !== "off";
+  const links = scope.links && { links: scope.links as Record<string, string> };
   const { timeoutMs, memoryMb, each, timeZone } = config;
   return {
     source: { language, code, value: style.gives(language, each).rule },
     runtime,
     names: sentFor(style, { scope, flow, info, stepKey: step.key, extraInput, env, connections, timeZone }),
     spread: style.spread,
-    features: { ...style.features, ...(network && { fetch: true, network }) },
+    features: { ...style.features, ...(network && { fetch: true, network }), ...links },
     limits: {
       ...resolveLimits(style, runtime, {
         timeoutMs,

@@ -37,7 +37,7 @@ export const subFlow = defineStep({
   reach: ({ flowId }) => targets("flow", flowId),
   summary: ({ flowId, wait }) => (flowId ? (wait ? "Runs a flow, and waits" : "Starts a flow") : "No flow yet"),
   check: ({ flowId }) => requireText(flowId, "flowId", "Choose the flow to run."),
-  needsServer: () => "runs another flow",
+  suspends: () => "runs another flow",
   async run({ config: { flowId, wait, ...config }, scope, call, report }) {
     const input = config.input === undefined ? scope.lastOutput : fillValue(config.input, scope);
     const { id, output = null, failure } = await call(flowCall, { flowId, input, wait });

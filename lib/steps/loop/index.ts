@@ -7,6 +7,7 @@ import { jsonObjectSchema, jsonSchema } from "@/lib/flow/schema";
 import { narrowScope, type Scope } from "@/lib/flow/scope";
 import { stepError } from "@/lib/flow/step-error";
 import { fillValue, solePlaceholder } from "@/lib/flow/template";
+import { Suspended } from "@/lib/flow/waiting";
 import { defineStep, type PassStart, type StepContext, type StepOutcome } from "../define-step";
 import { field } from "../field";
 import { problemIf } from "../problems";
@@ -86,13 +87,22 @@ async function runForEach(context: StepContext<LoopConfig>): Promise<StepOutcome
   const pending = items.entries();
   const failed = new AbortController();
   const stopped = AbortSignal.any([signal, failed.signal]);
+  const givesWay = config.concurrency > 1;
+  let suspended: Suspended | undefined;
   async function work() {
-    for (const [index, item] of pending)
-      outputs.set(index, (await runBody(itemPass(item, index, scope), stopped)).output);
+    for (const [index, item] of pending) {
+      try {
+        outputs.set(index, (await runBody({ ...itemPass(item, index, scope), givesWay }, stopped)).output);
+      } catch (thrown) {
+        if (!(givesWay && thrown instanceof Suspended)) throw thrown;
+        suspended = thrown;
+      }
+    }
   }
   const workers = Math.min(config.concurrency, MAX_CONCURRENCY, items.length);
   await Promise.all(Array.from({ length: workers }, () => work().catch((error: unknown) => failed.abort(error))));
   failed.signal.throwIfAborted();
+  if (suspended) throw suspended;
   return { output: outputs.all() };
 }
 

@@ -4,6 +4,7 @@ import { Hono, type Context } from "hono";
 import { lazy } from "@/lib/flow/lazy";
 import { ApiError } from "@/lib/sdk";
 import { createHostCheck } from "../../base/http/guards";
+import { answerLink } from "../links/answer-link";
 import type { Pages } from "../pages/pages";
 import { errorReply, INERT_HEADERS, jsonReply, methodNotAllowed, send } from "../../base/http/reply";
 import { createSandboxFiles } from "../pages/sandbox-files";
@@ -45,6 +46,7 @@ export function createRequestListener(services: Services, pages?: Pages) {
   const metrics = async ({ env }: Call) => send(env.outgoing, await answerMetrics(services, env.incoming));
   const webhook = async ({ env, req }: Call) =>
     send(env.outgoing, await answerWebhook(env, new URL(req.url), services));
+  const link = async ({ env, req }: Call) => send(env.outgoing, await answerLink(env, new URL(req.url), services));
   const sandboxFiles = createSandboxFiles(services);
   const sandboxFile = async ({ env, req }: Call) =>
     send(env.outgoing, await sandboxFiles(req.param("path") ?? "", env));
@@ -59,6 +61,7 @@ export function createRequestListener(services: Services, pages?: Pages) {
   app.get("/metrics", handler(metrics));
   if (!services.settings.isServer) app.all("*", handler(notFound));
   app.all("/hooks/*", handler(webhook));
+  app.all("/links/*", handler(link));
   app.get("/api/v1/openapi.json", handler(openApi));
   for (const route of createAccountRoutes(services)) {
     const answer = ({ env }: Call) => route.answer(env);

@@ -75,6 +75,7 @@ const TABLE: Record<string, Row> = {
   "POST /flows/:id/take-over": editor(),
   "GET /flows/:id/saved-code": viewer(),
   "GET /flows/:id/used-by": viewer(),
+  "GET /flows/:id/waiting": viewer(),
   "GET /flows/:id/store": editor(),
   "PUT /flows/:id/store": editor({ key: "n", value: 1 }),
   "POST /flows/:id/capture": editor(),
@@ -93,6 +94,8 @@ const TABLE: Record<string, Row> = {
   "POST /runs/:id/again": editor({}),
   "POST /runs/:id/retry": editor({}, { status: 409 }),
   "POST /runs/:id/cancel": editor(),
+  "POST /runs/:id/answer": editor({ step: "each" }, { status: 409 }),
+  "GET /approvals": viewer(),
   "POST /runs/:id/test": editor({}),
 
   "GET /secrets": editor(),

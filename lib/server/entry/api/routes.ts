@@ -15,6 +15,7 @@ import { storeRoutes } from "./store-routes";
 import { tokenRoutes } from "./token-routes";
 import { toolRoutes } from "./tool-routes";
 import { usageRoutes } from "./usage-routes";
+import { waitRoutes } from "./wait-routes";
 
 const infoRoute = route({
   method: "GET",
@@ -46,6 +47,7 @@ export const ROUTES: Route[] = [
   ...publishRoutes,
   ...storeRoutes,
   ...runRoutes,
+  ...waitRoutes,
   ...replayRoutes,
   ...usageRoutes,
   ...secretRoutes,

@@ -115,7 +115,10 @@ export const runRoutes = [
       const withPasses = async () => shown.detail(actor, await runs.find(projectId, params.id, true));
       const stored = await readRun(projectId, params.id, answered());
       const run = await (query.passes && !stored.finishedAt ? withPasses() : shown.detail(actor, stored));
-      const data = { ...asAsked(run, query), answer: await answerOf(run, withPasses, settings.limits) };
+      const data = {
+        ...(await shown.withWaits(actor, asAsked(run, query))),
+        answer: await answerOf(run, withPasses, settings.limits),
+      };
       return {
         data: query.passes ? withStreamedPasses(db, projectId, data, await shown.filterFor(actor, stored)) : data,
       };
@@ -212,9 +215,7 @@ export const runRoutes = [
     role: "editor",
     data: schemas.runSchema,
     async handle({ actor, params: { id } }, { runs, shown }) {
-      const going = await runs.going(actor.projectId, id);
-      await going?.cancel();
-      await going?.finished;
+      await runs.cancel(actor.projectId, id);
       return { data: withoutSource(await shown.detail(actor, await runs.find(actor.projectId, id, false))) };
     },
   }),

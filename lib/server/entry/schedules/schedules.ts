@@ -24,7 +24,7 @@ export function createSchedules(db: Database, runs: RunService, { runAs }: Acces
   /** Gives the reason if no run is to be started. The run and the next time are one commit. */
   async function startRun(published: Published, due: DueTime): Promise<string | undefined> {
     const { flowId, flow, number: version } = published;
-    const going = await db.pending.list({ run: { flowId, source: "schedule" } });
+    const going = await db.pending.list({ run: { flowId, source: "schedule", suspendedAtMs: null } });
     if (going.length > 0) return "Its previous run is still going.";
     try {
       const user = runAs(published);

@@ -62,6 +62,7 @@ async function runHook(hook: Hook, ctx: InputCtx, body: Body, { runs, startOnce,
     return withRunId(jsonReply(202, { data: { id } }), id);
   }
   const reply = await Promise.race([responded, run.finished]);
+  if (!reply && run.summary.status === "waiting") return withRunId(jsonReply(202, { data: { id } }), id);
   return withRunId(reply ? toHttpReply(reply) : resultReply(await run.view(false)), id);
 }
 

@@ -36,11 +36,16 @@ export async function answerOf(
 ): Promise<Answer | undefined> {
   if (run.source !== "webhook" || run.withheld) return undefined;
   const byTrigger = { step: null, headers: { "content-type": JSON_TYPE } };
-  if (triggerConfigOf(run.flow).respond !== "wait")
-    return { ...byTrigger, status: 202, body: { data: { id: run.id } } };
+  const accepted = { status: 202, body: { data: { id: run.id } } };
+  if (triggerConfigOf(run.flow).respond !== "wait") return { ...byTrigger, ...accepted };
   // A server that stopped may have told the caller nothing.
-  if (!run.finishedAt || run.error?.message === SERVER_STOPPED.error?.message) return undefined;
+  if (!run.suspendedAt && (!run.finishedAt || run.error?.message === SERVER_STOPPED.error?.message)) return undefined;
   const responds = allSteps(run.flow).filter(({ step }) => isRespond(step));
   const whole = responds.some(({ loops }) => loops.length > 0) ? await withPasses() : run;
-  return (responds.length > 0 && firstReplyIn(whole, limits)) || { ...byTrigger, ...resultOf(run) };
+  return (
+    (responds.length > 0 && firstReplyIn(whole, limits)) || {
+      ...byTrigger,
+      ...(run.suspendedAt ? accepted : resultOf(run)),
+    }
+  );
 }

@@ -26,7 +26,7 @@ function visibleHeaders({ cookie, ...headers }: IncomingHttpHeaders, listeners: 
   );
 }
 
-function parseBody(bytes: Buffer, type: MediaType, limits: JsonLimits): Json | Promise<Json> {
+export function parseBody(bytes: Buffer, type: MediaType, limits: JsonLimits): Json | Promise<Json> {
   if (bytes.length === 0) return {};
   const { essence, charset } = type;
   if (isJsonType(essence)) return parseJsonBody(requireText(bytes, charset), limits);

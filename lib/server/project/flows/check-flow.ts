@@ -1,4 +1,5 @@
 import { problemAt, type Problem } from "@/lib/engine/problem";
+import { reachOf } from "@/lib/engine/reach";
 import { validateFlow, type Validation } from "@/lib/engine/validate";
 import { syntaxProblems, type Parse } from "@/lib/engine/validate-syntax";
 import type { Flow } from "@/lib/flow/schema";
@@ -33,12 +34,32 @@ async function settingProblems({ db, projectId }: Checking, { runAs, onFailure }
   return problems;
 }
 
+/** The flow may be one that is published along with this one, or this one itself, so only a missing one is an error. */
+async function calledFlowProblems({ db, projectId }: Checking, flow: Flow): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  for (const { kind, name: id, steps } of reachOf(flow).values()) {
+    if (kind !== "flow") continue;
+    const called = await db.flows.find(projectId, id);
+    if (called?.publication) continue;
+    const fault: Omit<Problem, "step"> = called
+      ? {
+          code: "CALLED_FLOW_IS_DRAFT",
+          severity: "warning",
+          message: `The flow "${called.name}" is not published, so this step fails until it is.`,
+        }
+      : { code: "UNKNOWN_FLOW", severity: "error", message: `This project has no flow "${id}". Choose another.` };
+    problems.push(...steps.map((key) => problemAt(key, { ...fault, field: "flowId" })));
+  }
+  return problems;
+}
+
 /** The engine's validation, and what only the server can know. */
 export async function checkFlow(checking: Checking, flow: Flow): Promise<Validation> {
   const { errors, warnings } = validateFlow(flow);
   const found = [
     ...(await syntaxProblems(flow, checking.parse)),
     ...(await settingProblems(checking, flow)),
+    ...(await calledFlowProblems(checking, flow)),
     ...(await resourceProblems(checking.db, checking.projectId, flow, checking)),
   ];
   for (const problem of found) (problem.severity === "warning" ? warnings : errors).push(problem);

@@ -1,4 +1,5 @@
 import { problemAt, type Problem } from "@/lib/engine/problem";
+import { problemsAsTool } from "@/lib/engine/suspending";
 import { validateFlow } from "@/lib/engine/validate";
 import { describeSyntaxFault, SYNTAX_ERROR, syntaxProblems, type Parse } from "@/lib/engine/validate-syntax";
 import { findStep, isTrigger } from "@/lib/flow/graph";
@@ -27,7 +28,7 @@ async function codeFault(entry: Entry, parse: Parse): Promise<Fault | undefined>
   }
   const { content: flow } = entry as Entry<"tool">;
   const fault = flow
-    ? (validateFlow(flow).errors[0] ?? (await syntaxProblems(flow, parse))[0])?.message
+    ? (validateFlow(flow).errors[0] ?? problemsAsTool(flow)[0] ?? (await syntaxProblems(flow, parse))[0])?.message
     : "Its flow has been deleted.";
   return fault === undefined
     ? undefined

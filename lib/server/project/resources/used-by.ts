@@ -1,5 +1,5 @@
 import { personOf } from "@/lib/flow/run-as";
-import { configsOf } from "@/lib/engine/reach";
+import { configsOf, reachOf } from "@/lib/engine/reach";
 import { allSteps } from "@/lib/flow/graph";
 import type { Flow } from "@/lib/flow/schema";
 import { ApiError, type Use } from "@/lib/sdk";
@@ -66,12 +66,16 @@ export async function usersOf(db: Database, { projectId, kind, handle }: Resourc
   return [...users, ...connections.map(({ id, name }): Use => ({ kind: "connection", id, name }))];
 }
 
-/** The other flows whose draft or live version has this one as its failure flow, and the tools that run it. */
+/** The other flows whose draft or live version calls this one or has it as its failure flow, and the tools that run it. */
 export async function usersOfFlow(db: Database, projectId: string, flowId: string): Promise<Use[]> {
   const users: Use[] = [];
   for (const { id, name } of await db.flows.mentioning(projectId, flowId)) {
     const both = [await db.flows.draft(projectId, id), await db.versions.published(projectId, id)];
-    if (id !== flowId && both.some((one) => one?.flow.onFailure === flowId)) users.push({ kind: "flow", id, name });
+    if (
+      id !== flowId &&
+      both.some((one) => one && (one.flow.onFailure === flowId || reachOf(one.flow).has(`flow ${flowId}`)))
+    )
+      users.push({ kind: "flow", id, name });
   }
   for (const { id, name, settings } of (await db.resources.catalog(projectId)).tool.values())
     if (settings.type === "flow" && settings.flowId === flowId) users.push({ kind: "tool", id, name });

@@ -8,8 +8,9 @@ import { loadInRoom } from "../load-in-room";
 import { createLocalRuns } from "../local-runs";
 import { RunQueue } from "../run-queue";
 import { openingOf, queueKeyOf, summaryOf, type RunRequest } from "../run-request";
+import { createSuspended } from "../suspended";
 import type { Bus } from "../../db/bus";
-import { openJobs, startWorker } from "./jobs";
+import { openJobs, startWorker, type JobEnd } from "./jobs";
 import { obeyOrders } from "./obey";
 import { createEndCheck, RemoteRun, type Cluster } from "./remote-run";
 import { repeat } from "./repeat";
@@ -43,8 +44,10 @@ export function createQueueDispatcher(bus: Bus, parts: DispatcherParts): Dispatc
   const tell = (runId: string, news: News) =>
     bus.send(newsTopic(runId), news).catch((error: unknown) => logFault(`reporting on run ${runId}`, error));
 
+  const suspended = createSuspended(parts, () => dispatcher, enqueue);
   const local = createLocalRuns({
     ...parts,
+    family: suspended,
     // BullMQ holds the runs that wait.
     queue: new RunQueue(Infinity, 0),
     handOn: enqueue,
@@ -72,7 +75,9 @@ export function createQueueDispatcher(bus: Bus, parts: DispatcherParts): Dispatc
 
   async function going(projectId: string, runId: string): Promise<RemoteRun | undefined> {
     const summary = await db.runs.summary(projectId, runId);
-    return summary?.finishedAt === null ? new RemoteRun(cluster, projectId, summary) : undefined;
+    return summary?.finishedAt === null && summary.status !== "waiting"
+      ? new RemoteRun(cluster, projectId, summary)
+      : undefined;
   }
 
   async function sweep(): Promise<void> {
@@ -85,25 +90,28 @@ export function createQueueDispatcher(bus: Bus, parts: DispatcherParts): Dispatc
   const room = new Room(parts.room.capacity);
   const draining = new AbortController();
 
-  async function carryOut(runId: string, queueKey: string, onTaken: (run: ActiveRun) => void): Promise<boolean> {
+  async function carryOut(runId: string, queueKey: string, onTaken: (run: ActiveRun) => void): Promise<JobEnd> {
     const respond: RunRequest["respond"] = (reply) => void replying.set(runId, tell(runId, { reply }));
     const takeUp = () => local.takeUp(runId, { respond, isCallerWaiting });
     let run;
     try {
       run = await loadInRoom(room, queueKey, await db.pending.size(runId), draining.signal, takeUp);
     } catch (error) {
-      if (draining.signal.aborted) return false;
+      if (draining.signal.aborted) return "handed-back";
       throw error;
     }
     if (run) onTaken(run);
     await local.done(runId);
     replying.delete(runId);
-    return run?.summary.status !== "queued";
+    if (run?.summary.status === "queued") return "handed-back";
+    return run?.summary.finishedAt ? "ended" : "let-go";
   }
 
-  return {
+  const dispatcher: Dispatcher = {
     local,
     going,
+    cancel: suspended.cancel,
+    poke: suspended.poke,
     countQueued: db.pending.countQueued,
     // It takes a query to know, which `start` makes.
     hasRoom: () => true,
@@ -114,8 +122,13 @@ export function createQueueDispatcher(bus: Bus, parts: DispatcherParts): Dispatc
         repeat("queueing stored runs", settings.takeoverMs / 2, stopped.signal, sweep),
         repeat("looking for runs that have ended", REPEAT_MS, stopped.signal, createEndCheck(cluster)),
       );
+      suspended.start();
       if (!settings.isWorker) return;
-      stopWorker = await startWorker(bus.connection, settings, (runId, key) => carryOut(runId, key, onTaken));
+      stopWorker = await startWorker(bus.connection, settings, {
+        carryOut: (runId, key) => carryOut(runId, key, onTaken),
+        // A run that woke while it still had its job was given no other.
+        afterLettingGo: async (runId) => (await db.pending.list({ runId })).length > 0 && enqueue(runId),
+      });
     },
 
     start(request) {
@@ -137,6 +150,7 @@ export function createQueueDispatcher(bus: Bus, parts: DispatcherParts): Dispatc
 
     async drain(graceMs) {
       const workerStopped = stopWorker?.();
+      loops.push(suspended.stop());
       draining.abort();
       const answered = () => Promise.allSettled([...cluster.awaited].map(({ finished }) => finished));
       const atMost = (ms: number, work: unknown) => Promise.race([work, sleep(ms, undefined, { ref: false })]);
@@ -150,4 +164,5 @@ export function createQueueDispatcher(bus: Bus, parts: DispatcherParts): Dispatc
       await jobs.close();
     },
   };
+  return dispatcher;
 }

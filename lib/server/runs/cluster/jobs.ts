@@ -26,16 +26,28 @@ export function openJobs(connection: PgPool) {
   };
 }
 
-/** `carryOut` gives false when it has handed the run back. Gives the function that stops taking jobs. */
+/** A run is let go when it is suspended, or was not there to be taken. */
+export type JobEnd = "ended" | "handed-back" | "let-go";
+
+interface Work {
+  carryOut(runId: string, queueKey: string): Promise<JobEnd>;
+  /** Called once the job is gone. */
+  afterLettingGo(runId: string): Promise<unknown>;
+}
+
+/** Gives the function that stops taking jobs. */
 export async function startWorker(
   connection: PgPool,
   { maxActiveRuns, takeoverMs }: Settings,
-  carryOut: (runId: string, queueKey: string) => Promise<boolean>,
+  { carryOut, afterLettingGo }: Work,
 ): Promise<() => Promise<void>> {
+  const letGo = new WeakSet<object>();
   const worker = new FairWorker(
     QUEUE,
     async (job, token) => {
-      if (await carryOut(job.id ?? "", job.name)) return;
+      const end = await carryOut(job.id ?? "", job.name);
+      if (end === "let-go") letGo.add(job);
+      if (end !== "handed-back") return;
       await job.moveToWait(token);
       throw new WaitingError();
     },
@@ -50,6 +62,7 @@ export async function startWorker(
     },
   );
   worker.on("error", report).on("failed", (job, error) => logFault(`taking up run ${job?.id}`, error));
+  worker.on("completed", (job) => void (letGo.has(job) && afterLettingGo(job.id ?? "").catch(report)));
   await worker.waitUntilReady();
   worker.run().catch(report);
   return () => worker.close();

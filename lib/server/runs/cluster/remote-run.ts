@@ -51,8 +51,8 @@ export class RemoteRun implements StartedRun {
 
   async view(withPasses: boolean): Promise<Run> {
     const { db, bus } = this.cluster;
-    const { id: runId, finishedAt } = this.summary;
-    const holder = finishedAt === null && (await db.pending.list({ runId }))[0]?.holder;
+    const { id: runId, finishedAt, status } = this.summary;
+    const holder = finishedAt === null && status !== "waiting" && (await db.pending.holderOf(runId));
     const [live] = holder
       ? await bus.ask<Run | null>(viewTopic(holder), { runId, withPasses } satisfies ViewQuestion)
       : [];
@@ -107,8 +107,9 @@ export class RemoteRun implements StartedRun {
     if (this.#isOver || !flow)
       return this.giveUp(new ApiError(404, "NOT_FOUND", `Run ${this.summary.id} was deleted.`));
     const summary = runSummarySchema.parse(run);
-    if (summary.finishedAt === null) return;
-    const mayHaveReplied = this.#request?.respond && allSteps(flow).some(({ step }) => step.kind === "respond");
+    if (summary.finishedAt === null && summary.status !== "waiting") return;
+    const mayHaveReplied =
+      summary.finishedAt && this.#request?.respond && allSteps(flow).some(({ step }) => step.kind === "respond");
     if (mayHaveReplied && !this.#hasReplied)
       return this.giveUp(new ApiError(503, "UNAVAILABLE", `Run ${summary.id} has ended, but its answer was lost.`));
     this.#hear({ ended: summary });

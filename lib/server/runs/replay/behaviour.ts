@@ -1,8 +1,10 @@
 import { httpRequest } from "@/lib/actions/http";
 import { replyOf } from "@/lib/engine/reply";
 import { everySeen, type Seen } from "@/lib/engine/seen";
+import { waitingIn } from "@/lib/engine/suspending";
 import { isTrigger } from "@/lib/flow/graph";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
+import { jsonWithoutLinks } from "@/lib/flow/links";
 import type { SizeLimits } from "@/lib/flow/limits";
 import { mayBeInexact } from "@/lib/flow/readings";
 import { placeId, type Call, type RunResult } from "@/lib/flow/record";
@@ -98,7 +100,16 @@ export function behaviourOf(
     if (earlier && seen.passes.length > 0) (earlier as Json[]).push(resultOf(seen));
     else results.set(key, seen.passes.length > 0 ? [resultOf(seen)] : resultOf(seen));
   }
-  return { output, error, recording: Object.fromEntries(exchanges), results, settings: settingsOf(flow), isInexact };
+  // A replay has stand-ins for the run's links.
+  const general = <Value>(value: Value) =>
+    waitingIn(flow).hasLinks ? (jsonWithoutLinks(value as Json) as Value) : value;
+  for (const [key, result] of results) results.set(key, general(result));
+  return {
+    ...general({ output, error, recording: Object.fromEntries(exchanges) }),
+    results,
+    settings: settingsOf(flow),
+    isInexact,
+  };
 }
 
 /** Waiting for a socket's next message asks nothing of the other side. */

@@ -43,7 +43,7 @@ export async function testFromRun(parts: Parts, actor: Actor, run: RunDetail, dr
   await parts.shown.assertMayRead(actor, run.id);
   await assertRepeatable(parts.db, actor.projectId, run);
   // A test goes into the flow's file, which every viewer reads.
-  const masks = await parts.shown.masks(actor, run.ctx);
+  const masks = await parts.shown.masks({ ...actor, role: "viewer" }, run.ctx);
   const masked = (recording: Recording) => masks.value(recording as Json) as Recording;
   const whole = await recordedBehaviour(parts, actor, run);
   const shown = { ...whole, recording: masked(whole.recording), output: masks.value(run.output) };
@@ -55,7 +55,8 @@ export async function testFromRun(parts: Parts, actor: Actor, run: RunDetail, dr
   async function trial(ctx: InputCtx, real: Behaviour) {
     const replay = (recording: Recording) => play(stage, run.flow, ctx, recording);
     const between = (one: Behaviour, other: Behaviour) => differences(one, other, new Set());
-    const judge = (before: Behaviour, after: Behaviour) => compare({ before, after, flow: draft }, between(before, after));
+    const judge = (before: Behaviour, after: Behaviour) =>
+      compare({ before, after, flow: draft }, between(before, after));
     const played = await replay(real.recording);
     const [after, ran] = [renamed(played), renamed(real)];
     const filled = withGapsFilled(ran.recording, after.recording, true);
@@ -66,7 +67,9 @@ export async function testFromRun(parts: Parts, actor: Actor, run: RunDetail, dr
     const isSameCourse = !after.error && changes.every((one) => one.before !== undefined && one.after !== undefined);
     const isExcused = changes.length > 0 && isSameCourse && (after.isInexact || !mayHaveBeenEdited(run));
     const kept = isExcused || after.isInexact ? { ...after, recording: masked(after.recording) } : before;
-    const { verdict, findings } = isExcused ? judge(after, renamed(await replay(played.recording))) : judge(before, after);
+    const { verdict, findings } = isExcused
+      ? judge(after, renamed(await replay(played.recording)))
+      : judge(before, after);
     return { ctx, kept, after, findings, isSame: verdict === "same", changeCount: changes.length };
   }
 

@@ -52,7 +52,9 @@ export async function listRuns(parts: Parts, actor: Actor, { search, ...query }:
     lines = await db.runs.search.lines(ids);
   }
   const data: RunSummary[] = [];
-  for (const run of page.data)
-    data.push(await shown.summary(actor, { ...run, inputLine: lines.get(run.id) || undefined }));
+  for (const run of page.data) {
+    const summary = await shown.summary(actor, { ...run, inputLine: lines.get(run.id) || undefined });
+    data.push(await shown.withWaits(actor, summary, 1));
+  }
   return { ...page, data };
 }

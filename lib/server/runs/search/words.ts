@@ -1,4 +1,5 @@
 import { isJsonObject, type Json } from "@/lib/flow/json";
+import { withoutLinks } from "@/lib/flow/links";
 
 const MAX_WORD_CHARS = 64;
 const MAX_INDEXED_CHARS = 64_000;
@@ -36,7 +37,7 @@ function* leavesOf(roots: Json[]): Generator<Leaf> {
   const queue = roots.map((root): [Leaf[0], Json] => [undefined, root]);
   for (const [name, value] of queue) {
     if (value === null || value === "") continue;
-    if (typeof value !== "object") yield [name, String(value)];
+    if (typeof value !== "object") yield [name, withoutLinks(String(value))];
     else
       for (const entry of isJsonObject(value) ? Object.entries(value) : value.entries())
         if (queue.length < MAX_VISITED) queue.push(entry);

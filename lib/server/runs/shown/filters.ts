@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from "@/lib/flow/json";
+import { withoutLinks } from "@/lib/flow/links";
 import type { InputCtx } from "@/lib/flow/schema";
 import type { Run, RunPass, RunStep, RunSteps, RunSummary } from "@/lib/sdk";
 import { callerCredentials, withoutCallerCredentials } from "../../project/secrets/caller-credentials";
@@ -33,6 +34,19 @@ export function masking(keyring: Keyring, ctx: InputCtx = {}) {
     ctx: (given) => value(withoutCallerCredentials(given) as JsonObject),
     message: (text) => keyring.mask().text(caller.text(text)),
   } satisfies Filter;
+}
+
+const linkMask = createMask([], { inKeys: true, also: withoutLinks });
+
+/** For those who may not answer what a run waits for. */
+export function hidingLinks(filter: ReturnType<typeof masking>): ReturnType<typeof masking> {
+  const value = <Value extends Json>(given: Value) => linkMask.json(filter.value(given));
+  return {
+    value,
+    fields: value,
+    ctx: (given) => linkMask.json(filter.ctx(given)),
+    message: (text) => withoutLinks(filter.message(text)),
+  };
 }
 
 export const withholding = (withheld: string): Filter => ({

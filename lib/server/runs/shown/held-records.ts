@@ -21,9 +21,9 @@ export async function selectedFrom(db: Database, projectId: string, { selection,
   return all.filter(({ id, name }) => name === named || holding.includes(id)).map(({ name }) => name);
 }
 
-/** What a tool read is not recorded, nor is a call past the recording's limit, so those may have been of any collection. */
+/** What a tool or a sub-flow read is not recorded, nor is a call past the recording's limit, so those may have been of any collection. */
 function touchedBy({ method, args, error }: Call): string[] {
-  if (args === null || method === "tool.call") return [ANY];
+  if (args === null || method === "tool.call" || method === "flow.call") return [ANY];
   return method.startsWith("collections.") && error === undefined ? [String(valueAt(args, ["name"]))] : [];
 }
 
@@ -35,8 +35,8 @@ export function createHeldRecords(db: Database) {
     const known = ended.get(key);
     if (known) return known;
     const [run, started] = await Promise.all([db.runs.summary(projectId, runId), db.runs.origin(projectId, runId)]);
-    // Calls are stored when the run ends.
-    if (!run?.finishedAt) return { ...started, holds: [ANY] };
+    // Calls are stored when the run ends or is suspended. A sub-flow is given whatever its parent held.
+    if (!run || run.parentRunId || !(run.finishedAt || run.status === "waiting")) return { ...started, holds: [ANY] };
     const calls = [...(await db.runs.findCalls(projectId, runId)).values()].flat();
     // A list asks about each of its runs, and a trigger gives no records, so most need not be read.
     const isTriggered = run.source === "webhook" || run.source === "schedule";
@@ -47,7 +47,7 @@ export function createHeldRecords(db: Database) {
       ? (await originOf(projectId, String(failed))).holds
       : (started?.holds ?? (await selectedFrom(db, projectId, ctx)));
     const origin = { ...started, holds: [...new Set([...given, ...calls.flatMap(touchedBy)])] };
-    ended.set(key, origin);
+    if (run.finishedAt) ended.set(key, origin);
     return origin;
   }
 

@@ -1,17 +1,23 @@
 // Every run that leaves the server for a person goes through here. Inside the server, runs are whole.
 import type { InputCtx } from "@/lib/flow/schema";
 import { ApiError, type RunDetail, type RunSummary } from "@/lib/sdk";
-import type { Actor } from "../../base/actor";
+import { hasRole, type Actor } from "../../base/actor";
 import type { Database, RunOrigin } from "../../db";
 import type { Vault } from "../../outside/credentials/vault";
-import { masking, showRun, showSummary, withholding, type Filter } from "./filters";
+import { hidingLinks, masking, showRun, showSummary, withholding, type Filter } from "./filters";
 import { createHeldRecords, selectedFrom } from "./held-records";
+import { showWait } from "./waits";
+
+const MAX_SHOWN_WAITS = 100;
 
 export function createShown(db: Database, vault: Vault) {
   const { holds, withheldReason } = createHeldRecords(db);
 
   /** For what the caller has just run. Give the `ctx` when it came from someone else. */
-  const masks = async ({ projectId }: Actor, ctx?: InputCtx) => masking(await vault.keyring(projectId), ctx);
+  async function masks(actor: Actor, ctx?: InputCtx) {
+    const filter = masking(await vault.keyring(actor.projectId), ctx);
+    return hasRole(actor, "editor") ? filter : hidingLinks(filter);
+  }
 
   async function filterFor(actor: Actor, { id, ctx }: { id: string; ctx?: InputCtx }): Promise<Filter> {
     const reason = await withheldReason(actor, id);
@@ -23,8 +29,22 @@ export function createShown(db: Database, vault: Vault) {
     if (reason) throw new ApiError(403, "FORBIDDEN", reason);
   }
 
+  /** For a run that the caller has not read. */
+  const filterOfStored = async (actor: Actor, id: string) =>
+    filterFor(actor, (await db.runs.find(actor.projectId, id, false)) ?? { id });
+
+  async function withWaits<Run extends RunSummary>(actor: Actor, run: Run, limit = MAX_SHOWN_WAITS): Promise<Run> {
+    const open = run.finishedAt || run.status === "queued" ? [] : await db.waits.openOf(actor.projectId, run.id, limit);
+    if (open.length === 0) return run;
+    const filter = open.some(({ question }) => question) ? await filterOfStored(actor, run.id) : undefined;
+    const waits = open.map((wait) => showWait(wait, filter));
+    return { ...run, waits, ...(waits[0]?.until && { wakeAt: waits[0].until }) };
+  }
+
   return {
     masks,
+    filterOfStored,
+    withWaits,
     filterFor,
     withheldReason,
     assertMayRead,

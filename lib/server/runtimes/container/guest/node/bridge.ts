@@ -50,7 +50,7 @@ export function createCall({ callsPort, limits }: GuestHeader, leftovers: NodeLe
   };
 }
 
-export function createRunnel(host: Pick<GuestHost, "call" | "tools">, leftovers: NodeLeftovers) {
+export function createRunnel(host: Pick<GuestHost, "call" | "tools" | "features">, leftovers: NodeLeftovers) {
   async function fetch(target: RequestInfo | URL, options?: RequestInit): Promise<Response> {
     const failure = new TypeError("fetch failed");
     const request = new Request(target, options);

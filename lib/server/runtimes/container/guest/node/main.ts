@@ -78,7 +78,7 @@ async function run(header: GuestHeader, namesJson: string, script: Prepared): Pr
   const lookAhead = createLookAhead();
   const leftovers = createLeftovers(lookAhead, onUncaught);
   const call = createCall(header, leftovers);
-  const runnel = createRunnel({ call, tools: header.tools }, leftovers);
+  const runnel = createRunnel({ call, tools: header.tools, features: header.features }, leftovers);
   const { load, globals } = createModules(runnel);
   /** What each promise that has no handler rejected with. */
   const unhandled = new Map<Promise<unknown>, unknown>();
