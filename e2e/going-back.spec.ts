@@ -123,7 +123,7 @@ test("a failure flow opens with a sample, and neither Publish nor Delete passes 
   await page.goto("/");
   await press(page, "Actions for Alert");
   await page.getByRole("menuitem", { name: "Delete" }).click();
-  await expect(page.getByRole("alertdialog")).toContainText("It is the failure flow of the flow Orders");
+  await expect(page.getByRole("alertdialog")).toContainText("the failure flow of the flow Orders");
   await press(page, "Delete anyway");
   await expect(page.getByRole("link", { name: "Alert" })).toBeHidden();
 });

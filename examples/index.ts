@@ -1,3 +1,4 @@
+import approveRefund from "./approve-refund.json";
 import checkSignUps from "./check-sign-ups.json";
 import cleanCsv from "./clean-csv.json";
 import nightlySync from "./nightly-sync.json";
@@ -6,6 +7,7 @@ import orderWebhook from "./order-webhook.json";
 import routeTickets from "./route-tickets.json";
 import salesByRegion from "./sales-by-region.json";
 import syncAlert from "./sync-alert.json";
+import workOutRefund from "./work-out-refund.json";
 
 /** A flow file, as `loadFlow` and the API take it. */
 export interface Example {
@@ -19,3 +21,9 @@ export const EXAMPLES: Example[] = [orderTotal, salesByRegion, checkSignUps, ord
 
 /** These call an API, whose address the person has to give first. */
 export const NETWORK_EXAMPLES: Example[] = [nightlySync, syncAlert];
+
+/** These wait, and so need a server. */
+export const WAITING_EXAMPLES: Example[] = [approveRefund];
+
+/** The flows that examples call, by what stands for their ids there. */
+export const SUB_FLOWS: Record<string, Example> = { "work-out-refund": workOutRefund };

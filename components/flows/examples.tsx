@@ -1,8 +1,9 @@
 import { ArrowRight } from "lucide-react";
 import { Fragment } from "react";
+import { api } from "@/components/account/api";
 import { KindIcon } from "@/components/editor/kind-icon";
 import { Badge, Spinner } from "@/components/ui";
-import { EXAMPLES, NETWORK_EXAMPLES, type Example } from "@/examples";
+import { EXAMPLES, NETWORK_EXAMPLES, SUB_FLOWS, WAITING_EXAMPLES, type Example } from "@/examples";
 import { BLANK_FLOW, useCreateFlow } from "./use-flow-actions";
 
 const BLANK = {
@@ -13,12 +14,24 @@ const BLANK = {
 
 const flowOf = (example: Example) => (example === BLANK ? BLANK_FLOW : example);
 
+/** Makes and publishes the flows that an example calls, and puts their ids in. */
+async function withSubFlows(example: object): Promise<object> {
+  let text = JSON.stringify(example);
+  for (const [name, flow] of Object.entries(SUB_FLOWS)) {
+    if (!text.includes(`"${name}"`)) continue;
+    const { id } = await api.flows.create(flow);
+    await api.flows.publish(id);
+    text = text.replaceAll(`"${name}"`, `"${id}"`);
+  }
+  return JSON.parse(text) as object;
+}
+
 /** Each card makes a copy of its example and opens it. */
 export function Examples() {
-  const { create, pending } = useCreateFlow();
+  const { create, pending } = useCreateFlow(withSubFlows);
   return (
     <ul aria-label="Examples" className="grid grid-cols-[repeat(auto-fill,minmax(14rem,1fr))] gap-3">
-      {[BLANK, ...EXAMPLES, ...NETWORK_EXAMPLES].map((example) => (
+      {[BLANK, ...EXAMPLES, ...WAITING_EXAMPLES, ...NETWORK_EXAMPLES].map((example) => (
         <li key={example.name}>
           <button
             type="button"

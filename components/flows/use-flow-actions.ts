@@ -3,7 +3,7 @@ import { useRouter } from "next/navigation";
 import { useTransition } from "react";
 import { api, infoQuery } from "@/components/account/api";
 import { namesOfUses } from "@/components/resources/uses";
-import { confirm, toast, toastError } from "@/components/ui";
+import { confirm, plural, toast, toastError } from "@/components/ui";
 import type { Flow } from "@/lib/flow/schema";
 import type { FlowSummary } from "@/lib/sdk";
 import { readFlowFile } from "@/components/editor/flow-file";
@@ -16,11 +16,11 @@ export const BLANK_FLOW: Flow = {
 };
 
 /** Makes a flow and opens it. It stays pending until the editor shows, so a second press makes no second flow. */
-export function useCreateFlow() {
+export function useCreateFlow(prepare = async (flow: object) => flow) {
   const router = useRouter();
   const [isOpening, startOpening] = useTransition();
   const { mutate, isPending, variables } = useMutation({
-    mutationFn: (flow: object) => api.flows.create(flow),
+    mutationFn: async (flow: object) => api.flows.create(await prepare(flow)),
     onSuccess: ({ id }) => startOpening(() => router.push(`/flows/${id}`)),
     onError: (error) => toastError("Could not make the flow", error),
   });
@@ -68,17 +68,19 @@ export function useFlowActions() {
 
     delete: ({ id, name, published }: FlowSummary) =>
       attempt(`Could not delete ${name}`, async () => {
-        const users = await api.flows.usedBy(id);
+        const [users, waiting] = await Promise.all([api.flows.usedBy(id), api.waits.count(id)]);
         const [flows = [], tools = []] = ["flow", "tool"].map((wanted) => users.filter(({ kind }) => kind === wanted));
         const description = [
-          flows.length > 0 && `It is the failure flow of ${namesOfUses(flows)}, whose failures will go unreported.`,
+          flows.length > 0 &&
+            `It is a sub-flow or the failure flow of ${namesOfUses(flows)}, which will have to do without it.`,
+          waiting > 0 && `It has ${plural(waiting, "waiting run")}, which will never finish.`,
           tools.length > 0 && `It is run by ${namesOfUses(tools)}, which will stop working in drafts.`,
           published && "It is published, and its trigger stops at once.",
           "Its versions and runs are deleted with it. This cannot be undone.",
         ]
           .filter(Boolean)
           .join(" ");
-        const force = users.length > 0;
+        const force = users.length > 0 || waiting > 0;
         if (
           await confirm({
             title: `Delete ${name}?`,

@@ -1,23 +1,22 @@
 import { useQuery } from "@tanstack/react-query";
-import { Setting, withNote } from "@/components/fields/setting";
+import { Setting, withNote, type Frame } from "@/components/fields/setting";
 import { Select } from "@/components/ui";
 import type { FlowSummary } from "@/lib/sdk";
 import { allFlowsQuery } from "./all-flows";
 
-interface FlowSelectProps {
-  help: string;
+interface FlowSelectProps extends Partial<Frame> {
   value: string | undefined;
   onChange(id: string): void;
   describe(flow: FlowSummary): string;
 }
 
-export function FlowSelect({ help, value, onChange, describe }: FlowSelectProps) {
+export function FlowSelect({ value, onChange, describe, ...frame }: FlowSelectProps) {
   const { data: flows, error } = useQuery(allFlowsQuery);
   const options = (flows ?? []).map((flow) => ({ value: flow.id, label: flow.name, description: describe(flow) }));
   return (
     <Setting
       {...withNote(
-        { label: "Flow", help },
+        { label: "Flow", ...frame },
         "warning",
         error ? `The flows could not be listed. ${error.message}` : false,
       )}

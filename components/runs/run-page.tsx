@@ -16,6 +16,7 @@ import { culpritOf, type Passes } from "@/lib/editor/runs/shown-run";
 import { StepPanel } from "./step-panel";
 import { Timeline } from "./timeline";
 import { useShownRun } from "./use-run";
+import { RunWaits } from "./waits";
 
 /** One run. With `flowId` it is shown within that flow's Runs tab. */
 export function RunPage({ runId, flowId }: { runId: string; flowId?: string }) {
@@ -50,6 +51,7 @@ function RunView({ run, tabOf, readError }: { run: RunDetail; tabOf?: string; re
   return (
     <div className="flex h-full flex-col bg-surface">
       <RunHeader run={run} hasStarted={running.size > 0} tabOf={tabOf} />
+      <RunWaits run={run} />
       {readError && !run.finishedAt && (
         <Notice tone="warning" className="rounded-none border-b px-5">
           {readError.message} Trying again.

@@ -16,9 +16,14 @@ import type { JsonObject } from "@/lib/flow/json";
 import type { RunDetail } from "@/lib/sdk";
 import { AnswerView } from "./answer-view";
 import { Facts } from "./facts";
+import { RelatedRun } from "./related-run";
 import { Source, whatRan } from "./source";
 
 function Outcome({ run }: { run: RunDetail }) {
+  if (run.status === "waiting")
+    return (
+      <EmptyState title="No output yet" description="The run is suspended until what it waits for has happened." />
+    );
   if (!run.finishedAt) return <LoadingState label="Waiting for the run to end" />;
   if (run.status === "succeeded") return <DataView label="Output" value={run.output} />;
   if (run.status === "failed" && run.error) return <FailureView failure={run.error} />;
@@ -58,6 +63,9 @@ export function RunPanel({ run }: { run: RunDetail }) {
         <h2 className="font-medium">Whole run</h2>
         <p className="text-xs text-faint">Pick a step to see what it saw and gave</p>
       </div>
+      {run.parentRunId && (
+        <RelatedRun id={run.parentRunId}>A Sub-flow step of another run started this one.</RelatedRun>
+      )}
       <Tabs defaultValue="output" className="flex-1">
         <TabList label="About this run">
           <Tab value="output">Output</Tab>

@@ -3,6 +3,7 @@ import type { RunSummary } from "@/lib/sdk";
 import { runHref } from "./links";
 import { RetryBadge } from "./retry";
 import { Source, whatRan } from "./source";
+import { WaitText } from "./waits";
 
 interface RunRowProps {
   run: RunSummary;
@@ -31,6 +32,11 @@ export function RunRow({ run, tabOf, isSelected, onSelect }: RunRowProps) {
                 {name}
               </RowLink>
               <RetryBadge run={run} />
+              {run.waits?.[0] && (
+                <span className="text-xs text-muted max-md:line-clamp-2 max-md:basis-full md:truncate">
+                  <WaitText wait={run.waits[0]} />
+                </span>
+              )}
               {status === "failed" && error && (
                 <span className="text-xs text-muted max-md:line-clamp-2 max-md:basis-full md:truncate">
                   {error.step && <span className="font-mono text-danger">{error.step} </span>}

@@ -31,6 +31,7 @@ import type { RunDetail, RunStep } from "@/lib/sdk";
 import { AnswerView } from "./answer-view";
 import { Facts } from "./facts";
 import { editorHref } from "./links";
+import { RelatedRun } from "./related-run";
 import { SentRequest } from "./sent-request";
 import { StepCalls } from "./step-calls";
 import { passesAround, scopeOf, stepRecord, type ShownRun } from "@/lib/editor/runs/shown-run";
@@ -119,6 +120,7 @@ export function StepPanel({ run, shown: brief, step, isRunning, progress = "Runn
         )}
         <IconButton size="sm" label="Show the whole run" icon={<X />} onClick={onClose} />
       </div>
+      {record?.childRunId && <RelatedRun id={record.childRunId}>This step started a run of another flow.</RelatedRun>}
       {!record || record.status === "skipped" ? (
         <div className="min-h-0 flex-1 border-t">
           {isRunning ? <LoadingState label={progress} /> : <NotRun isSkipped={!!record} isOver={!!run.finishedAt} />}
@@ -167,7 +169,12 @@ export function StepPanel({ run, shown: brief, step, isRunning, progress = "Runn
             ) : record.status === "succeeded" || record.port ? (
               <DataView label="Output" root={["steps", step.key]} value={record.output} />
             ) : (
-              <EmptyState title="No output" description="The step ended before it gave one." />
+              <EmptyState
+                title="No output"
+                description={
+                  record.status === "waiting" ? "The step is still waiting." : "The step ended before it gave one."
+                }
+              />
             )}
           </TabPanel>
           <TabPanel value="input">{input}</TabPanel>

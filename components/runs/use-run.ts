@@ -37,12 +37,14 @@ function useStepEvents({ id, finishedAt }: RunDetail): ReadonlyMap<string, StepE
   return events;
 }
 
+const isAtRest = ({ finishedAt, status }: RunDetail) => finishedAt !== null || status === "waiting";
+
 function liveView(run: RunDetail, events: ReadonlyMap<string, StepEvent>) {
   const steps: RunSteps = { ...run.steps };
   const running = new Set<string>();
   const progress = new Map<string, string>();
   const passes = new Map<string, number>();
-  for (const event of run.finishedAt ? [] : events.values()) {
+  for (const event of isAtRest(run) ? [] : events.values()) {
     if (event.type === "step-finished") steps[event.key] = event.record;
     else running.add(event.key);
     if (event.type === "step-started" && event.progress) progress.set(event.key, event.progress);
@@ -56,13 +58,15 @@ function liveView(run: RunDetail, events: ReadonlyMap<string, StepEvent>) {
 export function useShownRun(run: RunDetail, picked: Passes) {
   const events = useStepEvents(run);
   const live = useMemo(() => liveView(run, events), [run, events]);
-  const hasPasses = !!run.finishedAt && Object.values(run.steps).some(({ passCount }) => passCount);
+  const hasPasses = isAtRest(run) && Object.values(run.steps).some(({ passCount }) => passCount);
+  // A suspended run's passes hold only until it has woken again.
+  const stage = run.finishedAt ?? run.waits;
   const { data, error, refetch } = useQuery({
-    queryKey: ["runs", "passes", run.id, [...picked]],
+    queryKey: ["runs", "passes", run.id, stage, [...picked]],
     queryFn: ({ client }) =>
       showPasses(run, picked, (loopKey, indexes) =>
         client.fetchQuery({
-          queryKey: ["runs", "pass", run.id, loopKey, indexes],
+          queryKey: ["runs", "pass", run.id, stage, loopKey, indexes],
           queryFn: () => api.runs.pass(run.id, loopKey, indexes),
           staleTime: Infinity,
         }),
@@ -71,5 +75,5 @@ export function useShownRun(run: RunDetail, picked: Passes) {
     staleTime: Infinity,
     placeholderData: keepPreviousData,
   });
-  return { ...live, shown: data ?? live.shown, passError: error, retryPasses: refetch };
+  return { ...live, shown: (hasPasses && data) || live.shown, passError: error, retryPasses: refetch };
 }

@@ -1,6 +1,6 @@
 "use client";
 
-import { Activity, Database, FileCode, Settings, Workflow } from "lucide-react";
+import { Activity, Database, FileCode, Settings, UserCheck, Workflow } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
@@ -12,6 +12,7 @@ import { ThemeSwitch } from "./theme-switch";
 const PAGES = [
   { href: "/", label: "Flows", icon: <Workflow /> },
   { href: "/runs", label: "Runs", icon: <Activity /> },
+  { href: "/approvals", label: "Approvals", icon: <UserCheck /> },
   { href: "/scripts", label: "Scripts", icon: <FileCode /> },
   { href: "/collections", label: "Collections", icon: <Database /> },
   { href: "/settings", label: "Settings", icon: <Settings /> },

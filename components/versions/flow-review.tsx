@@ -3,12 +3,13 @@ import { useMemo, type ReactNode } from "react";
 import { DiffView } from "@/components/data-view";
 import { DIFF_BOX, DiffLine } from "@/components/data-view/diff-line";
 import { KindIcon } from "@/components/editor/kind-icon";
-import { Badge, Disclosure } from "@/components/ui";
+import { Badge, Disclosure, Notice } from "@/components/ui";
 import { flowChanges, hasChanges } from "@/lib/editor/review/changes";
 import { codeChanges, type CodeChange } from "@/lib/editor/review/code-changes";
 import { reachChanges, type Reviewed } from "@/lib/editor/review/reach";
 import { jsonEqual } from "@/lib/flow/json";
 import { ReachList } from "./reach-list";
+import { useCalledFlows } from "./use-called-flows";
 
 const OPEN_AT_FIRST = 8;
 
@@ -31,12 +32,16 @@ export function Section({ title, children }: { title: string; children: ReactNod
 export function FlowReview({ before, after }: { before: Reviewed | undefined; after: Reviewed }) {
   const changes = useMemo(() => flowChanges(before?.flow, after.flow), [before, after]);
   const code = useMemo(() => codeChanges(before?.frozen ?? [], after.frozen), [before, after]);
-  const reach = useMemo(() => reachChanges(before, after), [before, after]);
+  const { data: called, error } = useCalledFlows(before, after);
+  const reach = useMemo(() => reachChanges(before, after, called), [before, after, called]);
   const { steps, addedEdges, removedEdges, settings } = changes;
   return (
     <div className="flex flex-col gap-5">
       <Section title="What it may touch">
-        <ReachList reach={reach} frozen={[...after.frozen, ...(before?.frozen ?? [])]} />
+        <ReachList reach={reach} called={called} frozen={[...after.frozen, ...(before?.frozen ?? [])]} />
+        {error && (
+          <Notice tone="warning">What the flows that it calls may touch could not be read. {error.message}</Notice>
+        )}
       </Section>
       {!hasChanges(changes) && code.length === 0 && (
         <Section title="Steps">

@@ -1,7 +1,18 @@
-import { Bot, Database, FileCode, Globe, KeyRound, Plug, Variable, Workflow, Wrench, type LucideIcon } from "lucide-react";
+import {
+  Bot,
+  Database,
+  FileCode,
+  Globe,
+  KeyRound,
+  Plug,
+  Variable,
+  Workflow,
+  Wrench,
+  type LucideIcon,
+} from "lucide-react";
 import { useResources } from "@/components/resources/kinds";
 import { Badge, cn } from "@/components/ui";
-import type { ReachChange } from "@/lib/editor/review/reach";
+import type { CalledFlows, ReachChange } from "@/lib/editor/review/reach";
 import { ANY, type TargetKind } from "@/lib/actions/targets";
 import type { SavedCode } from "@/lib/sdk";
 
@@ -17,7 +28,15 @@ const KINDS: Record<TargetKind, { label: string; Icon: LucideIcon; any?: string 
   model: { label: "Model", Icon: Bot, any: "The project's models" },
 };
 
-export function ReachList({ reach, frozen }: { reach: ReachChange[]; frozen: SavedCode[] }) {
+export function ReachList({
+  reach,
+  frozen,
+  called,
+}: {
+  reach: ReachChange[];
+  frozen: SavedCode[];
+  called?: CalledFlows;
+}) {
   const { items: scripts } = useResources(
     "scripts",
     reach.some(({ kind }) => kind === "script"),
@@ -28,7 +47,11 @@ export function ReachList({ reach, frozen }: { reach: ReachChange[]; frozen: Sav
       {reach.map(({ kind, name, steps, change }) => {
         const { label, Icon, any } = KINDS[kind];
         const words =
-          kind === "script" ? [...(scripts ?? []), ...frozen].find(({ id }) => id === name)?.name : name === ANY && any;
+          kind === "script"
+            ? [...(scripts ?? []), ...frozen].find(({ id }) => id === name)?.name
+            : kind === "flow"
+              ? called?.get(name)?.name
+              : name === ANY && any;
         return (
           <li key={`${kind} ${name}`} className="flex h-8 items-center gap-2 px-3">
             <Icon className="text-faint" />

@@ -4,7 +4,7 @@ import { useRouter } from "next/navigation";
 import { api } from "@/components/account/api";
 import { useEditor } from "@/components/editor/editor-context";
 import { namesOfUses } from "@/components/resources/uses";
-import { Button, confirm, toast, toastError } from "@/components/ui";
+import { Button, confirm, plural, toast, toastError } from "@/components/ui";
 import { restored } from "@/lib/flow/restore";
 import type { Version } from "@/lib/sdk";
 
@@ -70,9 +70,13 @@ export function UnpublishButton({ flowId }: { flowId: string }) {
   const client = useQueryClient();
   const { mutate, isPending } = useMutation({
     async mutationFn() {
-      const users = await api.flows.usedBy(flowId);
-      const used = users.length > 0 ? ` It is used by ${namesOfUses(users)}, which will run its draft.` : "";
-      const description = `Its webhook or schedule stops starting runs. The draft, versions and past runs are kept.${used}`;
+      const [users, count] = await Promise.all([api.flows.usedBy(flowId), api.waits.count(flowId)]);
+      const waiting = count > 0 ? ` It has ${plural(count, "waiting run")}, which will still go on.` : "";
+      const used =
+        users.length > 0
+          ? ` It is used by ${namesOfUses(users)}: a Sub-flow step then fails, and a failure or a tool runs its draft.`
+          : "";
+      const description = `Its webhook or schedule stops starting runs. The draft, versions and past runs are kept.${waiting}${used}`;
       if (await confirm({ title: "Unpublish this flow?", description, action: "Unpublish", danger: true }))
         await api.flows.unpublish(flowId);
     },

@@ -3,6 +3,7 @@ import { SaveAsTest } from "@/components/runs/save-as-test";
 import { Button, StatusIcon, statusLabel } from "@/components/ui";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { canvasView } from "@/components/editor/panels";
+import { WaitingRun } from "./waiting-run";
 
 /** How the run shown on the canvas went, with the way to its failure and to its page. */
 export function RunBanner() {
@@ -38,6 +39,7 @@ export function RunBanner() {
         )}
         {run.message && status === "failed" && <span className="text-muted">: {run.message.slice(0, 140)}</span>}
       </span>
+      {run.id && status === "waiting" && <WaitingRun runId={run.id} />}
       {failedStep && status === "failed" && (
         <Button
           size="sm"

@@ -6,10 +6,13 @@ import { MultiSelectControl, SelectControl, SwitchControl } from "./choices";
 import type { ControlProps } from "./control";
 import { ConnectionControl } from "./credentials";
 import { CronControl } from "./cron";
+import { DurationControl } from "./duration";
 import { JavaScriptControl, JsonataControl } from "./expression";
+import { FormFieldsControl } from "./form-fields";
 import { NumberControl } from "./number";
 import { OriginsControl } from "./origins";
 import { TemplatePairsControl, TemplateValuesControl } from "./pairs";
+import { FlowControl, TemplateJsonControl } from "./sub-flow";
 import { TemplateControl, TemplateTextControl, TextControl } from "./text";
 import { TimeZoneControl } from "./time-zone";
 import { WebhookAuthControl } from "./webhook-auth";
@@ -22,6 +25,10 @@ export const CONTROLS: Partial<Record<Control, ComponentType<ControlProps>>> = {
   "template-pairs": TemplatePairsControl,
   "template-values": TemplateValuesControl,
   "template-body": BodyControl,
+  "template-json": TemplateJsonControl,
+  "template-duration": DurationControl,
+  "template-form": FormFieldsControl,
+  flow: FlowControl,
   number: NumberControl,
   switch: SwitchControl,
   select: SelectControl,

@@ -2,5 +2,13 @@ import type { KindForm } from "../config-form";
 import { codeForm } from "./code";
 import { loopForm } from "./loop";
 import { triggerForm } from "./trigger";
+import { linkedForm, waitForm } from "./waiting";
 
-export const KIND_FORMS: Partial<Record<string, KindForm>> = { code: codeForm, loop: loopForm, trigger: triggerForm };
+export const KIND_FORMS: Partial<Record<string, KindForm>> = {
+  code: codeForm,
+  loop: loopForm,
+  trigger: triggerForm,
+  wait: waitForm,
+  approval: linkedForm,
+  callback: linkedForm,
+};
