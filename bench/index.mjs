@@ -14,6 +14,7 @@ import { search, store } from "./sections/memory.mjs";
 import { pressure } from "./sections/pressure.mjs";
 import { queue } from "./sections/queue.mjs";
 import { libraries, steps } from "./sections/steps.mjs";
+import { suspended } from "./sections/suspended.mjs";
 import { tokens } from "./sections/tokens.mjs";
 import { webhooks } from "./sections/webhooks.mjs";
 import { startServer } from "./server.mjs";
@@ -26,6 +27,7 @@ const SECTIONS = {
   pressure,
   bounds,
   history,
+  suspended,
   search,
   collections,
   store,
