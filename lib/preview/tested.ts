@@ -5,7 +5,7 @@ import type { InlineValue, ScriptResult } from "@/lib/script/job";
 import { withProbe, type Coverage } from "@/lib/script/probe";
 import { createGatherer } from "@/lib/trace/finding";
 import type { Probing, Rerun } from "@/lib/trace/questions";
-import { recordTrace } from "@/lib/trace/record";
+import { inSameOrder, recordTrace } from "@/lib/trace/record";
 import type { Traced } from "@/lib/trace/trace";
 import type { PreviewScripts } from "./scripts";
 
@@ -50,7 +50,8 @@ function createRerun(run: RunProbed, hasCalled: () => boolean, { lifetime, repla
 export function createTested(scripts: PreviewScripts, wishes: Wishes) {
   const observed: Observed = {};
 
-  const run: Host["runScript"] = async (job, signal, bridge) => {
+  const run: Host["runScript"] = async (given, signal, bridge) => {
+    let job = given;
     const runProbed: RunProbed = (probing, ...rest) =>
       scripts.run(withProbe(job, probing?.probe), { isAllowed: false, counts: new Map() }, ...rest, probing?.onFinding);
 
@@ -66,7 +67,11 @@ export function createTested(scripts: PreviewScripts, wishes: Wishes) {
     const rerun = createRerun(runProbed, () => hasCalled, wishes);
     const { result, ...recorded } = await recordTrace({
       ...{ code: job.source.code, signal, onProgress: wishes.onProgress },
-      run: (probing) => runProbed(probing, signal, (...call) => ((hasCalled = true), bridge(...call))),
+      async run(probing) {
+        const result = await runProbed(probing, signal, (...call) => ((hasCalled = true), bridge(...call)));
+        job = inSameOrder(job, result);
+        return result;
+      },
       rerun,
       runPlain: () => (hasCalled ? rerun(undefined, signal) : runProbed(undefined, signal, bridge)),
     });

@@ -17,6 +17,8 @@ export interface Site {
   function: number;
   /** It is `debugger` or `breakpoint()`. */
   pauses?: boolean;
+  /** A pattern, which has a moment only when unpacking a value into it throws. */
+  isPattern?: boolean;
 }
 
 /** A value as it was at one moment. Looking ran none of the script's code. */
@@ -88,6 +90,10 @@ export type TraceDetail = "moments" | "scopes" | "writes";
 
 const detailFor = ({ kind }: Probe): TraceDetail =>
   kind === "origin" ? "writes" : kind === "trace" || kind === "coverage" ? "moments" : "scopes";
+
+/** Such a run follows the order of answers and timers that the traced one had, so it need not wait for any timer. */
+export const skipsWaits = (probe: Probe | undefined): boolean =>
+  probe !== undefined && probe.kind !== "trace" && probe.kind !== "coverage";
 
 export const withProbe = <Job extends { source: object }>(job: Job, probe: Probe | undefined): Job =>
   probe ? { ...job, probe, source: { ...job.source, trace: detailFor(probe) } } : job;

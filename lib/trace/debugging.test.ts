@@ -176,6 +176,28 @@ test.each([
   expect([result.value, found.coverage.ran.toSorted(), found.coverage.missed]).toEqual([1, [1, 2, 3], [4]]);
 });
 
+test.each([
+  ["javascript", "input.orders.map(({ customer: { name } }) => name)"],
+  ["javascript", "input.orders.reduce((all, { customer: { name } }) => all + name, '')"],
+  ["javascript", "rows: for (const { customer: { name } } of input.orders)\n  continue rows"],
+  ["python", "for order in input['orders']:\n  for (name,), in [[order['customer']]]: pass"],
+])("in %s, a pattern that throws shows what it was given: %s", async (language, code) => {
+  const { trace: run, state } = await trace(language, code, { orders });
+  const { item } = byName((await state(run.thrownAt)).stack[0]);
+  expect(item).toMatchObject(language === "python" ? { json: [null] } : { inputPath: ["input", "orders", 36] });
+});
+
+test.each([
+  ["javascript", "const first = await Promise.race([sleep(5e4).then(() => 1), sleep(30).then(() => 2)])\ndebugger"],
+  ["python", "import time\ntime.sleep(0.03)\nfirst = 2\nbreakpoint()"],
+])("in %s, inspecting gives the same without waiting", async (language, code) => {
+  const { trace: run, state } = await trace(language, code);
+  expect(byName((await state(run.length - 1)).stack[0]).first.json).toBe(2);
+  const asleep = jobOf(language, language === "python" ? "import time\ntime.sleep(3600)\npass" : "0\nawait sleep(36e5)\n0");
+  const { found } = await probe(asleep, { kind: "evaluate", at: 2, frame: 2, expression: "7" });
+  expect(found.evaluation.value.json).toBe(7);
+});
+
 describe("bad input", () => {
   test.each([
     [

@@ -9,7 +9,7 @@ const numbered = z.array(z.tuple([number, z.string()]));
 
 const site = z.object({
   ...{ line: number, column: number, endLine: number, endColumn: number },
-  ...{ within: z.string(), function: number, pauses: z.boolean().optional() },
+  ...{ within: z.string(), function: number, pauses: z.boolean().optional(), isPattern: z.boolean().optional() },
 });
 
 const seen = z.object({

@@ -5,7 +5,8 @@ import { depthAt, siteOf, type Trace } from "./trace";
 /** How often each line that starts a site ran. A line with 0 was not reached, and one that is absent has no code. */
 export function lineCounts({ sites, counts }: Trace): Map<number, number> {
   const lines = new Map<number, number>();
-  sites.forEach(({ line }, site) => lines.set(line, Math.max(lines.get(line) ?? 0, counts[site] ?? 0)));
+  for (const [site, { line, isPattern }] of sites.entries())
+    if (!isPattern || counts[site]) lines.set(line, Math.max(lines.get(line) ?? 0, counts[site] ?? 0));
   return lines;
 }
 
@@ -17,7 +18,7 @@ export function momentsOf({ siteAt, length }: Trace, sites: ReadonlySet<number>)
 
 /** The site that stands for a line: of those that start on it, or else reach over it, the one that ran most. */
 export function siteOnLine({ sites, counts }: Trace, line: number): number | undefined {
-  const over = [...sites.entries()].filter(([, site]) => site.line <= line && line <= site.endLine);
+  const over = [...sites.entries()].filter(([, site]) => !site.isPattern && site.line <= line && line <= site.endLine);
   const nearest = Math.max(...over.map(([, site]) => site.line));
   return over
     .filter(([, site]) => site.line === nearest)

@@ -1,5 +1,5 @@
 import { STACK_OVERFLOW } from "@/lib/script/errors/thrown";
-import type { InlineValue, ScriptResult } from "@/lib/script/job";
+import type { InlineValue, ScriptJob, ScriptResult } from "@/lib/script/job";
 import { MAX_MOMENTS } from "@/lib/script/probe";
 import { buildTrace } from "./build";
 import { createGatherer, type Findings } from "./finding";
@@ -57,6 +57,12 @@ function describeCut(trace: Trace, { error }: ScriptResult, isFull: boolean): st
   return isFull
     ? `The trace ends ${where}, which is all that it can hold. The script went on.`
     : `The trace ends ${where}, where the ${error?.reason === "memory" ? "memory" : "time"} ran out.`;
+}
+
+/** The job that repeats a run. Where no stored run settled a race between answers and timers, this one has. */
+export function inSameOrder(job: ScriptJob, { readings }: ScriptResult): ScriptJob {
+  const { repeat } = job;
+  return repeat && readings?.order ? { ...job, repeat: { ...repeat, readings: { ...repeat.readings, order: readings.order } } } : job;
 }
 
 /** Runs a script once with its trace. If tracing may have changed how it ended, a plain run gives the result. */

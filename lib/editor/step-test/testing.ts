@@ -26,6 +26,11 @@ const PAUSE_MS = 25;
 const FAILURE_PAUSE_MS = 600;
 // Most previews end well within this. Their output takes the place of the old one with no blank between.
 const OUTDATED_MS = 200;
+// Past this many statements, tracing would hold up the output. That then comes first, and the trace in a pause.
+const LONG_TRACE = 3000;
+const TRACE_PAUSE_MS = 200;
+// A run with no trace cannot say which lines it is on, so one that lasts starts again with its trace.
+const UNTRACED_MS = 1000;
 
 /** The pass of the loop around the step that is tested. */
 const passOf = ({ ctx }: Subject): number => ctx.index ?? 0;
@@ -46,6 +51,8 @@ export function createTesting(
 
   /** The upstream of the last preview that was shown. */
   let shownFor: Subject["upstream"] | undefined;
+  /** The upstream on which the script last had a long trace. */
+  let longFor: Subject["upstream"] | undefined;
   let outdating: ReturnType<typeof setTimeout> | undefined;
   let doing: Pending | undefined;
 
@@ -109,7 +116,7 @@ export function createTesting(
     timer = setTimeout(() => void run(subject), delayMs);
   }
 
-  async function run(subject: Subject) {
+  async function run(subject: Subject, trace = longFor !== subject.upstream) {
     const { step, mode, ctx, upstream } = subject;
     const { signal } = (running = new AbortController());
     const records: StepRecords = {};
@@ -124,6 +131,7 @@ export function createTesting(
     timer = setTimeout(() => {
       isSlow = true;
       reportGoing();
+      if (!trace) timer = setTimeout(() => (stop(), void run(subject, true)), UNTRACED_MS);
     }, OUTDATED_MS);
     function settle() {
       if (signal.aborted || settled === upstream) return;
@@ -148,7 +156,7 @@ export function createTesting(
         recording: toRecording(store.getState().recordings, subject.flow, step.key, passOf(subject)),
         standIn: ({ key }) => [recordOf(last, key)].find((record) => record?.port !== undefined),
         project: store.getState().project,
-        trace: true,
+        trace,
         onProgress: (lines) => signal.aborted || report({ status: "running", key: step.key, lines }),
         ...{ ctx, signal },
         observer: {
@@ -182,6 +190,13 @@ export function createTesting(
       traced: result.traced,
       blocker: record ? null : result.error,
     };
+    if (!trace) {
+      if (!record?.error) finish(previewed);
+      return void (timer = setTimeout(run, TRACE_PAUSE_MS, subject, true));
+    }
+    const isLong = result.traced && result.traced.trace.length > LONG_TRACE;
+    if (result.traced && !record?.error) longFor = isLong ? upstream : undefined;
+    else if (record?.error?.reason === "timeout") longFor = undefined;
     if (!record?.error || shownFor !== upstream) return finish(previewed);
     report({ status: "typing" });
     timer = setTimeout(finish, FAILURE_PAUSE_MS, previewed);

@@ -1,5 +1,6 @@
 import type { Failure } from "@/lib/flow/failure";
 import { MEGABYTE } from "@/lib/flow/limits";
+import { skipsWaits } from "@/lib/script/probe";
 import type { Thread } from "../javascript/clock";
 import type { GuestJob, GuestOutcome, Link } from "../sandbox";
 import { Tape } from "../tape";
@@ -119,7 +120,7 @@ export async function runJob(
 ): Promise<GuestOutcome> {
   const clock = new Clock(job.limits, thread);
   const tape = new Tape(repeat);
-  const waits = new Waits(clock, link, tape);
+  const waits = new Waits(clock, link, tape, skipsWaits(job.probe));
   const linkForPass = logOnce(link);
   const request = { ...job, seed: tape.seed };
   let [interpreter, passLink] = [first, link];

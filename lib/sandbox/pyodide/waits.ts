@@ -27,6 +27,7 @@ export class Waits {
     private readonly clock: Clock,
     private readonly link: Link,
     private readonly tape: Tape,
+    private readonly skipsSleep: boolean,
   ) {}
 
   readonly write = createFrameReader((call) => (this.wish = { ...(call as Call), type: "call" }));
@@ -40,7 +41,7 @@ export class Waits {
 
   sleep(durationMs: number): void {
     this.tape.sleep(durationMs);
-    this.wish = { type: "sleep", untilMs: performance.now() + durationMs };
+    this.wish = { type: "sleep", untilMs: performance.now() + (this.skipsSleep ? 0 : durationMs) };
   }
 
   wait(): Promise<void> | void {

@@ -4,6 +4,7 @@ import { parseMarked } from "@/lib/flow/json-integers";
 import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
 import { TRACER_BUNDLE } from "@/lib/script/library-catalog";
 import type { ScriptFunction } from "@/lib/script/prepare/frame";
+import { skipsWaits } from "@/lib/script/probe";
 import type { createTracer, Tracer } from "@/lib/script/trace/guest/tracer";
 import { acceptBigIntsInJson } from "@/lib/script/values/big-integers";
 import { encodeValue, encodeValueNow } from "@/lib/script/values/encode";
@@ -173,6 +174,7 @@ export const connect: Connect = (send, engine) => {
       if (settings.probe) {
         const bundle = host.require(TRACER_BUNDLE) as { createTracer: typeof createTracer };
         tracer = bundle.createTracer(settings.probe, names, (json, isLast) => post(["finding", isLast], json));
+        if (skipsWaits(settings.probe)) timers.hurry();
       }
       given = names;
       const argumentsFor = defineNames(names, settings);

@@ -28,6 +28,7 @@ export function createTimers({ now, skipTo }: LookAhead, onError: (thrown: unkno
   const intervals = new Set<unknown>();
   let lastId = 0;
   let virtualMs = 0;
+  let isHurried = false;
 
   function enqueue(id: number, delayMs: number, fire: () => void) {
     const dueAtMs = now() + delayMs;
@@ -106,13 +107,15 @@ export function createTimers({ now, skipTo }: LookAhead, onError: (thrown: unkno
       fire(timer);
       return true;
     },
+    /** From here on, each timer is due as soon as its turn comes. */
+    hurry: () => void (isHurried = true),
     first: peek,
     find(name: string): Timer | undefined {
       for (let at = next; at < queue.length; at++)
         if (queue[at]?.name === name && live.has(queue[at]?.id)) return queue[at];
       return undefined;
     },
-    msUntil: (timer?: Timer) => timer && (timer.dueAtMs <= now() ? 0 : Math.max(timer.dueAtMs - realNow(), 0)),
+    msUntil: (timer?: Timer) => timer && (isHurried || timer.dueAtMs <= now() ? 0 : Math.max(timer.dueAtMs - realNow(), 0)),
     fire,
   };
 }

@@ -7,7 +7,7 @@ import { toGuestJob, toScriptResult } from "@/lib/sandbox/script-result";
 import { withProbe } from "@/lib/script/probe";
 import { instrument } from "@/lib/script/trace/instrument";
 import { createGatherer } from "../finding";
-import { recordTrace } from "../record";
+import { inSameOrder, recordTrace } from "../record";
 import { siteOf } from "../trace";
 
 const javascript = createQuickJsSandbox(fileAssets, instrument);
@@ -50,14 +50,14 @@ export async function probe(job, wanted) {
 }
 
 export async function trace(language, code, input, options = {}) {
-  const rerun = rerunOf(jobOf(language, code, input, options));
-  const recorded = await recordTrace({
-    code,
-    run: (probing) => rerun(probing, options.signal),
-    runPlain: rerun,
-    rerun,
-    ...options,
-  });
+  let job = jobOf(language, code, input, options);
+  const rerun = (...asked) => rerunOf(job)(...asked);
+  async function run(probing) {
+    const result = await rerun(probing, options.signal);
+    job = inSameOrder(job, result);
+    return result;
+  }
+  const recorded = await recordTrace({ code, run, runPlain: rerun, rerun, ...options });
   const { trace } = recorded.traced ?? {};
   const lineAt = (moment) => siteOf(trace, moment)?.line;
   return {

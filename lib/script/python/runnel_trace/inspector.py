@@ -3,6 +3,7 @@
 import functools
 import types
 
+from .instrument import ITEM
 from .limits import ASKED, LISTED
 from .members import ABSENT, is_a, member_of, name_of_type, objects_in
 from .view import see
@@ -10,7 +11,8 @@ from .view import see
 
 def names_in(frame):
     """One namespace, so that a comprehension in an expression sees the frame's variables."""
-    return {**frame.f_globals, **frame.f_locals}
+    names = {**frame.f_globals, **frame.f_locals}
+    return {"item": names[ITEM], **names} if ITEM in names else names
 
 
 def run(frame, expression):
@@ -42,6 +44,8 @@ class Inspector:
         for name, value in frame.f_globals.items():
             if name not in own and self.provided.get(name, ABSENT) is not value and not is_a(value, types.ModuleType):
                 found.append((name, "script", value))
+        if ITEM in frame.f_locals and all(name != "item" for name, _, _ in found):
+            found.insert(0, ("item", "local" if own else "script", frame.f_locals[ITEM]))
         return [
             {"name": name, "scope": scope, **self._see(value)}
             for name, scope, value in found

@@ -2,6 +2,9 @@
 
 import ast
 
+# Holds a loop's item until it is unpacked.
+ITEM = "__runnel_item__"
+
 _LOAD = ast.Load()
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.GeneratorExp, ast.DictComp)
@@ -29,12 +32,8 @@ def statement_of(expression):
     return ast.Expr(expression, **place_of(expression))
 
 
-def _loaded(target):
-    """A target's variables as an expression, or None if reading it could run code."""
-    if isinstance(target, ast.Name):
-        return ast.Name(target.id, _LOAD, **place_of(target))
-    items = [_loaded(item) for item in target.elts] if isinstance(target, (ast.Tuple, ast.List)) else [None]
-    return ast.Tuple(items, _LOAD, **place_of(target)) if all(items) else None
+def _loaded(name):
+    return ast.Name(name.id, _LOAD, **place_of(name))
 
 
 def _truth(test):
@@ -114,8 +113,7 @@ class Instrumenter:
             case ast.Match(subject):
                 node.subject = shown(subject, last=subject)
             case ast.For() | ast.AsyncFor():
-                mark, target = self.mark(node, node.iter), _loaded(node.target)
-                node.body.insert(0, statement_of(call("value", node.target, mark, target) if target else mark))
+                self.mark_pass(node)
                 return [statement_of(self.mark(node.iter)), node]
             case ast.With(items) | ast.AsyncWith(items):
                 return [statement_of(self.mark(node, items[-1].optional_vars or items[-1].context_expr)), node]
@@ -128,6 +126,15 @@ class Instrumenter:
             case _:
                 return [statement_of(self.mark(node)), node]
         return [node]
+
+    def mark_pass(self, loop):
+        """A pass's moment comes before its item is unpacked, so that a throw from that belongs to the right pass."""
+        target, place, opening = loop.target, place_of(loop.target), []
+        if not isinstance(target, ast.Name):
+            loop.target = ast.Name(ITEM, ast.Store(), **place)
+            forget = ast.Delete([ast.Name(ITEM, ast.Del(), **place)], **place)
+            opening = [ast.Assign([target], _loaded(loop.target), **place), forget]
+        loop.body[:0] = [statement_of(call("value", target, self.mark(loop, loop.iter), _loaded(loop.target))), *opening]
 
     def expressions(self, node, skipped=()):
         """Finds the lambdas and comprehensions beneath a node."""

@@ -73,21 +73,32 @@ export function memberOf(value: unknown, key: string | number): unknown {
 /** How many objects a search visits. */
 const MAX_VISITED = 200_000;
 
+/** The objects within a value. */
+export function objectsIn(root: unknown): Set<unknown> {
+  const found = new Set(isObject(root) ? [unwrap(root)] : []);
+  for (const object of found)
+    eachMember(object as object, (_key, member) => !isObject(member) || found.add(unwrap(member)).size < MAX_VISITED);
+  return found;
+}
+
 export interface Link {
   holder?: Link;
   key: string | number;
 }
 
-/** The objects within a value, each with the shortest way to it. */
-export function objectsIn(root: unknown): Map<unknown, Link | undefined> {
-  const found = new Map<unknown, Link | undefined>();
-  if (isObject(root)) found.set(unwrap(root), undefined);
-  for (const [object, holder] of found)
-    eachMember(object as object, (key, member) => {
-      if (typeof member !== "object" || member === null) return true;
-      const inner = unwrap(member);
-      if (!found.has(inner)) found.set(inner, { holder, key });
-      return found.size < MAX_VISITED;
-    });
-  return found;
+/** The way to each object of a script's input. That is still plain JSON, so it can be read directly, which is far quicker. */
+export function placesIn(names: object): Map<unknown, Link | undefined> {
+  const places = new Map<unknown, Link | undefined>([[names, undefined]]);
+  places.forEach((holder, object) => {
+    if (Array.isArray(object)) {
+      for (let key = 0; key < object.length && places.size < MAX_VISITED; key++)
+        if (typeof object[key] === "object" && object[key] !== null) places.set(object[key], { holder, key });
+      return;
+    }
+    const fields = object as Record<string, unknown>;
+    for (const key in fields)
+      if (typeof fields[key] === "object" && fields[key] !== null && places.size < MAX_VISITED)
+        places.set(fields[key], { holder, key });
+  });
+  return places;
 }

@@ -37,7 +37,7 @@ export function createOrigins([name = "", ...keys]: Path, calls: Calls) {
 
   function lastChangeWithin(value: unknown): number {
     let last = -1;
-    for (const object of objectsIn(value).keys()) {
+    for (const object of objectsIn(value)) {
       const touch = touchesOf(object).at(-1);
       if (touch?.before) last = Math.max(last, touch.moment);
     }

@@ -3,7 +3,7 @@ import { MAX_LOG_LINES } from "@/lib/script/job";
 import { LINE_LENGTH, type Finding, type Probe, type Scope } from "@/lib/script/probe";
 import { CLOSING, OPENING } from "../marks";
 import { createCalls, type Call } from "./calls";
-import { isObject, objectsIn, watchProxies } from "./members";
+import { ABSENT, isObject, memberOf, placesIn, watchProxies } from "./members";
 import { createOrigins } from "./origins";
 import { createInspector, type Pause } from "./pause";
 import { shortText } from "./view";
@@ -11,11 +11,14 @@ import { createWatcher, type Watcher } from "./watchers";
 
 const { stringify } = JSON;
 
+/** The callback that each wrapper stands for. */
+const wrapped = new WeakMap<object, unknown>();
+
 function hideAdditions() {
   const { toString: original } = Function.prototype;
   const withoutAddition = (part: string, at: number) => (at ? (part.split(CLOSING)[1] ?? "") : part);
   Function.prototype.toString = function toString(this: unknown) {
-    return original.call(this).split(OPENING).map(withoutAddition).join("");
+    return original.call(wrapped.get(this as object) ?? this).split(OPENING).map(withoutAddition).join("");
   };
 }
 
@@ -28,7 +31,7 @@ export function createTracer(probe: Probe, names: object, send: (json: string, i
   const calls = createCalls();
   const origins = createOrigins(probe.kind === "origin" ? probe.path : [], calls);
   // Now, since the script may go on to sort or change its input.
-  const given = objectsIn(["state", "look", "evaluate"].includes(probe.kind) ? names : undefined);
+  const given = placesIn(["state", "look", "evaluate"].includes(probe.kind) ? names : {});
   const thrownObjects = new WeakMap<object, number>();
   let thrownValue: { value: unknown; moment: number } | undefined;
   let watcher: Watcher | undefined;
@@ -72,6 +75,22 @@ export function createTracer(probe: Probe, names: object, send: (json: string, i
       const isAlone = Object.keys(declared).length === 1;
       note(call, () => shown.map(([name, value]) => (isAlone ? "" : `${name} = `) + shortText(value)).join(", "));
     },
+    /** What a callback throws from its body has been noted, so anything else comes from its parameters. */
+    unpacking(callback: (...args: unknown[]) => unknown, index: number, onThrow: (item: unknown, error: unknown) => never) {
+      const wrapper = (...args: unknown[]) => {
+        try {
+          return callback(...args);
+        } catch (error) {
+          if (thrownAt(error) === undefined) onThrow(args[index], error);
+          throw error;
+        }
+      };
+      wrapped.set(wrapper, callback);
+      return Object.defineProperties(wrapper, { length: { value: callback.length }, name: { value: "" } });
+    },
+    /** The item that a loop's pattern threw on, if it did. Only an array can be asked for it. */
+    unpacked: (list: unknown, pass: number, error: unknown) =>
+      !Array.isArray(list) || thrownAt(error) !== undefined ? [] : [memberOf(list, pass)].filter((item) => item !== ABSENT),
     threw(call: Call, value: unknown): unknown {
       calls.resume(call);
       if (!calls.current() || thrownAt(value) !== undefined) return value;

@@ -12,7 +12,7 @@ export interface Watcher extends Listener {
 }
 
 export interface Setting {
-  /** The line of each site. */
+  /** The line of each site, or 0 for a pattern. */
   lines: number[];
   calls: Calls;
   origins: Origins;
@@ -56,8 +56,8 @@ function coverage({ lines }: Setting): Watcher {
     next: 0,
     reach: (_call, site) => ((hasRun[site] = 1), false),
     take() {
-      const ran = new Set(lines.filter((_, site) => hasRun[site]));
-      return { coverage: { ran: [...ran], missed: [...new Set(lines)].filter((line) => !ran.has(line)) } };
+      const ran = new Set(lines.filter((line, site) => line && hasRun[site]));
+      return { coverage: { ran: [...ran], missed: [...new Set(lines)].filter((line) => line && !ran.has(line)) } };
     },
   };
 }

@@ -5,8 +5,8 @@ import { isFunction, type FunctionNode } from "./scopes";
 import { showValue } from "./statements";
 import { CALL, HOOKS, type Writer } from "./writer";
 
-const NOTE_THROW = `}catch(__runnelError){throw ${HOOKS}.threw(${CALL},__runnelError)}`;
-const LEAVE = `${NOTE_THROW}finally{${HOOKS}.leave(${CALL})}`;
+export const NOTE_THROW = `}catch(__runnelError){throw ${HOOKS}.threw(${CALL},__runnelError)}`;
+export const LEAVE = `${NOTE_THROW}finally{${HOOKS}.leave(${CALL})}`;
 const UP_TO_ARROW = /^(?:\/\*[^]*?\*\/|\/\/.*|[^=])*?=>/;
 
 function declaredFunction(node: AnyNode): string[] {

@@ -7,14 +7,15 @@ const declaredBy = ({ declarations }: VariableDeclaration) => declarations.flatM
 const showing = (names: string[]) =>
   names.length > 0 ? `${CALL}.isWanted&&${HOOKS}.declared(${CALL},{${names.join()}});` : "";
 
-/** Puts a moment ahead of a statement, and ahead of its labels, which must stay on their loop. */
+/** A statement with its labels, which must stay on their loop, or with its `export`. */
+export function wholeOf(writer: Writer, node: AnyNode): AnyNode {
+  const parent = writer.tree.parentOf(node);
+  return parent && /^(Labeled|Export)/.test(parent.type) ? wholeOf(writer, parent) : node;
+}
+
 function markBefore(writer: Writer, node: AnyNode, range: Range = node, scope: AnyNode = node): string {
-  const { parentOf } = writer.tree;
-  let outer = node;
-  for (let parent = parentOf(outer); parent && /^(Labeled|Export)/.test(parent.type); parent = parentOf(outer))
-    outer = parent;
   const mark = writer.site(range, scope);
-  writer.before(outer.start, `${mark};`);
+  writer.before(wholeOf(writer, node).start, `${mark};`);
   return mark;
 }
 

@@ -45,8 +45,8 @@ export function createWriter(tree: SyntaxTree, text: MagicString, place: Place, 
       before(start, open);
       after(end, close);
     },
-    /** Adds a site, and gives the expression that marks its moments. It will stand in the scope of `node`. */
-    site({ start, end }: Range, node: AnyNode): string {
+    /** Adds a site, and gives the expression that marks its moments. It will stand in the scope of `node`, or in a new one with `given`. */
+    site({ start, end }: Range, node: AnyNode, given?: string): string {
       const [first, last, past] = [place(start), place(end - 1), place(end)];
       if (!first) return "0";
       const ending = !last || last.line < first.line ? first : last;
@@ -58,10 +58,14 @@ export function createWriter(tree: SyntaxTree, text: MagicString, place: Place, 
         within: functionName(scoping.functionAround(node), tree),
         function: scoping.ownerOf(node),
         ...(text.original.startsWith("debugger", start) && node.type === "DebuggerStatement" && { pauses: true }),
+        ...(given && { isPattern: true }),
       });
+      const parent = scoping.scopeOf(node);
+      const owner = scoping.ownerOf(node);
+      const scope = given ? scoping.scopes.push({ names: [given], parent, owner }) - 1 : parent;
       const mark = `${HOOKS}.at(${CALL},${index})`;
       if (detail === "moments") return mark;
-      return `${mark}&&${HOOKS}.see(${CALL},${index},${scoping.scopeOf(node)},__runnelText=>eval(__runnelText))`;
+      return `${mark}&&${HOOKS}.see(${CALL},${index},${scope},__runnelText=>eval(__runnelText))`;
     },
     /** An expression that gives `result`, and notes that these variables were just written. */
     wrote: (names: string[], node: AnyNode, result = "0") =>
