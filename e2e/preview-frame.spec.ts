@@ -186,7 +186,12 @@ test("a trace is inspected on its recorded answers, holds a million statements, 
   const { url, requests } = await upstream(() => ({ json: 20 }));
   const roomy = { style: "parameters", timeoutMs: 120_000 };
   for (const [step, fetching, counting, endless] of [
-    [js, `const n = await (await fetch("${url}")).json()\nresult = n`, "let n = 0\nwhile (n < 6e5)\n  n++", "0\nfor (;;)\n  0"],
+    [
+      js,
+      `const n = await (await fetch("${url}")).json()\nresult = n`,
+      "let n = 0\nwhile (n < 6e5)\n  n++",
+      "0\nfor (;;)\n  0",
+    ],
     [
       py,
       `from runnel import fetch; n = fetch("${url}").json()\nresult = n`,

@@ -2,12 +2,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { GROUPS } from "@/e2e/acceptance/index.mjs";
-import { loadFlow } from "@/lib/engine/load-flow";
-import { runFlow } from "@/lib/engine/run-flow";
-import { createPreviewHost } from "@/lib/preview/host";
 import { MAX_MOMENTS } from "@/lib/script/probe";
 import { javascriptPrograms, pythonPrograms } from "./testing/programs";
-import { jobOf, probe, rerunOf } from "./testing/run";
+import { jobOf, probe, rerunOf, runWith } from "./testing/run";
 
 const NEVER = 2 ** 30;
 const TRACE = { kind: "trace", maxMoments: MAX_MOMENTS };
@@ -26,7 +23,6 @@ async function expectAgreement(job, plain, probes) {
   }
 }
 
-const info = { runId: "run", flowId: null, version: null, environment: "test", startedAt: "2024-01-01T00:00:00.000Z" };
 const mock = {
   url: "http://127.0.0.1:1",
   host: "127.0.0.1:1",
@@ -51,8 +47,7 @@ test("on the scripts of the acceptance cases", async () => {
   for (const [group, cases] of Object.entries(GROUPS))
     for (const { flow, ctx, expect: wanted } of group === "containers" ? [] : cases({ open: mock, closed: mock })) {
       if (!flow || /timeout|TIMEOUT|memory/.test(JSON.stringify(wanted))) continue;
-      const host = createPreviewHost(runScript, {}, {}, { atMs: Date.parse(info.startedAt), seed: "seed" });
-      await runFlow({ flow: loadFlow(flow), ctx, host, info: { ...info, user: {} } });
+      await runWith(runScript, flow, ctx);
     }
   for (const difference of differences) expect.soft(difference.actual, difference.message).toEqual(difference.expected);
   expect(compared.size).toBeGreaterThan(100);

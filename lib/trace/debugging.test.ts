@@ -1,6 +1,7 @@
 import { describe, expect, test, vi } from "vitest";
+import { chain, constant, js, py } from "@/e2e/acceptance/kit.mjs";
 import { lineCounts, passesOf } from "./lines";
-import { byName, jobOf, probe, trace } from "./testing/run";
+import { byName, jobOf, probe, runWith, trace, traceJob } from "./testing/run";
 
 const orders = Array.from({ length: 50 }, (_, id) => ({ id, customer: id === 36 ? null : { name: `c${id}` } }));
 
@@ -193,9 +194,29 @@ test.each([
 ])("in %s, inspecting gives the same without waiting", async (language, code) => {
   const { trace: run, state } = await trace(language, code);
   expect(byName((await state(run.length - 1)).stack[0]).first.json).toBe(2);
-  const asleep = jobOf(language, language === "python" ? "import time\ntime.sleep(3600)\npass" : "0\nawait sleep(36e5)\n0");
+  const asleep = jobOf(
+    language,
+    language === "python" ? "import time\ntime.sleep(3600)\npass" : "0\nawait sleep(36e5)\n0",
+  );
   const { found } = await probe(asleep, { kind: "evaluate", at: 2, frame: 2, expression: "7" });
   expect(found.evaluation.value.json).toBe(7);
+});
+
+test.each([
+  [js("return { name: $json.customer.name }", { style: "n8n", each: true }), "$json", ["items", 36, "json"]],
+  [js("return items.map((item) => item.json.customer.name)", { style: "n8n" }), "item", ["items", 36]],
+  [js("function main() { context.rows.body.map((o) => o.customer.name) }", { style: "main" }), "o", [36]],
+  [js("export const main = (orders) => orders.map((o) => o.customer.name)", { style: "arguments" }), "o", [36]],
+  [py("def main(orders):\n  return [o['customer']['name'] for o in orders]", { style: "arguments" }), "o", [36]],
+  [py("for o in input['orders']: print(o['customer']['name'])", { style: "print" }), "o", [36]],
+])("the style $config.style stops at the row too, in $config.language", async (step, name, pathEnd) => {
+  let last;
+  const runScript = async (job) => (last = await traceJob(job)).result;
+  const rows = step.config.style === "n8n" || step.config.style === "main" ? orders : { orders };
+  await runWith(runScript, chain(constant("rows", rows), step), { input: { orders } });
+  const { stack, hiddenFrames } = await last.state(last.trace.thrownAt);
+  expect(byName(stack[0])[name].inputPath.slice(-pathEnd.length)).toEqual(pathEnd);
+  expect(stack.length + hiddenFrames).toBeLessThan(3);
 });
 
 describe("bad input", () => {

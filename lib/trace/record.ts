@@ -62,7 +62,9 @@ function describeCut(trace: Trace, { error }: ScriptResult, isFull: boolean): st
 /** The job that repeats a run. Where no stored run settled a race between answers and timers, this one has. */
 export function inSameOrder(job: ScriptJob, { readings }: ScriptResult): ScriptJob {
   const { repeat } = job;
-  return repeat && readings?.order ? { ...job, repeat: { ...repeat, readings: { ...repeat.readings, order: readings.order } } } : job;
+  return repeat && readings?.order
+    ? { ...job, repeat: { ...repeat, readings: { ...repeat.readings, order: readings.order } } }
+    : job;
 }
 
 /** Runs a script once with its trace. If tracing may have changed how it ended, a plain run gives the result. */

@@ -20,7 +20,11 @@ export type Timers = ReturnType<typeof createTimers>;
  * Timers wait in the guest's own memory. The sandbox only asks when the next is due, and fires one a turn.
  * `onWaited` hears how much time must have passed for one to fire.
  */
-export function createTimers({ now, skipTo }: LookAhead, onError: (thrown: unknown) => void, onWaited: (ms: number) => void) {
+export function createTimers(
+  { now, skipTo }: LookAhead,
+  onError: (thrown: unknown) => void,
+  onWaited: (ms: number) => void,
+) {
   /** Soonest first. Those before `next` have fired, and a cleared one stays until its turn. */
   let queue: Timer[] = [];
   let next = 0;
@@ -38,7 +42,13 @@ export function createTimers({ now, skipTo }: LookAhead, onError: (thrown: unkno
       if ((queue[middle]?.dueAtMs ?? 0) <= dueAtMs) low = middle + 1;
       else high = middle;
     }
-    queue.splice(low, 0, { id, name: `timer ${id} after ${delayMs}`, dueAtMs, virtualDueMs: virtualMs + delayMs, fire });
+    queue.splice(low, 0, {
+      id,
+      name: `timer ${id} after ${delayMs}`,
+      dueAtMs,
+      virtualDueMs: virtualMs + delayMs,
+      fire,
+    });
   }
 
   function guarded(callback: unknown, args: unknown[]): () => void {
@@ -115,7 +125,8 @@ export function createTimers({ now, skipTo }: LookAhead, onError: (thrown: unkno
         if (queue[at]?.name === name && live.has(queue[at]?.id)) return queue[at];
       return undefined;
     },
-    msUntil: (timer?: Timer) => timer && (isHurried || timer.dueAtMs <= now() ? 0 : Math.max(timer.dueAtMs - realNow(), 0)),
+    msUntil: (timer?: Timer) =>
+      timer && (isHurried || timer.dueAtMs <= now() ? 0 : Math.max(timer.dueAtMs - realNow(), 0)),
     fire,
   };
 }

@@ -30,7 +30,14 @@ const jsExpression = grammar(
     ...["xs.map((x) => x + (§))", "xs.map(x => ({ x, y: § }))", "(() => (§))()", "((a = (§)) => a)()", "(§, §)"],
     ...["(function () { return this === undefined })()", "(function () { 'use strict'; return [this, §] })()"],
     ...["(function named() { return named.name + arguments.length })(§)", "[...(function* () { yield §; yield })()]"],
-    ...["(o.f = function () {}, o.f.name)", "({ m() { return [this.v, §] }, v: 1 }).m()", "xs.push(§)", "[o, n % 2 ? o : null].map(({ a }, at) => [a, at, §])", "((f) => f.length + f.name + f)(([a], b) => a)", "(o.a = §)"],
+    ...[
+      "(o.f = function () {}, o.f.name)",
+      "({ m() { return [this.v, §] }, v: 1 }).m()",
+      "xs.push(§)",
+      "[o, n % 2 ? o : null].map(({ a }, at) => [a, at, §])",
+      "((f) => f.length + f.name + f)(([a], b) => a)",
+      "(o.a = §)",
+    ],
     ...[
       "new (class { v = §; get w() { return this.v } })().w",
       "(§).x.y",
@@ -72,8 +79,12 @@ const jsStatement = grammar(
       "for (let i = 0; i < 2; i++) {\n§\n}",
       "for (const x of [1, 2]) {\n§\nsay(x) }",
     ],
-    ...["for (var k in { p: 1 }) if (k) {\n§\n}", "{ let w = 2; while (w--) {\n§\n} }", "for (;;) {\n§\nbreak }",
-"for (const [p, { q = ¤ }] of [[1, o], [2, n % 2 ? o : null]]) {\n§\n}"],
+    ...[
+      "for (var k in { p: 1 }) if (k) {\n§\n}",
+      "{ let w = 2; while (w--) {\n§\n} }",
+      "for (;;) {\n§\nbreak }",
+      "for (const [p, { q = ¤ }] of [[1, o], [2, n % 2 ? o : null]]) {\n§\n}",
+    ],
     ";(() => { a: b: for (const i of [1, 2]) { for (;;) { if (i) continue a\nbreak b } }\nc: { break c }\n§\n})()",
     ...["try {\n§\n} catch (e) { say(e?.message ?? e) }", "try {\n§\n} catch { say('c') } finally {\n§\n}"],
     ...["switch (n % 3) { case 0:\n§\ncase 1: break\ndefault:\n§\n}", "{ say(hoisted()); function hoisted() {\n§\n} }"],
@@ -134,8 +145,12 @@ const pyStatement = grammar(
     "@dataclasses.dataclass\nclass Row:\n    'Doc.'\n    a: int = 1\n    b: list[int] = None\nsay([repr(Row())[-16:], Row.__doc__])",
   ],
   [
-    ...["if ¤:\n§\nelif ¤:\n§\nelse:\n§", "for i, j in [(1, 2), (3, 4)]:\n§\nelse:\n§", "for i, j in [(1, 2), (3,) * n]:\n§",
-"while True:\n§\n    break"],
+    ...[
+      "if ¤:\n§\nelif ¤:\n§\nelse:\n§",
+      "for i, j in [(1, 2), (3, 4)]:\n§\nelse:\n§",
+      "for i, j in [(1, 2), (3,) * n]:\n§",
+      "while True:\n§\n    break",
+    ],
     ...[
       "try:\n§\nexcept Exception as e:\n    say(str(e))",
       "try:\n§\nfinally:\n§",

@@ -1,5 +1,8 @@
 // Traces scripts on the real sandboxes, in this process.
+import { loadFlow } from "@/lib/engine/load-flow";
+import { runFlow } from "@/lib/engine/run-flow";
 import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
+import { createPreviewHost } from "@/lib/preview/host";
 import { fileAssets } from "@/lib/sandbox/javascript/testing/run-script";
 import { createPyodideSandbox } from "@/lib/sandbox/pyodide";
 import { createQuickJsSandbox } from "@/lib/sandbox/quickjs";
@@ -42,6 +45,14 @@ export const rerunOf = (job) => async (probing, signal) => {
   return toScriptResult(outcome, { logs, wallTimeMs: 0 }, DEFAULT_SIZE_LIMITS);
 };
 
+const info = { runId: "run", flowId: null, version: null, environment: "test", startedAt: "2024-01-01T00:00:00.000Z" };
+
+/** Runs a flow as the preview does, with nothing recorded. */
+export function runWith(runScript, flow, ctx) {
+  const host = createPreviewHost(runScript, {}, {}, { atMs: Date.parse(info.startedAt), seed: "seed" });
+  return runFlow({ flow: loadFlow(flow), ctx, host, info: { ...info, user: {} } });
+}
+
 /** One run with a probe, and what it found. */
 export async function probe(job, wanted) {
   const gatherer = createGatherer();
@@ -49,15 +60,16 @@ export async function probe(job, wanted) {
   return { result, found: gatherer.found };
 }
 
-export async function trace(language, code, input, options = {}) {
-  let job = jobOf(language, code, input, options);
+export const trace = (language, code, input, options) => traceJob(jobOf(language, code, input, options), options);
+
+export async function traceJob(job, options = {}) {
   const rerun = (...asked) => rerunOf(job)(...asked);
   async function run(probing) {
     const result = await rerun(probing, options.signal);
     job = inSameOrder(job, result);
     return result;
   }
-  const recorded = await recordTrace({ code, run, runPlain: rerun, rerun, ...options });
+  const recorded = await recordTrace({ code: job.source.code, run, runPlain: rerun, rerun, ...options });
   const { trace } = recorded.traced ?? {};
   const lineAt = (moment) => siteOf(trace, moment)?.line;
   return {

@@ -1,5 +1,7 @@
 // Runs beside an instrumented script, as a bundle that only the preview loads. It reads no clock and no random number.
+import type { JsonObject } from "@/lib/flow/json";
 import { MAX_LOG_LINES } from "@/lib/script/job";
+import { N8N_DATA } from "@/lib/script/n8n/data";
 import { LINE_LENGTH, type Finding, type Probe, type Scope } from "@/lib/script/probe";
 import { CLOSING, OPENING } from "../marks";
 import { createCalls, type Call } from "./calls";
@@ -18,20 +20,26 @@ function hideAdditions() {
   const { toString: original } = Function.prototype;
   const withoutAddition = (part: string, at: number) => (at ? (part.split(CLOSING)[1] ?? "") : part);
   Function.prototype.toString = function toString(this: unknown) {
-    return original.call(wrapped.get(this as object) ?? this).split(OPENING).map(withoutAddition).join("");
+    return original
+      .call(wrapped.get(this as object) ?? this)
+      .split(OPENING)
+      .map(withoutAddition)
+      .join("");
   };
 }
 
 export type Tracer = ReturnType<typeof createTracer>;
 
 /** `names` are what the script is given. When `isLast`, `send` ends the run. */
-export function createTracer(probe: Probe, names: object, send: (json: string, isLast: boolean) => void) {
+export function createTracer(probe: Probe, names: JsonObject, send: (json: string, isLast: boolean) => void) {
   watchProxies();
   hideAdditions();
   const calls = createCalls();
   const origins = createOrigins(probe.kind === "origin" ? probe.path : [], calls);
+  const { [N8N_DATA]: n8nNames, ...ownNames } = names;
+  const isLooking = ["state", "look", "evaluate"].includes(probe.kind);
   // Now, since the script may go on to sort or change its input.
-  const given = placesIn(["state", "look", "evaluate"].includes(probe.kind) ? names : {});
+  const given = placesIn(isLooking ? { ...(n8nNames as JsonObject | undefined), ...ownNames } : {});
   const thrownObjects = new WeakMap<object, number>();
   let thrownValue: { value: unknown; moment: number } | undefined;
   let watcher: Watcher | undefined;
@@ -76,7 +84,11 @@ export function createTracer(probe: Probe, names: object, send: (json: string, i
       note(call, () => shown.map(([name, value]) => (isAlone ? "" : `${name} = `) + shortText(value)).join(", "));
     },
     /** What a callback throws from its body has been noted, so anything else comes from its parameters. */
-    unpacking(callback: (...args: unknown[]) => unknown, index: number, onThrow: (item: unknown, error: unknown) => never) {
+    unpacking(
+      callback: (...args: unknown[]) => unknown,
+      index: number,
+      onThrow: (item: unknown, error: unknown) => never,
+    ) {
       const wrapper = (...args: unknown[]) => {
         try {
           return callback(...args);
@@ -90,7 +102,9 @@ export function createTracer(probe: Probe, names: object, send: (json: string, i
     },
     /** The item that a loop's pattern threw on, if it did. Only an array can be asked for it. */
     unpacked: (list: unknown, pass: number, error: unknown) =>
-      !Array.isArray(list) || thrownAt(error) !== undefined ? [] : [memberOf(list, pass)].filter((item) => item !== ABSENT),
+      !Array.isArray(list) || thrownAt(error) !== undefined
+        ? []
+        : [memberOf(list, pass)].filter((item) => item !== ABSENT),
     threw(call: Call, value: unknown): unknown {
       calls.resume(call);
       if (!calls.current() || thrownAt(value) !== undefined) return value;
@@ -106,6 +120,7 @@ export function createTracer(probe: Probe, names: object, send: (json: string, i
       const inspector = createInspector(scopes, calls, given);
       const stop = (finding?: Finding) => report(finding, true);
       calls.listen((watcher ??= createWatcher(probe, { lines, calls, origins, inspector, report, stop })));
+      calls.rest();
       return { hooks, top: (top = hooks.enter()) };
     },
     /** The top level is over, so it is not the caller of what runs next. */

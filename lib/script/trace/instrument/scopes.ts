@@ -14,6 +14,9 @@ const BLOCKS = new Set([
   ...["ForStatement", "ForInStatement", "ForOfStatement"],
 ]);
 
+/** A script that runs for each item is given these anew each time, so they are shown as its variables. */
+const CURRENT_ITEM = ["$json", "item"];
+
 /** The variables that an assignment or an update writes. */
 export function assignedBy(node: AnyNode): string[] {
   if (node.type === "AssignmentExpression") return namesIn(node.left);
@@ -59,6 +62,8 @@ export function findScopes({ nodes, parentOf }: SyntaxTree) {
       0,
       assignedBy(node).filter((name) => !isDeclared(name, scopeOf(node))),
     );
+    if (node.type === "Identifier" && CURRENT_ITEM.includes(node.name) && !isDeclared(node.name, scopeOf(node)))
+      declare(0, [node.name]);
     if (node.type === "ThisExpression" && ownerOf(node) > 0 && !scopes[ownerOf(node)]?.names.includes("this"))
       scopes[ownerOf(node)]?.names.unshift("this");
   }
