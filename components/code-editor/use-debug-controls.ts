@@ -49,6 +49,8 @@ function attach({ monaco, editor, model }: Mounted, controls: () => DebugControl
     ["Where did this come from", KeyMod.Shift | KeyCode.F12, goToOrigin],
   ];
   const hint = editor.createDecorationsCollection();
+  /** The count of passes that the pointer went down on. */
+  let pressed: LineSpot | undefined;
   const listeners = [
     ...actions.map(([label, key, run], order) =>
       editor.addAction({
@@ -66,16 +68,19 @@ function attach({ monaco, editor, model }: Mounted, controls: () => DebugControl
       ),
     ),
     editor.onMouseLeave(() => hint.clear()),
-    editor.onMouseDown(({ target: { type, position }, event }) => {
-      if (position && isGutter(type) && event.leftButton) controls()?.toggleBreakpoint(position.lineNumber);
+    editor.onMouseDown(({ target: { type, position, element }, event }) => {
+      if (!position || !event.leftButton) return;
+      if (isGutter(type)) controls()?.toggleBreakpoint(position.lineNumber);
+      const isChip = element?.classList.contains("runnel-inline-pass");
+      pressed = isChip ? spotOf(position.lineNumber, event.browserEvent.clientX - 24) : undefined;
     }),
     editor.onContextMenu(({ target: { type, position } }) => {
       if (position && isGutter(type)) controls()?.editCondition(spotOf(position.lineNumber));
     }),
     // On release, as the editor takes the focus on a press, which would close the panel.
-    editor.onMouseUp(({ target: { element, position }, event }) => {
-      if (position && element?.classList.contains("runnel-inline-pass"))
-        controls()?.pickPass(spotOf(position.lineNumber, event.browserEvent.clientX - 24));
+    editor.onMouseUp(() => {
+      if (pressed) controls()?.pickPass(pressed);
+      pressed = undefined;
     }),
   ];
   valueHovers.set(model, async (read) => controls()?.hover(read));

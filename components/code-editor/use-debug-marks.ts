@@ -6,7 +6,7 @@ import type { Mounted } from "./use-annotations";
 /** What the debugger draws on the code. Each part is drawn again only when it is another object. */
 export interface DebugMarks {
   /** `caller` is a frame further out than the statement that runs next. */
-  paused?: { site: Site; kind: "next" | "thrown" | "caller" };
+  paused?: { site: Site; kind: "next" | "thrown" | "caller"; sharesLine: boolean };
   /** Code that did not run. */
   dimmed?: readonly Site[];
   /** The lines that a slow preview is on. */
@@ -62,7 +62,7 @@ export function useDebugMarks(mounted: Mounted | undefined, marks: DebugMarks | 
             className: `runnel-paused-line runnel-${at.kind}`,
             marginClassName: `runnel-paused-margin runnel-${at.kind}`,
           }),
-          { range: rangeOfSite(at.site), options: { className: `runnel-paused-site runnel-${at.kind}`, zIndex: 1 } },
+          ...(at.sharesLine ? [{ range: rangeOfSite(at.site), options: { inlineClassName: `runnel-paused-site runnel-${at.kind}` } }] : []),
         ]
       : [],
   );

@@ -36,7 +36,9 @@ function useMarks(isOutdated: boolean): Omit<DebugMarks, "busy"> {
   const caller = useDebugger(({ state, frame }) => (frame > 0 ? state?.stack[frame]?.site : undefined));
   const paused = useMemo((): DebugMarks["paused"] => {
     const site = caller ?? (trace && siteOf(trace, moment ?? -1));
-    return site && { site, kind: caller ? "caller" : moment === trace?.thrownAt ? "thrown" : "next" };
+    if (!site || !trace) return undefined;
+    const sharesLine = trace.sites.some(({ line, column }) => line === site.line && column !== site.column);
+    return { site, sharesLine, kind: caller ? "caller" : moment === trace.thrownAt ? "thrown" : "next" };
   }, [trace, moment, caller]);
   // What lies past a cut may well have run.
   const unrun = useMemo(() => (trace?.cut ? [] : trace?.sites.filter((_, at) => !trace.counts[at])), [trace]);

@@ -1,4 +1,5 @@
 import type { CSSProperties, ReactNode } from "react";
+import { cn } from "@/components/ui";
 import "./slider.css";
 
 interface SliderProps {
@@ -10,13 +11,14 @@ interface SliderProps {
   onChange(value: number): void;
   /** Ticks, placed by a share of the track's width. */
   children?: ReactNode;
+  className?: string;
 }
 
 export const shareOf = (value: number, count: number): number => value / Math.max(1, count - 1);
 
-export function Slider({ label, value, count, valueText, onChange, children }: SliderProps) {
+export function Slider({ label, value, count, valueText, onChange, children, className }: SliderProps) {
   return (
-    <div className="relative flex min-w-16 flex-1 items-center">
+    <div className={cn("relative flex min-w-16 flex-1 items-center", className)}>
       <div aria-hidden className="pointer-events-none absolute inset-x-1.5 inset-y-0">
         {children}
       </div>

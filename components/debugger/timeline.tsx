@@ -23,7 +23,7 @@ function Track({ trace, moment }: { trace: Trace; moment: number }) {
       />
     );
     const places = new Set(stops?.map((at) => Math.round(shareOf(at, length) * TICK_PLACES) / TICK_PLACES));
-    const thrown = thrownAt === undefined ? [] : [tick(shareOf(thrownAt, length), "h-5 bg-danger")];
+    const thrown = thrownAt === undefined ? [] : [tick(shareOf(thrownAt, length), "h-3 bg-danger")];
     return [...[...places].map((share) => tick(share, "h-2 bg-danger/70")), ...thrown];
   }, [stops, length, thrownAt]);
   const [now, all] = [formatCount(moment + 1), formatCount(length)];
@@ -35,6 +35,7 @@ function Track({ trace, moment }: { trace: Trace; moment: number }) {
         count={length}
         valueText={`Statement ${now} of ${all}, on line ${siteOf(trace, moment)?.line}`}
         onChange={debugging.goTo}
+        className={cn(moment === thrownAt && "[--thumb:var(--danger)]")}
       >
         {ticks}
       </Slider>

@@ -13,10 +13,13 @@ import { useDebugger, useDebugging } from "./use-debugging";
 const SCOPES = { local: "Local", closure: "Closure", script: "Script" };
 const TITLE = <h3 className="pr-1 pl-1.5 font-medium">Variables</h3>;
 
+const isFunction = ({ type }: Variable) => Number(/^(async)?function$/i.test(type));
+
+/** Data comes ahead of functions. */
 const byScope = (variables: readonly Variable[]): JsonObject =>
   Object.fromEntries(
     Object.entries(SCOPES).flatMap(([scope, title]) => {
-      const own = variables.filter((one) => one.scope === scope);
+      const own = variables.filter((one) => one.scope === scope).sort((a, b) => isFunction(a) - isFunction(b));
       return own.length > 0 ? [[title, Object.fromEntries(own.map(({ name, json }) => [name, json]))]] : [];
     }),
   );

@@ -4,6 +4,7 @@ import { useCallback, useEffect, useMemo, useState, type RefObject } from "react
 import { ForEditors } from "@/components/account/use-role";
 import type { CodeEditorHandle } from "@/components/code-editor";
 import { DebuggedEditor } from "@/components/debugger/debugged-editor";
+import { useIsDebugging } from "@/components/debugger/use-debugging";
 import { useEditor } from "@/components/editor/editor-context";
 import { useProjectTypes } from "@/components/resources/use-project-types";
 import { revealSetting, StepSettings } from "@/components/step-settings";
@@ -60,6 +61,8 @@ export function CodeStep({ step, marks, editorRef, onAddInput }: CodeStepProps) 
   const busyLines = useTestingState(({ pending }) =>
     pending?.status === "running" && pending.key === step.key ? pending.lines : undefined,
   );
+  // The timeline then takes the place of the tools under the code.
+  const isDebugging = useIsDebugging();
   const own = configOf(step) as CodeConfig;
   const script = useSavedScript(own.scriptId);
   const config = script ? withSavedScript(own, script) : own;
@@ -114,7 +117,7 @@ export function CodeStep({ step, marks, editorRef, onAddInput }: CodeStepProps) 
                 </span>
                 <ScriptLinks script={script} />
               </div>
-            ) : (
+            ) : isDebugging ? null : (
               <ForEditors>
                 <CodeTools
                   {...{ config, environment }}

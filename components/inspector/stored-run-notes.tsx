@@ -1,11 +1,11 @@
 "use client";
 
-import { Check, Diff, PencilLine, TriangleAlert } from "lucide-react";
+import { Check, Diff, Equal, PencilLine, TriangleAlert } from "lucide-react";
 import { useMemo, type ReactNode } from "react";
 import { ForEditors } from "@/components/account/use-role";
 import { DiffView, TextDiff } from "@/components/data-view";
 import { useEditor } from "@/components/editor/editor-context";
-import { Button, Chip, Popover, type Tone } from "@/components/ui";
+import { Badge, Button, Chip, Popover, type Tone } from "@/components/ui";
 import { updateConfig } from "@/lib/editor";
 import { agree, needsServer, outcomeOf } from "@/lib/editor/step-test/shown";
 import type { StoredRun } from "@/lib/editor/step-test/stored-run";
@@ -34,10 +34,7 @@ function Result({ stored, record, isEdited }: { stored: StepRecord; record: Step
   const isSame = useMemo(() => agree(stored, record), [stored, record]);
   if (isSame)
     return (
-      <span className="flex shrink-0 items-center gap-1">
-        <Check />
-        {stored.error ? "Fails as it did then" : "Same result"}
-      </span>
+      <Badge icon={<Equal />}>{stored.error ? "Fails as it did then" : "Same result"}</Badge>
     );
   const isMended = isEdited && stored.error && !record.error;
   return (

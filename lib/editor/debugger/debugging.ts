@@ -151,7 +151,10 @@ export function createDebugging(
     },
     async cross(direction) {
       const { flow, openKey } = editor.store.getState();
-      if (isCrossing) return true;
+      const { subject, previewed } = testing.store.getState();
+      // A script that has no trace yet, or does not parse, has not been stepped to its end.
+      const isUnknown = !previewed || (previewed.record?.error?.reason === "syntax" && subject?.step.kind === "code");
+      if (isCrossing || isUnknown) return true;
       if (openKey === null || testing.store.getState().mode === "node") return false;
       isCrossing = true;
       try {
