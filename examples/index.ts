@@ -7,6 +7,7 @@ import orderWebhook from "./order-webhook.json";
 import routeTickets from "./route-tickets.json";
 import salesByRegion from "./sales-by-region.json";
 import syncAlert from "./sync-alert.json";
+import watchApi from "./watch-api.json";
 import workOutRefund from "./work-out-refund.json";
 
 /** A flow file, as `loadFlow` and the API take it. */
@@ -20,7 +21,7 @@ export interface Example {
 export const EXAMPLES: Example[] = [orderTotal, salesByRegion, checkSignUps, orderWebhook, routeTickets, cleanCsv];
 
 /** These call an API, whose address the person has to give first. */
-export const NETWORK_EXAMPLES: Example[] = [nightlySync, syncAlert];
+export const NETWORK_EXAMPLES: Example[] = [nightlySync, syncAlert, watchApi];
 
 /** These wait, and so need a server. */
 export const WAITING_EXAMPLES: Example[] = [approveRefund];

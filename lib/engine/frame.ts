@@ -7,6 +7,7 @@ import type { LinkTo } from "@/lib/flow/links";
 import type { StepRecord, StepRecords } from "@/lib/flow/record";
 import type { Edge, Graph, Step } from "@/lib/flow/schema";
 import { deriveScope, type Finished, type Scope } from "@/lib/flow/scope";
+import { appendTo, mergeState } from "@/lib/flow/state";
 import type { Lull } from "./lull";
 
 /** One go through a graph: the whole flow, or one pass of a loop's body. */
@@ -56,7 +57,7 @@ function outputOf(frame: Frame, keys: string[]): Json {
 }
 
 /** A descendant's write beats its ancestor's. Among those left, the step later in the file wins. */
-function resolveWrites({ graph }: Frame, steps: Finished[]): JsonObject {
+function standingWrites({ graph }: Frame, steps: Finished[]) {
   const writers = new Map<string, { key: string; value: Json }[]>();
   for (const { step, record } of steps) {
     for (const [name, value] of Object.entries(record.wrote ?? {})) {
@@ -64,14 +65,28 @@ function resolveWrites({ graph }: Frame, steps: Finished[]): JsonObject {
       writers.get(name)?.push({ key: step.key, value });
     }
   }
-  return Object.fromEntries(
+  return new Map(
     [...writers].map(([name, writes]) => {
       const beaten = writes.length > 1 ? ancestorKeys(graph, ...writes.map(({ key }) => key)) : undefined;
       const standing = writes.filter(({ key }) => !beaten?.has(key));
       const place = (key: string) => placesInFile(graph).get(key) ?? 0;
-      return [name, standing.reduce((a, b) => (place(b.key) > place(a.key) ? b : a)).value];
+      return [name, standing.reduce((a, b) => (place(b.key) > place(a.key) ? b : a))];
     }),
   );
+}
+
+/** What steps append is added in run order, from every branch, unless a later step has set the list anew. */
+function resolveWrites(frame: Frame, steps: Finished[]): JsonObject {
+  const standing = standingWrites(frame, steps);
+  let wrote: JsonObject = Object.fromEntries([...standing].map(([name, { value }]) => [name, value]));
+  for (const { step, record } of steps) {
+    for (const [name, items] of Object.entries(record.appended ?? {})) {
+      const setter = standing.get(name)?.key;
+      if (setter !== undefined && ancestorKeys(frame.graph, setter).has(step.key)) continue;
+      wrote = mergeState(wrote, appendTo(Object.hasOwn(wrote, name) ? wrote : frame.start.state, name, items as Json[]));
+    }
+  }
+  return wrote;
 }
 
 /** What the step sees, once its ancestors have settled. `undefined` if no live edge reaches it. */
@@ -90,7 +105,7 @@ export function scopeIn(frame: Frame, step: Step): Scope | undefined {
   });
   return deriveScope(frame.start, {
     lastOutput: outputOf(frame, sources),
-    state: () => ({ ...frame.start.state, ...resolveWrites(frame, ancestors()) }),
+    state: () => mergeState(frame.start.state, resolveWrites(frame, ancestors())),
     ancestors: () => [...frame.start.ancestors, ...ancestors()],
   });
 }

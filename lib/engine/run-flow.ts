@@ -4,6 +4,7 @@ import type { Json, JsonObject } from "@/lib/flow/json";
 import type { RunResult, StepRecord, StepRecords } from "@/lib/flow/record";
 import type { Step } from "@/lib/flow/schema";
 import { withExpressions, type Scope } from "@/lib/flow/scope";
+import { stateAfter } from "@/lib/flow/state";
 import { failure, toFailure } from "@/lib/flow/step-error";
 import { isWaiting, outcomeOf, recordOf, scopeIn, type Frame } from "./frame";
 import { linksAround } from "./links";
@@ -44,7 +45,7 @@ async function runTested(
   return {
     error: fatalErrorOf(step, record),
     output: record.output,
-    state: { ...(scope ?? top.start).state, ...record.wrote },
+    state: { ...stateAfter((scope ?? top.start).state, record) },
   };
 }
 

@@ -3,6 +3,7 @@ import { bodyOf, edgesBy, runOrder } from "@/lib/flow/graph";
 import type { RunResult, StepRecord } from "@/lib/flow/record";
 import type { Step } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
+import { withoutLists } from "@/lib/flow/state";
 import { StepError, stepError } from "@/lib/flow/step-error";
 import { Suspended } from "@/lib/flow/waiting";
 import { Recorder } from "@/lib/recording/recorder";
@@ -119,7 +120,7 @@ export class GraphRunner {
 
   private async runPass(
     frame: Frame,
-    { index, carried, lastOutput, state }: PassStart,
+    { index, carried, lastOutput, state, lengths }: PassStart,
     loopTry: string,
     keep: PassKeeper["add"],
     signal: AbortSignal,
@@ -135,7 +136,7 @@ export class GraphRunner {
     }
 
     const error = await this.runGraph(frame, signal);
-    const taken = carried && { carried: { lastOutput: isDropped(lastOutput) ? null : lastOutput, state } };
+    const taken = carried && { carried: { lastOutput: isDropped(lastOutput) ? null : lastOutput, ...(lengths ? { state: withoutLists(state, lengths), lengths } : { state }) } };
     await keep({ index, steps: frame.records, ...taken });
     if (error) {
       const { step, message, ...failure } = error;

@@ -3,6 +3,7 @@ import type { JsonObject } from "@/lib/flow/json";
 import type { PassRecord, StepRecord, StepRecords } from "@/lib/flow/record";
 import type { Flow, Graph, InputCtx, Step } from "@/lib/flow/schema";
 import { narrowScope, withExpressions, type Scope } from "@/lib/flow/scope";
+import { withLists } from "@/lib/flow/state";
 import { configToFill, definitionOf } from "@/lib/steps";
 import type { PassStart } from "@/lib/steps/define-step";
 import { recordOf, scopeIn, type Frame } from "./frame";
@@ -31,6 +32,9 @@ export function samplePass(loop: Step, scope: Scope, { item, index = 0, last_out
   if (!start) throw new Error(`The step "${loop.key}" has no passes.`);
   return start;
 }
+
+const carriedTo = (carried: PassRecord["carried"], loop: StepRecord | undefined) =>
+  carried && { lastOutput: carried.lastOutput, state: withLists(carried.state, carried.lengths, loop?.lists) };
 
 const hasFailed = ({ steps }: PassRecord) => Object.values(steps).some(({ status }) => status === "failed");
 
@@ -65,7 +69,7 @@ export function* walkTo(
     const recorded = recordOf(frame.records, loop.key)?.passes ?? [];
     const index = passes[depth] ?? own?.index ?? (recorded.find(hasFailed) ?? recorded[0])?.index ?? 0;
     const pass = recorded.find((one) => one.index === index);
-    const start = { ...samplePass(loop, scope, { ...(!pass && own), index }), ...pass?.carried };
+    const start = { ...samplePass(loop, scope, { ...(!pass && own), index }), ...carriedTo(pass?.carried, recordOf(frame.records, loop.key)) };
     // A test of one step inside a loop has no passes: its records lie beside the outer ones.
     frame = passFrame(frame, loop, scope, start, pass?.steps ?? frame.records);
   }
@@ -94,7 +98,7 @@ function* seenIn(frame: Frame): Generator<Seen> {
     if (!given) continue;
     const scope = withExpressions(given, record.expressions);
     for (const { index, steps, carried } of record.passes ?? [])
-      yield* seenIn(passFrame(frame, step, scope, { ...samplePass(step, scope, { index }), ...carried }, steps));
+      yield* seenIn(passFrame(frame, step, scope, { ...samplePass(step, scope, { index }), ...carriedTo(carried, record) }, steps));
     yield { step, passes: frame.passes, scope, record };
   }
 }

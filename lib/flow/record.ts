@@ -65,6 +65,10 @@ export interface StepRecord {
   startedAtMs?: number;
   /** What the step wrote to `state`. */
   wrote?: JsonObject;
+  /** What it added to lists in `state`, after that. */
+  appended?: JsonObject;
+  /** Of a loop: the lists that grew from pass to pass, of which each pass saw a beginning. */
+  lists?: JsonObject;
   /** What its expressions came to, for a kind whose passes or message are rebuilt from what it saw. */
   expressions?: JsonObject;
   limits?: ScriptLimits;
@@ -96,7 +100,12 @@ export interface PassRecord {
   index: number;
   steps: StepRecords;
   /** What the pass took over from the one before it, in a loop where that happens. */
-  carried?: { lastOutput: Json; state: JsonObject };
+  carried?: {
+    lastOutput: Json;
+    state: JsonObject;
+    /** `state` also held this much of each of the loop's `lists`. */
+    lengths?: Record<string, number>;
+  };
 }
 
 /** What the engine gives back. The server adds an id and times, and stores it as a run. */

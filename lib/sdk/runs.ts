@@ -34,6 +34,8 @@ export const runStepSchema: z.ZodType<RunStep> = z.object({
   port: z.string().optional(),
   startedAtMs: z.number().optional(),
   wrote: jsonObjectSchema.optional(),
+  appended: jsonObjectSchema.optional(),
+  lists: jsonObjectSchema.optional(),
   expressions: jsonObjectSchema.optional(),
   limits: z.object({ timeoutMs: z.number(), memoryMb: z.number(), cpuMs: z.number().optional() }).optional(),
   source: z.enum(["pinned", "recorded"]).optional(),

@@ -41,7 +41,7 @@ export interface Snippet {
 /** The parts of its record that a step fills in as it goes. They are kept when it fails. */
 export type StepReport = Pick<
   StepRecord,
-  "logs" | "warnings" | "stats" | "limits" | "calls" | "childRunId" | "readings" | "expressions"
+  "logs" | "warnings" | "stats" | "limits" | "lists" | "calls" | "childRunId" | "readings" | "expressions"
 >;
 
 export interface PassStart {
@@ -53,6 +53,8 @@ export interface PassStart {
   carried?: boolean;
   /** As soon as it only waits, it is suspended, whatever else of the run is going on. */
   givesWay?: boolean;
+  /** Of the lists in `state` that the loop's own record keeps. */
+  lengths?: Record<string, number>;
 }
 
 export interface StepContext<Config> {
@@ -91,6 +93,8 @@ export interface StepOutcome {
   port?: string;
   /** What the step writes to `state`. */
   wrote?: JsonObject;
+  /** What it then adds to lists there. */
+  appended?: JsonObject;
 }
 
 /** What a step's reach depends on, beside its own settings. */

@@ -37,7 +37,9 @@ function ValueRow({ flowId, stored, onDone }: { flowId: string; stored?: StoredV
       }),
     async onSettled(saved) {
       await client.invalidateQueries({ queryKey: ["store", flowId] });
-      if (saved) (setEdit(undefined), onDone?.());
+      if (!saved) return;
+      setEdit(undefined);
+      onDone?.();
     },
   });
 

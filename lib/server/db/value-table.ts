@@ -19,18 +19,20 @@ export type Swap = (value: Json) => Json;
 export const swapFields = (object: JsonObject, swap: Swap): JsonObject =>
   Object.fromEntries(Object.entries(object).map(([name, value]) => [name, swap(value)]));
 
-export const swapRecord = <Step extends Pick<StepRecord, "output" | "wrote" | "expressions">>(
+export const swapRecord = <Step extends Pick<StepRecord, "output" | "wrote" | "appended" | "lists" | "expressions">>(
   record: Step,
   swap: Swap,
 ): Step => ({
   ...record,
   output: swap(record.output),
   ...(record.wrote && { wrote: swapFields(record.wrote, swap) }),
+  ...(record.appended && { appended: swapFields(record.appended, swap) }),
+  ...(record.lists && { lists: swapFields(record.lists, swap) }),
   ...(record.expressions && { expressions: swapFields(record.expressions, swap) }),
 });
 
 export const swapCarried = (carried: PassRecord["carried"], swap: Swap) =>
-  carried && { carried: { lastOutput: swap(carried.lastOutput), state: swapFields(carried.state, swap) } };
+  carried && { carried: { ...carried, lastOutput: swap(carried.lastOutput), state: swapFields(carried.state, swap) } };
 
 export interface Document {
   swap: Swap;

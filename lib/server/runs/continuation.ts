@@ -126,7 +126,7 @@ export async function continueRun(
     async find(place) {
       const found = await at(place);
       if (found?.record.port === undefined || found.record.source || !stands(newKey(found.key))) return undefined;
-      return holdsLostValue(found.record.output, found.record.wrote) ? undefined : adopt(found);
+      return holdsLostValue(found.record.output, found.record.wrote, found.record.appended) ? undefined : adopt(found);
     },
     passesBegun: async (loopTry) => (loopTry.endsWith(".0") && (await at(loopTry.slice(0, -2)))?.record.passCount) || 0,
   });

@@ -16,8 +16,8 @@ const sizeOf = (value: Json) => originOf(value)?.text.length ?? approximateBytes
 
 function weigh({ steps }: PassRecord): number {
   let bytes = 0;
-  for (const { output, wrote = {}, logs, error, passes = [] } of Object.values(steps)) {
-    bytes += RECORD_BYTES + sizeOf(output) + sizeOf(wrote) + (error?.message.length ?? 0);
+  for (const { output, wrote = {}, appended = {}, logs, error, passes = [] } of Object.values(steps)) {
+    bytes += RECORD_BYTES + sizeOf(output) + sizeOf(wrote) + sizeOf(appended) + (error?.message.length ?? 0);
     for (const { text } of logs) bytes += text.length;
     for (const pass of passes) bytes += weigh(pass);
   }

@@ -5,6 +5,7 @@ import { approximateBytes } from "@/lib/flow/json-size";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 import { jsonObjectSchema, jsonSchema } from "@/lib/flow/schema";
 import { narrowScope, type Scope } from "@/lib/flow/scope";
+import { followLists, mergeState } from "@/lib/flow/state";
 import { stepError } from "@/lib/flow/step-error";
 import { fillValue, solePlaceholder } from "@/lib/flow/template";
 import { Suspended } from "@/lib/flow/waiting";
@@ -107,19 +108,35 @@ async function runForEach(context: StepContext<LoopConfig>): Promise<StepOutcome
 }
 
 async function runWhile(context: StepContext<LoopConfig>, expression: string): Promise<StepOutcome> {
+  const growing = followLists();
+  try {
+    return await repeatWhile(context, expression, growing.lengthsIn);
+  } finally {
+    const lists = growing.lists();
+    if (lists) context.report.lists = lists;
+  }
+}
+
+async function repeatWhile(
+  context: StepContext<LoopConfig>,
+  expression: string,
+  lengthsIn: (state: JsonObject) => PassStart["lengths"],
+): Promise<StepOutcome> {
   const { config, scope, host, signal, runBody } = context;
   const maxPasses = Math.min(config.maxIterations, host.limits.loopItems);
   const outputs = collectOutputs(context);
   let wrote: JsonObject = {};
   let { lastOutput, state } = scope;
+  let lengths = lengthsIn(state);
   for (let index = 0; index < maxPasses; index++) {
-    const pass = await runBody({ index, item: null, lastOutput, state, carried: true }, signal);
+    const pass = await runBody({ index, item: null, lastOutput, state, carried: true, lengths }, signal);
     outputs.set(index, (lastOutput = pass.output));
-    wrote = { ...wrote, ...pass.wrote };
-    state = { ...state, ...pass.wrote };
+    wrote = mergeState(wrote, pass.wrote);
+    state = mergeState(state, pass.wrote);
+    lengths = lengthsIn(state);
     const after = narrowScope(scope, { index, item: null, lastOutput, state });
     if (!(await context.decide(index, () => holds(context, expression, after))))
-      return { output: outputs.all(), wrote };
+      return { output: outputs.all(), wrote: { ...wrote } };
   }
   throw stepError(
     "size",

@@ -70,11 +70,12 @@ function withReadings(exchange: Exchange | undefined, { passes, record }: Seen):
   return readings ? { ...(passes.length > 0 && { passes: [...passes] }), ...exchange, readings } : exchange;
 }
 
-function resultOf({ step, record: { error, output, wrote, port } }: Seen): JsonObject {
+function resultOf({ step, record: { error, output, wrote, appended, port } }: Seen): JsonObject {
   if (error) return { error: error.message };
   return {
     ...(!definitionOf(step).passesOn && !isTrigger(step) && { output }),
     ...(wrote && { state: wrote }),
+    ...(appended && { appended }),
     ...(outPortsOf(step).length > 1 && port && { port }),
   };
 }

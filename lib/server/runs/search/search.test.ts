@@ -27,7 +27,7 @@ onEachDatabase((server) => {
       expect(await find(text), text).toEqual([ada]);
     for (const text of ["A-2", "keep total"]) expect(await find(text), text).toEqual([failed]);
     expect(await find("B-7")).toEqual([large]);
-    for (const text of ["quantity", "jos", '"mill jose"', '" OR *', "%", "'; --"])
+    for (const text of ["quantity", "jos", '"mill jose"', '" NEAR *', "%", "'; --"])
       expect(await find(text), text).toEqual([]);
     expect(await find("a", { status: "succeeded" })).toEqual([ada]);
     expect(await find("a", { until: "2020-01-01" })).toEqual([]);

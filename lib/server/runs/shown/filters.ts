@@ -77,6 +77,8 @@ export const showStep = ({ readings, ...record }: RunStep, filter: Filter): RunS
   warnings: filter.withheld ? [] : record.warnings.map(filter.message),
   ...(record.wrote && { wrote: filter.fields(record.wrote) }),
   ...(record.expressions && { expressions: filter.fields(record.expressions) }),
+  ...(record.appended && { appended: filter.fields(record.appended) }),
+  ...(record.lists && { lists: filter.fields(record.lists) }),
   ...(record.passes && { passes: record.passes.map((pass) => showPass(pass, filter)) }),
 });
 
@@ -86,7 +88,7 @@ const showSteps = (steps: RunSteps, filter: Filter): RunSteps =>
 export const showPass = ({ index, steps, carried }: RunPass, filter: Filter): RunPass => ({
   index,
   steps: showSteps(steps, filter),
-  ...(carried && { carried: { lastOutput: filter.value(carried.lastOutput), state: filter.fields(carried.state) } }),
+  ...(carried && { carried: { ...(!filter.withheld && carried), lastOutput: filter.value(carried.lastOutput), state: filter.fields(carried.state) } }),
 });
 
 export const showSummary = <Summary extends RunSummary>(summary: Summary, filter: Filter): Summary => ({
