@@ -12,6 +12,9 @@ const PLACE_BITS = 15n;
 const placeAt = (timeMs: number | bigint) => BigInt(timeMs) << PLACE_BITS;
 const timeOf = (runId: string) => Number.parseInt(runId.slice(0, 13).replace("-", ""), 16) || 0;
 
+/** A common word fills a page from this many runs. */
+const RECENT_RUNS = 2000;
+
 const ENDINGS = ["succeeded", "failed", "cancelled"];
 
 /** An ended run's tags never change. A tag only narrows, as the run's row is checked too. */
@@ -42,7 +45,7 @@ function conditionsOf(projectId: string, { phrases, limit, cursor, since, until,
   ] as const;
   return [
     ...columns.flatMap(([name, value]) => (value === undefined ? [] : sql`"Run".${raw(`"${name}"`)} = ${value}`)),
-    ...bounds.flatMap(([test, id]) => (id ? sql`"runId" ${raw(test)} ${id}` : [])),
+    ...bounds.flatMap(([test, id]) => (id ? sql`"Run"."id" ${raw(test)} ${id}` : [])),
   ];
 }
 
@@ -63,18 +66,25 @@ async function searchSqlite(db: Writer, projectId: string, search: Search): Prom
   return [...new Set([...rows, ...ties].map(({ runId }) => runId))].sort().reverse().slice(0, limit);
 }
 
+/** Left to itself the planner takes a rare word for a common one, and reads every run from the newest on to find it. */
 async function searchPostgresql(db: Writer, projectId: string, search: Search): Promise<string[]> {
-  const words = search.phrases.join(" ");
-  const inOrder = search.phrases.filter((phrase) => phrase.includes(" "));
-  const conditions = [
-    sql`string_to_array("words", ' ') @> string_to_array(${words}, ' ')`,
-    ...inOrder.map((phrase) => sql`strpos(' ' || "words" || ' ', ${` ${phrase} `}) > 0`),
-    ...conditionsOf(projectId, search),
-  ];
-  const rows = await db.$queryRaw<{ runId: string }[]>`
-    SELECT "runId" FROM "RunText" JOIN "Run" ON "id" = "runId" WHERE ${join(conditions, " AND ")}
-    ORDER BY "runId" DESC LIMIT ${raw(`${search.limit}`)}`;
-  return rows.map(({ runId }) => runId);
+  const { phrases, limit } = search;
+  const inOrder = phrases.filter((phrase) => phrase.includes(" "));
+  const hasWords = join(
+    [
+      sql`string_to_array("words", ' ') @> string_to_array(${phrases.join(" ")}, ' ')`,
+      ...inOrder.map((phrase) => sql`strpos(' ' || "words" || ' ', ${` ${phrase} `}) > 0`),
+    ],
+    " AND ",
+  );
+  async function among(tail: string): Promise<string[]> {
+    const rows = await db.$queryRaw<{ id: string }[]>`
+      SELECT "id" FROM (SELECT "id" FROM "Run" WHERE ${join(conditionsOf(projectId, search), " AND ")} ${raw(tail)}) AS runs
+      JOIN "RunText" ON "runId" = "id" WHERE ${hasWords} ORDER BY "id" || '' DESC LIMIT ${raw(`${limit}`)}`;
+    return rows.map(({ id }) => id);
+  }
+  const recent = await among(`ORDER BY "id" DESC LIMIT ${Math.max(RECENT_RUNS, 2 * limit)}`);
+  return recent.length === limit ? recent : among("");
 }
 
 export function createRunSearch({ prisma, transaction, dialect }: Driver) {
