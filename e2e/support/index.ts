@@ -44,6 +44,7 @@ export const test = base.extend<Fixtures, { server: Server; owner: Owner }>({
         RUNNEL_ALLOW_PRIVATE_HOSTS: "127.0.0.1",
         RUNNEL_ALLOWED_HOSTS: PLAIN_HOST,
         RUNNEL_SHUTDOWN_SECONDS: "0",
+        RUNNEL_LOG_LEVEL: "warn",
       });
       const code = () => /first sign-up is (\S+)\s/.exec(printed.stdout)?.[1];
       await expect.poll(code).toBeDefined();

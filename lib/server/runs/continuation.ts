@@ -106,7 +106,7 @@ export async function continueRun(
   const oldKeys = new Map([...newKeys].map(([old, now]) => [now, old]));
   const newKey: Rename = (key) => newKeys.get(key) ?? key;
   const oldKey: Rename = (key) => oldKeys.get(key) ?? key;
-  const standing = source === "manual" ? survivingSteps(before, flow, oldKey) : unchangedSteps(before, flow);
+  const standing = source === "webhook" ? unchangedSteps(before, flow) : survivingSteps(before, flow, oldKey);
   const givers = newItemsSteps(flow).flatMap(({ step: { key } }) => (standing.has(key) ? [key, oldKey(key)] : []));
   // Items that a later run has handled must not be handled again.
   if (flowId && givers.length > 0 && !(await db.seenItems.handOver(flowId, givers, failedId, runId)))
