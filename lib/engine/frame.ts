@@ -83,7 +83,10 @@ function resolveWrites(frame: Frame, steps: Finished[]): JsonObject {
     for (const [name, items] of Object.entries(record.appended ?? {})) {
       const setter = standing.get(name)?.key;
       if (setter !== undefined && ancestorKeys(frame.graph, setter).has(step.key)) continue;
-      wrote = mergeState(wrote, appendTo(Object.hasOwn(wrote, name) ? wrote : frame.start.state, name, items as Json[]));
+      wrote = mergeState(
+        wrote,
+        appendTo(Object.hasOwn(wrote, name) ? wrote : frame.start.state, name, items as Json[]),
+      );
     }
   }
   return wrote;

@@ -136,7 +136,12 @@ export class GraphRunner {
     }
 
     const error = await this.runGraph(frame, signal);
-    const taken = carried && { carried: { lastOutput: isDropped(lastOutput) ? null : lastOutput, ...(lengths ? { state: withoutLists(state, lengths), lengths } : { state }) } };
+    const taken = carried && {
+      carried: {
+        lastOutput: isDropped(lastOutput) ? null : lastOutput,
+        ...(lengths ? { state: withoutLists(state, lengths), lengths } : { state }),
+      },
+    };
     await keep({ index, steps: frame.records, ...taken });
     if (error) {
       const { step, message, ...failure } = error;

@@ -69,7 +69,10 @@ export function* walkTo(
     const recorded = recordOf(frame.records, loop.key)?.passes ?? [];
     const index = passes[depth] ?? own?.index ?? (recorded.find(hasFailed) ?? recorded[0])?.index ?? 0;
     const pass = recorded.find((one) => one.index === index);
-    const start = { ...samplePass(loop, scope, { ...(!pass && own), index }), ...carriedTo(pass?.carried, recordOf(frame.records, loop.key)) };
+    const start = {
+      ...samplePass(loop, scope, { ...(!pass && own), index }),
+      ...carriedTo(pass?.carried, recordOf(frame.records, loop.key)),
+    };
     // A test of one step inside a loop has no passes: its records lie beside the outer ones.
     frame = passFrame(frame, loop, scope, start, pass?.steps ?? frame.records);
   }
@@ -98,7 +101,9 @@ function* seenIn(frame: Frame): Generator<Seen> {
     if (!given) continue;
     const scope = withExpressions(given, record.expressions);
     for (const { index, steps, carried } of record.passes ?? [])
-      yield* seenIn(passFrame(frame, step, scope, { ...samplePass(step, scope, { index }), ...carriedTo(carried, record) }, steps));
+      yield* seenIn(
+        passFrame(frame, step, scope, { ...samplePass(step, scope, { index }), ...carriedTo(carried, record) }, steps),
+      );
     yield { step, passes: frame.passes, scope, record };
   }
 }

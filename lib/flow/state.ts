@@ -25,7 +25,7 @@ function whole(list: Growing): readonly Json[] {
   const all = new Array<Json>(list.length);
   let at = list.length;
   for (let piece: Growing | undefined = list; piece; piece = piece.before)
-    for (let index = piece.items.length; index > 0; ) all[--at] = piece.items[--index] as Json;
+    for (let index = piece.items.length; index > 0;) all[--at] = piece.items[--index] as Json;
   list.before = undefined;
   return (list.items = all);
 }
@@ -75,7 +75,10 @@ export function appendTo(state: JsonObject, name: string, items: readonly Json[]
 }
 
 /** What a Set state step's record leaves of `state`, where it is the only step. */
-export const stateAfter = (state: JsonObject, { wrote = {}, appended = {} }: { wrote?: JsonObject; appended?: JsonObject }) =>
+export const stateAfter = (
+  state: JsonObject,
+  { wrote = {}, appended = {} }: { wrote?: JsonObject; appended?: JsonObject },
+) =>
   Object.entries(appended).reduce(
     (now, [name, items]) => mergeState(now, appendTo(now, name, items as Json[])),
     mergeState(state, wrote),
@@ -103,13 +106,18 @@ export function followLists() {
 }
 
 export const withoutLists = (state: JsonObject, lengths: Record<string, number> = {}): JsonObject =>
-  Object.fromEntries(Object.keys(state).flatMap((name) => (Object.hasOwn(lengths, name) ? [] : [[name, state[name] as Json]])));
+  Object.fromEntries(
+    Object.keys(state).flatMap((name) => (Object.hasOwn(lengths, name) ? [] : [[name, state[name] as Json]])),
+  );
 
 /** Undoes `withoutLists`, given the lists of the loop's record. */
 export function withLists(state: JsonObject, lengths: Record<string, number> = {}, lists: JsonObject = {}): JsonObject {
   const starts = Object.entries(lengths).map(([name, length]) => {
     const list = valueAt(lists, [name]);
-    return withGetter(name, lazy(() => (Array.isArray(list) ? list.slice(0, length) : null)));
+    return withGetter(
+      name,
+      lazy(() => (Array.isArray(list) ? list.slice(0, length) : null)),
+    );
   });
   return starts.reduce(mergeState, state);
 }

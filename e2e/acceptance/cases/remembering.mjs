@@ -1,7 +1,12 @@
 import { chain, check, equal, js, named, py, setState, step, webhook } from "../kit.mjs";
 
 export default ({ open }) => [
-  { name: "append", flow: chain(setState("a", { all: [1] }), step("b", "set-state", { append: { all: "{{input.rows}}" } })), ctx: { input: { rows: [2, 3] } }, expect: { state: { all: [1, 2, 3] } } },
+  {
+    name: "append",
+    flow: chain(setState("a", { all: [1] }), step("b", "set-state", { append: { all: "{{input.rows}}" } })),
+    ctx: { input: { rows: [2, 3] } },
+    expect: { state: { all: [1, 2, 3] } },
+  },
   {
     name: "new items count as seen only when the run succeeds",
     async play({ publish }) {

@@ -40,7 +40,8 @@ export function assumedScope(
   const ancestors = visibleSteps(flow, key).map((step): Finished => {
     const found = recordOf(step.key);
     const record = found?.status === "succeeded" ? found : idleRecord("succeeded");
-    for (const name of definitionOf(step).writes?.(configOf(step)) ?? []) state[name] = record.appended?.[name] ?? record.wrote?.[name] ?? null;
+    for (const name of definitionOf(step).writes?.(configOf(step)) ?? [])
+      state[name] = record.appended?.[name] ?? record.wrote?.[name] ?? null;
     const passesOn = record !== found && (step.disabled || definitionOf(step).passesOn);
     const own = isTrigger(step) ? start.input : passesOn ? (carriedTo(step.key) ?? null) : record.output;
     const given = step.pinned ? step.pinned.output : own;

@@ -43,7 +43,8 @@ export const setState = defineStep({
     }),
   }),
   reach: () => [],
-  summary: ({ values, append }) => [...Object.keys(values), ...Object.keys(append).map((name) => `+ ${name}`)].join(", ") || "No values yet",
+  summary: ({ values, append }) =>
+    [...Object.keys(values), ...Object.keys(append).map((name) => `+ ${name}`)].join(", ") || "No values yet",
   writes: ({ values, append }) => Object.keys({ ...values, ...append }),
   passesOn: true,
   run({ config, scope, host }) {

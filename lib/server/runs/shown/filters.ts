@@ -88,7 +88,13 @@ const showSteps = (steps: RunSteps, filter: Filter): RunSteps =>
 export const showPass = ({ index, steps, carried }: RunPass, filter: Filter): RunPass => ({
   index,
   steps: showSteps(steps, filter),
-  ...(carried && { carried: { ...(!filter.withheld && carried), lastOutput: filter.value(carried.lastOutput), state: filter.fields(carried.state) } }),
+  ...(carried && {
+    carried: {
+      ...(!filter.withheld && carried),
+      lastOutput: filter.value(carried.lastOutput),
+      state: filter.fields(carried.state),
+    },
+  }),
 });
 
 export const showSummary = <Summary extends RunSummary>(summary: Summary, filter: Filter): Summary => ({
