@@ -120,3 +120,26 @@ test("a problem is marked on its step and listed, and the list leads to the step
   await page.getByRole("dialog", { name: "Problems" }).getByRole("button").click();
   await expect(canvas.inspector.getByRole("heading", { name: /call/ })).toBeVisible();
 });
+
+test("steps are moved to a sub-flow with the same result, and one undo brings them back", async ({ page, api }) => {
+  const steps = [
+    script("net", "result = 40"),
+    script("fee", "result = 2"),
+    script("sum", "result = steps.net + last_output"),
+  ];
+  const canvas = await openFlow(page, api, graph(["start", ...steps], "start>net net>fee fee>sum"));
+  await canvas.menu("start", "Move to a sub-flow");
+  await expect(page.getByRole("dialog")).toContainText("start starts the run");
+  await page.keyboard.press("Escape");
+
+  await canvas.menu("sum", "Move to a sub-flow");
+  await expect(page.getByRole("dialog")).toContainText("steps.net");
+  await page.getByRole("dialog").getByLabel("Name").fill("Add up");
+  await page.getByRole("button", { name: "Move", exact: true }).click();
+  await expect(canvas.title("sum")).toHaveText("Add up");
+  expect((await canvas.stored()).byKey.sum.kind).toBe("flow");
+  expect((await api.runs.start({ flowId: canvas.id })).output).toBe(42);
+
+  await canvas.root.press("ControlOrMeta+z");
+  await expect(canvas.title("sum")).toHaveText("sum");
+});

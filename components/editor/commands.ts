@@ -178,6 +178,12 @@ export const COMMANDS = {
     enabled: (state) => markable(state).length > 0,
     run: (editor, state) => editor.edit((flow) => toggleDisabled(flow, markable(state))),
   },
+  extract: {
+    label: "Move to a sub-flow",
+    group: "Steps",
+    enabled: (state) => selectedKeys(state).length > 0,
+    run: () => openDialog("subFlow"),
+  },
   duplicate: { label: "Duplicate", group: "Steps", keys: ["Mod+D"], enabled: hasCopyable, run: duplicateSelection },
   copy: { label: "Copy", group: "Steps", forViewers: true, enabled: hasCopyable, run: copySelection },
   delete: {

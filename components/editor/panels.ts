@@ -16,7 +16,7 @@ export interface CanvasView {
 /** What is open on the editor's page. None of it belongs to the flow. */
 interface Panels {
   view: CanvasView | null;
-  dialog: "commands" | "keys" | "settings" | "connect" | "conflict" | "replay" | "tests" | null;
+  dialog: "commands" | "keys" | "settings" | "connect" | "conflict" | "replay" | "tests" | "subFlow" | null;
   /** `at` is on the screen. */
   picker: { placement: Placement; at: Position } | null;
   renaming: string | null;

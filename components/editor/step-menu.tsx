@@ -17,6 +17,7 @@ import {
   StepForward,
   StickyNote,
   Trash2,
+  Workflow,
 } from "lucide-react";
 import { IconButton, Menu, MenuSeparator } from "@/components/ui";
 import { selectedKeys } from "@/lib/editor";
@@ -59,6 +60,7 @@ export function SelectionMenuItems() {
         <>
           <Item command={COMMANDS.pin} icon={<Pin />} />
           <Item command={COMMANDS.disable} icon={<EyeOff />} />
+          <Item command={COMMANDS.extract} icon={<Workflow />} />
           <MenuSeparator />
         </>
       )}

@@ -4,6 +4,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Activity } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { api } from "@/components/account/api";
+import { setQuery } from "@/components/shell/list-address";
 import { PageHeader } from "@/components/shell/page-header";
 import { Button, EmptyState, Notice } from "@/components/ui";
 import { FilterBar, type SetFilters } from "./filter-bar";
@@ -13,13 +14,7 @@ import { RunList } from "./run-list";
 import { RunSearch } from "./run-search";
 
 /** A change of filter goes back to the first page.  */
-const setFilters: SetFilters = (changes) => {
-  const url = new URL(location.href);
-  for (const [name, value] of Object.entries({ pages: null, ...changes }))
-    if (value === null) url.searchParams.delete(name);
-    else url.searchParams.set(name, value);
-  history.replaceState(null, "", url);
-};
+const setFilters: SetFilters = (changes) => setQuery({ pages: null, ...changes });
 
 const NO_FILTERS = { flow: null, status: null, source: null, tests: null, bucket: null, search: null, range: "all" };
 

@@ -17,6 +17,7 @@ import { Header } from "./header";
 import { KeyList } from "./key-list";
 import { usePanels } from "@/components/editor/panels";
 import { RenameDialog } from "./rename-dialog";
+import { SubFlowDialog } from "./sub-flow-dialog";
 import { useFailureSample, useSyntaxCheck } from "./use-flow-checks";
 import { useKeys } from "./use-keys";
 import { useSession } from "./use-session";
@@ -26,6 +27,7 @@ const DIALOGS = {
   connect: <ConnectDialog />,
   keys: <KeyList />,
   settings: <FlowSettingsDialog />,
+  subFlow: <SubFlowDialog />,
   conflict: <ConflictDialog />,
   replay: <ReplayDialog opensOn="runs" />,
   tests: <ReplayDialog opensOn="tests" />,

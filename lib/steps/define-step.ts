@@ -152,6 +152,8 @@ export interface StepDefinition<Config = unknown> {
   writes?(config: Config): string[];
   /** For a step with a body: whether the state that a pass writes outlasts it. */
   carriesState?(config: Config): boolean;
+  /** Why it would do something else in a sub-flow, to follow its key in a sentence. */
+  tiedToFlow?: string;
   /** Its output is always its `last_output`. */
   passesOn?: boolean;
   /**

@@ -32,6 +32,48 @@ function unwrap(node: SyntaxNode): SyntaxNode {
   return parent && (isCast || /^(Parenthesized|Postfix)Expression$/.test(parent.name)) ? unwrap(parent) : node;
 }
 
+/** The name that a node spells out, as an identifier or plain quoted text. */
+function spelled(script: Analysis, node: SyntaxNode | null | undefined): string | undefined {
+  const text = script.textOf(node);
+  if (node?.name === "PropertyName") return text;
+  return node?.name.endsWith("String") ? /^(["'`])([^\\{]*)\1$/.exec(text)?.[2] : undefined;
+}
+
+/** The nodes that name the fields read from a use of a holder, or `undefined` if that cannot be told. */
+function fieldsRead(script: Analysis, use: SyntaxNode): (SyntaxNode | null | undefined)[] | undefined {
+  const node = unwrap(use);
+  const { parent, prevSibling } = node;
+  if (parent?.name === "MemberExpression" && isFirstChild(node)) {
+    const key = parent.getChild("PropertyName") ?? (parent.getChild("Subscript") ?? parent).getChild("[")?.nextSibling;
+    const call = isFirstChild(parent) ? parent.parent?.getChild("ArgList") : null;
+    if (!call) return [key];
+    const method = script.textOf(key);
+    if (LOOK_UPS.includes(method)) return [call.firstChild?.nextSibling];
+    return ["items", "keys"].includes(method) ? undefined : [];
+  }
+  if (parent?.name === "BinaryExpression" && prevSibling?.name === "in") return [parent.firstChild];
+  const pattern = prevSibling?.name === "Equals" ? prevSibling.prevSibling : null;
+  return pattern?.name === "ObjectPattern"
+    ? pattern.getChildren("PatternProperty").map(({ firstChild }) => firstChild)
+    : undefined;
+}
+
+const fieldName = (script: Analysis, node: SyntaxNode | null | undefined) =>
+  node?.name === "VariableDefinition" ? script.textOf(node) : spelled(script, node);
+
+/** Each use of a name from outside the script, with the field that is read from it where that can be told. */
+export function outerReads(code: string, language: Language): [name: string, field?: string][] {
+  const script = analyse(code, language);
+  const uses = [...script.all("VariableName"), ...shorthandsOf(script)].filter((use) => !isOwn(script, use));
+  return uses.flatMap((use) => {
+    const fields = fieldsRead(script, use) ?? [];
+    return (fields.length > 0 ? fields : [undefined]).map((node): [string, string?] => [
+      script.textOf(use),
+      fieldName(script, node),
+    ]);
+  });
+}
+
 class Search {
   readonly found: Findings = { splices: [], doubts: [] };
 
@@ -48,38 +90,11 @@ class Search {
     this.found.doubts.push({ at: from, reason });
   }
 
-  /** The name that a node spells out, as an identifier or plain quoted text. */
-  private spelled(node: SyntaxNode | null | undefined): string | undefined {
-    const text = this.script.textOf(node);
-    if (node?.name === "PropertyName") return text;
-    return node?.name.endsWith("String") ? /^(["'`])([^\\{]*)\1$/.exec(text)?.[2] : undefined;
-  }
-
-  /** The nodes that name the fields read from a use of a holder, or `undefined` if that cannot be told. */
-  private fieldsRead(use: SyntaxNode): (SyntaxNode | null | undefined)[] | undefined {
-    const node = unwrap(use);
-    const { parent, prevSibling } = node;
-    if (parent?.name === "MemberExpression" && isFirstChild(node)) {
-      const key =
-        parent.getChild("PropertyName") ?? (parent.getChild("Subscript") ?? parent).getChild("[")?.nextSibling;
-      const call = isFirstChild(parent) ? parent.parent?.getChild("ArgList") : null;
-      if (!call) return [key];
-      const method = this.script.textOf(key);
-      if (LOOK_UPS.includes(method)) return [call.firstChild?.nextSibling];
-      return ["items", "keys"].includes(method) ? undefined : [];
-    }
-    if (parent?.name === "BinaryExpression" && prevSibling?.name === "in") return [parent.firstChild];
-    const pattern = prevSibling?.name === "Equals" ? prevSibling.prevSibling : null;
-    return pattern?.name === "ObjectPattern"
-      ? pattern.getChildren("PatternProperty").map(({ firstChild }) => firstChild)
-      : undefined;
-  }
-
   private field(node: SyntaxNode) {
     const { from, to } = this.wanted;
     const text = this.script.textOf(node);
     if (node.name === "VariableDefinition" && text === from) this.replace(node, `${to}: ${from}`);
-    else if (this.spelled(node) === from) this.replace(node, text.replace(from, to));
+    else if (spelled(this.script, node) === from) this.replace(node, text.replace(from, to));
   }
 
   /** `context.trigger` is the request whatever the steps are called, so a step of such a name is read by `getStep`. */
@@ -89,7 +104,7 @@ class Search {
     const isLookUp = parent?.name === "ArgList";
     if (!isLookUp && isContextMember(from)) return;
     if (isLookUp || !isContextMember(to)) return this.field(node);
-    if ((this.spelled(node) ?? this.script.textOf(node)) !== from) return;
+    if ((spelled(this.script, node) ?? this.script.textOf(node)) !== from) return;
     const object = parent?.name === "MemberExpression" && parent.firstChild;
     if (object) this.found.splices.push({ start: object.to, end: parent.to, text: `.getStep("${to}")` });
     else this.doubt(node, `context.${to} is not the step. Read it with context.getStep("${to}").`);
@@ -98,14 +113,14 @@ class Search {
   holder(use: SyntaxNode) {
     const { from, to } = this.wanted;
     const name = this.script.textOf(use);
-    const fields = this.fieldsRead(use);
+    const fields = fieldsRead(this.script, use);
     if (isOwn(this.script, use)) {
-      if (fields?.some((node) => this.spelled(node) === from))
+      if (fields?.some((node) => spelled(this.script, node) === from))
         this.doubt(use, `The script has its own ${name} here, and reads ${from} from it.`);
     } else if (!fields) this.doubt(use, `It uses ${name} as a whole, in which the field ${from} has a new name.`);
     else {
       for (const node of fields) {
-        const key = node?.name === "VariableDefinition" ? this.script.textOf(node) : this.spelled(node);
+        const key = fieldName(this.script, node);
         if (!node || key === undefined)
           this.doubt(use, `It reads a field of ${name} whose name is worked out as it runs.`);
         else if (name === "context") this.onContext(node);
@@ -117,7 +132,7 @@ class Search {
 
   /** `context` also has `getStep` as a global, and lists the steps with their keys as values. */
   stepLookUps() {
-    for (const text of this.script.all("String").filter((node) => this.spelled(node) === this.wanted.from)) {
+    for (const text of this.script.all("String").filter((node) => spelled(this.script, node) === this.wanted.from)) {
       if (this.found.splices.some(({ start }) => start === text.from)) continue;
       if (this.script.textOf(text.parent?.prevSibling) === "getStep") this.field(text);
       else if (text.parent?.name === "BinaryExpression")

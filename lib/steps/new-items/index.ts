@@ -41,6 +41,7 @@ export const newItems = defineStep({
   description: "Keep only the items that this flow has not seen",
   icon: { shape: Sparkles, tone: "info" },
   group: "Data",
+  tiedToFlow: "remembers what this flow has seen",
   keywords: ["dedupe", "duplicates", "poll", "unseen", "once", "watch", "trigger"],
   config: z.object({
     items: field(z.union([z.string(), z.array(jsonSchema)]).default("{{last_output}}"), {

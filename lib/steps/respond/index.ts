@@ -56,6 +56,7 @@ export const respond = defineStep({
   description: "Answer the webhook call now, and go on",
   icon: { shape: Reply, tone: "info" },
   group: "Connect",
+  tiedToFlow: "answers the caller",
   keywords: ["reply", "response", "webhook", "answer", "file", "return", "redirect"],
   config: z.object({
     status: field(z.union([z.number(), z.string()]).default(200), {

@@ -65,6 +65,7 @@ export const trigger = defineStep({
   group: "Start",
   keywords: ["start", "webhook", "schedule", "cron", "manual", "timer", "daily", "hourly", "every"],
   isPure: true,
+  tiedToFlow: "starts the run",
   config: triggerConfig,
   reach: ({ type, auth }) => (type === "webhook" ? targets("secret", auth?.secret) : []),
   summary: (config) => TYPES[config.type].summary(config),
