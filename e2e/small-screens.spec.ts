@@ -24,7 +24,7 @@ test("on a phone a failed run's error is read, and Settings is used", async ({ p
   const { id } = await api.flows.create(chain("Charge", [code("charge", "throw new Error('The card was declined')")]));
   await api.runs.start({ flowId: id });
   await page.goto(`/flows/${id}/runs`);
-  const error = page.getByText("The card was declined").and(page.locator(":not([data-gives])")).first();
+  const error = page.getByText("The card was declined").and(page.locator(":not([data-step] *)")).first();
   await expect(error).toBeInViewport({ ratio: 1 });
   await page.getByRole("row").nth(1).click();
   await expect(page.getByRole("region", { name: "Timeline" })).toBeInViewport();

@@ -42,6 +42,7 @@ export function useCanvasView(frame: RefObject<HTMLElement | null>): void {
   }, [editor, frame, fitView, screenToFlowPosition, flowToScreenPosition, revealBox]);
 
   // The palette folds as the inspector opens, which moves the canvas's edge. The steps stay under the pointer.
+  // As it unfolds they move along, or it would cover them.
   const hasInspector = useEditorState((state) => state.openKey !== null);
   const left = useRef<number>(undefined);
   useLayoutEffect(() => {
@@ -50,7 +51,7 @@ export function useCanvasView(frame: RefObject<HTMLElement | null>): void {
     const before = left.current;
     const shift = before === undefined ? 0 : before - measure();
     const view = getViewport();
-    if (shift) void setViewport({ ...view, x: view.x + shift });
+    if (shift > 0) void setViewport({ ...view, x: view.x + shift });
     const observer = new ResizeObserver(measure);
     observer.observe(element);
     return () => observer.disconnect();
