@@ -1,9 +1,11 @@
 // The acceptance cases that need no server, played in the preview of a browser far from UTC, and held against the server.
 import { openPreviewPage } from "@/lib/preview/testing/open-page";
+import byArguments from "./acceptance/cases/arguments.mjs";
 import core from "./acceptance/cases/core.mjs";
 import expressions from "./acceptance/cases/expressions.mjs";
 import fidelity from "./acceptance/cases/fidelity.mjs";
 import flows from "./acceptance/cases/flows.mjs";
+import items from "./acceptance/cases/items.mjs";
 import network from "./acceptance/cases/network.mjs";
 import styles from "./acceptance/cases/styles.mjs";
 import values from "./acceptance/cases/values.mjs";
@@ -26,7 +28,17 @@ const comparable = ({ status, output, state, error, steps }) => ({
   steps: Object.entries(steps).map(([key, { status, logs, limits }]) => ({ key, status, logs, limits })),
 });
 
-for (const [group, casesOf] of Object.entries({ core, values, expressions, fidelity, styles, network, flows })) {
+for (const [group, casesOf] of Object.entries({
+  core,
+  values,
+  expressions,
+  fidelity,
+  styles,
+  items,
+  byArguments,
+  network,
+  flows,
+})) {
   test(`the ${group} cases`, async ({ page, request, upstream }) => {
     const mock = await upstream(() => ({ body: "reached" }));
     await openPreviewPage(page);

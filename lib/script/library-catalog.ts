@@ -46,7 +46,7 @@ const ROUTES: { pattern: RegExp; bundle: string; internal?: boolean }[] = [
   { pattern: /^axios$/, bundle: "axios" },
   { pattern: /^jsonwebtoken$/, bundle: "jsonwebtoken" },
   { pattern: /^runnel$/, bundle: "runnel" },
-  { pattern: /^runnel:buffer$/, bundle: "buffer", internal: true },
+  { pattern: /^runnel:node$/, bundle: "node", internal: true },
   { pattern: /^runnel:jsonata$/, bundle: "jsonata-async", internal: true },
 ];
 

@@ -1,4 +1,5 @@
 // The `n8n` style.
+import { createHash, createHmac } from "node:crypto";
 import { chain, check, constant, fails, fileOf, graph, has, js, named, step, webhook } from "../kit.mjs";
 
 const all = (code, config) => js(code, { style: "n8n", ...config });
@@ -67,6 +68,18 @@ export default ({ open }) => [
       "const _ = require('lodash'), { v5 } = require('uuid')\nreturn { sum: _(items).sumBy('json.n'), id: typeof v5, hex: Buffer.from('Å').toString('hex'), url: Buffer.from('-_8', 'base64url').toString('base64url') }",
     ),
     { sum: 6, id: "function", hex: "c385", url: "-_8" },
+  ),
+  after(
+    "crypto's hashes",
+    all(`const { createHash, createHmac, randomBytes } = require("crypto")
+const [md5, sha] = ["md5", "sha256"].map((name) => createHash(name).update("Å").update(Buffer.from("b")).digest("hex"))
+return { md5, sha, signed: createHmac("sha1", "k").update("Åb").digest("base64"), size: randomBytes(4).toString("hex").length }`),
+    {
+      md5: createHash("md5").update("Åb").digest("hex"),
+      sha: createHash("sha256").update("Åb").digest("hex"),
+      signed: createHmac("sha1", "k").update("Åb").digest("base64"),
+      size: 8,
+    },
   ),
   after(
     "Luxon is in the step's zone, and Date in UTC",
@@ -160,7 +173,7 @@ if ($json.id === "bad") throw new Error("no")
 return { count: all.count, seen: own.seen }`;
       const { post } = await publish(webhook(chain(all(code))));
       for (const id of ["a", "bad"]) await post(JSON.stringify({ id }));
-      check(await (await post('{"id": "b"}')).json(), itemsOf({ count: 2, seen: ["a", "b"] }));
+      check((await post('{"id": "b"}')).json, itemsOf({ count: 2, seen: ["a", "b"] }));
     },
   },
   refused(

@@ -59,7 +59,7 @@ declare function $getWorkflowStaticData(type: "global" | "node"): Record<string,
 
 /** What real Node.js has of its own. */
 export const NODE_DECLARATIONS = `
-/** Loads one of Runnel's libraries. */ declare function require(name: string): any;
+/** Loads one of Runnel's libraries, or the hashes of crypto. */ declare function require(name: string): any;
 type Encoding = "utf8" | "base64" | "base64url" | "hex" | "latin1" | "ascii" | "utf16le";
 type Bytes = Uint8Array & { toString(encoding?: Encoding): string; [method: string]: any };
 declare const Buffer: {

@@ -16,9 +16,10 @@ export function isForN8n(script: Analysis, isPlain: boolean): boolean {
   if (returned.length === 0) return false;
   const readsJson = script.accesses().some((access) => access.key === "json" && !script.isCalled(access));
   if (readsJson && (free.has("items") || free.has("item"))) return true;
-  const buildsItems = script
-    .all("PropertyDefinition")
-    .some((node) => script.textOf(node) === "json" && !/^\s*:\s*true/.test(script.code.slice(node.to, node.to + 10)));
+  const buildsItems = returned.some(
+    (node) =>
+      /^\{\s*json:\s*\{/.test(script.textOf(node)) || (isList(script, node) && /\{\s*json\s*[:,}]/.test(script.code)),
+  );
   return isPlain && (buildsItems || ["items", "DateTime"].some((name) => free.has(name)));
 }
 

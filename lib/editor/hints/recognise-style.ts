@@ -48,16 +48,17 @@ export const otherStyle: HintRule = ({ script, config, record, scope }) => {
   // A variable counts only once it has been missed, since a global such as `sum` may share its name.
   const missed = undefinedName(record.error?.message) ?? "";
   const needed = Object.hasOwn(variableMap(scope), missed) ? [missed] : [];
-  // The run knows better than the source whether `main` was meant for the context.
-  const isRefused = config.style === "main" && record.error?.message.includes('the style "arguments"');
-  const style = isRefused ? "arguments" : styleOf(script, config.language, config.style, needed);
+  const written = styleOf(script, config.language, config.style, needed);
+  // A run can show what the source does not, such as that `main` was not meant for the context.
+  const style =
+    written === config.style && record.error?.message.includes('the style "arguments"') ? "arguments" : written;
   if (style === config.style) return [];
   const { label, description, products } = STYLES[style];
   const kind = products ? `from ${products.join(" or ")}` : `in the ${label} style`;
   return [
     {
       message: `This looks like a script ${kind}. ${description}.`,
-      fix: { label: `Switch to ${label}`, config: settingsForStyle(script, style) },
+      fix: { label: `Switch to ${label}`, config: { each: undefined, ...settingsForStyle(script, style) } },
     },
   ];
 };

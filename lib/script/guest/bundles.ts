@@ -48,7 +48,7 @@ export function openImports(imports: StaticImport[], host: GuestHost, opened: ob
 
 /** The `require` of the `n8n` style. A library whose default export is a function gives that, as it does in Node.js. */
 export function requireLibrary(specifier: string, host: GuestHost): unknown {
-  if (/^(node:)?buffer$/.test(specifier)) return (host.require("buffer") as LibraryBundle).open(specifier);
+  if (/^(node:)?(buffer|crypto)$/.test(specifier)) return (host.require("node") as LibraryBundle).open(specifier);
   const library: { default?: unknown } | undefined = openLibrary(specifier, host);
   if (!library) throw withReason("library", new Error(describeRefusedLibrary(specifier)));
   return typeof library.default === "function" ? library.default : library;

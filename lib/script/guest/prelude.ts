@@ -29,6 +29,9 @@ import { defineHidden } from "./web/define";
 
 const { parse } = JSON;
 
+/** A script that runs for each item returns for each, and weighing its memory costs more than an item does. */
+const RETURNS_PER_WEIGHING = 1000;
+
 const LEFT_UNFINISHED =
   "The script ended with no value while a timer or request was still pending. Use await to wait for it.";
 
@@ -55,6 +58,7 @@ export const connect: Connect = (send, engine) => {
   let onSettled: (() => void) | undefined;
   let tracer: Tracer | undefined;
   let callCount = 0;
+  let returnCount = 0;
   let hasEnded = false;
   /** What each promise that has no handler rejected with. */
   const unhandled = new Map<number, unknown>();
@@ -86,7 +90,11 @@ export const connect: Connect = (send, engine) => {
       imports,
       load: (specifier) => importLibrary(String(specifier), host, channel),
       evaluateEach: (expressions) => evaluateEach(expressions, given, settings.spread, (line) => post(["line", line])),
-      returning: (value) => (tracer?.rest(), post(["returning"]), value),
+      returning(value) {
+        tracer?.rest();
+        if (returnCount++ % RETURNS_PER_WEIGHING === 0) post(["returning"]);
+        return value;
+      },
       trace: (lines, scopes) => tracer?.begin(lines, scopes),
     },
     settle,

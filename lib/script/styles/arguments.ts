@@ -19,7 +19,7 @@ const indent = (text: string, spaces: string) => text.replaceAll("\n", `\n${spac
 export const byArguments = defineStyle({
   label: "Arguments",
   description: "Takes main's parameters by name; returns from main()",
-  example: "function main(net, vat = 0.2) { return net * vat }",
+  example: "function main(net) { return net * 1.2 }",
   pythonExample: "def main(net, vat=0.2): return net * vat",
   products: ["Windmill", "Dify"],
   languages: LANGUAGES,

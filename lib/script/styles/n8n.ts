@@ -49,7 +49,7 @@ function data(context: StyleContext) {
 export const n8n = defineStyle({
   label: "n8n",
   description: "Reads $input and $json; returns items",
-  example: "return $input.all().filter((item) => item.json.paid)",
+  example: "return items.filter((i) => i.json.paid)",
   products: ["n8n"],
   languages: JS_LANGUAGES,
   names,

@@ -76,11 +76,8 @@ function defineNames(data: N8nData, around: Surroundings): (index: number) => vo
 
 async function runForEach(script: ScriptFunction, frame: Frame, count: number, moveTo: (index: number) => void) {
   const given: Returned[] = [];
-  const { returning } = frame;
   for (let index = 0; index < count; index++) {
     moveTo((frame.itemIndex = index));
-    // Weighing the script's memory at each item would cost more than the items do.
-    frame.returning = index === count - 1 ? returning : (value) => value;
     const value = await script(frame);
     if (value === null) continue;
     if (Array.isArray(value))

@@ -1,4 +1,4 @@
-// Node.js's Buffer, for the `n8n` style. The package lacks the encoding `base64url`.
+// Node.js's Buffer. The package lacks the encoding `base64url`.
 import { Buffer } from "buffer";
 
 const isForUrls = (encoding: unknown) => String(encoding).toLowerCase() === "base64url";
@@ -14,4 +14,4 @@ Buffer.prototype.toString = function (this: Buffer, encoding?: BufferEncoding, s
   return toString.call(this, "base64", start, end).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 };
 
-export const open = () => ({ Buffer });
+export { Buffer };
