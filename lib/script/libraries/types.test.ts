@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import ts from "typescript";
 import { expect, it } from "vitest";
 import { declareHelpers } from "@/lib/script/guest/helpers/declarations";
-import { bundlePath, LIBRARY_BUNDLES, LIBRARY_NAMES, PARTS, typesPath } from "../library-catalog";
+import { bundlePath, LIBRARY_BUNDLES, LIBRARY_NAMES, PARTS, TRACER_BUNDLE, typesPath } from "../library-catalog";
 
 // `is` fails for a value of another type, and for `any`.
 const SCRIPT = `
@@ -39,7 +39,7 @@ is<string>()(evaluate("a", {}))
 `;
 
 it("builds a bundle for each name in the catalog, and no other", () => {
-  const expected = [...LIBRARY_BUNDLES, ...Object.keys(PARTS)].map(bundlePath);
+  const expected = [...LIBRARY_BUNDLES, ...Object.keys(PARTS), TRACER_BUNDLE].map(bundlePath);
   expect(
     readdirSync("public/sandbox/libraries")
       .map((file) => `libraries/${file}`)
