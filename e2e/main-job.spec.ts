@@ -55,8 +55,8 @@ for (const [language, { parts, text }] of Object.entries(SCRIPTS)) {
     await canvas.connect("set_state", "code");
 
     await canvas.open("set_state");
-    await canvas.inspector.getByRole("textbox", { name: "Name 1" }).pressSequentially("rate");
-    await canvas.inspector.getByRole("combobox", { name: "Value 1" }).pressSequentially("{{input.v");
+    await canvas.inspector.getByRole("textbox", { name: "Name 1" }).first().pressSequentially("rate");
+    await canvas.inspector.getByRole("combobox", { name: "Value 1" }).first().pressSequentially("{{input.v");
     await expect(page.getByRole("listbox", { name: "Suggestions" }).getByRole("option")).toHaveText([/^vatnumber0\.5/]);
     await page.keyboard.press("Enter");
     await expect(page.getByRole("status", { name: "Resolved value" })).toHaveText("0.5");

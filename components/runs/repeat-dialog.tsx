@@ -57,7 +57,7 @@ export function RepeatDialog({ repeats, onClose, onRunAgain, onRetry }: RepeatDi
         <>
           <Button onClick={onClose}>Cancel</Button>
           <Button variant={onRetry ? undefined : "primary"} onClick={closing(onRunAgain)}>
-            Repeat them
+            Repeat anyway
           </Button>
           {onRetry && (
             <Button variant="primary" onClick={closing(onRetry)}>

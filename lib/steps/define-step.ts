@@ -154,6 +154,8 @@ export interface StepDefinition<Config = unknown> {
   carriesState?(config: Config): boolean;
   /** Why it would do something else in a sub-flow, to follow its key in a sentence. */
   tiedToFlow?: string;
+  /** It makes calls although it `sends` nothing, so the preview needs its recording. */
+  asksServer?: boolean;
   /** Its output is always its `last_output`. */
   passesOn?: boolean;
   /**

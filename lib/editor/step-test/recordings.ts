@@ -23,8 +23,8 @@ const RUNS_TRIED = 3;
 
 /** Any step can reach outside by a fallback. */
 export function makesCalls(step: Step): boolean {
-  const { sends, suspends, passesOn } = definitionOf(step);
-  return step.onError?.action === "fallbacks" || ((sends ?? suspends) !== undefined && !passesOn);
+  const { sends, suspends, asksServer, passesOn } = definitionOf(step);
+  return step.onError?.action === "fallbacks" || ((sends ?? suspends ?? asksServer) !== undefined && !passesOn);
 }
 
 function stepsBefore(flow: Flow, key: string): string[] {

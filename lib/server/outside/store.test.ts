@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { js, py } from "@/e2e/acceptance/kit.mjs";
 import { flowRunner } from "@/lib/engine/testing/run";
+import { readJournal, wholeNoteRow } from "../runs/journal-format";
 import { canJail } from "../runtimes/container/testing/containers";
 import { onEachDatabase } from "../testing/each-database";
-import { code, manual, webhook } from "../testing/flows";
+import { code, get, manual, webhook } from "../testing/flows";
 import { ownFolder, ownGate, ownProcess, PATIENTLY } from "../testing/use-server";
 
 const run = flowRunner();
@@ -68,6 +69,17 @@ onEachDatabase((server) => {
       { key: "a", value: "text" },
       { key: "big", value: 9007199254740993n },
     ]);
+  });
+
+  test("a change leaves its journal rows, even if its process writes nothing more", async () => {
+    const [gate, { db }] = [await ownGate(), server.services];
+    const { id: flowId } = await publish();
+    const { id: runId } = await server.api.runs.start({ flow: manual(get(gate.url)), wait: false });
+    const receiptFor = (answer) => ({ runId, entries: [wholeNoteRow("count#call.0", "count", answer)] });
+    await db.values.change(flowId, "n", () => ({ value: 1, answer: 1 }), receiptFor);
+    const { notes } = await readJournal(await db.pending.steps(runId), db.runs.parts.readerOf("default", runId));
+    expect(notes.get("count#call.0")).toEqual({ place: "count", value: 1 });
+    gate.open();
   });
 
   test("a person's change is refused if a run has moved the value since they read it", async () => {

@@ -1,4 +1,4 @@
-import { Sparkles } from "lucide";
+import { ListPlus } from "lucide";
 import { z } from "zod";
 import { allSteps } from "@/lib/flow/graph";
 import { isJsonObject, valueAt, type Json } from "@/lib/flow/json";
@@ -39,7 +39,7 @@ export const newItems = defineStep({
   kind: KIND,
   label: "New items",
   description: "Keep only the items that this flow has not seen",
-  icon: { shape: Sparkles, tone: "info" },
+  icon: { shape: ListPlus, tone: "info" },
   group: "Data",
   tiedToFlow: "remembers what this flow has seen",
   keywords: ["dedupe", "duplicates", "poll", "unseen", "once", "watch", "trigger"],
@@ -47,7 +47,7 @@ export const newItems = defineStep({
     items: field(z.union([z.string(), z.array(jsonSchema)]).default("{{last_output}}"), {
       label: "Items",
       control: "template",
-      help: "An array. The new ones count as seen once the run succeeds.",
+      help: "An array, by default last_output. The new ones count as seen once the run succeeds.",
       placeholder: "{{last_output.orders}}",
     }),
     key: field(z.string().default("id"), {
@@ -63,6 +63,7 @@ export const newItems = defineStep({
     }),
   }),
   reach: () => [],
+  asksServer: true,
   ports: () => ["out", "none"],
   summary: ({ items, key }) => `${typeof items === "string" ? items : `${items.length} items`} by ${key || "value"}`,
   check: ({ items }) =>
