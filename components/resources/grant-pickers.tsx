@@ -1,7 +1,8 @@
-// The tools and collections that a script may use, for a step and for a saved script.
+// The tools, collections and connections that a script may use, for a step and for a saved script.
 import type { ComponentProps } from "react";
 import { Setting } from "@/components/fields/setting";
 import { ANY } from "@/lib/actions/targets";
+import { addressOf } from "@/lib/flow/connection-types";
 import { toolFunctionName } from "@/lib/script/tool-name";
 import { useResources } from "./kinds";
 import { NamePicker } from "./name-picker";
@@ -57,6 +58,25 @@ export function CollectionsPicker({ frame, names, onChange }: PickerProps) {
         value={names}
         // All of them takes the place of single ones, and the other way round.
         onChange={(chosen) => onChange(chosen.at(-1) === ANY ? [ANY] : chosen.filter((name) => name !== ANY))}
+      />
+    </Setting>
+  );
+}
+
+export function ConnectionsPicker({ frame, names, onChange }: PickerProps) {
+  const { items, error } = useResources("connections");
+  return (
+    <Setting
+      {...withListNotes(frame, "connections", error, absentFrom(items, names))}
+      width="long"
+      aside={frame.aside ?? <PageLink href="/settings/connections">Manage</PageLink>}
+    >
+      <NamePicker
+        placeholder="Add a connection"
+        empty="This project has no connections yet"
+        options={(items ?? []).map((connection) => ({ value: connection.name, description: addressOf(connection) }))}
+        value={names}
+        onChange={onChange}
       />
     </Setting>
   );

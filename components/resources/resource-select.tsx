@@ -31,16 +31,18 @@ interface ResourceSelectProps<Kind extends ResourceKind> {
   value: string | undefined;
   onChange(value: string | undefined): void;
   describe(item: Resources[Kind]): string;
+  /** Which to offer. All unless given. */
+  only?(item: Resources[Kind]): boolean;
   /** Offers None. */
   optional?: boolean;
   width?: "long";
 }
 
 export function ResourceSelect<Kind extends ResourceKind>(props: ResourceSelectProps<Kind>) {
-  const { kind, frame, value, onChange, describe, optional } = props;
+  const { kind, frame, value, onChange, describe, optional, only = () => true } = props;
   const { items, error, isBarred } = useResources(kind);
   const byId = kind === "scripts";
-  const listed = (items ?? []).map((item) => ({
+  const listed = (items ?? []).filter(only).map((item) => ({
     value: byId ? item.id : item.name,
     label: item.name,
     description: describe(item),
@@ -51,7 +53,7 @@ export function ResourceSelect<Kind extends ResourceKind>(props: ResourceSelectP
     ...(unlisted ? [{ value: unlisted, label: !byId ? unlisted : items ? "A script that is not here" : "…" }] : []),
     ...listed,
   ];
-  const missing = items && unlisted ? [unlisted] : [];
+  const missing = items && unlisted && !items.some(({ name }) => name === unlisted) ? [unlisted] : [];
   const noted = byId
     ? withNote(
         withListNotes(frame, kind, error, []),
@@ -64,7 +66,9 @@ export function ResourceSelect<Kind extends ResourceKind>(props: ResourceSelectP
       <Select
         options={options}
         value={value || (optional ? NONE : undefined)}
-        placeholder={items?.length === 0 ? `This project has no ${kind} yet` : undefined}
+        placeholder={
+          items && listed.length === 0 ? `This project has no ${items.length > 0 ? "such " : ""}${kind} yet` : undefined
+        }
         disabled={isBarred || options.length === 0}
         // Inside a form, the list reports an empty choice while its options change.
         onChange={(next) => next && onChange(next === NONE ? undefined : next)}

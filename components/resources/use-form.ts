@@ -5,12 +5,13 @@ type TextKey<Values> = { [Key in keyof Values]: Values[Key] extends string ? Key
 
 /** The values of a form in a dialog. */
 export function useForm<Values extends object>(initial: Values) {
-  const [first] = useState(initial);
+  const [first, setFirst] = useState(initial);
   const [values, setValues] = useState(initial);
   const set = (changes: Partial<Values>) => setValues((old) => ({ ...old, ...changes }));
   return {
     values,
     set,
+    settle: () => setFirst(values),
     isChanged: stringifyJson(values) !== stringifyJson(first),
     /** The props that tie a text box to one of the values. */
     text: (key: TextKey<Values>) => ({

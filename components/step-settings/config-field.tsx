@@ -9,7 +9,7 @@ import { writeText } from "./text/values";
 export const defaultOf = ({ schema }: Pick<Row, "schema">) => schema.safeParse(undefined).data as Json | undefined;
 
 export function ConfigField({ form, row, frame }: { form: ConfigForm; row: Row; frame?: Partial<Frame> }) {
-  const { name, label, help, schema, options, Control } = row;
+  const { name, label, help, schema, options, connectionTypes, Control } = row;
   const { config } = form;
   const initial = defaultOf(row);
   // An example must not pass for a value, or for the default.
@@ -25,7 +25,7 @@ export function ConfigField({ form, row, frame }: { form: ConfigForm; row: Row; 
 
   return (
     <Control
-      {...{ schema, config, initial, placeholder, options, onChange }}
+      {...{ schema, config, initial, placeholder, options, connectionTypes, onChange }}
       frame={{ name, label, help, notes, ...frame }}
       value={form.written[name]}
       allowsSecrets={definitionOf(form.step).readsSecrets}

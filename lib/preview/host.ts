@@ -1,6 +1,7 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { DEFAULT_SCRIPT_QUOTA_MS, type Host, type SavedScript } from "@/lib/host";
+import { contextEntryOf, type Described } from "@/lib/flow/connection-types";
 import type { RunUser } from "@/lib/flow/run-info";
 import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
 import type { Improvisation } from "@/lib/flow/readings";
@@ -18,7 +19,7 @@ export interface KnownProject {
   /** Whoever is looking, as a run that they started would see them. */
   user?: RunUser;
   scripts?: readonly (SavedScript & { id: string })[];
-  connections?: readonly { id: string; name: string; baseUrl: string; auth: { type: string } }[];
+  connections?: readonly Described[];
 }
 
 function knownProject({ scripts, connections }: KnownProject): Pick<Host["project"], "savedScript" | "connections"> {
@@ -30,11 +31,9 @@ function knownProject({ scripts, connections }: KnownProject): Pick<Host["projec
     },
     async connections(names) {
       if (!connections && names.length > 0) return refuse("reads the flow's connections");
-      const found = names.map(async (name) => {
-        const { id, baseUrl, auth } =
-          connections?.find((one) => one.name === name) ?? (await absent(`connection "${name}"`));
-        return { id, name, baseUrl, authType: auth.type };
-      });
+      const found = names.map(async (name) =>
+        contextEntryOf(connections?.find((one) => one.name === name) ?? (await absent(`connection "${name}"`))),
+      );
       return Promise.all(found);
     },
   };

@@ -1,6 +1,13 @@
 import { z } from "zod";
 import { resourceNameSchema, storedSchema } from "./resources";
 import { credentialSchema } from "./secrets";
+import {
+  newSmtpConnectionSchema,
+  newSqlConnectionSchema,
+  serverChanges,
+  smtpConnectionSchema,
+  sqlConnectionSchema,
+} from "./server-connections";
 
 const addressSchema = z
   .string()
@@ -54,24 +61,46 @@ const withCredentials = <Credential extends z.ZodType, User extends z.ZodType>(c
     oauth2.extend({ clientSecret: credential }),
   ]);
 
-export const newConnectionSchema = z.strictObject({
+const newHttpSchema = z.strictObject({
+  type: z.literal("http").optional(),
   name: resourceNameSchema,
   baseUrl: addressSchema,
   auth: withCredentials(credentialSchema, userSchema).default({ type: "none" }),
 });
-export type NewConnection = z.input<typeof newConnectionSchema>;
 
-/** An `auth` of the same type as before may leave out its credentials. Those, and whatever is `***`, are kept. */
-export const connectionChangesSchema = z
-  .strictObject({ baseUrl: addressSchema, auth: withCredentials(credentialSchema.optional(), userSchema.optional()) })
-  .partial();
+export const newConnectionSchema = z.discriminatedUnion(
+  "type",
+  [newHttpSchema, newSqlConnectionSchema, newSmtpConnectionSchema],
+  { error: ({ code }) => (code === "invalid_union" ? "Expected http, postgres, mysql or smtp" : undefined) },
+);
+export type NewConnection = z.input<typeof newConnectionSchema>;
+export type NewHttpConnection = z.input<typeof newHttpSchema>;
+
+export const httpChanges = {
+  baseUrl: addressSchema,
+  auth: withCredentials(credentialSchema.optional(), userSchema.optional()),
+};
+
+/**
+ * The fields of the connection's type, which never changes. An `auth` of the same type as before may leave out its
+ * credentials. Those, and whatever is `***`, are kept.
+ */
+export const connectionChangesSchema = z.strictObject({ ...httpChanges, ...serverChanges }).partial();
 export type ConnectionChanges = z.input<typeof connectionChangesSchema>;
 
-export const connectionSchema = storedSchema.extend({
+const httpConnectionSchema = storedSchema.extend({
+  type: z.literal("http"),
   name: z.string(),
   baseUrl: z.string(),
   auth: z.discriminatedUnion("type", [none, bearer, basic, header, oauth2]),
   /** The secrets that it names. */
   secrets: z.array(z.string()),
 });
+export type HttpConnection = z.infer<typeof httpConnectionSchema>;
+
+export const connectionSchema = z.discriminatedUnion("type", [
+  httpConnectionSchema,
+  sqlConnectionSchema,
+  smtpConnectionSchema,
+]);
 export type Connection = z.infer<typeof connectionSchema>;

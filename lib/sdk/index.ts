@@ -4,6 +4,7 @@ export { createClient, type Client } from "./client";
 export type * from "./collections";
 export type * from "./common";
 export type * from "./connections";
+export type * from "./server-connections";
 export type * from "./flows";
 export { HOOKS_PREFIX, segmentsOf, webhookPathOf } from "./hook-path";
 export type * from "./integrations";

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { ConnectionType } from "@/lib/flow/connection-types";
 
 export type Control =
   /** One line of plain text. */
@@ -44,6 +45,8 @@ export interface FieldMeta {
   help?: string;
   placeholder?: string;
   options?: readonly { value: string; label: string }[];
+  /** Which connections the control offers. Those to an HTTP API unless given. */
+  connectionTypes?: readonly ConnectionType[];
   advanced?: boolean;
   /** A bare name in its expressions is never a field of the input, where a caller could plant it. */
   ownVariablesOnly?: boolean;

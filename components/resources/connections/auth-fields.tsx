@@ -4,7 +4,7 @@ import { useResources } from "../kinds";
 import type { Form } from "../use-form";
 import { Setting } from "@/components/fields/setting";
 import { Button, Input, Menu, MenuItem, Segmented } from "@/components/ui";
-import type { Connection } from "@/lib/sdk";
+import type { HttpConnection } from "@/lib/sdk";
 import { hasHiddenUser, type ConnectionValues } from "./connection-form";
 
 const CREDENTIAL_LABELS = { bearer: "Token", basic: "Password", header: "Header value", oauth2: "Client secret" };
@@ -38,7 +38,7 @@ function SecretMenu({ onChoose }: { onChoose(template: string): void }) {
 }
 
 /** `stored` is the saved connection, when it has a credential of the chosen type. */
-export function AuthFields({ form, stored }: { form: Form<ConnectionValues>; stored?: Connection }) {
+export function AuthFields({ form, stored }: { form: Form<ConnectionValues>; stored?: HttpConnection }) {
   const { values, set, text } = form;
   const { type } = values;
   if (type === "none") return null;

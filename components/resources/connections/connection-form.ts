@@ -1,4 +1,4 @@
-import type { Connection, ConnectionChanges } from "@/lib/sdk";
+import type { HttpConnection, ConnectionChanges } from "@/lib/sdk";
 
 export const AUTH_TYPES = [
   { value: "none", label: "None", description: "Only a base URL" },
@@ -12,11 +12,10 @@ export const AUTH_TYPES = [
 export const HIDDEN = "***";
 
 /** Flat, so that what was typed for one type of authentication is still there after a look at another. */
-export function valuesOf(connection?: Connection) {
+export function valuesOf(connection?: HttpConnection) {
   const auth = connection?.auth;
   const oauth = auth?.type === "oauth2" ? auth : undefined;
   return {
-    name: connection?.name ?? "",
     baseUrl: connection?.baseUrl ?? "",
     type: auth?.type ?? "bearer",
     credential: "",
@@ -31,10 +30,10 @@ export function valuesOf(connection?: Connection) {
 }
 export type ConnectionValues = ReturnType<typeof valuesOf>;
 
-export const hasHiddenUser = (stored?: Connection) => stored?.auth.type === "basic" && stored.auth.user === HIDDEN;
+export const hasHiddenUser = (stored?: HttpConnection) => stored?.auth.type === "basic" && stored.auth.user === HIDDEN;
 
 /** With a `stored` connection of this type, an empty credential is left out, which keeps the stored one. */
-export function authOf(values: ConnectionValues, stored?: Connection): ConnectionChanges["auth"] {
+export function authOf(values: ConnectionValues, stored?: HttpConnection): ConnectionChanges["auth"] {
   const { type, user, header, tokenUrl, clientId, scope, audience, sendIn } = values;
   const credential = stored && values.credential === "" ? undefined : values.credential;
   switch (type) {

@@ -5,9 +5,18 @@ import { useState } from "react";
 import { ResourceTable } from "@/components/resources/resource-table";
 import { SettingsList } from "../settings-list";
 import { EmptyState } from "@/components/ui";
+import { addressOf, CONNECTION_TYPES } from "@/lib/flow/connection-types";
 import type { Connection } from "@/lib/sdk";
 import { ConnectionDialog } from "@/components/resources/connections/connection-dialog";
 import { AUTH_TYPES } from "@/components/resources/connections/connection-form";
+
+function typeOf(connection: Connection): string {
+  const { label } = CONNECTION_TYPES[connection.type];
+  if (connection.type !== "http")
+    return "readOnly" in connection && connection.readOnly ? `${label}, read-only` : label;
+  const { type } = connection.auth;
+  return type === "none" ? label : `${label}, ${AUTH_TYPES.find(({ value }) => value === type)?.label}`;
+}
 
 export function ConnectionsPage() {
   const [open, setOpen] = useState<{ connection?: Connection }>();
@@ -15,7 +24,7 @@ export function ConnectionsPage() {
     <SettingsList
       kind="connections"
       title="Connections"
-      description="A service's address with its credentials. HTTP and Agent steps use a connection without seeing them."
+      description="A service's address with its credentials. Steps and scripts use a connection without seeing them."
       onCreate={() => setOpen({})}
     >
       <ResourceTable
@@ -24,21 +33,21 @@ export function ConnectionsPage() {
         onOpen={(connection) => setOpen({ connection })}
         columns={[
           {
-            label: "Base URL",
+            label: "Address",
             className: "w-2/5",
-            cell: ({ baseUrl }) => <span className="font-mono">{baseUrl}</span>,
+            cell: (connection) => <span className="font-mono">{addressOf(connection)}</span>,
           },
           {
-            label: "Authentication",
-            className: "w-32",
-            cell: ({ auth }) => AUTH_TYPES.find(({ value }) => value === auth.type)?.label,
+            label: "Type",
+            className: "w-48",
+            cell: typeOf,
           },
         ]}
         empty={
           <EmptyState
             icon={<Plug />}
             title="No connections yet"
-            description="Add an API or a model provider once, then choose it in any HTTP or Agent step."
+            description="Add an API, a database or a mail server once, then choose it in any step."
             className="py-12"
           />
         }

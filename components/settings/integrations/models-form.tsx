@@ -2,6 +2,7 @@ import { useState, type FormEvent } from "react";
 import { PageLink, ResourceSelect } from "@/components/resources/resource-select";
 import { Setting, SETTING_LINES } from "@/components/fields/setting";
 import { Badge, Button, confirm, Notice, Select, TagInput, toast } from "@/components/ui";
+import { addressOf } from "@/lib/flow/connection-types";
 import { jsonEqual } from "@/lib/flow/json";
 import { MODEL_APIS, modelNameSchema, type ModelSettings } from "@/lib/sdk/integrations";
 import { SettingsCard, SettingsSection } from "../settings-section";
@@ -48,7 +49,8 @@ export function ModelsForm({ saved }: { saved: ModelSettings | null }) {
                 aside: <PageLink href="/settings/connections">Connections</PageLink>,
               }}
               value={models.connection}
-              describe={({ baseUrl }) => baseUrl}
+              describe={addressOf}
+              only={({ type }) => type === "http"}
               onChange={(connection = "") => set({ connection })}
             />
             <Setting label="API" help="What the provider speaks." width="long">

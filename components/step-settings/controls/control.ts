@@ -5,7 +5,7 @@ import type { Frame } from "@/components/fields/setting";
 import type { Held } from "../use-typed";
 
 /** A control draws one whole setting: it puts itself in a `Setting` with this frame. */
-export interface ControlProps extends Held, Pick<FieldMeta, "placeholder" | "options"> {
+export interface ControlProps extends Held, Pick<FieldMeta, "placeholder" | "options" | "connectionTypes"> {
   frame: Frame;
   schema?: z.ZodType;
   /** The step's config, with its defaults. */

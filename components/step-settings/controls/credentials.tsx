@@ -6,6 +6,7 @@ import { ConnectionDialog } from "@/components/resources/connections/connection-
 import { SecretDialog } from "@/components/resources/secret-dialog";
 import { Button } from "@/components/ui";
 import type { Frame } from "@/components/fields/setting";
+import { addressOf } from "@/lib/flow/connection-types";
 import type { ControlProps } from "./control";
 
 interface MakeNewProps {
@@ -28,8 +29,8 @@ function MakeNew({ noun, Form, onSaved }: MakeNewProps) {
   );
 }
 
-export function ConnectionControl({ frame, value, initial, onChange }: ControlProps) {
-  const aside = frame.aside ?? <MakeNew noun="connection" Form={ConnectionDialog} onSaved={onChange} />;
+export function ConnectionControl({ frame, connectionTypes = ["http"], value, initial, onChange }: ControlProps) {
+  const aside = frame.aside ?? <MakeNew noun="connection" Form={ConnectionDialog} onSaved={(name) => onChange(name)} />;
   return (
     <ResourceSelect
       kind="connections"
@@ -37,7 +38,8 @@ export function ConnectionControl({ frame, value, initial, onChange }: ControlPr
       optional={initial === undefined}
       value={value as string | undefined}
       onChange={onChange}
-      describe={({ baseUrl }) => baseUrl}
+      describe={addressOf}
+      only={({ type }) => connectionTypes.includes(type)}
     />
   );
 }

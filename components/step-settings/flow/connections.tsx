@@ -3,6 +3,7 @@ import { useResources } from "@/components/resources/kinds";
 import { NamePicker } from "@/components/resources/name-picker";
 import { updateFlow } from "@/lib/editor";
 import { namedConnections } from "@/lib/editor/edits/connections";
+import { addressOf } from "@/lib/flow/connection-types";
 import { Setting } from "@/components/fields/setting";
 
 export function Connections() {
@@ -25,7 +26,7 @@ export function Connections() {
       <NamePicker
         placeholder="Add a connection"
         empty="There are no connections to choose from"
-        options={items.map(({ name, baseUrl }) => ({ value: name, description: baseUrl }))}
+        options={items.map((one) => ({ value: one.name, description: addressOf(one) }))}
         value={listed}
         onChange={choose}
       />

@@ -1,7 +1,7 @@
 // What a script is given beyond its data.
 import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
-import { CollectionsPicker, ToolsPicker } from "@/components/resources/grant-pickers";
+import { CollectionsPicker, ConnectionsPicker, ToolsPicker } from "@/components/resources/grant-pickers";
 import { infoQuery } from "@/components/account/api";
 import { Chip, TagInput } from "@/components/ui";
 import { jsonEqual } from "@/lib/flow/json";
@@ -30,6 +30,10 @@ export function CollectionsControl({ frame, value, config, onChange }: ControlPr
     />
   );
 }
+
+export const ConnectionsControl = ({ frame, value, onChange }: ControlProps) => (
+  <ConnectionsPicker frame={frame} names={(value ?? []) as string[]} onChange={onChange} />
+);
 
 /** A name can also be typed, since the server that will run the flow may have others. */
 export function PublicVariables(props: ControlProps) {

@@ -3,7 +3,7 @@ import { RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
 import { runtimeOf, type CodeConfig } from "@/lib/steps/code/config";
 import type { ConfigForm, KindForm } from "../config-form";
 import { EachItem, ExtraInput, FallbackCode, ItemsTimeZone } from "./code-fields";
-import { CollectionsControl, PublicVariables, ToolsControl } from "./code-grants";
+import { CollectionsControl, ConnectionsControl, PublicVariables, ToolsControl } from "./code-grants";
 import { MemoryLimit, MemoryState, Timeout, TimeoutState } from "./code-limits";
 import { MissingRuntime, ModelAccess, PackageJson, Requirements } from "./container";
 import { ModeSwitch, type Mode } from "./mode-switch";
@@ -62,6 +62,7 @@ export const codeForm: KindForm = {
     allowedEnvVars: { Control: PublicVariables, advanced: true },
     tools: { Control: ToolsControl, applies: reaches("tools") },
     collections: { Control: CollectionsControl, applies: reaches("collections") },
+    connections: { Control: ConnectionsControl, applies: reaches("connections") },
     packageJson: { Control: PackageJson, applies: (config) => onMachine(config) && config.language !== "python" },
     requirements: { Control: Requirements, applies: (config) => onMachine(config) && config.language === "python" },
     persistSandbox: { applies: onMachine },

@@ -42,7 +42,7 @@ export function declareEnvironment(environment: ScriptEnvironment, code: string)
     declareCollections(collections, project),
     collections.length > 0 ? "/** The project's collections. */ declare const collections: CollectionCalls;" : "",
     ...(native ? [] : tools).map((tool) => declareTool(tool, project, "declare function")),
-    declareModule(tools, project, fetches, Object.keys(features.links ?? {})),
+    declareModule(environment, fetches),
     ...(features.fetch ? fetches : []).map((signature) => `declare function ${signature}`),
     ...names.map(({ name, shape, description }, at) => {
       const items = environment.hasItems && declareItems({ name, shape }, types[at] as string);

@@ -11,9 +11,10 @@ export interface ScriptEnvironment {
   features?: Features;
   /** It has the names of the `n8n` style. */
   hasItems?: boolean;
-  /** Names of the tools and collections that the script may use. */
+  /** Names of the tools, collections and connections that the script may use. */
   tools?: readonly string[];
   collections?: readonly string[];
+  connections?: readonly string[];
   project?: ProjectTypes;
   /** What its requests were answered with in its last run. */
   replies?: readonly Reply[];

@@ -1,15 +1,15 @@
-import { declareTool, type ProjectTypes } from "./project-types";
+import { declareConnections } from "./connection-types";
+import type { ScriptEnvironment } from "./environment";
+import { declareTool } from "./project-types";
 
 const FETCH = "fetch(target: string | URL | Request, options?: RequestInit): Promise<Response>;";
 const FETCH_DOC = "/** Sends a request, by the step's Network Access. A refused one gets the status 403. */";
 
 /** The `runnel` module as TypeScript sees it. python-module.ts describes the same for Python. */
-export const declareModule = (
-  tools: readonly string[],
-  project: ProjectTypes,
-  fetches: string[],
-  links: readonly string[] = [],
-): string => `declare module "runnel" {
+export function declareModule(environment: ScriptEnvironment, fetches: string[]): string {
+  const { tools = [], project = {}, features } = environment;
+  const links = Object.keys(features?.links ?? {});
+  return `declare module "runnel" {
   ${[...fetches, FETCH].map((signature) => `${FETCH_DOC} export function ${signature}`).join("\n")}
   /** The collections that the step lists. */ export const collections: CollectionCalls;
   /** This flow's values, kept between runs. A test run writes to a copy. */ export const store: {
@@ -20,9 +20,11 @@ export const declareModule = (
     /** Sets the key only if it holds what is expected, atomically, and says whether it did. */
     swap(key: string | number, expected: unknown, value: unknown): Promise<boolean>;
   };
+  ${declareConnections(environment)}
   /** The address that answers an Approval or a Callback step, in this run and pass. */
   export function link(key: ${links.map((key) => JSON.stringify(key)).join(" | ") || "string"}): string;
   /** The tools that the step lists. */ export const tools: {${tools.map((tool) => declareTool(tool, project)).join("\n")}};
-  const runnel: {fetch: typeof fetch; collections: typeof collections; store: typeof store; tools: typeof tools; link: typeof link};
+  const runnel: {fetch: typeof fetch; collections: typeof collections; connection: typeof connection; store: typeof store; tools: typeof tools; link: typeof link};
   export default runnel;
 }`;
+}

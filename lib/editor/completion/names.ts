@@ -144,6 +144,7 @@ export function scriptEnvironment(setting: ScriptSetting, scopes: Scope[]): Scri
     native,
     ...(runtimeOf(config) !== "daytona" && {
       tools: config.tools,
+      connections: config.connections,
       collections: config.collections ?? style.defaultCollections,
     }),
   };

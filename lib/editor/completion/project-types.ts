@@ -1,7 +1,7 @@
 import { pathsInExpression } from "@/lib/flow/expression-syntax";
 import { pathsOf, placeholdersIn } from "@/lib/flow/template-syntax";
 import { toolFunctionName } from "@/lib/script/tool-name";
-import type { Collection, Script, Tool } from "@/lib/sdk";
+import type { Collection, Connection, Script, Tool } from "@/lib/sdk";
 
 export interface ToolType {
   name: string;
@@ -13,6 +13,7 @@ export interface ToolType {
 /** What the project has, whether or not a script may use it. */
 export interface ProjectTypes {
   tools?: readonly ToolType[];
+  connections?: readonly Connection[];
   collections?: readonly Pick<Collection, "name" | "fields" | "unique">[];
 }
 

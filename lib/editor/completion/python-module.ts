@@ -7,6 +7,7 @@ import type { ScriptEnvironment } from "./environment";
 import { grantedCollections } from "./project-types";
 import { PythonAnalysis } from "./python-analysis";
 import { argumentsOf } from "./python-bindings";
+import { classOfConnection, CONNECTION_CLASSES, connectionClasses } from "./python-connections";
 import type { PythonLibrary, PythonMember } from "./python-library";
 import { replyShape } from "./replies";
 
@@ -50,6 +51,11 @@ const MEMBERS: Record<string, PythonMember> = {
       ),
     },
   },
+  connection: {
+    kind: "function",
+    signature: "(name)",
+    doc: "A connection that the step lists. The script uses its credential, and never sees it.",
+  },
   link: {
     kind: "function",
     signature: "(key)",
@@ -82,10 +88,15 @@ export function withModule(library: PythonLibrary, { tools = [], project }: Scri
     return [toolFunctionName(name), method(`(${["input=None", ...fields].join(", ")})`, description || "A tool.")];
   };
   const own = { doc: "The tools that the step lists.", members: Object.fromEntries(tools.map(describe)) };
-  return { ...library, runnel: { doc: "Requests, collections and tools.", members: { ...MEMBERS, tools: own } } };
+  return {
+    ...library,
+    [CONNECTION_CLASSES]: connectionClasses,
+    runnel: { doc: "Requests, connections, collections and tools.", members: { ...MEMBERS, tools: own } },
+  };
 }
 
 const BLANKS: Record<string, Json> = { string: "", number: 0, boolean: false };
+const GIVE_REPLY = new RegExp(`^(runnel|${CONNECTION_CLASSES}\\.\\w+)\\.fetch$`);
 const GIVE_RECORDS = /^runnel\.collections\.(get|create|update|list)$/;
 
 /** Knows what the module's calls give. */
@@ -97,17 +108,21 @@ export class ModuleAnalysis extends PythonAnalysis {
     super(code, environment.names);
   }
 
-  /** What `fetch` gives stands for its class, whose members are then found as a module's are. */
+  /** What `fetch` or `connection` gives stands for its class, whose members are then found as a module's are. */
   override importedName(node: SyntaxNode): string | undefined {
     const { source, iterates } = (node.name === "VariableName" && this.bindingOf(node)) || { source: node };
-    return source && !iterates && this.calleeOf(source) === "runnel.fetch" ? "runnel.Reply" : super.importedName(node);
+    const callee = source && !iterates ? this.calleeOf(source) : undefined;
+    if (source && callee === "runnel.connection")
+      return classOfConnection(this.literalOf(argumentsOf(source)[0]), this.environment);
+    return callee && GIVE_REPLY.test(callee) ? "runnel.Reply" : super.importedName(node);
   }
 
-  /** The collections or links that may be named in this string, if it is the first argument of a call on them. */
+  /** The collections, connections or links that may be named in this string, if it is the first argument of a call on them. */
   namesFor(text: SyntaxNode): string[] | undefined {
     const call = text.parent?.parent;
     const { collections = [], project = {} } = this.environment;
     const callee = call && text.prevSibling?.name === "(" ? this.calleeOf(call) : undefined;
+    if (callee === "runnel.connection") return [...(this.environment.connections ?? [])];
     if (callee === "runnel.link") return Object.keys(this.environment.features?.links ?? {});
     return callee?.startsWith("runnel.collections.") ? grantedCollections(collections, project) : undefined;
   }

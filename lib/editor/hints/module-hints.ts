@@ -4,7 +4,8 @@ import { runtimeOf } from "@/lib/steps/code/config";
 import { codeFix, type HintRule } from "./hint";
 import { callsOf, undefinedName } from "./script-facts";
 
-const MEMBERS = ["fetch", "collections", "store", "tools"];
+const NEVER_GLOBAL = ["tools", "store", "link", "connection"];
+const GLOBAL_IN_JAVASCRIPT = ["fetch", "collections"];
 
 /** A member of the `runnel` module that is used without its import, or a tool that is called as if it were a global. */
 export const missingImport: HintRule = ({ config, record, script }) => {
@@ -13,7 +14,7 @@ export const missingImport: HintRule = ({ config, record, script }) => {
   const name = undefinedName(record.error?.message);
   const insertImport = (member: string) => ({ from: 0, to: 0, text: `${importLine(member, language)}\n` });
 
-  if (name === "tools" || name === "store" || name === "link" || (isPython && name && MEMBERS.includes(name)))
+  if (name && (NEVER_GLOBAL.includes(name) || (isPython && GLOBAL_IN_JAVASCRIPT.includes(name))))
     return [
       { message: `\`${name}\` is in the \`runnel\` module.`, fix: codeFix("Import it", script, [insertImport(name)]) },
     ];

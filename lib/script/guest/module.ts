@@ -1,6 +1,7 @@
 // The `runnel` module, on every JavaScript runtime. Its types are in lib/editor/completion/module-types.ts, and its
 // Python twin is lib/script/python/runnel.
 import { toolFunctionName } from "../tool-name";
+import { connectionOf, type FetchThrough } from "./connection";
 import type { GuestHost } from "./host";
 import { createCollections, createStore, toolCaller } from "./project";
 
@@ -37,10 +38,15 @@ function linkOf({ features: { links = {} } }: ModuleHost, key: string): string {
 }
 
 /** `fetch` is the runtime's, as its requests and responses are of that runtime's own classes. */
-export function createModule(host: ModuleHost, fetch: (...args: never[]) => Promise<unknown>) {
+export function createModule(
+  host: ModuleHost,
+  fetch: (...args: never[]) => Promise<unknown>,
+  fetchThrough: FetchThrough,
+) {
   const members = {
     fetch,
     collections: createCollections(host),
+    connection: (name: unknown) => connectionOf(fetchThrough, name),
     store: createStore(host),
     tools: createTools(host),
     link: (key: string) => linkOf(host, key),

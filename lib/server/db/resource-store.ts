@@ -10,8 +10,12 @@ import { parseStored } from "./stored-json";
 const TOPIC = "resources";
 const PROJECTS_KEPT = 1000;
 
+/** A connection that 0.1.0 stored has no type. */
 const toResource = <Kind extends ResourceKind>({ text, ...row }: Row) =>
-  ({ ...row, settings: parseStored(text) }) as Resource<Kind>;
+  ({
+    ...row,
+    settings: { ...(row.kind === "connection" && { type: "http" }), ...(parseStored(text) as object) },
+  }) as Resource<Kind>;
 
 const columnsOf = ({ name, settings, sealed = null }: Content<ResourceKind>) => ({
   name,

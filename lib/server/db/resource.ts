@@ -1,8 +1,21 @@
-import type { Collection, Connection, ScriptSettings, Secret, ToolAction } from "@/lib/sdk";
+import type {
+  Collection,
+  HttpConnection,
+  ScriptSettings,
+  Secret,
+  SmtpConnection,
+  SqlConnection,
+  ToolAction,
+} from "@/lib/sdk";
+
+type SettingsOf<View> = Omit<View, "id" | "name" | "revision" | "createdAt" | "updatedAt">;
+export type HttpSettings = SettingsOf<HttpConnection>;
+export type SqlSettings = SettingsOf<SqlConnection>;
+export type SmtpSettings = SettingsOf<SmtpConnection>;
 
 export interface SettingsByKind {
   secret: Pick<Secret, "hosts">;
-  connection: Pick<Connection, "baseUrl" | "auth" | "secrets">;
+  connection: HttpSettings | SqlSettings | SmtpSettings;
   collection: Pick<Collection, "fields" | "unique" | "rules">;
   script: Omit<ScriptSettings, "name">;
   tool: ToolAction & { description: string };
@@ -27,6 +40,8 @@ export interface Resource<Kind extends ResourceKind = ResourceKind> extends Cont
   createdAt: Date;
   updatedAt: Date;
 }
+
+export type ConnectionOf<Settings> = Resource<"connection"> & { settings: Settings };
 
 /** All the resources of one project at one moment, by kind and handle. */
 export type Catalog = { [Kind in ResourceKind]: ReadonlyMap<string, Resource<Kind>> };

@@ -17,7 +17,7 @@ export const performRequest = performer(httpRequest, async (input, { world, call
   }
   // A script sends only what it wrote, and its redirects stay within its grant.
   const access = hostsOf(caller.reach);
-  const request = { method, url, body, redirect, headers: Object.entries(input.headers), access };
+  const request = { method, url, body, redirect, headers: Object.entries(input.headers), access, connection };
   // Its requests share one signal, and Node.js would take their listeners for a leak.
   setMaxListeners(0, signal);
   const response = await lineOf(caller)(async () => {
@@ -25,7 +25,10 @@ export const performRequest = performer(httpRequest, async (input, { world, call
     const deadline = AbortSignal.timeout(Math.min(Math.ceil(timeoutMs), 2 ** 31 - 1));
     return world.egress.send(request, AbortSignal.any([signal, deadline])).catch((error: unknown) => {
       if (!deadline.aborted) throw error;
-      throw stepError("timeout", `${new URL(url).host} did not finish answering within ${timeoutMs} ms.`);
+      throw stepError(
+        "timeout",
+        `${connection ? `The connection "${connection}"` : new URL(url).host} did not finish answering within ${timeoutMs} ms.`,
+      );
     });
   });
   return { ...response, headers: [...response.headers] };

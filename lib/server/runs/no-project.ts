@@ -20,7 +20,11 @@ export const NO_PROJECT: EnterProject = (_execution, { egress }) => ({
     connections: (names) => Promise.all(names.map(absent("connection"))),
   },
   world: {
-    egress,
+    egress: {
+      ...egress,
+      send: (request, signal) =>
+        request.connection === undefined ? egress.send(request, signal) : absent("connection")(request.connection),
+    },
     http: (request, signal) =>
       request.connection === undefined ? egress.http(request, signal) : absent("connection")(request.connection),
     openCollection: absent("collection"),

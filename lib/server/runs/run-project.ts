@@ -3,6 +3,7 @@ import type { Project } from "@/lib/host";
 import type { RunInfo } from "@/lib/flow/run-info";
 import { problemsAsTool } from "@/lib/engine/suspending";
 import { assertRunnable, InvalidFlowError } from "@/lib/engine/validate";
+import { contextEntryOf } from "@/lib/flow/connection-types";
 import { lazy } from "@/lib/flow/lazy";
 import { MEGABYTE, type JsonLimits } from "@/lib/flow/limits";
 import type { RunResult } from "@/lib/flow/record";
@@ -101,7 +102,7 @@ export function createProjects(db: Database, vault: Vault, access: Access, limit
           const catalog = await db.resources.catalog(projectId);
           return names.map((name) => {
             const { id, settings } = needResource(catalog, "connection", name);
-            return { id, name, baseUrl: settings.baseUrl, authType: settings.auth.type };
+            return contextEntryOf({ id, name, ...settings });
           });
         },
       },

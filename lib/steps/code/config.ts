@@ -85,6 +85,11 @@ export const codeConfig = z.object({
     control: "none",
     help: "Those that the script may touch. In the script style, all by default.",
   }),
+  connections: field(names.default([]), {
+    label: "Connections",
+    control: "none",
+    help: "Those that the script may use, through connection(name) of the runnel module. It never sees their credentials.",
+  }),
   packageJson: field(z.union([z.string(), jsonObjectSchema]).optional(), {
     label: "Package.json",
     control: "none",

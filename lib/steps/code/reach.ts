@@ -13,6 +13,7 @@ export function scriptReach(config: CodeConfig): Target[] {
     ...targets("host", ...(network === "on" ? [ANY] : network === "off" ? [] : network.allowedHostnames)),
     ...targets("collection", ...(collections ?? STYLES[style].defaultCollections ?? [])),
     ...targets("tool", ...tools),
+    ...targets("connection", ...config.connections),
     ...targets("variable", ...allowedEnvVars),
     ...targets("script", scriptId),
     ...targets("model", inference && runtime === "container" ? ANY : undefined),

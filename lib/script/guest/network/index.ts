@@ -29,8 +29,15 @@ export function createNetwork(host: GuestHost) {
     return toResponse(await sendRequest(host, request, contentOf(request), failure));
   }
 
+  async function fetchThrough(connection: string, target: unknown, options?: RequestOptions | null) {
+    const request = new Request(target, options);
+    request.signal?.throwIfAborted();
+    return toResponse(await sendRequest(host, request, contentOf(request), new TypeError("fetch failed"), connection));
+  }
+
   return {
     fetch,
+    fetchThrough,
     Headers,
     Request,
     Response,

@@ -56,9 +56,10 @@ export async function sendRequest(
   { url, method, headers, redirect, signal }: HttpRequest,
   body: Content | undefined,
   failure: Error,
+  connection?: string,
 ): Promise<HttpAnswer> {
   const abortId = signal ? ++lastId : undefined;
-  const input = { url, method, headers: Object.fromEntries(headers), redirect, abortId };
+  const input = { url, method, headers: Object.fromEntries(headers), redirect, connection, abortId };
   const call = host
     .call("http.request", input, { content: body })
     .catch((error: Error) => Promise.reject(Object.assign(failure, { message: `fetch failed: ${error.message}` })));

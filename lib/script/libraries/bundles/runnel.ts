@@ -4,6 +4,10 @@ import type { createNetwork } from "@/lib/script/guest/network";
 
 const network = () => (host.require("network") as { network: ReturnType<typeof createNetwork> }).network;
 
-const main = createModule(host, (...args: Parameters<ReturnType<typeof network>["fetch"]>) => network().fetch(...args));
+const main = createModule(
+  host,
+  (...args: Parameters<ReturnType<typeof network>["fetch"]>) => network().fetch(...args),
+  (...args) => network().fetchThrough(...args),
+);
 
 export const open = () => main;

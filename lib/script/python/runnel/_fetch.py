@@ -104,14 +104,14 @@ def host_of(url):
     return urlsplit(url).netloc.rpartition("@")[2] or "that address"
 
 
-def send(method, url, headers, body, redirect, timeout):
+def send(method, url, headers, body, redirect, timeout, connection=None):
     """Gives the answer and its body."""
-    if not current.run.job["features"].get("network"):
+    if connection is None and not current.run.job["features"].get("network"):
         refusal = "Network access is disabled for this step. Allow it under the step's Network Access setting."
     else:
         timeout_ms = None if timeout is None else max(round(timeout * 1000), 1)
-        request = {"url": url, "method": method, "headers": headers, "redirect": redirect, "timeoutMs": timeout_ms}
-        answer, content = exchange("http.request", request, body, FetchError)
+        asked = {"url": url, "method": method, "headers": headers, "redirect": redirect, "timeoutMs": timeout_ms}
+        answer, content = exchange("http.request", {**asked, "connection": connection}, body, FetchError)
         if (refusal := answer.get("refusal")) is None:
             return answer, content
     raise FetchError(f"The request to {host_of(url)} was refused. {refusal}")
@@ -128,6 +128,13 @@ def fetch(
     Sends a request and gives its Reply, whatever the status. The method is GET, or POST if there is a body. `params`
     are added to the query. The body is `json`, or `data` (a dict for a form, text or bytes) and `files`.
     """
+    return request(None, url, method, params, headers, json, data, files, timeout, redirect)
+
+
+def request(
+    connection, url, method=None, params=None, headers=None, json=None, data=None, files=None, timeout=None,
+    redirect="follow",
+):
     if not isinstance(url, str):
         raise TypeError(f"The URL must be text, and not {type(url).__name__}")
     if query := params if isinstance(params, str) else form_text(params or {}):
@@ -141,4 +148,4 @@ def fetch(
     # A multipart type is of no use without its boundary.
     if implied_type and (files or "content-type" not in named):
         named["content-type"] = implied_type
-    return Reply(*send(method, url, named, body, redirect, timeout))
+    return Reply(*send(method, url, named, body, redirect, timeout, connection))

@@ -10,6 +10,7 @@ import { replayRoutes } from "./replay-routes";
 import { route, type Route } from "./route";
 import { runRoutes } from "./run-routes";
 import { scriptRoutes } from "./script-routes";
+import { connectionRoutes } from "./connection-routes";
 import { secretRoutes } from "./secret-routes";
 import { storeRoutes } from "./store-routes";
 import { tokenRoutes } from "./token-routes";
@@ -51,6 +52,7 @@ export const ROUTES: Route[] = [
   ...replayRoutes,
   ...usageRoutes,
   ...secretRoutes,
+  ...connectionRoutes,
   ...collectionRoutes,
   ...scriptRoutes,
   ...toolRoutes,

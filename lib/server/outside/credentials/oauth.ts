@@ -5,7 +5,7 @@ import { parseJsonOrText } from "@/lib/flow/json-text";
 import { mediaTypeOf } from "@/lib/flow/media-type";
 import { decodeText } from "@/lib/flow/text";
 import { messageOf, stepError } from "@/lib/flow/step-error";
-import type { Connection } from "@/lib/sdk";
+import type { HttpConnection } from "@/lib/sdk";
 import type { Egress } from "../egress";
 import { createMask } from "../../project/secrets/mask";
 
@@ -14,7 +14,10 @@ const TIMEOUT_MS = 30_000;
 const DEFAULT_LIFE_S = 3600;
 const MAX_MARGIN_S = 60;
 
-export type Grant = Extract<Connection["auth"], { type: "oauth2" }> & { connectionId: string; clientSecret: string };
+export type Grant = Extract<HttpConnection["auth"], { type: "oauth2" }> & {
+  connectionId: string;
+  clientSecret: string;
+};
 
 export const basicHeader = (user: string, password: string): string =>
   `Basic ${Buffer.from(`${user}:${password}`).toString("base64")}`;

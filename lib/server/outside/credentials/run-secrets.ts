@@ -1,10 +1,13 @@
 import { Headers } from "undici";
+import { portOfUrl } from "@/lib/actions/host-patterns";
+import { ANY } from "@/lib/actions/targets";
 import type { HttpRequest, HttpResponse } from "@/lib/host";
 import type { JsonLimits } from "@/lib/flow/limits";
 import type { RunInfo } from "@/lib/flow/run-info";
 import { StepError, stepError, toFailure } from "@/lib/flow/step-error";
 import { mergeQueries } from "@/lib/flow/template-http";
 import type { Egress } from "../egress";
+import type { Inbound, Outbound } from "../egress/send";
 import { keysInQuery } from "../../project/secrets/connection-parts";
 import { keysIn } from "../../project/secrets/key-shapes";
 import { MASKED, type Mask } from "../../project/secrets/mask";
@@ -20,7 +23,7 @@ function withKeysOf(base: URL, url: URL): string {
 }
 
 /** A relative URL goes on from the base URL's path, and keeps its query. */
-function urlWithin({ baseUrl }: Authorisation, { url, connection }: HttpRequest): string {
+function urlWithin({ baseUrl }: Authorisation, { url, connection }: Pick<HttpRequest, "url" | "connection">): string {
   const base = new URL(baseUrl);
   if (/^https?:\/\//i.test(url)) {
     if (URL.canParse(url) && new URL(url).origin === base.origin) return withKeysOf(base, new URL(url));
@@ -65,6 +68,27 @@ export function createRunSecrets(vault: Vault, { user: { projectId } }: RunInfo,
     return send(request, signal, false);
   }
 
+  /** The script may reach the connection's origin, and be redirected from there as far as its own grant goes. */
+  async function sendThrough(name: string, request: Outbound, signal: AbortSignal, mayRenew = true): Promise<Inbound> {
+    const access = await vault.authorise(projectId, name, signal);
+    const base = new URL(access.baseUrl);
+    const url = urlWithin(access, request);
+    sent.add(access.credentials, { url, headers: access.headers });
+    const granted = request.access === "on" ? [ANY] : request.access === "off" ? [] : request.access.allowedHostnames;
+    const response = await egress.send(
+      {
+        ...request,
+        url,
+        access: { allowedHostnames: [`${base.hostname}:${portOfUrl(base)}`, ...granted] },
+        beforeHop: (hop) => (hop.origin === base.origin ? access.headers : undefined),
+      },
+      signal,
+    );
+    if (response.status !== 401 || !mayRenew || !access.expire) return response;
+    access.expire();
+    return sendThrough(name, request, signal, false);
+  }
+
   return {
     secret: async (name: string): Promise<string> => (await vault.keyring(projectId)).secret(name),
 
@@ -84,13 +108,17 @@ export function createRunSecrets(vault: Vault, { user: { projectId } }: RunInfo,
       }
     },
 
-    /** A script's `fetch`. It carries no secret, but a server may repeat one that this run sent earlier. */
+    /** A script's `fetch`. Even one that carries no credential may be answered with one that this run sent earlier. */
     send: (async (request, signal) => {
-      const { headers, body, url, ...response } = await egress.send(request, signal);
+      const { headers, body, url, ...response } = await (request.connection
+        ? sendThrough(request.connection, request, signal)
+        : egress.send(request, signal));
       const mask = maskFor(response.status);
       return {
         ...response,
-        url: mask.text(url),
+        statusText: mask.text(response.statusText),
+        // A connection's base URL may hold a key too short to be told from data.
+        url: mask.text(request.connection && !response.redirected ? request.url : url),
         headers: new Headers(maskHeaders(mask, headers)),
         body: mask.bytes(body, limits),
       };

@@ -1,7 +1,7 @@
 import { cached, lazy } from "@/lib/flow/lazy";
 import type { Database } from "../../db";
 import { createEgress } from "../egress";
-import { needResource } from "../../project/resources/find-resource";
+import { needConnection } from "../../project/resources/find-resource";
 import type { Catalog } from "../../db/resource";
 import type { Settings } from "../../base/settings";
 import { callerCredentials } from "../../project/secrets/caller-credentials";
@@ -42,7 +42,7 @@ export async function openVault(db: Database, settings: Settings) {
   /** Throws a `StepError` that names the cause. */
   async function authorise(projectId: string, name: string, signal: AbortSignal): Promise<Authorisation> {
     const keys = await keyring(projectId);
-    const connection = needResource(keys.catalog, "connection", name);
+    const connection = needConnection(keys.catalog, name, ["http"]);
     const { auth, secrets } = connection.settings;
     const stored = keys.credentials(connection);
     const fillAddress = (address: string) => keys.fill(address, name, new URL(address), encodeInAddress);

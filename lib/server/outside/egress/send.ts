@@ -33,6 +33,8 @@ export interface Outbound {
   /** A 301 says that the address has moved. Without this a POST goes on as a GET, as it does in browsers. */
   keepsPostWhenMoved?: boolean;
   access: NetworkAccess;
+  /** A script's request may name a connection, which the run resolves before the request gets here. */
+  connection?: string;
   /** Called before the request and before each redirect. It may throw a `Refusal`, or give headers for that one request. */
   beforeHop?(url: URL): Record<string, string> | undefined;
 }

@@ -60,7 +60,8 @@ export async function resourceProblems(
     return need.steps.map((key) => {
       const step = findStep(flow, key)?.step;
       const field = step && isTrigger(step) ? "auth" : FIELDS[need.via === undefined ? need.kind : "tool"];
-      return problemAt(key, { ...fault, severity: "error", ...(field && { field }) });
+      const named = field === "connection" && step?.kind === "code" ? "connections" : field;
+      return problemAt(key, { ...fault, severity: "error", ...(named && { field: named }) });
     });
   });
 }

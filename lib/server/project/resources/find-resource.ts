@@ -1,7 +1,8 @@
+import { wrongTypeMessage, type ConnectionType } from "@/lib/flow/connection-types";
 import { stepError } from "@/lib/flow/step-error";
 import { ApiError } from "@/lib/sdk";
 import type { Database } from "../../db";
-import { absenceOf, allOf, type Catalog, type Resource, type ResourceKind } from "../../db/resource";
+import { absenceOf, allOf, type Catalog, type ConnectionOf, type Resource, type ResourceKind } from "../../db/resource";
 
 /** For a route, which takes a handle or an id. Throws a 404. */
 export async function requireResource<Kind extends ResourceKind>(
@@ -23,3 +24,11 @@ export function failForLackOf(kind: ResourceKind, handle: string): never {
 /** For a run. Throws a `StepError`. */
 export const needResource = <Kind extends ResourceKind>(catalog: Catalog, kind: Kind, handle: string) =>
   allOf(catalog, kind).get(handle) ?? failForLackOf(kind, handle);
+
+/** For a run. Throws a `StepError` unless the connection is there, and of one of these types. */
+export function needConnection<Type extends ConnectionType>(catalog: Catalog, name: string, types: readonly Type[]) {
+  const found = needResource(catalog, "connection", name);
+  const { type } = found.settings;
+  if (!types.includes(type as Type)) throw stepError("config", wrongTypeMessage(name, type, types));
+  return found as ConnectionOf<{ type: Type }>;
+}

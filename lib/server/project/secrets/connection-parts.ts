@@ -1,17 +1,16 @@
 // A connection is stored in two parts: its settings, which editors read, and its credentials, which are encrypted.
 import { unescape as decode } from "node:querystring";
 import { ApiError } from "@/lib/sdk";
-import type { SettingsByKind } from "../../db/resource";
+import type { HttpSettings as Settings, SettingsByKind } from "../../db/resource";
 import { isCredentialField, isLong, looksLikeKey } from "./key-shapes";
 import { MASKED } from "./mask";
-
-type Settings = SettingsByKind["connection"];
 
 /** As they were typed, so they may name secrets. */
 export interface Credentials {
   /** The token, password, header value or client secret. */
   credential: string;
   user?: string;
+  /** Empty for a database or a mail server. */
   baseUrl: string;
   tokenUrl?: string;
 }
@@ -72,7 +71,7 @@ export function restoreQuery(address: string, stored: string | undefined): strin
 }
 
 /** `baseUrl` and `auth` are whole, but for the credential. */
-export function splitConnection({ baseUrl, auth }: Omit<Settings, "secrets">, credential: string) {
+export function splitConnection({ baseUrl, auth }: Pick<Settings, "baseUrl" | "auth">, credential: string) {
   const credentials: Credentials = { credential, baseUrl };
   let shown = auth;
   if (auth.type === "basic") {
@@ -83,16 +82,20 @@ export function splitConnection({ baseUrl, auth }: Omit<Settings, "secrets">, cr
     shown = { ...auth, tokenUrl: hideQuery(auth.tokenUrl) };
   }
   const secrets = secretsNamedBy([...Object.values(credentials), ...Object.values(auth)].join("\n"));
-  const settings: Settings = { baseUrl: hideQuery(baseUrl), auth: shown, secrets };
+  const settings: Settings = { type: "http", baseUrl: hideQuery(baseUrl), auth: shown, secrets };
   const hidesNothing = auth.type === "none" && settings.baseUrl === baseUrl;
-  return { settings, toSeal: hidesNothing ? undefined : OPENING + JSON.stringify(credentials) };
+  return { settings, toSeal: hidesNothing ? undefined : textToSeal(credentials) };
 }
 
 /** No lone credential, which is what 0.1.0 sealed, starts with a line break. */
 const OPENING = "\n";
 
+export const textToSeal = (credentials: Credentials): string => OPENING + JSON.stringify(credentials);
+
 export const isSplit = (opened: string): boolean => opened.startsWith(OPENING);
 
 /** `opened` is "" for a connection that hides nothing. */
-export const credentialsIn = (opened: string, { baseUrl }: Settings): Credentials =>
-  opened ? (JSON.parse(opened) as Credentials) : { credential: "", baseUrl };
+export const credentialsIn = (opened: string, settings: SettingsByKind["connection"]): Credentials =>
+  opened
+    ? (JSON.parse(opened) as Credentials)
+    : { credential: "", baseUrl: "baseUrl" in settings ? settings.baseUrl : "" };

@@ -51,17 +51,28 @@ export function createCall({ callsPort, limits }: GuestHeader, leftovers: NodeLe
 }
 
 export function createRunnel(host: Pick<GuestHost, "call" | "tools" | "features">, leftovers: NodeLeftovers) {
-  async function fetch(target: RequestInfo | URL, options?: RequestInit): Promise<Response> {
+  async function send(
+    connection: string | undefined,
+    target: RequestInfo | URL,
+    options?: RequestInit,
+  ): Promise<Response> {
     const failure = new TypeError("fetch failed");
-    const request = new Request(target, options);
-    const { url, method, headers, redirect, signal } = request;
+    // Node.js takes no relative address, which a connection does.
+    const relative = connection !== undefined && !(target instanceof Request) ? String(target) : undefined;
+    const request = new Request(relative === undefined ? target : "http://connection.invalid", options);
+    const { method, headers, redirect, signal } = request;
+    const url = relative ?? request.url;
     const bytes = request.body ? new Uint8Array(await leftovers.track(() => request.arrayBuffer())) : undefined;
     const body = typeof options?.body === "string" ? options.body : bytes;
-    const answer = await sendRequest(host, { url, method, headers, redirect, signal }, body, failure);
+    const answer = await sendRequest(host, { url, method, headers, redirect, signal }, body, failure, connection);
     const response = new Response(WITHOUT_BODY.includes(answer.status) ? null : answer.content, answer);
     defineHidden(response, { url: answer.url, redirected: answer.redirected });
     return leftovers.trackReading(readExactly(response));
   }
 
-  return createModule(host, fetch);
+  return createModule(
+    host,
+    (target: RequestInfo | URL, options?: RequestInit) => send(undefined, target, options),
+    send,
+  );
 }

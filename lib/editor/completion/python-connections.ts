@@ -1,0 +1,30 @@
+// What `connection(name)` gives, as Python's completion sees it. connection-types.ts describes the same for TypeScript.
+import type { ConnectionType } from "@/lib/flow/connection-types";
+import type { ScriptEnvironment } from "./environment";
+import type { PythonMember } from "./python-library";
+
+const method = (signature: string, doc: string): PythonMember => ({ kind: "method", signature, doc });
+
+const HTTP = {
+  fetch: method(
+    "(url='', *, method=None, params=None, headers=None, json=None, data=None, files=None, timeout=None, redirect='follow')",
+    "Sends a request with the connection's credential. The URL may be relative to its base URL.",
+  ),
+};
+
+const MEMBERS: Record<ConnectionType, Record<string, PythonMember>> = { http: HTTP, postgres: {}, mysql: {}, smtp: {} };
+
+/** A module with a class for each type. Its package does not exist, so it is never offered for import. */
+export const CONNECTION_CLASSES = "runnel_connection.types";
+
+export const connectionClasses: PythonMember = {
+  doc: "",
+  members: Object.fromEntries(
+    Object.entries({ ...MEMBERS, any: Object.assign({}, ...Object.values(MEMBERS)) as typeof HTTP }).map(
+      ([type, members]) => [type, { kind: "class", doc: "A connection that the step lists.", members }],
+    ),
+  ),
+};
+
+export const classOfConnection = (name: string | undefined, { project }: ScriptEnvironment): string =>
+  `${CONNECTION_CLASSES}.${project?.connections?.find((one) => one.name === name)?.type ?? "any"}`;
