@@ -14,7 +14,7 @@ import { WaitAction, waitId } from "./waits";
 function Row({ approval }: { approval: Approval }) {
   const { runId, flowName, isTest, question, since, until } = approval;
   return (
-    <li className="flex items-center gap-4 border-b px-5 py-3">
+    <li className="flex items-center gap-4 border-b px-4 py-3 md:px-5">
       <div className="min-w-0 flex-1">
         <p className="line-clamp-2 font-medium wrap-anywhere">{titleOf(approval)}</p>
         <p className="truncate text-xs text-muted">

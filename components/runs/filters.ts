@@ -20,15 +20,16 @@ const ANY_TIME = RANGES[4];
 /** The filters as the page's address holds them. A value that means nothing is ignored. */
 export function readFilters(query: Pick<URLSearchParams, "get">, flowId?: string) {
   const search = query.get("search")?.trim().slice(0, MAX_SEARCH_CHARS) || undefined;
+  const status = RUN_STATUSES.find((one) => one === query.get("status"));
   const bucket = Number(query.get("bucket") || NaN);
   return {
     flowId: flowId ?? (query.get("flow") || undefined),
-    status: RUN_STATUSES.find((status) => status === query.get("status")),
+    status,
     source: RUN_SOURCES.find((source) => source === query.get("source")),
     isTest: query.get("tests") ? query.get("tests") === "only" : undefined,
     search,
-    // Whoever looks for an order seldom knows its day.
-    range: RANGES.find(({ value }) => value === query.get("range")) ?? (search ? ANY_TIME : DEFAULT_RANGE),
+    // Whoever looks for an order seldom knows its day, and a run can wait for months.
+    range: RANGES.find(({ value }) => value === query.get("range")) ?? (search || status === "waiting" ? ANY_TIME : DEFAULT_RANGE),
     /** The start of the chart's column that the list is narrowed to. */
     bucket: bucket >= 0 && bucket <= Date.now() ? bucket : undefined,
   };

@@ -21,12 +21,14 @@ export function formatRelative(moment: Moment, now = Date.now(), dateFromMs = 30
   const gap = Math.abs(ahead);
   if (gap < MINUTE) return ahead > 10 * SECOND ? "in under a minute" : "just now";
   if (gap >= dateFromMs) return date.toLocaleDateString(undefined, { dateStyle: "medium" });
+  // A wait of three days that has just begun does not end "in 2 days".
+  const whole = ahead > 0 ? Math.round : Math.floor;
   const amount =
     gap < HOUR
-      ? `${Math.floor(gap / MINUTE)} min`
+      ? `${whole(gap / MINUTE)} min`
       : gap < DAY
-        ? `${Math.floor(gap / HOUR)} h`
-        : plural(Math.floor(gap / DAY), "day");
+        ? `${whole(gap / HOUR)} h`
+        : plural(whole(gap / DAY), "day");
   return ahead > 0 ? `in ${amount}` : `${amount} ago`;
 }
 

@@ -29,7 +29,7 @@ export function RunBanner() {
       className="absolute top-3 left-3 z-10 flex min-h-8 max-w-[calc(100%-1.5rem)] items-center gap-1.5 rounded-lg border bg-surface py-0.5 pr-1 pl-2.5 text-xs shadow-card"
     >
       <StatusIcon status={status} />
-      <span className="truncate pr-1.5" title={run.message}>
+      <span className={status === "waiting" ? "sr-only" : "truncate pr-1.5"} title={run.message}>
         <span className="font-medium">{status === "running" ? "Running…" : `${what} ${outcome}`}</span>
         {run.progress && (
           <span className="text-muted">
