@@ -78,3 +78,10 @@ test("what only a server holds is named as missing", async () => {
     ['tool "mail"', 'collection "pens"', 'connection "shop"', 'saved script "abc"', 'secret "URL"'],
   ]);
 });
+
+test("a wait is sat out, and a step that needs an answer is refused by name before anything runs", async () => {
+  const waited = await start([], { "flow.json": manual(step("rest", "wait", { delayMs: 50 })) }).ended;
+  expect(waited).toMatchObject({ code: 0, stdout: "{}\n" });
+  const { code, stderr } = await start([], { "flow.json": manual(step("boss", "approval")) }).ended;
+  expect([code > 0, stderr]).toEqual([true, expect.stringContaining('The approval step "boss" waits for an approval')]);
+});

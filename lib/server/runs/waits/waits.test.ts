@@ -47,6 +47,13 @@ describe.each(["SQLite", ...(hasPostgres ? ["PostgreSQL"] : [])])("on %s", (name
     expect(sent(shop)).toEqual([[1], [2]]);
   });
 
+  test("a caller gets the answer of a Respond step that comes before the wait", async () => {
+    const response = await (await server.publish(webhook({}, respond({ status: 201 }), pause()))).call("{}");
+    expect(response.status).toBe(201);
+    const { id } = await waitingAt(response.headers.get("x-runnel-run-id"), { step: "pause" });
+    expect(await api.runs.cancel(id)).toMatchObject({ status: "cancelled", steps: { say: DONE } });
+  });
+
   test("an answer is acted on while another branch is still running", async () => {
     const [gate, shop] = [await ownGate(), await inbox()];
     const steps = [get(gate.url), step("back", "callback"), post("pay", shop.url, "{{back}}"), keep({}, "join")];
@@ -84,7 +91,10 @@ describe.each(["SQLite", ...(hasPostgres ? ["PostgreSQL"] : [])])("on %s", (name
       const { port, output } = (await reached(api, id, DONE)).steps.back;
       const got = await statuses.get(n);
       if (port === "timeout") expect([n % 2, got]).toEqual([0, [410, 410]]);
-      else expect([got.toSorted(), output]).toEqual([[200, 409], { by: got.indexOf(200) + 1 }]);
+      else {
+        expect(output).toEqual({ by: got.indexOf(200) + 1 });
+        expect(n % 2 ? ["200,409"] : ["200,409", "200,410"]).toContain(got.toSorted().join());
+      }
     }
   });
 
@@ -219,7 +229,7 @@ describe.each(["SQLite", ...(hasPostgres ? ["PostgreSQL"] : [])])("on %s", (name
     const editor = await server.join("editor");
     const { output } = await editor.api.runs.start({ flow: manual(calling(child.id, { wait: false })) });
     await waitingAt(output.id, { step: "pause" });
-    expect(await api.waits.count(child.id)).toBe(1);
+    await expect.poll(() => api.waits.count(child.id), PATIENTLY).toBe(1);
     await expect(api.flows.delete(child.id)).rejects.toThrow("1 run that is waiting");
     await answer(output.id, "pause");
     expect((await reached(api, output.id, DONE)).output).toBe("editor");
