@@ -14,6 +14,7 @@ import { PACKAGE_ROOT, VERSION } from "./base/installation";
 import { brokenPromises } from "./testing/api-promises";
 import { browser } from "./testing/people";
 import { ownFolder, ownServer } from "./testing/use-server";
+import { postJson, reached } from "./testing/waits";
 
 const FOLDER = join(PACKAGE_ROOT, "e2e/compatibility");
 const versions = readdirSync(FOLDER).filter((name) => /^\d/.test(name));
@@ -72,4 +73,18 @@ test.each(versions)("a database of %s opens, reads as it did, and goes on workin
   const api = createClient({ baseUrl: url, token });
   expect((await api.records.list("lines", { filter: { sku: "PEN" } })).data).toMatchObject([{ qty: 10 }]);
   expect(await api.integrations.get()).toMatchObject({ daytona: { projectKey: true }, models: { default: "small" } });
+});
+
+const suspended = readdirSync(FOLDER).filter((name) => name.startsWith("suspended-"));
+
+test.each(suspended)("the runs in %s take their answers, and go on where they were", async (name) => {
+  const { secretKey, id, links, drawn } = read(name, "contents.json");
+  const RUNNEL_DATA_DIR = ownFolder();
+  copyFileSync(join(FOLDER, name, "runnel.db"), join(RUNNEL_DATA_DIR, "runnel.db"));
+  const { url, api } = await ownServer({ RUNNEL_DATA_DIR, RUNNEL_SECRET_KEY: secretKey });
+  for (const [at, link] of links.entries())
+    expect((await postJson(url + link, { approved: true, values: { amount: at + 1 } })).status).toBe(200);
+  await reached(api, id, { waits: [{ step: "rest" }] });
+  await api.waits.answer(id, { step: "rest" });
+  expect((await reached(api, id, { status: "succeeded" })).output).toEqual([drawn, [1, 2]]);
 });
