@@ -29,7 +29,9 @@ export function readFilters(query: Pick<URLSearchParams, "get">, flowId?: string
     isTest: query.get("tests") ? query.get("tests") === "only" : undefined,
     search,
     // Whoever looks for an order seldom knows its day, and a run can wait for months.
-    range: RANGES.find(({ value }) => value === query.get("range")) ?? (search || status === "waiting" ? ANY_TIME : DEFAULT_RANGE),
+    range:
+      RANGES.find(({ value }) => value === query.get("range")) ??
+      (search || status === "waiting" ? ANY_TIME : DEFAULT_RANGE),
     /** The start of the chart's column that the list is narrowed to. */
     bucket: bucket >= 0 && bucket <= Date.now() ? bucket : undefined,
   };

@@ -24,11 +24,7 @@ export function formatRelative(moment: Moment, now = Date.now(), dateFromMs = 30
   // A wait of three days that has just begun does not end "in 2 days".
   const whole = ahead > 0 ? Math.round : Math.floor;
   const amount =
-    gap < HOUR
-      ? `${whole(gap / MINUTE)} min`
-      : gap < DAY
-        ? `${whole(gap / HOUR)} h`
-        : plural(whole(gap / DAY), "day");
+    gap < HOUR ? `${whole(gap / MINUTE)} min` : gap < DAY ? `${whole(gap / HOUR)} h` : plural(whole(gap / DAY), "day");
   return ahead > 0 ? `in ${amount}` : `${amount} ago`;
 }
 
