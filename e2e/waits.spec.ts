@@ -3,12 +3,6 @@ import { keep } from "@/lib/server/testing/flows";
 import { expect, test } from "./support";
 import { expectAccessible } from "./support/accessibility";
 import { expectFits } from "./support/fit";
-async function shot(page, name) {
-  for (const colorScheme of ["dark", "light"]) {
-    await page.emulateMedia({ colorScheme });
-    await page.waitForTimeout(300);
-    await page.screenshot({ path: `/tmp/shots/waits/${name}-${colorScheme}.png` });
-  }
 
 const PHONE = { width: 390, height: 780 };
 
@@ -74,8 +68,6 @@ test("the example is edited, answered and skipped through in the editor, and lea
   await settings.getByLabel("Give up after").fill("2");
   await settings.getByRole("button", { name: "Add a field" }).click();
   await settings.getByRole("group", { name: "Field 2" }).getByLabel("Label").fill("Reason");
-  await page.locator('.react-flow__node[data-id="refund"]').dispatchEvent("click");
-  await page.waitForTimeout(1500);
 
   await page.getByRole("button", { name: "Run flow" }).click();
   const banner = page.getByRole("status", { name: "Latest run" });
@@ -88,13 +80,6 @@ test("the example is edited, answered and skipped through in the editor, and lea
   await banner.getByRole("button", { name: "Answer" }).click();
   await page.getByRole("button", { name: "Send" }).click();
   await expect(banner).toContainText("goes on in 3 days");
-  const other = await page.context().newPage();
-  await other.goto(`/runs/${(await api.runs.list({ status: "waiting" })).data[0].id}`);
-  await other.waitForTimeout(2500);
-  await shot(other, "run");
-  await other.goto("/runs");
-  await other.waitForTimeout(1500);
-  await shot(other, "list");
   await banner.getByRole("button", { name: "Skip the wait" }).click();
   await expect(banner).toContainText("Run succeeded");
   const [{ id }] = (await api.runs.list({ source: "manual" })).data;
