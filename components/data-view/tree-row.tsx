@@ -41,6 +41,8 @@ export interface FieldNote {
   text?: string;
   /** The JSON is a text that stands for something else, such as `undefined`. */
   isStandIn?: boolean;
+  /** Items may be left out, so counting those that are here would mislead. */
+  isCut?: boolean;
   /** For the end of the row. */
   label?: string;
 }
@@ -58,7 +60,7 @@ export function RowContent({ row, query, note }: { row: TreeRow; query: string; 
         <Highlight text={clip(String(key), 200) || '""'} query={typeof key === "string" ? query : ""} />
       </span>
       <span className="whitespace-pre text-faint">
-        {!isOpen && ":"} {Array.isArray(value) && value.length > 0 && `${plural(value.length, "item")} `}
+        {!isOpen && ":"} {Array.isArray(value) && value.length > 0 && !note.isCut && `${plural(value.length, "item")} `}
       </span>
       {!isOpen && (
         <span className={cn("overflow-hidden text-ellipsis whitespace-pre", colourOf(note.isStandIn ? null : value))}>

@@ -21,7 +21,7 @@ function Answer({ evaluation: { value, error } }: { evaluation: Evaluation }) {
   );
   return (
     <Popover label="The whole value" side="top" trigger={trigger} className="flex h-72 w-md flex-col p-0">
-      <DataView label="Value" value={json} className="flex-1" />
+      <DataView label="Value" value={json} noteOf={() => ({ isCut: cut !== undefined })} className="flex-1" />
       {cut && <p className="border-t px-3 py-1.5 text-2xs text-faint">{cut}</p>}
     </Popover>
   );

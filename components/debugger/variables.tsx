@@ -39,14 +39,17 @@ export function Variables({ language }: { language: Language }) {
   );
   const noteOf = useCallback(
     ([title, name, ...rest]: Path): FieldNote | undefined => {
-      const variable = rest.length === 0 && variables.find((one) => one.name === name && SCOPES[one.scope] === title);
+      const variable = variables.find((one) => one.name === name && SCOPES[one.scope] === title);
       if (!variable) return undefined;
       const { json, text, type, inputPath } = variable;
+      const isCut = variable.cut !== undefined;
+      if (rest.length > 0) return { isCut };
       // Such as `undefined`, `NaN` or a function, which JSON holds as a text.
       const isStandIn = typeof json === "string" && !/^str/i.test(type);
       return {
         text: isStandIn || (!isContainer(json) && typeof json !== "string") ? text : undefined,
         isStandIn,
+        isCut,
         label: inputPath && inputPath.length > 1 ? writePath(inputPath, language) : undefined,
       };
     },

@@ -6,7 +6,7 @@ import { Timeline } from "@/components/debugger/timeline";
 import { useDebugKeys } from "@/components/debugger/use-debug-keys";
 import { DebuggingContext, useIsDebugging } from "@/components/debugger/use-debugging";
 import { useEditorState } from "@/components/editor/editor-context";
-import { usePanels } from "@/components/editor/panels";
+import { canvasView, usePanels } from "@/components/editor/panels";
 import { useResources } from "@/components/resources/kinds";
 import { Split } from "@/components/ui";
 import { stepOf } from "@/lib/editor";
@@ -75,6 +75,11 @@ function StepInspector({ step }: { step: Step }) {
     if (code.current) code.current.startTyping();
     else document.getElementById("inspector")?.focus();
   }, [isAdded]);
+
+  // The debugger opens the next step by itself.
+  useEffect(() => {
+    if (isDebugging) canvasView()?.reveal(step.key, true);
+  }, [isDebugging, step.key]);
 
   function run() {
     if (tab === "ctx" || tab === "debug") setTab("output");
