@@ -98,6 +98,8 @@ test("a link to a failed run opens the step on that run's input", async ({ page,
   const failed = await api.runs.start({ flowId: id, ctx: { input: { buyer: "bo" } } });
   await api.runs.start({ flowId: id, ctx: SAMPLE });
   await page.goto(`/flows/${id}?step=mail&run=${failed.id}`);
+  await expect(code.testPanel(page).getByRole("group", { name: "Error" })).toContainText("Thrown here");
+  await page.getByRole("button", { name: "Stop debugging" }).click();
   await expect(code.outputPanel(page)).toContainText("TypeError");
 
   await code.pasteCode(code.monaco(page), "result = input.buyer + state.vat");

@@ -40,7 +40,10 @@ function Track({ trace, moment }: { trace: Trace; moment: number }) {
         {ticks}
       </Slider>
       {/* A fixed width keeps the track still under the pointer. */}
-      <span style={{ width: `${String(length).length * 2.3 + 3.5}ch` }} className="shrink-0 text-right whitespace-nowrap tabular-nums">
+      <span
+        style={{ width: `${String(length).length * 2.3 + 3.5}ch` }}
+        className="shrink-0 text-right whitespace-nowrap tabular-nums"
+      >
         <span className="text-fg">{now}</span> of {all}
       </span>
     </>
