@@ -23,6 +23,8 @@ interface Panels {
   /** The step that has just been added, until its inspector has taken the focus. */
   added: string | null;
   editingNote: string | null;
+  /** Asks for the Publish review, after which these failed runs are to be carried on. */
+  carryOn: string[] | null;
   isDragging: boolean;
   /** The edge or loop that would take what is being dragged. */
   dropTarget: string | null;
@@ -35,6 +37,7 @@ export const usePanels = create<Panels>(() => ({
   renaming: null,
   added: null,
   editingNote: null,
+  carryOn: null,
   isDragging: false,
   dropTarget: null,
 }));

@@ -20,7 +20,7 @@ const KEEP_WARM_MS = 5 * 60_000;
 export const preview = createPreview();
 let cooling: ReturnType<typeof setTimeout> | undefined;
 
-const testingOf = cached((editor: EditorSession) => {
+export const testingOf = cached((editor: EditorSession) => {
   const testing = createTesting(editor.store, preview, createRecordingFinder(api));
   const actions = createTestActions(editor, testing, api);
   return {

@@ -83,9 +83,9 @@ export function createPreview(): Preview {
     }) {
       if (info && info.flowId !== flowId) scripts.changeFlow();
       const isOver = (startedAt: string) =>
-        options.step !== lastStep && Date.now() - Date.parse(startedAt) > SAME_START_MS;
+        trace && options.step !== lastStep && Date.now() - Date.parse(startedAt) > SAME_START_MS;
       if (info?.flowId !== flowId || isOver(info.startedAt)) info = infoAt(flowId);
-      lastStep = options.step;
+      if (trace) lastStep = options.step;
       const shown = { ...info, user: project?.user ?? info.user, ...stored };
       const flowWith = (runTested: Host["runScript"], given: Partial<RunOptions>) => {
         const counts = new Map<string, number>();

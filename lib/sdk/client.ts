@@ -4,6 +4,7 @@ import type { Health, Page, ServerInfo, Use } from "./common";
 import type * as Flows from "./flows";
 import { resourceCalls } from "./resource-calls";
 import type { IntegrationChanges, Integrations } from "./integrations";
+import { realInputsCall } from "./real-inputs";
 import { replayCalls } from "./replay";
 import type { DeleteQuery } from "./resources";
 import { canRetry, findMatching, forEachRun, retryable, type BatchOptions, type Matching } from "./run-batches";
@@ -155,7 +156,11 @@ export function createClient(clientOptions: ClientOptions) {
     health: (options?: CallOptions) => transport.data<Health>("GET", "/api/health", options),
     /** The server's version, address and limits, and who the caller is. */
     info: (options?: CallOptions) => transport.data<ServerInfo>("GET", v1`/info`, options),
-    flows: flowCalls(transport),
+    flows: {
+      ...flowCalls(transport),
+      /** The latest inputs of a step of the saved draft, outside tests, each with what it takes to repeat it. */
+      realInputs: realInputsCall(transport),
+    },
     integrations: integrationCalls(transport),
     runs: { ...runs, ...batchCalls(runs) },
     waits: waitCalls(transport),

@@ -162,6 +162,8 @@ export const stepCallsSchema = z.object({
   /** The pass of each loop around the step, outermost first. Empty for the step that a test is of. */
   passes: z.array(z.int()),
   calls: z.array(callSchema),
+  /** The times and random values that may have gone into them. Given for up to 100 passes of a step. */
+  readings: z.array(readingsSchema).optional(),
 });
 export type StepCalls = z.infer<typeof stepCallsSchema>;
 

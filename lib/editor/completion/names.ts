@@ -26,12 +26,13 @@ const KEYWORDS = new Set(
 export const isKeyword = (name: string): boolean => KEYWORDS.has(name);
 
 /** The names of several tables as one list. Earlier tables give the first samples. */
-function toNames(tables: JsonObject[], described: Record<string, { description: string }> = {}): ScopeName[] {
+function toNames(tables: JsonObject[], described: Record<string, { description: string }> = {}, real: JsonObject[] = []): ScopeName[] {
   const descriptions = new Map([
     ...Object.entries(PASS_NAMES),
     ...Object.entries(described).map(([name, { description }]) => [name, description] as const),
   ]);
-  return [...fieldsOf(shapeOf(...tables))].map(([name, shape]) => ({
+  const all = { ...shapeOf(...tables, ...real), ...(real.length > 0 && { real: shapeOf(...real) }) };
+  return [...fieldsOf(all)].map(([name, shape]) => ({
     name,
     shape,
     description: descriptions.get(name),
@@ -112,11 +113,12 @@ export function scriptValues({ flow, stepKey, config }: ScriptSetting, scope: Sc
   };
 }
 
-export function scriptEnvironment(setting: ScriptSetting, scopes: Scope[]): ScriptEnvironment {
+/** `realScopes` are those of real runs, which also tell how often a field is absent. */
+export function scriptEnvironment(setting: ScriptSetting, scopes: Scope[], realScopes: Scope[] = []): ScriptEnvironment {
   const { config } = setting;
   const style = STYLES[config.style];
   const hasItems = config.style === "n8n";
-  const tables = scopes.map((scope) => {
+  function tableOf(scope: Scope): JsonObject {
     const values = { ...scriptValues(setting, scope) };
     const spread = style.spread && values[style.spread];
     const entries = isJsonObject(spread) ? Object.entries(spread) : [];
@@ -129,9 +131,9 @@ export function scriptEnvironment(setting: ScriptSetting, scopes: Scope[]): Scri
     }
     if (hasItems) Object.assign(values, itemValues(setting.flow, setting.stepKey, scope));
     return { ...values, ...Object.fromEntries(usable), ...values };
-  });
+  }
   const native = RUNTIME_DEFINITIONS[runtimeOf(config)].isMachine;
-  const names = toNames(tables, style.names);
+  const names = toNames(scopes.map(tableOf), style.names, realScopes.map(tableOf));
   return {
     names: hasItems && config.each ? withEachItem(names) : names,
     ...(hasItems && { hasItems }),

@@ -1,4 +1,4 @@
-import { sampleText, typeText, type Dialect } from "../shapes/describe";
+import { gapsText, sampleText, typeText, type Dialect } from "../shapes/describe";
 import type { Shape } from "../shapes/shape";
 
 /** Offsets into a text. */
@@ -39,7 +39,7 @@ export interface Hover extends Span {
 const SAMPLE_CHARS = 240;
 
 export const describeShape = (shape: Shape, dialect?: Dialect) => ({
-  type: typeText(shape, dialect),
+  type: [typeText(shape, dialect), gapsText(shape, dialect)].filter(Boolean).join(" · "),
   sample: sampleText(shape, SAMPLE_CHARS, dialect),
 });
 

@@ -32,6 +32,18 @@ export function typeText(shape: Shape, dialect: Dialect = "json"): string {
 
 const PYTHON_WORDS: Record<string, string> = { null: "None", true: "True", false: "False" };
 
+/** Such as `absent in 12, null in 3 of 200`. Empty where real inputs always have a value, or there are none. */
+export function gapsText({ real }: Shape, dialect: Dialect = "json"): string {
+  if (!real) return "";
+  const { samples, among = samples.length } = real;
+  const counts = [
+    ["absent", among - samples.length],
+    [dialect === "python" ? "None" : "null", samples.filter((value) => value === null).length],
+  ] as const;
+  const gaps = counts.flatMap(([word, count]) => (count > 0 ? `${word} in ${count}` : []));
+  return gaps.length > 0 ? `${gaps.join(", ")} of ${among}` : "";
+}
+
 function* pieces(value: Json, dialect: Dialect, room: number): Generator<string> {
   if (typeof value === "string") return yield JSON.stringify(value.slice(0, room));
   if (typeof value !== "object" || value === null)

@@ -6,6 +6,8 @@ import { isJsonObject, type Json, type Path } from "@/lib/flow/json";
  */
 export interface Shape {
   readonly samples: readonly Json[];
+  /** The same, from real inputs alone. For a field, `among` is how many of their objects it was looked for in. */
+  readonly real?: Shape & { among?: number };
 }
 
 /** A top-level name that a script or a template can read. */
@@ -40,10 +42,17 @@ export const mergeShapes = (shapes: readonly Shape[]): Shape => ({
     shapes.flatMap(({ samples }) => samples),
     MAX_SAMPLES,
   ),
+  ...(shapes.some(({ real }) => real) && { real: mergeShapes(shapes.flatMap(({ real }) => real ?? [])) }),
 });
+
+/** Does for the real inputs what was done for all the samples. */
+const withReal = (derived: Shape, { real }: Shape, derive: (real: Shape) => Shape["real"]): Shape =>
+  real ? { ...derived, real: derive(real) } : derived;
 
 export const hasObjects = (shape: Shape): boolean => shape.samples.some(isJsonObject);
 export const hasArrays = (shape: Shape): boolean => shape.samples.some(Array.isArray);
+
+const countObjects = (shape: Shape) => shape.samples.filter(isJsonObject).length;
 
 const knownFields = new WeakMap<Shape, ReadonlyMap<string, Shape>>();
 
@@ -51,27 +60,31 @@ const knownFields = new WeakMap<Shape, ReadonlyMap<string, Shape>>();
 export function fieldsOf(shape: Shape): ReadonlyMap<string, Shape> {
   const known = knownFields.get(shape);
   if (known) return known;
-  const fields = new Map<string, { samples: Json[] }>();
+  const fields = new Map<string, { samples: Json[]; real?: Shape["real"] }>();
   for (const sample of shape.samples.filter(isJsonObject)) {
     for (const key of Object.keys(sample).slice(0, MAX_FIELDS)) {
       if (!fields.has(key) && fields.size < MAX_FIELDS) fields.set(key, { samples: [] });
       fields.get(key)?.samples.push(sample[key] as Json);
     }
   }
+  if (shape.real) {
+    const [real, among] = [fieldsOf(shape.real), countObjects(shape.real)];
+    for (const [key, field] of fields) field.real = { ...(real.get(key) ?? UNKNOWN), among };
+  }
   knownFields.set(shape, fields);
   return fields;
 }
 
-export const fieldOf = (shape: Shape, key: string): Shape => ({
+export const fieldOf = (shape: Shape, key: string): Shape => withReal({
   samples: shape.samples.flatMap((sample) =>
     isJsonObject(sample) && Object.hasOwn(sample, key) ? [sample[key] as Json] : [],
   ),
-});
+}, shape, (real) => ({ ...fieldOf(real, key), among: countObjects(real) }));
 
 export function itemsOf(shape: Shape): Shape {
   const arrays = shape.samples.filter((sample): sample is Json[] => Array.isArray(sample) && sample.length > 0);
   const share = Math.ceil(MAX_SAMPLES / arrays.length);
-  return mergeShapes(arrays.map((array) => ({ samples: pick(array, share) })));
+  return withReal(mergeShapes(arrays.map((array) => ({ samples: pick(array, share) }))), shape, itemsOf);
 }
 
 /** The items at one position only, as when a tuple is unpacked. */

@@ -1,6 +1,6 @@
 // Which run's calls answer each step in the preview.
 import { allSteps, findStep, visibleSteps } from "@/lib/flow/graph";
-import type { Call } from "@/lib/flow/record";
+import type { Call, StepRecord } from "@/lib/flow/record";
 import { renamedKeys } from "@/lib/flow/renamed-keys";
 import type { Flow, Recording, Step } from "@/lib/flow/schema";
 import { ApiError, type Client, type RunSummary } from "@/lib/sdk";
@@ -12,6 +12,8 @@ import type { EditorState } from "../state";
 export interface StepRecording {
   run: Pick<RunSummary, "id" | "createdAt">;
   places: StepCalls[];
+  /** It is of a test on the input of the run that was chosen. */
+  isRetest?: boolean;
 }
 
 /** By step key. */
@@ -87,9 +89,10 @@ export function createRecordingFinder({ runs }: Pick<Client, "runs">) {
       const result = results.get(key)?.run;
       const own = ended.filter(({ id }) => id === result?.id && !result.stored);
       const preferred = chosen ? [...own.filter(({ mode }) => mode === "last-run"), chosen] : own;
-      for (const { id, createdAt } of [...new Set([...preferred, ...ended])].slice(0, RUNS_TRIED + ofGone.length)) {
+      for (const { id, createdAt, mode } of [...new Set([...preferred, ...ended])].slice(0, RUNS_TRIED + ofGone.length)) {
         const places = await callsIn(id, key);
-        if (places.length > 0) return [[key, { run: { id, createdAt }, places }]];
+        const isRetest = chosen && id !== chosen.id && mode === "last-run" && own.some((one) => one.id === id);
+        if (places.length > 0) return [[key, { run: { id, createdAt }, places, ...(isRetest && { isRetest }) }]];
       }
       return [];
     }
@@ -114,20 +117,31 @@ export type RecordingFinder = ReturnType<typeof createRecordingFinder>;
 export const sameRecordings = (a: Recordings, b: Recordings): boolean =>
   a.size === b.size && [...a].every(([key, { run }]) => b.get(key)?.run.id === run.id);
 
+const inPass = (recording: StepRecording | undefined, index: number) =>
+  recording?.places.find(({ passes }) => (passes.at(-1) ?? index) === index);
+
 /** The calls of the pass `index` of the loop around the step, or those of a test of the step itself. */
 export const callsInPass = (recording: StepRecording | undefined, index: number): Call[] | undefined =>
-  recording?.places.find(({ passes }) => (passes.at(-1) ?? index) === index)?.calls;
+  inPass(recording, index)?.calls;
 
-/** Puts the calls where a preview of `tested`, in the pass `index`, asks for them. The step under test is in no pass. */
-export function toRecording(recordings: Recordings, flow: Flow, tested: string, index: number): Recording {
+/**
+ * Puts the calls, and the times and random values that went into them, where a preview of `tested` in the pass `index`
+ * asks for them. The step under test is in no pass. `stored` is its record in the run that is repeated.
+ */
+export function toRecording(
+  recordings: Recordings,
+  flow: Flow,
+  tested: string,
+  index: number,
+  stored?: StepRecord,
+): Recording {
   const innermost = findStep(flow, tested)?.loops.at(-1);
-  const entries = [...recordings].map(([key, recording]) => {
-    if (key === tested) return [key, [{ calls: callsInPass(recording, index) }]];
+  const entries = [...recordings].map(([key, { places }]) => {
     const previewed = findStep(flow, key)?.loops.map((loop) => (loop === innermost ? index : 0));
-    return [
-      key,
-      recording.places.map(({ passes, calls }) => ({ passes: passes.length > 0 ? passes : previewed, calls })),
-    ];
+    return [key, places.map(({ step, passes, ...rest }) => ({ ...rest, passes: passes.length > 0 ? passes : previewed }))];
   });
-  return Object.fromEntries(entries);
+  const own = recordings.get(tested);
+  const { calls, readings } = inPass(own, index) ?? {};
+  const exchange = { calls, readings: stored && !own?.isRetest ? stored.readings : readings };
+  return { ...Object.fromEntries(entries), [tested]: [exchange] };
 }

@@ -38,6 +38,8 @@ export interface TestingState {
   scopes: Scope[];
   /** The latest to have ended. For a moment after an edit it is still that of the subject before. */
   previewed?: Previewed;
+  /** The latest failure to have waited for the typing to stop. */
+  heldBack?: Previewed;
   /** Why there is no `previewed`, once that has lasted long enough to be seen. */
   pending?: Pending;
 }

@@ -1,7 +1,8 @@
 import { findStep } from "@/lib/flow/graph";
 import { renamedKeys } from "@/lib/flow/renamed-keys";
+import type { RunInfo } from "@/lib/flow/run-info";
 import type { Flow } from "@/lib/flow/schema";
-import type { Client, RunDetail, RunSteps } from "@/lib/sdk";
+import type { Client, RunDetail, RunSteps, RunSummary } from "@/lib/sdk";
 import { showPasses, type Passes } from "../runs/shown-run";
 
 /** A stored run through one pass of each loop. Its records are under the keys that their steps have in the draft. */
@@ -48,3 +49,11 @@ export async function throughPasses(
     passes: new Map([...passes].map(([old, index]) => [keyOf(old), index])),
   };
 }
+
+/** What its scripts could read of the run itself. */
+export const infoOf = ({ id, createdAt, version, source }: RunSummary): Partial<RunInfo> => ({
+  runId: id,
+  startedAt: createdAt,
+  version,
+  environment: source === "manual" && version === null ? "test" : "production",
+});

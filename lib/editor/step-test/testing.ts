@@ -11,6 +11,7 @@ import { behaviourOf, partsBefore, sameItems, type Subject } from "../subject";
 import { assumedScopes, lastRecords } from "./last-results";
 import { callsInPass, sameRecordings, toRecording, type RecordingFinder } from "./recordings";
 import { modeToRun, type Pending, type Previewed, type TestingState } from "./state";
+import { infoOf } from "./stored-run";
 
 export interface Testing {
   store: StoreApi<TestingState>;
@@ -122,6 +123,7 @@ export function createTesting(
     const records: StepRecords = {};
     const last = lastRecords(editor.getState(), subject);
     const earlier = reached?.upstream === upstream ? reached.records : undefined;
+    const stored = mode === "last-run" ? store.getState().recording : undefined;
     let scope: Scope | undefined;
     const going = new Set<string>();
     let isSlow = false;
@@ -153,7 +155,8 @@ export function createTesting(
         step: step.key,
         mode: earlier ? "last-run" : mode,
         recorded: earlier ?? store.getState().recording?.steps,
-        recording: toRecording(store.getState().recordings, subject.flow, step.key, passOf(subject)),
+        recording: toRecording(store.getState().recordings, subject.flow, step.key, passOf(subject), recordOf(stored?.records, step.key)),
+        info: stored && infoOf(stored),
         standIn: ({ key }) => [recordOf(last, key)].find((record) => record?.port !== undefined),
         project: store.getState().project,
         trace,
@@ -199,6 +202,7 @@ export function createTesting(
     else if (record?.error?.reason === "timeout") longFor = undefined;
     if (!record?.error || shownFor !== upstream) return finish(previewed);
     report({ status: "typing" });
+    store.setState({ heldBack: previewed });
     timer = setTimeout(finish, FAILURE_PAUSE_MS, previewed);
   }
 
@@ -268,7 +272,7 @@ export function createTesting(
       refresh();
       return () => {
         for (const end of stops) end();
-        store.setState({ subject: undefined, previewed: undefined, pending: undefined, seen: undefined, scopes: [] });
+        store.setState({ subject: undefined, previewed: undefined, heldBack: undefined, pending: undefined, seen: undefined, scopes: [] });
       };
     },
   };

@@ -79,6 +79,7 @@ const TABLE: Record<string, Row> = {
   "GET /flows/:id/store": editor(),
   "PUT /flows/:id/store": editor({ key: "n", value: 1 }),
   "POST /flows/:id/capture": editor(),
+  "GET /flows/:id/steps/:key/inputs": viewer(),
   "POST /flows/:id/replay": editor({}),
   "POST /flows/:id/test": editor({}),
 
@@ -149,7 +150,7 @@ const THINGS = {
   "/invitations/": () => server.api.invitations.create({ role: "viewer", email: `${name()}@example.com` }),
   "/tokens/": ({ api }) => api.tokens.create({ name: name(), role: "viewer" }),
   "/projects/": async () => ({ id: "default" }),
-  "/flows/": async () => ({ id: (await server.publish(flow(name()))).id, version: 1 }),
+  "/flows/": async () => ({ id: (await server.publish(flow(name()))).id, key: "each", version: 1 }),
   "/runs/": async () => {
     const { id } = await server.api.runs.start({ flowId, ctx: { input: { list: [1] } } });
     return { id, key: "each", loop: "each", indexes: 0 };

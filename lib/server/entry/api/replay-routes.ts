@@ -2,9 +2,11 @@ import { z } from "zod";
 import { loadFlow } from "@/lib/engine/load-flow";
 import { assertRunnable } from "@/lib/engine/validate";
 import { flowTestSchema, type Flow } from "@/lib/flow/schema";
+import { realInputsSchema } from "@/lib/sdk/real-inputs";
 import * as schemas from "@/lib/sdk/replay";
 import type { Actor } from "../../base/actor";
 import { requireDraft, requireFlow } from "../../project/flows/find-flow";
+import { realInputsOf } from "../../runs/real-inputs";
 import { runTests, testInfo } from "../../runs/replay/flow-tests";
 import { isReplayable, liveVersionOf, replayRun } from "../../runs/replay/replay-run";
 import { testFromRun } from "../../runs/replay/test-from-run";
@@ -22,6 +24,17 @@ const testResults = ({ executor, access }: Services, actor: Actor, id: string, f
   runTests({ executor, info: testInfo(access.userOf(actor), id) }, flow);
 
 export const replayRoutes = [
+  route({
+    method: "GET",
+    path: "/flows/:id/steps/:key/inputs",
+    summary: "Read a step's latest real inputs, failures first, each with what it takes to repeat it",
+    role: "viewer",
+    data: realInputsSchema,
+    async handle({ actor, params: { id, key } }, services) {
+      const { flow } = await requireDraft(services.db, actor.projectId, id);
+      return { data: await realInputsOf(services, { actor, flowId: id, draft: flow, key }) };
+    },
+  }),
   route({
     method: "POST",
     path: "/flows/:id/replay",

@@ -5,6 +5,7 @@ import type { StartedRun } from "../../runs/run-request";
 import { retryRun } from "../../runs/retry-run";
 import { listRuns } from "../../runs/search/list-runs";
 import { runAgain } from "../../runs/run-again";
+import { withReadings } from "../../runs/step-places";
 import { startTestRun } from "../../runs/test-run";
 import { inBrief } from "../../runs/shown/brief";
 import { showCalls } from "../../runs/shown/calls";
@@ -188,10 +189,11 @@ export const runRoutes = [
     query: schemas.runCallsQuerySchema,
     data: schemas.stepCallsSchema.array(),
     async handle({ actor, params: { id }, query }, { db, runs, shown }) {
-      const { ctx } = await runs.find(actor.projectId, id, false);
+      const run = await runs.find(actor.projectId, id, false);
       await shown.assertMayRead(actor, id);
       const recorded = await db.runs.findCalls(actor.projectId, id);
-      return { data: showCalls(recorded, await shown.masks(actor, ctx), query.step) };
+      const places = showCalls(recorded, await shown.masks(actor, run.ctx), query.step);
+      return { data: await withReadings(db, actor.projectId, run, places) };
     },
   }),
   route({

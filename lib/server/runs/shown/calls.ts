@@ -14,7 +14,7 @@ function showResult(result: Json, filter: Filter): Json {
   return { ...filter.fields({ ...result, body: null }), body: { text } };
 }
 
-const showCall = ({ args, result, error, ...call }: Call, filter: Filter): Call => ({
+export const showCall = ({ args, result, error, ...call }: Call, filter: Filter): Call => ({
   ...call,
   args: filter.value(args),
   ...(result !== undefined && { result: showResult(result, filter) }),

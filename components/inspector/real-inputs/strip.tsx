@@ -1,0 +1,102 @@
+"use client";
+
+import { ChevronRight, RefreshCw } from "lucide-react";
+import { memo, useState } from "react";
+import { ForEditors } from "@/components/account/use-role";
+import { usePanels } from "@/components/editor/panels";
+import { Button, cn, IconButton, plural, toastError, useStored } from "@/components/ui";
+import type { StripState } from "@/lib/editor/real-inputs/strip";
+import { groupFailures, headlineOf, runsThatNowPass } from "@/lib/editor/real-inputs/summary";
+import type { RealInputs } from "@/lib/sdk/real-inputs";
+import { useTesting, useTestingState } from "../use-testing";
+import { Cells } from "./cells";
+import { useStrip, useStripState } from "./use-strip";
+
+function describe({ status, judgements, judgedCount }: StripState, { inputs }: RealInputs): string {
+  if (status === "judged") return headlineOf(inputs, judgements);
+  if (status === "judging") return `Trying your code: ${judgedCount} of ${inputs.length}`;
+  if (status === "waiting") return "Trying your code…";
+  return judgedCount > 0 ? "Stopped, as the code keeps running out of time." : "Not tried until the preview runs.";
+}
+
+const leftOutText = ({ tooLarge, withheld }: RealInputs["leftOut"]) =>
+  [tooLarge > 0 && `${tooLarge} too large for the browser`, withheld > 0 && `${plural(withheld, "run")} hidden from you`]
+    .filter(Boolean)
+    .join(", ");
+
+/** The step's latest real inputs, each judged on the code as it is now. */
+export const Strip = memo(function Strip() {
+  const { load } = useStrip();
+  const state = useStripState((whole) => whole);
+  const { loadRun } = useTesting();
+  const recording = useTestingState((testing) => testing.recording);
+  const [isOpen, setOpen] = useStored("real-inputs.open", true);
+  const [marked, setMarked] = useState<number[]>();
+  const { real, judgements, status } = state;
+  const leftOut = real && leftOutText(real.leftOut);
+  if (!real || (real.inputs.length === 0 && !leftOut)) return null;
+
+  const { inputs } = real;
+  const loaded = [...(recording?.passes.values() ?? [])];
+  const chosen = inputs.findIndex(
+    ({ runId, passes }) => runId === recording?.id && passes.every((index) => loaded.includes(index)),
+  );
+  function choose(at: number) {
+    const input = inputs[at];
+    if (input) loadRun(input.runId, input.passes).catch((error) => toastError("Could not open the run", error));
+  }
+  const passing = status === "judged" ? runsThatNowPass(inputs, judgements) : [];
+
+  return (
+    <section aria-label="Real inputs" className="shrink-0 border-y bg-sunken px-3 py-1 text-xs">
+      <div className="flex items-start gap-2">
+        <button
+          type="button"
+          aria-expanded={isOpen}
+          onClick={() => setOpen(!isOpen)}
+          className="-ml-1 flex h-6 shrink-0 items-center gap-1 rounded-sm font-medium"
+        >
+          <ChevronRight className={cn("size-3.5 text-faint", isOpen && "rotate-90")} />
+          {plural(inputs.length, "real input")}
+        </button>
+        <p role="status" aria-busy={status !== "judged"} className="min-w-0 flex-1 py-1 text-muted">
+          {inputs.length > 0 && describe(state, real)}
+          {leftOut && <span className="text-faint"> Left out: {leftOut}.</span>}
+        </p>
+        <IconButton size="sm" label="Read the latest inputs" className="-mr-1.5" onClick={() => void load(real.key)}>
+          <RefreshCw />
+        </IconButton>
+      </div>
+      {isOpen && (
+        <div className={cn("flex flex-col gap-1 pb-1 transition-opacity", status !== "judged" && "opacity-60")}>
+          <Cells {...{ inputs, judgements, chosen, marked }} onChoose={choose} />
+          <ul aria-label="Failures" className="-mx-1 max-h-15 overflow-y-auto empty:hidden">
+            {groupFailures(judgements).map(({ error, indexes }) => (
+              <li key={indexes[0]}>
+                <button
+                  type="button"
+                  title={error.message.slice(0, 500)}
+                  onClick={() => choose(indexes[(indexes.indexOf(chosen) + 1) % indexes.length] ?? 0)}
+                  onPointerEnter={() => setMarked(indexes)}
+                  onPointerLeave={() => setMarked(undefined)}
+                  className="flex h-5 w-full items-center gap-2 rounded-sm px-1 text-left hover:bg-hover"
+                >
+                  <span className="min-w-7 font-medium text-danger tabular-nums">{indexes.length}×</span>
+                  {error.line !== undefined && <span className="shrink-0 text-faint">Line {error.line}</span>}
+                  <span className="truncate">{error.message.slice(0, 500)}</span>
+                </button>
+              </li>
+            ))}
+          </ul>
+          {passing.length > 0 && (
+            <ForEditors>
+              <Button size="sm" className="self-start" onClick={() => usePanels.setState({ carryOn: passing })}>
+                Publish and carry on {plural(passing.length, "run")}
+              </Button>
+            </ForEditors>
+          )}
+        </div>
+      )}
+    </section>
+  );
+});
