@@ -11,6 +11,8 @@ export interface DebugMarks {
   dimmed?: readonly Site[];
   /** The lines that a slow preview is on. */
   busy?: readonly number[];
+  /** The lines that no real input reaches. */
+  unreached?: readonly number[];
   breakpoints: readonly { line: number; kind: "plain" | "conditional" | "idle" }[];
 }
 
@@ -38,7 +40,7 @@ export function useDecorations<Part>(mounted: Mounted | undefined, part: Part, d
 }
 
 export function useDebugMarks(mounted: Mounted | undefined, marks: DebugMarks | undefined) {
-  const { paused, dimmed, busy, breakpoints } = marks ?? {};
+  const { paused, dimmed, busy, unreached, breakpoints } = marks ?? {};
   useDecorations(mounted, dimmed, (sites = []) =>
     sites.map((site) => ({
       range: rangeOfSite(site),
@@ -50,6 +52,14 @@ export function useDebugMarks(mounted: Mounted | undefined, marks: DebugMarks | 
   );
   useDecorations(mounted, busy, (lines = []) =>
     lines.map((line) => onLine(line, { isWholeLine: true, className: "runnel-busy-line" })),
+  );
+  useDecorations(mounted, unreached, (lines = []) =>
+    lines.map((line) =>
+      onLine(line, {
+        linesDecorationsClassName: "runnel-unreached",
+        linesDecorationsTooltip: "No real input reaches this line",
+      }),
+    ),
   );
   useDecorations(mounted, breakpoints, (all = []) =>
     all.map(({ line, kind }) => onLine(line, { glyphMarginClassName: `runnel-breakpoint runnel-${kind}` })),

@@ -27,6 +27,7 @@ interface DebuggedEditorProps extends CodeEditorProps {
   /** The preview has gone on for too long since an edit for what it last gave to be drawn. */
   isOutdated: boolean;
   busyLines?: readonly number[];
+  unreached?: readonly number[];
 }
 
 function useMarks(isOutdated: boolean): Omit<DebugMarks, "busy"> {
@@ -54,7 +55,7 @@ function useMarks(isOutdated: boolean): Omit<DebugMarks, "busy"> {
 }
 
 /** The code of a script step, with all that the debugger draws on it and takes from it. */
-export function DebuggedEditor({ isOutdated, busyLines, ...props }: DebuggedEditorProps) {
+export function DebuggedEditor({ isOutdated, busyLines, unreached, ...props }: DebuggedEditorProps) {
   const debugging = useDebugging();
   const trace = useDebugger((state) => state.traced?.trace);
   const moment = useDebugger((state) => state.moment);
@@ -110,7 +111,7 @@ export function DebuggedEditor({ isOutdated, busyLines, ...props }: DebuggedEdit
       <CodeEditor
         {...props}
         inlineValues={values}
-        debug={{ marks: { ...marks, busy: busyLines }, controls, passes, quietErrors: isBeforeThrow }}
+        debug={{ marks: { ...marks, busy: busyLines, unreached }, controls, passes, quietErrors: isBeforeThrow }}
       />
       {panelProps &&
         (panel.kind === "condition" ? (

@@ -19,6 +19,7 @@ import { hasOwnCode } from "@/lib/editor/step-test/diagnose";
 import type { Path } from "@/lib/flow/json";
 import { stringifyJson } from "@/lib/flow/json-text";
 import type { Step } from "@/lib/flow/schema";
+import type { Scope } from "@/lib/flow/scope";
 import { STYLES } from "@/lib/script/styles";
 import { configOf } from "@/lib/steps";
 import type { CodeConfig } from "@/lib/steps/code/config";
@@ -26,6 +27,8 @@ import { withSavedScript } from "@/lib/steps/code/job";
 import { CodePickers } from "./code-pickers";
 import { CodeTools, type Grants } from "./code-tools";
 import { WithInput } from "./input-pane";
+import { Strip } from "./real-inputs/strip";
+import { useRealInputs } from "./real-inputs/use-strip";
 import { preview, useTestingState } from "./use-testing";
 
 interface CodeStepProps {
@@ -36,7 +39,7 @@ interface CodeStepProps {
 }
 
 /** What the script can read. Typing does not change it, so neither the Input pane nor the types are made again. */
-function useScriptData(step: Step, config: CodeConfig) {
+function useScriptData(step: Step, config: CodeConfig, realScopes: Scope[]) {
   const editor = useEditor();
   const scopes = useTestingState((state) => state.scopes);
   const calls = useTestingState((state) => state.calls);
@@ -48,10 +51,10 @@ function useScriptData(step: Step, config: CodeConfig) {
   return useMemo(() => {
     const setting = { flow: editor.store.getState().flow, stepKey: step.key, config: steady.config };
     return {
-      environment: { ...scriptEnvironment(setting, scopes), project, replies },
+      environment: { ...scriptEnvironment(setting, scopes, realScopes), project, replies },
       values: scopes[0] ? scriptValues(setting, scopes[0]) : {},
     };
-  }, [editor, step.key, steady, scopes, project, replies]);
+  }, [editor, step.key, steady, scopes, realScopes, project, replies]);
 }
 
 export function CodeStep({ step, marks, editorRef, onAddInput }: CodeStepProps) {
@@ -68,7 +71,8 @@ export function CodeStep({ step, marks, editorRef, onAddInput }: CodeStepProps) 
   const config = script ? withSavedScript(own, script) : own;
   const hasCode = hasOwnCode(own) || script !== undefined;
   const { language } = config;
-  const { environment, values } = useScriptData(step, config);
+  const { realScopes, unreached } = useRealInputs(step.key);
+  const { environment, values } = useScriptData(step, config, realScopes);
   const [chosenTab, setTab] = useState("code");
   const tab = hasCode ? chosenTab : "settings";
   const format = useCallback((path: Path) => writePath(path, language), [language]);
@@ -107,9 +111,10 @@ export function CodeStep({ step, marks, editorRef, onAddInput }: CodeStepProps) 
                 readOnly={script !== undefined}
                 value={config.code}
                 onChange={script ? undefined : write}
-                {...{ language, environment, marks, inlineValues, isOutdated, busyLines }}
+                {...{ language, environment, marks, inlineValues, isOutdated, busyLines, unreached }}
               />
             </div>
+            <Strip />
             {script ? (
               <div className="flex h-8 shrink-0 items-center gap-1 pr-1.5 pl-3 text-xs text-faint">
                 <span className="mr-auto truncate">

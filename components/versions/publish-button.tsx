@@ -1,6 +1,8 @@
 "use client";
 
+import { useEffect, useEffectEvent } from "react";
 import { ForEditors } from "@/components/account/use-role";
+import { usePanels } from "@/components/editor/panels";
 import { useTesting } from "@/components/inspector/use-testing";
 import { Button, toastError } from "@/components/ui";
 import { LiveState } from "./live-state";
@@ -22,6 +24,18 @@ export function PublishButton({ flowId, save, onSelectStep }: PublishButtonProps
     isPending,
     reset,
   } = usePrepareReview(flowId, () => Promise.all([save(), settleBreakages()]));
+  const carryOn = usePanels((panels) => panels.carryOn);
+  function close() {
+    reset();
+    usePanels.setState({ carryOn: null });
+  }
+  const open = () => mutate(undefined, { onError: (error) => (close(), toastError("Could not publish", error)) });
+  const openForRuns = useEffectEvent(open);
+  useEffect(() => {
+    if (!carryOn) return;
+    openForRuns();
+    return () => usePanels.setState({ carryOn: null });
+  }, [carryOn]);
   return (
     <>
       <LiveState flowId={flowId} />
@@ -29,12 +43,12 @@ export function PublishButton({ flowId, save, onSelectStep }: PublishButtonProps
         <Button
           variant="primary"
           loading={isPending}
-          onClick={() => mutate(undefined, { onError: (error) => toastError("Could not publish", error) })}
+          onClick={open}
         >
           Publish
         </Button>
       </ForEditors>
-      {review && <PublishDialog review={review} onClose={reset} onSelectStep={onSelectStep} />}
+      {review && <PublishDialog review={review} carryOn={carryOn ?? []} onClose={close} onSelectStep={onSelectStep} />}
     </>
   );
 }

@@ -5,6 +5,7 @@ import { Findings } from "@/components/replay/findings";
 import { testSummary } from "@/components/replay/test-list";
 import { Button, Dialog, Input, Notice, plural } from "@/components/ui";
 import type { Problem } from "@/lib/sdk";
+import { CarryOnNotice, useCarryOn } from "./carry-on";
 import { FlowReview, Section } from "./flow-review";
 import { HowItStarts } from "./how-it-starts";
 import { usePublish, type Review } from "./use-publish";
@@ -12,16 +13,21 @@ import { RunsAsNotice } from "./runs-as";
 
 interface PublishDialogProps {
   review: Review;
+  /** Failed runs to retry once the draft is live. */
+  carryOn: readonly string[];
   onClose(): void;
   onSelectStep?(key: string): void;
 }
 
 export function PublishDialog({
   review: { draft, live, next, errors, warnings: validated, tests },
+  carryOn,
   onClose,
   onSelectStep,
 }: PublishDialogProps) {
   const publish = usePublish(draft);
+  const carrying = useCarryOn(carryOn);
+  const thenCarryOn = { onSuccess: () => carryOn.length > 0 && carrying.mutate() };
   const [note, setNote] = useState("");
   const breakages = useEditorState((state) => state.breakages);
   const warnings = [...breakages, ...validated];
@@ -85,6 +91,7 @@ export function PublishDialog({
           </Button>
         }
       >
+        {carryOn.length > 0 && <CarryOnNotice count={carryOn.length} carrying={carrying} />}
         {!publish.data && <RunsAsNotice flowId={draft.id} />}
         <HowItStarts flow={draft.flow} publication={publication} />
       </Dialog>
@@ -105,7 +112,7 @@ export function PublishDialog({
           className="flex w-full flex-wrap gap-2"
           onSubmit={(event) => {
             event.preventDefault();
-            publish.mutate({ note: note.trim() });
+            publish.mutate({ note: note.trim() }, thenCarryOn);
           }}
         >
           {publish.error && (
@@ -132,7 +139,7 @@ export function PublishDialog({
             <Button
               variant="danger"
               loading={publish.isPending}
-              onClick={() => publish.mutate({ note: note.trim(), skipTests: true })}
+              onClick={() => publish.mutate({ note: note.trim(), skipTests: true }, thenCarryOn)}
             >
               Publish anyway
             </Button>
@@ -140,6 +147,12 @@ export function PublishDialog({
         </form>
       }
     >
+      {carryOn.length > 0 && (
+        <Notice tone="info">
+          Publishing also carries on {plural(carryOn.length, "failed run")}. The steps that they had not finished then
+          really run.
+        </Notice>
+      )}
       {tests.length > 0 && (
         <Section title="Tests">
           <Notice tone={failed.length > 0 ? "danger" : "success"}>

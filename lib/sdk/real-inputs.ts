@@ -24,7 +24,7 @@ export const realInputSchema = z.object({
   attempts: z.int(),
   calls: z.array(callSchema).optional(),
   readings: z.array(readingsSchema).optional(),
-  /** The run failed at this step, and has not been retried. */
+  /** The run failed at this step, and no retry of it is going or has succeeded. */
   canRetry: z.boolean(),
 });
 export type RealInput = z.infer<typeof realInputSchema>;

@@ -1,4 +1,4 @@
-import { useState, type KeyboardEvent } from "react";
+import { memo, useState, type KeyboardEvent } from "react";
 import { cn, formatDateTime } from "@/components/ui";
 import type { Judgement, Verdict } from "@/lib/editor/real-inputs/judge";
 import type { RealInput } from "@/lib/sdk/real-inputs";
@@ -27,7 +27,7 @@ interface CellsProps {
 }
 
 /** One stop for Tab, with the arrow keys inside. */
-export function Cells({ inputs, judgements, chosen, marked, onChoose }: CellsProps) {
+export const Cells = memo(function Cells({ inputs, judgements, chosen, marked, onChoose }: CellsProps) {
   const [focused, setFocused] = useState(0);
   function onKeyDown(event: KeyboardEvent<HTMLElement>) {
     const move = MOVES[event.key];
@@ -66,4 +66,4 @@ export function Cells({ inputs, judgements, chosen, marked, onChoose }: CellsPro
       })}
     </div>
   );
-}
+});

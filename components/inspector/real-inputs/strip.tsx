@@ -1,8 +1,9 @@
 "use client";
 
 import { ChevronRight, RefreshCw } from "lucide-react";
-import { memo, useState } from "react";
+import { memo, useCallback, useState } from "react";
 import { ForEditors } from "@/components/account/use-role";
+import { useEditor } from "@/components/editor/editor-context";
 import { usePanels } from "@/components/editor/panels";
 import { Button, cn, IconButton, plural, toastError, useStored } from "@/components/ui";
 import type { StripState } from "@/lib/editor/real-inputs/strip";
@@ -26,25 +27,29 @@ const leftOutText = ({ tooLarge, withheld }: RealInputs["leftOut"]) =>
 
 /** The step's latest real inputs, each judged on the code as it is now. */
 export const Strip = memo(function Strip() {
-  const { load } = useStrip();
+  const { reload } = useStrip();
   const state = useStripState((whole) => whole);
   const { loadRun } = useTesting();
   const recording = useTestingState((testing) => testing.recording);
   const [isOpen, setOpen] = useStored("real-inputs.open", true);
   const [marked, setMarked] = useState<number[]>();
   const { real, judgements, status } = state;
+  const loops = useEditor().store.getState().placed.get(real?.key ?? "")?.loops;
+  const choose = useCallback(
+    (at: number) => {
+      const input = real?.inputs[at];
+      if (input) loadRun(input.runId, input.passes).catch((error) => toastError("Could not open the run", error));
+    },
+    [real, loadRun],
+  );
   const leftOut = real && leftOutText(real.leftOut);
   if (!real || (real.inputs.length === 0 && !leftOut)) return null;
 
   const { inputs } = real;
-  const loaded = [...(recording?.passes.values() ?? [])];
   const chosen = inputs.findIndex(
-    ({ runId, passes }) => runId === recording?.id && passes.every((index) => loaded.includes(index)),
+    ({ runId, passes }) =>
+      runId === recording?.id && passes.every((index, at) => recording.passes.get(loops?.[at]?.key ?? "") === index),
   );
-  function choose(at: number) {
-    const input = inputs[at];
-    if (input) loadRun(input.runId, input.passes).catch((error) => toastError("Could not open the run", error));
-  }
   const passing = status === "judged" ? runsThatNowPass(inputs, judgements) : [];
 
   return (
@@ -59,16 +64,16 @@ export const Strip = memo(function Strip() {
           <ChevronRight className={cn("size-3.5 text-faint", isOpen && "rotate-90")} />
           {plural(inputs.length, "real input")}
         </button>
-        <p role="status" aria-busy={status !== "judged"} className="min-w-0 flex-1 py-1 text-muted">
+        <p aria-live="polite" aria-busy={status !== "judged"} className="min-w-0 flex-1 py-1 text-muted">
           {inputs.length > 0 && describe(state, real)}
           {leftOut && <span className="text-faint"> Left out: {leftOut}.</span>}
         </p>
-        <IconButton size="sm" label="Read the latest inputs" className="-mr-1.5" onClick={() => void load(real.key)}>
+        <IconButton size="sm" label="Read the latest inputs" className="-mr-1.5" onClick={() => void reload()}>
           <RefreshCw />
         </IconButton>
       </div>
       {isOpen && (
-        <div className={cn("flex flex-col gap-1 pb-1 transition-opacity", status !== "judged" && "opacity-60")}>
+        <div className={cn("flex flex-col gap-1 pb-1 transition-opacity", status !== "judged" && "opacity-80")}>
           <Cells {...{ inputs, judgements, chosen, marked }} onChoose={choose} />
           <ul aria-label="Failures" className="-mx-1 max-h-15 overflow-y-auto empty:hidden">
             {groupFailures(judgements).map(({ error, indexes }) => (
@@ -90,7 +95,7 @@ export const Strip = memo(function Strip() {
           </ul>
           {passing.length > 0 && (
             <ForEditors>
-              <Button size="sm" className="self-start" onClick={() => usePanels.setState({ carryOn: passing })}>
+              <Button size="sm" className="self-start" onClick={() => usePanels.setState(({ carryOn }) => ({ carryOn: carryOn ?? passing }))}>
                 Publish and carry on {plural(passing.length, "run")}
               </Button>
             </ForEditors>

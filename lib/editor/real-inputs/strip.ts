@@ -101,7 +101,10 @@ export function createStrip(
 
   return {
     store,
-    load,
+    async reload() {
+      const { real } = store.getState();
+      if (real) await load(real.key);
+    },
     /** Until the returned function is called. */
     watch(key: string) {
       const unsubscribe = testing.subscribe(refresh);

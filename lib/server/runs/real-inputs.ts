@@ -12,6 +12,7 @@ import type { Flow, InputCtx } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
 import type { RunDetail, RunSummary } from "@/lib/sdk";
 import { MAX_REAL_INPUTS, swapValues, type PackedInputs, type RealInput } from "@/lib/sdk/real-inputs";
+import { retryable } from "@/lib/sdk/run-batches";
 import type { Actor } from "../base/actor";
 import type { Database } from "../db";
 import type { Shown } from "./shown";
@@ -94,6 +95,7 @@ export async function realInputsOf({ db, shown }: { db: Database; shown: Shown }
   const isFull = () => inputs.length + leftOut.tooLarge >= MAX_REAL_INPUTS;
   const renamesIn = cached((flow: Flow) => renamedKeys(flow, draft));
   const candidates = findStep(draft, key) ? await candidatesFor(db, asked) : [];
+  const retryableIds = new Set(retryable(candidates).map(({ id }) => id));
   const maxPasses = Math.max(Math.ceil(MAX_REAL_INPUTS / candidates.length), LEAST_PASSES_A_RUN);
 
   async function addRun(run: RunDetail) {
@@ -117,7 +119,7 @@ export async function realInputsOf({ db, shown }: { db: Database; shown: Shown }
           ...{ runId: run.id, createdAt: run.createdAt, version: run.version, passes },
           ...{ ctx: toCtx(scope, (old) => renamed.get(old) ?? old), config: step.config },
           ...{ output, error, attempts, readings, calls: calls.get(placeId(oldKey, passes)) },
-          canRetry: hasFailedHere && error !== null,
+          canRetry: hasFailedHere && error !== null && retryableIds.has(run.id),
         });
     }
   }
