@@ -13,6 +13,7 @@ import { history } from "./sections/history.mjs";
 import { search, store } from "./sections/memory.mjs";
 import { pressure } from "./sections/pressure.mjs";
 import { queue } from "./sections/queue.mjs";
+import { realInputs } from "./sections/real-inputs.mjs";
 import { libraries, steps } from "./sections/steps.mjs";
 import { suspended } from "./sections/suspended.mjs";
 import { tokens } from "./sections/tokens.mjs";
@@ -40,6 +41,7 @@ const SECTIONS = {
   containers,
   editor,
   debugger: debugging,
+  "real-inputs": realInputs,
 };
 
 const asked = process.argv.slice(2);
