@@ -1,8 +1,13 @@
 import { cutReadings, joinReadings, type Readings, type Repeat } from "@/lib/flow/readings";
 import type { Json } from "@/lib/flow/json";
+import { approximateBytes } from "@/lib/flow/json-size";
+import { MEGABYTE } from "@/lib/flow/limits";
 import type { StepPlace } from "@/lib/flow/run-info";
 import type { Outlet } from "./calls";
 import type { RunJournal } from "./options";
+
+/** More than a sandbox sends for one step, unless a script speaks in its name. */
+const MAX_ADDED_BYTES = 8 * MEGABYTE;
 
 /** One script's part in its step's readings. */
 export interface ScriptReader {
@@ -17,6 +22,7 @@ export interface ScriptReader {
 export class StepReadings {
   #scriptCount = 0;
   #noteCount = 0;
+  #addedBytes = 0;
   /** By script, what the journal had from before the step started again. */
   #recalled?: Map<number | undefined, Readings[]>;
   #unnoted: Readings[] = [];
@@ -37,7 +43,11 @@ export class StepReadings {
     const keep = (part: Readings) => void (this.journal && this.#unnoted.push({ ...script, ...part }));
     return {
       repeat: earlier ? { readings: joinReadings(earlier) } : host.repeat?.(this.place, index),
-      add: (part) => (parts.push(part), keep(part)),
+      add: (part) => {
+        if ((this.#addedBytes += approximateBytes(part as Json)) > MAX_ADDED_BYTES) return;
+        parts.push(part);
+        keep(part);
+      },
       end(whole) {
         // A script whose process was killed has told only what it read ahead of its calls.
         const read = whole ?? (parts.length > 0 && joinReadings([...(earlier ?? []), ...parts]));

@@ -1,5 +1,6 @@
 import { MEGABYTE } from "@/lib/flow/limits";
 import type { Instrument } from "@/lib/script/prepare/wrap";
+import { randomStateOf, type GuestMessage } from "@/lib/script/guest/protocol";
 import { createBundles, once } from "../javascript/assets";
 import { Halt, RunClock, type Thread } from "../javascript/clock";
 import { toOutcome } from "../javascript/outcome";
@@ -7,6 +8,8 @@ import { createPlanner, type Plan } from "../javascript/plan";
 import { runSession, type Realm } from "../javascript/session";
 import type { Assets, Link, Sandbox } from "../sandbox";
 import { createPool } from "./pool";
+
+const SEED = JSON.stringify(["seed"] satisfies GuestMessage);
 
 /** Chromium, Firefox and Safari each have their own words for it. */
 const isStackOverflow = (error: unknown) =>
@@ -38,7 +41,9 @@ export function createQuickJsSandbox(assets: Assets, instrument?: Instrument): S
         instance.send = (header, payload, content) => {
           // A loop of slow services runs too few operations of its own to be interrupted in time.
           clock.check();
-          return send(header, payload, content);
+          const answer = send(header, payload, content);
+          if (header === SEED) instance.seedRandom(randomStateOf(answer));
+          return answer;
         };
       },
       async turn(delivery) {

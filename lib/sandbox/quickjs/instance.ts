@@ -37,12 +37,14 @@ interface Roots {
   scratch: number;
   /** Room for one value. */
   spareValue: number;
+  randomState: number;
 }
 
 export interface Image extends Snapshot {
   roots: Roots;
 }
 
+const CONTEXT_BYTES = 1024;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const shortText = new Uint8Array(32 * 1024);
@@ -111,7 +113,8 @@ export class Instance {
     setHook(this.memory.buffer, runtime, this.hookSlot, () => ffi.QTS_RuntimeEnableInterruptHandler(runtime));
     const context = ffi.QTS_NewContext(runtime, 0 as IntrinsicsFlags);
     const [scratch, spareValue] = [module._malloc(16), module._malloc(8)];
-    this.roots = { runtime, context, scratch, spareValue, receive: 0 as JSValuePointer };
+    this.roots = { runtime, context, scratch, spareValue, receive: 0 as JSValuePointer, randomState: 0 };
+    this.roots.randomState = this.findRandomState();
     const send = ffi.QTS_NewFunction(context, "send", 2, false, 1 as HostRefId);
     const connect = this.evaluate(`${prelude}.connect`, "prelude.js");
     this.roots.receive = this.call(connect, [send, this.newString("quickjs")]);
@@ -150,6 +153,21 @@ export class Instance {
   async runJobs(): Promise<void> {
     const { runtime, context, scratch } = this.roots;
     this.ffi.QTS_FreeValuePointer(context, await this.executeJobs(runtime, -1, scratch as JSContextPointerPointer));
+  }
+
+  seedRandom(state: bigint): void {
+    new DataView(this.memory.buffer).setBigUint64(this.roots.randomState, state, true);
+  }
+
+  /** `Math.random` keeps eight bytes in the context, and they are the ones that a draw changes. */
+  private findRandomState(): number {
+    const draw = this.evaluate("Math.random", "prelude.js");
+    const context = new BigUint64Array(this.memory.buffer, this.roots.context, CONTEXT_BYTES / 8);
+    const before = context.slice();
+    this.call(draw, []);
+    const at = context.findIndex((word, index) => word !== before[index]);
+    if (at === -1) throw new Error("This build of QuickJS keeps its random state in an unknown place.");
+    return this.roots.context + at * 8;
   }
 
   /** Frees the subject. */

@@ -74,6 +74,9 @@ export type Answer = [text: string] | [message: string, errorName: string];
 export type Send = (header: string, payload: string, content?: string | ArrayBuffer) => string;
 export type Receive = (header: string, payload: string, subject?: unknown) => string;
 
+/** The state in which a seed starts `Math.random`. It is never zero. */
+export const randomStateOf = (seed: string): bigint => BigInt(`0x${seed.slice(0, 16)}`) || 1n;
+
 export type Engine = "quickjs" | "v8";
 
 /** What the prelude exports as `connect`. */

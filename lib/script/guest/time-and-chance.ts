@@ -1,27 +1,21 @@
 // The script's clock and `Math.random`, which the sandbox records and can play again.
 import type { Channel } from "./channel";
-import type { Engine } from "./protocol";
+import { randomStateOf, type Engine } from "./protocol";
 import { defineHidden } from "./web/define";
 
 const { now: realNow } = Date;
-const { random: realRandom, imul } = Math;
+const { random: nativeRandom } = Math;
+const { asUintN } = BigInt;
 const { parse } = JSON;
 
-/** xoshiro128**, so that both engines draw the same numbers from a seed. */
-function createGenerator(seed: string): () => number {
-  let [a = 0, b = 0, c = 0, d = 0] = [0, 8, 16, 24].map((at) => parseInt(seed.slice(at, at + 8), 16) | 0);
-  function next() {
-    const scrambled = imul(b, 5);
-    const shifted = b << 9;
-    c ^= a;
-    d ^= b;
-    b ^= c;
-    a ^= d;
-    c ^= shifted;
-    d = (d << 11) | (d >>> 21);
-    return imul((scrambled << 7) | (scrambled >>> 25), 9);
-  }
-  return () => ((next() >>> 5) * 2 ** 26 + (next() >>> 6)) / 2 ** 53;
+/** QuickJS's own generator, xorshift64*, so that V8 draws the same numbers from a seed. */
+function createGenerator(state: bigint): () => number {
+  return () => {
+    state ^= state >> 12n;
+    state = asUintN(64, state ^ (state << 25n));
+    state ^= state >> 27n;
+    return Number(asUintN(64, state * 0x2545f4914f6cdd1dn) >> 12n) / 2 ** 52;
+  };
 }
 
 /** V8 reads the real clock wherever a date is left out. QuickJS's `Date` and `Intl` are ours, and ask `Date.now`. */
@@ -62,7 +56,14 @@ export function installTimeAndChance(channel: Channel, engine: Engine) {
     else [lastMs, spare] = parse(channel.post(["now"])) as [number, number];
     return lastMs;
   }
-  const random = () => (isScriptRunning ? (draw ??= createGenerator(channel.post(["seed"])))() : realRandom());
+
+  function seed(): () => number {
+    const digits = channel.post(["seed"]);
+    // QuickJS's sandbox has now seeded the native one, which is ten times quicker there.
+    return engine === "quickjs" ? nativeRandom : createGenerator(randomStateOf(digits));
+  }
+  const drawAside = createGenerator(1n);
+  const random = () => (isScriptRunning ? (draw ??= seed()) : drawAside)();
 
   defineHidden(Date, { now });
   defineHidden(Math, { random });

@@ -35,7 +35,7 @@ await Promise.all([get(120), get(0), sleep(60).then(() => came.push("timer"))])
 let spins = 0
 for (const end = Date.now() + 5; Date.now() < end; ) spins++
 const exact = new Intl.DateTimeFormat("en", { second: "numeric", fractionalSecondDigits: 3 })
-result = [came, spins, new Date(), Date(), exact.format(), exact.formatToParts(), performance.now(), Math.random(),
+result = [came, spins, new Date(), Date(), exact.format(), exact.formatToParts(), performance.now(), Math.random(), Math.random(),
   _.shuffle([1, 2, 3, 4]), v4(), v7(), crypto.randomUUID(), [...crypto.getRandomValues(new Uint8Array(9))]]`;
 const PYTHON = `import asyncio, datetime, os, random, secrets, time, uuid
 from runnel import fetch
