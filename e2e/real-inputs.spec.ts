@@ -27,17 +27,14 @@ result = { id: crypto.randomUUID(), total: input.net * rate + ${tax} }`;
   await expect(strip.getByRole("listitem")).toHaveText([/2×Line 4.*undefined/, /1×Line 4.*null/]);
   await expect(editor.locator(".runnel-unreached")).toHaveCount(1);
   await expectAccessible(page);
-  await shot(page, "failing");
 
   await code.typeCode(editor, "input.t");
-  await expect(code.suggestions(page).first()).toContainText("absent in 2, null in 1 of 5");
-  await shot(page, "complete");
+  await expect(code.suggestions(page).first()).toContainText("40% absent, 20% null");
   await code.pasteCode(editor, script("(input.tax?.amount || 5)"));
   await expect(strip).toContainText("3 of 3 failures now pass. 1 run that succeeded gives another output.");
   await strip.getByRole("button", { name: /^Gives another output/ }).click();
   await page.getByRole("button", { name: "Result differs" }).click();
   await expect(page.getByRole("dialog", { name: "Result differs" })).toContainText(/total.*20.*25/);
-  await shot(page, "changed");
   await page.keyboard.press("Escape");
 
   await code.pasteCode(editor, script("(input.tax?.amount ?? 0)"));
@@ -46,17 +43,9 @@ result = { id: crypto.randomUUID(), total: input.net * rate + ${tax} }`;
   expect(outside.requests).toHaveLength(5);
 
   await strip.getByRole("button", { name: "Publish and carry on 3 runs" }).click();
-  await shot(page, "review");
   await page.getByRole("dialog").getByRole("button", { name: "Publish", exact: true }).click();
   await expect(page.getByRole("dialog")).toContainText("3 runs carried on.");
-  await shot(page, "done");
   await expect.poll(async () => (await api.runs.list({ flowId: id, status: "succeeded" })).data).toHaveLength(5);
   await page.getByRole("button", { name: "Done" }).click();
   await expect(strip.getByRole("button", { name: /^Publish and carry on/ })).toBeHidden();
 });
-
-async function shot(page, name) {
-  await page.waitForTimeout(500);
-  await page.screenshot({ path: `/tmp/shots/exact/${name}.png` });
-  await page.emulateMedia({ colorScheme: name === "complete" ? "dark" : "light" });
-}

@@ -50,7 +50,8 @@ export const Strip = memo(function Strip() {
     ({ runId, passes }) =>
       runId === recording?.id && passes.every((index, at) => recording.passes.get(loops?.[at]?.key ?? "") === index),
   );
-  const passing = status === "judged" ? runsThatNowPass(inputs, judgements) : [];
+  // The button stays while an edit is judged, so that the code does not jump at each key.
+  const passing = runsThatNowPass(inputs, judgements);
 
   return (
     <section aria-label="Real inputs" className="shrink-0 border-y bg-sunken px-3 py-1 text-xs">
@@ -95,7 +96,7 @@ export const Strip = memo(function Strip() {
           </ul>
           {passing.length > 0 && (
             <ForEditors>
-              <Button size="sm" className="self-start" onClick={() => usePanels.setState(({ carryOn }) => ({ carryOn: carryOn ?? passing }))}>
+              <Button size="sm" className="self-start" disabled={status !== "judged"} onClick={() => usePanels.setState(({ carryOn }) => ({ carryOn: carryOn ?? passing }))}>
                 Publish and carry on {plural(passing.length, "run")}
               </Button>
             </ForEditors>

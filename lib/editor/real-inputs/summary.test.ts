@@ -47,6 +47,6 @@ test("completion counts absent and null fields in real inputs alone", () => {
   const shape = { ...shapeOf({}, ...real), real: shapeOf(...real) };
   const rows = shapeAt(shape, ["rows"]);
   expect(describeShape(rows).type).toBe("array");
-  expect(describeShape(fieldsOf(itemsOf(rows)).get("tax")).type).toBe("number | null · absent in 1, null in 1 of 3");
-  expect(describeShape(shapeAt(shape, ["rows", 0, "tax"]), "python").type).toContain("absent in 1, None in 1 of 3");
+  expect(describeShape(fieldsOf(itemsOf(rows)).get("tax")).type).toBe("number | null · 33% absent, 33% null");
+  expect(describeShape(shapeAt(shape, ["rows", 0, "tax"]), "python").type).toContain("33% absent, 33% None");
 });

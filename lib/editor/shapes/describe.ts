@@ -32,7 +32,9 @@ export function typeText(shape: Shape, dialect: Dialect = "json"): string {
 
 const PYTHON_WORDS: Record<string, string> = { null: "None", true: "True", false: "False" };
 
-/** Such as `absent in 12, null in 3 of 200`. Empty where real inputs always have a value, or there are none. */
+const percent = (count: number, all: number) => `${Math.floor((100 * count) / all) || "<1"}%`;
+
+/** Such as `6% absent, <1% null`. Empty where real inputs always have a value, or there are none. */
 export function gapsText({ real }: Shape, dialect: Dialect = "json"): string {
   if (!real) return "";
   const { samples, among = samples.length } = real;
@@ -40,8 +42,8 @@ export function gapsText({ real }: Shape, dialect: Dialect = "json"): string {
     ["absent", among - samples.length],
     [dialect === "python" ? "None" : "null", samples.filter((value) => value === null).length],
   ] as const;
-  const gaps = counts.flatMap(([word, count]) => (count > 0 ? `${word} in ${count}` : []));
-  return gaps.length > 0 ? `${gaps.join(", ")} of ${among}` : "";
+  const gaps = counts.flatMap(([word, count]) => (count > 0 ? `${percent(count, among)} ${word}` : []));
+  return gaps.join(", ");
 }
 
 function* pieces(value: Json, dialect: Dialect, room: number): Generator<string> {

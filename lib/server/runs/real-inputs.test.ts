@@ -33,6 +33,9 @@ test("a step's real inputs come failures first, with their answers and clock, an
   expect(calls[0].args.url).toContain(`t=${readings[0].clock[0][0]}`);
   expect(await api.runs.calls(runId)).toMatchObject([{ readings }]);
   expect(JSON.stringify(inputs)).not.toContain("hunter2");
+  await api.runs.retry(runId);
+  const retried = await api.flows.realInputs(id, "renamed");
+  expect(retried.inputs.filter(({ canRetry }) => canRetry)).toHaveLength(1);
   expect((await api.flows.realInputs(id, "absent")).inputs).toEqual([]);
 });
 

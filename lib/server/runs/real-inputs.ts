@@ -44,7 +44,8 @@ async function candidatesFor(db: Database, { actor, flowId, draft, key }: Asked)
   // A step that the draft lacks may be this one under an earlier key.
   const isHere = ({ error }: RunSummary) => error && (own.includes(error.step) || !findStep(draft, error.step));
   const others = [...succeeded, ...failed.filter((run) => !isHere(run))].sort((a, b) => (a.id < b.id ? 1 : -1));
-  const here = failed.filter(isHere);
+  // A retry that succeeded has the same input.
+  const here = failed.filter((run) => isHere(run) && run.lastRetry?.status !== "succeeded");
   const first = here.splice(0, MAX_REAL_INPUTS - PLACES_FOR_SUCCESSES);
   return [...first, ...others.splice(0, PLACES_FOR_SUCCESSES), ...here, ...others];
 }
