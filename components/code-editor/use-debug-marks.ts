@@ -72,7 +72,9 @@ export function useDebugMarks(mounted: Mounted | undefined, marks: DebugMarks | 
             className: `runnel-paused-line runnel-${at.kind}`,
             marginClassName: `runnel-paused-margin runnel-${at.kind}`,
           }),
-          ...(at.sharesLine ? [{ range: rangeOfSite(at.site), options: { inlineClassName: `runnel-paused-site runnel-${at.kind}` } }] : []),
+          ...(at.sharesLine
+            ? [{ range: rangeOfSite(at.site), options: { inlineClassName: `runnel-paused-site runnel-${at.kind}` } }]
+            : []),
         ]
       : [],
   );

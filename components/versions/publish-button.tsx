@@ -40,11 +40,7 @@ export function PublishButton({ flowId, save, onSelectStep }: PublishButtonProps
     <>
       <LiveState flowId={flowId} />
       <ForEditors>
-        <Button
-          variant="primary"
-          loading={isPending}
-          onClick={open}
-        >
+        <Button variant="primary" loading={isPending} onClick={open}>
           Publish
         </Button>
       </ForEditors>

@@ -21,7 +21,10 @@ function describe({ status, judgements, judgedCount }: StripState, { inputs }: R
 }
 
 const leftOutText = ({ tooLarge, withheld }: RealInputs["leftOut"]) =>
-  [tooLarge > 0 && `${tooLarge} too large for the browser`, withheld > 0 && `${plural(withheld, "run")} hidden from you`]
+  [
+    tooLarge > 0 && `${tooLarge} too large for the browser`,
+    withheld > 0 && `${plural(withheld, "run")} hidden from you`,
+  ]
     .filter(Boolean)
     .join(", ");
 
@@ -34,7 +37,9 @@ export const Strip = memo(function Strip() {
   const [isOpen, setOpen] = useStored("real-inputs.open", true);
   const [marked, setMarked] = useState<number[]>();
   const { real, judgements, status } = state;
-  const loops = useEditor().store.getState().placed.get(real?.key ?? "")?.loops;
+  const loops = useEditor()
+    .store.getState()
+    .placed.get(real?.key ?? "")?.loops;
   const choose = useCallback(
     (at: number) => {
       const input = real?.inputs[at];
@@ -96,7 +101,12 @@ export const Strip = memo(function Strip() {
           </ul>
           {passing.length > 0 && (
             <ForEditors>
-              <Button size="sm" className="self-start" disabled={status !== "judged"} onClick={() => usePanels.setState(({ carryOn }) => ({ carryOn: carryOn ?? passing }))}>
+              <Button
+                size="sm"
+                className="self-start"
+                disabled={status !== "judged"}
+                onClick={() => usePanels.setState(({ carryOn }) => ({ carryOn: carryOn ?? passing }))}
+              >
                 Publish and carry on {plural(passing.length, "run")}
               </Button>
             </ForEditors>

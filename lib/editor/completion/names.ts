@@ -26,7 +26,11 @@ const KEYWORDS = new Set(
 export const isKeyword = (name: string): boolean => KEYWORDS.has(name);
 
 /** The names of several tables as one list. Earlier tables give the first samples. */
-function toNames(tables: JsonObject[], described: Record<string, { description: string }> = {}, real: JsonObject[] = []): ScopeName[] {
+function toNames(
+  tables: JsonObject[],
+  described: Record<string, { description: string }> = {},
+  real: JsonObject[] = [],
+): ScopeName[] {
   const descriptions = new Map([
     ...Object.entries(PASS_NAMES),
     ...Object.entries(described).map(([name, { description }]) => [name, description] as const),
@@ -114,7 +118,11 @@ export function scriptValues({ flow, stepKey, config }: ScriptSetting, scope: Sc
 }
 
 /** `realScopes` are those of real runs, which also tell how often a field is absent. */
-export function scriptEnvironment(setting: ScriptSetting, scopes: Scope[], realScopes: Scope[] = []): ScriptEnvironment {
+export function scriptEnvironment(
+  setting: ScriptSetting,
+  scopes: Scope[],
+  realScopes: Scope[] = [],
+): ScriptEnvironment {
   const { config } = setting;
   const style = STYLES[config.style];
   const hasItems = config.style === "n8n";

@@ -54,7 +54,9 @@ export function createStrip(
     const show = (status: StripState["status"]) => store.setState({ judgements: [...judgements], status, judgedCount });
     async function work() {
       for (const [at, input] of queue) {
-        const judgement = await judge(preview, subject, input, options).catch((): Judgement => ({ verdict: "unknown" }));
+        const judgement = await judge(preview, subject, input, options).catch((): Judgement => ({
+          verdict: "unknown",
+        }));
         if (signal.aborted) return;
         judgements[at] = judgement;
         judgedCount++;

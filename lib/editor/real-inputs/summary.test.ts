@@ -10,7 +10,9 @@ const headline = (...verdicts) =>
   );
 
 test("the headline claims no more than was judged", () => {
-  expect(headline("fixed", "fixed", "failing", "same")).toBe("2 of 3 failures now pass. No run that succeeded changes.");
+  expect(headline("fixed", "fixed", "failing", "same")).toBe(
+    "2 of 3 failures now pass. No run that succeeded changes.",
+  );
   expect(headline("failing")).toBe("1 failure still fails.");
   expect(headline("broken", "changed", "same")).toBe(
     "1 run that succeeded now fails. 1 run that succeeded gives another output.",

@@ -14,7 +14,9 @@ export function headlineOf(inputs: readonly RealInput[], judgements: Judgements)
   const others = unknown > 0 ? "other " : "";
   return [
     fixed > 0 && `${fixed} of ${counted(failures, "failure", "failures")} now ${fixed === 1 ? "passes" : "pass"}.`,
-    fixed === 0 && count("failing") > 0 && `${counted(count("failing"), "failure still fails", "failures still fail")}.`,
+    fixed === 0 &&
+      count("failing") > 0 &&
+      `${counted(count("failing"), "failure still fails", "failures still fail")}.`,
     broken > 0 && `${counted(broken, "run that succeeded now fails", "runs that succeeded now fail")}.`,
     changed > 0 && `${counted(changed, "run that succeeded gives", "runs that succeeded give")} another output.`,
     unknown > 0 && `${unknown} cannot be judged in the browser.`,

@@ -75,11 +75,16 @@ export function fieldsOf(shape: Shape): ReadonlyMap<string, Shape> {
   return fields;
 }
 
-export const fieldOf = (shape: Shape, key: string): Shape => withReal({
-  samples: shape.samples.flatMap((sample) =>
-    isJsonObject(sample) && Object.hasOwn(sample, key) ? [sample[key] as Json] : [],
-  ),
-}, shape, (real) => ({ ...fieldOf(real, key), among: countObjects(real) }));
+export const fieldOf = (shape: Shape, key: string): Shape =>
+  withReal(
+    {
+      samples: shape.samples.flatMap((sample) =>
+        isJsonObject(sample) && Object.hasOwn(sample, key) ? [sample[key] as Json] : [],
+      ),
+    },
+    shape,
+    (real) => ({ ...fieldOf(real, key), among: countObjects(real) }),
+  );
 
 export function itemsOf(shape: Shape): Shape {
   const arrays = shape.samples.filter((sample): sample is Json[] => Array.isArray(sample) && sample.length > 0);

@@ -89,7 +89,10 @@ export function createRecordingFinder({ runs }: Pick<Client, "runs">) {
       const result = results.get(key)?.run;
       const own = ended.filter(({ id }) => id === result?.id && !result.stored);
       const preferred = chosen ? [...own.filter(({ mode }) => mode === "last-run"), chosen] : own;
-      for (const { id, createdAt, mode } of [...new Set([...preferred, ...ended])].slice(0, RUNS_TRIED + ofGone.length)) {
+      for (const { id, createdAt, mode } of [...new Set([...preferred, ...ended])].slice(
+        0,
+        RUNS_TRIED + ofGone.length,
+      )) {
         const places = await callsIn(id, key);
         const isRetest = chosen && id !== chosen.id && mode === "last-run" && own.some((one) => one.id === id);
         if (places.length > 0) return [[key, { run: { id, createdAt }, places, ...(isRetest && { isRetest }) }]];
@@ -138,7 +141,10 @@ export function toRecording(
   const innermost = findStep(flow, tested)?.loops.at(-1);
   const entries = [...recordings].map(([key, { places }]) => {
     const previewed = findStep(flow, key)?.loops.map((loop) => (loop === innermost ? index : 0));
-    return [key, places.map(({ step, passes, ...rest }) => ({ ...rest, passes: passes.length > 0 ? passes : previewed }))];
+    return [
+      key,
+      places.map(({ step, passes, ...rest }) => ({ ...rest, passes: passes.length > 0 ? passes : previewed })),
+    ];
   });
   const own = recordings.get(tested);
   const { calls, readings } = inPass(own, index) ?? {};

@@ -155,7 +155,13 @@ export function createTesting(
         step: step.key,
         mode: earlier ? "last-run" : mode,
         recorded: earlier ?? store.getState().recording?.steps,
-        recording: toRecording(store.getState().recordings, subject.flow, step.key, passOf(subject), recordOf(stored?.records, step.key)),
+        recording: toRecording(
+          store.getState().recordings,
+          subject.flow,
+          step.key,
+          passOf(subject),
+          recordOf(stored?.records, step.key),
+        ),
         info: stored && infoOf(stored),
         standIn: ({ key }) => [recordOf(last, key)].find((record) => record?.port !== undefined),
         project: store.getState().project,
@@ -272,7 +278,14 @@ export function createTesting(
       refresh();
       return () => {
         for (const end of stops) end();
-        store.setState({ subject: undefined, previewed: undefined, heldBack: undefined, pending: undefined, seen: undefined, scopes: [] });
+        store.setState({
+          subject: undefined,
+          previewed: undefined,
+          heldBack: undefined,
+          pending: undefined,
+          seen: undefined,
+          scopes: [],
+        });
       };
     },
   };

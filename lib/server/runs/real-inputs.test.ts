@@ -52,7 +52,9 @@ test("in loops, each pass is an input, and those that failed are found among man
 
 test("what is too large, or closed to the caller, is left out and counted", async () => {
   await server.api.collections.create({ name: "salaries", rules: { viewer: { read: "none" } } });
-  const flow = manual(code('if (input === "read") await collections.list("salaries")\nresult = 1', { collections: ["salaries"] }));
+  const flow = manual(
+    code('if (input === "read") await collections.list("salaries")\nresult = 1', { collections: ["salaries"] }),
+  );
   const id = await withRuns(flow, "x".repeat(2 ** 20), "read", "plain");
   const { api } = await server.join("viewer");
   expect(await api.flows.realInputs(id, "code")).toMatchObject({

@@ -76,7 +76,9 @@ test.each([
   ["milliseconds to seconds", "result = `${Date.now()}`", "result = `${Date.now() / 1000}`"],
   [
     "a time limit that won to one that loses",
-    ...[1, 20_000].map((ms) => `result = await Promise.race([fetch("${outside.url}/?ms=300").then(() => "answer"), sleep(${ms})])`),
+    ...[1, 20_000].map(
+      (ms) => `result = await Promise.race([fetch("${outside.url}/?ms=300").then(() => "answer"), sleep(${ms})])`,
+    ),
   ],
 ])("an edit from %s is a change", async (_name, ...sources) => {
   const [old, edited] = sources.map((source) => manual(script("quickjs", source)));
@@ -101,12 +103,21 @@ while (Date.now() < start + 25);
 result = [start, slept]`),
   );
   const { tried } = await ran(flow);
-  const byHand = { name: "At noon", recorded: { code: [{ readings: [{ clock: [[5000, 1]] }] }] }, expected: [5000, 20] };
+  const byHand = {
+    name: "At noon",
+    recorded: { code: [{ readings: [{ clock: [[5000, 1]] }] }] },
+    expected: [5000, 20],
+  };
   expect(await tried(flow, byHand)).toMatchObject({ verdict: "same" });
 });
 
 test("a run that reads more than is kept says so, and can still be replayed", async () => {
-  const flow = manual(script("pyodide", "import time\nseen = set()\nwhile len(seen) < 2500: seen.add(time.perf_counter())\nresult = max(seen)"));
+  const flow = manual(
+    script(
+      "pyodide",
+      "import time\nseen = set()\nwhile len(seen) < 2500: seen.add(time.perf_counter())\nresult = max(seen)",
+    ),
+  );
   const { run, verdict } = await ran(flow);
   expect(run.steps.code.readings).toMatchObject([{ isCut: true, stopwatch: { length: 2000 } }]);
   expect(await verdict(flow)).toBe("same");
@@ -124,7 +135,9 @@ test("only those who may read a run's data are shown its randomness", async () =
 test("after a crash, no request that held a time or a new id is sent again", async () => {
   const environment = { RUNNEL_DATA_DIR: ownFolder() };
   let isOpen = false;
-  const upstream = await ownUpstream(({ path }) => (path === "/gate" && !isOpen ? new Promise(() => {}) : { json: {} }));
+  const upstream = await ownUpstream(({ path }) =>
+    path === "/gate" && !isOpen ? new Promise(() => {}) : { json: {} },
+  );
   const js = `for (const n of [1, 2])
   await fetch("${upstream.url}/pay", { method: "POST", body: [n, Date.now(), Math.random(), crypto.randomUUID()].join() })
 await fetch("${upstream.url}/gate")
