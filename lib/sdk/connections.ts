@@ -32,15 +32,26 @@ const header = z.strictObject({
     .trim()
     .regex(/^[\w!#$%&'*+.^`|~-]+$/, "Expected a header's name, such as x-api-key"),
 });
-/** The client credentials grant. */
-const oauth2 = z.strictObject({
-  type: z.literal("oauth2"),
+const query = z.strictObject({ type: z.literal("query"), name: z.string().trim().min(1).max(200) });
+/** Where the base URL's path takes the token of a `path` auth. */
+export const PATH_TOKEN = "{token}";
+const path = z.strictObject({ type: z.literal("path") });
+
+const oauthClient = z.strictObject({
   tokenUrl: addressSchema,
   clientId: z.string().trim().min(1),
   scope: z.string().trim().optional(),
-  audience: z.string().trim().optional(),
   /** How the client's id and secret reach the token address. By default in a Basic header. */
   sendIn: z.enum(["header", "body"]).optional(),
+});
+/** The client credentials grant. */
+const oauth2 = oauthClient.extend({ type: z.literal("oauth2"), audience: z.string().trim().optional() });
+/** A person signs in at the provider. */
+const oauth2Code = oauthClient.extend({
+  type: z.literal("oauth2-code"),
+  authorizeUrl: addressSchema.refine((url) => !url.includes("{{"), "A browser opens it, so it cannot name a secret"),
+  /** Added to the query of `authorizeUrl`. */
+  params: z.record(z.string().min(1), z.string().max(2000)).optional(),
 });
 
 /** The field of each type that is stored encrypted and never given back. It may name a secret: `{{secrets.NAME}}`. */
@@ -48,7 +59,10 @@ export const CREDENTIAL_FIELDS = {
   bearer: "token",
   basic: "password",
   header: "value",
+  query: "value",
+  path: "token",
   oauth2: "clientSecret",
+  "oauth2-code": "clientSecret",
 } as const;
 
 const withCredentials = <Credential extends z.ZodType, User extends z.ZodType>(credential: Credential, user: User) =>
@@ -58,7 +72,11 @@ const withCredentials = <Credential extends z.ZodType, User extends z.ZodType>(c
     // Some services take a key as the user, and an empty password.
     basic.extend({ user, password: z.union([credential, z.literal("")]) }),
     header.extend({ value: credential }),
+    query.extend({ value: credential }),
+    path.extend({ token: credential }),
     oauth2.extend({ clientSecret: credential }),
+    // A public client has none.
+    oauth2Code.extend({ clientSecret: z.union([credential, z.literal("")]) }),
   ]);
 
 const newHttpSchema = z.strictObject({
@@ -92,7 +110,7 @@ const httpConnectionSchema = storedSchema.extend({
   type: z.literal("http"),
   name: z.string(),
   baseUrl: z.string(),
-  auth: z.discriminatedUnion("type", [none, bearer, basic, header, oauth2]),
+  auth: z.discriminatedUnion("type", [none, bearer, basic, header, query, path, oauth2, oauth2Code]),
   /** The secrets that it names. */
   secrets: z.array(z.string()),
 });

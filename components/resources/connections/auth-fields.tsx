@@ -7,7 +7,15 @@ import { Button, Input, Menu, MenuItem, Segmented } from "@/components/ui";
 import type { HttpConnection } from "@/lib/sdk";
 import { hasHiddenUser, type ConnectionValues } from "./connection-form";
 
-const CREDENTIAL_LABELS = { bearer: "Token", basic: "Password", header: "Header value", oauth2: "Client secret" };
+const CREDENTIAL_LABELS = {
+  bearer: "Token",
+  basic: "Password",
+  header: "Header value",
+  query: "Parameter value",
+  path: "Token",
+  oauth2: "Client secret",
+  "oauth2-code": "Client secret",
+};
 
 const SEND_IN = [
   { value: "header", label: "In a Basic header" },
@@ -42,8 +50,9 @@ export function AuthFields({ form, stored }: { form: Form<ConnectionValues>; sto
   const { values, set, text } = form;
   const { type } = values;
   if (type === "none") return null;
+  const isOAuth = type === "oauth2" || type === "oauth2-code";
   const field = (label: string, key: Parameters<typeof text>[0], required: boolean, placeholder?: string) => (
-    <Setting label={label} width={key === "tokenUrl" ? "line" : "long"}>
+    <Setting label={label} width={key.endsWith("Url") ? "line" : "long"}>
       <Input mono {...{ required, placeholder }} {...text(key)} />
     </Setting>
   );
@@ -67,23 +76,28 @@ export function AuthFields({ form, stored }: { form: Form<ConnectionValues>; sto
         </Setting>
       )}
       {type === "header" && field("Header name", "header", true, "e.g. x-api-key")}
-      {type === "oauth2" && field("Token URL", "tokenUrl", true, "e.g. https://auth.example.com/oauth/token")}
-      {type === "oauth2" && field("Client ID", "clientId", true)}
+      {type === "query" && field("Parameter name", "parameter", true, "e.g. api_key")}
+      {type === "oauth2-code" &&
+        field("Authorize URL", "authorizeUrl", true, "e.g. https://auth.example.com/oauth/authorize")}
+      {isOAuth && field("Token URL", "tokenUrl", true, "e.g. https://auth.example.com/oauth/token")}
+      {isOAuth && field("Client ID", "clientId", true)}
       <Setting
         label={CREDENTIAL_LABELS[type]}
-        help="It is never shown again once it is saved."
+        help={`${type === "path" ? "It takes the place of {token} in the base URL. " : ""}It is never shown again once it is saved.`}
         aside={<SecretMenu onChoose={(credential) => set({ credential })} />}
       >
         <CredentialInput
-          required={!stored && type !== "basic"}
+          required={!stored && type !== "basic" && type !== "oauth2-code"}
           placeholder={stored && `Leave empty to keep ${kept}`}
           {...text("credential")}
         />
       </Setting>
-      {type === "oauth2" && (
+      {isOAuth && (
         <>
           {field("Scope", "scope", false, "Optional")}
-          {field("Audience", "audience", false, "Optional")}
+          {type === "oauth2"
+            ? field("Audience", "audience", false, "Optional")
+            : field("More parameters", "params", false, "e.g. access_type=offline&prompt=consent")}
           <Setting label="Send the client's ID and secret" group>
             <Segmented
               label="Send the client's ID and secret"

@@ -5,26 +5,39 @@ export const AUTH_TYPES = [
   { value: "bearer", label: "Bearer token", description: "In the Authorization header, as model providers expect" },
   { value: "basic", label: "Basic", description: "A user name and a password" },
   { value: "header", label: "Header", description: "A key in a header that you name" },
+  { value: "query", label: "Query", description: "A key in a parameter of the URL that you name" },
+  { value: "path", label: "Path", description: "A token inside the base URL, as Telegram has it" },
+  {
+    value: "oauth2-code",
+    label: "Sign in with OAuth",
+    description: "You sign in at the provider, and flows act as you",
+  },
   { value: "oauth2", label: "OAuth 2", description: "Client credentials. Tokens are fetched and renewed for you" },
 ] as const;
 
 /** What the server gives in place of a stored credential. */
 export const HIDDEN = "***";
 
+export const paramsText = (params?: Record<string, string>): string => new URLSearchParams(params).toString();
+
 /** Flat, so that what was typed for one type of authentication is still there after a look at another. */
 export function valuesOf(connection?: HttpConnection) {
   const auth = connection?.auth;
-  const oauth = auth?.type === "oauth2" ? auth : undefined;
+  const oauth = auth && "tokenUrl" in auth ? auth : undefined;
+  const code = auth?.type === "oauth2-code" ? auth : undefined;
   return {
     baseUrl: connection?.baseUrl ?? "",
     type: auth?.type ?? "bearer",
     credential: "",
     user: auth?.type === "basic" && auth.user !== HIDDEN ? auth.user : "",
     header: auth?.type === "header" ? auth.name : "",
+    parameter: auth?.type === "query" ? auth.name : "",
+    authorizeUrl: code?.authorizeUrl ?? "",
+    params: paramsText(code?.params),
     tokenUrl: oauth?.tokenUrl ?? "",
     clientId: oauth?.clientId ?? "",
     scope: oauth?.scope ?? "",
-    audience: oauth?.audience ?? "",
+    audience: (auth?.type === "oauth2" && auth.audience) || "",
     sendIn: oauth?.sendIn ?? "header",
   };
 }
@@ -45,6 +58,23 @@ export function authOf(values: ConnectionValues, stored?: HttpConnection): Conne
       return { type, user: user === "" && hasHiddenUser(stored) ? undefined : user, password: credential };
     case "header":
       return { type, name: header, value: credential };
+    case "query":
+      return { type, name: values.parameter, value: credential };
+    case "path":
+      return { type, token: credential };
+    case "oauth2-code": {
+      const params = Object.fromEntries(new URLSearchParams(values.params.trim().replace(/\s*&\s*/g, "&")));
+      const optional = { scope: scope || undefined, params: values.params.trim() ? params : undefined };
+      return {
+        type,
+        authorizeUrl: values.authorizeUrl,
+        tokenUrl,
+        clientId,
+        clientSecret: credential,
+        sendIn,
+        ...optional,
+      };
+    }
     case "oauth2": {
       const optional = { scope: scope || undefined, audience: audience || undefined };
       return { type, tokenUrl, clientId, clientSecret: credential, sendIn, ...optional };

@@ -27,7 +27,7 @@ export function useHttpForm(connection?: HttpConnection, draft?: Partial<Connect
         help={
           values.baseUrl.includes(HIDDEN)
             ? `${HIDDEN} stands for a stored value, which is kept.`
-            : "A step's URL may be relative to it. The credentials go only to this origin. For a key in its path, write {{secrets.NAME}}."
+            : "A step's URL may be relative to it. The credentials go only to this origin."
         }
       >
         <Input mono required placeholder="e.g. https://api.example.com/v1" {...text("baseUrl")} />

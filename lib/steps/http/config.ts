@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { FORM_STYLES } from "@/lib/flow/form-pairs";
 import { jsonObjectSchema, jsonSchema } from "@/lib/flow/schema";
 import { field, optionsOf } from "../field";
 
@@ -37,6 +38,13 @@ export const httpConfig = z.object({
     control: "template-body",
     placeholder: "{{last_output}}",
     when: withBody,
+  }),
+  formStyle: field(z.enum(FORM_STYLES).default("json"), {
+    label: "Nested values",
+    control: "select",
+    options: optionsOf({ json: "As JSON text", brackets: "In brackets: a[b][0]=…" }),
+    help: "How the query and a form body carry objects and lists.",
+    advanced: true,
   }),
   timeoutMs: field(z.number().positive().default(30_000), {
     label: "Timeout (ms)",

@@ -141,3 +141,13 @@ test("a retry waits for Retry-After and repeats its Idempotency-Key", async () =
   const [first, second] = requests.map(({ headers }) => headers["idempotency-key"]);
   expect([first, second]).toEqual([expect.stringMatching(/^run.call./), first]);
 });
+
+test.each([
+  [{ a: { b: [1, { c: "{{input}}" }], none: null }, "ids[]": [7, 8] }, "a[b][0]=1&a[b][1][c]=x&y&ids[]=7&ids[]=8"],
+  ['{"a": {"price": 1.50, "rows": [[true, "{{input}}"]]}}', "a[price]=1.50&a[rows][0][0]=true&a[rows][0][1]=x&y"],
+])("brackets carry %j", async (body, text) => {
+  const config = { method: "POST", bodyType: "form", formStyle: "brackets", body, query: { created: { gte: 5 } } };
+  const [request] = (await call({ json: 1 }, config, { input: "x&y" })).requests;
+  expect([decodeURIComponent(request.text), request.query]).toEqual([text, { "created[gte]": "5" }]);
+  expect(request.text).toContain("x%26y");
+});

@@ -1,5 +1,6 @@
 import { parseTree, type Node } from "jsonc-parser";
 import type { Host, HttpRequest } from "@/lib/host";
+import { encodePairs, type FormStyle } from "@/lib/flow/form-pairs";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 import { assertFits } from "@/lib/flow/json-size";
 import { stringifyOutgoing } from "@/lib/flow/json-text";
@@ -30,54 +31,49 @@ const secretsNamedIn = ({ url, query, headers, body = null }: HttpConfig): strin
   ),
 ];
 
-/** An array repeats its key, and `null` leaves it out. */
-const encodePairs = (pairs: JsonObject): string =>
-  Object.entries(pairs)
-    .flatMap(([name, value]) =>
-      (Array.isArray(value) ? value : [value]).flatMap((item) =>
-        item === null ? [] : `${percentEncode(name)}=${percentEncode(item)}`,
-      ),
-    )
-    .join("&");
-
-function withQuery(url: string, query: JsonObject): string {
+function withQuery(url: string, query: JsonObject, style: FormStyle): string {
   const [address = ""] = url.split("#");
-  const pairs = encodePairs(query);
+  const pairs = encodePairs(query, style);
   const [, path, own = ""] = /^([^?]*)\??(.*)$/s.exec(address) ?? [];
   return pairs ? `${path}?${mergeQueries(own, pairs)}` : address;
 }
 
 /** The fields of a JSON object, with each number as the text that it is written in. */
-function fieldsAsWritten(json: string): JsonObject {
-  const written = ({ type, value, offset, length }: Node): Json =>
-    type === "string" || type === "null" ? (value as Json) : json.slice(offset, offset + length);
-  return Object.fromEntries(
-    (parseTree(json)?.children ?? []).map(({ children }) => {
-      const [name, value] = children as [Node, Node];
-      return [name.value, value.type === "array" ? (value.children ?? []).map(written) : written(value)];
-    }),
-  );
+function fieldsAsWritten(json: string, style: FormStyle): JsonObject {
+  const fieldsOf = (members: Node[] = []): JsonObject =>
+    Object.fromEntries(
+      members.map(({ children }) => {
+        const [name, value] = children as [Node, Node];
+        return [name.value, value.type === "array" ? (value.children ?? []).map(written) : written(value)];
+      }),
+    );
+  function written({ type, value, offset, length, children = [] }: Node): Json {
+    if (type === "string" || type === "null") return value as Json;
+    if (style === "brackets" && type === "object") return fieldsOf(children);
+    return style === "brackets" && type === "array" ? children.map(written) : json.slice(offset, offset + length);
+  }
+  return fieldsOf(parseTree(json)?.children);
 }
 
-function encodeForm(body: Json, scope: Scope, limits: SizeLimits, options: TemplateOptions): string {
+function encodeForm(body: Json, style: FormStyle, scope: Scope, limits: SizeLimits, options: TemplateOptions): string {
   if (typeof body === "string" && !solePlaceholder(body.trim()) && !/^\s*\{(?!\{)/.test(body))
     return fillText(body.trim(), scope, options, percentEncode);
   const { value, text } = fillJson(body, scope, options);
   assertFits(value, limits, "The request's body");
-  if (isJsonObject(value)) return encodePairs(text === undefined ? value : fieldsAsWritten(text));
+  if (isJsonObject(value)) return encodePairs(text === undefined ? value : fieldsAsWritten(text, style), style);
   throw stepError("config", "A form body must be an object, or text such as name={{input.name}}.");
 }
 
 function encodeBody(
   body: Json,
-  { bodyType, labelled }: { bodyType: HttpConfig["bodyType"]; labelled: string },
+  { bodyType, labelled, formStyle }: Pick<HttpConfig, "bodyType" | "formStyle"> & { labelled: string },
   scope: Scope,
   limits: SizeLimits,
   options: TemplateOptions,
 ): string {
   // JSON is the type that a step has when nobody chose one, so a header that says otherwise counts for more.
   if (bodyType === "form" || (bodyType === "json" && labelled === FORM_TYPE && !isJsonText(body)))
-    return encodeForm(body, scope, limits, options);
+    return encodeForm(body, formStyle, scope, limits, options);
   const { value, text } = fillBody(body, { bodyType, labelled }, scope, options);
   assertFits(value, limits, "The request's body");
   return text ?? stringifyOutgoing(value);
@@ -89,7 +85,7 @@ function fillRequest(
   limits: SizeLimits,
   secrets: Record<string, string>,
 ): HttpRequest {
-  const { method, bodyType, body } = config;
+  const { method, bodyType, body, formStyle } = config;
   const options = { secrets };
   const hasBody = body !== undefined && body !== "" && METHODS_WITH_BODY.includes(method);
   const headers = fillHeaders(config.headers, scope, options);
@@ -98,9 +94,9 @@ function fillRequest(
   assertFits(query, limits, "The query");
   return {
     method,
-    url: withQuery(fillUrl(config.url, scope, options), query),
+    url: withQuery(fillUrl(config.url, scope, options), query, formStyle),
     headers: { ...(hasBody && { "content-type": CONTENT_TYPES[bodyType] }), ...headers },
-    body: hasBody ? encodeBody(body, { bodyType, labelled }, scope, limits, options) : undefined,
+    body: hasBody ? encodeBody(body, { bodyType, labelled, formStyle }, scope, limits, options) : undefined,
     timeoutMs: Math.min(config.timeoutMs, MAX_TIMEOUT_MS),
     connection: config.connection || undefined,
     secrets: Object.keys(secrets),

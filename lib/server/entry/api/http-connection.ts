@@ -1,5 +1,5 @@
 import type { ConnectionChanges, HttpConnection } from "@/lib/sdk";
-import { CREDENTIAL_FIELDS } from "@/lib/sdk/connections";
+import { CREDENTIAL_FIELDS, PATH_TOKEN } from "@/lib/sdk/connections";
 import type { ConnectionOf, Content, HttpSettings } from "../../db/resource";
 import { restoreQuery, splitConnection } from "../../project/secrets/connection-parts";
 import { MASKED } from "../../project/secrets/mask";
@@ -25,9 +25,13 @@ export async function httpConnectionOf(
   const auth = rest as HttpConnection["auth"];
   let credential = field && (typed ?? kept?.credential ?? lacks(field));
   if (auth.type === "basic" && (rest.user ?? MASKED) === MASKED) auth.user = kept?.user ?? lacks("user");
-  if (auth.type === "oauth2") auth.tokenUrl = restoreQuery(auth.tokenUrl, kept?.tokenUrl);
+  if ("tokenUrl" in auth) auth.tokenUrl = restoreQuery(auth.tokenUrl, kept?.tokenUrl);
   if ((auth.type === "bearer" || auth.type === "header") && /[^\x20-\x7e]/.test(credential))
     refuse(`auth.${field} holds a line break or another character that a header cannot carry.`);
+  if (auth.type === "path" && !/^[^/]*\/\/[^/?#]*(\/[^?#]*)/.exec(baseUrl)?.[1]?.includes(PATH_TOKEN))
+    refuse(
+      `Write ${PATH_TOKEN} where the token goes in the base URL's path, as in https://api.telegram.org/bot${PATH_TOKEN}.`,
+    );
   // People paste the whole header's value.
   if (auth.type === "bearer") credential = credential.replace(/^Bearer +/i, "");
 

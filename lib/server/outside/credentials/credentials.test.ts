@@ -81,6 +81,8 @@ test.each([
   [{ type: "basic", user: KEY, password: "x-oauth-basic" }, ""],
   [{ type: "none" }, `?v=2&api_key=${KEY}`],
   [{ type: "bearer", token: "abc" }, `?odd=${KEY}`],
+  [{ type: "query", name: "k", value: KEY }, "?v=2"],
+  [{ type: "path", token: KEY }, "/bot{token}"],
 ])("the key in %j%s is neither given to a step, shown nor stored in the clear", async (auth, query) => {
   const connection = await connect(auth, api.url + query);
   expect(await passedOn({ connection }, { said: `Invalid: ${KEY}` })).toEqual({ said: "Invalid: ***" });
@@ -119,6 +121,32 @@ test("a link to the next page works, although the key in it was masked", async (
   const pages = [step("one", "http", { connection }), step("two", "http", { connection, url: "{{one.next}}" })];
   await server.api.runs.start({ flow: manual(...pages) });
   expect(api.requests.at(-1).query).toEqual({ api_key: KEY, page: "2" });
+});
+
+test.each([
+  [{ type: "query", name: "k", value: "a&b c/0123456" }, "", "/a?k=a%26b%20c%2F0123456", "/a?k=***"],
+  [{ type: "query", name: "k", value: "47" }, "", "/a?k=47", "/a?k=***"],
+  [{ type: "path", token: "12:made-up-0123" }, "/bot{token}", "/bot12:made-up-0123/a", "/bot***/a"],
+  [{ type: "path", token: "12/made-up-0123" }, "/hooks/{token}", "/hooks/12/made-up-0123/a", "/hooks/***/a"],
+  [{ type: "path", token: "47" }, "/bot{token}", "/bot47/a", "/bot***/a"],
+])(
+  "%j is sent in the address, masked in a link, and put back when that is followed",
+  async (auth, path, sent, shown) => {
+    const connection = await connect(auth, api.url + path);
+    reply = ({ url }) => ({ json: { next: api.url + url, n: 47 } });
+    const pages = [
+      step("one", "http", { connection, url: "a" }),
+      step("two", "http", { connection, url: "{{one.next}}" }),
+    ];
+    const { output } = await server.api.runs.start({ flow: manual(...pages) });
+    expect(output).toEqual({ next: api.url + shown, n: 47 });
+    expect(api.requests.slice(-2).map(({ url }) => url.replace("+", "%20"))).toEqual([sent, sent]);
+  },
+);
+
+test("a token in the path needs its place there", async () => {
+  for (const baseUrl of [api.url, `${api.url}/?t={token}`])
+    await expect(connect({ type: "path", token: KEY }, baseUrl)).rejects.toThrow("Write {token} where");
 });
 
 test("connections that 0.1.0 stored are encrypted at the next start", async () => {

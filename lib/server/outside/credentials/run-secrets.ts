@@ -5,35 +5,13 @@ import type { HttpRequest, HttpResponse } from "@/lib/host";
 import type { JsonLimits } from "@/lib/flow/limits";
 import type { RunInfo } from "@/lib/flow/run-info";
 import { StepError, stepError, toFailure } from "@/lib/flow/step-error";
-import { mergeQueries } from "@/lib/flow/template-http";
 import type { Egress } from "../egress";
 import type { Inbound, Outbound } from "../egress/send";
-import { keysInQuery } from "../../project/secrets/connection-parts";
 import { keysIn } from "../../project/secrets/key-shapes";
-import { MASKED, type Mask } from "../../project/secrets/mask";
+import type { Mask } from "../../project/secrets/mask";
 import { createSent } from "./sent";
-import type { Authorisation, Vault } from "./vault";
-
-/** An answer's link to its next page repeats the key in the base URL's query, masked, or leaves it out. */
-function withKeysOf(base: URL, url: URL): string {
-  const keys = keysInQuery(base.href);
-  for (const [name, value] of base.searchParams)
-    if (keys.includes(value) && (url.searchParams.get(name) ?? MASKED) === MASKED) url.searchParams.set(name, value);
-  return url.href;
-}
-
-/** A relative URL goes on from the base URL's path, and keeps its query. */
-function urlWithin({ baseUrl }: Authorisation, { url, connection }: Pick<HttpRequest, "url" | "connection">): string {
-  const base = new URL(baseUrl);
-  if (/^https?:\/\//i.test(url)) {
-    if (URL.canParse(url) && new URL(url).origin === base.origin) return withKeysOf(base, new URL(url));
-    throw stepError("config", `The connection "${connection}" is for ${base.origin}, and this URL leads elsewhere.`);
-  }
-  const [, path = "", query = ""] = /^\/*([^?]*)\??(.*)$/s.exec(url) ?? [];
-  if (path) base.pathname = `${base.pathname.replace(/\/$/, "")}/${path}`;
-  base.search = mergeQueries(base.search.slice(1), query);
-  return withKeysOf(new URL(baseUrl), base);
-}
+import type { Vault } from "./vault";
+import { urlWithin } from "./url-within";
 
 const maskHeaders = (mask: Mask, headers: Iterable<[string, string]>) =>
   [...headers].map(([name, value]): [string, string] => [name, mask.text(value, name)]);
@@ -49,10 +27,14 @@ export function createRunSecrets(vault: Vault, { user: { projectId } }: RunInfo,
       request.connection === undefined ? undefined : await vault.authorise(projectId, request.connection, signal);
     const whole = access ? { ...request, url: urlWithin(access, request) } : request;
     const named = request.secrets.flatMap((name) => keysIn(keyring.secret(name)));
-    sent.add([...named, ...(access?.credentials ?? [])], {
-      ...whole,
-      headers: { ...whole.headers, ...access?.headers },
-    });
+    sent.add(
+      [...named, ...(access?.credentials ?? [])],
+      {
+        ...whole,
+        headers: { ...whole.headers, ...access?.headers },
+      },
+      access?.inPath,
+    );
     let previous: URL | undefined;
     const response = await egress.http(whole, signal, (url) => {
       for (const name of request.secrets) {
@@ -73,7 +55,7 @@ export function createRunSecrets(vault: Vault, { user: { projectId } }: RunInfo,
     const access = await vault.authorise(projectId, name, signal);
     const base = new URL(access.baseUrl);
     const url = urlWithin(access, request);
-    sent.add(access.credentials, { url, headers: access.headers });
+    sent.add(access.credentials, { url, headers: access.headers }, access.inPath);
     const granted = request.access === "on" ? [ANY] : request.access === "off" ? [] : request.access.allowedHostnames;
     const response = await egress.send(
       {

@@ -1,6 +1,7 @@
 import type { HttpRequest } from "@/lib/host";
 import { isLong } from "../../project/secrets/key-shapes";
 import { createMask, escapeRegExp, MASKED, NO_MASK, type Mask } from "../../project/secrets/mask";
+import type { Authorisation } from "./vault";
 
 /** From this length, a text that is a short credential and nothing else is taken for that credential. */
 const TELLING_FROM = 4;
@@ -44,7 +45,11 @@ export function createSent() {
   }
 
   return {
-    add(credentials: string[], request: Pick<HttpRequest, "url" | "headers" | "body">): void {
+    add(
+      credentials: string[],
+      request: Pick<HttpRequest, "url" | "headers" | "body">,
+      inPath?: Authorisation["inPath"],
+    ): void {
       const count = () => long.size + short.size + fields.size + phrases.size;
       const known = count();
       for (const value of credentials.filter(Boolean)) {
@@ -57,6 +62,8 @@ export function createSent() {
             phrases.add(`(?<=${escapeRegExp(whole.slice(0, -value.length))})${alone(value)}`);
         }
       }
+      if (inPath && !isLong(inPath[1]))
+        phrases.add(`(?<=${escapeRegExp(inPath[0])})${escapeRegExp(inPath[1])}(?![\\w-])`);
       if (count() > known) masks = {};
     },
 

@@ -1,4 +1,7 @@
 import { cached, lazy } from "@/lib/flow/lazy";
+import { stepError } from "@/lib/flow/step-error";
+import { mergeQueries, percentEncode } from "@/lib/flow/template-http";
+import { PATH_TOKEN } from "@/lib/sdk/connections";
 import type { Database } from "../../db";
 import { createEgress } from "../egress";
 import { needConnection } from "../../project/resources/find-resource";
@@ -6,7 +9,7 @@ import type { Catalog } from "../../db/resource";
 import type { Settings } from "../../base/settings";
 import { callerCredentials } from "../../project/secrets/caller-credentials";
 import { checkedCipher } from "../../project/secrets/check-key";
-import { isLong, keysIn } from "../../project/secrets/key-shapes";
+import { isLong, keysIn, looksLikeKey } from "../../project/secrets/key-shapes";
 import { createKeyring, keysOfConnection, type Keyring } from "../../project/secrets/keyring";
 import { createMask } from "../../project/secrets/mask";
 import { migrateConnections } from "../../project/secrets/migrate-connections";
@@ -18,6 +21,10 @@ export interface Authorisation {
   headers: Record<string, string>;
   /** What must be masked in the answer. */
   credentials: string[];
+  /** The parameter of `baseUrl`'s query that is the credential. */
+  keyName?: string;
+  /** `baseUrl`'s path up to the credential, and the credential as it is written there. */
+  inPath?: [before: string, token: string];
   mask(text: string): string;
   /** Present when a refused credential can be renewed: call it, and ask again. */
   expire?(): void;
@@ -61,6 +68,19 @@ export async function openVault(db: Database, settings: Settings) {
     if (auth.type === "bearer") return sending({ authorization: `Bearer ${credential}` });
     if (auth.type === "header") return sending({ [auth.name.toLowerCase()]: credential });
     if (auth.type === "basic") return sending({ authorization: basicHeader(user ?? "", credential) });
+    if (auth.type === "query") {
+      const url = new URL(baseUrl);
+      url.search = mergeQueries(url.search.slice(1), `${percentEncode(auth.name)}=${percentEncode(credential)}`);
+      return { ...sending({}), baseUrl: url.href, keyName: auth.name };
+    }
+    if (auth.type === "path") {
+      // Discord's token is an id and a key, with a slash between them.
+      const token = credential.split("/").map(encodeInAddress).join("/");
+      const before = new URL(baseUrl.slice(0, baseUrl.indexOf(PATH_TOKEN))).pathname;
+      const sent = sending({}, token, ...credential.split("/").filter(looksLikeKey).slice(-1));
+      return { ...sent, baseUrl: baseUrl.replaceAll(PATH_TOKEN, token), inPath: [before, token] };
+    }
+    if (auth.type === "oauth2-code") throw stepError("config", `Nobody has signed in to the connection "${name}".`);
     const client = { tokenUrl: tokenUrl ?? "", clientId: fill(auth.clientId), clientSecret: credential };
     const grant = { ...auth, ...client, connectionId: connection.id };
     const token = await tokens.get(name, grant, signal);

@@ -77,7 +77,7 @@ export function splitConnection({ baseUrl, auth }: Pick<Settings, "baseUrl" | "a
   if (auth.type === "basic") {
     credentials.user = auth.user;
     shown = { ...auth, user: onlyNamesSecrets(auth.user) ? auth.user : MASKED };
-  } else if (auth.type === "oauth2") {
+  } else if ("tokenUrl" in auth) {
     credentials.tokenUrl = auth.tokenUrl;
     shown = { ...auth, tokenUrl: hideQuery(auth.tokenUrl) };
   }
