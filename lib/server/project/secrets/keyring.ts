@@ -23,12 +23,12 @@ const btoaUtf8 = (text: string) => Buffer.from(text).toString("base64");
 
 /** A project's secrets and credentials in the clear. A look-up throws a `StepError` that names what is missing. */
 export function createKeyring(catalog: Catalog, cipher: Cipher) {
-  const opened = new Map<Resource, string | undefined>();
+  const opened = new Map<string, string | undefined>();
   for (const resource of [...catalog.secret.values(), ...catalog.connection.values()])
-    opened.set(resource, resource.sealed ? cipher.open(resource.sealed, placeOf(resource)) : "");
+    opened.set(resource.id, resource.sealed ? cipher.open(resource.sealed, placeOf(resource)) : "");
 
   function valueOf(resource: Resource): string {
-    const value = opened.get(resource);
+    const value = opened.get(resource.id);
     if (value !== undefined) return value;
     const { kind, name } = resource;
     throw stepError(
@@ -51,13 +51,15 @@ export function createKeyring(catalog: Catalog, cipher: Cipher) {
 
   const longValues = lazy(() => {
     const values = [
-      ...[...catalog.secret.values()].flatMap((one) => keysIn(opened.get(one) ?? "")),
-      ...[...catalog.connection.values()].flatMap((one) => (opened.get(one) ? keysOfConnection(credentials(one)) : [])),
+      ...[...catalog.secret.values()].flatMap((one) => keysIn(opened.get(one.id) ?? "")),
+      ...[...catalog.connection.values()].flatMap((one) =>
+        opened.get(one.id) ? keysOfConnection(credentials(one)) : [],
+      ),
     ];
     return values.filter((value) => isLong(value) && secretsNamedBy(value).length === 0);
   });
 
-  const maskOfOne = cached((one: Resource) => createMask([opened.get(one) ?? ""].filter(isLong)));
+  const maskOfOne = cached((one: Resource) => createMask([opened.get(one.id) ?? ""].filter(isLong)));
 
   return {
     catalog,
@@ -69,11 +71,11 @@ export function createKeyring(catalog: Catalog, cipher: Cipher) {
     /** `undefined` when it has been deleted, or its key is lost. */
     findSecret(name: string): string | undefined {
       const found = catalog.secret.get(name);
-      return found && opened.get(found);
+      return found && opened.get(found.id);
     },
 
     findCredentials: (connection: Resource<"connection">): Credentials | undefined =>
-      opened.get(connection) === undefined ? undefined : credentials(connection),
+      opened.get(connection.id) === undefined ? undefined : credentials(connection),
 
     /** Fills in the secrets that a part of a connection names, to be sent to `url`. */
     fill: (text: string, connection: string, url: URL, encode = (value: string) => value): string =>
