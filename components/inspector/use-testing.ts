@@ -17,7 +17,7 @@ import { createPreview } from "@/lib/preview";
 // Loading Python takes seconds, so the interpreters outlast a closed flow by this long.
 const KEEP_WARM_MS = 5 * 60_000;
 
-export const preview = createPreview();
+export const preview = createPreview(api.files.read);
 let cooling: ReturnType<typeof setTimeout> | undefined;
 
 export const testingOf = cached((editor: EditorSession) => {

@@ -4,8 +4,10 @@ import type { Payload } from "@/lib/actions/define-action";
 import { httpRequest, type HttpAnswer, type Refused } from "@/lib/actions/http";
 import { isJsonObject, type JsonObject } from "@/lib/flow/json";
 import { readingsSchema, type Repeat } from "@/lib/flow/readings";
+import { isFileCall } from "@/lib/script/file-pieces";
 import type { ScriptResult } from "@/lib/script/job";
 import { makeCall, type Outlet } from "./calls";
+import { createFileCalls } from "./file-calls";
 import type { ScriptReader } from "./step-readings";
 
 /** `fetch` does not throw on an error status, so a script tends to fail later, with a message that hides the cause. */
@@ -28,6 +30,7 @@ export async function withBridge(
 ): Promise<ScriptResult> {
   // Most scripts make no call, and pay nothing.
   let open: { caller: Caller; ended: AbortController; abortable: Map<unknown, AbortController> } | undefined;
+  let files: ReturnType<typeof createFileCalls> | undefined;
   let hasEnded = false;
   let hint: string | undefined;
 
@@ -41,6 +44,7 @@ export async function withBridge(
     const { abortId, ...fields }: JsonObject = isJsonObject(payload) ? payload : {};
     if (name === "abort") return (open?.abortable.get(abortId)?.abort(), null);
     if (name === READINGS) return (reader.add(readingsSchema.parse(payload)), null);
+    if (!hasEnded && isFileCall(name)) return (files ??= createFileCalls(outlet.host)).call(name, payload);
     const action = hasEnded ? undefined : SCRIPT_ACTIONS.find((one) => one.name === name);
     if (!action) throw new Error(`"${name.slice(0, 50)}" is not available to this script.`);
     const { caller, abortable } = (open ??= begin());
@@ -65,5 +69,6 @@ export async function withBridge(
   } finally {
     hasEnded = true;
     open?.ended.abort();
+    files?.close();
   }
 }

@@ -111,3 +111,5 @@ export const mapSteps = <Whole extends Graph>(graph: Whole, change: (step: Step)
 });
 
 export const withoutPins = <Whole extends Graph>(graph: Whole): Whole => mapSteps(graph, ({ pinned, ...step }) => step);
+
+export const pinsOf = (graph: Graph) => allSteps(graph).flatMap(({ step }) => step.pinned ?? []);

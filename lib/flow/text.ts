@@ -14,6 +14,8 @@ export function decodeText(bytes: Uint8Array, charset = "utf-8", { keepMark = fa
   }
 }
 
+export const isEncoding = (label: string): boolean => normalizeEncoding(label) !== null;
+
 /** Text that another program read from a file, as it is when Runnel reads that file. */
 export const reread = (text: string): string => decodeText(new TextEncoder().encode(text)) ?? text;
 

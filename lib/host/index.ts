@@ -6,6 +6,7 @@ import type { Repeat } from "@/lib/flow/readings";
 import type { StepRecord } from "@/lib/flow/record";
 import type { StepPlace } from "@/lib/flow/run-info";
 import type { Language, ScriptJob, ScriptResult } from "@/lib/script/job";
+import type { Files } from "./files";
 
 export interface HttpRequest {
   method: string;
@@ -66,6 +67,7 @@ export const DEFAULT_SCRIPT_QUOTA_MS = 5000;
 export interface Host {
   limits: SizeLimits;
   project: Project;
+  files: Files;
   /** Rejects only when the signal aborts, or with a `Halt` that `bridge` gave, which the script must not be told of. */
   runScript(job: ScriptJob, signal: AbortSignal, bridge: Bridge): Promise<ScriptResult>;
   /** Answers a call of a step or a script: the server performs it, and replay and the preview play a recording. */

@@ -9,6 +9,7 @@ import type { Recording } from "@/lib/flow/schema";
 import { StepError, stepError } from "@/lib/flow/step-error";
 import { createPlayer } from "@/lib/recording/player";
 import { secretByName } from "@/lib/steps/http/request";
+import { createPreviewFiles } from "./files";
 import { needsServer } from "./needs-server";
 
 const refuse = (deed: string) => Promise.reject(new StepError(needsServer(deed)));
@@ -55,6 +56,7 @@ export const createPreviewHost = (
     secret: async (name) => secretByName(name),
     ...knownProject(known),
   },
+  files: createPreviewFiles(),
   runScript,
   respond: () => true,
   publicEnv: async (names) => (names.length === 0 ? {} : refuse("reads the server's public variables")),

@@ -3,13 +3,17 @@ import type { RunOptions } from "@/lib/engine/options";
 import type { RunInfo } from "@/lib/flow/run-info";
 import { runFlow } from "@/lib/engine/run-flow";
 import { evaluateApart } from "@/lib/engine/step-expressions";
+import { fileIdsIn } from "@/lib/flow/file";
+import { lazy } from "@/lib/flow/lazy";
 import type { JsonObject } from "@/lib/flow/json";
+import { pinsOf } from "@/lib/flow/graph";
 import type { RunResult } from "@/lib/flow/record";
 import type { Recording } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
 import type { Host } from "@/lib/host";
 import type { Language } from "@/lib/script/job";
 import type { Expressions } from "@/lib/steps/expressions";
+import { createPreviewFiles, type FetchFile } from "./files";
 import { createPreviewHost, type KnownProject } from "./host";
 import { PreviewScripts } from "./scripts";
 import { createTested, type Observed } from "./tested";
@@ -62,7 +66,7 @@ const infoAt = (flowId: string | null): RunInfo => ({
   user: { id: null, email: null, name: null, role: "editor", projectId: "preview" },
 });
 
-export function createPreview(): Preview {
+export function createPreview(fetchFile?: FetchFile): Preview {
   const scripts = new PreviewScripts();
   let lifetime = new AbortController();
   let info: RunInfo | undefined;
@@ -87,6 +91,9 @@ export function createPreview(): Preview {
       if (info?.flowId !== flowId || isOver(info.startedAt)) info = infoAt(flowId);
       if (trace) lastStep = options.step;
       const shown = { ...info, user: project?.user ?? info.user, ...stored };
+      const givenFiles = lazy(() => fileIdsIn([options.ctx, options.recorded, recording, pinsOf(options.flow)]));
+      const stoodIn: string[] = [];
+      const files = createPreviewFiles(fetchFile, () => [...givenFiles(), ...stoodIn]);
       const flowWith = (runTested: Host["runScript"], given: Partial<RunOptions>) => {
         const counts = new Map<string, number>();
         let isFirst = true;
@@ -98,7 +105,15 @@ export function createPreview(): Preview {
           return runTested(job, signal, bridge);
         };
         const played = createPreviewHost(runScript, project, recording, { atMs: Date.parse(shown.startedAt), seed });
-        const host: Host = { ...played, standIn: (place) => played.standIn?.(place) ?? standIn?.(place) };
+        const host: Host = {
+          ...played,
+          files,
+          standIn(place) {
+            const record = played.standIn?.(place) ?? standIn?.(place);
+            stoodIn.push(...fileIdsIn([record?.output, record?.wrote]));
+            return record;
+          },
+        };
         return runFlow({ ...options, ...given, host, info: shown });
       };
       const tested = createTested(scripts, {

@@ -4,6 +4,7 @@ import { DEFAULT_SIZE_LIMITS, MEGABYTE } from "@/lib/flow/limits";
 import { StepError, toFailure } from "@/lib/flow/step-error";
 import { failedOutcome, toGuestJob, toScriptResult } from "@/lib/sandbox/script-result";
 import type { GuestJob } from "@/lib/sandbox/sandbox";
+import { isFileCall } from "@/lib/script/file-pieces";
 import type { Language, ScriptJob, ScriptResult } from "@/lib/script/job";
 import { excuseContainerFailure, isForContainer, refuseContainerJob } from "./container";
 import { Lane, type Execution, type OnFinding } from "./lane";
@@ -99,7 +100,8 @@ export class PreviewScripts {
       guestJob,
       texts,
       signal,
-      (...call) => ((hasCalled = true), bridge(...call)),
+      // A file's id stands for its bytes, so reading or writing one always gives the same.
+      (name, input) => ((hasCalled ||= !isFileCall(name)), bridge(name, input)),
       finding,
     );
     const result = await toResult(execution);

@@ -1,6 +1,7 @@
 import type { InputCtx } from "@/lib/flow/schema";
 import { accessCalls } from "./access-calls";
 import type { Health, Page, ServerInfo, Use } from "./common";
+import { fileCalls } from "./files";
 import type * as Flows from "./flows";
 import { resourceCalls } from "./resource-calls";
 import type { IntegrationChanges, Integrations } from "./integrations";
@@ -161,6 +162,7 @@ export function createClient(clientOptions: ClientOptions) {
       /** The latest inputs of a step of the saved draft, outside tests, each with what it takes to repeat it. */
       realInputs: realInputsCall(transport),
     },
+    files: fileCalls(transport),
     integrations: integrationCalls(transport),
     runs: { ...runs, ...batchCalls(runs) },
     waits: waitCalls(transport),

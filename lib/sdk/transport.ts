@@ -48,9 +48,9 @@ export function createTransport({ baseUrl, token, fetch: ownFetch }: ClientOptio
       method,
       headers: {
         ...(token && { authorization: `Bearer ${token}` }),
-        ...(body !== undefined && { "content-type": "application/json" }),
+        ...(body !== undefined && !(body instanceof Blob) && { "content-type": "application/json" }),
       },
-      body: body === undefined ? undefined : stringifyJson(body),
+      body: body === undefined || body instanceof Blob ? body : stringifyJson(body),
       signal,
       keepalive,
     });
@@ -67,6 +67,9 @@ export function createTransport({ baseUrl, token, fetch: ownFetch }: ClientOptio
 
   const data = async <Data>(method: string, path: string, call?: Call): Promise<Data> =>
     (await json<{ data: Data }>(method, path, call)).data;
+
+  const bytes = async (method: string, path: string, call: Call = {}) =>
+    new Uint8Array(await orLost((await send(method, path, call)).arrayBuffer(), call));
 
   /** Server-sent events, up to and including the first of the type `last`. A stream that ends sooner is an error. */
   async function* events<Event extends { type: string }>(
@@ -92,7 +95,7 @@ export function createTransport({ baseUrl, token, fetch: ownFetch }: ClientOptio
     }
   }
 
-  return { json, data, events };
+  return { json, data, bytes, events };
 }
 
 export type Transport = ReturnType<typeof createTransport>;

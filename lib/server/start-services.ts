@@ -37,7 +37,7 @@ export async function startServices(settings: Settings): Promise<Services> {
   const executor = createExecutor(settings, {
     forward: cluster?.forward,
     machines: { projects: { integrations, vault }, recordUsage: db.usage.add },
-    enterProject: createProjects(db, vault, access, settings.limits),
+    enterProject: createProjects(db, vault, access, settings),
   });
   const onEnd = (summary: RunSummary): void => {
     if (summary.status === "waiting") return;

@@ -20,11 +20,20 @@ export function declareModule(environment: ScriptEnvironment, fetches: string[])
     /** Sets the key only if it holds what is expected, atomically, and says whether it did. */
     swap(key: string | number, expected: unknown, value: unknown): Promise<boolean>;
   };
+  /** A file has its bytes in base64, or is stored under an id. */
+  export interface FileValue {filename: string | null; contentType: string; size: number; id?: string; base64?: string}
+  /** The files that this run was given, and those that it makes. */ export const files: {
+    /** The bytes of a file, inline or stored. */ read(file: object): Promise<Uint8Array<ArrayBuffer>>;
+    /** The text of a file. Without an encoding, that is its byte-order mark's, its charset or UTF-8. */
+    text(file: object, encoding?: string): Promise<string>;
+    /** Stores text or bytes, and gives the file. Without a type, the name's ending decides. */
+    write(filename: string, data: string | ArrayBuffer | ArrayBufferView | {arrayBuffer(): Promise<ArrayBuffer>}, contentType?: string): Promise<FileValue>;
+  };
   ${declareConnections(environment)}
   /** The address that answers an Approval or a Callback step, in this run and pass. */
   export function link(key: ${links.map((key) => JSON.stringify(key)).join(" | ") || "string"}): string;
   /** The tools that the step lists. */ export const tools: {${tools.map((tool) => declareTool(tool, project)).join("\n")}};
-  const runnel: {fetch: typeof fetch; collections: typeof collections; connection: typeof connection; store: typeof store; tools: typeof tools; link: typeof link};
+  const runnel: {fetch: typeof fetch; collections: typeof collections; connection: typeof connection; files: typeof files; store: typeof store; tools: typeof tools; link: typeof link};
   export default runnel;
 }`;
 }

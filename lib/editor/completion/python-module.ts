@@ -38,6 +38,14 @@ const MEMBERS: Record<string, PythonMember> = {
       upsert: method("(name, records)", "Writes many records at once, by the collection's unique fields."),
     },
   },
+  files: {
+    doc: "The files that this run was given, and those that it makes.",
+    members: {
+      read: method("(file)", "The bytes of a file, inline or stored."),
+      text: method("(file, encoding=None)", "The text of a file, by its byte-order mark, its charset or as UTF-8."),
+      write: method("(filename, data, content_type=None)", "Stores text, bytes or an open file, and gives the file."),
+    },
+  },
   store: {
     doc: "This flow's values, kept between runs. A test run writes to a copy.",
     members: {
@@ -129,6 +137,9 @@ export class ModuleAnalysis extends PythonAnalysis {
 
   protected override infer(node: SyntaxNode): Shape {
     if (this.calleeOf(node) === "runnel.Reply.json") return this.bodyOf(node.firstChild?.firstChild as SyntaxNode);
+    if (this.calleeOf(node) === "runnel.files.text") return shapeOf("");
+    if (this.calleeOf(node) === "runnel.files.write")
+      return shapeOf({ filename: "", contentType: "", size: 0, id: "" });
     const verb = GIVE_RECORDS.exec(this.calleeOf(node) ?? "")?.[1];
     if (!verb) return super.infer(node);
     const name = this.literalOf(argumentsOf(node)[0]);

@@ -2,6 +2,7 @@
 // Python twin is lib/script/python/runnel.
 import { toolFunctionName } from "../tool-name";
 import { connectionOf, type FetchThrough } from "./connection";
+import { createFiles } from "./files";
 import type { GuestHost } from "./host";
 import { createCollections, createStore, toolCaller } from "./project";
 
@@ -47,6 +48,7 @@ export function createModule(
     fetch,
     collections: createCollections(host),
     connection: (name: unknown) => connectionOf(fetchThrough, name),
+    files: createFiles(host),
     store: createStore(host),
     tools: createTools(host),
     link: (key: string) => linkOf(host, key),

@@ -4,10 +4,20 @@ import { lazy } from "@/lib/flow/lazy";
 
 const collector = lazy(() => {
   setFlagsFromString("--expose-gc");
-  const gc = runInNewContext("gc") as () => void;
+  const gc = runInNewContext("gc") as (options?: { type: "minor" }) => void;
   setFlagsFromString("--no-expose-gc");
   return gc;
 });
 
 /** Left to itself, V8 lets hundreds of megabytes of large texts and buffers pile up before it frees them. */
 export const collectGarbage = (): void => collector()();
+
+const GARBAGE_BYTES = 8 * 2 ** 20;
+let passedBytes = 0;
+
+/** For the pieces of a stream, which are garbage as soon as they have passed. */
+export function countGarbage(bytes: number): void {
+  if ((passedBytes += bytes) < GARBAGE_BYTES) return;
+  passedBytes = 0;
+  collector()({ type: "minor" });
+}

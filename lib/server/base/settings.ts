@@ -88,6 +88,7 @@ export const environmentSchema = z.object({
   RUNNEL_MAX_REQUEST_MB: megabytes(DEFAULTS.requestBytes),
   RUNNEL_MAX_RESPONSE_MB: megabytes(DEFAULTS.responseBytes),
   RUNNEL_MAX_OUTPUT_MB: megabytes(DEFAULTS.outputBytes),
+  RUNNEL_MAX_FILE_MB: whole(1, 1_000_000).default(1024),
   RUNNEL_MAX_CODE_MB: megabytes(DEFAULTS.codeBytes),
   RUNNEL_MAX_JSON_DEPTH: whole(16, 1000).default(DEFAULTS.jsonDepth),
   RUNNEL_MAX_JSON_VALUES: whole(1000, 100_000_000).default(DEFAULTS.jsonValues),
@@ -146,6 +147,7 @@ export function readSettings(environment: Environment) {
     maxActiveRuns: env.RUNNEL_MAX_ACTIVE_RUNS,
     maxQueuedRuns: env.RUNNEL_MAX_QUEUED_RUNS,
     inFlightBytes: env.RUNNEL_MAX_IN_FLIGHT_MB * MEGABYTE,
+    fileBytes: env.RUNNEL_MAX_FILE_MB * MEGABYTE,
     retentionDays: env.RUNNEL_RETENTION_DAYS,
     shutdownMs: env.RUNNEL_SHUTDOWN_SECONDS * 1000,
     limits: {

@@ -1,11 +1,12 @@
 import { execFile } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { constants, copyFileSync, cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { messageOf } from "@/lib/flow/step-error";
 import { KEY_FILE } from "../base/secret-key";
 import type { Settings } from "../base/settings";
 import { StartupError } from "../base/startup-error";
+import { FILES_FOLDER } from "./file-bytes";
 import { libpqEnvironment } from "./libpq";
 import { DATABASE_FILE } from "./sqlite";
 import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
@@ -23,6 +24,20 @@ async function copySqlite(dataDir: string, folder: string): Promise<void> {
     await source.executeRaw({ sql: "VACUUM INTO ?", args: [join(folder, DATABASE_FILE)], argTypes });
   } finally {
     await source.dispose();
+  }
+}
+
+/** After the database, so that each file which its runs have is whole. One that the server deletes meanwhile had no run. */
+function copyStoredFiles(dataDir: string, folder: string): void {
+  const [from, to] = [join(dataDir, FILES_FOLDER), join(folder, FILES_FOLDER)];
+  if (!existsSync(from)) return;
+  mkdirSync(to, { mode: 0o700 });
+  for (const name of readdirSync(from)) {
+    try {
+      copyFileSync(join(from, name), join(to, name), constants.COPYFILE_FICLONE);
+    } catch (error) {
+      if (existsSync(join(from, name))) throw error;
+    }
   }
 }
 
@@ -45,6 +60,7 @@ export async function backUp({ dataDir, databaseUrl, wheelsDir }: Settings, fold
       throw new StartupError(`${folder} is not empty: name a new folder for the backup.`);
     mkdirSync(draft, { recursive: true, mode: 0o700 });
     await (databaseUrl ? dumpPostgresql(databaseUrl, draft) : copySqlite(dataDir, draft));
+    if (!databaseUrl) copyStoredFiles(dataDir, draft);
     const files = { [KEY_FILE]: join(dataDir, KEY_FILE), wheels: wheelsDir };
     for (const [name, path] of Object.entries(files))
       if (existsSync(path)) cpSync(path, join(draft, name), { recursive: true });

@@ -4,6 +4,7 @@ import type { Changes } from "./changes";
 import type { Prisma, PrismaClient } from "./generated/client";
 import type { BusyTable } from "./insert-rows";
 import type { Part } from "./value-table";
+import type { FileBytes } from "./file-bytes";
 
 export type Writer = Prisma.TransactionClient;
 
@@ -28,6 +29,7 @@ export interface Driver {
   insert(writer: Writer, table: BusyTable, rows: Record<string, unknown>[]): Promise<void>;
   /** Adds or replaces parts of a run, if `holder` has it. It may lag. */
   addParts(runId: string, holder: string, parts: Part[]): Promise<void>;
+  fileBytes: FileBytes;
   /** No other work of this name goes on meanwhile, in any process. */
   exclusively<Result>(name: string, work: () => Promise<Result>): Promise<Result>;
   /** Gives the space of deleted rows back to the disk, and leaves no copy of them. PostgreSQL has its autovacuum. */

@@ -4,6 +4,7 @@ import { createAccountStore } from "./account-store";
 import { createConcealer } from "./concealer";
 import { connect, type ConnectOptions, type DatabaseSettings } from "./connect";
 import { createInvitationStore, createTokenStore } from "./credential-store";
+import { createFileStore } from "./file-store";
 import { createFlowStore } from "./flow-store";
 import { createValueStore } from "./flow-values";
 import { createIntegrationStore } from "./integration-store";
@@ -41,6 +42,7 @@ export async function openDatabase(settings: DatabaseSettings, options?: Connect
     invitations: createInvitationStore(connection),
     tokens: createTokenStore(connection),
     flows: createFlowStore(connection),
+    files: createFileStore(connection),
     integrations: createIntegrationStore(connection),
     usage: createUsageStore(connection),
     versions: createVersionStore(connection),

@@ -13,6 +13,7 @@ import { PrismaClient as PostgresqlClient } from "./generated/postgresql/client"
 import { insertByTuples } from "./insert-rows";
 import { migrate } from "./migrate";
 import { createPool, withLock } from "./postgresql-pool";
+import { bytesInPostgresql } from "./file-bytes";
 
 const CONNECTIONS = 8;
 const TRANSACTION_WAIT_MS = 15_000;
@@ -84,6 +85,7 @@ export async function connectPostgresql(url: string, settings: DatabaseSettings)
     transaction: (work) => prisma.$transaction(work, { timeout: TRANSACTION_LIMIT_MS, maxWait: TRANSACTION_WAIT_MS }),
     insert: insertByTuples,
     addParts: addPartsToPostgresql(pool),
+    fileBytes: bytesInPostgresql(pool),
     exclusively: (name, work) => inTurn(name, () => withLock(pool, name, work)),
     async close() {
       stop();

@@ -4,6 +4,7 @@ import type { Role, RunSummary } from "@/lib/sdk";
 import { letOthersIn, LONG_TEXT } from "../base/long-work";
 import { isSealed, type Concealer, type Hide } from "./concealer";
 import type { Driver, Writer } from "./connect";
+import { holdFiles } from "./file-store";
 import { ROWS_A_STATEMENT } from "./insert-rows";
 import { packRun, type RunContent } from "./run-packing";
 import { hashOf } from "./stored-json";
@@ -21,7 +22,7 @@ export interface RunWrite {
   summary: RunSummary;
   content: RunContent;
   /** Given with a run's first write, which creates its row. */
-  first?: { flow: Flow; origin?: RunOrigin };
+  first?: { flow: Flow; origin?: RunOrigin; givenFiles?: string[] };
   /** Nobody is promised that it is on disk. */
   mayLag?: boolean;
   /** Given with a later write. It stores the run's parts ahead of the commit. */
@@ -49,6 +50,8 @@ async function prepare({ projectId, summary, content, first, addParts, alongside
   };
   const { flowName, version, source, mode, step } = summary;
   const fixed = { id: runId, projectId, flowId, flowName, version, source, mode, step, isTest: Number(summary.isTest) };
+  const { retryOf } = summary;
+  const hasFiles = first && (retryOf || first.givenFiles?.length) ? true : undefined;
   const hasSealed = () => isSealed(changes.detail) || parts.some(({ text }) => isSealed(text));
   return {
     runId,
@@ -68,6 +71,7 @@ async function prepare({ projectId, summary, content, first, addParts, alongside
     },
     parts,
     snapshot,
+    hold: hasFiles && ((db: Writer) => holdFiles(db, { projectId, runId, retryOf }, first?.givenFiles)),
     alongside: alongside && ((db: Writer) => alongside(db, (text) => hide(text, hasSealed()))),
   };
 }
@@ -84,7 +88,8 @@ async function apply(db: Writer, batch: Prepared[], insert: Driver["insert"]): P
   }
   const rows = batch.flatMap(({ row }) => row ?? []);
   await insert(db, "Run", rows);
-  for (const { row, runId, changes, alongside } of batch) {
+  for (const { row, runId, changes, hold, alongside } of batch) {
+    await hold?.(db);
     await alongside?.(db);
     if (row) continue;
     const { status, finishedAtMs, durationMs, error, detail } = changes;
@@ -97,7 +102,7 @@ async function apply(db: Writer, batch: Prepared[], insert: Driver["insert"]): P
 
 const isOneStatement = (batch: Prepared[]) =>
   batch.length <= ROWS_A_STATEMENT &&
-  batch.every(({ row, parts, snapshot, alongside }) => row && !parts.length && !snapshot && !alongside);
+  batch.every(({ row, parts, snapshot, hold, alongside }) => row && !parts.length && !snapshot && !hold && !alongside);
 
 const isLong = ({ parts }: Prepared) => parts.reduce((sum, { text }) => sum + text.length, 0) > LONG_TEXT;
 

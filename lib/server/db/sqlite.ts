@@ -15,6 +15,7 @@ import { createGroupCommit } from "./group-commit";
 import { insertByPreparedStatements, type SqliteHandle } from "./insert-rows";
 import { migrate } from "./migrate";
 import { allowShrinking, shrink } from "./sqlite-space";
+import { bytesInFolder } from "./file-bytes";
 
 export const DATABASE_FILE = "runnel.db";
 
@@ -97,6 +98,7 @@ export async function connectSqlite(dataDir: string, { besideServer }: ConnectOp
       insert: insertByPreparedStatements(client),
       addParts: (...given) => commit(async () => addParts(...given), { mayLag: true }),
       shrink: (signal) => shrink(client, inTurn, signal),
+      fileBytes: bytesInFolder(dataDir),
       exclusively: createLocks(),
       close: lazy(() => inTurn(close).finally(() => lock?.dispose())),
     };

@@ -1,10 +1,12 @@
-// Copies an SQLite installation into PostgreSQL. It names no model, so it needs no change when one is added.
+// Copies an SQLite installation into PostgreSQL. It needs no change when a model is added.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type pg from "pg";
 import { messageOf } from "@/lib/flow/step-error";
+import { PIECE_BYTES } from "@/lib/host/files";
 import { StartupError } from "../base/startup-error";
-import type { DatabaseSettings } from "./connect";
+import type { DatabaseSettings, Driver } from "./connect";
+import { bytesInPostgresql } from "./file-bytes";
 import { Prisma, type PrismaClient } from "./generated/client";
 import { nameOf, openPool } from "./postgresql";
 import { withLock } from "./postgresql-pool";
@@ -62,6 +64,15 @@ async function copyTable(source: PrismaClient, target: pg.PoolClient, name: stri
   return count;
 }
 
+async function copyStoredFiles({ prisma, fileBytes }: Driver, target: pg.PoolClient): Promise<void> {
+  const copies = bytesInPostgresql(target);
+  for (const { key, size } of await prisma.storedFile.findMany({ where: { fileId: { not: null } } }))
+    for (let index = 0; index * PIECE_BYTES < size; index++) {
+      const chunk = await fileBytes.read(key, index, PIECE_BYTES);
+      if (chunk) await copies.write(key, index, chunk, false);
+    }
+}
+
 /** All or nothing, and the SQLite file stays. Gives the number of rows of each table. Throws `StartupError`. */
 export async function moveToPostgresql(url: string, settings: DatabaseSettings): Promise<Map<string, number>> {
   const { dataDir } = settings;
@@ -81,6 +92,7 @@ export async function moveToPostgresql(url: string, settings: DatabaseSettings):
       const counts = new Map<string, number>();
       await target.query("BEGIN");
       for (const table of tables) counts.set(table, await copyTable(source.prisma, target, table));
+      await copyStoredFiles(source, target);
       await target.query("COMMIT; ANALYZE");
       return counts;
     });

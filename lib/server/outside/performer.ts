@@ -13,6 +13,7 @@ import type { Receipt } from "../db/receipts";
 import type { Offer, Taken } from "../db/seen-items";
 import type { OpenCollection, Witness } from "../project/collections/records";
 import type { Egress } from "./egress";
+import type { Files } from "@/lib/host/files";
 
 /** A flow's store, as one run sees it. */
 export interface Values {
@@ -43,6 +44,8 @@ export interface Waiting {
 /** What one run may use of the server and of its project. What comes back through it has its secrets masked. */
 export interface World {
   egress: Egress;
+  /** Their bytes are not masked. */
+  files: Files;
   /** Only a run that can be suspended has it. */
   waiting?: Waiting;
   /** A request that may carry credentials. Resolves for any status. */

@@ -39,6 +39,10 @@ export interface Execution extends Omit<RunOptions, "host"> {
   isTest?: boolean;
   /** For a tool: the store of the run that called it. */
   values?: World["values"];
+  /** The ids of the stored files that it starts with. */
+  givenFiles?: string[];
+  /** For a tool: the files of the run that called it. */
+  files?: World["files"];
   /** Resolves when the run has its row. */
   stored?(): Promise<void>;
 }
@@ -46,6 +50,7 @@ export interface Execution extends Omit<RunOptions, "host"> {
 /** All that a replay is given of the machine. No part of it can reach a network, a secret or a collection. */
 export interface Sealed extends Pick<Host, "limits" | "publicEnv" | "digest" | "runScript"> {
   project: Omit<Host["project"], "secret">;
+  storedFiles: Pick<Host["files"], "sizeOf" | "read">;
 }
 
 /** Runs a script on another machine, if that is where its sandbox is. Otherwise it gives nothing. */
@@ -83,6 +88,7 @@ export function createExecutor(
     return {
       limits,
       project,
+      files: world.files,
       digest,
       call: performCalls(waits ? { ...world, waiting: waits } : world, info.runId, keyPrefix, journal),
       respond: respond ?? (() => true),
@@ -123,12 +129,13 @@ export function createExecutor(
       return evaluateApart({ host: { runScript }, key: "", signal: new AbortController().signal }, expressions, scope);
     },
     /** For a replay. Its scripts are a draft's, so they never share a published flow's runner. */
-    sealed(info: RunInfo): Sealed {
-      const { project, publicEnv } = hostFor({ info }, enterProject({ info }, { egress, run }));
+    sealed(info: RunInfo, givenFiles?: string[]): Sealed {
+      const { project, publicEnv, files } = hostFor({ info }, enterProject({ info, givenFiles }, { egress, run }));
       const owner = { projectId: info.user.projectId, flowId: info.flowId, tenant: callerOf(info) };
       return {
         limits,
         project,
+        storedFiles: { sizeOf: files.sizeOf, read: files.read },
         publicEnv,
         digest,
         runScript: (job, signal, bridge) => pool.run(job, { signal, owner, bridge }),

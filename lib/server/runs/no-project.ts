@@ -1,8 +1,10 @@
 import { DEFAULT_SCRIPT_QUOTA_MS } from "@/lib/host";
+import { nameOfFile, type FileValue } from "@/lib/flow/file";
 import { lazy } from "@/lib/flow/lazy";
 import { stepError } from "@/lib/flow/step-error";
 import { NOUNS, type ResourceKind } from "../db/resource";
 import { copiedItems } from "./copied-items";
+import { inlineWriter } from "./run-files";
 import type { EnterProject } from "./run-project";
 import { copiedValues } from "./run-values";
 
@@ -10,6 +12,9 @@ const absent = (kind: ResourceKind) => (name: string) =>
   Promise.reject(
     stepError("config", `There is no ${NOUNS[kind]} "${name}" here: only a server holds a project's ${NOUNS[kind]}s.`),
   );
+
+const onlyOnServer = (file: FileValue) =>
+  Promise.reject(stepError("config", `${nameOfFile(file)} is stored on a server. Here, give it with its base64.`));
 
 /** For a flow that is run from a file. */
 export const NO_PROJECT: EnterProject = (_execution, { egress }) => ({
@@ -27,6 +32,7 @@ export const NO_PROJECT: EnterProject = (_execution, { egress }) => ({
     },
     http: (request, signal) =>
       request.connection === undefined ? egress.http(request, signal) : absent("connection")(request.connection),
+    files: { sizeOf: onlyOnServer, read: onlyOnServer, create: () => inlineWriter(egress.limits) },
     openCollection: absent("collection"),
     values: lazy(() => copiedValues()),
     takeItems: copiedItems(),

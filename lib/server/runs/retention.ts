@@ -13,6 +13,7 @@ export function startPruning(db: Database, access: Access): () => Promise<void> 
     const seenCalls = new Date(Date.now() - DEDUPE_WINDOW_MS);
     for (const { id, retentionDays } of access.allProjects())
       await db.runs.prune(id, { runs: new Date(Date.now() - retentionDays * DAY_MS), seenCalls }, stopped.signal);
+    await db.files.sweep(stopped.signal);
     await db.seenItems.trim(stopped.signal);
     await db.accounts.pruneExpired();
     await db.shrink?.(stopped.signal);

@@ -1,7 +1,8 @@
 import { InvalidFlowError } from "@/lib/engine/problem";
 import { assertRunnable, stepsThatRun } from "@/lib/engine/validate";
 import { syntaxProblems } from "@/lib/engine/validate-syntax";
-import { withoutPins } from "@/lib/flow/graph";
+import { fileIdsIn } from "@/lib/flow/file";
+import { pinsOf, withoutPins } from "@/lib/flow/graph";
 import { ApiError, type RunAgain, type RunDetail } from "@/lib/sdk";
 import type { Actor } from "../base/actor";
 import type { Database } from "../db";
@@ -62,8 +63,12 @@ export async function runAgain(
     const problems = await syntaxProblems({ ...chosen.flow, steps }, executor.parserFor(user));
     if (problems.length > 0) throw new InvalidFlowError(problems);
   }
+  const recorded = mode === "last-run" ? run.steps : undefined;
+  // An id that a caller only wrote into its body opened nothing then, and must open nothing now.
+  const givenFiles = await db.files.heldBy(run.id, fileIdsIn([ctx, recorded, pinsOf(chosen.flow)]));
   return runs.start({
     ...chosen,
+    givenFiles,
     user,
     flowId,
     source: "manual",
@@ -71,7 +76,7 @@ export async function runAgain(
     origin,
     mode,
     step,
-    recorded: mode === "last-run" ? run.steps : undefined,
+    recorded,
     isAccepted: !wait,
   });
 }

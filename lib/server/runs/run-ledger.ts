@@ -95,7 +95,7 @@ export class RunLedger {
   }
 
   #writeOf(summary: RunSummary, outcome: RunOutcome, journal: Journal): RunWrite {
-    const { user, flow, origin, ctx = {} } = this.request;
+    const { user, flow, origin, givenFiles, ctx = {} } = this.request;
     const unwritten = journal.takeParts();
     return {
       projectId: user.projectId,
@@ -104,7 +104,7 @@ export class RunLedger {
       mayLag: !isPromised(this.request) && summary.status !== "cancelled",
       ...(this.hasRow
         ? { addParts: (parts, hide) => this.#addParts(summary, [...unwritten, ...parts], hide) }
-        : { first: { flow, origin } }),
+        : { first: { flow, origin, givenFiles } }),
     };
   }
 

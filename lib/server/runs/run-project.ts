@@ -5,11 +5,12 @@ import { problemsAsTool } from "@/lib/engine/suspending";
 import { assertRunnable, InvalidFlowError } from "@/lib/engine/validate";
 import { contextEntryOf } from "@/lib/flow/connection-types";
 import { lazy } from "@/lib/flow/lazy";
-import { MEGABYTE, type JsonLimits } from "@/lib/flow/limits";
+import { MEGABYTE } from "@/lib/flow/limits";
 import type { RunResult } from "@/lib/flow/record";
 import { stepError } from "@/lib/flow/step-error";
 import type { Role } from "@/lib/sdk";
 import type { Access } from "../project/auth/access";
+import type { Settings } from "../base/settings";
 import { digest } from "../base/digest";
 import type { Values, World } from "../outside/performer";
 import { openCollection } from "../project/collections/records";
@@ -21,6 +22,7 @@ import { createRunSecrets } from "../outside/credentials/run-secrets";
 import type { Vault } from "../outside/credentials/vault";
 import { failForLackOf, needResource } from "../project/resources/find-resource";
 import { frozenLibrary, liveLibrary, type Library } from "../project/resources/library";
+import { createRunFiles } from "./run-files";
 import { copiedValues, liveValues } from "./run-values";
 
 const MAX_TOOL_DEPTH = 8;
@@ -39,7 +41,8 @@ export type EnterProject = (
   machine: { egress: Egress; run(execution: Execution): Promise<RunResult> },
 ) => RunProject;
 
-export function createProjects(db: Database, vault: Vault, access: Access, limits: JsonLimits): EnterProject {
+export function createProjects(db: Database, vault: Vault, access: Access, settings: Settings): EnterProject {
+  const { limits } = settings;
   // A version never changes, so nothing here goes stale.
   const frozen = new LRUCache<string, Library>({ maxSize: 64 * MEGABYTE });
 
@@ -68,6 +71,8 @@ export function createProjects(db: Database, vault: Vault, access: Access, limit
     }
     const values = execution.values ?? (() => (own ??= openValues()));
 
+    const files = execution.files ?? createRunFiles(db, execution, settings);
+
     const copied = lazy(() =>
       copiedItems(async (offer) => (info.flowId ? db.seenItems.peek(info.flowId, offer) : undefined)),
     );
@@ -87,7 +92,17 @@ export function createProjects(db: Database, vault: Vault, access: Access, limit
       assertRunnable(flow);
       if (problemsAsTool(flow).length > 0) throw new InvalidFlowError(problemsAsTool(flow));
       const keyPrefix = digest(key()).slice(0, 32);
-      return run({ flow, ctx: { input }, info, keyPrefix, stepTimeoutMs, toolDepth: toolDepth + 1, values, signal });
+      return run({
+        flow,
+        ctx: { input },
+        info,
+        keyPrefix,
+        stepTimeoutMs,
+        toolDepth: toolDepth + 1,
+        values,
+        files,
+        signal,
+      });
     };
 
     return {
@@ -110,6 +125,7 @@ export function createProjects(db: Database, vault: Vault, access: Access, limit
         egress: { ...egress, send: secrets.send },
         http: secrets.http,
         openCollection: (name, witness) => openCollection(db, who, name, witness),
+        files,
         values,
         takeItems,
         runTool,

@@ -9,7 +9,17 @@ import { newRunSummary } from "./run-summary";
 /** Plain JSON, but for `respond`: it is stored, and may be run by another process. */
 export interface RunRequest extends Omit<
   Execution,
-  "info" | "signal" | "observer" | "journal" | "waits" | "keyPrefix" | "values" | "stored" | "isOutputRead" | "respond"
+  | "info"
+  | "signal"
+  | "observer"
+  | "journal"
+  | "waits"
+  | "keyPrefix"
+  | "values"
+  | "files"
+  | "stored"
+  | "isOutputRead"
+  | "respond"
 > {
   user: RunUser;
   flowId: string | null;
@@ -87,7 +97,7 @@ export function openingOf(request: RunRequest, summary: RunSummary, holder: stri
     projectId: request.user.projectId,
     summary,
     content,
-    first: { flow, origin },
+    first: { flow, origin, givenFiles: request.givenFiles },
     mayLag: !isPromised(request),
   };
   return { run, holder, isAccepted, request: stringifyJson(rest), claim, due };

@@ -3,7 +3,8 @@ import { recordOf } from "@/lib/engine/frame";
 import { loadFlow } from "@/lib/engine/load-flow";
 import { scopeSeenBy } from "@/lib/engine/seen";
 import { assertRunnable } from "@/lib/engine/validate";
-import { descendantKeys, findStep } from "@/lib/flow/graph";
+import { fileIdsIn } from "@/lib/flow/file";
+import { descendantKeys, findStep, pinsOf } from "@/lib/flow/graph";
 import type { StepRecords } from "@/lib/flow/record";
 import type { Flow, InputCtx, Step } from "@/lib/flow/schema";
 import { ApiError } from "@/lib/sdk";
@@ -76,10 +77,11 @@ async function earlierRun(
   const steps = inPasses(run.steps, loops, fromPasses);
   const origin = await shown.originOf(actor, ctx, id);
   await assertRepeatable(db, projectId, run);
-  if (loops.length === 0) return { ctx, recorded: steps, origin };
+  const givenFiles = await db.files.heldBy(id, fileIdsIn([ctx, steps]));
+  if (loops.length === 0) return { ctx, recorded: steps, origin, givenFiles };
   const picked =
     given?.index === undefined || given.index === ctx.index ? ctx : { ...ctx, item: undefined, index: given.index };
-  return { ctx: withPass(flow, picked, steps, step), recorded: steps, origin };
+  return { ctx: withPass(flow, picked, steps, step), recorded: steps, origin, givenFiles };
 }
 
 /** Starts the run that a person or a token asked for. It acts as that caller. */
@@ -96,10 +98,11 @@ export async function startTestRun(
   const start =
     mode === "last-run"
       ? await earlierRun(parts, actor, body, flow)
-      : { ctx, origin: await parts.shown.originOf(actor, ctx) };
+      : { ctx, origin: await parts.shown.originOf(actor, ctx), givenFiles: fileIdsIn(ctx) };
   const user = parts.access.userOf(actor);
   return parts.runs.start({
     ...start,
+    givenFiles: [...start.givenFiles, ...fileIdsIn(pinsOf(flow))],
     user,
     flow,
     flowId,

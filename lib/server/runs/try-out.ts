@@ -1,5 +1,6 @@
 import { v7 as newRunId } from "uuid";
 import { assertRunnable } from "@/lib/engine/validate";
+import { fileIdsIn } from "@/lib/flow/file";
 import type { Json } from "@/lib/flow/json";
 import type { StepStats } from "@/lib/flow/record";
 import type { Flow } from "@/lib/flow/schema";
@@ -33,6 +34,7 @@ export async function tryOut(
   const { output, error, steps } = await executor.run({
     flow,
     ctx: { input },
+    givenFiles: fileIdsIn(input),
     info: { runId: newRunId(), flowId: null, version: null, environment: "test", startedAt, user },
   });
   const records = everyRecordOf(steps);

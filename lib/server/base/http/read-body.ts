@@ -9,8 +9,18 @@ export interface Exchange {
   outgoing: ServerResponse;
 }
 
-const tooLarge = (what: string, maxBytes: number) =>
+export const tooLarge = (what: string, maxBytes: number) =>
   new ApiError(413, "TOO_LARGE", `${what} is larger than the limit of ${formatBytes(maxBytes)}.`);
+
+export const cutOff = () =>
+  new ApiError(400, "BAD_REQUEST", "The connection closed before the whole body had arrived.");
+
+export const unknownEncoding = (name: string) =>
+  new ApiError(
+    415,
+    "UNSUPPORTED_MEDIA_TYPE",
+    `The Content-Encoding "${name}" is not supported. Use gzip, deflate or br.`,
+  );
 
 /** Hears how much has come, after each chunk. It may pause the request, and may refuse it at any later time. */
 export type Watch = (bytes: number, refuse: (error: ApiError) => void) => void;
@@ -19,7 +29,6 @@ export type Watch = (bytes: number, refuse: (error: ApiError) => void) => void;
 export async function readBytes({ incoming, outgoing }: Exchange, maxBytes: number, watch?: Watch): Promise<Buffer> {
   if (Number(incoming.headers["content-length"]) > maxBytes) throw tooLarge("The request body", maxBytes);
   if (incoming.headers.expect) outgoing.writeContinue();
-  const cutOff = () => new ApiError(400, "BAD_REQUEST", "The connection closed before the whole body had arrived.");
   if (incoming.destroyed) throw cutOff();
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
@@ -46,12 +55,7 @@ export async function inflate(bytes: Buffer, { headers }: IncomingMessage, maxBy
   const encoding = headers["content-encoding"]?.toLowerCase() || "identity";
   if (encoding === "identity" || bytes.length === 0) return bytes;
   const inflater = DECOMPRESSORS.get(encoding);
-  if (!inflater)
-    throw new ApiError(
-      415,
-      "UNSUPPORTED_MEDIA_TYPE",
-      `The Content-Encoding "${encoding}" is not supported. Use gzip, deflate or br.`,
-    );
+  if (!inflater) throw unknownEncoding(encoding);
   try {
     return await inflater(bytes, { maxOutputLength: maxBytes });
   } catch (error) {

@@ -1,4 +1,5 @@
 import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
+import { pipeline } from "node:stream/promises";
 import { InvalidFlowError } from "@/lib/engine/problem";
 import { stringifyJson } from "@/lib/flow/json-text";
 import { JSON_TYPE } from "@/lib/flow/media-type";
@@ -11,6 +12,8 @@ export interface Reply {
   status: number;
   headers: OutgoingHttpHeaders;
   body?: string | Uint8Array;
+  /** In place of `body`. It is read only as fast as its caller takes it. */
+  stream?: { size: number; pieces: AsyncIterable<Uint8Array> };
 }
 
 /** An answer that its caller has stopped reading for this long is cut off. */
@@ -56,9 +59,21 @@ export const methodNotAllowed = (method: string, allowed: string[]): Reply =>
 /** No answer of the API or of a webhook may act as a page of the editor's origin. */
 export const INERT_HEADERS = { "content-security-policy": "sandbox", "x-content-type-options": "nosniff" };
 
-export function send(response: ServerResponse, { status, headers, body }: Reply): void {
+function sendStream(response: ServerResponse, { status, headers }: Reply, { size, pieces }: Required<Reply>["stream"]) {
+  response.writeHead(status, { ...headers, "content-length": size });
+  if (response.req.method === "HEAD") return void response.end();
+  response.setTimeout(UNREAD_MS);
+  // An answer that fails part-way is broken off, so it cannot pass for a whole one.
+  pipeline(pieces, response).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== "ERR_STREAM_PREMATURE_CLOSE") logFault("sending a file", error);
+  });
+}
+
+export function send(response: ServerResponse, reply: Reply): void {
+  const { status, headers, body, stream } = reply;
   // A stream that breaks off part-way has no way to say why.
   if (response.headersSent) return void response.destroy();
+  if (stream && status !== 204 && status !== 304) return sendStream(response, reply, stream);
   const hasBody = body !== undefined && status !== 204 && status !== 304;
   response.writeHead(status, { ...headers, ...(hasBody && { "content-length": Buffer.byteLength(body) }) });
   if (hasBody && body.length > BUFFERED_BYTES) response.setTimeout(UNREAD_MS);

@@ -9,7 +9,7 @@ import { parseJsonBody, requireText } from "../../base/http/body-text";
 import { sendEvents } from "../../base/http/event-stream";
 import { checkOrigin } from "../../base/http/guards";
 import type { Exchange } from "../../base/http/read-body";
-import { closeOf, INERT_HEADERS } from "../../base/http/reply";
+import { closeOf, INERT_HEADERS, send } from "../../base/http/reply";
 import { sendJson } from "../../base/http/send-json";
 import type { Services } from "../services";
 import type { Route } from "./route";
@@ -51,6 +51,7 @@ export async function callRoute(
     const call = {
       actor,
       params,
+      exchange,
       query: route.query && checked(route.query, given, "query"),
       body: route.body && checked(route.body, await readJson(), "request body"),
       keepBodyUntil: sent.keepUntil,
@@ -58,6 +59,8 @@ export async function callRoute(
     };
     const answer = await route.handle(call, services);
     if ("events" in answer) return await sendEvents(outgoing, answer.events, API_HEADERS);
+    if ("reply" in answer)
+      return send(outgoing, { ...answer.reply, headers: { ...answer.reply.headers, ...API_HEADERS } });
     const { status = 200, ...body } = answer as { status?: number };
     await sendJson(outgoing, status, body, API_HEADERS);
   } finally {

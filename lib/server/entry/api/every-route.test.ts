@@ -99,6 +99,9 @@ const TABLE: Record<string, Row> = {
   "GET /approvals": viewer(),
   "POST /runs/:id/test": editor({}),
 
+  "POST /files": editor("Some bytes"),
+  "GET /files/:id": viewer(),
+
   "GET /secrets": editor(),
   "POST /secrets": owner(secret),
   "GET /secrets/:id": editor(),
@@ -155,6 +158,7 @@ const THINGS = {
     const { id } = await server.api.runs.start({ flowId, ctx: { input: { list: [1] } } });
     return { id, key: "each", loop: "each", indexes: 0 };
   },
+  "/files/": () => server.api.files.upload(new Blob([name()])),
   "/secrets/": () => server.api.secrets.create(secret()),
   "/connections/": () => server.api.connections.create(connection()),
   "/collections/:id": () => server.api.collections.create(collection()),

@@ -9,6 +9,7 @@ type Schemas = ReturnType<typeof createJsonSchemas>;
 
 const PARAMETER = /:(\w+)/g;
 const asJson = (schema: JsonSchema) => ({ "application/json": { schema } });
+const AS_BYTES = { "application/octet-stream": { schema: { type: "string", format: "binary" } } };
 
 function parametersOf({ path, query }: Route, schemas: Schemas) {
   const { properties = {}, required = [] } = query ? schemas.ofRequest(query) : {};
@@ -36,7 +37,8 @@ function requestBodyOf(body: z.ZodType, schemas: Schemas) {
   return { required: Boolean(schema.required?.length), content: asJson(schema) };
 }
 
-function successOf({ data, list }: Route, schemas: Schemas) {
+function successOf({ data, list, bytes }: Route, schemas: Schemas) {
+  if (bytes === "answer") return { description: "The file", content: AS_BYTES };
   if (!data) {
     const description = "Server-sent events. The data of each is a JSON object with a `type`.";
     return { description, content: { "text/event-stream": { schema: { type: "string" } } } };
@@ -60,7 +62,7 @@ export function openApiDocument(routes: Route[]) {
       description: `The least role that may call it is \`${route.role}\`.`,
       tags: [route.path.split("/")[1]],
       parameters: parametersOf(route, schemas),
-      requestBody: route.body && requestBodyOf(route.body, schemas),
+      requestBody: route.bytes === "request" ? { content: AS_BYTES } : route.body && requestBodyOf(route.body, schemas),
       responses: { "2XX": successOf(route, schemas), default: { $ref: "#/components/responses/Refusal" } },
     };
   }

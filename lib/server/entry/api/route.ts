@@ -2,6 +2,8 @@ import type { z } from "zod";
 import type { Page, Role } from "@/lib/sdk";
 import type { Actor } from "../../base/actor";
 import type { EventSource } from "../../base/http/event-stream";
+import type { Exchange } from "../../base/http/read-body";
+import type { Reply } from "../../base/http/reply";
 import type { Services } from "../services";
 
 type ParamsOf<Path> = Path extends `${string}:${infer Name}/${infer Rest}`
@@ -10,10 +12,10 @@ type ParamsOf<Path> = Path extends `${string}:${infer Name}/${infer Rest}`
     ? Name
     : never;
 
-/** A handler's answer: a page of things from a list, and otherwise one thing or a stream of events. */
+/** A handler's answer: a page of things from a list, and otherwise one thing, a stream of events or bytes. */
 export type Answer<Data, IsList> = IsList extends true
   ? Page<Data>
-  : { data: Data; status?: 201 | 202 } | { events: EventSource<{ type: string }> };
+  : { data: Data; status?: 201 | 202 } | { events: EventSource<{ type: string }> } | { reply: Reply };
 
 export interface Route<
   Path extends string = string,
@@ -30,6 +32,8 @@ export interface Route<
   role: Role;
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
+  /** Which of its bodies is a file, and not JSON. */
+  bytes?: "request" | "answer";
   /** It answers with a page, `{data: [...], nextCursor}`. */
   list?: IsList;
   /** The answer's `data`, or each item of it when the route is a list. Absent for a stream of events. */
@@ -40,6 +44,8 @@ export interface Route<
       params: Record<ParamsOf<Path>, string>;
       query: Query;
       body: Body;
+      /** For a route that reads its own body. */
+      exchange: Exchange;
       /** For a body that stays in memory after the answer. */
       keepBodyUntil(done: Promise<unknown>): void;
       /** Resolves when the answer has been sent, or its caller has gone. */

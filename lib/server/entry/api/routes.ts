@@ -1,6 +1,7 @@
 import { serverInfoSchema } from "@/lib/sdk/common";
 import { VERSION } from "../../base/installation";
 import { collectionRoutes } from "./collection-routes";
+import { fileRoutes } from "./file-routes";
 import { flowRoutes } from "./flow-routes";
 import { integrationRoutes } from "./integration-routes";
 import { peopleRoutes } from "./people-routes";
@@ -48,6 +49,7 @@ export const ROUTES: Route[] = [
   ...publishRoutes,
   ...storeRoutes,
   ...runRoutes,
+  ...fileRoutes,
   ...waitRoutes,
   ...replayRoutes,
   ...usageRoutes,

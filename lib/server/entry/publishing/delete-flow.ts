@@ -20,4 +20,5 @@ export async function deleteFlow(
   await runs.cancelOfFlow(projectId, id);
   await db.runs.deleteOfFlow(projectId, id);
   await db.flows.delete(projectId, id);
+  await db.files.sweep();
 }

@@ -1,5 +1,6 @@
 import type { RunInfo } from "@/lib/flow/run-info";
 import { runFlow } from "@/lib/engine/run-flow";
+import { fileIdsIn } from "@/lib/flow/file";
 import { bodyOf, withBody } from "@/lib/flow/graph";
 import type { Improvisation } from "@/lib/flow/readings";
 import type { Flow, Graph, InputCtx, Recording } from "@/lib/flow/schema";
@@ -44,7 +45,7 @@ export async function play(
   const flow = staged(draft, recording);
   const { usable, doubts } = withoutDoubtful(recording, flow);
   const detail = createDetail();
-  const sealed = { ...executor.sealed(info), digest: detail.digest };
+  const sealed = { ...executor.sealed(info, fileIdsIn([ctx, recording])), digest: detail.digest };
   const host = createSealedHost(sealed, asRunsKeepIt(usable), { onCall: detail.noteCall, improvisation });
   const { error, ...result } = await runFlow({ flow, ctx, info, host, signal });
   signal?.throwIfAborted();

@@ -1,7 +1,9 @@
+import { createHash } from "node:crypto";
 import { Halt } from "@/lib/actions/call";
 import type { Recording } from "@/lib/flow/schema";
 import { failure } from "@/lib/flow/step-error";
 import type { Host } from "@/lib/host";
+import { createFileMemory, playedFiles } from "@/lib/host/played-files";
 import { createPlayer, type PlayerOptions } from "@/lib/recording/player";
 import { RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
 import { secretByName } from "@/lib/steps/http/request";
@@ -11,10 +13,20 @@ import type { Sealed } from "../executor";
 const unrecorded = (deed: string) => failure("needs-server", `It ${deed}, and no result of that was recorded.`);
 
 /** A host whose scripts really run, and whose world outside is what a run recorded. */
-export const createSealedHost = (sealed: Sealed, recording: Recording, options: Pick<PlayerOptions, "onCall" | "improvisation">): Host => ({
+export const createSealedHost = (
+  sealed: Sealed,
+  recording: Recording,
+  options: Pick<PlayerOptions, "onCall" | "improvisation">,
+): Host => ({
   ...sealed,
   ...createPlayer(recording, { isLenient: true, unrecorded, ...options }),
   project: { ...sealed.project, secret: async (name) => secretByName(name) },
+  files: playedFiles({
+    stored: sealed.storedFiles,
+    written: createFileMemory(),
+    digest: (bytes) => createHash("sha256").update(bytes).digest("hex"),
+    unplayable: unrecorded,
+  }),
   respond: () => true,
   async runScript(job, signal, bridge) {
     if (RUNTIME_DEFINITIONS[job.runtime].isMachine) throw new Halt(unrecorded(`runs on ${job.runtime}`));

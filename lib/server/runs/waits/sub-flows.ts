@@ -1,5 +1,6 @@
 // A run that waits for a sub-flow carries it out itself, in its own place in the queue, so parents can never take all the
 // places from their children. A child that is suspended goes on by itself, and its end wakes the parent.
+import { fileIdsIn } from "@/lib/flow/file";
 import { jsonEqual } from "@/lib/flow/json";
 import type { RunUser } from "@/lib/flow/run-info";
 import { stepError } from "@/lib/flow/step-error";
@@ -44,6 +45,10 @@ function resultOf({ id, flowName, status, output, error }: RunDetail): Called {
 export function createSubFlows(parts: CallingParts, waits: StoredWaits) {
   const { db, access, family, request, run, stored } = parts;
   const find = (id: string) => stored(() => db.runs.find(run.projectId, id, false));
+  async function filesOf(runId: string, value: unknown): Promise<string[]> {
+    const ids = fileIdsIn(value);
+    return ids.length > 0 ? stored(() => db.files.heldBy(runId, ids)) : ids;
+  }
 
   /** The run that this step had started for the same call, in the failed run that this one continues, or its last retry. */
   async function earlierChild(waiter: Waiter, { flowId, input }: FlowCall): Promise<RunDetail | undefined> {
@@ -73,6 +78,7 @@ export function createSubFlows(parts: CallingParts, waits: StoredWaits) {
       source: "flow",
       isTest: request.isTest || (request.source === "manual" && request.version === null),
       ctx: { input },
+      givenFiles: await filesOf(run.runId, input),
       isAccepted: true,
       continues,
       parent: { runId: run.runId, depth, isAwaited: wait, isAttended: !parts.isUnattended(), isAfterFailure },
@@ -138,6 +144,8 @@ export function createSubFlows(parts: CallingParts, waits: StoredWaits) {
       await waits.until(waiter, row);
       child = await find(id);
     }
+    const files = await filesOf(id, child?.output);
+    if (files.length > 0) await stored(() => db.files.hold(run.projectId, run.runId, files));
     row.state = "answered";
     return child ? resultOf(child) : { id, failure: "The run of the flow has been deleted." };
   };
