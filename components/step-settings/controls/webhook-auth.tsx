@@ -17,9 +17,11 @@ interface Choice {
   auth?: JsonObject;
   /** What the secret has to hold. */
   holds?: string;
-  /** The header that names a delivery, for a sender that soon gives up waiting and may send again. */
-  deliveryHeader?: string;
+  /** What names a delivery, for a sender that soon gives up waiting and may send again. */
+  deliveryId?: string;
 }
+
+const SIGNED = "Checks its signature, answers at once and skips repeats";
 
 const CHOICES: Choice[] = [
   { value: "none", label: "None", description: "Anyone who knows the address can call it" },
@@ -32,16 +34,37 @@ const CHOICES: Choice[] = [
     ...{ auth: { type: "basic", user: "" }, holds: "Holds the password." },
   },
   {
-    ...{ value: "github", label: "GitHub", description: "Checks its signature, answers at once and skips repeats" },
+    ...{ value: "github", label: "GitHub", description: SIGNED },
     auth: signature("x-hub-signature-256", "hex", "sha256="),
-    deliveryHeader: "x-github-delivery",
+    deliveryId: "event.headers.x-github-delivery",
     holds: "Holds what you enter as Secret in the webhook's settings on GitHub.",
   },
   {
-    ...{ value: "shopify", label: "Shopify", description: "Checks its signature, answers at once and skips repeats" },
+    ...{ value: "shopify", label: "Shopify", description: SIGNED },
     auth: signature("x-shopify-hmac-sha256", "base64", ""),
-    deliveryHeader: "x-shopify-webhook-id",
+    deliveryId: "event.headers.x-shopify-webhook-id",
     holds: "Holds the app's client secret, or the signing key on the store's Webhooks page.",
+  },
+  {
+    ...{ value: "stripe", label: "Stripe", description: SIGNED, auth: { type: "stripe" } },
+    deliveryId: "event.body.id",
+    holds: "Holds the endpoint's signing secret, which starts with whsec_.",
+  },
+  {
+    ...{ value: "slack", label: "Slack", description: SIGNED, auth: { type: "slack" } },
+    deliveryId: "event.body.event_id",
+    holds: "Holds the Signing Secret on the app's Basic Information page.",
+  },
+  {
+    ...{ value: "twilio", label: "Twilio", description: SIGNED, auth: { type: "twilio" } },
+    deliveryId: "event.headers.i-twilio-idempotency-token",
+    holds: "Holds the account's auth token.",
+  },
+  {
+    ...{ value: "standard", label: "Standard Webhooks", auth: { type: "standard" } },
+    description: "Also Svix, and the services that send through it",
+    deliveryId: "event.headers.webhook-id ?? event.headers.svix-id",
+    holds: "Holds the endpoint's signing secret, which mostly starts with whsec_.",
   },
   {
     ...{ value: "hmac", label: "Other signature", description: "An HMAC of the body, in a header that you name" },
@@ -61,12 +84,12 @@ function presetOf(auth: WebhookAuth | undefined): string {
 
 function dedupeKeyFor(auth: Json | undefined): string | undefined {
   const preset = presetOf(webhookAuthSchema.safeParse(auth).data);
-  const header = CHOICES.find(({ value }) => value === preset)?.deliveryHeader;
-  return header && `{{event.headers.${header} ?? null}}`;
+  const id = CHOICES.find(({ value }) => value === preset)?.deliveryId;
+  return id && `{{${id} ?? null}}`;
 }
 
 /**
- * GitHub waits 10 s for an answer and Shopify 5 s, so their presets bring more settings, which leave with them.
+ * Senders wait only seconds for an answer, so their presets bring more settings, which leave with them.
  * A key of one's own stays.
  */
 export function authChanges(auth: Json | undefined, config: JsonObject): Changes {

@@ -1,6 +1,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { createHmac } from "node:crypto";
 import { expect, test } from "vitest";
+import { faultOfCaller } from "@/lib/server/entry/webhooks/check-caller";
 import { triggerConfig } from "@/lib/steps/trigger/config";
 import { curlLine } from "./curl";
 
@@ -28,3 +29,18 @@ test.skipIf(!canSign).each(["hex", "base64"])("the command signs the body that i
   const signature = createHmac("sha256", "a key").update(JSON.stringify(input)).digest(encoding);
   expect(words.split("\n")).toContain(`x-signature: v1=${signature}`);
 });
+
+test.skipIf(!canSign).each(["stripe", "slack", "standard", "twilio"])(
+  "the command passes the check of %s",
+  async (type) => {
+    const [auth, secret] = [{ type, secret: "KEY" }, `whsec_${btoa("a made-up key")}`];
+    const line = lineFor({ sample: { input: { note: "it's" } }, auth });
+    const words = `${execFileSync("sh", ["-c", `SECRET='${secret}'; curl() { printf '%s\\n' "$@"; }; ${line}`])}`
+      .trim()
+      .split("\n");
+    const headers = Object.fromEntries(words.filter((_, at) => words[at - 1] === "-H").map((word) => word.split(": ")));
+    const { origin, pathname, search } = new URL(words[2]);
+    const call = { headers, target: pathname + search, publicUrl: origin, body: async () => Buffer.from(words.at(-1)) };
+    expect(await faultOfCaller(auth, secret, call)).toBe(undefined);
+  },
+);

@@ -15,6 +15,7 @@ export const webhookAuthSchema = z.discriminatedUnion("type", [
     encoding: z.enum(["hex", "base64"]).default("hex"),
     prefix: z.string().default(""),
   }),
+  z.object({ type: z.enum(["stripe", "slack", "standard", "twilio"]), secret: z.string() }),
 ]);
 export type WebhookAuth = z.infer<typeof webhookAuthSchema>;
 

@@ -7,11 +7,12 @@ import type { Exchange } from "../../base/http/read-body";
 import { errorReply, INERT_HEADERS, jsonReply, methodNotAllowed, type Reply } from "../../base/http/reply";
 import { masking } from "../../runs/shown/filters";
 import type { Services } from "../services";
-import { isAuthentic, refuseCaller, whyRefused } from "./check-caller";
+import { faultOfCaller, refuseCaller } from "./check-caller";
 import { admitOrigin, methodAskedFor, preflightReply } from "./cross-origin";
 import { toHttpReply } from "./flow-reply";
 import { percentDecode } from "./form-fields";
 import { resultOf } from "./run-answer";
+import { challengeReply, quietReply } from "./sender-replies";
 import { readCall, type Call } from "./webhook-event";
 import type { Capture, Hook, Listener, Webhooks } from "./webhooks";
 
@@ -52,14 +53,15 @@ async function runHook(hook: Hook, ctx: InputCtx, body: Body, { runs, startOnce,
       ...delivery,
     }),
   );
+  const quiet = quietReply(config.auth, ctx.event);
   if (typeof run === "string")
-    return withRunId(jsonReply(waits ? 200 : 202, { data: { id: run, duplicate: true } }), run);
+    return withRunId(quiet ?? jsonReply(waits ? 200 : 202, { data: { id: run, duplicate: true } }), run);
 
   const { id } = run.summary;
   body.keepUntil(runs.doneHere(id));
   if (!waits) {
     await run.stored();
-    return withRunId(jsonReply(202, { data: { id } }), id);
+    return withRunId(quiet ?? jsonReply(202, { data: { id } }), id);
   }
   const reply = await Promise.race([responded, run.finished]);
   if (!reply && run.summary.status === "waiting") return withRunId(jsonReply(202, { data: { id } }), id);
@@ -120,25 +122,35 @@ async function answerCall(
   const { first, hook, waiting, url, segments, body } = routed;
   if (hook) services.runs.assertHasRoom(hook.flowId);
   const { incoming } = exchange;
-  const { limits } = services.settings;
+  const { limits, publicUrl } = services.settings;
   const keyring = await services.vault.keyring(first.projectId);
-  const admits = (auth: WebhookAuth) => isAuthentic(auth, keyring, incoming.headers, body.received);
+  const faultOf = (auth: WebhookAuth) =>
+    faultOfCaller(auth, keyring.findSecret(auth.secret), {
+      headers: incoming.headers,
+      target: incoming.url ?? "",
+      body: body.received,
+      publicUrl,
+    });
 
   // A draft's check may be another than the live version's.
   const admitted: Capture[] = [];
   for (const capture of waiting) {
     const { auth } = capture.config;
-    if (!auth || (await admits(auth))) admitted.push(capture);
-    else turnAway([capture], whyRefused(auth, keyring, incoming.headers));
+    const fault = auth && (await faultOf(auth));
+    if (fault) turnAway([capture], fault);
+    else admitted.push(capture);
   }
   const { auth } = first.config;
-  if (auth && !(await admits(auth))) {
-    turnAway(admitted, `The live version answers first. ${whyRefused(auth, keyring, incoming.headers)}`);
-    return refuseCaller(first.flowId, auth);
+  const fault = auth && (await faultOf(auth));
+  if (auth && fault) {
+    turnAway(admitted, `The live version answers first. ${fault}`);
+    return refuseCaller(first.flowId, auth, fault);
   }
 
   const call = { incoming, url, segments, body, listeners: [first, ...waiting] };
   const eventFor = await readCall(call, keyring, limits);
+  const challenge = challengeReply(auth, () => eventFor(first));
+  if (challenge) return challenge;
   for (const capture of admitted) {
     // It becomes the flow's sample, which every viewer reads.
     const ctx = { event: eventFor(capture) };

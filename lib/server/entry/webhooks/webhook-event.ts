@@ -9,7 +9,7 @@ import type { Body } from "../../base/http/bodies";
 import { mapCredentials } from "../../project/secrets/caller-credentials";
 import type { Keyring } from "../../project/secrets/keyring";
 import { NO_MASK } from "../../project/secrets/mask";
-import { headerOf } from "./check-caller";
+import { headersOf } from "./check-caller";
 import { parseMultipart, parseQuery, parseUrlEncoded } from "./form-fields";
 import { paramsOf } from "./path-table";
 import type { Listener } from "./webhooks";
@@ -18,7 +18,8 @@ import type { Listener } from "./webhooks";
 const isOwnCookie = (cookie: string) => /^\s*(__Secure-|__Host-)?runnel[._-]/i.test(cookie);
 
 function visibleHeaders({ cookie, ...headers }: IncomingHttpHeaders, listeners: Listener[]): JsonObject {
-  for (const { config } of listeners) if (config.auth) Reflect.deleteProperty(headers, headerOf(config.auth));
+  for (const { config } of listeners)
+    for (const name of config.auth ? headersOf(config.auth) : []) Reflect.deleteProperty(headers, name);
   const others = cookie?.split(";").filter((one) => !isOwnCookie(one));
   const visible = Object.entries({ ...headers, ...(others?.length && { cookie: others.join(";").trim() }) });
   return Object.fromEntries(
