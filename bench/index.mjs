@@ -14,6 +14,7 @@ import { search, store } from "./sections/memory.mjs";
 import { pressure } from "./sections/pressure.mjs";
 import { queue } from "./sections/queue.mjs";
 import { realInputs } from "./sections/real-inputs.mjs";
+import { sql } from "./sections/sql.mjs";
 import { libraries, steps } from "./sections/steps.mjs";
 import { suspended } from "./sections/suspended.mjs";
 import { tokens } from "./sections/tokens.mjs";
@@ -35,6 +36,7 @@ const SECTIONS = {
   tokens,
   queue,
   steps,
+  sql,
   libraries,
   expressions,
   compute,

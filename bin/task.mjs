@@ -23,8 +23,13 @@ async function checkLayers() {
 }
 
 const WITHOUT_POSTGRESQL = `
-!!! SKIPPED: every test on PostgreSQL (the acceptance cases, servers and workers, a lost database, moving and restoring).
+!!! SKIPPED: every test on PostgreSQL (the acceptance cases, the SQL step, servers and workers, a lost database, moving and restoring).
 !!! To run them, set RUNNEL_TEST_DATABASE_URL to a database whose user may create others, or run .ci/run.
+`;
+
+const WITHOUT_MYSQL = `
+!!! SKIPPED: the tests of the SQL step on MySQL.
+!!! To run them, set RUNNEL_TEST_MYSQL_URL to a MariaDB server whose user may create databases and users, or run .ci/run.
 `;
 
 const tasks = {
@@ -54,6 +59,7 @@ const tasks = {
     await tasks["test:unit"]();
     await tasks["test:e2e"]();
     if (!process.env.RUNNEL_TEST_DATABASE_URL) console.warn(WITHOUT_POSTGRESQL);
+    if (!process.env.RUNNEL_TEST_MYSQL_URL) console.warn(WITHOUT_MYSQL);
   },
   async "test:unit"() {
     await setUp(withoutPages);

@@ -1,7 +1,9 @@
 import { collections } from "./collections";
 import type { Action } from "./define-action";
+import { emailSend } from "./email";
 import { httpRequest } from "./http";
 import { socketClose, socketNext, socketOpen, socketSend } from "./sockets";
+import { sqlQuery, sqlTransaction } from "./sql";
 import { store } from "./store";
 import { toolCall } from "./tools";
 
@@ -11,5 +13,6 @@ export const SCRIPT_ACTIONS: readonly Action[] = [
   ...[socketOpen, socketNext, socketSend, socketClose],
   ...Object.values(collections),
   ...Object.values(store),
+  ...[sqlQuery, sqlTransaction, emailSend],
   toolCall,
 ];

@@ -27,6 +27,8 @@ function inJson(outside: (value: Json) => string): Encode {
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;" };
 
+export const escapeMarkup = (text: string): string => text.replace(/[&<>"']/g, (mark) => ENTITIES[mark] ?? mark);
+
 function inMarkup(): Encode {
   let inCdata = false;
   return (value, before) => {
@@ -34,7 +36,7 @@ function inMarkup(): Encode {
     const text = jsonToText(value);
     // Entities mean nothing in a CDATA section. Only its end must be kept out, even one that two values would make up.
     if (inCdata) return text.replace(/(?<=^\]?|\]\])>|(?<=\])$/g, "]]><![CDATA[$&");
-    return text.replace(/[&<>"']/g, (mark) => ENTITIES[mark] ?? mark);
+    return escapeMarkup(text);
   };
 }
 

@@ -7,6 +7,7 @@ import type { Connection, ConnectionChanges, NewConnection } from "./connections
 import type { DeleteQuery } from "./resources";
 import type { NewScript, Script, ScriptChanges, ScriptTest } from "./scripts";
 import type { NewSecret, Secret, SecretChanges } from "./secrets";
+import type { ConnectionTest, TableList } from "./server-connections";
 import type { NewTool, Tool, ToolChanges } from "./tools";
 import { v1, type CallOptions, type Transport } from "./transport";
 
@@ -62,7 +63,14 @@ function recordCalls({ json, data }: Transport) {
 
 export const resourceCalls = (transport: Transport) => ({
   secrets: callsAt<Secret, NewSecret, SecretChanges>(transport, v1`/secrets`),
-  connections: callsAt<Connection, NewConnection, ConnectionChanges>(transport, v1`/connections`),
+  connections: {
+    ...callsAt<Connection, NewConnection, ConnectionChanges>(transport, v1`/connections`),
+    /** Signs in, or asks an API for its base URL. It changes nothing there. */
+    test: (id: string, options?: CallOptions) =>
+      transport.data<ConnectionTest>("POST", v1`/connections/${id}/test`, options),
+    tables: (id: string, options?: CallOptions) =>
+      transport.data<TableList>("GET", v1`/connections/${id}/tables`, options),
+  },
   tools: {
     ...callsAt<Tool, NewTool, ToolChanges>(transport, v1`/tools`),
     /** Calls the tool, for real, with this argument. */

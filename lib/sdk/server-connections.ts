@@ -69,3 +69,19 @@ export const sqlConnectionSchema = stored.extend(sql);
 export const smtpConnectionSchema = stored.extend({ ...smtp, tls: smtpTls });
 export type SqlConnection = z.infer<typeof sqlConnectionSchema>;
 export type SmtpConnection = z.infer<typeof smtpConnectionSchema>;
+
+const tableSchema = z.object({
+  /** `null` where the name alone finds the table. */
+  schema: z.string().nullable(),
+  name: z.string(),
+  columns: z.array(z.object({ name: z.string(), type: z.string() })),
+});
+export type Table = z.infer<typeof tableSchema>;
+
+/** `problem` says why the database could not be asked. */
+export const tableListSchema = z.object({ tables: z.array(tableSchema), problem: z.string().nullable() });
+export type TableList = z.infer<typeof tableListSchema>;
+
+/** For a connection of any type. */
+export const connectionTestSchema = z.object({ ok: z.boolean(), message: z.string() });
+export type ConnectionTest = z.infer<typeof connectionTestSchema>;

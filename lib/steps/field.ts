@@ -17,6 +17,8 @@ export type Control =
   | "template-json"
   /** Milliseconds, entered in minutes, hours or days, or a template that gives them. */
   | "template-duration"
+  /** SQL, whose placeholders become parameters. */
+  | "template-sql"
   /** The fields of a form. */
   | "template-form"
   | "number"

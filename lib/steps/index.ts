@@ -10,6 +10,7 @@ import { callback } from "./callback";
 import { code } from "./code";
 import { condition } from "./condition";
 import type { StepDefinition } from "./define-step";
+import { email } from "./email";
 import { expression } from "./expression";
 import { expressionsIn, type Expressions } from "./expressions";
 import { subFlow } from "./flow";
@@ -18,6 +19,7 @@ import { loop } from "./loop";
 import { newItems } from "./new-items";
 import { respond } from "./respond";
 import { setState } from "./set-state";
+import { sql } from "./sql";
 import { switchStep } from "./switch";
 import { trigger } from "./trigger";
 import { wait } from "./wait";
@@ -29,6 +31,8 @@ export const KINDS = {
   setState,
   newItems,
   http,
+  sql,
+  email,
   condition,
   switch: switchStep,
   expression,

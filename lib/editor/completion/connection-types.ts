@@ -6,7 +6,22 @@ const HTTP = `
   /** Sends a request with the connection's credential. The address may be relative to its base URL. */
   fetch(target?: string | URL | Request, options?: RequestInit): Promise<Response>;`;
 
-const MEMBERS: Record<ConnectionType, string> = { http: HTTP, postgres: "", mysql: "", smtp: "" };
+const SQL = `
+  /** Runs SQL, and gives its rows. $1, $2 and so on stand for the values in params, which never become SQL. */
+  query<Row = Record<string, any>>(sql: string, params?: readonly unknown[]): Promise<Row[]>;
+  /** Runs all of the statements or none, and gives the rows of each. */
+  transaction(statements: readonly (string | readonly [sql: string, params?: readonly unknown[]] | readonly unknown[])[]): Promise<Record<string, any>[][]>;`;
+
+const ADDRESSES = "string | readonly string[]";
+const MAIL = `
+  /** Sends a message from the connection's address. */
+  send(message: {
+    to?: ${ADDRESSES}; cc?: ${ADDRESSES}; bcc?: ${ADDRESSES}; replyTo?: ${ADDRESSES}; subject?: string; text?: string;
+    /** It is sent as it is, so escape what other people wrote. */ html?: string;
+    /** Files, or {filename, content} with text or bytes. */ attachments?: readonly object[];
+  }): Promise<{messageId: string; accepted: string[]; rejected: string[]}>;`;
+
+const MEMBERS: Record<ConnectionType, string> = { http: HTTP, postgres: SQL, mysql: SQL, smtp: MAIL };
 const OF_ANY_TYPE = [...new Set(Object.values(MEMBERS))].join("");
 
 /** For inside the module's declaration. */

@@ -12,7 +12,27 @@ const HTTP = {
   ),
 };
 
-const MEMBERS: Record<ConnectionType, Record<string, PythonMember>> = { http: HTTP, postgres: {}, mysql: {}, smtp: {} };
+const SQL = {
+  query: method(
+    "(sql, params=None)",
+    "Runs SQL, and gives its rows as a list of dicts. $1, $2 and so on stand for the values in params, which never become SQL.",
+  ),
+  transaction: method("(statements)", "Runs all of the (sql, params) pairs or none, and gives the rows of each."),
+};
+
+const MAIL = {
+  send: method(
+    "(*, to=None, cc=None, bcc=None, reply_to=None, subject=None, text=None, html=None, attachments=None)",
+    "Sends a message from the connection's address. It also takes these fields as one dict.",
+  ),
+};
+
+const MEMBERS: Record<ConnectionType, Record<string, PythonMember>> = {
+  http: HTTP,
+  postgres: SQL,
+  mysql: SQL,
+  smtp: MAIL,
+};
 
 /** A module with a class for each type. Its package does not exist, so it is never offered for import. */
 export const CONNECTION_CLASSES = "runnel_connection.types";

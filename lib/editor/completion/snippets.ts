@@ -1,7 +1,9 @@
+import type { ConnectionType } from "@/lib/flow/connection-types";
 import { formatPath, isIdentifier, type Path } from "@/lib/flow/json";
 import type { Language } from "@/lib/script/job";
 import { importLine } from "@/lib/script/module-import";
 import { STYLES, type StyleId } from "@/lib/script/styles";
+import type { Connection } from "@/lib/sdk";
 import { SYSTEM_FIELDS, type Collection } from "@/lib/sdk/collections";
 import { kindsOf, type JsonKind } from "../shapes/describe";
 import { fieldOf, fieldsOf, hasObjects, itemsOf, UNKNOWN, type Shape } from "../shapes/shape";
@@ -147,6 +149,24 @@ export function collectionSnippet(
   if (language === "python") lines.unshift(importLine("collections", language), "");
   const description = canUpsert ? `Add or update each item, by ${unique.join(" and ")}` : "Add each item";
   return { label: name, description, code: `${lines.join("\n")}\n` };
+}
+
+const CONNECTION_CALLS: Record<ConnectionType, [description: string, javascript: string, python?: string]> = {
+  http: ["Send a request with its credential", 'fetch("")'],
+  postgres: ["Query the database", 'query("select $1 as greeting", ["Hello"])'],
+  mysql: ["Query the database", 'query("select $1 as greeting", ["Hello"])'],
+  smtp: ["Send a message", 'send({ to: "", subject: "", text: "" })', 'send(to="", subject="", text="")'],
+};
+
+export function connectionSnippet(language: Language, style: StyleId, { name, type }: Connection): Snippet {
+  const [description, javascript, python = javascript] = CONNECTION_CALLS[type];
+  const own = `connection(${JSON.stringify(name)})`;
+  const [line, json] =
+    language === "python"
+      ? [`answer = ${own}.${python}`, "answer.json()"]
+      : [`const answer = await ${own}.${javascript}`, "await answer.json()"];
+  const given = STYLES[style].gives(language).write(type === "http" ? json : "answer");
+  return { label: name, description, code: `${importLine("connection", language)}\n\n${line}\n\n${given}\n` };
 }
 
 /** The Call a Tool template. Tools are globals only in the JavaScript runtimes that are not a machine. */

@@ -3,7 +3,7 @@ import type { ScopeName } from "../shapes/shape";
 import { byteOrderMark, dotsInPython, emptyState, missingPaths, misspeltName } from "./data-hints";
 import type { Hint, Tested } from "./hint";
 import { otherItemMode } from "./item-hints";
-import { missingImport, toolRefused } from "./module-hints";
+import { connectionRefused, missingImport, toolRefused } from "./module-hints";
 import { otherLanguage } from "./recognise-language";
 import { otherStyle } from "./recognise-style";
 import { collectionRefused, networkRefused, slowStep, unknownModule } from "./runtime-hints";
@@ -21,6 +21,7 @@ const RULES = [
   misspeltName,
   networkRefused,
   collectionRefused,
+  connectionRefused,
   toolRefused,
   unknownModule,
   slowStep,

@@ -27,6 +27,13 @@ export const missingImport: HintRule = ({ config, record, script }) => {
   return [{ message: "Tools are not globals here. They are in the `runnel` module.", fix }];
 };
 
+export const connectionRefused: HintRule = ({ config, record }) => {
+  const name = /This step may not use the connection "([\w-]+)"/.exec(record.error?.message ?? "")?.[1];
+  if (!name) return [];
+  const fix = { label: `Allow ${name}`, config: { connections: [...new Set([...config.connections, name])] } };
+  return [{ message: `\`${name}\` is not among this step's connections.`, fix }];
+};
+
 export const toolRefused: HintRule = ({ config, record }) => {
   const name = /This step may not call the tool "([\w-]+)"/.exec(record.error?.message ?? "")?.[1];
   if (!name) return [];

@@ -47,7 +47,7 @@ export function createModule(
   const members = {
     fetch,
     collections: createCollections(host),
-    connection: (name: unknown) => connectionOf(fetchThrough, name),
+    connection: (name: unknown) => connectionOf(host, fetchThrough, name),
     files: createFiles(host),
     store: createStore(host),
     tools: createTools(host),

@@ -1,9 +1,11 @@
 import { collectionPerformers } from "./collections";
+import { performSend } from "./email";
 import { performRequest } from "./http";
 import { performChat } from "./model";
 import { performTakeNewItems } from "./new-items";
 import type { Performer } from "./performer";
 import { socketPerformers } from "./sockets";
+import { sqlPerformers } from "./sql";
 import { storePerformers } from "./store";
 import { performToolCall } from "./tools";
 import { waitPerformers } from "./waits";
@@ -13,6 +15,8 @@ export const PERFORMERS: readonly Performer[] = [
   ...socketPerformers,
   ...collectionPerformers,
   ...storePerformers,
+  ...sqlPerformers,
+  performSend,
   performTakeNewItems,
   performToolCall,
   performChat,

@@ -14,6 +14,7 @@ import type { Offer, Taken } from "../db/seen-items";
 import type { OpenCollection, Witness } from "../project/collections/records";
 import type { Egress } from "./egress";
 import type { Files } from "@/lib/host/files";
+import type { ProjectServers } from "./servers";
 
 /** A flow's store, as one run sees it. */
 export interface Values {
@@ -50,6 +51,8 @@ export interface World {
   waiting?: Waiting;
   /** A request that may carry credentials. Resolves for any status. */
   http(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse>;
+  /** The project's databases and mail servers. */
+  servers(): Pick<ProjectServers, "sql" | "send">;
   openCollection(name: string, witness?: Witness): Promise<OpenCollection>;
   values(): Values;
   takeItems(offer: Offer): Promise<Taken>;

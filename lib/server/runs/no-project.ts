@@ -33,6 +33,10 @@ export const NO_PROJECT: EnterProject = (_execution, { egress }) => ({
     http: (request, signal) =>
       request.connection === undefined ? egress.http(request, signal) : absent("connection")(request.connection),
     files: { sizeOf: onlyOnServer, read: onlyOnServer, create: () => inlineWriter(egress.limits) },
+    servers: () => ({
+      sql: ({ connection }) => absent("connection")(connection),
+      send: ({ connection }) => absent("connection")(connection),
+    }),
     openCollection: absent("collection"),
     values: lazy(() => copiedValues()),
     takeItems: copiedItems(),

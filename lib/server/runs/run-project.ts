@@ -61,7 +61,7 @@ export function createProjects(db: Database, vault: Vault, access: Access, setti
     const { info, stepTimeoutMs, toolDepth = 0, journal } = execution;
     const { projectId, role, id: userId } = info.user;
     const who = { projectId, role: role as Role, userId };
-    const secrets = createRunSecrets(vault, info, egress, limits);
+    const secrets = createRunSecrets(vault, projectId, egress, limits);
     const library = lazy(() => libraryOf(info));
     const isTest = info.environment === "test" || execution.isTest === true;
     let own: Values | undefined;
@@ -124,6 +124,7 @@ export function createProjects(db: Database, vault: Vault, access: Access, setti
       world: {
         egress: { ...egress, send: secrets.send },
         http: secrets.http,
+        servers: () => vault.servers.of(projectId),
         openCollection: (name, witness) => openCollection(db, who, name, witness),
         files,
         values,

@@ -1,8 +1,15 @@
+import { SQL_TYPES, wrongTypeMessage } from "@/lib/flow/connection-types";
+import { messageOf } from "@/lib/flow/step-error";
 import type { ConnectionChanges } from "@/lib/sdk";
 import { connectionChangesSchema, connectionSchema, httpChanges, newConnectionSchema } from "@/lib/sdk/connections";
+import { connectionTestSchema, tableListSchema } from "@/lib/sdk/server-connections";
 import type { Resource } from "../../db/resource";
+import { listTables } from "../../outside/servers/tables";
+import { testConnection } from "../../outside/test-connection";
+import { requireResource } from "../../project/resources/find-resource";
 import { httpConnectionOf } from "./http-connection";
 import { resourceRoutes, type Caller } from "./resource-routes";
+import { route } from "./route";
 import { refuse, SEALED_ROLES } from "./sealing";
 import { changeServerConnection, serverConnectionOf } from "./server-connection";
 
@@ -22,5 +29,32 @@ export const connectionRoutes = [
     schemas: { create: newConnectionSchema, update: connectionChangesSchema, view: connectionSchema },
     create: (body, caller) => ("baseUrl" in body ? httpConnectionOf(caller, body) : serverConnectionOf(caller, body)),
     update,
+  }),
+  route({
+    method: "POST",
+    path: "/connections/:id/test",
+    summary: "Try a connection, and say what is wrong with it",
+    role: "editor",
+    data: connectionTestSchema,
+    handle: async ({ actor, params }, { db, vault }) => ({
+      data: await testConnection(vault, await requireResource(db, actor.projectId, "connection", params.id)),
+    }),
+  }),
+  route({
+    method: "GET",
+    path: "/connections/:id/tables",
+    summary: "List a database's tables, with their columns",
+    role: "editor",
+    data: tableListSchema,
+    async handle({ actor: { projectId }, params }, { db, vault }) {
+      const { name, settings } = await requireResource(db, projectId, "connection", params.id);
+      try {
+        if (settings.type === "http" || settings.type === "smtp")
+          throw new Error(wrongTypeMessage(name, settings.type, SQL_TYPES));
+        return { data: { tables: await listTables(vault.servers.of(projectId), name, settings.type), problem: null } };
+      } catch (error) {
+        return { data: { tables: [], problem: messageOf(error) } };
+      }
+    },
   }),
 ];

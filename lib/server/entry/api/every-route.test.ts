@@ -15,7 +15,7 @@ const flow = (flowName = "Sent") => ({
 const secret = () => ({ name: name(), value: "a-long-enough-value", hosts: [] });
 const connection = () => ({
   name: name(),
-  baseUrl: "https://api.example.test",
+  baseUrl: server.url,
   auth: { type: "bearer", token: "a-long-token" },
 });
 const collection = () => ({ name: name(), unique: ["key"] });
@@ -114,6 +114,8 @@ const TABLE: Record<string, Row> = {
   "PATCH /connections/:id": owner({}),
   "DELETE /connections/:id": owner(),
   "GET /connections/:id/used-by": editor(),
+  "POST /connections/:id/test": editor(),
+  "GET /connections/:id/tables": editor(),
 
   "GET /collections": viewer(),
   "POST /collections": editor(collection),

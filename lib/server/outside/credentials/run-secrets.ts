@@ -3,7 +3,6 @@ import { portOfUrl } from "@/lib/actions/host-patterns";
 import { ANY } from "@/lib/actions/targets";
 import type { HttpRequest, HttpResponse } from "@/lib/host";
 import type { JsonLimits } from "@/lib/flow/limits";
-import type { RunInfo } from "@/lib/flow/run-info";
 import { StepError, stepError, toFailure } from "@/lib/flow/step-error";
 import type { Egress } from "../egress";
 import type { Inbound, Outbound } from "../egress/send";
@@ -17,7 +16,7 @@ const maskHeaders = (mask: Mask, headers: Iterable<[string, string]>) =>
   [...headers].map(([name, value]): [string, string] => [name, mask.text(value, name)]);
 
 /** One run's use of its project's secrets: it sends them only where they may go, and masks them in what comes back. */
-export function createRunSecrets(vault: Vault, { user: { projectId } }: RunInfo, egress: Egress, limits: JsonLimits) {
+export function createRunSecrets(vault: Vault, projectId: string, egress: Egress, limits: JsonLimits) {
   const sent = createSent();
   const maskFor = (status: number) => sent.mask(status < 400 ? "answer" : "refusal");
 

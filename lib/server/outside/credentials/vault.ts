@@ -13,6 +13,7 @@ import { isLong, keysIn, looksLikeKey } from "../../project/secrets/key-shapes";
 import { createKeyring, keysOfConnection, type Keyring } from "../../project/secrets/keyring";
 import { createMask } from "../../project/secrets/mask";
 import { migrateConnections } from "../../project/secrets/migrate-connections";
+import { createServers } from "../servers";
 import { basicHeader, createTokenCache } from "./oauth";
 
 export interface Authorisation {
@@ -87,7 +88,8 @@ export async function openVault(db: Database, settings: Settings) {
     return { ...sending({ authorization: `Bearer ${token}` }, token), expire: () => tokens.drop(grant, token) };
   }
 
-  return { cipher, keyring, authorise, close: egress.close };
+  const servers = createServers(keyring, egress);
+  return { cipher, keyring, authorise, egress, servers, close: () => (servers.close(), egress.close()) };
 }
 
 export type Vault = Awaited<ReturnType<typeof openVault>>;

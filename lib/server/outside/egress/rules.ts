@@ -1,5 +1,6 @@
 import ipaddr from "ipaddr.js";
 import { Refusal } from "@/lib/actions/network-access";
+import { hostAndPort } from "@/lib/flow/connection-types";
 import { bareHost, matchesHost, matchesHostAndPort, portOfUrl } from "@/lib/actions/host-patterns";
 
 const GLOBAL_IPV6 = ipaddr.IPv6.parseCIDR("2000::/3");
@@ -48,7 +49,7 @@ export async function permittedAddresses(
   const isExempt = (name: string) => matchesHost(exempt, name, port);
   const refusal = () =>
     new Refusal(
-      `Host '${host}' is not a public address. Only the server's operator can allow it, in RUNNEL_ALLOW_PRIVATE_HOSTS.`,
+      `Host '${host}' is not a public address. Only the server's operator can allow it, in RUNNEL_ALLOW_PRIVATE_HOSTS. The entry for it is ${hostAndPort(host, port)}.`,
     );
   if (/(^|\.)internal$/.test(host) && !isExempt(host)) throw refusal();
   const addresses = ipaddr.isValid(host) ? [ipaddr.parse(host).toString()] : await resolve(host);

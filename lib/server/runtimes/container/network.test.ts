@@ -1,26 +1,15 @@
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { createServer as createSecureServer } from "node:https";
-import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { WebSocketServer } from "ws";
+import { makeCertificate } from "../../testing/certificate";
 import { removeFolder, scratchFolder } from "../../testing/scratch";
 import { startTestServer } from "../../testing/test-server";
 import { startUpstream } from "../../testing/upstream";
 import { canJail, js, py, runStep } from "./testing/containers";
 
 const ON = { networkAccess: "on", style: "parameters" };
-
-function makeCertificate(folder) {
-  const [key, cert] = ["key.pem", "cert.pem"].map((name) => join(folder, name));
-  const args = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext";
-  execFileSync("openssl", [...args.split(" "), "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", cert], {
-    stdio: "ignore",
-  });
-  return { file: cert, key: readFileSync(key), cert: readFileSync(cert) };
-}
 
 describe.runIf(await canJail("the containers' proxy"))("through the proxy", () => {
   let folder, server, closed, listeners, hosts;

@@ -35,6 +35,18 @@ function explainCap(error: Failure, caps: JailCaps): Failure {
   return cap ? { ...error, reason: "size", message: `${error.message.replace(/\.$/, "")}. ${cap}` } : error;
 }
 
+/** What Node.js, Python and libpq say when a socket is opened past the proxy. */
+const DIALLED =
+  /connect (ENETUNREACH|ECONNREFUSED)|getaddrinfo E|\[Errno (101|111|-2|-3)\]|Network is unreachable|could not translate host name|port \d+ failed: Connection refused/;
+
+function explainDialling(error: Failure): Failure {
+  if (error.reason !== "exception" || !DIALLED.test(error.message) || /fetch failed|urlopen/.test(error.message))
+    return error;
+  const cure =
+    "A container's only way out is its HTTP proxy. For a database or a mail server, add a connection to the step's Connections, and use connection(name) of the runnel module.";
+  return { ...error, message: `${error.message.trim().replace(/\.$/, "")}. ${cure}` };
+}
+
 export interface Surroundings extends Omit<JailPlan, "command">, Pick<JailSpec, "ports"> {
   sitePackages?: string;
 }
@@ -84,6 +96,6 @@ export async function runScript(step: ContainerStep, { sitePackages, ...surround
   // A model gateway's token is given as a jail starts, so no spare could fit.
   if (!job.container?.inference) step.spares.prepare(step.system, spec);
   const result = await run.result(end);
-  if (result.error) result.error = explainCap(result.error, settings.containers);
+  if (result.error) result.error = explainDialling(explainCap(result.error, settings.containers));
   return { result, archivedBytes: end.archivedBytes };
 }
