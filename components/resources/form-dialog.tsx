@@ -1,7 +1,7 @@
 "use client";
 
 import { useMutation } from "@tanstack/react-query";
-import { useId, type KeyboardEvent, type ReactNode, type SubmitEvent } from "react";
+import { useId, useRef, type KeyboardEvent, type ReactNode, type SubmitEvent } from "react";
 import { SETTING_LINES } from "@/components/fields/setting";
 import { Button, cn, confirm, Dialog, Notice } from "@/components/ui";
 
@@ -15,6 +15,12 @@ interface FormDialogProps {
   isChanged: boolean;
   /** When it rejects, the dialog stays open and shows why. */
   onSubmit(): Promise<unknown>;
+  /** It is `onSubmit` that closes the dialog, if it will. */
+  staysOpen?: boolean;
+  /** Another thing to do with a valid form, which leaves it open. */
+  second?: { label: string; icon?: ReactNode; run(): Promise<unknown> };
+  /** Shown over the buttons, unless an error is. */
+  notice?: ReactNode;
   onClose(): void;
   /** Shown under the fields. */
   footnote?: ReactNode;
@@ -35,24 +41,34 @@ export const DISCARD = {
   danger: true,
 };
 
-export function FormDialog({ action, isChanged, onSubmit, onClose, footnote, children, ...frame }: FormDialogProps) {
+export function FormDialog(props: FormDialogProps) {
+  const { action, isChanged, onSubmit, staysOpen, second, notice, onClose, footnote, children, ...frame } = props;
+  const form = useRef<HTMLFormElement>(null);
   const id = useId();
   // The closure may hold a credential, which the cache must not outlive the dialog with.
-  const { mutate, isPending, error } = useMutation({ mutationFn: onSubmit, onSuccess: () => onClose(), gcTime: 0 });
+  const { mutate, isPending, error, variables } = useMutation({
+    mutationFn: async (button: "first" | "second") => (button === "first" ? onSubmit() : second?.run()),
+    onSuccess: (_, button) => void (button === "first" && !staysOpen && onClose()),
+    gcTime: 0,
+  });
 
   async function close() {
     if (!isChanged || (await confirm(DISCARD))) onClose();
   }
 
+  function press(button: "first" | "second") {
+    if (isPending || !form.current?.reportValidity()) return;
+    // A control that refuses its text still holds its last good value, which is not what the person sees.
+    const refusal = form.current.querySelector("[role=alert]");
+    refusal?.scrollIntoView({ block: "nearest" });
+    refusal?.parentElement?.querySelector<HTMLElement>("input, textarea")?.focus();
+    if (!refusal) mutate(button);
+  }
+
   function submit(event: SubmitEvent<HTMLFormElement>) {
     event.preventDefault();
     // React hands the event of a dialog opened from this one on to this form.
-    if (event.target !== event.currentTarget) return;
-    // A control that refuses its text still holds its last good value, which is not what the person sees.
-    const refusal = event.currentTarget.querySelector("[role=alert]");
-    refusal?.scrollIntoView({ block: "nearest" });
-    refusal?.parentElement?.querySelector<HTMLElement>("input, textarea")?.focus();
-    if (!refusal && action) mutate();
+    if (event.target === event.currentTarget && action) press("first");
   }
 
   const footer = (
@@ -62,9 +78,20 @@ export function FormDialog({ action, isChanged, onSubmit, onClose, footnote, chi
           {error.message}
         </Notice>
       )}
-      <Button onClick={close}>{action ? "Cancel" : "Done"}</Button>
+      {!error && notice}
+      {second && (
+        <Button
+          className="mr-auto"
+          icon={second.icon}
+          loading={isPending && variables === "second"}
+          onClick={() => press("second")}
+        >
+          {second.label}
+        </Button>
+      )}
+      <Button onClick={close}>{action && (isChanged || !notice) ? "Cancel" : "Done"}</Button>
       {action && (
-        <Button type="submit" form={id} variant="primary" loading={isPending}>
+        <Button type="submit" form={id} variant="primary" loading={isPending && variables === "first"}>
           {action}
         </Button>
       )}
@@ -73,7 +100,7 @@ export function FormDialog({ action, isChanged, onSubmit, onClose, footnote, chi
   return (
     <Dialog open onOpenChange={close} footer={footer} {...frame}>
       {/* With its controls disabled, the form itself takes the focus, so that keys can scroll it. */}
-      <form id={id} onSubmit={submit} tabIndex={action ? undefined : 0} className="rounded-md">
+      <form ref={form} id={id} onSubmit={submit} tabIndex={action ? undefined : 0} className="rounded-md">
         <fieldset disabled={!action} className={cn(SETTING_LINES, "min-w-0 [&_button:disabled]:pointer-events-none")}>
           {children}
         </fieldset>

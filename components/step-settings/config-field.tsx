@@ -28,6 +28,7 @@ export function ConfigField({ form, row, frame }: { form: ConfigForm; row: Row; 
       {...{ schema, config, initial, placeholder, options, connectionTypes, onChange }}
       frame={{ name, label, help, notes, ...frame }}
       value={form.written[name]}
+      changeConfig={form.change}
       allowsSecrets={definitionOf(form.step).readsSecrets}
       draftId={`${form.id}/${name}`}
     />

@@ -22,7 +22,7 @@ const SEND_IN = [
   { value: "body", label: "In the body" },
 ] as const;
 
-function SecretMenu({ onChoose }: { onChoose(template: string): void }) {
+export function SecretMenu({ onChoose }: { onChoose(template: string): void }) {
   const { items: secrets = [] } = useResources("secrets");
   if (secrets.length === 0) return null;
   const trigger = (

@@ -1,13 +1,21 @@
-import { useState } from "react";
+import { PlugZap } from "lucide-react";
+import { useState, type ClipboardEvent } from "react";
+import { api } from "@/components/account/api";
 import { useHasRole } from "@/components/account/use-role";
-import type { ConnectionType } from "@/lib/flow/connection-types";
-import type { Connection } from "@/lib/sdk";
+import { Notice, Segmented, toast } from "@/components/ui";
+import { CONNECTION_TYPES, type ConnectionType } from "@/lib/flow/connection-types";
+import type { Connection, ConnectionTest } from "@/lib/sdk";
 import { FormDialog } from "../form-dialog";
 import { useRefresh } from "../kinds";
 import { NameField } from "../name-field";
 import { UsedBy } from "../used-by";
 import type { ConnectionValues } from "./connection-form";
 import { useHttpForm } from "./http-form";
+import { SecretHosts } from "./secret-hosts";
+import { useServerForm } from "./server-form";
+import { readAddress } from "./server-values";
+
+const ALL_TYPES = Object.keys(CONNECTION_TYPES) as ConnectionType[];
 
 interface ConnectionDialogProps {
   /** Absent for a new one. */
@@ -20,36 +28,99 @@ interface ConnectionDialogProps {
   onClose(): void;
 }
 
-export function ConnectionDialog({ connection, draft, onSaved, onClose }: ConnectionDialogProps) {
+export function ConnectionDialog({ types = ALL_TYPES, draft, onSaved, onClose, ...given }: ConnectionDialogProps) {
+  // A new one that fails its test is saved, and stays open to be mended.
+  const [connection, setConnection] = useState(given.connection);
+  const [type, setType] = useState(connection?.type ?? types[0] ?? "http");
   const [name, setName] = useState(draft?.name ?? "");
-  const form = useHttpForm(connection?.type === "http" ? connection : undefined, draft);
+  const [result, setResult] = useState<ConnectionTest>();
+  const http = useHttpForm(connection?.type === "http" ? connection : undefined, draft);
+  const server = useServerForm(
+    type === "http" ? "postgres" : type,
+    connection?.type === "http" ? undefined : connection,
+    takeAddress,
+  );
+  const form = type === "http" ? http : server;
   const mayChange = useHasRole("owner");
   const refresh = useRefresh();
 
+  function takeAddress(text: string): boolean {
+    const found = readAddress(text);
+    if (!found || !(connection ? [connection.type] : types).includes(found.type)) return false;
+    setType(found.type);
+    server.set(found.values);
+    return true;
+  }
+  const onPaste = (event: ClipboardEvent) => takeAddress(event.clipboardData.getData("text")) && event.preventDefault();
+
   async function save() {
     const saved = await form.save(name);
+    form.settle();
+    setConnection(saved);
     await refresh();
     onSaved?.(saved.name, saved);
+    return saved;
   }
 
+  async function test(): Promise<ConnectionTest> {
+    setResult(undefined);
+    const { id } = connection && !form.isChanged ? connection : await save();
+    const found = await api.connections.test(id);
+    setResult(found);
+    return found;
+  }
+
+  async function submit() {
+    if (given.connection) await save();
+    else {
+      const { ok, message } = await test();
+      if (!ok) return;
+      toast.success(`Added ${name.trim()}`, { description: message });
+    }
+    onClose();
+  }
+
+  const notice = result && (
+    <div role="status" className="mb-1 w-full">
+      <Notice tone={result.ok ? "success" : "warning"}>
+        {!result.ok && !given.connection && "It is saved, and its test failed. "}
+        {result.message}
+      </Notice>
+    </div>
+  );
   return (
     <FormDialog
       title={connection?.name ?? "New connection"}
+      description={connection && CONNECTION_TYPES[type].label}
       action={mayChange ? (connection ? "Save" : "Add connection") : undefined}
-      onSubmit={save}
-      isChanged={form.isChanged || name !== (draft?.name ?? "")}
-      onClose={onClose}
-      footnote={connection && <UsedBy kind="connections" id={connection.id} />}
+      onSubmit={submit}
+      staysOpen
+      second={connection && { label: form.isChanged ? "Save and test" : "Test", icon: <PlugZap />, run: test }}
+      isChanged={form.isChanged || (!connection && name !== (draft?.name ?? ""))}
+      footnote={given.connection && <UsedBy kind="connections" id={given.connection.id} />}
+      {...{ notice, onClose }}
     >
-      {!connection && (
-        <NameField
-          placeholder="e.g. shop"
-          help="Steps choose it by this name."
-          value={name}
-          onChange={({ target }) => setName(target.value)}
-        />
-      )}
-      {form.fields}
+      <div className="contents" onPaste={onPaste}>
+        {!connection && types.length > 1 && (
+          <Segmented
+            label="Type"
+            className="basis-full"
+            options={types.map((value) => ({ value, label: CONNECTION_TYPES[value].label }))}
+            value={type}
+            onChange={setType}
+          />
+        )}
+        {!connection && (
+          <NameField
+            placeholder="e.g. shop"
+            help="Steps choose it by this name."
+            value={name}
+            onChange={({ target }) => setName(target.value)}
+          />
+        )}
+        {form.fields}
+        <SecretHosts {...form.sends} />
+      </div>
     </FormDialog>
   );
 }

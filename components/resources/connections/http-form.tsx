@@ -5,6 +5,7 @@ import type { HttpConnection, NewHttpConnection } from "@/lib/sdk";
 import { useForm } from "../use-form";
 import { AuthFields } from "./auth-fields";
 import { AUTH_TYPES, authOf, HIDDEN, valuesOf, type ConnectionValues } from "./connection-form";
+import { keptSecrets } from "./secret-hosts";
 import type { TypeForm } from "./type-form";
 
 export function useHttpForm(connection?: HttpConnection, draft?: Partial<ConnectionValues>): TypeForm {
@@ -38,5 +39,9 @@ export function useHttpForm(connection?: HttpConnection, draft?: Partial<Connect
       <AuthFields {...{ form, stored }} />
     </>
   );
-  return { fields, save, isChanged: form.isChanged, settle: form.settle };
+  const sends = {
+    to: values.type.startsWith("oauth2") ? values.tokenUrl : values.baseUrl,
+    texts: values.type === "none" ? [] : [values.credential || keptSecrets(stored), values.user],
+  };
+  return { fields, save, sends, isChanged: form.isChanged, settle: form.settle };
 }

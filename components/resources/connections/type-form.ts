@@ -6,6 +6,8 @@ export interface TypeForm {
   fields: ReactNode;
   isChanged: boolean;
   save(name: string): Promise<Connection>;
+  /** Where its credential goes, and the texts that may name secrets. */
+  sends: { to: string; texts: string[] };
   /** Takes what is typed for saved. */
   settle(): void;
 }

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { JsonObject } from "@/lib/flow/json";
+import type { Json, JsonObject } from "@/lib/flow/json";
 import type { FieldMeta } from "@/lib/steps/field";
 import type { Frame } from "@/components/fields/setting";
 import type { Held } from "../use-typed";
@@ -10,6 +10,8 @@ export interface ControlProps extends Held, Pick<FieldMeta, "placeholder" | "opt
   schema?: z.ZodType;
   /** The step's config, with its defaults. */
   config?: JsonObject;
+  /** Changes other fields of it. */
+  changeConfig?(changes: Record<string, Json | undefined>): unknown;
   allowsSecrets?: boolean;
   /** The name under which this browser keeps text that cannot be saved yet. */
   draftId?: string;

@@ -1,22 +1,24 @@
 import { Plus } from "lucide-react";
-import { useState, type ComponentType } from "react";
+import { useState, type ReactNode } from "react";
 import { useHasRole } from "@/components/account/use-role";
+import { useResources } from "@/components/resources/kinds";
 import { ResourceSelect } from "@/components/resources/resource-select";
 import { ConnectionDialog } from "@/components/resources/connections/connection-dialog";
 import { SecretDialog } from "@/components/resources/secret-dialog";
 import { Button } from "@/components/ui";
 import type { Frame } from "@/components/fields/setting";
 import { addressOf } from "@/lib/flow/connection-types";
+import type { Connection } from "@/lib/sdk";
+import { draftOfStep } from "../text/connection-draft";
 import type { ControlProps } from "./control";
 
 interface MakeNewProps {
   noun: string;
-  Form: ComponentType<{ onSaved(name: string): void; onClose(): void }>;
-  onSaved(name: string): void;
+  dialog(onClose: () => void): ReactNode;
 }
 
 /** Lets an owner add one without leaving the step. */
-function MakeNew({ noun, Form, onSaved }: MakeNewProps) {
+function MakeNew({ noun, dialog }: MakeNewProps) {
   const [isOpen, setOpen] = useState(false);
   if (!useHasRole("owner")) return <span className="text-xs font-normal text-faint">Owners add {noun}s</span>;
   return (
@@ -24,13 +26,23 @@ function MakeNew({ noun, Form, onSaved }: MakeNewProps) {
       <Button size="sm" variant="ghost" icon={<Plus />} onClick={() => setOpen(true)}>
         New {noun}
       </Button>
-      {isOpen && <Form onSaved={onSaved} onClose={() => setOpen(false)} />}
+      {isOpen && dialog(() => setOpen(false))}
     </>
   );
 }
 
-export function ConnectionControl({ frame, connectionTypes = ["http"], value, initial, onChange }: ControlProps) {
-  const aside = frame.aside ?? <MakeNew noun="connection" Form={ConnectionDialog} onSaved={(name) => onChange(name)} />;
+export function ConnectionControl(props: ControlProps) {
+  const { frame, connectionTypes = ["http"], value, initial, config = {}, onChange, changeConfig } = props;
+  const { items } = useResources("connections");
+  function dialog(onClose: () => void) {
+    const { draft, changesFor } = draftOfStep(config);
+    const onSaved = (name: string, saved: Connection) =>
+      draft && changeConfig ? changeConfig({ connection: name, ...changesFor(saved) }) : onChange(name);
+    // An example, or a flow from another server, names the connection that it lacks.
+    const lacking = typeof value === "string" && value && !items?.some(({ name }) => name === value) && { name: value };
+    return <ConnectionDialog types={connectionTypes} draft={{ ...draft, ...lacking }} {...{ onSaved, onClose }} />;
+  }
+  const aside = frame.aside ?? <MakeNew noun="connection" dialog={dialog} />;
   return (
     <ResourceSelect
       kind="connections"
@@ -49,7 +61,12 @@ export const SecretSelect = (props: { frame: Frame; value: string; onChange(name
     {...props}
     kind="secrets"
     width="long"
-    frame={{ ...props.frame, aside: <MakeNew noun="secret" Form={SecretDialog} onSaved={props.onChange} /> }}
+    frame={{
+      ...props.frame,
+      aside: (
+        <MakeNew noun="secret" dialog={(onClose) => <SecretDialog onSaved={props.onChange} onClose={onClose} />} />
+      ),
+    }}
     describe={() => ""}
   />
 );
