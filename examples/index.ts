@@ -6,6 +6,7 @@ import orderTotal from "./order-total.json";
 import orderWebhook from "./order-webhook.json";
 import routeTickets from "./route-tickets.json";
 import salesByRegion from "./sales-by-region.json";
+import stripeOrder from "./stripe-order.json";
 import syncAlert from "./sync-alert.json";
 import watchApi from "./watch-api.json";
 import workOutRefund from "./work-out-refund.json";
@@ -22,6 +23,9 @@ export const EXAMPLES: Example[] = [orderTotal, salesByRegion, checkSignUps, ord
 
 /** These call an API, whose address the person has to give first. */
 export const NETWORK_EXAMPLES: Example[] = [nightlySync, syncAlert, watchApi];
+
+/** These name connections and secrets, which the person has to add first. */
+export const CONNECTED_EXAMPLES: Example[] = [stripeOrder];
 
 /** These wait, and so need a server. */
 export const WAITING_EXAMPLES: Example[] = [approveRefund];

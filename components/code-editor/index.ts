@@ -6,4 +6,5 @@ export { TemplateInput } from "./template-input";
 export { readDraft, writeDraft } from "./text-drafts";
 export { UndoScope } from "./undo-scope";
 export type { DebugControls, LineSpot } from "./use-debug-controls";
+export { useFilled } from "./use-filled";
 export type { DebugMarks } from "./use-debug-marks";

@@ -9,6 +9,7 @@ import { FieldScopeContext } from "./field-scope";
 interface ResolvedValueProps {
   template: string;
   allowsSecrets?: boolean;
+  onlyFaults?: boolean;
   onFix(template: string): void;
 }
 
@@ -48,9 +49,9 @@ function useReading(template: string, allowsSecrets: boolean): (TemplateReading 
 }
 
 /** The line under a template: its value on the previewed data, or what is wrong with it. */
-export function ResolvedValue({ template, allowsSecrets = false, onFix }: ResolvedValueProps) {
+export function ResolvedValue({ template, allowsSecrets = false, onlyFaults, onFix }: ResolvedValueProps) {
   const found = useReading(template, allowsSecrets);
-  if (!found) return null;
+  if (!found || (onlyFaults && !found.isFault)) return null;
   const { text, isFault, fix, isStale } = found;
   return (
     <div

@@ -1,7 +1,7 @@
 "use client";
 
 import { Popover } from "radix-ui";
-import { use, useId, useState, type DragEvent, type KeyboardEvent, type SyntheticEvent } from "react";
+import { use, useId, useState, type DragEvent, type KeyboardEvent, type ReactNode, type SyntheticEvent } from "react";
 import { PATH_DRAG_TYPE, readDraggedPath } from "@/components/data-view";
 import { cn, Input, Textarea } from "@/components/ui";
 import { openPlaceholderAt } from "@/lib/editor/completion/expression";
@@ -13,6 +13,15 @@ import { ResolvedValue } from "./resolved-value";
 import { SuggestionList } from "./suggestion-list";
 import { useTemplateRows, type Caret } from "./use-template-rows";
 
+/** The language of the text between the placeholders. */
+interface Language {
+  /** The whole text. It is drawn over the field's own, which is then not seen. */
+  coloured: ReactNode;
+  complete(offset: number, isAsked: boolean): Suggestion[];
+  /** In place of the filled text. */
+  values: ReactNode;
+}
+
 interface TemplateInputProps {
   value: string;
   onChange(value: string): void;
@@ -22,6 +31,7 @@ interface TemplateInputProps {
   multiline?: boolean;
   /** The field may use `{{secrets.NAME}}`, so a secret in it is no fault. */
   allowsSecrets?: boolean;
+  language?: Language;
   disabled?: boolean;
   className?: string;
   onBlur?(): void;
@@ -53,11 +63,13 @@ function drop(event: DragEvent<Control>) {
 
 /** A text field that completes paths and expressions after `{{`, and shows what it comes to. */
 export function TemplateInput(props: TemplateInputProps) {
-  const { value, onChange, label, multiline, allowsSecrets, className, onBlur, ...rest } = props;
+  const { value, onChange, label, multiline, allowsSecrets, language, className, onBlur, ...rest } = props;
   const { templateNames } = use(FieldScopeContext);
   const listId = useId();
   const [cursor, setCursor] = useState<Caret & { control: Control; active: number }>();
-  const rows = useTemplateRows(value, cursor, templateNames);
+  const inTemplate = useTemplateRows(value, cursor, templateNames);
+  const isOutside = language && cursor && openPlaceholderAt(value, cursor.offset) === undefined;
+  const rows = isOutside ? language.complete(cursor.offset, cursor.isAsked) : inTemplate;
   const isOpen = cursor !== undefined && rows.length > 0;
 
   const openAt = ({ currentTarget: control }: SyntheticEvent<Control>, isAsked = false) =>
@@ -65,6 +77,10 @@ export function TemplateInput(props: TemplateInputProps) {
 
   function accept(row: Suggestion | undefined) {
     if (!cursor || !row) return;
+    if (isOutside) {
+      replace(cursor.control, row.from, row.to, row.text);
+      return setCursor(undefined);
+    }
     const text = row.kind === "function" && value[row.to] !== "(" ? `${row.text}()` : row.text;
     const isClosed = isClosedAfter(value, row.to);
     replace(cursor.control, row.from, row.to, isClosed ? text : `${text}}}`);
@@ -98,12 +114,13 @@ export function TemplateInput(props: TemplateInputProps) {
 
   const Element = multiline ? Textarea : Input;
   return (
-    <div className={cn("flex min-w-0 flex-col gap-1", className)}>
+    <div className={cn("relative flex min-w-0 flex-col gap-1", className)}>
       <Popover.Root open={isOpen}>
         <Popover.Anchor asChild>
           <Element
             {...rest}
             mono
+            className={language && "max-h-none min-h-24 resize-none overflow-hidden text-transparent caret-fg"}
             value={value}
             role={multiline ? undefined : "combobox"}
             aria-label={label}
@@ -129,7 +146,16 @@ export function TemplateInput(props: TemplateInputProps) {
         </Popover.Anchor>
         {isOpen && <SuggestionList id={listId} rows={rows} active={cursor.active} onChoose={accept} />}
       </Popover.Root>
-      <ResolvedValue template={value} allowsSecrets={allowsSecrets} onFix={onChange} />
+      {language && (
+        <div
+          aria-hidden
+          className="pointer-events-none absolute inset-x-0 top-0 border border-transparent px-2 py-1.5 font-mono text-xs wrap-break-word whitespace-pre-wrap"
+        >
+          {language.coloured}
+        </div>
+      )}
+      <ResolvedValue template={value} allowsSecrets={allowsSecrets} onlyFaults={Boolean(language)} onFix={onChange} />
+      {language?.values}
     </div>
   );
 }

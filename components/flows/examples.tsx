@@ -3,7 +3,7 @@ import { Fragment } from "react";
 import { api } from "@/components/account/api";
 import { KindIcon } from "@/components/editor/kind-icon";
 import { Badge, Spinner } from "@/components/ui";
-import { EXAMPLES, NETWORK_EXAMPLES, SUB_FLOWS, WAITING_EXAMPLES, type Example } from "@/examples";
+import { CONNECTED_EXAMPLES, EXAMPLES, NETWORK_EXAMPLES, SUB_FLOWS, WAITING_EXAMPLES, type Example } from "@/examples";
 import { BLANK_FLOW, useCreateFlow } from "./use-flow-actions";
 
 const BLANK = {
@@ -31,7 +31,7 @@ export function Examples() {
   const { create, pending } = useCreateFlow(withSubFlows);
   return (
     <ul aria-label="Examples" className="grid grid-cols-[repeat(auto-fill,minmax(14rem,1fr))] gap-3">
-      {[BLANK, ...EXAMPLES, ...WAITING_EXAMPLES, ...NETWORK_EXAMPLES].map((example) => (
+      {[BLANK, ...EXAMPLES, ...WAITING_EXAMPLES, ...NETWORK_EXAMPLES, ...CONNECTED_EXAMPLES].map((example) => (
         <li key={example.name}>
           <button
             type="button"
@@ -56,6 +56,7 @@ export function Examples() {
             <span className="flex items-center gap-2 font-medium">
               {example.name}
               {NETWORK_EXAMPLES.includes(example) && <Badge>Needs an address</Badge>}
+              {CONNECTED_EXAMPLES.includes(example) && <Badge>Needs connections</Badge>}
             </span>
             <span className="mt-0.5 text-xs leading-4.5 text-muted">{example.description}</span>
           </button>

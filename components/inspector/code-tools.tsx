@@ -4,17 +4,23 @@ import { AlignLeft, LayoutTemplate } from "lucide-react";
 import { useRef } from "react";
 import { Button, Kbd, Menu, MenuItem, MenuLabel, MenuSeparator, toast } from "@/components/ui";
 import type { ScriptEnvironment } from "@/lib/editor/completion/environment";
-import { collectionSnippet, snippetsFor, toolSnippet, type Snippet } from "@/lib/editor/completion/snippets";
+import {
+  collectionSnippet,
+  connectionSnippet,
+  snippetsFor,
+  toolSnippet,
+  type Snippet,
+} from "@/lib/editor/completion/snippets";
 import { isUntouched } from "@/lib/editor/completion/starter";
 import type { CodeConfig } from "@/lib/steps/code/config";
 
-export type Grants = Partial<Pick<CodeConfig, "tools" | "collections">>;
+export type Grants = Partial<Pick<CodeConfig, "tools" | "collections" | "connections">>;
 type Grant = { to: keyof Grants; name: string };
 
 interface CodeToolsProps {
   config: CodeConfig;
   environment: ScriptEnvironment;
-  /** A template that calls a tool or writes to a collection also gives the grant that it needs. */
+  /** A template that uses a tool, a collection or a connection also gives the grant that it needs. */
   onReplace(code: string, grants?: Grants): void;
   onFormat(): void;
   focusCode(): void;
@@ -43,6 +49,15 @@ function Templates({ config, environment, onReplace }: CodeToolsProps) {
           <MenuLabel>Save to a collection</MenuLabel>
           {project?.collections?.map((one) =>
             item(collectionSnippet(language, style, environment, one), { to: "collections", name: one.name }),
+          )}
+        </>
+      )}
+      {granted && Boolean(project?.connections?.length) && (
+        <>
+          <MenuSeparator />
+          <MenuLabel>Use a connection</MenuLabel>
+          {project?.connections?.map((one) =>
+            item(connectionSnippet(language, style, one), { to: "connections", name: one.name }),
           )}
         </>
       )}

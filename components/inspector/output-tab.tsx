@@ -9,6 +9,7 @@ import { ranSubject } from "@/lib/editor/subject";
 import type { Step } from "@/lib/flow/schema";
 import { BreakageNotice } from "./breakage-notice";
 import { HintList } from "./hint-list";
+import { MailPreview } from "./mail-preview";
 import { NoOutput } from "./no-output";
 import { useStopReason } from "./recorded-calls";
 import type { Findings } from "./use-findings";
@@ -64,14 +65,16 @@ function StopNotice({ onRun }: { onRun(): void }) {
 }
 
 export function OutputTab({ step, findings, onRun, onGoToLine, onGoToError }: OutputTabProps) {
+  const isMail = step.kind === "email";
   const record = findings.shown?.record;
+  const noOutput = <NoOutput onRun={onRun} />;
   return (
     <div className="flex h-full flex-col overflow-y-auto">
       <UnreachedNotice stepKey={step.key} />
       <BreakageNotice stepKey={step.key} />
       <HintList step={step} findings={findings} />
       {findings.shown?.source === "last" && <StopNotice onRun={onRun} />}
-      {!record && <NoOutput onRun={onRun} />}
+      {!record && (isMail ? <MailPreview {...{ step, onRun }} otherwise={noOutput} /> : noOutput)}
       {record?.error && record.warnings.length > 0 && (
         <Notice tone="warning" className="mx-2 mt-2 shrink-0">
           {record.warnings.join(" ")}

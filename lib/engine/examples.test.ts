@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { EXAMPLES, NETWORK_EXAMPLES, SUB_FLOWS, WAITING_EXAMPLES } from "@/examples";
+import { CONNECTED_EXAMPLES, EXAMPLES, NETWORK_EXAMPLES, SUB_FLOWS, WAITING_EXAMPLES } from "@/examples";
 import { triggerConfigOf } from "@/lib/steps/trigger";
 import { loadFlow } from "./load-flow";
 import { flowRunner } from "./testing/run";
@@ -26,7 +26,7 @@ const OUTPUTS = {
   "Clean a CSV": "name,email,seats\r\nHarbour Books,desk@harbour.example,3\r\nOld Mill,team@mill.example,2\r\n",
 };
 
-test.each([...EXAMPLES, ...NETWORK_EXAMPLES, ...WAITING_EXAMPLES, ...Object.values(SUB_FLOWS)])(
+test.each([...EXAMPLES, ...NETWORK_EXAMPLES, ...WAITING_EXAMPLES, ...CONNECTED_EXAMPLES, ...Object.values(SUB_FLOWS)])(
   "$name has no problems",
   (file) => {
     expect(validateFlow(loadFlow(file))).toEqual({ errors: [], warnings: [] });

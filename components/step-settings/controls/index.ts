@@ -12,6 +12,7 @@ import { FormFieldsControl } from "./form-fields";
 import { NumberControl } from "./number";
 import { OriginsControl } from "./origins";
 import { TemplatePairsControl, TemplateValuesControl } from "./pairs";
+import { SqlControl } from "./sql";
 import { FlowControl, TemplateJsonControl } from "./sub-flow";
 import { TemplateControl, TemplateTextControl, TextControl } from "./text";
 import { TimeZoneControl } from "./time-zone";
@@ -27,6 +28,7 @@ export const CONTROLS: Partial<Record<Control, ComponentType<ControlProps>>> = {
   "template-body": BodyControl,
   "template-json": TemplateJsonControl,
   "template-duration": DurationControl,
+  "template-sql": SqlControl,
   "template-form": FormFieldsControl,
   flow: FlowControl,
   number: NumberControl,

@@ -48,7 +48,8 @@ export function chooseShown(
     return { source: "server", record: ran.record, preview, isCurrent: true };
   }
   if (record) return { source: "preview", record, isCurrent: previewed?.subject === subject };
-  if (!ran || !needsServer(previewed?.record)) return undefined;
+  // An Email step shows its message as it is now, which says more than an old receipt.
+  if (!ran || !needsServer(previewed?.record) || subject.step.kind === "email") return undefined;
   const isCurrent = isUnchanged(ran.run.flow, subject.flow, subject.step.key);
   // The edit may well be the fix, and the old error would ask for it again.
   return ran.record.error && !isCurrent ? undefined : { source: "last", record: ran.record, isCurrent };
