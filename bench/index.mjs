@@ -7,6 +7,7 @@ import { containers } from "./sections/containers.mjs";
 import { debugging } from "./sections/debugger.mjs";
 import { editor } from "./sections/editor.mjs";
 import { expressions } from "./sections/expressions.mjs";
+import { streaming } from "./sections/streaming.mjs";
 import { footprint } from "./sections/footprint.mjs";
 import { growth } from "./sections/growth.mjs";
 import { history } from "./sections/history.mjs";
@@ -28,6 +29,7 @@ const SECTIONS = {
   growth,
   pressure,
   bounds,
+  streaming,
   history,
   suspended,
   search,

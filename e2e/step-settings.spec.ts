@@ -151,7 +151,7 @@ test("a schedule is set without cron, and flow settings hold typed variables", a
   const canvas = await openFlow(page, api, chain("Timed", [code("work", "result = vars")]));
   const form = settingsOf(page);
   await canvas.open("start");
-  await form.press("On a schedule");
+  await form.choose("Starts", "On a schedule");
   await form.choose("Repeat", "Every week");
   await form.button("Fri").click();
   await expect(form.field("Cron expression")).toHaveValue("0 9 * * MON,FRI");
@@ -214,7 +214,7 @@ test("a webhook's origins, a body's numbers and a schedule's words are as they w
   expect(await stored("start")).toMatchObject({ allowedOrigins: ["https://shop.example"] });
   expect(await stored("start")).not.toHaveProperty("dedupeKey");
 
-  await form.press("On a schedule");
+  await form.choose("Starts", "On a schedule");
   await form.type("Cron expression", "*/45 * * * *");
   await expect(form.field("Cron expression")).toHaveAccessibleDescription(/not every 45 minutes/);
 });

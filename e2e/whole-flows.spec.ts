@@ -36,7 +36,7 @@ async function publishWebhook(page: Page) {
 
 test("an order webhook validates, branches and answers", async ({ page, request }) => {
   const { add, form } = await newFlow(page, "Order webhook");
-  await form.press("On a webhook call");
+  await form.choose("Starts", "On a webhook call");
   await form.type("Path", "/orders/");
 
   await add("start", "code", "check");
@@ -90,7 +90,7 @@ test("a schedule pages through an API with retries, and its failure flow tells o
   await settings.type("Value", shop.url);
   await settings.choose("Failure flow", "Sync alert");
   await settings.button("Done").click();
-  await form.press("On a schedule");
+  await form.choose("Starts", "On a schedule");
   // Every second, so that the test need not wait for the night.
   await form.type("Cron expression", "* * * * * *");
 
@@ -126,13 +126,13 @@ test("a schedule pages through an API with retries, and its failure flow tells o
 
 test("an uploaded CSV is cleaned in Python and returned as a file", async ({ page, request }) => {
   const { add, form } = await newFlow(page, "Clean a CSV");
-  await form.press("On a webhook call");
+  await form.choose("Starts", "On a webhook call");
 
   await add("start", "code", "clean");
   await choose(page, "Language", "Python");
   await pasteCode(monaco(page), codeOf("clean-csv", "clean"));
   await add("clean", "respond", "send");
-  await form.press("Text");
+  await form.choose("Body type", "Text");
   await form.type("Body", "{{clean}}");
   await form.pairs("Headers", {
     "content-type": "text/csv",

@@ -1,21 +1,22 @@
 "use client";
 
-import { Braces, Download, File, ListTree, Search, Table2 } from "lucide-react";
+import { Braces, Eye, ListTree, Search, Table2 } from "lucide-react";
 import { memo, useMemo, useState, type ReactNode } from "react";
-import { Button, cn, CopyButton, EmptyState, formatCount, plural, Segmented, Select, useStored } from "@/components/ui";
+import { cn, CopyButton, EmptyState, formatCount, plural, Segmented, Select, useStored } from "@/components/ui";
 import { formatPath, type Json } from "@/lib/flow/json";
-import { formatBytes } from "@/lib/flow/limits";
+import { asFile } from "@/lib/host/files";
 import { DownloadMenu } from "./download-menu";
-import { downloadFile } from "./downloads";
 import { fieldActions, textToCopy, type FieldOptions } from "./fields";
+import { FileBar, FileContent } from "./file-view";
 import { JsonView } from "./json-view";
+import { canShow } from "./read-file";
 import { MAX_MATCHES } from "./search";
 import { TableView } from "./table-view";
 import { findLists } from "./tables";
 import { TextView } from "./text-view";
 import { TreeView, type TreeOptions } from "./tree-view";
 import { useSearch } from "./use-search";
-import { fileNameOf, isContainer, isFileValue, sizeOf, type FileValue } from "./values";
+import { childKeys, childOf, isContainer, sizeOf, take } from "./values";
 
 const MODES = [
   { value: "tree", label: "Tree", icon: <ListTree /> },
@@ -23,6 +24,15 @@ const MODES = [
   { value: "json", label: "JSON", icon: <Braces /> },
 ] as const;
 type Mode = (typeof MODES)[number]["value"];
+const WITH_CONTENT = [{ value: "content", label: "Content", icon: <Eye /> }, ...MODES] as const;
+
+/** The first files among a value's own fields. The others are opened from their rows. */
+const filesIn = (value: Json) =>
+  isContainer(value)
+    ? take(childKeys(value), 50)
+        .flatMap((key) => asFile(childOf(value, key)) ?? [])
+        .slice(0, 2)
+    : [];
 
 export interface DataViewProps extends FieldOptions, TreeOptions {
   value: Json;
@@ -43,8 +53,19 @@ export const DataView = memo(function DataView(props: DataViewProps) {
   const lists = useMemo(() => findLists(value), [value]);
   const list = lists.find((path) => formatPath(path) === listName) ?? lists[0];
   const container = isContainer(value) && sizeOf(value) > 0 ? value : undefined;
+  const file = useMemo(() => asFile(value), [value]);
+  const hasContent = file !== undefined && canShow(file);
+  // Where fields are picked or marked, they matter more than what the file holds.
+  const [wantsContent, setWantsContent] = useState(!options.onPick && !marks);
+  const showsContent = hasContent && wantsContent && !query;
+
+  function choose(next: Mode | "content") {
+    setWantsContent(next === "content");
+    if (next !== "content") setMode(next);
+  }
 
   function content() {
+    if (showsContent) return <FileContent file={file} />;
     if (!container) return <TextView value={value} label={label} />;
     if (found?.count === 0) return <EmptyState title="No matches" description="No key or value contains that text." />;
     const view = { value: container, label, query, matches: found?.branches, fields: fieldActions(options) };
@@ -76,14 +97,25 @@ export const DataView = memo(function DataView(props: DataViewProps) {
           </span>
         )}
         {container && (
-          <Segmented label={`Show ${label} as`} size="sm" iconsOnly options={MODES} value={mode} onChange={setMode} />
+          <Segmented
+            label={`Show ${label} as`}
+            size="sm"
+            iconsOnly
+            options={hasContent ? WITH_CONTENT : MODES}
+            value={showsContent ? "content" : mode}
+            onChange={choose}
+          />
         )}
         <div className={cn("flex", container && "@max-3xs:hidden")}>
           <CopyButton text={() => textToCopy(value)} />
           <DownloadMenu name={label.toLowerCase()} value={value} list={list} />
         </div>
       </div>
-      {isFileValue(value) && <FileBar file={value} />}
+      {file ? (
+        <FileBar file={file} isShown={showsContent} />
+      ) : (
+        filesIn(value).map((one, at) => <FileBar key={at} file={one} />)
+      )}
       {mode === "table" && list && list.length > 0 && (
         <Select
           label="List to show"
@@ -118,20 +150,5 @@ function SearchBox({ label, query, onChange }: { label: string; query: string; o
         className="w-full min-w-0 outline-none placeholder:text-faint"
       />
     </label>
-  );
-}
-
-function FileBar({ file }: { file: FileValue }) {
-  return (
-    <div className="mx-2 mb-1.5 flex shrink-0 items-center gap-2 rounded-md border bg-sunken py-1 pr-1 pl-2 text-xs">
-      <File className="text-faint" />
-      <span className="truncate font-medium">{fileNameOf(file)}</span>
-      <span className="flex-1 whitespace-nowrap text-faint">
-        {typeof file.size === "number" && formatBytes(file.size)}
-      </span>
-      <Button size="sm" icon={<Download />} onClick={() => downloadFile(file)}>
-        Download file
-      </Button>
-    </div>
   );
 }

@@ -1,8 +1,12 @@
+import { api } from "@/components/account/api";
 import { download, toastError } from "@/components/ui";
+import { BYTES_TYPE, isStored, type FileValue } from "@/lib/flow/file";
+import { MAX_PLAYED_BYTES } from "@/lib/host/played-files";
 import type { Json } from "@/lib/flow/json";
 import { stringifyJson } from "@/lib/flow/json-text";
+import { bytesOf } from "./read-file";
 import { toCsv } from "./tables";
-import { fileNameOf, type FileValue } from "./values";
+import { fileNameOf } from "./values";
 
 export const downloadJson = (name: string, value: Json) =>
   download(`${name}.json`, `${stringifyJson(value, 2)}\n`, "application/json");
@@ -15,13 +19,14 @@ export const downloadCsv = (name: string, rows: readonly Json[]) =>
     (error) => toastError("Could not make the CSV file", error),
   );
 
-export function downloadFile(file: FileValue) {
+export async function downloadFile(file: FileValue): Promise<void> {
   try {
-    const text = atob(file.base64);
-    const bytes = new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
     // Never its own type: a page or an SVG opened from its blob address would run in the editor's origin.
-    download(fileNameOf(file), bytes, "application/octet-stream");
-  } catch {
-    toastError(`Could not download ${fileNameOf(file)}`, "Its base64 field is not valid Base64.");
+    if (!isStored(file) || file.size <= MAX_PLAYED_BYTES)
+      return download(fileNameOf(file), await bytesOf(file), BYTES_TYPE);
+    const query = new URLSearchParams({ filename: fileNameOf(file), project: (await api.info()).actor.projectId });
+    Object.assign(document.createElement("a"), { href: `/api/v1/files/${file.id}?${query}`, download: "" }).click();
+  } catch (error) {
+    toastError(`Could not download ${fileNameOf(file)}`, error);
   }
 }

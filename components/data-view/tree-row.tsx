@@ -1,11 +1,13 @@
-import { Braces, ChevronRight, Copy, Download, History, Maximize2, TextCursorInput } from "lucide-react";
+import { Braces, ChevronRight, Copy, Download, Eye, History, Maximize2, TextCursorInput } from "lucide-react";
 import type { ReactNode } from "react";
 import { cn, formatCount, plural } from "@/components/ui";
+import { asFile } from "@/lib/host/files";
 import { downloadFile } from "./downloads";
 import type { FieldActions } from "./fields";
 import { Highlight } from "./highlight";
+import { canShow } from "./read-file";
 import type { TreeRow } from "./tree-rows";
-import { clip, colourOf, isContainer, isFileValue, previewOf, sizeOf } from "./values";
+import { clip, colourOf, isContainer, previewOf, sizeOf } from "./values";
 
 export interface RowCommand {
   label: string;
@@ -16,19 +18,26 @@ export interface RowCommand {
 }
 
 /** One list serves the row's buttons, its menu and its keys. */
-export function commandsFor({ path, value, more }: TreeRow, fields: FieldActions, showWhole: () => void): RowCommand[] {
+export function commandsFor(
+  { path, value, more }: TreeRow,
+  fields: FieldActions,
+  showWhole: () => void,
+  showFile: () => void,
+): RowCommand[] {
   if (more) return [];
   const { pick, trace } = fields;
   const mayBeCut = isContainer(value) ? sizeOf(value) > 0 : String(value).length > 8;
+  const file = asFile(value);
   return [
     pick && { label: "Insert", icon: <TextCursorInput />, shortcut: "Enter", run: () => pick(path) },
     trace && { label: "Where did this come from", icon: <History />, shortcut: "W", run: () => trace(path) },
     mayBeCut && { label: "Show the whole value", icon: <Maximize2 />, shortcut: "V", run: showWhole },
-    isFileValue(value) && {
+    file && canShow(file) && { label: "View the file", icon: <Eye />, shortcut: "F", run: showFile },
+    file && {
       label: "Download the file",
       icon: <Download />,
       shortcut: "D",
-      run: () => downloadFile(value),
+      run: () => downloadFile(file),
     },
     { label: "Copy path", icon: <Braces />, shortcut: "P", run: () => fields.copyPath(path) },
     { label: "Copy value", icon: <Copy />, shortcut: "C", run: () => fields.copyValue(value) },

@@ -1,6 +1,7 @@
+import { isFile } from "@/lib/flow/file";
 import type { Json, Path } from "@/lib/flow/json";
 import { branchesTo, shownChildren, type Branches } from "./search";
-import { childKeys, childOf, isContainer, isFileValue, sizeOf, take, type Container } from "./values";
+import { childKeys, childOf, isContainer, sizeOf, take, type Container } from "./values";
 
 export const FIRST_PAGE = 100;
 const ROWS_OPEN_AT_FIRST = 60;
@@ -32,7 +33,7 @@ function openAtFirst(root: Container, maxDepth: number): Set<string> {
   for (const [container, path] of queue) {
     const size = sizeOf(container);
     if (path.length > maxDepth) break;
-    if (path.length > 0 && (size > room || isFileValue(container) || seen.has(container))) continue;
+    if (path.length > 0 && (size > room || isFile(container) || seen.has(container))) continue;
     seen.add(container);
     if (path.length > 0) room -= size;
     open.add(idOf(path));

@@ -1,7 +1,10 @@
 import { useEffect, useEffectEvent, useId, useMemo, useState, type KeyboardEvent } from "react";
 import { cn, ContextMenu, Dialog, MenuItem } from "@/components/ui";
+import type { FileValue } from "@/lib/flow/file";
 import type { Path } from "@/lib/flow/json";
+import { asFile } from "@/lib/host/files";
 import type { FieldActions } from "./fields";
+import { FileDialog } from "./file-view";
 import { JsonView } from "./json-view";
 import type { Branches } from "./search";
 import { TextView } from "./text-view";
@@ -40,6 +43,7 @@ export function TreeView({ value, label, query, matches, fields, marks, openDept
   const [activeId, setActiveId] = useState<string>();
   const [hoveredId, setHoveredId] = useState<string>();
   const [wholeRow, setWholeRow] = useState<TreeRow>();
+  const [shownFile, setShownFile] = useState<FileValue>();
   const rows = useMemo(
     () =>
       treeRows(
@@ -63,7 +67,13 @@ export function TreeView({ value, label, query, matches, fields, marks, openDept
     [rows, activeId],
   );
   const active = rows[at];
-  const commandsOf = (row: TreeRow) => commandsFor(row, fields, () => setWholeRow(row));
+  const commandsOf = (row: TreeRow) =>
+    commandsFor(
+      row,
+      fields,
+      () => setWholeRow(row),
+      () => setShownFile(asFile(row.value)),
+    );
 
   // The first mark is brought into view, and only when it moves, so that the person can scroll away from it.
   const markedId = marks?.[0] && idOf(marks[0].path);
@@ -157,6 +167,7 @@ export function TreeView({ value, label, query, matches, fields, marks, openDept
           </div>
         </div>
       </ContextMenu>
+      {shownFile && <FileDialog file={shownFile} onClose={() => setShownFile(undefined)} />}
       {wholeRow && (
         <Dialog
           open

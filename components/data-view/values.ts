@@ -1,4 +1,5 @@
-import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
+import type { FileValue } from "@/lib/flow/file";
+import type { Json, JsonObject } from "@/lib/flow/json";
 
 export type Container = Json[] | JsonObject;
 export type Key = string | number;
@@ -57,10 +58,4 @@ export function colourOf(value: Json): string {
   return isContainer(value) ? "text-faint" : "text-type-number";
 }
 
-/** An upload, or a binary response. */
-export type FileValue = JsonObject & { contentType: string; base64: string };
-
-export const isFileValue = (value: Json): value is FileValue =>
-  isJsonObject(value) && typeof value.base64 === "string" && typeof value.contentType === "string";
-
-export const fileNameOf = ({ filename }: FileValue): string => (typeof filename === "string" && filename) || "file";
+export const fileNameOf = ({ filename }: FileValue): string => filename || "file";

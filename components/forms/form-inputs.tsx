@@ -1,4 +1,5 @@
 import { Checkbox, Field, Input, Select, Textarea } from "@/components/ui";
+import { FileInput } from "./file-input";
 import { choicesOf, labelOf, type FormField } from "@/lib/flow/form";
 import { valueAt, type Json, type JsonObject } from "@/lib/flow/json";
 
@@ -6,6 +7,7 @@ function Control({ field, value, onChange }: { field: FormField; value?: Json; o
   const text = typeof value === "string" ? value : "";
   const typed = { value: text, onChange: ({ target }: { target: { value: string } }) => onChange(target.value) };
   if (field.type === "checkbox") return <Checkbox checked={value === true} onChange={onChange} />;
+  if (field.type === "file") return <FileInput {...{ value, onChange }} />;
   if (field.type === "textarea") return <Textarea rows={3} {...typed} />;
   // A number's own box would drop what it cannot read, and the field would pass for empty.
   if (field.type === "number") return <Input inputMode="decimal" {...typed} />;

@@ -2,6 +2,7 @@
 
 import { Eraser, Pencil, Undo2, Upload } from "lucide-react";
 import { useMemo, useRef, useState, type DragEvent } from "react";
+import { api } from "@/components/account/api";
 import { ForEditors } from "@/components/account/use-role";
 import { JsonEditor, UndoScope, writeDraft } from "@/components/code-editor";
 import { DataView } from "@/components/data-view";
@@ -80,7 +81,7 @@ function SavedCtx({ owner }: { owner?: Step }) {
 
   function loadFile(file: File | undefined) {
     if (!file) return;
-    readInputFile(file).then(load, (error: unknown) => {
+    readInputFile(file, editor.store.getState().flow, ctx, api).then(load, (error: unknown) => {
       if (!(error instanceof UnclearCtxError)) return toastError(`${file.name} could not be read`, error);
       const { label, value } = error.fix;
       toast.error(`${file.name} was not used`, {

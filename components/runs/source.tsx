@@ -1,9 +1,10 @@
-import { CalendarClock, MousePointerClick, Siren, Webhook, Workflow } from "lucide-react";
+import { CalendarClock, ClipboardList, MousePointerClick, Siren, Webhook, Workflow } from "lucide-react";
 import type { RunSummary } from "@/lib/sdk";
 
 export const SOURCES = {
   manual: { label: "Manual", icon: <MousePointerClick /> },
   webhook: { label: "Webhook", icon: <Webhook /> },
+  form: { label: "Form", icon: <ClipboardList /> },
   schedule: { label: "Schedule", icon: <CalendarClock /> },
   failure: { label: "On failure", icon: <Siren /> },
   flow: { label: "Sub-flow", icon: <Workflow /> },

@@ -36,6 +36,7 @@ import { SentRequest } from "./sent-request";
 import { StepCalls } from "./step-calls";
 import { passesAround, scopeOf, stepRecord, type ShownRun } from "@/lib/editor/runs/shown-run";
 import { useOutputs } from "./use-outputs";
+import { hasCaller } from "@/lib/sdk/runs";
 
 interface StepPanelProps {
   run: RunDetail;
@@ -204,8 +205,7 @@ function StepAnswer({
   record: RunStep;
   reply: WebhookReply;
 }) {
-  if (run.source !== "webhook")
-    return <AnswerView answer={reply} note="Not sent: no caller was waiting for this run" />;
+  if (!hasCaller(run.source)) return <AnswerView answer={reply} note="Not sent: no caller was waiting for this run" />;
   if (record.warnings.includes(ALREADY_ANSWERED))
     return <AnswerView answer={reply} note="Not sent: the call was already answered" />;
   return <AnswerView answer={run.answer?.step === stepKey ? run.answer : reply} note="Sent to the caller" />;

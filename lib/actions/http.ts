@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { fileSchema, type FileContent } from "@/lib/flow/file";
 import { defineAction } from "./define-action";
 import { hostTargets } from "./grants";
 import { targets } from "./targets";
@@ -8,6 +9,7 @@ export type HttpAnswer = {
   /** Names in lower case. */
   headers: [string, string][];
   body: Uint8Array;
+  file?: FileContent;
   statusText?: string;
   url?: string;
   redirected?: boolean;
@@ -26,6 +28,9 @@ export const httpRequest = defineAction<HttpAnswer | Refused>()({
     url: z.string(),
     headers: z.record(z.string(), z.string()).default({}),
     body: z.union([z.string(), z.custom<Uint8Array>((body) => body instanceof Uint8Array)]).optional(),
+    file: fileSchema.optional(),
+    multipart: z.array(z.tuple([z.string(), z.union([z.string(), fileSchema])])).optional(),
+    storesFile: z.boolean().optional(),
     redirect: z.enum(["follow", "manual", "error"]).optional(),
     timeoutMs: z.number().positive().optional(),
     connection: z.string().optional(),

@@ -1,8 +1,9 @@
 // The fields that a person fills in, and the check of what they send.
 import { z } from "zod";
+import { isFile } from "./file";
 import { valueAt, type Json, type JsonObject } from "./json";
 
-export const FIELD_TYPES = ["text", "textarea", "number", "email", "date", "select", "checkbox"] as const;
+export const FIELD_TYPES = ["text", "textarea", "number", "email", "date", "select", "checkbox", "file"] as const;
 export type FieldType = (typeof FIELD_TYPES)[number];
 
 export const formFieldSchema = z.strictObject({
@@ -72,6 +73,7 @@ const READERS: Record<FieldType, (given: Json, field: FormField) => Read> = {
     return value === undefined ? { fault: "Choose one of the options." } : { value };
   },
   checkbox: (given) => (TICKS.has(given) ? { value: TICKS.get(given) === true } : { fault: "Give true or false." }),
+  file: (given) => (isFile(given) ? { value: given } : { fault: "Choose one file." }),
 };
 
 /** Types what a page or a program sent. An empty field is `null`, or `false` for a checkbox. Faults are by name. */
@@ -85,7 +87,7 @@ export function readForm(fields: readonly FormField[], sent: JsonObject, { mayBe
     const read = isEmpty ? { value: type === "checkbox" ? false : null } : READERS[type](given, field);
     if ("fault" in read) faults.set(name, read.fault);
     else if (required && !mayBeEmpty && (read.value === null || read.value === false))
-      faults.set(name, type === "checkbox" ? "Tick this box." : "Fill this in.");
+      faults.set(name, type === "checkbox" ? "Tick this box." : type === "file" ? "Choose a file." : "Fill this in.");
     else values.set(name, read.value);
   }
   for (const name of Object.keys(sent))

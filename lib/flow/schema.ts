@@ -143,6 +143,8 @@ export const flowTestSchema = z.strictObject({
   /** By step key. The test plays these results back in place of making the calls, and expects the same requests. */
   recorded: z.record(z.string(), z.array(exchangeSchema)).optional(),
   expected: jsonSchema,
+  /** The stored files that it opens, by id, as Base64. */
+  files: z.record(z.string(), z.string()).optional(),
   /** Paths that may differ, such as `output.createdAt` or `requests.notify[*].body.id`. */
   ignore: z.array(z.string()).optional(),
   /** The trigger's settings and `runAs`. A test that has them also fails on an answer that it does not list. */

@@ -47,7 +47,7 @@ export function asFile(value: Json | undefined): FileValue | undefined {
   if (typeof contentType !== "string" && (typeof base64 !== "string" || typeof filename !== "string")) return undefined;
   const content = typeof base64 === "string" && (base64 || !isFileId(id)) ? { base64 } : isFileId(id) && { id };
   if (!content) return undefined;
-  const size = typeof value.size === "number" ? value.size : 0;
+  const size = [value.size, value.bytes].find((one) => typeof one === "number") ?? 0;
   return fileOf(typeof filename === "string" ? filename : null, String(contentType ?? ""), { size, ...content });
 }
 
@@ -66,7 +66,7 @@ export function requireFile(value: Json | undefined, what: string): FileValue {
   throw stepError("config", `${what} must be a file, and ${whatItIs(value)}.`);
 }
 
-const inlineBytes = cached((file: Exclude<FileValue, StoredFile>) => {
+export const inlineBytes = cached((file: Exclude<FileValue, StoredFile>) => {
   try {
     if (isBase64(file.base64)) return toUint8Array(file.base64);
   } catch {

@@ -1,5 +1,6 @@
 import type { Bridge, Caller, CallRequest } from "@/lib/actions/call";
 import type { Payload } from "@/lib/actions/define-action";
+import type { FileContent, FileValue } from "@/lib/flow/file";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import type { SizeLimits } from "@/lib/flow/limits";
 import type { Repeat } from "@/lib/flow/readings";
@@ -14,6 +15,11 @@ export interface HttpRequest {
   url: string;
   headers: Record<string, string>;
   body?: string;
+  /** Either of these stands in place of `body`. */
+  file?: FileValue;
+  multipart?: [name: string, value: string | FileValue][];
+  /** An answer that is a file is stored as it arrives. */
+  storesFile?: boolean;
   timeoutMs: number;
   /** The name of a connection, whose credentials the host adds. */
   connection?: string;
@@ -27,12 +33,14 @@ export interface HttpResponse {
   /** Names in lower case. */
   headers: Record<string, string>;
   body: Uint8Array;
+  /** Where it was stored. `body` is then empty. */
+  file?: FileContent;
 }
 
 export interface WebhookReply {
   status: number;
   headers: Record<string, string>;
-  bodyType: "json" | "text" | "base64";
+  bodyType: "json" | "text" | "base64" | "file";
   body: Json;
 }
 

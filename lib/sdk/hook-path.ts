@@ -7,3 +7,10 @@ export function webhookPathOf(written: string | undefined, hookId: string): stri
   const segments = segmentsOf(`/${written?.trim() ?? ""}`.replace(/^\/+hooks\//, ""));
   return HOOKS_PREFIX + (segments.join("/") || hookId);
 }
+
+export const FORMS_PREFIX = "/forms/";
+
+export function formPathOf(written: string | undefined, hookId: string): string {
+  const segments = segmentsOf(`/${written?.trim() ?? ""}`.replace(/^\/+forms\//, ""));
+  return FORMS_PREFIX + (segments.join("/") || hookId);
+}

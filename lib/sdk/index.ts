@@ -6,7 +6,7 @@ export type * from "./common";
 export type * from "./connections";
 export type * from "./server-connections";
 export type * from "./flows";
-export { HOOKS_PREFIX, segmentsOf, webhookPathOf } from "./hook-path";
+export { formPathOf, HOOKS_PREFIX, segmentsOf, webhookPathOf } from "./hook-path";
 export type * from "./integrations";
 export type * from "./replay";
 export type * from "./resources";

@@ -7,8 +7,11 @@ import { flagSchema, pageQuerySchema, timeSchema } from "./common";
 import { runWaitSchema } from "./waits";
 
 /** What started a run: a person or a token, a trigger, or another flow's `onFailure` or Sub-flow step. */
-export const RUN_SOURCES = ["manual", "webhook", "schedule", "failure", "flow"] as const;
+export const RUN_SOURCES = ["manual", "webhook", "form", "schedule", "failure", "flow"] as const;
 export type RunSource = (typeof RUN_SOURCES)[number];
+
+/** Whether a request from outside started the run, and so may be answered. */
+export const hasCaller = (source: RunSource): boolean => source === "webhook" || source === "form";
 
 /** A loop's record always has `passCount` and `failedPasses`, and has `passes` unless they were declined. */
 export interface RunStep extends StepRecord {

@@ -13,6 +13,8 @@ import { StartupError } from "./base/startup-error";
 // Longer than proxies keep an idle connection, so that none is closed just as a proxy reuses it. Caddy keeps one for
 // two minutes, and Google's load balancer for ten.
 const KEEP_ALIVE_MS = 620_000;
+// For a large upload on a slow line. A body that stalls is cut off much sooner by whatever reads it.
+const REQUEST_MS = 6 * 3_600_000;
 const LAST_ANSWERS_MS = 1000;
 
 async function listen(server: Server, { host, port }: Settings): Promise<number> {
@@ -33,7 +35,7 @@ async function listen(server: Server, { host, port }: Settings): Promise<number>
 /** Starts the API and the triggers, and the editor too when `pagesMode` is given. Throws `StartupError`. */
 export async function startServer(settings: Settings, pagesMode?: PagesMode) {
   // The port is taken first, so that a start that fails has fired no schedule. Early requests wait.
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: REQUEST_MS });
   const starting = listen(server, settings).then(async (port) => {
     const services = await startServices({ ...settings, port });
     const pages = pagesMode && createPages(server, pagesMode, settings.host, port);

@@ -2,8 +2,9 @@ import { z } from "zod";
 import type { ConnectionType } from "@/lib/flow/connection-types";
 
 export type Control =
-  /** One line of plain text. */
+  /** One line of plain text, or many. */
   | "text"
+  | "long-text"
   /** One line, or many, in which `{{…}}` is filled in. */
   | "template"
   | "template-text"
@@ -19,7 +20,8 @@ export type Control =
   | "template-duration"
   /** SQL, whose placeholders become parameters. */
   | "template-sql"
-  /** The fields of a form. */
+  /** The fields of a form, as they are or with templates. */
+  | "form"
   | "template-form"
   | "number"
   | "switch"

@@ -47,7 +47,7 @@ export function BodyControl(props: ControlProps) {
   const [chosen, setChosen] = useState(() => usualView(body));
   // A body that has no fields is put aside while Fields is looked at, and comes back if none was added.
   const [aside, setAside] = useState<Json>();
-  const isStructured = config?.bodyType === "json" || config?.bodyType === "form";
+  const isStructured = ["json", "form", "multipart"].includes(String(config?.bodyType));
   const fits = body === undefined || VIEWS.some(({ value, shows }) => value === chosen && shows(body));
   const view = isStructured ? (fits ? chosen : usualView(body)) : "template";
   const text = body === undefined ? "" : bodyAsText(body);

@@ -1,7 +1,7 @@
 import { ArrowUp, Plus, X } from "lucide-react";
 import { TemplateInput } from "@/components/code-editor";
 import { Setting, withNote } from "@/components/fields/setting";
-import { Button, Checkbox, IconButton, Input, Select } from "@/components/ui";
+import { Button, Checkbox, IconButton, Input, Select, Textarea } from "@/components/ui";
 import { freeName } from "@/lib/editor/ids";
 import { FIELD_TYPES, formFieldSchema, type FieldType } from "@/lib/flow/form";
 import type { Json } from "@/lib/flow/json";
@@ -20,6 +20,7 @@ const TYPE_LABELS: Record<FieldType, string> = {
   date: "Date",
   select: "Choice",
   checkbox: "Checkbox",
+  file: "File",
 };
 const TYPES = FIELD_TYPES.map((value) => ({ value, label: TYPE_LABELS[value] }));
 
@@ -32,23 +33,27 @@ const writeRows = (value: Json | undefined): Row[] =>
       options: [options].flat().join("\n"),
     }));
 
-function readOptions(text: string): Json {
-  if (solePlaceholder(text.trim())) return text.trim();
+function readOptions(text: string, isPlain: boolean): Json {
+  if (!isPlain && solePlaceholder(text.trim())) return text.trim();
   return text.split("\n").flatMap((line) => line.trim() || []);
 }
 
-const readRows = (rows: Row[]): Json =>
+const readRows = (rows: Row[], isPlain: boolean): Json =>
   rows.map(({ name, label, type, required, options }) => ({
     name: name.trim(),
     ...(label && { label }),
     type,
     ...(required && { required }),
-    ...(type === "select" && { options: readOptions(options) }),
+    ...(type === "select" && { options: readOptions(options, isPlain) }),
   }));
 
-/** Builds a form, field by field. */
-export function FormFieldsControl(props: ControlProps) {
-  const { typed: rows, refusal, type } = useTyped<Row[]>(props, { write: writeRows, read: readRows });
+/** Builds a form, field by field. A trigger's `isPlain`: no run is there to fill templates, and it may ask for files. */
+export function FormFieldsControl({ isPlain = false, ...props }: ControlProps & { isPlain?: boolean }) {
+  const {
+    typed: rows,
+    refusal,
+    type,
+  } = useTyped<Row[]>(props, { write: writeRows, read: (typed) => readRows(typed, isPlain) });
   const change = (row: Row, changes: Partial<Row>) =>
     type(rows.map((one) => (one === row ? { ...row, ...changes } : one)));
   const without = (row: Row) => rows.filter((one) => one !== row);
@@ -79,7 +84,7 @@ export function FormFieldsControl(props: ControlProps) {
             <Select
               label="Type"
               className="w-28"
-              options={TYPES}
+              options={TYPES.filter(({ value }) => isPlain || value !== "file" || row.type === "file")}
               value={row.type}
               onChange={(type) => change(row, { type })}
             />
@@ -100,13 +105,31 @@ export function FormFieldsControl(props: ControlProps) {
               <IconButton label="Remove the field" icon={<X />} onClick={() => type(without(row))} />
             </div>
           </div>
-          <TemplateInput
-            label="Label"
-            placeholder="Label"
-            value={row.label}
-            onChange={(label) => change(row, { label })}
-          />
-          {row.type === "select" && (
+          {isPlain ? (
+            <Input
+              aria-label="Label"
+              placeholder="Label"
+              value={row.label}
+              onChange={({ target }) => change(row, { label: target.value })}
+            />
+          ) : (
+            <TemplateInput
+              label="Label"
+              placeholder="Label"
+              value={row.label}
+              onChange={(label) => change(row, { label })}
+            />
+          )}
+          {row.type === "select" && isPlain && (
+            <Textarea
+              rows={3}
+              aria-label="Options"
+              placeholder="One option on each line"
+              value={row.options}
+              onChange={({ target }) => change(row, { options: target.value })}
+            />
+          )}
+          {row.type === "select" && !isPlain && (
             <TemplateInput
               multiline
               label="Options"
@@ -123,3 +146,5 @@ export function FormFieldsControl(props: ControlProps) {
     </Setting>
   );
 }
+
+export const PlainFieldsControl = (props: ControlProps) => <FormFieldsControl {...props} isPlain />;

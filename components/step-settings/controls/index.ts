@@ -8,19 +8,20 @@ import { ConnectionControl } from "./credentials";
 import { CronControl } from "./cron";
 import { DurationControl } from "./duration";
 import { JavaScriptControl, JsonataControl } from "./expression";
-import { FormFieldsControl } from "./form-fields";
+import { FormFieldsControl, PlainFieldsControl } from "./form-fields";
 import { NumberControl } from "./number";
 import { OriginsControl } from "./origins";
 import { TemplatePairsControl, TemplateValuesControl } from "./pairs";
 import { SqlControl } from "./sql";
 import { FlowControl, TemplateJsonControl } from "./sub-flow";
-import { TemplateControl, TemplateTextControl, TextControl } from "./text";
+import { LongTextControl, TemplateControl, TemplateTextControl, TextControl } from "./text";
 import { TimeZoneControl } from "./time-zone";
 import { WebhookAuthControl } from "./webhook-auth";
 
 /** A field whose control is not here is left out of the form, and keeps its value. */
 export const CONTROLS: Partial<Record<Control, ComponentType<ControlProps>>> = {
   text: TextControl,
+  "long-text": LongTextControl,
   template: TemplateControl,
   "template-text": TemplateTextControl,
   "template-pairs": TemplatePairsControl,
@@ -30,6 +31,7 @@ export const CONTROLS: Partial<Record<Control, ComponentType<ControlProps>>> = {
   "template-duration": DurationControl,
   "template-sql": SqlControl,
   "template-form": FormFieldsControl,
+  form: PlainFieldsControl,
   flow: FlowControl,
   number: NumberControl,
   switch: SwitchControl,

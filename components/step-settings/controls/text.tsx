@@ -1,5 +1,5 @@
 import { TemplateInput } from "@/components/code-editor";
-import { Input } from "@/components/ui";
+import { Input, Textarea } from "@/components/ui";
 import { Setting, withNote } from "@/components/fields/setting";
 import { readValue, writeText } from "../text/values";
 import { useTyped } from "../use-typed";
@@ -8,11 +8,25 @@ import type { ControlProps } from "./control";
 export const PLAIN_TEXT = { write: writeText, read: (text: string) => text || undefined };
 
 /** Spaces around the text are not saved. */
-export function TextControl(props: ControlProps) {
+export function TextControl({ isProse, ...props }: ControlProps & { isProse?: boolean }) {
   const { typed, refusal, type } = useTyped(props, { write: writeText, read: (text) => text.trim() || undefined });
   return (
-    <Setting {...withNote(props.frame, "error", refusal)}>
-      <Input mono value={typed} placeholder={props.placeholder} onChange={({ target }) => type(target.value)} />
+    <Setting {...withNote(props.frame, "error", refusal)} {...(isProse && { width: "long" })}>
+      <Input
+        mono={!isProse}
+        value={typed}
+        placeholder={props.placeholder}
+        onChange={({ target }) => type(target.value)}
+      />
+    </Setting>
+  );
+}
+
+export function LongTextControl(props: ControlProps) {
+  const { typed, refusal, type } = useTyped(props, PLAIN_TEXT);
+  return (
+    <Setting {...withNote(props.frame, "error", refusal)} width="line">
+      <Textarea rows={2} value={typed} placeholder={props.placeholder} onChange={({ target }) => type(target.value)} />
     </Setting>
   );
 }

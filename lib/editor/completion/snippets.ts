@@ -47,17 +47,18 @@ function findRows(environment: ScriptEnvironment, language: Language) {
   return items ? { code: "$input.all().map((item) => item.json)", row: json } : undefined;
 }
 
-const isFile = (shape: Shape) => fieldsOf(shape).has("base64");
+const isFile = (shape: Shape) =>
+  fieldsOf(shape).has("contentType") && ["base64", "id"].some((name) => fieldsOf(shape).has(name));
 
-/** Offered in Python when the step's data has a file, which is only base64 until a script reads it. */
+/** Offered in Python when the step's data has a file. */
 function csvSnippets(style: StyleId, environment: ScriptEnvironment): Snippet[] {
   const file = findNearest(environment, isFile);
   if (!file) return [];
   const lines = [
-    "import base64, csv, io",
+    "import csv, io",
+    "from runnel import files",
     "",
-    "# utf-8-sig drops the byte-order mark that Excel writes.",
-    `text = base64.b64decode(${writePath([...file.path, "base64"], "python")}).decode("utf-8-sig")`,
+    `text = files.text(${writePath(file.path, "python")})`,
     'delimiter = max(",;\\t", key=text.partition("\\n")[0].count)',
     'rows = list(csv.DictReader(io.StringIO(text, newline=""), delimiter=delimiter))',
     "",

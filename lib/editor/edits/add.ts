@@ -8,7 +8,7 @@ import {
   type Position,
   type Step,
 } from "@/lib/flow/schema";
-import { outPortsOf } from "@/lib/steps";
+import { definitionOf, outPortsOf } from "@/lib/steps";
 import { edgeId, freeName } from "../ids";
 import { AXES, directionOf, type Direction } from "../layout/direction";
 import { inletOf } from "../layout/ports";
@@ -29,7 +29,7 @@ export const takenKeys = (flow: Flow): Set<string> =>
 
 export function newStep(flow: Flow, kind: string, config: Step["config"] = {}): Step {
   const wanted = kind === "trigger" ? "start" : kind.replaceAll("-", "_");
-  return { key: freeName(wanted, takenKeys(flow)), kind, config };
+  return { key: freeName(wanted, takenKeys(flow)), kind, config: { ...definitionOf({ kind }).initial, ...config } };
 }
 
 export function graphIn(flow: Flow, container: Container): { graph: Graph; origin: Position } {

@@ -1,12 +1,15 @@
 import { fileValue } from "@/lib/flow/file";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 import { parseJson } from "@/lib/flow/json-text";
-import { DEFAULT_SIZE_LIMITS, formatBytes } from "@/lib/flow/limits";
-import { inputCtxSchema, type InputCtx } from "@/lib/flow/schema";
+import { DEFAULT_SIZE_LIMITS, formatBytes, MEGABYTE } from "@/lib/flow/limits";
+import { inputCtxSchema, type Flow, type InputCtx } from "@/lib/flow/schema";
 import { decodeText } from "@/lib/flow/text";
+import { sampleValues } from "@/lib/flow/form-sample";
+import type { Client } from "@/lib/sdk";
+import { triggerConfigOf } from "@/lib/steps/trigger";
 import { nearestName } from "../hints/nearest";
 
-const REQUEST_FIELDS = ["method", "body", "headers", "query", "params", "rawBody"];
+const REQUEST_FIELDS = ["method", "body", "headers", "query", "params", "rawBody", "user"];
 const FIELDS = Object.keys(inputCtxSchema.shape);
 
 /** JSON that may be an Input ctx with a slip in it, or a payload that has such fields of its own. */
@@ -41,8 +44,26 @@ export function interpretCtx(given: Json): InputCtx {
   return isMeant || (!fault && isRequest) ? (given as InputCtx) : { input: given };
 }
 
-/** A JSON file is read as typed text is. Any other arrives as a webhook's upload would, under `file`. */
-export async function readInputFile(file: File): Promise<InputCtx> {
+/**
+ * A form gets the file in its first file field. Otherwise a JSON file is read as typed text is, and any other arrives as a
+ * webhook's upload would, under `file`.
+ */
+export async function readInputFile(
+  file: File,
+  flow: Flow,
+  ctx: InputCtx,
+  api: Pick<Client, "files">,
+): Promise<InputCtx> {
+  const { type, files, fields } = triggerConfigOf(flow);
+  const store = () => api.files.upload(file, file.name);
+  const field = type === "form" && fields.find((one) => one.type === "file");
+  if (field)
+    return {
+      input: { ...sampleValues(fields), ...(isJsonObject(ctx.input) && ctx.input), [field.name]: await store() },
+    };
+  // An inline file travels with each save of the flow.
+  const isStored = type === "webhook" ? files === "stored" : file.size > MEGABYTE;
+  if (isStored && !/\.json$/i.test(file.name)) return { input: { file: await store() } };
   const { requestBytes } = DEFAULT_SIZE_LIMITS;
   if (file.size > requestBytes) throw new Error(`The file is larger than the limit of ${formatBytes(requestBytes)}.`);
   const bytes = new Uint8Array(await file.arrayBuffer());

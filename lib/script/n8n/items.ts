@@ -1,17 +1,15 @@
+import { isFile, isStored, type FileValue } from "@/lib/flow/file";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 import { cached } from "@/lib/flow/lazy";
 import { formatBytes } from "@/lib/flow/limits";
 import { isItem, type Item } from "./data";
 
-type File = JsonObject & { base64: string };
-
-const isFile = (value: Json): value is File =>
-  isJsonObject(value) && typeof value.base64 === "string" && "contentType" in value;
-
-function toBinary({ base64, contentType = null, filename, size }: File): JsonObject {
+/** A stored file has its `id` in place of `data`, and `this.helpers.getBinaryDataBuffer` reads either. */
+function toBinary(file: FileValue): JsonObject {
+  const { contentType, filename, size } = file;
   const extension = typeof filename === "string" && /\.([^.]+)$/.exec(filename)?.[1];
   return {
-    data: base64,
+    ...(isStored(file) ? { id: file.id, bytes: size } : { data: file.base64 }),
     mimeType: contentType,
     ...(typeof filename === "string" && { fileName: filename }),
     ...(extension && { fileExtension: extension }),

@@ -83,6 +83,7 @@ export const environmentSchema = z.object({
   RUNNEL_MAX_ACTIVE_RUNS: whole(1, 100_000).default(256),
   RUNNEL_MAX_QUEUED_RUNS: whole(0, 1_000_000).default(1000),
   RUNNEL_MAX_IN_FLIGHT_MB: whole(1, 1_000_000).default(96),
+  RUNNEL_FORM_POSTS_A_MINUTE: whole(1, 1_000_000).default(30),
   RUNNEL_RETENTION_DAYS: whole(1, 36_500).default(30),
   RUNNEL_SHUTDOWN_SECONDS: whole(0, 3600).default(25),
   RUNNEL_MAX_REQUEST_MB: megabytes(DEFAULTS.requestBytes),
@@ -148,6 +149,7 @@ export function readSettings(environment: Environment) {
     maxQueuedRuns: env.RUNNEL_MAX_QUEUED_RUNS,
     inFlightBytes: env.RUNNEL_MAX_IN_FLIGHT_MB * MEGABYTE,
     fileBytes: env.RUNNEL_MAX_FILE_MB * MEGABYTE,
+    formPostsAMinute: env.RUNNEL_FORM_POSTS_A_MINUTE,
     retentionDays: env.RUNNEL_RETENTION_DAYS,
     shutdownMs: env.RUNNEL_SHUTDOWN_SECONDS * 1000,
     limits: {

@@ -18,6 +18,8 @@ async function fill(server) {
   const input = { big: 12345678901234567890n, text: "\0é".repeat(10_000) };
   const run = await server.api.runs.get((await server.api.runs.start({ flowId: id, ctx: { input } })).id);
   const { published, createdAt } = await server.api.flows.get(id);
+  const bytes = Buffer.alloc(1_100_000, "\0\xff", "latin1");
+  const file = await server.api.files.upload(new Blob([bytes]));
   const { token } = await server.join("viewer");
   const going = await server.api.runs.start({ flow: manual(call, { ...get(gate.url), key: "wait" }), wait: false });
   await expect.poll(() => gate.requests, PATIENTLY).toHaveLength(1);
@@ -27,6 +29,7 @@ async function fill(server) {
     expect(await api.flows.get(id)).toMatchObject({ published, createdAt });
     expect((await fetch(`${url}/api/v1/flows`, { headers: { authorization: `Bearer ${token}` } })).status).toBe(200);
     expect((await fetch(url + new URL(hook).pathname, { method: "POST" })).status).toBe(200);
+    expect(bytes.equals(await api.files.read(file.id))).toBe(true);
     gate.open();
     await expect.poll(() => api.runs.get(going.id), PATIENTLY).toMatchObject({ status: "succeeded" });
     expect(echo.requests.map(({ headers }) => headers["x-token"])).toEqual(Array(3).fill("the secret's value"));
@@ -72,7 +75,7 @@ describe.skipIf(!hasPostgres)("with PostgreSQL", () => {
     );
 
     expect(await move()).toMatchObject({ code: 0, stderr: "" });
-    for (const model of Object.values(Prisma.ModelName)) {
+    for (const model of Object.values(Prisma.ModelName).filter((name) => name !== "FileChunk")) {
       const count = `SELECT count(*) FROM "${model}"`;
       expect(String(await query(moved.url, count)), model).toBe(String(await sql(RUNNEL_DATA_DIR, count)));
     }

@@ -86,7 +86,9 @@ export function createFileStore({ prisma, write, transaction, fileBytes }: Drive
       async finish() {
         const fileId = fileIdOf(hash.digest("hex"));
         const kept = { keptUntilMs: keptUntilMs() };
-        const { count } = await write((db) => db.storedFile.updateMany({ where: { projectId, fileId }, data: kept }));
+        const { count } = await write((db) => db.storedFile.updateMany({ where: { projectId, fileId }, data: kept }), {
+          mayLag: true,
+        });
         if (count > 0) await abandon();
         else {
           await flush(true);

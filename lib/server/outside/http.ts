@@ -3,16 +3,20 @@ import { httpRequest } from "@/lib/actions/http";
 import { hostsOf } from "@/lib/actions/targets";
 import { stepError } from "@/lib/flow/step-error";
 import { atOnce, performer } from "./performer";
+import { withFiles } from "./http-files";
 
 /** Each response is held whole, so this bounds the server's memory for one script. */
 const lineOf = atOnce(16);
 
 export const performRequest = performer(httpRequest, async (input, { world, caller, signal, key }) => {
-  const { method, url, body, redirect, timeoutMs = 30_000, connection, secrets } = input;
+  const { method, url, body, redirect, timeoutMs = 30_000, connection, secrets, file, multipart, storesFile } = input;
   if (!caller.script) {
     const headers = { "idempotency-key": key(), ...input.headers };
     const request = { method, url, headers, body: body as string | undefined, timeoutMs, connection, secrets };
-    const response = await world.http(request, signal);
+    const response = await world.http(
+      await withFiles({ ...request, file, multipart, storesFile }, world.files),
+      signal,
+    );
     return { ...response, headers: Object.entries(response.headers) };
   }
   // A script sends only what it wrote, and its redirects stay within its grant.

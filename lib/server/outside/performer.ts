@@ -15,6 +15,7 @@ import type { OpenCollection, Witness } from "../project/collections/records";
 import type { Egress } from "./egress";
 import type { Files } from "@/lib/host/files";
 import type { ProjectServers } from "./servers";
+import type { Transfer } from "./egress/transfer";
 
 /** A flow's store, as one run sees it. */
 export interface Values {
@@ -50,7 +51,7 @@ export interface World {
   /** Only a run that can be suspended has it. */
   waiting?: Waiting;
   /** A request that may carry credentials. Resolves for any status. */
-  http(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse>;
+  http(request: HttpRequest & Transfer, signal: AbortSignal): Promise<HttpResponse>;
   /** The project's databases and mail servers. */
   servers(): Pick<ProjectServers, "sql" | "send">;
   openCollection(name: string, witness?: Witness): Promise<OpenCollection>;

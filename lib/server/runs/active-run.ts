@@ -24,6 +24,7 @@ import { endTimes } from "./run-summary";
 import { CANCELLED, HANDED_BACK, SERVER_FAULT, SERVER_STOPPED, type Stop } from "./stops";
 import { createWaits } from "./waits";
 import type { Family } from "./waits/sub-flows";
+import { hasCaller } from "@/lib/sdk/runs";
 
 /** A run that ends sooner is written once, at its end. A longer one is written now too, so that it is listed. */
 const SHORT_RUN_MS = 200;
@@ -228,7 +229,7 @@ export class ActiveRun implements StartedRun {
 
   /** A run that goes on after its answer has nobody waiting for it, so from then on it counts as accepted. */
   #respond(reply: WebhookReply): boolean {
-    if (this.request.source !== "webhook") return true;
+    if (!hasCaller(this.request.source)) return true;
     if (this.#caller !== "waiting") return false;
     this.#caller = "answered";
     this.#unsentReply = reply;

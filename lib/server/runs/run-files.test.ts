@@ -117,6 +117,10 @@ onEachDatabase((server) => {
     const again = await server.api.runs.again(failed.id, { with: "live" });
     const made = await server.api.replay.toTest(again.id);
     expect(made.expected).toEqual(again.output);
+    // The test carries its file to a project that never had it.
+    const { api } = await server.otherProject();
+    const copy = await api.flows.create({ ...flow, tests: [made] });
+    expect(await api.replay.tests(copy.id)).toMatchObject([{ verdict: "same" }]);
   });
 
   test("a pin keeps its file after the run that made it has gone", async () => {

@@ -14,6 +14,8 @@ import { problemIf } from "../problems";
 
 export type Verdict = { approved: boolean; values: JsonObject; by: string | null; at: string };
 
+const NO_FILES = "An approval cannot ask for a file. A form trigger can.";
+
 export const approvalConfig = z.object({
   title: field(z.string().default(""), {
     label: "Title",
@@ -57,7 +59,11 @@ export const approval = defineStep({
   summary: ({ title }) => title || "No title yet",
   check: ({ fields, timeoutMs }) => [
     ...durationProblems(timeoutMs, "timeoutMs"),
-    ...problemIf(formFault(fields, ["approved"]), { code: "INVALID_SETTING", field: "fields", severity: "fatal" }),
+    ...problemIf(formFault(fields, ["approved"]) ?? (fields.some(({ type }) => type === "file") && NO_FILES), {
+      code: "INVALID_SETTING",
+      field: "fields",
+      severity: "fatal",
+    }),
   ],
   suspends: () => "waits for an approval",
   hasLink: true,

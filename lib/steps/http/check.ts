@@ -19,6 +19,7 @@ function bodyProblems({ method, bodyType, body }: HttpConfig): ConfigProblem[] {
       field: "body",
       severity: "warning",
     });
+  if (bodyType === "multipart") return jsonBodyProblems(body);
   if (bodyType !== "form") return bodyType === "json" ? jsonBodyProblems(body) : [];
   if (typeof body === "string") return body.trimStart().startsWith("{") ? jsonBodyProblems(body) : [];
   return problemIf(!isJsonObject(body) && "A form body must be an object, or text such as name={{input.name}}.", {

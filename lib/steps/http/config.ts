@@ -2,6 +2,7 @@ import { z } from "zod";
 import { FORM_STYLES } from "@/lib/flow/form-pairs";
 import { jsonObjectSchema, jsonSchema } from "@/lib/flow/schema";
 import { field, optionsOf } from "../field";
+import { filesField } from "../files-field";
 
 export const HTTP_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"] as const;
 export const methodSchema = z.string().toUpperCase().pipe(z.enum(HTTP_METHODS));
@@ -27,10 +28,10 @@ export const httpConfig = z.object({
   }),
   query: field(jsonObjectSchema.default({}), { label: "Query", control: "template-pairs" }),
   headers: field(jsonObjectSchema.default({}), { label: "Headers", control: "template-pairs" }),
-  bodyType: field(z.enum(["json", "form", "text"]).default("json"), {
+  bodyType: field(z.enum(["json", "form", "text", "multipart", "file"]).default("json"), {
     label: "Body type",
     control: "select",
-    options: optionsOf({ json: "JSON", form: "Form", text: "Text" }),
+    options: optionsOf({ json: "JSON", form: "Form", text: "Text", multipart: "Form with files", file: "File" }),
     when: withBody,
   }),
   body: field(jsonSchema.optional(), {
@@ -52,6 +53,7 @@ export const httpConfig = z.object({
     help: "At most 10 minutes.",
     advanced: true,
   }),
+  files: filesField(),
   fullResponse: field(z.boolean().default(false), {
     label: "Full response",
     control: "switch",

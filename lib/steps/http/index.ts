@@ -5,7 +5,7 @@ import { defineStep } from "../define-step";
 import { checkHttp } from "./check";
 import { httpConfig } from "./config";
 import { buildRequest, requestByName, sentRequest } from "./request";
-import { assertSucceeded, readBody } from "./response";
+import { assertSucceeded, readAnswer } from "./response";
 import { httpReach } from "./reach";
 
 export const http = defineStep({
@@ -32,6 +32,7 @@ export const http = defineStep({
     "upload",
   ],
   config: httpConfig,
+  initial: { files: "stored" },
   readsSecrets: true,
   reach: httpReach,
   summary: ({ method, url }) => (url ? `${method} ${url.replace(/^https?:\/\//, "")}` : "No URL yet"),
@@ -45,7 +46,7 @@ export const http = defineStep({
     if ("refusal" in answer) throw stepError("network", answer.refusal);
     const response = { ...answer, headers: Object.fromEntries(answer.headers) };
     if (!config.fullResponse) assertSucceeded(response);
-    const body = await readBody(response, host.limits);
+    const body = await readAnswer(response, config, host);
     return { output: config.fullResponse ? { status: response.status, headers: response.headers, body } : body };
   },
 });

@@ -13,6 +13,7 @@ import { fillBody, fillJson, isJsonText } from "@/lib/flow/template-body";
 import { fillHeaders, fillUrl, mergeQueries, percentEncode } from "@/lib/flow/template-http";
 import { pathsOf, placeholdersIn } from "@/lib/flow/template-syntax";
 import { METHODS_WITH_BODY, type HttpConfig } from "./config";
+import { fillUpload } from "./upload";
 
 const MAX_TIMEOUT_MS = 600_000;
 
@@ -66,7 +67,11 @@ function encodeForm(body: Json, style: FormStyle, scope: Scope, limits: SizeLimi
 
 function encodeBody(
   body: Json,
-  { bodyType, labelled, formStyle }: Pick<HttpConfig, "bodyType" | "formStyle"> & { labelled: string },
+  {
+    bodyType,
+    labelled,
+    formStyle,
+  }: Pick<HttpConfig, "formStyle"> & { bodyType: keyof typeof CONTENT_TYPES; labelled: string },
   scope: Scope,
   limits: SizeLimits,
   options: TemplateOptions,
@@ -87,7 +92,9 @@ function fillRequest(
 ): HttpRequest {
   const { method, bodyType, body, formStyle } = config;
   const options = { secrets };
-  const hasBody = body !== undefined && body !== "" && METHODS_WITH_BODY.includes(method);
+  const isUpload = bodyType === "multipart" || bodyType === "file";
+  const takesBody = METHODS_WITH_BODY.includes(method);
+  const hasBody = takesBody && !isUpload && body !== undefined && body !== "";
   const headers = fillHeaders(config.headers, scope, options);
   const labelled = mediaTypeOf(headers["content-type"]).essence;
   const query = fillObject(config.query, scope, options);
@@ -97,6 +104,8 @@ function fillRequest(
     url: withQuery(fillUrl(config.url, scope, options), query, formStyle),
     headers: { ...(hasBody && { "content-type": CONTENT_TYPES[bodyType] }), ...headers },
     body: hasBody ? encodeBody(body, { bodyType, labelled, formStyle }, scope, limits, options) : undefined,
+    ...(takesBody && isUpload && fillUpload(bodyType, body || "{{last_output}}", scope, limits, options)),
+    ...(config.files === "stored" && { storesFile: true }),
     timeoutMs: Math.min(config.timeoutMs, MAX_TIMEOUT_MS),
     connection: config.connection || undefined,
     secrets: Object.keys(secrets),
@@ -117,13 +126,15 @@ export function requestByName(config: HttpConfig, scope: Scope, limits: SizeLimi
 }
 
 export function sentRequest(config: HttpConfig, scope: Scope, limits: SizeLimits): JsonObject {
-  const { method, url, headers, body, connection } = requestByName(config, scope, limits);
+  const { method, url, headers, body, connection, file, multipart } = requestByName(config, scope, limits);
   return {
     method,
     url,
     ...(connection && { connection }),
     headers,
     ...(body !== undefined && { body }),
+    ...(file && { file }),
+    ...(multipart && { multipart }),
     ...(config.fullResponse && { fullResponse: true }),
   };
 }

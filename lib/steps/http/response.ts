@@ -1,6 +1,7 @@
-import { parse as parseDisposition } from "content-disposition";
-import type { HttpResponse } from "@/lib/host";
-import { fileValue } from "@/lib/flow/file";
+import type { Host, HttpResponse } from "@/lib/host";
+import { writeFile } from "@/lib/host/files";
+import { fileOf, fileValue } from "@/lib/flow/file";
+import { filenameIn } from "@/lib/flow/file-name";
 import type { Json } from "@/lib/flow/json";
 import { parseInSlices } from "@/lib/flow/json-slices";
 import { JsonTextError } from "@/lib/flow/json-text";
@@ -13,8 +14,6 @@ function textOf({ headers, body }: HttpResponse): string | undefined {
   const { essence, charset } = mediaTypeOf(headers["content-type"]);
   return isTextType(essence) ? decodeText(body, charset) : undefined;
 }
-
-const filenameIn = (disposition = "inline") => parseDisposition(disposition).parameters.filename ?? null;
 
 /** JSON is parsed, other text stays text, and anything else becomes a file. */
 export async function readBody(response: HttpResponse, limits: JsonLimits): Promise<Json> {
@@ -38,6 +37,16 @@ export async function readBody(response: HttpResponse, limits: JsonLimits): Prom
       `The response cannot be read as JSON: ${error.message}.`,
     );
   }
+}
+
+/** As `readBody`, but with `files: "stored"` a file is a stored one. */
+export async function readAnswer(response: HttpResponse, { files }: { files: string }, host: Host): Promise<Json> {
+  const { headers, body, file } = response;
+  const [filename, { essence }] = [filenameIn(headers["content-disposition"]), mediaTypeOf(headers["content-type"])];
+  if (file) return fileOf(filename, essence, file);
+  // Only its bytes show that an answer which is labelled as text is none.
+  const isFile = files === "stored" && body.length > 0 && textOf(response) === undefined;
+  return isFile ? writeFile(host.files, filename, essence, body) : readBody(response, host.limits);
 }
 
 function retryAfterMs(header: string | undefined): number | undefined {

@@ -2,7 +2,9 @@ import { Reply } from "lucide";
 import { fromUint8Array } from "js-base64";
 import { z } from "zod";
 import type { WebhookReply } from "@/lib/host";
+import { isBase64, requireFile, sizeOf } from "@/lib/host/files";
 import { encodeAsLabelled } from "@/lib/flow/encode-text";
+import type { FileValue } from "@/lib/flow/file";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import { assertFits } from "@/lib/flow/json-size";
 import { jsonToText } from "@/lib/flow/json-text";
@@ -11,18 +13,17 @@ import { jsonObjectSchema, jsonSchema } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
 import { stepError } from "@/lib/flow/step-error";
 import { fillValue } from "@/lib/flow/template";
-import { fillBody } from "@/lib/flow/template-body";
+import { fillBody, fillJson } from "@/lib/flow/template-body";
 import { fillHeaders } from "@/lib/flow/template-http";
 import { defineStep } from "../define-step";
 import { field, optionsOf } from "../field";
 import { headerProblems, jsonBodyProblems } from "../message-problems";
 import { problemIf } from "../problems";
-import { triggerConfigOf } from "../trigger";
+import { hasWaitingCaller, triggerConfigOf } from "../trigger";
 
 const isStatus = (status: number) => Number.isInteger(status) && status >= 200 && status <= 599;
 const statusMessage = (status: string) => `The status must be a number from 200 to 599, and is ${status}.`;
 
-const isBase64 = (body: Json) => typeof body === "string" && /^[\w+/\s-]*[=\s]*$/.test(body);
 const NOT_BASE64 = "The body is not base64 text. Give a file's base64 field, or choose another body type.";
 
 type Written = Pick<WebhookReply, "bodyType" | "body"> & { status: Json; headers: JsonObject };
@@ -33,7 +34,9 @@ function fillReply({ bodyType, ...config }: Written, scope: Scope) {
   const { value, text } =
     bodyType === "base64"
       ? { value: fillValue(config.body, scope) }
-      : fillBody(config.body, { bodyType, labelled }, scope);
+      : bodyType === "file"
+        ? { value: requireFile(fillJson(config.body, scope).value, "The body") }
+        : fillBody(config.body, { bodyType, labelled }, scope);
   return { status: jsonToText(fillValue(config.status, scope)), headers, body: value, text };
 }
 
@@ -53,21 +56,21 @@ export const ALREADY_ANSWERED = "The call was already answered, so this answer w
 export const respond = defineStep({
   kind: "respond",
   label: "Respond",
-  description: "Answer the webhook call now, and go on",
+  description: "Answer the webhook call or the form now, and go on",
   icon: { shape: Reply, tone: "info" },
   group: "Connect",
   tiedToFlow: "answers the caller",
-  keywords: ["reply", "response", "webhook", "answer", "file", "return", "redirect"],
+  keywords: ["reply", "response", "webhook", "answer", "file", "download", "form", "return", "redirect"],
   config: z.object({
     status: field(z.union([z.number(), z.string()]).default(200), {
       label: "Status",
       control: "template",
       placeholder: "200",
     }),
-    bodyType: field(z.enum(["json", "text", "base64"]).default("json"), {
+    bodyType: field(z.enum(["json", "text", "file", "base64"]).default("json"), {
       label: "Body type",
       control: "select",
-      options: optionsOf({ json: "JSON", text: "Text", base64: "File, from base64" }),
+      options: optionsOf({ json: "JSON", text: "Text", file: "File", base64: "Bytes, from Base64" }),
     }),
     body: field(jsonSchema.default("{{last_output}}"), { label: "Body", control: "template-body" }),
     headers: field(jsonObjectSchema.default({}), { label: "Headers", control: "template-pairs" }),
@@ -91,8 +94,8 @@ export const respond = defineStep({
         severity: "error",
       }),
       ...problemIf(
-        (trigger.type !== "webhook" || trigger.respond !== "wait") &&
-          "No caller waits for this answer: the trigger is not a webhook that waits.",
+        !hasWaitingCaller(trigger) &&
+          "No caller waits for this answer: the trigger is not a webhook that waits, or a form.",
         { code: "NOBODY_WAITS", severity: "warning" },
       ),
     ];
@@ -102,12 +105,13 @@ export const respond = defineStep({
     const { status, headers, body } = fillReply(config, scope);
     return { status, headers, body };
   },
-  run({ config, scope, host, report }) {
+  async run({ config, scope, host, report }) {
     const { bodyType } = config;
     const { status, headers, body, text } = fillReply(config, scope);
     if (!isStatus(Number(status))) throw stepError("config", statusMessage(status.slice(0, 50)));
     assertFits(body, host.limits, "The response");
     if (bodyType === "base64" && !isBase64(body)) throw stepError("config", NOT_BASE64);
+    if (bodyType === "file") await sizeOf(host.files, body as FileValue);
     const isFirst = host.respond(asWritten({ status: Number(status), headers, bodyType, body }, text));
     if (!isFirst) report.warnings.push(ALREADY_ANSWERED);
     return { output: scope.lastOutput };

@@ -1,6 +1,8 @@
 import { z } from "zod";
+import { formFieldSchema } from "@/lib/flow/form";
 import { inputCtxSchema } from "@/lib/flow/schema";
 import { field, optionsOf } from "../field";
+import { filesField } from "../files-field";
 import { HTTP_METHODS, methodSchema } from "../http/config";
 
 /** `secret` names a secret of the project. */
@@ -20,20 +22,50 @@ export const webhookAuthSchema = z.discriminatedUnion("type", [
 export type WebhookAuth = z.infer<typeof webhookAuthSchema>;
 
 const forWebhooks = { type: ["webhook"] };
+const forForms = { type: ["form"] };
 const forSchedules = { type: ["schedule"] };
 
 export const triggerConfig = z.object({
-  type: field(z.enum(["manual", "webhook", "schedule"]).default("manual"), {
+  type: field(z.enum(["manual", "webhook", "form", "schedule"]).default("manual"), {
     label: "Starts",
     control: "select",
-    options: optionsOf({ manual: "By hand", webhook: "On a webhook call", schedule: "On a schedule" }),
+    options: optionsOf({
+      manual: "By hand",
+      webhook: "On a webhook call",
+      form: "When a form is sent",
+      schedule: "On a schedule",
+    }),
   }),
   path: field(z.string().optional(), {
     label: "Path",
     control: "text",
-    help: "Under /hooks/. A part such as :id arrives in event.params. Left empty, a hard-to-guess path is made.",
+    help: "Under /hooks/, or /forms/ for a form. In a webhook's, a part such as :id arrives in event.params. Left empty, a hard-to-guess path is made.",
     placeholder: "orders/:id",
-    when: forWebhooks,
+    when: { type: ["webhook", "form"] },
+  }),
+  title: field(z.string().default(""), {
+    label: "Title",
+    control: "text",
+    placeholder: "Send us your contacts",
+    when: forForms,
+  }),
+  description: field(z.string().default(""), {
+    label: "Description",
+    control: "long-text",
+    help: "Plain text, under the title.",
+    when: forForms,
+  }),
+  access: field(z.enum(["public", "members"]).default("public"), {
+    label: "Who may open it",
+    control: "select",
+    options: optionsOf({ public: "Anyone with the address", members: "Members of the project" }),
+    when: forForms,
+  }),
+  fields: field(z.array(formFieldSchema).default([]), {
+    label: "Fields",
+    control: "form",
+    help: "Each value arrives in input, under its field's name.",
+    when: forForms,
   }),
   methods: field(z.array(methodSchema).default(["POST"]), {
     label: "Methods",
@@ -56,6 +88,7 @@ export const triggerConfig = z.object({
     when: forWebhooks,
     advanced: true,
   }),
+  files: filesField(forWebhooks),
   rawBody: field(z.boolean().default(false), {
     label: "Keep the raw body",
     control: "switch",

@@ -1,5 +1,6 @@
 import { Zap } from "lucide";
 import { targets } from "@/lib/actions/targets";
+import { formFault } from "@/lib/flow/form";
 import { triggerOf } from "@/lib/flow/graph";
 import type { Graph } from "@/lib/flow/schema";
 import { messageOf } from "@/lib/flow/step-error";
@@ -11,6 +12,10 @@ import { originFault } from "./origins";
 import { describeSchedule } from "./schedule";
 
 export const triggerConfigOf = (flow: Graph): TriggerConfig => triggerConfig.parse(triggerOf(flow)?.config ?? {});
+
+/** Whether whoever starts it waits for what a Respond step says. */
+export const hasWaitingCaller = ({ type, respond }: TriggerConfig): boolean =>
+  type === "form" || (type === "webhook" && respond === "wait");
 
 const invalid = (field: string, message: string | false | undefined) =>
   problemIf(message, { code: "INVALID_SETTING", field, severity: "error" });
@@ -44,7 +49,26 @@ function webhookProblems({ path = "", methods, auth, allowedOrigins }: TriggerCo
   ];
 }
 
+function formProblems({ path = "", fields }: TriggerConfig): ConfigProblem[] {
+  const oddPart = path
+    .trim()
+    .split("/")
+    .find((part) => !/^[\p{L}\p{N}_.~-]*$/u.test(part) || /^\.+$/.test(part));
+  const unlisted = fields.find(({ type, options }) => type === "select" && typeof options === "string");
+  return [
+    ...invalid(
+      "path",
+      oddPart !== undefined && `"${oddPart}" cannot be part of a form's path. Use letters, digits and - _ . ~.`,
+    ),
+    ...invalid("fields", formFault(fields) ?? (unlisted && `The options of "${unlisted.name}" must be a list.`)),
+  ];
+}
+
 const TYPES = {
+  form: {
+    summary: ({ title, path }: TriggerConfig) => `Form · ${title || path || "no title yet"}`,
+    check: formProblems,
+  },
   manual: { summary: () => "Run by hand", check: () => [] },
   webhook: {
     summary: ({ methods, path }: TriggerConfig) => `${methods.join(", ")} ${path || "webhook"}`,
@@ -60,10 +84,10 @@ const TYPES = {
 export const trigger = defineStep({
   kind: "trigger",
   label: "Trigger",
-  description: "Start by hand, on a webhook call or on a schedule",
+  description: "Start by hand, on a webhook call, from a form or on a schedule",
   icon: { shape: Zap, tone: "success" },
   group: "Start",
-  keywords: ["start", "webhook", "schedule", "cron", "manual", "timer", "daily", "hourly", "every"],
+  keywords: ["start", "webhook", "form", "upload", "schedule", "cron", "manual", "timer", "daily", "hourly", "every"],
   isPure: true,
   tiedToFlow: "starts the run",
   config: triggerConfig,

@@ -1,5 +1,7 @@
 // The members of `this.helpers` that n8n documents for its Code node.
 import type { Item } from "@/lib/script/n8n/data";
+import { createFiles } from "../files";
+import type { GuestHost } from "../host";
 import { lacking, refuse } from "./refuse";
 
 type Bytes = { toString(encoding: string): string };
@@ -73,9 +75,10 @@ async function httpRequest(options: RequestOptions): Promise<unknown> {
   return { body: data, headers: Object.fromEntries(response.headers), statusCode: status, statusMessage: statusText };
 }
 
-export function addHelpers(helpers: object, items: readonly Item[]): object {
+export function addHelpers(host: Pick<GuestHost, "call">, helpers: object, items: readonly Item[]): object {
   async function getBinaryDataBuffer(index: number, name: string) {
-    const file = items[index]?.binary?.[name] as { data?: string } | undefined;
+    const file = items[index]?.binary?.[name] as { data?: string; id?: string } | undefined;
+    if (file?.id && !file.data) return toBytes((await createFiles(host).read(file)).buffer);
     return toBytes(file?.data ?? refuse(`Item ${index} has no file named "${name}".`), "base64");
   }
   async function prepareBinaryData(bytes: unknown, fileName?: string, mimeType = "application/octet-stream") {

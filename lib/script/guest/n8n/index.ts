@@ -51,7 +51,7 @@ function defineNames(data: N8nData, around: Surroundings): (index: number) => vo
       return inOrder[current];
     },
   };
-  const helpers = addHelpers((Reflect.get(globalThis, "helpers") as object | undefined) ?? {}, inOrder);
+  const helpers = addHelpers(around, (Reflect.get(globalThis, "helpers") as object | undefined) ?? {}, inOrder);
   defineHidden(globalThis, {
     ...Object.fromEntries(PLAIN_NAMES.map((name) => [name, data[name]])),
     $execution: lacking({ ...data.$execution }, "$execution.", ["customData", "resumeUrl", "resumeFormUrl"]),

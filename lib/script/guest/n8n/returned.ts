@@ -18,7 +18,8 @@ export function kindOf(value: unknown): string {
 }
 
 const hasFiles = ({ binary }: Fields) =>
-  isObject(binary) && Object.values(binary).some((file) => isObject(file) && typeof file.data === "string");
+  isObject(binary) &&
+  Object.values(binary).some((file) => isObject(file) && typeof (file.data ?? (file.mimeType && file.id)) === "string");
 
 /** A bare object becomes an item's `json`. `what` names the value in an error. */
 export function toItem(value: unknown, what: string): Returned {

@@ -1,5 +1,6 @@
+import type { Transform } from "node:stream";
 import { promisify } from "node:util";
-import { brotliDecompress, inflateRaw, unzip } from "node:zlib";
+import { brotliDecompress, createBrotliDecompress, createUnzip, inflateRaw, unzip } from "node:zlib";
 
 type Decompress = (bytes: Buffer, options: { maxOutputLength: number }) => Promise<Buffer>;
 
@@ -13,4 +14,11 @@ export const DECOMPRESSORS = new Map<string, Decompress>([
   // Microsoft's servers and clients leave out the wrapper that the standard asks for.
   ["deflate", (bytes, options) => (isWrapped(bytes) ? unwrap : inflate)(bytes, options)],
   ["br", promisify(brotliDecompress)],
+]);
+
+export const STREAM_DECOMPRESSORS = new Map<string, () => Transform>([
+  ["gzip", createUnzip],
+  ["x-gzip", createUnzip],
+  ["deflate", createUnzip],
+  ["br", createBrotliDecompress],
 ]);

@@ -9,6 +9,9 @@ export interface Exchange {
   outgoing: ServerResponse;
 }
 
+/** For a body that is held in memory. */
+const WHOLE_BODY_MS = 300_000;
+
 export const tooLarge = (what: string, maxBytes: number) =>
   new ApiError(413, "TOO_LARGE", `${what} is larger than the limit of ${formatBytes(maxBytes)}.`);
 
@@ -30,7 +33,8 @@ export async function readBytes({ incoming, outgoing }: Exchange, maxBytes: numb
   if (Number(incoming.headers["content-length"]) > maxBytes) throw tooLarge("The request body", maxBytes);
   if (incoming.headers.expect) outgoing.writeContinue();
   if (incoming.destroyed) throw cutOff();
-  return new Promise((resolve, reject) => {
+  const tooSlow = setTimeout(() => incoming.destroy(cutOff()), WHOLE_BODY_MS).unref();
+  return new Promise<Buffer>((resolve, reject) => {
     const chunks: Buffer[] = [];
     let size = 0;
     function refuse(error: ApiError) {
@@ -47,7 +51,7 @@ export async function readBytes({ incoming, outgoing }: Exchange, maxBytes: numb
     incoming.on("data", add);
     incoming.once("end", () => resolve(Buffer.concat(chunks.splice(0))));
     incoming.once("error", () => reject(cutOff()));
-  });
+  }).finally(() => clearTimeout(tooSlow));
 }
 
 /** Undoes the request's `Content-Encoding`, and stops as soon as the result passes the limit. */

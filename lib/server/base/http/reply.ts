@@ -34,7 +34,7 @@ const HEADERS_BY_STATUS: Record<number, OutgoingHttpHeaders> = {
   503: { "retry-after": "5" },
 };
 
-function toApiError(thrown: unknown): ApiError {
+export function toApiError(thrown: unknown): ApiError {
   if (thrown instanceof ApiError) return thrown;
   if (thrown instanceof InvalidFlowError)
     return new ApiError(400, "INVALID_FLOW", thrown.message, { problems: thrown.problems });

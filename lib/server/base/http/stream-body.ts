@@ -1,19 +1,12 @@
-import { pipeline, type Readable, type Transform } from "node:stream";
-import { createBrotliDecompress, createUnzip } from "node:zlib";
+import { pipeline, type Readable } from "node:stream";
 import { messageOf } from "@/lib/flow/step-error";
 import { ApiError } from "@/lib/sdk";
 import { SMALL_BYTES } from "../room";
+import { STREAM_DECOMPRESSORS } from "./decompress";
 import { cutOff, tooLarge, unknownEncoding, type Exchange } from "./read-body";
 
 /** A body must grow by `SMALL_BYTES` in this time. */
 const STALL_MS = 30_000;
-
-export const STREAM_DECOMPRESSORS = new Map<string, () => Transform>([
-  ["gzip", createUnzip],
-  ["x-gzip", createUnzip],
-  ["deflate", createUnzip],
-  ["br", createBrotliDecompress],
-]);
 
 /** The bytes as they were sent. What its reader leaves is read and dropped, as most callers hear no answer before they have sent all. */
 export async function* sentPieces({ incoming, outgoing }: Exchange, maxBytes: number): AsyncGenerator<Buffer> {
@@ -40,7 +33,7 @@ export async function* sentPieces({ incoming, outgoing }: Exchange, maxBytes: nu
 
 /** Undoes the request's `Content-Encoding` as the pieces come. The limit holds after that too. */
 export async function* inflatedPieces(
-  sent: AsyncIterable<Buffer>,
+  sent: AsyncIterable<Buffer> | Buffer[],
   { incoming }: Exchange,
   maxBytes: number,
 ): AsyncGenerator<Buffer> {

@@ -4,6 +4,7 @@ import { Hono, type Context } from "hono";
 import { lazy } from "@/lib/flow/lazy";
 import { ApiError } from "@/lib/sdk";
 import { createHostCheck } from "../../base/http/guards";
+import { createFormAnswerer } from "../forms/answer-form";
 import { answerLink } from "../links/answer-link";
 import type { Pages } from "../pages/pages";
 import { errorReply, INERT_HEADERS, jsonReply, methodNotAllowed, send } from "../../base/http/reply";
@@ -47,6 +48,8 @@ export function createRequestListener(services: Services, pages?: Pages) {
   const webhook = async ({ env, req }: Call) =>
     send(env.outgoing, await answerWebhook(env, new URL(req.url), services));
   const link = async ({ env, req }: Call) => send(env.outgoing, await answerLink(env, new URL(req.url), services));
+  const answerForm = createFormAnswerer(services);
+  const form = async ({ env, req }: Call) => send(env.outgoing, await answerForm(env, new URL(req.url)));
   const sandboxFiles = createSandboxFiles(services);
   const sandboxFile = async ({ env, req }: Call) =>
     send(env.outgoing, await sandboxFiles(req.param("path") ?? "", env));
@@ -61,6 +64,7 @@ export function createRequestListener(services: Services, pages?: Pages) {
   app.get("/metrics", handler(metrics));
   if (!services.settings.isServer) app.all("*", handler(notFound));
   app.all("/hooks/*", handler(webhook));
+  app.all("/forms/*", handler(form));
   app.all("/links/*", handler(link));
   app.get("/api/v1/openapi.json", handler(openApi));
   for (const route of createAccountRoutes(services)) {

@@ -3,6 +3,7 @@ import { formatPath, type Path } from "@/lib/flow/json";
 import type { JsonLimits } from "@/lib/flow/limits";
 import { mediaTypeOf } from "@/lib/flow/media-type";
 import { ApiError } from "@/lib/sdk";
+import { PROJECT_HEADER } from "@/lib/sdk/access";
 import { hasRole } from "../../base/actor";
 import { authenticate } from "../../project/auth/authenticate";
 import { parseJsonBody, requireText } from "../../base/http/body-text";
@@ -38,6 +39,8 @@ export async function callRoute(
 ): Promise<void> {
   const { incoming, outgoing } = exchange;
   checkOrigin(incoming, services.settings);
+  // A browser saves a large file by following a link, which can carry no header.
+  if (route.bytes === "answer" && query.project) incoming.headers[PROJECT_HEADER] = query.project;
   const actor = await authenticate(services, exchange);
   if (!hasRole(actor, route.role))
     throw new ApiError(403, "FORBIDDEN", `This needs the role ${route.role}, and yours is ${actor.role}.`);

@@ -25,6 +25,12 @@ input, select, textarea, button, .button { width: 100%; min-height: 2.75rem; pad
   background: var(--surface); border: 1px solid var(--line); border-radius: .5rem }
 textarea { display: block; resize: vertical }
 [type=checkbox] { flex: none; width: 1.25rem; min-height: 1.25rem; margin: 0; accent-color: var(--accent) }
+[type=file] { padding: .375rem; color: var(--muted); cursor: pointer }
+::file-selector-button { height: 1.875rem; margin-right: .75rem; padding: 0 .75rem; color: var(--fg); font: inherit; font-size: .875rem;
+  font-weight: 500; background: var(--ground); border: 1px solid var(--line); border-radius: .3125rem; cursor: pointer }
+.note { margin: .375rem 0 0; color: var(--muted); font-size: .875rem }
+.answer { color: inherit }
+.alert { margin: 1.25rem 0 0; padding: .625rem .75rem; color: var(--danger); font-size: .875rem; border: 1px solid; border-radius: .5rem }
 [aria-invalid=true] { border-color: var(--danger) }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: 2px }
 .fault { margin: .375rem 0 0; color: var(--danger); font-size: .875rem }
@@ -32,10 +38,11 @@ textarea { display: block; resize: vertical }
 button, .button { font-weight: 600; text-align: center; text-decoration: none; cursor: pointer }
 .primary { color: var(--on-accent); background: var(--accent); border-color: var(--accent) }`;
 
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'; base-uri 'none'";
+
 const HEADERS = {
   "content-type": "text/html; charset=utf-8",
-  "content-security-policy":
-    "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
+  "content-security-policy": `${POLICY}; form-action 'self'`,
   "x-content-type-options": "nosniff",
   // With no referrer at all, a browser would hide the origin of the page's own form too.
   "referrer-policy": "same-origin",
@@ -43,7 +50,13 @@ const HEADERS = {
   "x-robots-tag": "noindex",
 };
 
-export async function plainPage(status: number, title: string, content: Html): Promise<Reply> {
+/** A browser holds a redirect after a form to `form-action` too, so a page whose flow may redirect goes without. */
+export async function plainPage(
+  status: number,
+  title: string,
+  content: Html,
+  { mayRedirect = false } = {},
+): Promise<Reply> {
   const page = await html`<!doctype html>
     <html lang="en">
       <head>
@@ -56,7 +69,11 @@ export async function plainPage(status: number, title: string, content: Html): P
         <main>${content}</main>
       </body>
     </html>`;
-  return { status, headers: HEADERS, body: String(page) };
+  return {
+    status,
+    headers: mayRedirect ? { ...HEADERS, "content-security-policy": POLICY } : HEADERS,
+    body: String(page),
+  };
 }
 
 export const noticePage = (status: number, heading: string, message: string, action?: Html) =>

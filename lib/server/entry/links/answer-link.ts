@@ -1,12 +1,9 @@
 import { isJsonObject, valueAt, type Json, type JsonObject } from "@/lib/flow/json";
 import { FORM_TYPE, mediaTypeOf } from "@/lib/flow/media-type";
 import { ApiError } from "@/lib/sdk";
-import { PROJECT_HEADER } from "@/lib/sdk/access";
-import { hasRole, type Actor } from "../../base/actor";
-import { checkOrigin } from "../../base/http/guards";
 import type { Exchange } from "../../base/http/read-body";
 import { errorReply, INERT_HEADERS, jsonReply, methodNotAllowed, type Reply } from "../../base/http/reply";
-import { authenticate } from "../../project/auth/authenticate";
+import { findMember } from "../forms/visitors";
 import type { Services } from "../services";
 import { parseBody } from "../webhooks/webhook-event";
 import { emailOf, InvalidValues, submit, verdictOf, type Target } from "./answering";
@@ -16,19 +13,10 @@ import { approvalPage, callbackPage, refusalPage, thanksPage } from "./pages";
 /** The member who is calling. Anyone else gets nothing, or is refused where only members may answer. */
 async function memberOf(services: Services, exchange: Exchange, { projectId, question }: Target) {
   if (!question) return undefined;
-  let actor: Actor | undefined;
-  try {
-    // Another site's page must not answer in a member's name.
-    checkOrigin(exchange.incoming, services.settings);
-    exchange.incoming.headers[PROJECT_HEADER] = projectId;
-    actor = await authenticate(services, exchange);
-  } catch (error) {
-    if (!(error instanceof ApiError)) throw error;
-    if (question.approvers === "members" && error.status === 401)
-      throw new ApiError(401, "UNAUTHENTICATED", "Only a member of the project may answer this.");
-  }
-  if (actor?.projectId === projectId && hasRole(actor, "viewer")) return actor;
+  const member = await findMember(services, exchange, projectId);
+  if (typeof member === "object") return member;
   if (question.approvers === "anyone") return undefined;
+  if (member === 401) throw new ApiError(401, "UNAUTHENTICATED", "Only a member of the project may answer this.");
   throw new ApiError(403, "FORBIDDEN", "Only a member of the project may answer this, from its own page.");
 }
 

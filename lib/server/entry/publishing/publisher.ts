@@ -53,7 +53,7 @@ export function createPublisher(parts: CheckParts, webhooks: Webhooks) {
       trigger,
       publisherId: userId,
       publisherCap: token?.role ?? null,
-      webhookPath: trigger === "webhook" ? webhooks.freePathOf({ ...row, flow }) : null,
+      webhookPath: trigger === "webhook" || trigger === "form" ? webhooks.freePathOf({ ...row, flow }) : null,
       nextRunAt: trigger === "schedule" ? nextRunOf(flow) : null,
     };
   }

@@ -27,7 +27,7 @@ export async function startTriggers(db: Database, webhooks: Webhooks, schedules:
     deactivate(published.flowId);
     versions.set(published.flowId, stampOf(published));
     try {
-      if (published.trigger === "webhook") webhooks.add(published);
+      if (published.trigger === "webhook" || published.trigger === "form") webhooks.add(published);
       if (published.trigger === "schedule") schedules.add(published);
     } catch (error) {
       logFault(`starting the trigger of flow ${published.flowId}`, error);

@@ -2,17 +2,17 @@ import type { WebhookReply } from "@/lib/host";
 import type { InputCtx } from "@/lib/flow/schema";
 import { ApiError, segmentsOf, type Run } from "@/lib/sdk";
 import type { WebhookAuth } from "@/lib/steps/trigger/config";
-import type { Body } from "../../base/http/bodies";
 import type { Exchange } from "../../base/http/read-body";
 import { errorReply, INERT_HEADERS, jsonReply, methodNotAllowed, type Reply } from "../../base/http/reply";
 import { masking } from "../../runs/shown/filters";
 import type { Services } from "../services";
 import { faultOfCaller, refuseCaller } from "./check-caller";
 import { admitOrigin, methodAskedFor, preflightReply } from "./cross-origin";
-import { toHttpReply } from "./flow-reply";
+import { toHttpReply, toWholeReply } from "./flow-reply";
 import { percentDecode } from "./form-fields";
 import { resultOf } from "./run-answer";
 import { challengeReply, quietReply } from "./sender-replies";
+import { createUploads } from "./uploads";
 import { readCall, type Call } from "./webhook-event";
 import type { Capture, Hook, Listener, Webhooks } from "./webhooks";
 
@@ -34,7 +34,8 @@ const withHeaders = (reply: Reply, headers: Reply["headers"]): Reply => ({
 });
 const withRunId = (reply: Reply, runId: string): Reply => withHeaders(reply, { "x-runnel-run-id": runId });
 
-async function runHook(hook: Hook, ctx: InputCtx, body: Body, { runs, startOnce, access }: Services): Promise<Reply> {
+async function runHook(hook: Hook, ctx: InputCtx, { body, uploads }: Call, services: Services): Promise<Reply> {
+  const { db, runs, startOnce, access } = services;
   const { flowId, config, published } = hook;
   const waits = config.respond === "wait";
   let respond: (reply: WebhookReply) => void;
@@ -48,6 +49,7 @@ async function runHook(hook: Hook, ctx: InputCtx, body: Body, { runs, startOnce,
       version: published.number,
       source: "webhook",
       ctx,
+      givenFiles: uploads?.ids,
       respond,
       isAccepted: !waits,
       ...delivery,
@@ -65,7 +67,7 @@ async function runHook(hook: Hook, ctx: InputCtx, body: Body, { runs, startOnce,
   }
   const reply = await Promise.race([responded, run.finished]);
   if (!reply && run.summary.status === "waiting") return withRunId(jsonReply(202, { data: { id } }), id);
-  return withRunId(reply ? toHttpReply(reply) : resultReply(await run.view(false)), id);
+  return withRunId(reply ? await toWholeReply(reply, db, hook.projectId) : resultReply(await run.view(false)), id);
 }
 
 /** A webhook that takes GET takes HEAD too, unless another one names HEAD itself. */
@@ -147,7 +149,8 @@ async function answerCall(
     return refuseCaller(first.flowId, auth, fault);
   }
 
-  const call = { incoming, url, segments, body, listeners: [first, ...waiting] };
+  const uploads = first.config.files === "stored" ? createUploads(services, first.projectId, body) : undefined;
+  const call = { incoming, url, segments, body, uploads, listeners: [first, ...waiting] };
   const eventFor = await readCall(call, keyring, limits);
   const challenge = challengeReply(auth, () => eventFor(first));
   if (challenge) return challenge;
@@ -156,7 +159,7 @@ async function answerCall(
     const ctx = { event: eventFor(capture) };
     capture.deliver({ type: "captured", ctx: masking(keyring, ctx).ctx(ctx) });
   }
-  return hook ? runHook(hook, { event: eventFor(hook) }, body, services) : jsonReply(202, { data: { captured: true } });
+  return hook ? runHook(hook, { event: eventFor(hook) }, call, services) : jsonReply(202, { data: { captured: true } });
 }
 
 /** Answers a request under /hooks/. Whatever the flow says, the answer cannot act as a page of the editor. */

@@ -1,17 +1,12 @@
 import querystring from "node:querystring";
-import { parse as parseDisposition } from "content-disposition";
-import { make as createMultipartParser, type PartInfo } from "multipasta";
-import { fileValue } from "@/lib/flow/file";
 import type { Json, JsonObject } from "@/lib/flow/json";
-import { isTextType, mediaTypeOf, type MediaType } from "@/lib/flow/media-type";
-import { decodeText } from "@/lib/flow/text";
 import { ApiError } from "@/lib/sdk";
 import { requireText } from "../../base/http/body-text";
 
 /** Each takes far longer to read than a value of JSON does. */
-const MAX_FIELDS = 20_000;
+export const MAX_FIELDS = 20_000;
 
-const tooManyFields = () =>
+export const tooManyFields = () =>
   new ApiError(
     413,
     "TOO_LARGE",
@@ -22,7 +17,7 @@ const tooManyFields = () =>
 const { unescapeBuffer } = querystring as unknown as { unescapeBuffer(text: string, isPlusSpace: boolean): Buffer };
 
 /** A name that repeats gives an array. */
-function groupFields(fields: [string, Json][]): JsonObject {
+export function groupFields(fields: [string, Json][]): JsonObject {
   const groups = new Map<string, Json[]>();
   for (const [name, value] of fields) {
     if (!groups.get(name)?.push(value)) groups.set(name, [value]);
@@ -54,48 +49,3 @@ export const parseQuery = (url: URL): JsonObject => parsePairs(url.search.slice(
 /** A form read from a file ends with a line break that is no part of its last value. */
 export const parseUrlEncoded = (bytes: Buffer, charset?: string): JsonObject =>
   parsePairs(bytes.toString("latin1").replace(/\r?\n$/, ""), "the form", charset);
-
-const unreadable = (cause: string) => new ApiError(400, "BAD_REQUEST", `The multipart body cannot be read: ${cause}.`);
-
-function readPart({ headers }: PartInfo, bytes: Uint8Array, formCharset?: string): [string, Json] {
-  const disposition = String(headers["content-disposition"] ?? "");
-  // The parser has put this character in the place of bytes that were not UTF-8.
-  if (disposition.includes("\uFFFD")) throw unreadable("the name of a field or file is not UTF-8 text");
-  // Browsers write a quote as %22 and leave a backslash alone. Other callers escape both with a backslash.
-  const { name, filename } = parseDisposition(disposition, { multipart: !disposition.includes('\\"') }).parameters;
-  if (name === undefined) throw unreadable("a part has no name");
-  const { essence, charset = formCharset } = mediaTypeOf(headers["content-type"]?.toString());
-  // A browser sends a file input that was left empty as a part with no file name and no content.
-  if (!filename && bytes.length === 0 && !isTextType(essence)) return [name, null];
-  const text = !filename && isTextType(essence) ? decodeText(bytes, charset) : undefined;
-  // Some callers send the file's whole path.
-  return [name, text ?? fileValue(filename?.split(/[\\/]/).at(-1) || null, essence, bytes)];
-}
-
-export function parseMultipart(bytes: Buffer, { boundary, charset }: MediaType): JsonObject {
-  if (!boundary) throw unreadable("its Content-Type names no boundary");
-  const fields: [string, Json][] = [];
-  let isWhole = false;
-  const parser = createMultipartParser({
-    headers: { "content-type": `multipart/form-data; boundary="${boundary}"` },
-    isFile: () => true,
-    onField() {},
-    onFile(part) {
-      if (fields.length >= MAX_FIELDS) throw tooManyFields();
-      const chunks: Uint8Array[] = [];
-      return (chunk) => (chunk ? chunks.push(chunk) : fields.push(readPart(part, Buffer.concat(chunks), charset)));
-    },
-    onError({ _tag: fault }) {
-      if (fault !== "EndNotReached") throw unreadable("a part's headers are not valid");
-    },
-    onDone: () => (isWhole = true),
-  });
-  try {
-    parser.write(bytes);
-    parser.end();
-  } catch (error) {
-    throw error instanceof URIError ? unreadable("the name of a file is not UTF-8 text") : error;
-  }
-  if (!isWhole) throw unreadable("it ends before its closing boundary");
-  return groupFields(fields);
-}

@@ -6,9 +6,10 @@ import type { SizeLimits } from "@/lib/flow/limits";
 import { JSON_TYPE } from "@/lib/flow/media-type";
 import type { Answer, Run, RunDetail } from "@/lib/sdk";
 import { ALREADY_ANSWERED } from "@/lib/steps/respond";
-import { triggerConfigOf } from "@/lib/steps/trigger";
+import { hasWaitingCaller, triggerConfigOf } from "@/lib/steps/trigger";
 import { SERVER_STOPPED } from "../../runs/stops";
 import { toHttpReply } from "./flow-reply";
+import { hasCaller } from "@/lib/sdk/runs";
 
 /** What a caller who waits is told when no step has answered. */
 export function resultOf({ id: runId, status, output }: Run): { status: number; body: Json } {
@@ -18,12 +19,10 @@ export function resultOf({ id: runId, status, output }: Run): { status: number; 
 }
 
 /** Only the first Respond step to run is heard. */
-function firstReplyIn({ flow, ctx, steps }: RunDetail, limits: SizeLimits): Answer | undefined {
+export function firstReplyIn({ flow, ctx, steps }: RunDetail, limits: SizeLimits) {
   for (const { step, record, scope } of everySeen(flow, ctx, steps)) {
     const reply = !record.warnings.includes(ALREADY_ANSWERED) && replyOf(step, record, scope, limits);
-    if (!reply) continue;
-    const { status, headers } = toHttpReply(reply);
-    return { step: step.key, status, headers: headers as Answer["headers"], body: reply.body };
+    if (reply) return { step: step.key, reply };
   }
   return undefined;
 }
@@ -34,18 +33,18 @@ export async function answerOf(
   withPasses: () => Promise<RunDetail>,
   limits: SizeLimits,
 ): Promise<Answer | undefined> {
-  if (run.source !== "webhook" || run.withheld) return undefined;
+  if (!hasCaller(run.source) || run.withheld) return undefined;
   const byTrigger = { step: null, headers: { "content-type": JSON_TYPE } };
   const accepted = { status: 202, body: { data: { id: run.id } } };
-  if (triggerConfigOf(run.flow).respond !== "wait") return { ...byTrigger, ...accepted };
+  if (!hasWaitingCaller(triggerConfigOf(run.flow))) return { ...byTrigger, ...accepted };
   // A server that stopped may have told the caller nothing.
   if (!run.suspendedAt && (!run.finishedAt || run.error?.message === SERVER_STOPPED.error?.message)) return undefined;
   const responds = allSteps(run.flow).filter(({ step }) => isRespond(step));
   const whole = responds.some(({ loops }) => loops.length > 0) ? await withPasses() : run;
-  return (
-    (responds.length > 0 && firstReplyIn(whole, limits)) || {
-      ...byTrigger,
-      ...(run.suspendedAt ? accepted : resultOf(run)),
-    }
-  );
+  const first = responds.length > 0 && firstReplyIn(whole, limits);
+  // A form's visitor gets a page, which holds nothing of the run.
+  if (!first)
+    return run.source === "form" ? undefined : { ...byTrigger, ...(run.suspendedAt ? accepted : resultOf(run)) };
+  const { status, headers } = toHttpReply(first.reply);
+  return { step: first.step, status, headers: headers as Answer["headers"], body: first.reply.body };
 }

@@ -1,17 +1,21 @@
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
-import { fileValue } from "@/lib/flow/file";
+import { fileOf, fileValue } from "@/lib/flow/file";
+import { baseName, filenameIn, isSentAsFile } from "@/lib/flow/file-name";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import type { JsonLimits } from "@/lib/flow/limits";
 import { FORM_TYPE, isJsonType, isTextType, mediaTypeOf, type MediaType } from "@/lib/flow/media-type";
 import { decodeText, headerText } from "@/lib/flow/text";
+import { writePieces } from "@/lib/host/files";
 import { parseJsonBody, requireText } from "../../base/http/body-text";
 import type { Body } from "../../base/http/bodies";
 import { mapCredentials } from "../../project/secrets/caller-credentials";
 import type { Keyring } from "../../project/secrets/keyring";
 import { NO_MASK } from "../../project/secrets/mask";
 import { headersOf } from "./check-caller";
-import { parseMultipart, parseQuery, parseUrlEncoded } from "./form-fields";
+import { parseQuery, parseUrlEncoded } from "./form-fields";
+import { parseMultipart } from "./multipart";
 import { paramsOf } from "./path-table";
+import type { Uploads } from "./uploads";
 import type { Listener } from "./webhooks";
 
 /** Runnel's own cookies are named with this prefix. Webhooks share the editor's origin, so browsers send them here too. */
@@ -27,15 +31,21 @@ function visibleHeaders({ cookie, ...headers }: IncomingHttpHeaders, listeners: 
   );
 }
 
-export function parseBody(bytes: Buffer, type: MediaType, limits: JsonLimits): Json | Promise<Json> {
+/** `toFile` takes bytes that are no text. */
+export function parseBody(
+  bytes: Buffer,
+  type: MediaType,
+  limits: JsonLimits,
+  toFile = (): Json | Promise<Json> => fileValue(null, type.essence, bytes),
+): Json | Promise<Json> {
   if (bytes.length === 0) return {};
   const { essence, charset } = type;
   if (isJsonType(essence)) return parseJsonBody(requireText(bytes, charset), limits);
-  if (essence === "multipart/form-data") return parseMultipart(bytes, type);
+  if (essence === "multipart/form-data") return parseMultipart([bytes], type);
   const text = isTextType(essence) ? decodeText(bytes, charset) : undefined;
   // `curl -d` labels whatever it sends as a form, and a real form would have escaped the bracket.
   if ((essence === FORM_TYPE || essence === "") && text && /^\s*[[{]/.test(text)) return parseJsonBody(text, limits);
-  return essence === FORM_TYPE ? parseUrlEncoded(bytes, charset) : (text ?? fileValue(null, essence, bytes));
+  return essence === FORM_TYPE ? parseUrlEncoded(bytes, charset) : (text ?? toFile());
 }
 
 /** Text with its byte-order mark and spacing as sent, or base64 when the body is not text. */
@@ -47,18 +57,39 @@ export interface Call {
   url: URL;
   segments: string[];
   body: Body;
+  /** Given when the call's files are stored. */
+  uploads?: Uploads;
   /** All who will hear of it. The first one has let the caller in. */
   listeners: Listener[];
 }
 
+/** A file, or a form with files, is stored as it arrives. With `rawBody` it is held whole first. */
+async function readValue({ incoming, body, uploads, listeners }: Call, type: MediaType, limits: JsonLimits) {
+  if (!uploads) return body.parse((bytes) => parseBody(bytes, type, limits));
+  const { "content-type": label, "content-disposition": disposition } = incoming.headers;
+  const isMultipart = type.essence === "multipart/form-data";
+  const store = async (pieces: AsyncIterable<Buffer> | Buffer[]): Promise<Json> =>
+    isMultipart
+      ? parseMultipart(pieces, type, uploads)
+      : fileOf(
+          baseName(filenameIn(disposition && headerText(disposition))),
+          type.essence,
+          await writePieces(uploads.create(), pieces),
+        );
+  const isEmpty = !Number(incoming.headers["content-length"]) && !incoming.headers["transfer-encoding"];
+  if (isEmpty || !isSentAsFile(label, disposition))
+    return body.parse((bytes) => parseBody(bytes, type, limits, () => store([bytes])));
+  if (!listeners.some(({ config }) => config.rawBody))
+    return { bytes: Buffer.alloc(0), value: await store(uploads.pieces(isMultipart)) };
+  const { bytes } = await body.parse(() => null);
+  return { bytes, value: await store([bytes]) };
+}
+
 /** Reads the call, and gives the function that makes its `event` for each listener. */
-export async function readCall(
-  { incoming, url, segments, body, listeners }: Call,
-  keyring: Keyring,
-  limits: JsonLimits,
-) {
+export async function readCall(call: Call, keyring: Keyring, limits: JsonLimits) {
+  const { incoming, url, segments, listeners } = call;
   const type = mediaTypeOf(incoming.headers["content-type"]);
-  const { bytes, value } = await body.parse((inflated) => parseBody(inflated, type, limits));
+  const { bytes, value } = await readValue(call, type, limits);
   // Some callers repeat their token in the body.
   const auth = listeners[0]?.config.auth;
   const bodyMask = auth ? keyring.maskOf(auth.secret) : NO_MASK;

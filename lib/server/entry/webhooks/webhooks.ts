@@ -1,4 +1,4 @@
-import { ApiError, webhookPathOf, type CaptureEvent } from "@/lib/sdk";
+import { ApiError, formPathOf, webhookPathOf, type CaptureEvent } from "@/lib/sdk";
 import { triggerConfigOf } from "@/lib/steps/trigger";
 import type { TriggerConfig } from "@/lib/steps/trigger/config";
 import type { Draft, Published } from "../../db";
@@ -28,10 +28,16 @@ type ShareCapture = (capture: Capture) => Promise<() => Promise<void>>;
 
 function listenerOf(flowId: string, { projectId, flow, hookId }: Draft | Published): Listener {
   const config = triggerConfigOf(flow);
-  return { flowId, projectId, name: flow.name, path: webhookPathOf(config.path, hookId), config };
+  return {
+    flowId,
+    projectId,
+    name: flow.name,
+    path: (config.type === "form" ? formPathOf : webhookPathOf)(config.path, hookId),
+    config,
+  };
 }
 
-/** Who listens under /hooks/. It is held in memory, so a call costs no look-up in the database. */
+/** Who listens under /hooks/ and /forms/. It is held in memory, so a call costs no look-up in the database. */
 export function createWebhooks() {
   const hooks = new PathTable<Hook>();
   const captures = new PathTable<Capture>();
@@ -43,7 +49,7 @@ export function createWebhooks() {
     const listener = listenerOf(draft.id, draft);
     const { flowId, projectId, path, config } = listener;
     for (const other of hooks.at(path)) {
-      const method = config.methods.find((one) => other.config.methods.includes(one));
+      const method = config.type === "form" ? "GET" : config.methods.find((one) => other.config.methods.includes(one));
       if (!method || other.flowId === flowId) continue;
       const holder = other.projectId === projectId ? `The flow "${other.name}"` : "A flow of another project";
       const message = `${holder} already answers ${method} ${other.path}. Choose another path, or unpublish that flow.`;

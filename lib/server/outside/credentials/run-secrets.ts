@@ -75,10 +75,11 @@ export function createRunSecrets(vault: Vault, projectId: string, egress: Egress
 
     async http(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse> {
       try {
-        const { status, headers, body } = await send(request, signal, true);
+        const { status, headers, body, file } = await send(request, signal, true);
         const mask = maskFor(status);
         return {
           status,
+          ...(file && { file }),
           headers: Object.fromEntries(maskHeaders(mask, Object.entries(headers))),
           body: mask.bytes(Buffer.from(body.buffer, body.byteOffset, body.length), limits),
         };

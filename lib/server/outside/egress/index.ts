@@ -12,6 +12,7 @@ import { assertAccess, Refusal } from "@/lib/actions/network-access";
 import { permittedAddresses, type Resolver } from "./rules";
 import { portOfUrl } from "@/lib/actions/host-patterns";
 import { headersToSend, parseUrl, send, type Outbound } from "./send";
+import type { Transfer } from "./transfer";
 
 export interface EgressOptions {
   /** `host` or `host:port` entries that are exempt from the private-address rule. The second form also opens a blocked port. */
@@ -45,7 +46,11 @@ export function createEgress({ allowPrivateHosts, limits, resolve = systemResolv
       fetch(url, { method: "POST", headers: headersToSend(headers), body, redirect: "manual", dispatcher, signal }),
 
     /** A step's own request. It may go to any public host, and a refusal fails the step. */
-    async http(request: HttpRequest, signal: AbortSignal, beforeHop?: Outbound["beforeHop"]): Promise<HttpResponse> {
+    async http(
+      request: HttpRequest & Transfer,
+      signal: AbortSignal,
+      beforeHop?: Outbound["beforeHop"],
+    ): Promise<HttpResponse> {
       const { method, url, body, timeoutMs } = request;
       const deadline = new AbortController();
       const timer = setTimeout(
@@ -58,6 +63,8 @@ export function createEgress({ allowPrivateHosts, limits, resolve = systemResolv
           method,
           url,
           body: body && (encodeAsLabelled(body, request.headers["content-type"]) ?? body),
+          upload: request.upload,
+          createFile: request.createFile,
           keepsPostWhenMoved: true,
           headers: Object.entries(request.headers),
           access: "on",
@@ -67,7 +74,7 @@ export function createEgress({ allowPrivateHosts, limits, resolve = systemResolv
         const headers = Object.fromEntries(
           [...response.headers.keys()].map((name) => [name, headerText(response.headers.get(name) ?? "")]),
         );
-        return { status: response.status, headers, body: response.body };
+        return { status: response.status, headers, body: response.body, ...(response.file && { file: response.file }) };
       } catch (error) {
         throw error instanceof Refusal ? stepError("network", error.message) : error;
       } finally {

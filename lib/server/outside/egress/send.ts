@@ -1,12 +1,15 @@
+import { Readable } from "node:stream";
 import { unescape } from "node:querystring";
 import { Headers, type Dispatcher } from "undici";
+import type { FileContent } from "@/lib/flow/file";
 import { stepError } from "@/lib/flow/step-error";
 import type { NetworkAccess } from "@/lib/script/job";
 import { explainFailure } from "./failures";
-import { acceptedEncodings, discard, receive } from "./receive";
+import { acceptedEncodings, discard, isFileAnswer, receive, receiveFile } from "./receive";
 import { assertHttpPort } from "./rules";
 import { assertAccess } from "@/lib/actions/network-access";
 import { portOfUrl } from "@/lib/actions/host-patterns";
+import type { Transfer } from "./transfer";
 
 const MAX_REDIRECTS = 10;
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
@@ -24,7 +27,7 @@ const TRANSPORT_HEADERS = [
   "expect",
 ];
 
-export interface Outbound {
+export interface Outbound extends Transfer {
   method: string;
   url: string;
   headers: [string, string][];
@@ -46,6 +49,7 @@ export interface Inbound {
   redirected: boolean;
   headers: Headers;
   body: Buffer;
+  file?: FileContent;
 }
 
 export function parseUrl(text: string, protocols: string[], base?: URL): URL {
@@ -95,7 +99,7 @@ export async function send(
   signal: AbortSignal,
 ): Promise<Inbound> {
   let url = parseUrl(request.url, HTTP_PROTOCOLS);
-  let { method, body } = request;
+  let { method, body, upload } = request;
   try {
     const headers = headersToSend(request.headers);
     if (!headers.has("accept")) headers.set("accept", "*/*");
@@ -107,13 +111,18 @@ export async function send(
       const hopHeaders = new Headers(headers);
       for (const [name, value] of Object.entries(request.beforeHop?.(url) ?? {})) hopHeaders.set(name, value);
       const target = { origin: url.origin, path: url.pathname + url.search };
-      const response = await dispatcher.request({ ...target, method, headers: hopHeaders, body, signal });
+      if (upload) hopHeaders.set("content-length", String(upload.size));
+      const sent = upload ? Readable.from(upload.open(), { objectMode: false }) : body;
+      const response = await dispatcher.request({ ...target, method, headers: hopHeaders, body: sent, signal });
 
       const { statusCode: status, statusText } = response;
       const [location] = [response.headers.location].flat();
       if (location === undefined || !REDIRECT_STATUSES.includes(status) || request.redirect === "manual") {
-        const content = await receive(response, method, url, maxBytes);
-        return { status, statusText, url: url.href, redirected: hop > 0, headers: headersOf(response), body: content };
+        const content =
+          request.createFile && isFileAnswer(response, method)
+            ? { body: Buffer.alloc(0), file: await receiveFile(response, url, request.createFile()) }
+            : { body: await receive(response, method, url, maxBytes) };
+        return { status, statusText, url: url.href, redirected: hop > 0, headers: headersOf(response), ...content };
       }
       discard(response.body);
       if (request.redirect === "error")
@@ -124,7 +133,7 @@ export async function send(
       const dropsPost = status === 302 || (status === 301 && !request.keepsPostWhenMoved);
       if (status === 303 ? method !== "HEAD" : dropsPost && method === "POST") {
         method = "GET";
-        body = undefined;
+        body = upload = undefined;
         for (const name of BODY_HEADERS) headers.delete(name);
       }
       url = next;

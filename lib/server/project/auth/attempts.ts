@@ -12,7 +12,7 @@ const FAILURES_OF_KNOWN_BROWSERS = 100;
 const MOST_WAITING = 100;
 
 /** A proxy on the local network adds its caller to the end of `X-Forwarded-For`. From anyone else it proves nothing. */
-function addressOf({ socket: { remoteAddress = "" }, headers }: IncomingMessage): string {
+export function addressOf({ socket: { remoteAddress = "" }, headers }: IncomingMessage): string {
   const isLocal = ipaddr.isValid(remoteAddress) && ipaddr.process(remoteAddress).range() !== "unicast";
   const forwarded = isLocal && headers["x-forwarded-for"]?.toString().split(",").at(-1)?.trim().slice(0, 64);
   return forwarded || remoteAddress;

@@ -25,7 +25,7 @@ const isSaved = ({ settings, name }: FlowTest) => settings !== undefined || /^Ru
 
 export async function runTest(given: TestStage, flow: Flow, test: FlowTest): Promise<TestResult> {
   // A test that states no time gets the real one.
-  const stage = { ...given, improvisation: { atMs: Date.now(), seed: randomUUID() } };
+  const stage = { ...given, files: test.files, improvisation: { atMs: Date.now(), seed: randomUUID() } };
   const { ctx, recorded = {}, expected, settings } = test;
   const after = await play(stage, flow, ctx, recorded);
   const recording = withGapsFilled(after.inFull(recorded), after.recording);

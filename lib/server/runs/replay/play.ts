@@ -3,7 +3,7 @@ import { runFlow } from "@/lib/engine/run-flow";
 import { fileIdsIn } from "@/lib/flow/file";
 import { bodyOf, withBody } from "@/lib/flow/graph";
 import type { Improvisation } from "@/lib/flow/readings";
-import type { Flow, Graph, InputCtx, Recording } from "@/lib/flow/schema";
+import type { Flow, FlowTest, Graph, InputCtx, Recording } from "@/lib/flow/schema";
 import type { Executor } from "../executor";
 import { withAssumptionsOf, withoutDoubtful } from "./assumptions";
 import { behaviourOf, type Behaviour } from "./behaviour";
@@ -14,6 +14,8 @@ export interface Stage {
   executor: Pick<Executor, "sealed">;
   info: RunInfo;
   improvisation: Improvisation;
+  /** Those that a test carries. */
+  files?: FlowTest["files"];
   signal?: AbortSignal;
 }
 
@@ -37,7 +39,7 @@ function staged<Staged extends Graph>(graph: Staged, recording: Recording): Stag
 
 /** Runs a flow against a recording. Nothing leaves the machine, and nothing is stored. */
 export async function play(
-  { executor, info, improvisation, signal }: Stage,
+  { executor, info, improvisation, files, signal }: Stage,
   draft: Flow,
   ctx: InputCtx,
   recording: Recording,
@@ -46,7 +48,7 @@ export async function play(
   const { usable, doubts } = withoutDoubtful(recording, flow);
   const detail = createDetail();
   const sealed = { ...executor.sealed(info, fileIdsIn([ctx, recording])), digest: detail.digest };
-  const host = createSealedHost(sealed, asRunsKeepIt(usable), { onCall: detail.noteCall, improvisation });
+  const host = createSealedHost(sealed, asRunsKeepIt(usable), { onCall: detail.noteCall, improvisation, files });
   const { error, ...result } = await runFlow({ flow, ctx, info, host, signal });
   signal?.throwIfAborted();
   const doubt = error?.reason === "needs-server" && doubts.get(error.step);

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { Halt } from "@/lib/actions/call";
-import type { Recording } from "@/lib/flow/schema";
+import type { FlowTest, Recording } from "@/lib/flow/schema";
 import { failure } from "@/lib/flow/step-error";
 import type { Host } from "@/lib/host";
 import { createFileMemory, playedFiles } from "@/lib/host/played-files";
@@ -12,18 +12,24 @@ import type { Sealed } from "../executor";
 /** The engine ends a run on this reason, whatever the step's error handling says. */
 const unrecorded = (deed: string) => failure("needs-server", `It ${deed}, and no result of that was recorded.`);
 
+function memoryWith(files: FlowTest["files"] = {}) {
+  const memory = createFileMemory();
+  for (const [id, base64] of Object.entries(files)) memory.set(id, Buffer.from(base64, "base64"));
+  return memory;
+}
+
 /** A host whose scripts really run, and whose world outside is what a run recorded. */
 export const createSealedHost = (
   sealed: Sealed,
   recording: Recording,
-  options: Pick<PlayerOptions, "onCall" | "improvisation">,
+  { files, ...options }: Pick<PlayerOptions, "onCall" | "improvisation"> & Pick<FlowTest, "files">,
 ): Host => ({
   ...sealed,
   ...createPlayer(recording, { isLenient: true, unrecorded, ...options }),
   project: { ...sealed.project, secret: async (name) => secretByName(name) },
   files: playedFiles({
     stored: sealed.storedFiles,
-    written: createFileMemory(),
+    written: memoryWith(files),
     digest: (bytes) => createHash("sha256").update(bytes).digest("hex"),
     unplayable: unrecorded,
   }),

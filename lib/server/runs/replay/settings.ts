@@ -16,7 +16,7 @@ export function settingsOf(flow: Flow): JsonObject {
   const config: Record<string, unknown> = { ...triggerConfigOf(flow), path: pathOf(flow) };
   const trigger = TRIGGER_FIELDS.filter((field) => fieldApplies(field, config)).flatMap(({ name }) => {
     const value = config[name] as Json | undefined;
-    if (value === undefined || value === "") return [];
+    if (value === undefined || value === "" || (name === "files" && value === "inline")) return [];
     return [[name, Array.isArray(value) ? [...new Set(value)].sort() : value]];
   });
   return { trigger: Object.fromEntries(trigger), runAs: flow.runAs ?? "publisher" };

@@ -15,6 +15,7 @@ import { testInfo } from "./flow-tests";
 import { play } from "./play";
 import { followRenames } from "./renames";
 import { mayHaveBeenEdited, recordedBehaviour, type Parts } from "./replay-run";
+import { watchFiles } from "./test-files";
 
 /** A flow's tests travel with every save of it. */
 const MAX_TEST_BYTES = 2 * MEGABYTE;
@@ -39,7 +40,8 @@ export async function testFromRun(parts: Parts, actor: Actor, run: RunDetail, dr
   if (run.mode !== "flow" || run.status !== "succeeded")
     throw new ApiError(409, "CONFLICT", "Only a run of the whole flow that succeeded can become a test.");
   const info = { ...testInfo(parts.access.userOf(actor), run.flowId), version: run.version };
-  const stage = { executor: parts.executor, info, improvisation: { atMs: Date.parse(run.createdAt), seed: run.id } };
+  const { executor, carried } = watchFiles(parts.executor);
+  const stage = { executor, info, improvisation: { atMs: Date.parse(run.createdAt), seed: run.id } };
   await parts.shown.assertMayRead(actor, run.id);
   await assertRepeatable(parts.db, actor.projectId, run);
   // A test goes into the flow's file, which every viewer reads.
@@ -99,5 +101,5 @@ export async function testFromRun(parts: Parts, actor: Actor, run: RunDetail, dr
     settings,
   };
   assertFits(test);
-  return test;
+  return { ...test, ...(await carried()) };
 }

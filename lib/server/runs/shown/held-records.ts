@@ -7,6 +7,7 @@ import type { InputCtx } from "@/lib/flow/schema";
 import { hasRole, type Actor } from "../../base/actor";
 import type { Database, RunOrigin } from "../../db";
 import { permitOf } from "../../project/collections/rules";
+import { hasCaller } from "@/lib/sdk/runs";
 
 /** A selection comes from one collection, or from a few. */
 const IDS_LOOKED_UP = 500;
@@ -39,7 +40,7 @@ export function createHeldRecords(db: Database) {
     if (!run || run.parentRunId || !(run.finishedAt || run.status === "waiting")) return { ...started, holds: [ANY] };
     const calls = [...(await db.runs.findCalls(projectId, runId)).values()].flat();
     // A list asks about each of its runs, and a trigger gives no records, so most need not be read.
-    const isTriggered = run.source === "webhook" || run.source === "schedule";
+    const isTriggered = hasCaller(run.source) || run.source === "schedule";
     const { ctx = {} } = (!isTriggered && !started && (await db.runs.find(projectId, runId, false))) || {};
     // A failure flow is given the message of the run that failed.
     const failed = run.source === "failure" && valueAt(ctx.input ?? null, ["runId"]);
