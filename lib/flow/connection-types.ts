@@ -35,3 +35,6 @@ export const contextEntryOf = (connection: Described) => ({
   baseUrl: addressOf(connection),
   authType: connection.auth?.type ?? "password",
 });
+
+/** The page to which an OAuth provider sends a person back. */
+export const OAUTH_CALLBACK_PATH = "/oauth/callback";

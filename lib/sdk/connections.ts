@@ -50,6 +50,10 @@ const oauth2 = oauthClient.extend({ type: z.literal("oauth2"), audience: z.strin
 const oauth2Code = oauthClient.extend({
   type: z.literal("oauth2-code"),
   authorizeUrl: addressSchema.refine((url) => !url.includes("{{"), "A browser opens it, so it cannot name a secret"),
+  clientId: oauthClient.shape.clientId.refine(
+    (id) => !id.includes("{{"),
+    "A browser sees it, so it cannot name a secret",
+  ),
   /** Added to the query of `authorizeUrl`. */
   params: z.record(z.string().min(1), z.string().max(2000)).optional(),
 });

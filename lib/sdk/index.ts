@@ -14,6 +14,7 @@ export type { BatchOptions, BatchProgress } from "./run-batches";
 export type * from "./runs";
 export type * from "./scripts";
 export type * from "./secrets";
+export type * from "./sign-ins";
 export type * from "./store";
 export type * from "./tools";
 export type * from "./usage";

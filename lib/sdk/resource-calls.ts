@@ -8,6 +8,7 @@ import type { DeleteQuery } from "./resources";
 import type { NewScript, Script, ScriptChanges, ScriptTest } from "./scripts";
 import type { NewSecret, Secret, SecretChanges } from "./secrets";
 import type { ConnectionTest, TableList } from "./server-connections";
+import type { SignIn, SignInStart } from "./sign-ins";
 import type { NewTool, Tool, ToolChanges } from "./tools";
 import { v1, type CallOptions, type Transport } from "./transport";
 
@@ -61,6 +62,18 @@ function recordCalls({ json, data }: Transport) {
   };
 }
 
+/** For a connection whose auth is `oauth2-code`. */
+const signInCalls = ({ data }: Transport) => ({
+  get: (id: string, options?: CallOptions) => data<SignIn>("GET", v1`/connections/${id}/sign-in`, options),
+  /** Gives the address at which the person signs in. */
+  start: (id: string, body: SignInStart = {}, options?: CallOptions) =>
+    data<{ url: string }>("POST", v1`/connections/${id}/sign-in`, { ...options, body }),
+  /** `query` is that of the address to which the provider sent them back. Gives the connection. */
+  finish: (query: string, options?: CallOptions) =>
+    data<{ id: string; name: string }>("POST", v1`/sign-ins`, { ...options, body: { query } }),
+  delete: (id: string, options?: CallOptions) => data<null>("DELETE", v1`/connections/${id}/sign-in`, options),
+});
+
 export const resourceCalls = (transport: Transport) => ({
   secrets: callsAt<Secret, NewSecret, SecretChanges>(transport, v1`/secrets`),
   connections: {
@@ -81,6 +94,7 @@ export const resourceCalls = (transport: Transport) => ({
     transport,
     v1`/collections`,
   ),
+  signIns: signInCalls(transport),
   records: recordCalls(transport),
   automate: {
     scripts: callsAt<Script, NewScript, ScriptChanges>(transport, v1`/automate/scripts`),

@@ -81,6 +81,7 @@ export async function startServices(settings: Settings): Promise<Services> {
       await Promise.all([runs.drain(settings.shutdownMs), stopPruning(), stopIndexing?.()]);
     },
     async close() {
+      await vault.signIns.settled();
       await Promise.all([executor.close(), vault.close(), db.close()]);
     },
   };

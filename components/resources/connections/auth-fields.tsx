@@ -6,6 +6,7 @@ import { Setting } from "@/components/fields/setting";
 import { Button, Input, Menu, MenuItem, Segmented } from "@/components/ui";
 import type { HttpConnection } from "@/lib/sdk";
 import { hasHiddenUser, type ConnectionValues } from "./connection-form";
+import { RedirectAddress } from "./sign-in";
 
 const CREDENTIAL_LABELS = {
   bearer: "Token",
@@ -77,6 +78,7 @@ export function AuthFields({ form, stored }: { form: Form<ConnectionValues>; sto
       )}
       {type === "header" && field("Header name", "header", true, "e.g. x-api-key")}
       {type === "query" && field("Parameter name", "parameter", true, "e.g. api_key")}
+      {type === "oauth2-code" && <RedirectAddress />}
       {type === "oauth2-code" &&
         field("Authorize URL", "authorizeUrl", true, "e.g. https://auth.example.com/oauth/authorize")}
       {isOAuth && field("Token URL", "tokenUrl", true, "e.g. https://auth.example.com/oauth/token")}

@@ -14,6 +14,7 @@ import { useHttpForm } from "./http-form";
 import { SecretHosts } from "./secret-hosts";
 import { useServerForm } from "./server-form";
 import { readAddress } from "./server-values";
+import { hasSignIn, SignInNotice } from "./sign-in";
 
 const ALL_TYPES = Object.keys(CONNECTION_TYPES) as ConnectionType[];
 
@@ -62,16 +63,20 @@ export function ConnectionDialog({ types = ALL_TYPES, draft, onSaved, onClose, .
     return saved;
   }
 
+  const saved = async () => (connection && !form.isChanged ? connection : save());
+
   async function test(): Promise<ConnectionTest> {
     setResult(undefined);
-    const { id } = connection && !form.isChanged ? connection : await save();
+    const { id } = await saved();
     const found = await api.connections.test(id);
     setResult(found);
     return found;
   }
 
   async function submit() {
-    if (given.connection) await save();
+    // There is nothing to test until someone has signed in, which is the next thing to do.
+    if (!connection && form.needsSignIn) return void (await save());
+    if (given.connection || hasSignIn(connection)) await save();
     else {
       const { ok, message } = await test();
       if (!ok) return;
@@ -80,7 +85,7 @@ export function ConnectionDialog({ types = ALL_TYPES, draft, onSaved, onClose, .
     onClose();
   }
 
-  const notice = result && (
+  const tested = result && (
     <div role="status" className="mb-1 w-full">
       <Notice tone={result.ok ? "success" : "warning"}>
         {!result.ok && !given.connection && "It is saved, and its test failed. "}
@@ -88,6 +93,15 @@ export function ConnectionDialog({ types = ALL_TYPES, draft, onSaved, onClose, .
       </Notice>
     </div>
   );
+  const notice =
+    connection && hasSignIn(connection) ? (
+      <>
+        <SignInNotice connection={connection} saved={() => (setResult(undefined), saved())} />
+        {tested}
+      </>
+    ) : (
+      tested
+    );
   return (
     <FormDialog
       title={connection?.name ?? "New connection"}

@@ -12,7 +12,11 @@ export const AUTH_TYPES = [
     label: "Sign in with OAuth",
     description: "You sign in at the provider, and flows act as you",
   },
-  { value: "oauth2", label: "OAuth 2", description: "Client credentials. Tokens are fetched and renewed for you" },
+  {
+    value: "oauth2",
+    label: "OAuth client credentials",
+    description: "With no person behind it. Tokens are fetched and renewed for you",
+  },
 ] as const;
 
 /** What the server gives in place of a stored credential. */

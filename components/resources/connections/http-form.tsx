@@ -43,5 +43,12 @@ export function useHttpForm(connection?: HttpConnection, draft?: Partial<Connect
     to: values.type.startsWith("oauth2") ? values.tokenUrl : values.baseUrl,
     texts: values.type === "none" ? [] : [values.credential || keptSecrets(stored), values.user],
   };
-  return { fields, save, sends, isChanged: form.isChanged, settle: form.settle };
+  return {
+    fields,
+    save,
+    sends,
+    isChanged: form.isChanged,
+    settle: form.settle,
+    needsSignIn: values.type === "oauth2-code",
+  };
 }

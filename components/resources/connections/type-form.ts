@@ -8,6 +8,7 @@ export interface TypeForm {
   save(name: string): Promise<Connection>;
   /** Where its credential goes, and the texts that may name secrets. */
   sends: { to: string; texts: string[] };
+  needsSignIn?: boolean;
   /** Takes what is typed for saved. */
   settle(): void;
 }

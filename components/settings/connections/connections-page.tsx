@@ -9,6 +9,7 @@ import { addressOf, CONNECTION_TYPES } from "@/lib/flow/connection-types";
 import type { Connection } from "@/lib/sdk";
 import { ConnectionDialog } from "@/components/resources/connections/connection-dialog";
 import { AUTH_TYPES } from "@/components/resources/connections/connection-form";
+import { hasSignIn, SignInBadge } from "@/components/resources/connections/sign-in";
 
 function typeOf(connection: Connection): string {
   const { label } = CONNECTION_TYPES[connection.type];
@@ -40,7 +41,14 @@ export function ConnectionsPage() {
           {
             label: "Type",
             className: "w-48",
-            cell: typeOf,
+            cell: (connection) =>
+              hasSignIn(connection) ? (
+                <span className="flex items-center gap-2">
+                  OAuth <SignInBadge connection={connection} />
+                </span>
+              ) : (
+                typeOf(connection)
+              ),
           },
         ]}
         empty={

@@ -14,6 +14,7 @@ import { createRecordStore } from "./record-store";
 import { createResourceStore } from "./resource-store";
 import { createRunStore } from "./run-store";
 import { createSeenItemStore } from "./seen-items";
+import { createSignInStore } from "./sign-in-store";
 import { createUsageStore } from "./usage-store";
 import { createVersionStore } from "./version-store";
 import { createWaitStore } from "./wait-store";
@@ -47,6 +48,7 @@ export async function openDatabase(settings: DatabaseSettings, options?: Connect
     usage: createUsageStore(connection),
     versions: createVersionStore(connection),
     resources: createResourceStore(connection),
+    signIns: createSignInStore(connection),
     records: createRecordStore(connection),
     values: createValueStore(connection),
     seenItems: createSeenItemStore(connection),

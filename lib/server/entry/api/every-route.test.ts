@@ -117,6 +117,11 @@ const TABLE: Record<string, Row> = {
   "POST /connections/:id/test": editor(),
   "GET /connections/:id/tables": editor(),
 
+  "GET /connections/:id/sign-in": editor(undefined, { status: 400 }),
+  "POST /connections/:id/sign-in": owner({}, { status: 400 }),
+  "DELETE /connections/:id/sign-in": owner(),
+  "POST /sign-ins": owner({ query: "" }, { status: 400 }),
+
   "GET /collections": viewer(),
   "POST /collections": editor(collection),
   "GET /collections/:id": viewer(),

@@ -13,6 +13,7 @@ import { runRoutes } from "./run-routes";
 import { scriptRoutes } from "./script-routes";
 import { connectionRoutes } from "./connection-routes";
 import { secretRoutes } from "./secret-routes";
+import { signInRoutes } from "./sign-in-routes";
 import { storeRoutes } from "./store-routes";
 import { tokenRoutes } from "./token-routes";
 import { toolRoutes } from "./tool-routes";
@@ -55,6 +56,7 @@ export const ROUTES: Route[] = [
   ...usageRoutes,
   ...secretRoutes,
   ...connectionRoutes,
+  ...signInRoutes,
   ...collectionRoutes,
   ...scriptRoutes,
   ...toolRoutes,

@@ -1,5 +1,4 @@
 import { cached, lazy } from "@/lib/flow/lazy";
-import { stepError } from "@/lib/flow/step-error";
 import { mergeQueries, percentEncode } from "@/lib/flow/template-http";
 import { PATH_TOKEN } from "@/lib/sdk/connections";
 import type { Database } from "../../db";
@@ -14,7 +13,9 @@ import { createKeyring, keysOfConnection, type Keyring } from "../../project/sec
 import { createMask } from "../../project/secrets/mask";
 import { migrateConnections } from "../../project/secrets/migrate-connections";
 import { createServers } from "../servers";
-import { basicHeader, createTokenCache } from "./oauth";
+import { createClientTokens } from "./client-tokens";
+import { basicHeader, type OAuthClient } from "./oauth-client";
+import { createSignIns } from "./sign-ins";
 
 export interface Authorisation {
   baseUrl: string;
@@ -39,13 +40,33 @@ export async function openVault(db: Database, settings: Settings) {
   const cipher = await checkedCipher(db, settings);
   await migrateConnections(db, cipher);
   const egress = createEgress(settings);
-  const tokens = createTokenCache(egress);
+  const clientTokens = createClientTokens(egress);
+  const signIns = createSignIns(db, cipher, egress);
   const keyringFor = cached((catalog: Catalog) => createKeyring(catalog, cipher));
   const keyring = (projectId: string): Promise<Keyring> => db.resources.catalog(projectId).then(keyringFor);
   db.concealer.listBy(async (projectId, ctx) => [
     ...callerCredentials(ctx),
     ...(await keyring(projectId)).longValues(),
   ]);
+
+  /** For a connection whose auth is one of OAuth's. */
+  async function oauthClient(projectId: string, name: string): Promise<OAuthClient> {
+    const keys = await keyring(projectId);
+    const connection = needConnection(keys.catalog, name, ["http"]);
+    const { auth } = connection.settings;
+    const { tokenUrl: address, credential } = keys.credentials(connection);
+    if (!address || !("clientId" in auth)) throw new Error("It does not use OAuth.");
+    const tokenUrl = keys.fill(address, name, new URL(address), encodeInAddress);
+    const fill = (text: string) => keys.fill(text, name, new URL(tokenUrl));
+    return {
+      ...auth,
+      connectionId: connection.id,
+      name,
+      tokenUrl,
+      clientId: fill(auth.clientId),
+      clientSecret: fill(credential),
+    };
+  }
 
   /** Throws a `StepError` that names the cause. */
   async function authorise(projectId: string, name: string, signal: AbortSignal): Promise<Authorisation> {
@@ -81,15 +102,22 @@ export async function openVault(db: Database, settings: Settings) {
       const sent = sending({}, token, ...credential.split("/").filter(looksLikeKey).slice(-1));
       return { ...sent, baseUrl: baseUrl.replaceAll(PATH_TOKEN, token), inPath: [before, token] };
     }
-    if (auth.type === "oauth2-code") throw stepError("config", `Nobody has signed in to the connection "${name}".`);
-    const client = { tokenUrl: tokenUrl ?? "", clientId: fill(auth.clientId), clientSecret: credential };
-    const grant = { ...auth, ...client, connectionId: connection.id };
-    const token = await tokens.get(name, grant, signal);
-    return { ...sending({ authorization: `Bearer ${token}` }, token), expire: () => tokens.drop(grant, token) };
+    const bearerOf = auth.type === "oauth2" ? clientTokens : signIns.bearerOf;
+    const { token, expire } = await bearerOf(await oauthClient(projectId, name), signal);
+    return { ...sending({ authorization: `Bearer ${token}` }, token), expire };
   }
 
   const servers = createServers(keyring, egress);
-  return { cipher, keyring, authorise, egress, servers, close: () => (servers.close(), egress.close()) };
+  return {
+    cipher,
+    keyring,
+    authorise,
+    oauthClient,
+    signIns,
+    egress,
+    servers,
+    close: () => (servers.close(), egress.close()),
+  };
 }
 
 export type Vault = Awaited<ReturnType<typeof openVault>>;

@@ -123,7 +123,7 @@ test("an OAuth token is fetched once, and renewed when it is refused or has ende
   await guarded();
   expect(api.requests.filter(({ path }) => path === "/token")).toMatchObject([
     {
-      text: "grant_type=client_credentials&scope=read",
+      text: "scope=read&grant_type=client_credentials",
       headers: { authorization: `Basic ${btoa("app:client-secret")}` },
     },
   ]);
