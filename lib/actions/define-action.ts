@@ -25,6 +25,8 @@ export interface Action<Input = unknown, Answer extends Payload = Payload> {
   failed?(answer: Answer): boolean;
   /** The answer without what must not be in a recording, which can end up in a flow's file. */
   redact?(answer: Answer, input: Input, isScript: boolean): Answer;
+  /** The answer where there is no recording, for a call that tells its caller nothing. */
+  assumed?: Answer;
   /** What the caller gets, in place of an error, when the network's rules refuse the call. */
   refused?(message: string): Answer;
 }

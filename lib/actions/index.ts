@@ -4,6 +4,7 @@ import { emailSend } from "./email";
 import { httpRequest } from "./http";
 import { socketClose, socketNext, socketOpen, socketSend } from "./sockets";
 import { sqlQuery, sqlTransaction } from "./sql";
+import { changeStaticData, readStaticData } from "./static-data";
 import { store } from "./store";
 import { toolCall } from "./tools";
 
@@ -14,5 +15,6 @@ export const SCRIPT_ACTIONS: readonly Action[] = [
   ...Object.values(collections),
   ...Object.values(store),
   ...[sqlQuery, sqlTransaction, emailSend],
+  ...[readStaticData, changeStaticData],
   toolCall,
 ];

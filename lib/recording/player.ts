@@ -98,6 +98,7 @@ export function createPlayer(recording: Recording, { isLenient, unrecorded, impr
       const halt = (why = "") => new Halt(unrecorded(action.deed(input) + why));
       const call = find(place, request);
       onCall?.(request, call);
+      if (!call && action.assumed !== undefined) return action.assumed;
       if (!call) throw halt();
       if (call.tooLarge) throw halt(`, which was past the ${formatBytes(MAX_RECORDED_BYTES)} that a run records`);
       if (!isAnswered(call)) return script ? untilAborted(signal) : Promise.reject(halt());

@@ -6,6 +6,7 @@ import { performTakeNewItems } from "./new-items";
 import type { Performer } from "./performer";
 import { socketPerformers } from "./sockets";
 import { sqlPerformers } from "./sql";
+import { staticDataPerformers } from "./static-data";
 import { storePerformers } from "./store";
 import { performToolCall } from "./tools";
 import { waitPerformers } from "./waits";
@@ -17,6 +18,7 @@ export const PERFORMERS: readonly Performer[] = [
   ...storePerformers,
   ...sqlPerformers,
   performSend,
+  ...staticDataPerformers,
   performTakeNewItems,
   performToolCall,
   performChat,

@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import type { Caller } from "@/lib/actions/call";
 import type { Action, Payload } from "@/lib/actions/define-action";
-import type { Json } from "@/lib/flow/json";
+import type { Json, JsonObject } from "@/lib/flow/json";
 import { cached } from "@/lib/flow/lazy";
 import type { RunResult } from "@/lib/flow/record";
 import type { Waiter } from "@/lib/flow/waiting";
@@ -23,6 +23,12 @@ export interface Values {
   change(key: string, decide: Decide, receiptFor?: (answer: Json) => Receipt | undefined): Promise<Json>;
   /** Resolves when the run's changes are on disk. */
   flush(): Promise<void>;
+}
+
+/** n8n's static data, as one run sees it. `by` is the calling step's place in the journal. */
+export interface StaticData {
+  get(key: string, by?: string): Promise<JsonObject>;
+  change(key: string, from: JsonObject, to: JsonObject, by?: string): Promise<void>;
 }
 
 export type NamedNote = [name: string, value: Json];
@@ -56,6 +62,7 @@ export interface World {
   servers(): Pick<ProjectServers, "sql" | "send">;
   openCollection(name: string, witness?: Witness): Promise<OpenCollection>;
   values(): Values;
+  staticData(): StaticData;
   takeItems(offer: Offer): Promise<Taken>;
   runTool(name: string, input: Json, call: Pick<Performance, "signal" | "key">): Promise<RunResult>;
 }

@@ -1,7 +1,7 @@
 // A failed run is continued from its stored records, and from the notes of the steps that it did not finish.
 import { recordOf } from "@/lib/engine/frame";
 import type { RunJournal } from "@/lib/engine/options";
-import { findStep } from "@/lib/flow/graph";
+import { allSteps, findStep } from "@/lib/flow/graph";
 import { stringifyJson } from "@/lib/flow/json-text";
 import { placeId, type Call, type StepRecord, type StepRecords } from "@/lib/flow/record";
 import { renamedKeys } from "@/lib/flow/renamed-keys";
@@ -13,6 +13,7 @@ import { assertReadable, JOURNAL_FORMAT, type Note } from "./journal-format";
 import { hasLostCredentials } from "./lost-credentials";
 import type { RunRequest } from "./run-request";
 import { newItemsSteps, stepsOnNewItems, survivingSteps } from "./standing-steps";
+import { STATIC_DATA_NOTE } from "./static-data";
 import type { Storage } from "./storage";
 import { unchangedSteps } from "./unchanged-steps";
 
@@ -120,7 +121,13 @@ export async function continueRun(
   const readPass = createPassReader((name) => storage.retry(() => readPart(name)));
   const at = (place: string) => lookUp(run?.steps ?? {}, readPass, renameIn(place, oldKey));
   const adopt = adopter(readPass, calls, keepPasses, newKey);
-  const notes = (leftOver?.notes ?? []).filter(([, { value }]) => !holdsLostValue(value));
+  // A script that runs again must not find the cursor that it moved.
+  const repeatsScript = allSteps(before).some(
+    ({ step }) => step.config.style === "n8n" && !standing.has(newKey(step.key)),
+  );
+  const notes = (leftOver?.notes ?? []).filter(
+    ([id, { value }]) => !holdsLostValue(value) && !(repeatsScript && id === STATIC_DATA_NOTE),
+  );
   journal.inherit({
     notes: new Map(notes.map(([id, note]) => [renameIn(id, newKey), { ...note, place: renameIn(note.place, newKey) }])),
     async find(place) {

@@ -37,8 +37,9 @@ export interface Execution extends Omit<RunOptions, "host"> {
   keyPrefix?: string;
   /** It is a test, although it may run a published version. */
   isTest?: boolean;
-  /** For a tool: the store of the run that called it. */
+  /** For a tool: the store and the static data of the run that called it. */
   values?: World["values"];
+  staticData?: World["staticData"];
   /** The ids of the stored files that it starts with. */
   givenFiles?: string[];
   /** For a tool: the files of the run that called it. */
@@ -72,8 +73,7 @@ export function createExecutor(
   async function run(execution: Execution): Promise<RunResult> {
     const entered = enterProject(execution, { egress, run });
     const result = await runFlow({ ...execution, host: hostFor(execution, entered) });
-    await entered.leave?.();
-    return result;
+    return entered.leave?.(result) ?? result;
   }
 
   const runOnMachine: typeof machines.run = async (job, call) =>

@@ -7,6 +7,7 @@ import { copiedItems } from "./copied-items";
 import { inlineWriter } from "./run-files";
 import type { EnterProject } from "./run-project";
 import { copiedValues } from "./run-values";
+import { createStaticData } from "./static-data";
 
 const absent = (kind: ResourceKind) => (name: string) =>
   Promise.reject(
@@ -39,6 +40,7 @@ export const NO_PROJECT: EnterProject = (_execution, { egress }) => ({
     }),
     openCollection: absent("collection"),
     values: lazy(() => copiedValues()),
+    staticData: lazy(() => createStaticData(() => copiedValues()).forSteps),
     takeItems: copiedItems(),
     runTool: absent("tool"),
   },

@@ -24,6 +24,7 @@ import { failForLackOf, needResource } from "../project/resources/find-resource"
 import { frozenLibrary, liveLibrary, type Library } from "../project/resources/library";
 import { createRunFiles } from "./run-files";
 import { copiedValues, liveValues } from "./run-values";
+import { createStaticData } from "./static-data";
 
 const MAX_TOOL_DEPTH = 8;
 
@@ -31,8 +32,8 @@ const MAX_TOOL_DEPTH = 8;
 export interface RunProject {
   project: Project;
   world: World;
-  /** The run waits for this before it ends. */
-  leave?(): Promise<void> | undefined;
+  /** Gives the run's result, once what it has changed is on disk. */
+  leave?(result: RunResult): Promise<RunResult>;
 }
 
 /** `run` runs the flow behind a tool. */
@@ -70,6 +71,7 @@ export function createProjects(db: Database, vault: Vault, access: Access, setti
       return live && !isTest ? live : copiedValues(live?.get, journal);
     }
     const values = execution.values ?? (() => (own ??= openValues()));
+    const statics = lazy(() => createStaticData(values, journal));
 
     const files = execution.files ?? createRunFiles(db, execution, settings);
 
@@ -92,17 +94,9 @@ export function createProjects(db: Database, vault: Vault, access: Access, setti
       assertRunnable(flow);
       if (problemsAsTool(flow).length > 0) throw new InvalidFlowError(problemsAsTool(flow));
       const keyPrefix = digest(key()).slice(0, 32);
-      return run({
-        flow,
-        ctx: { input },
-        info,
-        keyPrefix,
-        stepTimeoutMs,
-        toolDepth: toolDepth + 1,
-        values,
-        files,
-        signal,
-      });
+      const staticData = execution.staticData ?? (() => statics().forTools);
+      const shared = { info, stepTimeoutMs, values, files, staticData };
+      return run({ ...shared, flow, ctx: { input }, keyPrefix, toolDepth: toolDepth + 1, signal });
     };
 
     return {
@@ -128,10 +122,15 @@ export function createProjects(db: Database, vault: Vault, access: Access, setti
         openCollection: (name, witness) => openCollection(db, who, name, witness),
         files,
         values,
+        staticData: execution.staticData ?? (() => statics().forSteps),
         takeItems,
         runTool,
       },
-      leave: () => own?.flush(),
+      async leave(result) {
+        const saved = await statics().save(result);
+        await own?.flush();
+        return saved;
+      },
     };
   };
 }
