@@ -1,6 +1,7 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
+import { usePathname } from "next/navigation";
 import { useEffect, type ReactNode } from "react";
 import { ReplayDialog } from "@/components/replay/replay-dialog";
 import { api, infoQuery } from "@/components/account/api";
@@ -65,11 +66,13 @@ function OpenFlow({ saved, info, latest, children }: OpenFlowProps) {
   useFailureSample(editor, info.publicUrl);
   // Following a run that a trigger started would put Stop, for real work, in the place of Run.
   const lastRunId = latest?.finishedAt || latest?.source === "manual" ? latest.id : undefined;
+  // A run can be many megabytes, and the Runs tab has no use for this one.
+  const isOnRuns = usePathname().endsWith("/runs");
   useEffect(() => {
     // A run named in the address is shown in its place.
-    const isNamed = !location.pathname.endsWith("/runs") && new URLSearchParams(location.search).has("run");
-    if (lastRunId && !isNamed) void editor.showRun(lastRunId);
-  }, [editor, lastRunId]);
+    const hasOther = editor.store.getState().run || new URLSearchParams(location.search).has("run");
+    if (lastRunId && !isOnRuns && !hasOther) void editor.showRun(lastRunId);
+  }, [editor, lastRunId, isOnRuns]);
   return (
     <EditorContext value={editor}>
       <Header />
