@@ -26,4 +26,5 @@ test("scripts from n8n and Windmill run after one click", async ({ page, api }) 
   const form = code.inspector(page).getByRole("group", { name: "Arguments" });
   await form.getByLabel("vat", { exact: true }).fill("{{input.rate * 3}}");
   await expect(output).toContainText("tax: 6");
+  await expect(code.inspector(page).getByRole("treeitem", { name: /^vat\W+0\.75/ })).toBeVisible();
 });

@@ -29,6 +29,7 @@ import { CodeTools, type Grants } from "./code-tools";
 import { WithInput } from "./input-pane";
 import { Strip } from "./real-inputs/strip";
 import { useRealInputs } from "./real-inputs/use-strip";
+import { useFilledInput } from "./use-filled-input";
 import { preview, useTestingState } from "./use-testing";
 
 interface CodeStepProps {
@@ -41,13 +42,14 @@ interface CodeStepProps {
 /** What the script can read. Typing does not change it, so neither the Input pane nor the types are made again. */
 function useScriptData(step: Step, config: CodeConfig, realScopes: Scope[]) {
   const editor = useEditor();
-  const scopes = useTestingState((state) => state.scopes);
+  const seen = useTestingState((state) => state.scopes);
   const calls = useTestingState((state) => state.calls);
   const replies = useMemo(() => repliesOf(calls), [calls]);
   const settings = stringifyJson({ ...config, code: undefined });
   const project = useProjectTypes();
   const [steady, setSteady] = useState({ settings, config });
   if (steady.settings !== settings) setSteady({ settings, config });
+  const scopes = useFilledInput(steady.config.input, seen);
   return useMemo(() => {
     const setting = { flow: editor.store.getState().flow, stepKey: step.key, config: steady.config };
     return {
