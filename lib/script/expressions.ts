@@ -9,6 +9,10 @@ export const LUXON_NAMES = ["DateTime", "$now"];
 const MAY_CHANGE_DATA =
   /\b(sort|reverse|splice|push|pop|shift|unshift|fill|copyWithin|delete|assign|defineProperty|freeze|Reflect|import)\b|\+\+|--|(?<![=!])(?<![^<>][<>])=(?![=>])/;
 
+// Loops, recursion, patterns and what can grow. Any other expression takes time in proportion to its data.
+const MAY_RUN_LONG =
+  /\b(for|while|function|await|Array|repeat|pad\w+|test|exec|match\w*|replace\w*|search|split|includes|indexOf|helpers)\b|\*\*|\.\.\.|=>[^]*=>/;
+
 function luxonHeader(names: readonly string[], codes: readonly string[]): string {
   if (!LUXON_NAMES.some((name) => names.includes(name))) return "";
   // Otherwise a date that cannot be read goes out as null, or as the words "Invalid DateTime".
@@ -30,7 +34,9 @@ export function expressionScript(
   let line = 2;
   for (const one of codes) {
     lines.push(line);
-    code += `\n[${line},${MAY_CHANGE_DATA.test(one)},${one.includes("await") ? "async" : ""}()=>(${one})],`;
+    const mayChangeData = codes.length > 1 && MAY_CHANGE_DATA.test(one);
+    const flags = mayChangeData ? ",true,true" : codes.length > 1 && MAY_RUN_LONG.test(one) ? ",true" : "";
+    code += `\n[${line},${one.includes("await") ? "async" : ""}()=>(${one})${flags}],`;
     line += one.split(/\r\n?|[\n\u2028\u2029]/).length;
   }
   return { source: { language: "javascript", code: `${code}])`, value: { returns: true } }, lines };

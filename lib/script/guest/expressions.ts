@@ -29,7 +29,11 @@ function faultOf(value: unknown): string | undefined {
   return value instanceof Date && Number.isNaN(value.getTime()) ? "It gives an invalid date." : undefined;
 }
 
-/** One that may change its data gets a copy, so that `sort()` in one field cannot reorder the list in another. */
+/**
+ * One that may change its data gets a copy, so that `sort()` in one field cannot reorder the list in another.
+ * `enter` leaves the sandbox, which costs more than most expressions do. So only one that may be stopped at a limit
+ * says ahead that it is running.
+ */
 export async function evaluateEach(
   expressions: GuestExpression[],
   names: JsonObject,
@@ -37,16 +41,23 @@ export async function evaluateEach(
   enter: (line: number) => void,
 ): Promise<unknown[]> {
   const values: unknown[] = [];
-  for (const [line, mayChangeData, evaluate] of expressions) {
-    if (expressions.length > 1) enter(line);
-    const putBack = mayChangeData && expressions.length > 1 ? lendCopies(names, spread) : undefined;
-    let value = evaluate();
-    if (isThenable(value)) value = await value;
-    putBack?.();
-    const fault = faultOf(value);
-    if (fault) throw withReason("template", new Error(fault));
-    values.push(value);
+  for (let at = 0; at < expressions.length; at++) {
+    // Taking an array apart by a pattern runs an iterator.
+    const { 0: line, 1: evaluate, 2: mayRunLong, 3: mayChangeData } = expressions[at] as GuestExpression;
+    try {
+      if (mayRunLong) enter(line);
+      const putBack = mayChangeData ? lendCopies(names, spread) : undefined;
+      let value = evaluate();
+      if (typeof value === "object" && isThenable(value)) value = await value;
+      putBack?.();
+      const fault = typeof value === "string" ? undefined : faultOf(value);
+      if (fault) throw withReason("template", new Error(fault));
+      if (mayRunLong) enter(0);
+      values[at] = value;
+    } catch (thrown) {
+      enter(line);
+      throw thrown;
+    }
   }
-  enter(0);
   return values;
 }

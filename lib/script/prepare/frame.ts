@@ -7,7 +7,7 @@ export const SCRIPT_FILE = "script.js";
 /** The parameter by which a prepared script holds its `Frame`. */
 export const FRAME = "__runnel";
 
-export type GuestExpression = [line: number, mayChangeData: boolean, evaluate: () => unknown];
+export type GuestExpression = [line: number, evaluate: () => unknown, mayRunLong?: boolean, mayChangeData?: boolean];
 
 /** What a runtime hands to a prepared script. */
 export interface Frame {
