@@ -58,6 +58,7 @@ test.each([
   ["{{new Date(input.text)}}", "template", "invalid date"],
   ["{{DateTime.fromISO(input.text).toFormat('yyyy')}}", "template", "Invalid DateTime"],
   ["{{input.x-request-id.trim()}}", "template", '["x-request-id"]'],
+  ["{{$('Rows').item.json.n}}", "template", "write steps.KEY"],
   ["{{secrets.KEY + ''}}", "template", "cannot read secrets"],
   ["{{fetch('http://127.0.0.1/')}}", "template", "fetch"],
   ["{{collections.list('rows')}}", "template", "cannot call out"],
@@ -68,6 +69,11 @@ test.each([
   expect(error).toMatchObject({ step: "k", reason, message: expect.stringContaining(words) });
   expect(error.message).toContain(`In values.b.c, ${template}`);
   expect(error.line).toBeUndefined();
+});
+
+test("an expression that throws after one that may run long is the one that is named", async () => {
+  const { error } = await fill({ a: "{{'a b'.split(' ')}}", b: "{{input.no.trim()}}", c: "{{2 + 2}}" });
+  expect(error.message).toMatch(/^In values\.b, /);
 });
 
 test("a fallback has its own expressions, and a disabled step evaluates none", async () => {

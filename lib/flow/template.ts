@@ -1,3 +1,4 @@
+import { foreignNameHint } from "./foreign-names";
 import { formatPath, isJsonObject, valueAt, type Json, type JsonObject, type Path } from "./json";
 import { jsonToText } from "./json-text";
 import { formatBytes } from "./limits";
@@ -79,6 +80,8 @@ function notFoundMessage(placeholder: Placeholder, scope: Scope): string {
   const path = pathsOf(placeholder).map(formatPath).join(" ?? ");
   const subtraction = asSubtraction(placeholder, scope);
   if (subtraction) return `Nothing was found at ${path}. To subtract, put spaces around the dash: ${subtraction}.`;
+  const foreign = foreignNameHint(String(pathsOf(placeholder)[0]?.[0]));
+  if (foreign) return `Nothing was found at ${path}. ${foreign}`;
   if (/^(Math|Number)\./.test(path)) return `Nothing was found at ${path}. For JavaScript's, write {{(${path})}}.`;
   return `Nothing was found at ${path}. Check the path, or give it a fallback: {{${path} ?? null}}.`;
 }

@@ -24,3 +24,6 @@ export type Parameter =
       members?: string[];
     })
   | { fields: Named[]; hasRest: boolean; isOptional: boolean };
+
+/** Windmill's starter scripts import it, and many scripts keep the line without using it. */
+export const WINDMILL_CLIENT = /^(npm:)?windmill-client(@|$)|^https:\/\/deno\.land\/x\/windmill\b/;

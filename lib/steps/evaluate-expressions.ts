@@ -1,5 +1,6 @@
 import { namesInExpression } from "@/lib/flow/expression-syntax";
 import type { Failure } from "@/lib/flow/failure";
+import { foreignNameHint } from "@/lib/flow/foreign-names";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import { TEMPLATE_ROOTS } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
@@ -32,9 +33,11 @@ function namesFor({ names, ownVariablesOnly }: Expressions, scope: Scope): JsonO
   return roots;
 }
 
-/** In `headers.x-id.trim()`, JavaScript subtracts `id`. */
-function dashHint(code: string, message: string): string {
-  const missing = /^ReferenceError: '?(\w+)'? is not defined/.exec(message)?.[1];
+function nameHint(code: string, message: string): string {
+  const missing = /^ReferenceError: '?([\w$]+)'? is not defined/.exec(message)?.[1];
+  const foreign = missing && foreignNameHint(missing);
+  if (foreign) return `. ${foreign}`;
+  // In `headers.x-id.trim()`, JavaScript subtracts `id`.
   const key = missing && new RegExp(`\\.(\\w+(?:-\\w+)*-${missing}\\b(?:-\\w+)*)`).exec(code)?.[1];
   return key ? `. In an expression, a key with a dash needs brackets: ["${key}"].` : "";
 }
@@ -44,7 +47,7 @@ function blame({ line = 0, column, ...failure }: Failure, list: Expression[], li
   const subject = one
     ? `In ${one.place}, ${shortSource(one.source)}`
     : `An expression in ${[...new Set(list.map(({ place }) => place))].slice(0, 10).join(", ")}`;
-  const cause = failure.message.replace(/^The script\b/, "It") + dashHint(one?.code ?? "", failure.message);
+  const cause = failure.message.replace(/^The script\b/, "It") + nameHint(one?.code ?? "", failure.message);
   // What an expression throws comes of its input, as a missing path does, so no retry would help.
   const reason = failure.reason === "exception" ? "template" : failure.reason;
   return { ...failure, reason, message: `${subject} failed. ${cause}`, stack: "" };

@@ -26,6 +26,13 @@ export default () => [
     { at: "2024-03-05T10:00:00Z", user: { name: "a" } },
     [2024, "a", "undefined", "undefined"],
   ),
+  gives(
+    "Windmill's client, imported only for a type",
+    ts('import * as wmill from "windmill-client"\nexport const main = (db: wmill.Resource<"x">) => db.host', STYLE),
+    { db: { host: "h" } },
+    "h",
+  ),
+  gives("an unused wmill", py("import os\nimport wmill\ndef main(n):\n    return n + 1", STYLE), { n: 1 }, 2),
   gives("a default export", js("export default (n) => n + 1", STYLE), { n: 1 }, 2),
   gives(
     "in Python, one from the step",

@@ -139,7 +139,7 @@ function inExpression(code: string, scope: Scope, flow: Flow): Found[] {
       : !isEarlier(key) && required.some(([root, name]) => TABLES.get(root) === from && name === key);
   return [
     ...[...inScript(script, STYLES.transform), ...bareNames(script, { language: "javascript" })].filter(
-      (read) => !isLeftToValidation(read),
+      (read) => !isLeftToValidation(read) && !(read.from === "variables" && read.key === "secrets"),
     ),
     ...required.filter(([root]) => INPUT_ROOTS.includes(root)).flatMap((path) => inPath(path, false, scope)),
   ];

@@ -55,6 +55,7 @@ test.each([
     'result = first_row(raw.decode("utf-8-sig"))["Name"]',
   ],
   ['import _ from "lodahs"', { error: 'Library "lodahs" is not allowed.' }, 'import _ from "lodash"'],
+  ['import _ from "npm:lodash@4"', { error: 'Library "npm:lodash@4" is not allowed.' }, 'import _ from "lodash"'],
 ])("fixes %j", (code, given, fixed) => {
   expect(hintsFor(code, given)[0].fix.config).toEqual({ code: fixed });
 });
@@ -175,4 +176,16 @@ test("Python that fetches with the network off is offered its host", () => {
   const code = "from runnel import fetch\nresult = fetch('https://api.shop.test/orders').json()";
   const [{ fix }] = hintsFor(code, { ...python, error: "runnel.FetchError: Network access is disabled" });
   expect(fix.config).toEqual({ networkAccess: { allowedHostnames: ["api.shop.test"] } });
+});
+
+test.each([
+  ["return _input.all()", { ...python, ...SYNTAX }, "n8n's Python"],
+  ["import wmill\nresult = wmill.get_state()", { ...python, error: "No module named 'wmill'" }, "Windmill server"],
+])("says what another product has for %j", (code, given, words) => {
+  expect(hintsFor(code, given)).toEqual([{ message: expect.stringContaining(words) }]);
+});
+
+test("says what to write for n8n's name in a field", () => {
+  const setting = { scope: aloneScope(flow, "step", CTX), names: [], allowsSecrets: false };
+  expect(explainTemplate("{{ $json.net }}", setting).text).toContain("write last_output");
 });

@@ -4,6 +4,7 @@ import { byteOrderMark, dotsInPython, emptyState, missingPaths, misspeltName } f
 import type { Hint, Tested } from "./hint";
 import { otherItemMode } from "./item-hints";
 import { connectionRefused, missingImport, toolRefused } from "./module-hints";
+import { lackedByProduct } from "./product-hints";
 import { otherLanguage } from "./recognise-language";
 import { otherStyle } from "./recognise-style";
 import { collectionRefused, networkRefused, slowStep, unknownModule } from "./runtime-hints";
@@ -43,8 +44,9 @@ export function findHints({ names, ...rest }: Omit<Tested, "script"> & { names: 
   // In the wrong language or style everything else looks wrong too.
   const switching = otherLanguage(tested);
   if (switching.length > 0) return switching;
-  if (rest.record.error?.reason === "syntax") return returnInPython(tested);
+  const lacked = lackedByProduct(tested);
+  if (rest.record.error?.reason === "syntax") return lacked.length > 0 ? lacked : returnInPython(tested);
   const style = otherStyle(tested);
-  const hints = style.length > 0 ? style : RULES.flatMap((rule) => rule(tested));
+  const hints = [style, lacked].find((some) => some.length > 0) ?? RULES.flatMap((rule) => rule(tested));
   return [...new Map(hints.map((hint) => [hint.message, hint])).values()].slice(0, MAX_HINTS);
 }

@@ -53,8 +53,9 @@ export const otherStyle: HintRule = ({ script, config, record, scope }) => {
   const style =
     written === config.style && record.error?.message.includes('the style "arguments"') ? "arguments" : written;
   if (style === config.style) return [];
-  const { label, description, products } = STYLES[style];
-  const kind = products ? `from ${products.join(" or ")}` : `in the ${label} style`;
+  const { label, description, products, sends } = STYLES[style];
+  // Only these have signs that point to a product.
+  const kind = products && sends ? `from ${products.join(" or ")}` : `in the ${label} style`;
   return [
     {
       message: `This looks like a script ${kind}. ${description}.`,

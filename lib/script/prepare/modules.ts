@@ -2,6 +2,8 @@
 import type { ExportDefaultDeclaration, Identifier, ImportDeclaration, Literal } from "acorn";
 import type MagicString from "magic-string";
 import { stepError } from "@/lib/flow/step-error";
+import type { ValueRule } from "@/lib/script/job";
+import { WINDMILL_CLIENT } from "@/lib/script/signature";
 import { FRAME } from "./frame";
 import type { Place, Position } from "./positions";
 import { constantText, type SyntaxTree } from "./syntax-tree";
@@ -32,7 +34,7 @@ const bindingsOf = ({ specifiers }: ImportDeclaration) =>
       one.type === "ImportSpecifier" ? nameOf(one.imported) : one.type === "ImportDefaultSpecifier" ? "default" : null,
   }));
 
-export function rewriteModules(tree: SyntaxTree, text: MagicString, place: Place): Modules {
+export function rewriteModules(tree: SyntaxTree, text: MagicString, place: Place, rule: ValueRule): Modules {
   const modules: Modules = { imports: [], dynamicImports: [], header: "", footer: "" };
   const lastSeenAt = new Map<string, number>();
   const firstSeenAt = new Map<string, number>();
@@ -53,6 +55,8 @@ export function rewriteModules(tree: SyntaxTree, text: MagicString, place: Place
 
   function rewriteImport(node: ImportDeclaration) {
     const bindings = bindingsOf(node);
+    if (rule.byName && WINDMILL_CLIENT.test(String(node.source.value)) && !bindings.some(({ local }) => isUsed(local)))
+      return void erase(node.start, node.end);
     const used = bindings.flatMap(({ local, exported }) => (exported !== null && isUsed(local) ? [exported] : []));
     const namespace = addImport(node.source, used);
     const isHoisted = tree.parentOf(node) === tree.program;

@@ -53,7 +53,7 @@ export function wrap(
     else text.update(node.start, node.end, `${END};`);
   }
 
-  const { header, footer, ...imports } = rewriteModules(tree, text, place);
+  const { header, footer, ...imports } = rewriteModules(tree, text, place, value);
   const [first] = tree.program.body;
   if (value.expression && first) surround(text, first, "return !!(", ")");
 

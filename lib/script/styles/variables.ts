@@ -13,6 +13,7 @@ export const variables = defineStyle({
   label: "Variables",
   description: "Each variable is a top-level name; returns",
   example: "return net * 1.2",
+  products: ["Runtype"],
   languages: JS_LANGUAGES,
   names: { input: theVariableMap },
   spread: "input",

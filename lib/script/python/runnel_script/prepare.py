@@ -17,12 +17,27 @@ from .reads import imported_roots
 _IMPORT_MACHINERY = {"path", "modules", "meta_path", "addsitedir"}
 
 
+def _drop_unused_client(tree):
+    """Windmill's starter script imports `wmill`, and many scripts keep the line without using it."""
+    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+
+    def is_unused(statement):
+        if set(imported_roots(statement)) != {"wmill"}:
+            return False
+        bound = {alias.asname or alias.name.partition(".")[0] for alias in statement.names}
+        return "*" not in bound and used.isdisjoint(bound)
+
+    tree.body = [statement for statement in tree.body if not is_unused(statement)]
+
+
 def compile_script(source, step_warnings):
     """Gives the syntax tree and the code object. Raises what `compile` raises."""
     text = source["code"]
     linecache.cache[SCRIPT_FILE] = (len(text), None, io.StringIO(text, newline=None).readlines(), SCRIPT_FILE)
     with warnings.catch_warnings(record=True) as caught:
         tree = ast.parse(text, SCRIPT_FILE)
+        if source["value"].get("byName") and "wmill" in text:
+            _drop_unused_client(tree)
         code = compile(tree, SCRIPT_FILE, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
     step_warnings.extend(f"Line {note.lineno}: {note.category.__name__}: {note.message}" for note in caught[:10])
     return tree, code
