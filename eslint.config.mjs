@@ -4,7 +4,16 @@ import { defineConfig, includeIgnoreFile } from "eslint/config";
 import globals from "globals";
 import tseslint from "typescript-eslint";
 
-const PURE = ["lib/flow", "lib/actions", "lib/host", "lib/recording", "lib/engine", "lib/steps", "lib/script"];
+const PURE = [
+  "lib/flow",
+  "lib/formats",
+  "lib/actions",
+  "lib/host",
+  "lib/recording",
+  "lib/engine",
+  "lib/steps",
+  "lib/script",
+];
 const TESTS = ["**/*.test.*", "**/testing/**", "e2e/**"];
 
 /** Each rule forbids the imports that match `regex` in the folders `within`, except in the folders `except`. */

@@ -2,6 +2,7 @@
 import { readdirSync, rmSync } from "node:fs";
 import { join, parse } from "node:path";
 import { root } from "../setup/shell.mjs";
+import { charsetsWithoutModels } from "./charsets.mjs";
 import { correctedJsonata } from "./jsonata.mjs";
 
 const SOURCE = join(root, "lib/script/libraries");
@@ -18,6 +19,9 @@ const nodeShim = (name) => [name, join(SOURCE, `node/${name}.ts`)];
 // Given a `window`, JSONata uses its `atob` and `btoa` in place of Node.js's Buffer.
 const jsonata = { define: { window: "globalThis" } };
 
+// A library that finds the guest's Buffer would load it, and is slower with it than without.
+const withoutNode = { define: { Buffer: "undefined", "globalThis.Buffer": "undefined" } };
+
 /** Settings that only some bundles need. */
 const SETTINGS = {
   url: polyfill,
@@ -26,6 +30,16 @@ const SETTINGS = {
   text: polyfill,
   events: polyfill,
   "json-source": polyfill,
+  yaml: withoutNode,
+  cheerio: withoutNode,
+  formats: withoutNode,
+  "formats-workbook": withoutNode,
+  "formats-markup": withoutNode,
+  "formats-pdf": {
+    define: { ...withoutNode.define, "import.meta.url": '""' },
+    inject: [join(SOURCE, "pdf-globals.ts")],
+    external: ["#pdfjs-decoders"],
+  },
   jsonata,
   "jsonata-async": jsonata,
   jsonwebtoken: {
@@ -71,7 +85,7 @@ export async function buildBundles() {
       legalComments: "eof",
       banner: { js: "(function (module, exports, require) {" },
       footer: { js: "})" },
-      plugins: [otherBundles, correctedJsonata],
+      plugins: [otherBundles, correctedJsonata, charsetsWithoutModels],
       logLevel: "error",
       ...SETTINGS[name],
     });

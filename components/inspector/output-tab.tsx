@@ -11,6 +11,7 @@ import { BreakageNotice } from "./breakage-notice";
 import { HintList } from "./hint-list";
 import { MailPreview } from "./mail-preview";
 import { NoOutput } from "./no-output";
+import { ReadAs } from "./read-as";
 import { useStopReason } from "./recorded-calls";
 import type { Findings } from "./use-findings";
 import { useTestingState } from "./use-testing";
@@ -102,6 +103,7 @@ export function OutputTab({ step, findings, onRun, onGoToLine, onGoToError }: Ou
           }
         />
       )}
+      {record && !record.error && step.kind === "read-file" && record.logs.length > 0 && <ReadAs record={record} />}
       {record && !record.error && <DataView label="Output" value={record.output} className="min-h-24 flex-1" />}
     </div>
   );

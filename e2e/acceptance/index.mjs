@@ -19,6 +19,7 @@ import publishing from "./cases/publishing.mjs";
 import remembering from "./cases/remembering.mjs";
 import replay from "./cases/replay.mjs";
 import secrets from "./cases/secrets.mjs";
+import spreadsheets from "./cases/spreadsheets.mjs";
 import styles from "./cases/styles.mjs";
 import unsettled from "./cases/unsettled.mjs";
 import values from "./cases/values.mjs";
@@ -46,6 +47,7 @@ export const GROUPS = {
   remembering,
   replay,
   secrets,
+  spreadsheets,
 };
 
 /** The server's environment that the cases expect. */

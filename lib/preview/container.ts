@@ -21,6 +21,8 @@ export function excuseContainerFailure(error: Failure): Failure {
   const { reason, message, line, column } = error;
   const place = { ...(line && { line }), ...(column && { column }) };
   if (reason === "library") return needsServer("imports a package that only its container has", place);
+  if (/The Container runtime has (all of it|no such limit)/.test(message))
+    return needsServer("uses a part of Node.js that only its container has", place);
   if (reason === "memory") return needsServer("uses more memory than the preview has", place);
   const isSystemCall = /^(OSError|FileNotFoundError|PermissionError|urllib\.error\.URLError|URLError)\b/.test(message);
   return isSystemCall ? needsServer("uses the files, processes or network of its container", place) : error;

@@ -2,7 +2,7 @@ import { failure, messageOf } from "@/lib/flow/step-error";
 import { RemoteSandbox } from "@/lib/sandbox/remote";
 import { holdOrder, type Texts } from "./large-texts";
 
-export type PreviewRuntime = "quickjs" | "pyodide";
+export type PreviewRuntime = "quickjs" | "pyodide" | "formats";
 
 export interface PreviewSandbox extends RemoteSandbox {
   /** Gives the worker the large texts that the next run refers to. */

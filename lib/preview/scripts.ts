@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Bridge } from "@/lib/actions/call";
 import { DEFAULT_SIZE_LIMITS, MEGABYTE } from "@/lib/flow/limits";
 import { StepError, toFailure } from "@/lib/flow/step-error";
+import { FORMATS_JOB } from "@/lib/formats/job";
 import { failedOutcome, toGuestJob, toScriptResult } from "@/lib/sandbox/script-result";
 import type { GuestJob } from "@/lib/sandbox/sandbox";
 import { isFileCall } from "@/lib/script/file-pieces";
@@ -34,6 +35,7 @@ function keyOf(stepKey: string, { namesJson, repeat, ...job }: GuestJob, { count
 export class PreviewScripts {
   private readonly javascript = new Lane("quickjs");
   private readonly python = new Lane("pyodide");
+  private readonly formats = new Lane("formats");
   private readonly numbers = new TextNumbers();
   private readonly kept = new LRUCache<string, { namesJson: string; repeatJson?: string; result: ScriptResult }>({
     maxSize: MAX_KEPT_LENGTH,
@@ -46,6 +48,7 @@ export class PreviewScripts {
   /** Python can linger in its worker, so one flow's worker never sees another's data. */
   changeFlow(): void {
     this.python.forget();
+    this.formats.forget();
     this.numbers.clear();
     this.kept.clear();
   }
@@ -53,6 +56,7 @@ export class PreviewScripts {
   dispose(): void {
     this.javascript.dispose();
     this.python.dispose();
+    this.formats.dispose();
     this.numbers.clear();
     this.kept.clear();
   }
@@ -77,7 +81,8 @@ export class PreviewScripts {
     bridge: Bridge,
     finding?: OnFinding,
   ): Promise<ScriptResult> {
-    const lane = this.laneOf(job.source.language);
+    const isForFile = job.features.internal && job.source.code === FORMATS_JOB.source.code;
+    const lane = isForFile ? this.formats : this.laneOf(job.source.language);
     const reads = await lane.inspect(job.source, signal);
     const refusal = isForContainer(job) && refuseContainerJob(job, reads);
     if (refusal) throw new StepError(refusal);

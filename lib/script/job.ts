@@ -64,6 +64,8 @@ export interface Features {
   fetch?: boolean;
   /** Some network access is granted. Without it, `fetch` answers 403 from inside the guest. */
   network?: boolean;
+  /** There is no global `Buffer`. */
+  withoutBuffer?: boolean;
   /** The four helpers are globals, as well as under `helpers`. */
   helperGlobals?: boolean;
   /** The name `context` gains its methods and is made read-only. */

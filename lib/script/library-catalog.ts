@@ -13,8 +13,19 @@ export const LIBRARY_NAMES = [
   "slugify",
   "axios",
   "jsonwebtoken",
+  "papaparse",
+  "cheerio",
+  "fast-xml-parser",
+  "yaml",
+  "marked",
 ] as const;
 export type LibraryName = (typeof LIBRARY_NAMES)[number];
+
+/** The modules of Node.js that scripts may import, with or without `node:`. */
+export const NODE_MODULES = ["buffer", "crypto", "querystring", "url"];
+
+/** All that a script may import, apart from `runnel`. */
+export const IMPORT_NAMES = [...LIBRARY_NAMES, ...NODE_MODULES.map((name) => `node:${name}`)];
 
 /**
  * A bundle is a file whose text is one expression: `(function (module, exports, require) { … })`.
@@ -45,8 +56,17 @@ const ROUTES: { pattern: RegExp; bundle: string; internal?: boolean }[] = [
   { pattern: /^slugify$/, bundle: "slugify" },
   { pattern: /^axios$/, bundle: "axios" },
   { pattern: /^jsonwebtoken$/, bundle: "jsonwebtoken" },
+  ...["papaparse", "cheerio", "fast-xml-parser", "yaml", "marked"].map((bundle) => ({
+    pattern: new RegExp(`^${bundle}$`),
+    bundle,
+  })),
+  ...NODE_MODULES.map((name) => ({ pattern: new RegExp(`^(node:)?${name}$`), bundle: `node-${name}` })),
   { pattern: /^runnel$/, bundle: "runnel" },
-  { pattern: /^runnel:node$/, bundle: "node", internal: true },
+  ...["formats", "formats-workbook", "formats-markup", "formats-pdf"].map((bundle) => ({
+    pattern: new RegExp(`^runnel:${bundle}$`),
+    bundle,
+    internal: true,
+  })),
   { pattern: /^runnel:jsonata$/, bundle: "jsonata-async", internal: true },
 ];
 
@@ -57,7 +77,7 @@ export const findLibrary = (specifier: string, { internal = false }: { internal?
   ROUTES.find((route) => route.pattern.test(specifier) && (internal || !route.internal))?.bundle;
 
 export const describeRefusedLibrary = (specifier: string): string =>
-  `Library "${specifier}" is not allowed. Import one of ${LIBRARY_NAMES.join(", ")}, runnel.`;
+  `Library "${specifier}" is not allowed. Import one of ${IMPORT_NAMES.join(", ")}, runnel.`;
 
 /** Runs beside an instrumented script. No script can import it, and only the preview loads it. */
 export const TRACER_BUNDLE = "tracer";
@@ -68,7 +88,11 @@ export const GLOBAL_PARTS = {
   encoding: ["TextEncoder", "TextDecoder"],
   clone: ["structuredClone", "DOMException"],
   events: ["Event", "EventTarget", "AbortController", "AbortSignal"],
+  blobs: ["Blob", "File", "FormData"],
 };
+
+/** Names that data may well have too. A flow's variable wins over these globals, and over no other. */
+export const YIELDING_GLOBALS = [...GLOBAL_PARTS.blobs, "Buffer"];
 
 /** Defined only for a step whose features include `fetch`. */
 export const NETWORK_GLOBALS = ["fetch", "WebSocket", "Headers", "Request", "Response"];
@@ -80,6 +104,7 @@ export const NETWORK_GLOBALS = ["fetch", "WebSocket", "Headers", "Request", "Res
 export const PARTS: Record<string, readonly string[]> = {
   ...GLOBAL_PARTS,
   network: NETWORK_GLOBALS,
+  buffer: ["Buffer"],
   "encoding-tables": [],
   "json-source": [],
   text: [],
@@ -90,7 +115,11 @@ export const PARTS: Record<string, readonly string[]> = {
 
 /** The other bundles that a bundle loads, at once or in ordinary use. */
 const NEEDS: Record<string, readonly string[]> = {
-  axios: ["url", "encoding", "events", "network"],
+  axios: ["url", "encoding", "events", "network", "blobs"],
+  "node-buffer": ["buffer", "blobs"],
+  "node-crypto": ["buffer"],
+  "node-url": ["buffer", "url"],
+  "node-querystring": ["buffer"],
   jsonata: ["jsonata-async"],
   zod: ["url"],
 };

@@ -17,12 +17,14 @@ import { subFlow } from "./flow";
 import { http } from "./http";
 import { loop } from "./loop";
 import { newItems } from "./new-items";
+import { readFileStep } from "./read-file";
 import { respond } from "./respond";
 import { setState } from "./set-state";
 import { sql } from "./sql";
 import { switchStep } from "./switch";
 import { trigger } from "./trigger";
 import { wait } from "./wait";
+import { writeFileStep } from "./write-file";
 
 /** In the palette's order, each under the name that the flow builder gives it. */
 export const KINDS = {
@@ -30,6 +32,8 @@ export const KINDS = {
   code,
   setState,
   newItems,
+  readFile: readFileStep,
+  writeFile: writeFileStep,
   http,
   sql,
   email,

@@ -5,12 +5,12 @@ import ts from "typescript";
 
 const WEB_GLOBALS =
   `console setTimeout clearTimeout setInterval clearInterval queueMicrotask URL URLSearchParams TextEncoder
-  TextDecoder atob btoa structuredClone crypto performance AbortController AbortSignal Event EventTarget DOMException`.split(
-    /\s+/,
-  );
+  TextDecoder atob btoa structuredClone crypto performance AbortController AbortSignal Event EventTarget DOMException
+  Blob File FormData`.split(/\s+/);
 const NETWORK_GLOBALS = ["fetch", "Headers", "Request", "Response", "WebSocket"];
 const ONLY_MEMBERS = new Map([
   ["SubtleCrypto", ["digest", "importKey", "exportKey", "generateKey", "sign", "verify"]],
+  ["Blob", ["size", "type", "slice", "bytes", "arrayBuffer", "text"]],
   ["Performance", ["now"]],
 ]);
 

@@ -1,8 +1,9 @@
 import { declareHelpers } from "@/lib/script/guest/helpers/declarations";
-import { declareItems, ITEM_DECLARATIONS, NODE_DECLARATIONS } from "./n8n-names";
+import { declareItems, ITEM_DECLARATIONS, REQUIRE_DECLARATION } from "./n8n-names";
 import { dataTypes, writeNote } from "./data-types";
 import type { ScriptEnvironment } from "./environment";
 import { declareModule } from "./module-types";
+import { declareNode } from "./node-types";
 import { declareCollections, declareTool } from "./project-types";
 import { fetchOverloads } from "./replies";
 
@@ -37,7 +38,8 @@ export function declareEnvironment(environment: ScriptEnvironment, code: string)
   const text = [
     EVERYDAY,
     native ? NODE : declareHelpers({ globals: features.helperGlobals === true }),
-    environment.hasItems ? ITEM_DECLARATIONS + (native ? "" : NODE_DECLARATIONS) : "",
+    native ? "" : declareNode(!features.withoutBuffer),
+    environment.hasItems ? ITEM_DECLARATIONS + (native ? "" : REQUIRE_DECLARATION) : "",
     valueVariable ? `/** The step's output. */ declare let ${valueVariable}: any;` : "",
     declareCollections(collections, project),
     collections.length > 0 ? "/** The project's collections. */ declare const collections: CollectionCalls;" : "",

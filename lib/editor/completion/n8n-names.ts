@@ -57,15 +57,9 @@ declare const Interval: typeof import("luxon").Interval;
 /** An object that is kept between runs: the flow's, or this step's. */
 declare function $getWorkflowStaticData(type: "global" | "node"): Record<string, any>;`;
 
-/** What real Node.js has of its own. */
-export const NODE_DECLARATIONS = `
-/** Loads one of Runnel's libraries, or the hashes of crypto. */ declare function require(name: string): any;
-type Encoding = "utf8" | "base64" | "base64url" | "hex" | "latin1" | "ascii" | "utf16le";
-type Bytes = Uint8Array & { toString(encoding?: Encoding): string; [method: string]: any };
-declare const Buffer: {
-  from(data: any, encoding?: Encoding): Bytes; concat(parts: Uint8Array[]): Bytes; alloc(size: number): Bytes;
-  byteLength(text: string): number; isBuffer(value: any): boolean;
-};`;
+/** Real Node.js has its own. */
+export const REQUIRE_DECLARATION = `
+/** Loads one of Runnel's libraries or modules of Node.js. */ declare function require(name: string): any;`;
 
 /** The declaration of `$input` or `$`, whose data has this type. */
 export function declareItems({ name, shape }: ScopeName, type: string): string | undefined {

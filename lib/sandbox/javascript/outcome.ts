@@ -4,6 +4,7 @@ import { failure } from "@/lib/flow/step-error";
 import { locateThrown } from "@/lib/script/errors/locate";
 import { STACK_OVERFLOW } from "@/lib/script/errors/thrown";
 import type { Prepared } from "@/lib/script/prepare";
+import { requiresIn } from "@/lib/script/require-as-import";
 import { describeTooLarge } from "@/lib/script/values/encode";
 import type { GuestJob, GuestOutcome } from "../sandbox";
 import type { HaltCause } from "./clock";
@@ -40,6 +41,11 @@ export function readPrinted(text: string, limits: Limits): Result {
   }
 }
 
+function offerImport(message: string, code: string): string {
+  if (!/^ReferenceError: '?require'? is not defined$/.test(message)) return message;
+  return `${message}. Use an import: ${requiresIn(code)[0]?.text ?? 'import _ from "lodash"'}`;
+}
+
 function resultOf({ end, valueJson }: Ending, script: Prepared, { source, limits }: GuestJob): Result {
   switch (end[0]) {
     case "value":
@@ -47,7 +53,13 @@ function resultOf({ end, valueJson }: Ending, script: Prepared, { source, limits
     case "printed":
       return readPrinted(end[1], limits);
     case "thrown":
-      return { error: locateThrown({ reason: end[1], message: end[2], frames: end[3] }, script, source.language) };
+      return {
+        error: locateThrown(
+          { reason: end[1], message: offerImport(end[2], source.code), frames: end[3] },
+          script,
+          source.language,
+        ),
+      };
     case "bad-import": {
       const { line, column } = script.imports[end[1]] ?? {};
       return { error: failure("library", end[2], { line, column }) };

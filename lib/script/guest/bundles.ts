@@ -1,5 +1,5 @@
 import { withReason } from "@/lib/script/errors/thrown";
-import { describeRefusedLibrary, findLibrary, type LibraryBundle } from "@/lib/script/library-catalog";
+import { describeRefusedLibrary, findLibrary, NODE_MODULES, type LibraryBundle } from "@/lib/script/library-catalog";
 import type { StaticImport } from "@/lib/script/prepare/modules";
 import type { Channel } from "./channel";
 import type { GuestHost } from "./host";
@@ -48,10 +48,10 @@ export function openImports(imports: StaticImport[], host: GuestHost, opened: ob
 
 /** The `require` of the `n8n` style. A library whose default export is a function gives that, as it does in Node.js. */
 export function requireLibrary(specifier: string, host: GuestHost): unknown {
-  if (/^(node:)?(buffer|crypto)$/.test(specifier)) return (host.require("node") as LibraryBundle).open(specifier);
   const library: { default?: unknown } | undefined = openLibrary(specifier, host);
   if (!library) throw withReason("library", new Error(describeRefusedLibrary(specifier)));
-  return typeof library.default === "function" ? library.default : library;
+  const isNodes = NODE_MODULES.includes(specifier.replace(/^node:/, ""));
+  return isNodes || typeof library.default === "function" ? library.default : library;
 }
 
 /** Does the work of `import()`. */

@@ -19,6 +19,9 @@ export function installGlobals(host: GuestHost, engine: Engine): () => void {
   defineHidden(globalThis, { helpers, collections: createCollections(host) });
 
   return () => {
+    // Only now, since many libraries look for it while they load, and would then load it too.
+    if (!host.features.withoutBuffer)
+      defineLazyGlobal("Buffer", () => (host.require("buffer") as { Buffer: unknown }).Buffer);
     defineTools(host);
     if (host.features.helperGlobals) defineHidden(globalThis, helpers);
     if (host.features.fetch) {

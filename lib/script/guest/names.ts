@@ -1,4 +1,5 @@
 import { isJsonObject, type JsonObject } from "@/lib/flow/json";
+import { YIELDING_GLOBALS } from "@/lib/script/library-catalog";
 import type { Parameter } from "@/lib/script/signature";
 import { createContext } from "./context";
 import { argumentsByName, contextArgument } from "./entry-arguments";
@@ -17,7 +18,8 @@ export function defineNames(
 
   const fields = spread === undefined ? undefined : names[spread];
   if (isJsonObject(fields))
-    for (const name of Object.keys(fields)) if (!(name in globalThis)) Reflect.set(globalThis, name, fields[name]);
+    for (const name of Object.keys(fields))
+      if (!(name in globalThis) || YIELDING_GLOBALS.includes(name)) Reflect.set(globalThis, name, fields[name]);
   if (value.byName) return (parameters) => argumentsByName(names, parameters);
   return (parameters) => (context ? contextArgument(context, parameters) : []);
 }

@@ -82,6 +82,23 @@ const CASES = [
     "hot-aerger",
   ],
   [
+    "papaparse, cheerio, fast-xml-parser, yaml and marked",
+    `import Papa, { unparse } from "papaparse"; import * as cheerio from "cheerio"; import { XMLParser, XMLBuilder } from "fast-xml-parser"
+     import YAML, { stringify } from "yaml"; import { marked } from "marked"
+     return [Papa.parse("a;b\\n1;2", { header: true }).data, unparse([["a,b"]]), cheerio.load("<p>&eacute;<b>x</b>")("p").text(),
+       new XMLParser().parse("<a><b>1</b></a>"), new XMLBuilder().build({ a: "<" }), YAML.parse("a: [1, no]"), stringify({ a: 1 }), marked("*a*")]`,
+    [
+      [{ a: "1", b: "2" }],
+      '"a,b"',
+      "éx",
+      { a: { b: 1 } },
+      "<a>&lt;</a>",
+      { a: [1, "no"] },
+      "a: 1\n",
+      "<p><em>a</em></p>\n",
+    ],
+  ],
+  [
     "axios with the network off",
     `import axios, { isAxiosError } from "axios"
      const requests = [axios.get("/a"), axios.post("https://shop.test", { a: 1 }), axios.create({ timeout: 5000 })({ url: "https://shop.test" })]

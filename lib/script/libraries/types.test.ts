@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import ts from "typescript";
 import { expect, it } from "vitest";
+import { declareNode } from "@/lib/editor/completion/node-types";
 import { declareHelpers } from "@/lib/script/guest/helpers/declarations";
 import { bundlePath, LIBRARY_BUNDLES, LIBRARY_NAMES, PARTS, TRACER_BUNDLE, typesPath } from "../library-catalog";
 
@@ -17,6 +18,9 @@ import jsonata, { evaluate } from "jsonata"
 import slugify from "slugify"
 import axios from "axios"
 import jwt from "jsonwebtoken"
+import Papa from "papaparse"; import { load } from "cheerio"; import { XMLValidator } from "fast-xml-parser"
+import YAML from "yaml"; import { marked } from "marked"
+import crypto, { createHash } from "node:crypto"; import qs from "querystring"; import { parse } from "node:url"
 
 type Exactly<Wanted, Value> = 0 extends 1 & Value ? never : Value extends Wanted ? unknown : never
 const is = <Wanted,>() => <Value,>(value: Value & Exactly<Wanted, Value>) => value
@@ -33,6 +37,11 @@ is<Promise<unknown>>()(jsonata("a").evaluate(evaluate("a", {})))
 is<string>()(slugify("a"))
 is<number>()((await axios.get("/")).status)
 is<string>()(jwt.sign({}, "k", { expiresIn: "2m" })); jwt.verify("", { key: {}, format: "jwk" })
+is<string>()(Papa.unparse(Papa.parse<string[]>("a").data))
+is<string>()(load("")("a").text()); is<string>()(load("")("a")[0].attribs.href)
+is<boolean>()(XMLValidator.validate("") === true); is<string>()(YAML.stringify(1)); is<string>()(marked("", { async: false }))
+is<string>()(createHash("md5").update(crypto.randomBytes(1)).digest("hex")); is<string>()(Buffer.from("a").toString("hex"))
+is<string>()(qs.stringify({})); is<string | null>()(parse("").host)
 is<string[]>()(helpers.extractEmails(formatDate(0)))
 // @ts-expect-error The check above can fail.
 is<string>()(evaluate("a", {}))
@@ -50,7 +59,7 @@ it("builds a bundle for each name in the catalog, and no other", () => {
 it("gives every library and helper real types, with nothing else installed", () => {
   const files = new Map([
     ["/script.ts", SCRIPT],
-    ["/helpers.d.ts", declareHelpers({ globals: true })],
+    ["/helpers.d.ts", declareHelpers({ globals: true }) + declareNode(true)],
   ]);
   for (const name of LIBRARY_NAMES) {
     const types = JSON.parse(readFileSync(`public/sandbox/${typesPath(name)}`, "utf8"));

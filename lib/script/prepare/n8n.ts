@@ -8,7 +8,6 @@ import { constantText, type SyntaxTree } from "./syntax-tree";
 const OPEN_WORDS = ["eval", "Function", "globalThis"];
 const ITEM_WORDS = ["$input", "$json", "$binary", "$items", "$item", "items", "item", "getBinaryDataBuffer"];
 const DATE_WORDS = ["DateTime", "Duration", "Interval", "$now", "$today", "luxon"];
-const NODE_WORDS = ["Buffer", "buffer", "node:buffer", "crypto", "node:crypto", "helpers", "$helpers"];
 const STEP_NAMES = ["$", "$items", "$node"];
 
 type Words = ReadonlySet<string>;
@@ -53,7 +52,6 @@ export const usesStaticData = (words: Words): boolean =>
 export const n8nNeeds = (words: Words): N8nNeeds => ({
   bundles: [
     ...(hasAny(words, DATE_WORDS) ? ["luxon"] : []),
-    ...(hasAny(words, NODE_WORDS) ? ["node"] : []),
     ...(words.has("require") ? [...words].flatMap((word) => findLibrary(word) ?? []) : []),
   ],
   staticData: usesStaticData(words),

@@ -12,6 +12,7 @@ export const output = defineStyle({
     description: "Assign the value to `output`.",
     write: (expression) => `output = ${expression}`,
   }),
+  features: { withoutBuffer: true },
   time: { defaultMs: 5 * SECOND_MS, capMs: 10 * MINUTE_MS },
   memoryMb: { default: 64, cap: 512 },
 });

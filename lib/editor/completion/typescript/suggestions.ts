@@ -1,5 +1,5 @@
 import ts from "typescript";
-import { LIBRARY_NAMES } from "@/lib/script/library-catalog";
+import { IMPORT_NAMES } from "@/lib/script/library-catalog";
 import type { Note } from "../data-types";
 import { RANK, type Span, type Suggestion, type SuggestionKind } from "../suggestion";
 import { DECLARATIONS_FILE } from "./project";
@@ -44,7 +44,7 @@ export function suggest(service: ts.LanguageService, path: string, code: string,
   const specifier = /\b(?:from|import)\s*\(?["']([\w-]*)$/.exec(before)?.[1];
   if (specifier !== undefined) {
     const place = { from: offset - specifier.length, to: offset };
-    return LIBRARY_NAMES.map((label) => ({ ...place, label, text: label, kind: "module", rank: RANK.data }));
+    return IMPORT_NAMES.map((label) => ({ ...place, label, text: label, kind: "module", rank: RANK.data }));
   }
 
   const word = { from: offset - (/[\p{ID_Continue}$]*$/u.exec(before)?.[0].length ?? 0), to: offset };

@@ -64,8 +64,6 @@ function defineNames(data: N8nData, around: Surroundings): (index: number) => vo
   });
   lacking(globalThis, "", LACKING);
   defineDates(around, data.timeZone);
-  if (!("Buffer" in globalThis))
-    defineLazyGlobal("Buffer", () => (around.require("buffer") as { Buffer: unknown }).Buffer);
 
   return (index) => {
     const item = inOrder[(current = index)];

@@ -4,6 +4,7 @@ import { parseMarked } from "@/lib/flow/json-integers";
 import { markBigIntegers } from "@/lib/script/values/big-integers";
 import { fromByteText, toByteText } from "../../values/byte-text";
 import type * as Text from "../../values/response-text";
+import type * as Blobs from "../web/form-data";
 import type { Content } from "../host";
 
 export const fromWire = (body: WireBody): Content => ("text" in body ? body.text : fromByteText(atob(body.base64)));
@@ -25,6 +26,11 @@ function impliedType(body: unknown): string | undefined {
   return typeof body === "string" ? "text/plain;charset=UTF-8" : undefined;
 }
 
+const blobs = () => host.require("blobs") as typeof Blobs;
+
+const isBlobOrForm = (body: unknown): body is Blobs.Blob | Blobs.FormData =>
+  /^\[object (Blob|File|FormData)\]$/.test(Object.prototype.toString.call(body));
+
 /** Each is in the form that it came in, and is converted only when the script asks for the other. */
 const contents = new WeakMap<Body, Content>();
 
@@ -39,8 +45,10 @@ export class Body {
     readonly headers: Headers,
   ) {
     if (body == null) return;
-    contents.set(this, toContent(body));
-    const type = impliedType(body);
+    const { content, type } = isBlobOrForm(body)
+      ? blobs().toBody(body)
+      : { content: toContent(body), type: impliedType(body) };
+    contents.set(this, content);
     if (type && !headers.has("content-type")) headers.set("content-type", type);
   }
 
@@ -63,6 +71,10 @@ export class Body {
 
   async arrayBuffer(): Promise<ArrayBuffer> {
     return (await this.bytes()).buffer;
+  }
+
+  async blob(): Promise<Blobs.Blob> {
+    return new (blobs().Blob)([this.#take()], { type: this.headers.get("content-type") ?? "" });
   }
 
   async json(): Promise<unknown> {

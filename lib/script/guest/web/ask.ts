@@ -37,6 +37,7 @@ export interface ServiceCalls extends IntlServices {
   btoa(bytes: ByteText): string | null;
   digest(hash: HashName, data: ByteText): ByteText;
   hmac(hash: HashName, secret: ByteText, data: ByteText): ByteText;
+  pbkdf2(hash: HashName, password: ByteText, salt: ByteText, iterations: number, length: number): ByteText;
   describeKey(key: KeySource): KeyFacts;
   /** An ECDSA signature is in DER. */
   sign(signing: Signing): ByteText;

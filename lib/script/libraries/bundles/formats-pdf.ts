@@ -1,0 +1,3 @@
+import * as main from "@/lib/formats/pdf";
+
+export const open = () => main;

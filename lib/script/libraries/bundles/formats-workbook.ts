@@ -1,0 +1,3 @@
+import * as main from "@/lib/formats/workbook";
+
+export const open = () => main;

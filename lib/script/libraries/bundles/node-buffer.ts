@@ -1,0 +1,3 @@
+import { Buffer, serveModule } from "../node/module";
+
+export const open = serveModule("buffer", { Buffer, Blob, File, atob, btoa });

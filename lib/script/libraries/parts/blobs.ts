@@ -1,0 +1,1 @@
+export * from "@/lib/script/guest/web/form-data";
