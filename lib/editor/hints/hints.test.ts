@@ -54,6 +54,11 @@ test.each([
     { ...python, error: "KeyError: 'Name'", ctx: { input: { file: { base64: btoa("\xef\xbb\xbfName\r\n") } } } },
     'result = first_row(raw.decode("utf-8-sig"))["Name"]',
   ],
+  [
+    "const { createHash: h } = require('crypto');\nconst _ = require('lodash')",
+    { error: "ReferenceError: 'require' is not defined" },
+    'import { createHash as h } from "crypto";\nimport _ from "lodash"',
+  ],
   ['import _ from "lodahs"', { error: 'Library "lodahs" is not allowed.' }, 'import _ from "lodash"'],
   ['import _ from "npm:lodash@4"', { error: 'Library "npm:lodash@4" is not allowed.' }, 'import _ from "lodash"'],
 ])("fixes %j", (code, given, fixed) => {
@@ -64,7 +69,31 @@ test.each([
   ['result = fetch("https://api.example.com/a")', {}, { networkAccess: { allowedHostnames: ["api.example.com"] } }],
   ["result = fetch(input.customer.email)", {}, { networkAccess: "on" }],
   ['import sharp from "sharp"', { error: 'Library "sharp" is not allowed.' }, { runtime: "container" }],
-  ["import pandas", { ...python, error: "ModuleNotFoundError: No module named 'pandas'" }, { runtime: "container" }],
+  [
+    'import pandas as pd, json\nfrom bs4 import BeautifulSoup\nimport requests\npd.read_excel(requests.get(f"https://a.example/{1}"))',
+    { ...python, error: "ModuleNotFoundError: No module named 'pandas'" },
+    {
+      runtime: "container",
+      requirements: "pandas\nbeautifulsoup4\nrequests\nopenpyxl",
+      networkAccess: { allowedHostnames: ["pypi.org", "files.pythonhosted.org", "a.example"] },
+    },
+  ],
+  [
+    "import pandas, PIL",
+    {
+      ...python,
+      runtime: "container",
+      requirements: ["Pandas==2.2"],
+      networkAccess: "on",
+      error: "No module named 'PIL'",
+    },
+    { requirements: "Pandas==2.2\nPillow" },
+  ],
+  [
+    "import curses",
+    { ...python, error: "No module named 'curses'. The pyodide runtime lacks this part of the standard library." },
+    { runtime: "container" },
+  ],
   ["result = 1", { record: { stats: { cpuTimeMs: 3000, wallTimeMs: 3000 } } }, { runtime: "v8" }],
   [
     "output = 1",

@@ -1,10 +1,12 @@
-import { LIBRARY_NAMES } from "@/lib/script/library-catalog";
+import { findLibrary, LIBRARY_NAMES } from "@/lib/script/library-catalog";
 import { importsModule } from "@/lib/script/module-import";
+import { requiresIn } from "@/lib/script/require-as-import";
 import { STYLE_IDS, STYLES } from "@/lib/script/styles";
 import { runtimeOf } from "@/lib/steps/code/config";
 import { shortText } from "../shapes/describe";
 import { codeFix, spanOf, type Hint, type HintRule, type Tested } from "./hint";
 import { nearestName } from "./nearest";
+import { REGISTRY_HOSTS, requirementsFor } from "./python-packages";
 import { callsOf, undefinedName } from "./script-facts";
 
 const SLOW_MS = 1000;
@@ -18,6 +20,15 @@ function allowHosts({ config: { networkAccess } }: Tested, hosts: string[]) {
     label: `Allow ${hosts.length === 1 ? hosts[0] : "these hosts"}`,
     config: { networkAccess: { allowedHostnames } },
   };
+}
+
+/** The hosts of the addresses that a script spells out. */
+function hostsIn(script: Tested["script"]): string[] {
+  const texts = ["String", "TemplateString", "FormatString"].flatMap((type) => script.all(type));
+  const hosts = texts.flatMap(
+    (node) => /^f?.(?:http|ws)s?:\/\/([\w.-]+)(?=[/:?"'`])/.exec(script.textOf(node))?.[1] ?? [],
+  );
+  return [...new Set(hosts)];
 }
 
 export const networkRefused: HintRule = (tested) => {
@@ -34,12 +45,8 @@ export const networkRefused: HintRule = (tested) => {
     undefinedName(record.error?.message) === "WebSocket" ||
     said.includes("HTTP requests not allowed in isolated VM");
   if (config.networkAccess !== "off" || !wantsNetwork) return [];
-  const texts = ["String", "TemplateString"].flatMap((type) => script.all(type));
-  const hosts = texts.flatMap(
-    (node) => /^.(?:http|ws)s?:\/\/([\w.-]+)(?=[/:?"'`])/.exec(script.textOf(node))?.[1] ?? [],
-  );
   const span = call?.firstChild ? spanOf(call.firstChild) : undefined;
-  return [{ message: "The network is off for this step.", span, fix: allowHosts(tested, [...new Set(hosts)]) }];
+  return [{ message: "The network is off for this step.", span, fix: allowHosts(tested, hostsIn(script)) }];
 };
 
 export const collectionRefused: HintRule = ({ config, record }) => {
@@ -58,24 +65,52 @@ function unknownLibrary({ script }: Tested, specifier: string): Hint {
   }
   // Listing a package installs it, and whether a name is the package meant is for the person to say.
   return {
-    message: "Other packages, and Node's own modules, need the Container runtime. List packages in its Package.json.",
+    message: "Other packages, and Node's other modules, need the Container runtime. List packages in its Package.json.",
     fix: USE_CONTAINER,
   };
 }
 
+function requireUsed({ script }: Tested): Hint {
+  const found = requiresIn(script.code);
+  const isEach = found.length === callsOf(script, "require").length;
+  if (isEach && found.length > 0 && found.every(({ specifier, isIndented }) => !isIndented && findLibrary(specifier)))
+    return { message: "Here a library is loaded with `import`.", fix: codeFix("Use import", script, found) };
+  const message = 'Load a library with `import`, as in `import _ from "lodash"`. Real Node.js has `require`.';
+  return { message, fix: USE_CONTAINER };
+}
+
+function missingPackage(tested: Tested, module: string): Hint[] {
+  const { config, record, script } = tested;
+  const said = record.error?.message ?? "";
+  const isMoving = runtimeOf(config) === "pyodide";
+  if (said.includes("cannot reach JavaScript")) return [];
+  if (said.includes("part of the standard library"))
+    return [{ message: `Pyodide lacks \`${module}\`. The Container runtime is real Python.`, fix: USE_CONTAINER }];
+  const { added, requirements } = requirementsFor(module, config);
+  if (added.length === 0)
+    return isMoving ? [{ message: "The Container runtime installs the step's Requirements.", fix: USE_CONTAINER }] : [];
+  // Installing obeys the step's Network Access.
+  const isOpen = config.networkAccess === "on";
+  const hosts = [...REGISTRY_HOSTS, ...(/\b(requests|httpx|aiohttp)\b/.test(script.code) ? hostsIn(script) : [])];
+  const names = added.join(", ");
+  const allowing = isOpen ? "" : ` The step is then allowed to reach ${hosts.join(", ")}.`;
+  const fix = {
+    label: isMoving ? `Use Container with ${names}` : `Install ${names}`,
+    config: { ...(isMoving && USE_CONTAINER.config), requirements, ...(!isOpen && allowHosts(tested, hosts).config) },
+  };
+  return [{ message: `\`${module}\` is not in the standard library. A container can install it.${allowing}`, fix }];
+}
+
 export const unknownModule: HintRule = (tested) => {
   const message = tested.record.error?.message ?? "";
-  if (!["quickjs", "v8", "pyodide"].includes(runtimeOf(tested.config))) return [];
+  const module = /No module named '(\w+)'/.exec(message)?.[1];
+  if (module) return missingPackage(tested, module);
+  if (!["quickjs", "v8"].includes(runtimeOf(tested.config))) return [];
   const library = /Library "([^"]+)" is not allowed/.exec(message)?.[1];
   if (library) return [unknownLibrary(tested, library)];
-  const fix = USE_CONTAINER;
-  if (undefinedName(message) === "require")
-    return [
-      { message: 'Load a library with `import`, as in `import _ from "lodash"`. Real Node.js has `require`.', fix },
-    ];
-  const module = /No module named '([^']+)'/.exec(message)?.[1];
-  if (!module) return [];
-  return [{ message: `\`${module}\` is not in the standard library. The Container runtime installs packages.`, fix }];
+  if (/The Container runtime has|^Library "(node:)?(crypto|url|buffer|querystring)" has no export/.test(message))
+    return [{ message: "This runtime has only a part of that module.", fix: USE_CONTAINER }];
+  return undefinedName(message) === "require" ? [requireUsed(tested)] : [];
 };
 
 function longerLimit({ config, record }: Tested): Hint[] {

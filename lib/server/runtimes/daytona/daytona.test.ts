@@ -90,12 +90,10 @@ describe.runIf(await canJail("Daytona"))("the daytona runtime", async () => {
         }),
       ),
       run(py("import greeting\nprint(greeting.greet('pip'))", { ...slow, requirements: "greeting" })),
-      run(js("1", { ...slow, packageJson: { dependencies: { absent: "1" } } })),
+      run(js("1", { timeoutMs: 1, packageJson: { dependencies: { absent: "1" } } })),
     ]);
     expect([npm, pip].map(({ error, output }) => error ?? output)).toEqual(["Hello, npm", "Hello, pip"]);
     expect(missing.error.message).toMatch(/^npm install failed: .*404/s);
-    const late = await run(js("1", { timeoutMs: 200, packageJson: { dependencies: { stalled: "1" } } }));
-    expect(late.error).toMatchObject({ code: "TIMEOUT", message: expect.stringMatching(/^npm install failed/) });
   });
 
   test("a kept sandbox is woken and reused, by its own project only", async () => {

@@ -6,6 +6,7 @@ import { START_TIMEOUT_MS } from "@/lib/sandbox/script-result";
 import type { ScriptJob } from "@/lib/script/job";
 import { logNotice } from "../../base/log";
 import { statusOf } from "./client";
+import { INSTALL_TIMEOUT_MS, manifestOf } from "../container/packages/manifest";
 
 const OWNER_LABEL = "runnel-project";
 const START_SECONDS = START_TIMEOUT_MS / 1000;
@@ -40,10 +41,11 @@ export async function discard(daytona: Daytona, sandbox: Sandbox | string): Prom
 
 export async function createSandbox({ daytona, owner, snapshot }: LeaseTerms, job: ScriptJob): Promise<Sandbox> {
   const name = `runnel-${randomUUID()}`;
-  // These hold even if this server dies. The install and the script each have the time limit.
+  // These hold even if this server dies.
+  const longestMs = job.limits.timeoutMs + (manifestOf(job) ? INSTALL_TIMEOUT_MS : 0);
   const expiry = job.container?.persist
     ? { autoDeleteInterval: DELETE_STOPPED_MINUTES }
-    : { ephemeral: true, ttlMinutes: Math.ceil((2 * job.limits.timeoutMs) / 60_000) + SPARE_MINUTES };
+    : { ephemeral: true, ttlMinutes: Math.ceil(longestMs / 60_000) + SPARE_MINUTES };
   try {
     return await daytona.create(
       { name, snapshot, labels: { [OWNER_LABEL]: owner }, autoStopInterval: STOP_IDLE_MINUTES, ...expiry },

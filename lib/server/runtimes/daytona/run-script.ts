@@ -10,7 +10,13 @@ import { START_TIMEOUT_MS, startTooSlow, timedOut } from "@/lib/sandbox/script-r
 import type { Language, ScriptJob, ScriptResult } from "@/lib/script/job";
 import { GuestRun } from "../container/guest-run";
 import type { MachineCall } from "../machine";
-import { installFailure, type Manifest, type Tool } from "../container/packages/manifest";
+import {
+  INSTALL_TIMEOUT_MS,
+  INSTALL_TOO_SLOW,
+  installFailure,
+  type Manifest,
+  type Tool,
+} from "../container/packages/manifest";
 import { PACKAGE_ROOT } from "../../base/installation";
 import type { Order } from "./guest/order";
 import { carryOut, orderFile, SUPERVISOR } from "./orders";
@@ -53,13 +59,12 @@ async function guestFiles(language: Language, folder: string) {
   ];
 }
 
-async function install({ sandbox, places, job, call }: RemoteStep, { tool, file, text }: Manifest): Promise<void> {
-  const { timeoutMs } = job.limits;
+async function install({ sandbox, places, call }: RemoteStep, { tool, file, text }: Manifest): Promise<void> {
   const order = {
     command: INSTALLERS[tool].split(" "),
     cwd: places.base,
     input: "",
-    timeoutMs,
+    timeoutMs: INSTALL_TIMEOUT_MS,
     maxBytes: 8 * MEGABYTE,
   };
   call.progress(`Installing packages with ${tool}`);
@@ -68,8 +73,7 @@ async function install({ sandbox, places, job, call }: RemoteStep, { tool, file,
     orderFile(places.step, "install", order),
   ]);
   const { exitStatus, stopped, stdout, stderr } = await carryOut(sandbox, places.step, "install", order, call.signal);
-  if (stopped === "time")
-    throw installFailure(tool, `It took longer than the step's limit of ${timeoutMs} ms.`, "timeout");
+  if (stopped === "time") throw installFailure(tool, INSTALL_TOO_SLOW, "timeout");
   if (exitStatus !== 0) throw installFailure(tool, `${stdout}${stderr}`);
 }
 

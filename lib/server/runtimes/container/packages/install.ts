@@ -11,7 +11,14 @@ import { JAILED_GUEST } from "../jail/system";
 import { serveHttp } from "../proxy";
 import type { ContainerStep } from "../step";
 import type { CommandJob } from "../wire";
-import { installFailure, SHOWN_OUTPUT_LENGTH, type Manifest, type Tool } from "./manifest";
+import {
+  INSTALL_TIMEOUT_MS,
+  INSTALL_TOO_SLOW,
+  installFailure,
+  SHOWN_OUTPUT_LENGTH,
+  type Manifest,
+  type Tool,
+} from "./manifest";
 import { createMirror, MIRROR_PORT, MIRROR_URL } from "./mirror";
 import { readRegistries } from "./registries";
 
@@ -43,11 +50,10 @@ async function runInstaller(step: ContainerStep, { tool, file, text }: Manifest,
     ports: { [MIRROR_PORT]: serveHttp(mirror.listener) },
     archive: { folders: ["work"], to: archive },
   });
-  const { timeoutMs } = job.limits;
   const memoryMb = Math.max(job.limits.memoryMb, MACHINE_MEMORY_MB.default);
   const { exitStatus, verdict, archivedBytes } = await step
     .runJail(spec, (jail) => {
-      jail.endAfter(timeoutMs, failure("timeout", `It took longer than the step's limit of ${timeoutMs} ms.`));
+      jail.endAfter(INSTALL_TIMEOUT_MS, failure("timeout", INSTALL_TOO_SLOW));
       jail.memoryBytes = { most: memoryMb * MEGABYTE, verdict: failure("memory", `It used more than ${memoryMb} MB.`) };
     })
     .finally(mirror.close);

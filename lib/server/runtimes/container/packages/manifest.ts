@@ -16,6 +16,9 @@ export interface Manifest {
 
 const LISTS = ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"];
 export const SHOWN_OUTPUT_LENGTH = 4000;
+/** Whatever the step's own limit is. */
+export const INSTALL_TIMEOUT_MS = 600_000;
+export const INSTALL_TOO_SLOW = "It took longer than the ten minutes that installing has.";
 
 function readPackageJson(text: string): Json {
   try {

@@ -63,14 +63,10 @@ result = [greeting.greet("Ada"), subprocess.run(["python", "-c", "import greetin
     expect(registry.requests).toHaveLength(asked);
   });
 
-  test("a failed install gives npm's output, and a slow one its own time limit", async () => {
-    expect((await runStep(server, needing("absent"))).error).toMatchObject({
+  test("a failed install gives npm's output, and the step's time limit does not cut it short", async () => {
+    expect((await runStep(server, needing("absent", "", { timeoutMs: 1 }))).error).toMatchObject({
       reason: "library",
       message: expect.stringMatching(/^npm install failed: [^]*404[^]*absent@1.0.0/),
-    });
-    expect((await runStep(server, needing("stalled", "", { timeoutMs: 300 }))).error).toMatchObject({
-      code: "TIMEOUT",
-      message: expect.stringMatching(/^npm install failed: It took longer than the step's limit of 300 ms/),
     });
   });
 

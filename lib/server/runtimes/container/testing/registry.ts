@@ -35,14 +35,12 @@ function packTarball(): Buffer {
   return tarball;
 }
 
-/** It never answers for the package "stalled". */
 export async function startRegistry() {
   const tarball = packTarball();
   const wheel = zipSync(Object.fromEntries(Object.entries(WHEEL_FILES).map(([name, text]) => [name, strToU8(text)])));
   const registry = await startUpstream(({ path, headers }) => {
     const wanted = path.startsWith("/npm/") ? `Bearer ${TOKEN}` : `Basic ${btoa(`operator:${TOKEN}`)}`;
     if (headers.authorization !== wanted) return { status: 401 };
-    if (path === "/npm/stalled") return new Promise(() => {});
     if (path === "/npm/greeting") {
       const version = { ...MANIFEST, hasInstallScript: true, dist: { tarball: `${url}/npm/download/greeting.tgz` } };
       return { json: { name: "greeting", "dist-tags": { latest: "1.0.0" }, versions: { "1.0.0": version } } };
