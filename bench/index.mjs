@@ -16,6 +16,7 @@ import { pressure } from "./sections/pressure.mjs";
 import { queue } from "./sections/queue.mjs";
 import { realInputs } from "./sections/real-inputs.mjs";
 import { sql } from "./sections/sql.mjs";
+import { spreadsheets } from "./sections/spreadsheets.mjs";
 import { libraries, steps } from "./sections/steps.mjs";
 import { suspended } from "./sections/suspended.mjs";
 import { tokens } from "./sections/tokens.mjs";
@@ -42,6 +43,7 @@ const SECTIONS = {
   libraries,
   expressions,
   compute,
+  spreadsheets,
   containers,
   editor,
   debugger: debugging,

@@ -12,6 +12,7 @@ import { countQuery, recordsKey } from "./queries";
 import { RecordTable } from "./record-table";
 import { useRights } from "./rights";
 import { SelectionBar } from "./selection-bar";
+import { ExportMenu, ImportButton } from "./transfer";
 
 const PAGE_SIZE = 50;
 const MAX_COLUMNS = 40;
@@ -77,7 +78,7 @@ export function Records({ collection, create, onOpen }: RecordsProps) {
         <EmptyState
           icon={<Database />}
           title="No records yet"
-          description={`A script adds one with collections.create(${JSON.stringify(name)}, { … }).`}
+          description={`Import a spreadsheet, or have a script add one with collections.create(${JSON.stringify(name)}, { … }).`}
           action={create}
         />
       );
@@ -100,6 +101,12 @@ export function Records({ collection, create, onOpen }: RecordsProps) {
         <FilterBar {...{ columns, fields, conditions }} onChange={setConditions} />
         {selected.size > 0 && (
           <SelectionBar collection={collection} ids={[...selected]} onUnselect={(ids) => select(ids, false)} />
+        )}
+        {selected.size === 0 && (
+          <div className="ml-auto flex items-center gap-1">
+            {may("create") && <ImportButton collection={collection} />}
+            {Boolean(count) && <ExportMenu {...{ collection, filter }} />}
+          </div>
         )}
       </div>
       <div key={offset} className="min-h-0 flex-1 overflow-auto">

@@ -4,7 +4,7 @@ import { formatPath } from "@/lib/flow/json";
 import { readDraggedPath } from "./drag";
 import { jsonLines } from "./json-lines";
 import { MAX_MATCHES, search } from "./search";
-import { findLists, toCsv } from "./tables";
+import { findLists } from "./tables";
 import { textHunks } from "./text-hunks";
 import { FIRST_PAGE, idOf, treeRows } from "./tree-rows";
 import { previewOf, take } from "./values";
@@ -75,16 +75,6 @@ test("a preview stays short whatever the value's size", () => {
 describe("tables", () => {
   test("lists are found outermost first", () => {
     expect(findLists({ order: { lines: [1] }, empty: [], tags: ["a"] })).toEqual([["tags"], ["order", "lines"]]);
-  });
-
-  test("CSV has every column, exact integers and nested values as JSON", async () => {
-    expect(await toCsv([{ id: 9007199254740993n, n: -5 }, { tags: ["a", "b"], id: null }, "loose"])).toBe(
-      '\uFEFFid,n,tags,value\r\n9007199254740993,-5,,\r\n,,"[""a"",""b""]",\r\n,,,loose\r\n',
-    );
-  });
-
-  test.each(["=1+1", "+1", "-1+1", "@SUM(A1)", "\t=1", "=1\n+1"])("%j stays text in a spreadsheet", async (text) => {
-    expect(await toCsv([{ [text]: text }])).toBe(`\uFEFF"'${text}"\r\n"'${text}"\r\n`);
   });
 });
 

@@ -5,19 +5,22 @@ import { MAX_PLAYED_BYTES } from "@/lib/host/played-files";
 import type { Json } from "@/lib/flow/json";
 import { stringifyJson } from "@/lib/flow/json-text";
 import { bytesOf } from "./read-file";
-import { toCsv } from "./tables";
 import { fileNameOf } from "./values";
+import { WRITTEN_TYPES, type WriteFormat } from "@/lib/formats/job";
 
 export const downloadJson = (name: string, value: Json) =>
   download(`${name}.json`, `${stringifyJson(value, 2)}\n`, "application/json");
 
 export const downloadText = (name: string, text: string) => download(`${name}.txt`, text, "text/plain");
 
-export const downloadCsv = (name: string, rows: readonly Json[]) =>
-  toCsv(rows).then(
-    (csv) => download(`${name}.csv`, csv, "text/csv"),
-    (error) => toastError("Could not make the CSV file", error),
-  );
+export async function downloadRows(name: string, rows: Json, format: WriteFormat) {
+  try {
+    const { writeInSandbox } = await import("@/lib/preview/formats");
+    download(`${name}.${format}`, await writeInSandbox(rows, format), WRITTEN_TYPES[format]);
+  } catch (error) {
+    toastError(`Could not make ${name}.${format}`, error);
+  }
+}
 
 export async function downloadFile(file: FileValue): Promise<void> {
   try {
