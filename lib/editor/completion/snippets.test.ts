@@ -11,7 +11,10 @@ import { order } from "./testing/order";
 const server = await startTestServer();
 afterAll(() => server.close());
 
-const file = { base64: Buffer.from('\ufeffName;City\r\nOwner;"Zürich; CH"\r\n').toString("base64") };
+const file = {
+  contentType: "text/csv",
+  base64: Buffer.from('\ufeffName;City\r\nOwner;"Zürich; CH"\r\n').toString("base64"),
+};
 
 const cases = STYLE_IDS.flatMap((style) =>
   STYLES[style].languages.filter((language) => language !== "typescript").map((language) => [style, language]),

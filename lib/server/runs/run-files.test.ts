@@ -97,7 +97,7 @@ onEachDatabase((server) => {
     const { id } = await server.api.runs.start({ flowId, wait: false });
     await expect.poll(async () => (await server.api.runs.get(id)).status, { timeout: 60_000 }).toBe("waiting");
     await server.api.flows.delete(child.id, { force: true });
-    await server.api.waits.answer(id, { step: "ask", approved: true });
+    await server.api.waits.answer(id, { step: "ask", answer: { approved: true } });
     await expect.poll(async () => (await server.api.runs.get(id)).output, { timeout: 60_000 }).toBe("TO AND FRO");
 
     await server.api.flows.delete(flowId);
