@@ -59,8 +59,8 @@ export const waitRoutes = [
       const wait = backOff?.state === "open" ? backOff : (own ?? backOff);
       if (!wait || wait.kind === "flow")
         throw new ApiError(409, "CONFLICT", `The run is not waiting for an answer or a time at "${step}".`);
-      assertOpen(wait);
       if (wait.question) await shown.assertMayRead(actor, runId);
+      await assertOpen(services, runId, wait);
       const value = wait.question ? verdictOf(wait.question, answer, emailOf(services, actor)) : answer;
       await submit(services, { ...wait, runId, projectId }, value);
       return { data: null };

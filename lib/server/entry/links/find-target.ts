@@ -5,7 +5,7 @@ import { isTemplate } from "@/lib/steps/duration";
 import { runOfSecret } from "../../runs/waits/link-secrets";
 import { percentDecode } from "../webhooks/form-fields";
 import type { Services } from "../services";
-import { assertOpen, refusalFor, type Target } from "./answering";
+import { assertOpen, expired, type Target } from "./answering";
 
 export const notYet = () =>
   new ApiError(503, "UNAVAILABLE", "The run has not reached this step yet. Try again in a moment.");
@@ -14,7 +14,7 @@ export const notYet = () =>
 async function earlyTarget({ db }: Services, run: Pick<Target, "runId" | "projectId">, place: string): Promise<Target> {
   const { flow } = (await db.runs.find(run.projectId, run.runId, false)) ?? {};
   const step = flow && findStep(flow, place.split(".")[0] as string)?.step;
-  if (!step) throw refusalFor("closed");
+  if (!step) throw expired();
   const target = { ...run, place, turn: null };
   if (step.kind !== approval.kind) return { ...target, kind: "callback", question: undefined };
   const question = approvalConfig.parse(step.config);
@@ -31,8 +31,9 @@ export async function findTarget(services: Services, path: string): Promise<Targ
   if (!namedId)
     throw new ApiError(404, "NOT_FOUND", "This is not one of this server's links. Check that all of it was copied.");
   const going = await db.waits.runOfLink(namedId);
-  const wait = await db.waits.find(going?.runId ?? namedId, place);
-  if (wait) assertOpen(wait);
-  if (!going) throw refusalFor("closed");
+  const runId = going?.runId ?? namedId;
+  const wait = await db.waits.find(runId, place);
+  if (wait) await assertOpen(services, runId, wait);
+  if (!going) throw expired();
   return wait ? { ...going, ...wait } : earlyTarget(services, going, place);
 }

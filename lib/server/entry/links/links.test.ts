@@ -54,6 +54,7 @@ test("a used, expired or made-up link gets a page that says so", async () => {
   const otherStep = used.link.replace("/ok/", "/keep/");
   for (const [link, status, words] of [
     [used.link, 409, "has been used"],
+    [used.link, 409, "already been rejected"],
     [cancelled.link, 410, "has expired"],
     [otherStep, 404, "not valid"],
     [used.link.slice(0, -1), 404, "not valid"],
