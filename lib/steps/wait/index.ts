@@ -27,14 +27,20 @@ const timeSchema = z.union([
   z.iso.datetime({ offset: true, precision: -1 }),
   z.iso.date(),
 ]);
+/** Python and PostgreSQL put a space before the time, and many APIs write an offset as +0100 or +01. */
+const toStrictIso = (time: string) =>
+  time
+    .trim()
+    .replace(" ", "T")
+    .replace(/(T[\d:.]+[+-]\d\d)(\d\d)?$/, (_, start, minutes = "00") => `${start}:${minutes}`);
 const timeFault = (time: string) =>
-  !timeSchema.safeParse(time.trim()).success &&
+  !timeSchema.safeParse(toStrictIso(time)).success &&
   `"${time.slice(0, 100)}" is not an ISO time with its zone, such as 2030-01-31T09:00:00+01:00.`;
 
 function delayOf({ delayMs = 0, until }: WaitConfig, scope: Scope): number {
   if (!until) return fillDuration(delayMs, scope);
   const time = fillText(until, scope);
-  const leftMs = Date.parse(time.trim()) - Date.now();
+  const leftMs = Date.parse(toStrictIso(time)) - Date.now();
   const fault = timeFault(time) || (leftMs > MAX_WAIT_MS && TOO_LONG);
   if (fault) throw stepError("config", fault);
   return Math.max(0, leftMs);

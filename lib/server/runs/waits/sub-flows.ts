@@ -38,8 +38,10 @@ export const weakerOf = (own: RunUser, caller: RunUser) =>
 
 function resultOf({ id, flowName, status, output, error }: RunDetail): Called {
   if (status === "succeeded") return { id, output };
-  const failed = error && `failed${error.step && ` at "${error.step}"`}: ${error.message}`;
-  return { id, failure: `The flow "${flowName}" ${failed ?? "was cancelled."}` };
+  if (!error) return { id, failure: `The flow "${flowName}" was cancelled.` };
+  const where = `The flow "${flowName}" failed${error.step && ` at "${error.step}"`}: `;
+  // Flows that call themselves would say so at every depth, and bury the cause.
+  return { id, failure: where + error.message.replace(where, "") };
 }
 
 export function createSubFlows(parts: CallingParts, waits: StoredWaits) {

@@ -220,7 +220,8 @@ describe.each(["SQLite", ...(hasPostgres ? ["PostgreSQL"] : [])])("on %s", (name
     await api.flows.save(id, { flow: manual(calling(id)), revision });
     await api.flows.publish(id);
     const runs = await Promise.all(Array.from({ length: 7 }, () => api.runs.start({ flowId: id })));
-    for (const { error } of runs) expect(error.message).toContain("stop at a depth of 8");
+    for (const { error } of runs)
+      expect(error.message).toMatch(/^The flow [^:]+: Flows that call flows stop at a depth of 8/);
     expect((await api.runs.list({ flowId: id, source: "flow", limit: 100 })).data).toHaveLength(7 * 8);
   });
 
