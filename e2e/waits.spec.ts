@@ -63,7 +63,12 @@ test("the example is edited, answered and skipped through in the editor, and lea
   await page.getByRole("button", { name: /Approve a refund/ }).click();
   await page.waitForURL(/flows\//);
   const editorUrl = page.url().split("?")[0];
-  await page.goto(`${editorUrl}?step=manager`);
+  await page.goto(`${editorUrl}?step=refund`);
+  await expect(page.locator('[data-step="refund"]')).toContainText("Runs Work out a refund");
+  await page.getByRole("button", { name: "Pin a sample to manager" }).click();
+  await expect(page.getByText("This step runs another flow")).toBeVisible();
+  await page.getByRole("button", { name: "Undo" }).click();
+  await page.locator('[data-step="manager"] [data-title]').click();
   const settings = page.getByRole("region", { name: "Settings", exact: true });
   await settings.getByLabel("Give up after").fill("2");
   await settings.getByRole("button", { name: "Add a field" }).click();
@@ -72,7 +77,7 @@ test("the example is edited, answered and skipped through in the editor, and lea
   await page.getByRole("button", { name: "Run flow" }).click();
   const banner = page.getByRole("status", { name: "Latest run" });
   await expect(banner).toContainText("times out in 2 days");
-  await banner.getByRole("button", { name: "Answer" }).click();
+  await page.getByRole("group", { name: "What the run waits for" }).getByRole("button", { name: "Answer" }).click();
   await page.getByLabel("Share to refund").fill("50");
   await page.getByRole("dialog").getByLabel("Reason").fill("Damaged");
   await page.getByRole("button", { name: "Approve" }).click();

@@ -9,8 +9,9 @@ import { gistOf } from "@/lib/editor/shapes/gist";
 import { bodyOf } from "@/lib/flow/graph";
 import type { Step } from "@/lib/flow/schema";
 import type { RunStep } from "@/lib/sdk";
-import { definitionOf, summaryOf } from "@/lib/steps";
+import { definitionOf } from "@/lib/steps";
 import { Branches } from "./branches";
+import { StepSummary } from "./step-summary";
 
 interface StepCardProps extends ComponentProps<"div"> {
   step: Step;
@@ -126,7 +127,9 @@ export function StepCard(props: StepCardProps) {
             <Warnings problems={problems} record={record} />
             {tools}
           </div>
-          <div className="canvas-near h-4 truncate text-xs text-muted">{summaryOf(step)}</div>
+          <div className="canvas-near h-4 truncate text-xs text-muted">
+            <StepSummary step={step} />
+          </div>
           <div className="canvas-outcome flex h-4 items-center gap-2 text-2xs whitespace-nowrap text-faint">
             <span data-gives className={cn("truncate", given && failed && "text-danger")}>
               {given ?? (step.name ? `${definition.label} · ${step.key}` : definition.label)}

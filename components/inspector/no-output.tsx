@@ -1,10 +1,12 @@
 "use client";
 
-import { CircleAlert, CircleStop, Server, Square, Unplug } from "lucide-react";
+import { CircleAlert, CircleStop, Pin, Server, Square, Unplug } from "lucide-react";
 import { ForEditors } from "@/components/account/use-role";
 import { useEditor } from "@/components/editor/editor-context";
 import { Button, EmptyState, LoadingState, Spinner } from "@/components/ui";
+import { updateStep } from "@/lib/editor";
 import { nameLines } from "@/lib/editor/debugger/shown";
+import { sampleToPin } from "@/lib/editor/shapes/samples";
 import { findStep } from "@/lib/flow/graph";
 import { useStopReason } from "./recorded-calls";
 import { useTesting, useTestingState } from "./use-testing";
@@ -16,6 +18,7 @@ export function NoOutput({ onRun }: { onRun(): void }) {
   const previewed = useTestingState((state) => state.previewed);
   const pending = useTestingState((state) => state.pending);
   const openKey = useTestingState((state) => state.subject?.step.key);
+  const assumed = useTestingState((state) => state.scopes[0]);
   const stopReason = useStopReason();
   if (pending?.status === "stopped")
     return (
@@ -45,6 +48,19 @@ export function NoOutput({ onRun }: { onRun(): void }) {
   const error = record?.error ?? blocker;
   const earlier = blocker && blocker.step !== key ? blocker.step : undefined;
   const alone = subject.mode !== "node" && <Button onClick={() => testing.setMode("node")}>Test it alone</Button>;
+  const sample = subject.mode === "previous" ? sampleToPin(subject.flow, key, assumed, blocker?.step) : undefined;
+  const pinSample = sample && (
+    <ForEditors>
+      <Button
+        icon={<Pin />}
+        onClick={() =>
+          editor.edit((flow) => updateStep(flow, sample.step.key, { pinned: { output: sample.record.output } }))
+        }
+      >
+        Pin a sample to {sample.step.key}
+      </Button>
+    </ForEditors>
+  );
 
   if (error?.reason === "needs-server") {
     const description = earlier
@@ -53,6 +69,7 @@ export function NoOutput({ onRun }: { onRun(): void }) {
     const action = (
       <ForEditors>
         <Button onClick={onRun}>Run on the server</Button>
+        {pinSample}
       </ForEditors>
     );
     return <EmptyState icon={<Server />} title="Needs a server run" description={description} action={action} />;
@@ -77,11 +94,18 @@ export function NoOutput({ onRun }: { onRun(): void }) {
       icon={<Unplug />}
       title={isConnected ? "Skipped on this input" : "Not connected yet"}
       description={
-        isConnected
-          ? "No branch that the run takes leads to this step."
-          : "Draw a wire to this step from an earlier one."
+        sample
+          ? `${sample.step.key} left by ${sample.record.port}, which does not lead to this step.`
+          : isConnected
+            ? "No branch that the run takes leads to this step."
+            : "Draw a wire to this step from an earlier one."
       }
-      action={alone}
+      action={
+        <>
+          {pinSample}
+          {alone}
+        </>
+      }
     />
   );
 }

@@ -1,6 +1,6 @@
 "use client";
 
-import { Bug } from "lucide-react";
+import { Bug, Hourglass } from "lucide-react";
 import { ForEditors } from "@/components/account/use-role";
 import { DataView, FailureView } from "@/components/data-view";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
@@ -15,6 +15,7 @@ import { ReadAs } from "./read-as";
 import { useStopReason } from "./recorded-calls";
 import type { Findings } from "./use-findings";
 import { useTestingState } from "./use-testing";
+import { WaitingRun } from "./waiting-run";
 
 interface OutputTabProps {
   step: Step;
@@ -65,17 +66,38 @@ function StopNotice({ onRun }: { onRun(): void }) {
   );
 }
 
+/** The id of the run on the canvas, while this step's output depends on what that run waits for. */
+function useWaitingRunId(stepKey: string): string | null {
+  const blockerKey = useTestingState((state) => state.previewed?.blocker?.step);
+  return useEditorState(({ run, results }) => {
+    if (run?.status !== "waiting") return null;
+    const stopped = results.get(blockerKey ?? stepKey);
+    return run.step === stepKey || (stopped?.run.id === run.id && stopped.record.status === "waiting") ? run.id : null;
+  });
+}
+
 export function OutputTab({ step, findings, onRun, onGoToLine, onGoToError }: OutputTabProps) {
   const isMail = step.kind === "email";
   const record = findings.shown?.record;
   const noOutput = <NoOutput onRun={onRun} />;
+  const waitingId = useWaitingRunId(step.key);
   return (
     <div className="flex h-full flex-col overflow-y-auto">
       <UnreachedNotice stepKey={step.key} />
       <BreakageNotice stepKey={step.key} />
       <HintList step={step} findings={findings} />
-      {findings.shown?.source === "last" && <StopNotice onRun={onRun} />}
-      {!record && (isMail ? <MailPreview {...{ step, onRun }} otherwise={noOutput} /> : noOutput)}
+      {waitingId && (
+        <div
+          role="group"
+          aria-label="What the run waits for"
+          className="mx-2 mt-2 flex min-h-9 shrink-0 items-center gap-1.5 rounded-md bg-warning-soft pr-1 pl-2.5 text-xs"
+        >
+          <Hourglass className="text-warning" />
+          <WaitingRun runId={waitingId} />
+        </div>
+      )}
+      {!waitingId && findings.shown?.source === "last" && <StopNotice onRun={onRun} />}
+      {!waitingId && !record && (isMail ? <MailPreview {...{ step, onRun }} otherwise={noOutput} /> : noOutput)}
       {record?.error && record.warnings.length > 0 && (
         <Notice tone="warning" className="mx-2 mt-2 shrink-0">
           {record.warnings.join(" ")}

@@ -36,7 +36,9 @@ export function RunHeader({ run, hasStarted, tabOf }: { run: RunDetail; hasStart
         {!tabOf && <span>{whatRan(run)}</span>}
         <RetryLinks run={run} tabOf={tabOf} />
         <RelativeTime at={run.createdAt} />
-        <span className="tabular-nums">{formatDuration(run.finishedAt ? (run.durationMs ?? 0) : elapsedMs)}</span>
+        {run.status !== "waiting" && (
+          <span className="tabular-nums">{formatDuration(run.finishedAt ? (run.durationMs ?? 0) : elapsedMs)}</span>
+        )}
       </div>
       {run.flowId && !run.withheld && run.mode === "flow" && run.status === "succeeded" && (
         <SaveAsTest runId={run.id} flowId={run.flowId} />

@@ -10,6 +10,8 @@ import type { Selection } from "./use-selection";
 
 const isGoing = ({ finishedAt }: RunSummary) => finishedAt === null;
 
+const STATUSES = { retry: ["failed", "cancelled"], cancel: ["queued", "running", "waiting"] };
+
 interface SelectionBarProps {
   selection: Selection;
   filters: Filters;
@@ -35,7 +37,7 @@ export function SelectionBar({ selection, filters, hasMore, onBatch }: Selection
   if (!isAll && runs.length === 0) return null;
 
   const press = (verb: Batch["verb"], isWanted: (run: RunSummary) => boolean) => ({
-    disabled: !isAll && !runs.some(isWanted),
+    disabled: isAll ? !!filters.status && !STATUSES[verb].includes(filters.status) : !runs.some(isWanted),
     loading: isPending && variables === verb,
     onClick: () => mutate(verb),
   });

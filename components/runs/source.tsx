@@ -21,4 +21,10 @@ export function Source({ source }: { source: keyof typeof SOURCES }) {
 }
 
 export const whatRan = ({ version, step, isTest }: RunSummary): string =>
-  step ? `Test of ${step}` : version === null ? (isTest ? "Test of the draft" : "Draft") : `Version ${version}`;
+  step
+    ? `Test of ${step}`
+    : version === null
+      ? isTest
+        ? "Test of the draft"
+        : "Draft"
+      : `${isTest ? "Test of version" : "Version"} ${version}`;

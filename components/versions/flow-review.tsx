@@ -7,6 +7,7 @@ import { Badge, Disclosure, Notice } from "@/components/ui";
 import { flowChanges, hasChanges } from "@/lib/editor/review/changes";
 import { codeChanges, type CodeChange } from "@/lib/editor/review/code-changes";
 import { reachChanges, type Reviewed } from "@/lib/editor/review/reach";
+import { readable } from "@/lib/editor/review/readable";
 import { jsonEqual } from "@/lib/flow/json";
 import { ReachList } from "./reach-list";
 import { useCalledFlows } from "./use-called-flows";
@@ -52,7 +53,13 @@ export function FlowReview({ before, after }: { before: Reviewed | undefined; af
         <Section title="Steps">
           <ul className="divide-y rounded-lg border">
             {steps.map((change, at) => (
-              <ChangeReview key={change.step.key} {...change} isOpen={!!before && at < OPEN_AT_FIRST}>
+              <ChangeReview
+                key={change.step.key}
+                change={change.change}
+                before={readable(change.step, change.before, called)}
+                after={readable(change.step, change.after, called)}
+                isOpen={!!before && at < OPEN_AT_FIRST}
+              >
                 <KindIcon kind={change.step.kind} className="mr-1" />
                 <span className="font-mono text-fg">{change.step.key}</span>
               </ChangeReview>

@@ -3,7 +3,7 @@ import { SaveAsTest } from "@/components/runs/save-as-test";
 import { Button, StatusIcon, statusLabel } from "@/components/ui";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { canvasView } from "@/components/editor/panels";
-import { WaitingRun } from "./waiting-run";
+import { WaitingRun } from "@/components/inspector/waiting-run";
 
 /** How the run shown on the canvas went, with the way to its failure and to its page. */
 export function RunBanner() {

@@ -6,6 +6,8 @@ import type { Step } from "./schema";
 export interface Finished {
   step: Step;
   record: StepRecord;
+  /** The editor has made its output up. */
+  isSample?: boolean;
 }
 
 /** All that one step can read. */

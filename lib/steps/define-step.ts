@@ -128,8 +128,8 @@ export interface StepDefinition<Config = unknown> {
   reach(config: Config, project: Surroundings): Target[];
   /** From the top down, and `["out"]` unless given. Every step but the trigger also has the error port. */
   ports?(config: Config): string[];
-  /** One line for the canvas. */
-  summary(config: Config): string;
+  /** One line for the canvas. `flowName` is that of its `flowId`, once known. */
+  summary(config: Config, flowName?: string): string;
   /** Faults that the schema lets through, so that a half-written step can still be saved. */
   check?(config: Config, flow: Flow): ConfigProblem[];
   /** The code that must parse, apart from that in fields whose control names a language. */
@@ -165,6 +165,8 @@ export interface StepDefinition<Config = unknown> {
    * recording has no calls of the step: an answer to the caller, a container's work, or a call too large to record.
    */
   sends?(config: Config, scope: Scope, limits: SizeLimits): JsonObject | undefined;
+  /** An output that it could give by its first port. The editor completes from it, and offers to pin it. */
+  sampleOutput?(config: Config, scope: Scope): Json | undefined;
   /** For a step with a body: how pass `index` would start, to test a step of the body alone. */
   samplePass?(config: Config, scope: Scope, index: number): PassStart;
   run(context: StepContext<Config>): StepOutcome | Promise<StepOutcome>;

@@ -82,7 +82,8 @@ export function sentBy(step: Step, scope: Scope, limits: SizeLimits): JsonObject
   }
 }
 
-export const summaryOf = (step: Step): string => definitionOf(step).summary(configOf(step));
+export const summaryOf = (step: Step, flowName?: string): string =>
+  definitionOf(step).summary(configOf(step), flowName);
 
 /** The ports that the step leaves by when it works. */
 export const outPortsOf = (step: Step): string[] => definitionOf(step).ports?.(configOf(step)) ?? [OUT_PORT];

@@ -8,6 +8,7 @@ import type { StepRecord } from "@/lib/flow/record";
 import type { Flow, InputCtx, Step } from "@/lib/flow/schema";
 import { narrowScope, withExpressions, type Finished, type Scope } from "@/lib/flow/scope";
 import { configOf, definitionOf } from "@/lib/steps";
+import { sampleOf } from "./samples";
 
 function insideLoop(loop: Step, scope: Scope, ctx: InputCtx): Scope {
   try {
@@ -27,6 +28,7 @@ export function assumedScope(
   key: string,
   ctx: InputCtx,
   recordOf: (key: string) => StepRecord | undefined,
+  { withSamples = false } = {},
 ): Scope {
   const start = startScope(flow, ctx);
   const state: JsonDraft = { ...start.state };
@@ -37,17 +39,20 @@ export function assumedScope(
     const parents = new Map(edges.map(({ from }) => [from, outputs.get(from) ?? null]));
     return parents.size > 1 ? Object.fromEntries(parents) : [...parents.values()][0];
   }
-  const ancestors = visibleSteps(flow, key).map((step): Finished => {
+  const ancestors: Finished[] = [];
+  for (const step of visibleSteps(flow, key)) {
     const found = recordOf(step.key);
     const record = found?.status === "succeeded" ? found : idleRecord("succeeded");
     for (const name of definitionOf(step).writes?.(configOf(step)) ?? [])
       state[name] = record.appended?.[name] ?? record.wrote?.[name] ?? null;
     const passesOn = record !== found && (step.disabled || definitionOf(step).passesOn);
     const own = isTrigger(step) ? start.input : passesOn ? (carriedTo(step.key) ?? null) : record.output;
-    const given = step.pinned ? step.pinned.output : own;
+    const seen = () => reaching(step.key, { ...start, state: { ...state }, ancestors: [...ancestors] });
+    const sample = withSamples ? sampleOf(flow, step, record, key, seen) : undefined;
+    const given = step.pinned ? step.pinned.output : (sample ?? own);
     outputs.set(step.key, given);
-    return { step, record: { ...record, output: given } };
-  });
+    ancestors.push({ step, record: { ...record, output: given }, ...(sample !== undefined && { isSample: true }) });
+  }
 
   function reaching(to: string, scope: Scope): Scope {
     const lastOutput = carriedTo(to);

@@ -20,5 +20,5 @@ export function assumedScopes(state: EditorState, subject: Subject, records: Ste
     [recordOf(records, key), recordOf(last, key)].find((one) => one?.status === "succeeded");
   const lastCtx = state.results.get(Object.keys(last)[0] ?? step.key)?.run.ctx;
   const lastRun = lastCtx ? [assumedScope(flow, step.key, lastCtx, (key) => recordOf(last, key))] : [];
-  return [assumedScope(flow, step.key, ctx, best), ...lastRun];
+  return [assumedScope(flow, step.key, ctx, best, { withSamples: true }), ...lastRun];
 }

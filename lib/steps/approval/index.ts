@@ -1,6 +1,6 @@
 import { UserCheck } from "lucide";
 import { z } from "zod";
-import { formFault, formFieldSchema, type FormField } from "@/lib/flow/form";
+import { choicesOf, formFault, formFieldSchema, type FormField } from "@/lib/flow/form";
 import { valueAt, type JsonObject } from "@/lib/flow/json";
 import { jsonToText } from "@/lib/flow/json-text";
 import type { Scope } from "@/lib/flow/scope";
@@ -45,6 +45,10 @@ function fillField({ label, options, ...field }: FormField, scope: Scope): FormF
   throw stepError("config", `The options of "${field.name}" must be a list with something in it.`);
 }
 
+const SAMPLE_TIME = "2030-01-31T09:00:00.000Z";
+const SAMPLES: JsonObject = { number: 1, checkbox: false, email: "name@example.com", date: SAMPLE_TIME.slice(0, 10) };
+const sampleValue = (field: FormField) => SAMPLES[field.type] ?? choicesOf(field)[0] ?? "Sample";
+
 export const approval = defineStep({
   kind: "approval",
   label: "Approval",
@@ -67,6 +71,12 @@ export const approval = defineStep({
   ],
   suspends: () => "waits for an approval",
   hasLink: true,
+  sampleOutput: ({ fields }): Verdict => ({
+    approved: true,
+    values: Object.fromEntries(fields.map((one) => [one.name, sampleValue(one)])),
+    by: null,
+    at: SAMPLE_TIME,
+  }),
   async run(context) {
     const { config, scope } = context;
     const forMs = fillDuration(config.timeoutMs, scope);

@@ -35,7 +35,8 @@ export const subFlow = defineStep({
     }),
   }),
   reach: ({ flowId }) => targets("flow", flowId),
-  summary: ({ flowId, wait }) => (flowId ? (wait ? "Runs a flow, and waits" : "Starts a flow") : "No flow yet"),
+  summary: ({ flowId, wait }, flowName = "a flow") =>
+    flowId ? `${wait ? "Runs" : "Starts"} ${flowName}` : "No flow yet",
   check: ({ flowId }) => requireText(flowId, "flowId", "Choose the flow to run."),
   suspends: () => "runs another flow",
   async run({ config: { flowId, wait, ...config }, scope, call, report }) {

@@ -4,6 +4,7 @@ import { allSteps } from "@/lib/flow/graph";
 import { isJsonObject, valueAt, type Json } from "@/lib/flow/json";
 import { jsonToText } from "@/lib/flow/json-text";
 import { jsonSchema } from "@/lib/flow/schema";
+import type { Scope } from "@/lib/flow/scope";
 import { stepError } from "@/lib/flow/step-error";
 import { fillValue, solePlaceholder } from "@/lib/flow/template";
 import { defineStep } from "../define-step";
@@ -12,6 +13,9 @@ import { problemIf } from "../problems";
 import { takeNewItems } from "./take";
 
 const KIND = "new-items";
+const SAMPLE_ITEMS = 3;
+
+const fillItems = (items: Json, scope: Scope) => fillValue(typeof items === "string" ? items.trim() : items, scope);
 
 const describe = (value: Json | undefined) =>
   isJsonObject(value)
@@ -73,8 +77,12 @@ export const newItems = defineStep({
         "This is text, and the step needs an array. Write one placeholder, as in {{last_output.orders}}.",
       { code: "INVALID_SETTING", field: "items", severity: "error" },
     ),
+  sampleOutput(config, scope) {
+    const items = fillItems(config.items, scope);
+    return Array.isArray(items) && items.length > 0 ? items.slice(0, SAMPLE_ITEMS) : undefined;
+  },
   async run({ config, scope, flow, host, call }) {
-    const items = fillValue(typeof config.items === "string" ? config.items.trim() : config.items, scope);
+    const items = fillItems(config.items, scope);
     if (!Array.isArray(items)) throw stepError("config", `New items needs an array, and got ${describe(items)}.`);
     if (items.length > host.limits.loopItems)
       throw stepError("size", `There are ${items.length} items, and the limit is ${host.limits.loopItems}.`);

@@ -15,7 +15,7 @@ export function WaitingRun({ runId }: { runId: string }) {
   if (!wait) return null;
   return (
     <>
-      <span className="truncate pr-1.5 text-muted">
+      <span className="mr-auto truncate pr-1.5 text-muted">
         <WaitText wait={wait} />
       </span>
       <WaitAction key={waitId(wait)} runId={runId} wait={wait} />
