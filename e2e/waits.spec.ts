@@ -82,6 +82,7 @@ test("the example is edited, answered and skipped through in the editor, and lea
   await page.getByRole("dialog").getByLabel("Reason").fill("Damaged");
   await page.getByRole("button", { name: "Approve" }).click();
   await expect(banner).toContainText("waits for a callback");
+  await expect(page.getByRole("group", { name: "Source of the output" })).toContainText("Server");
   await banner.getByRole("button", { name: "Answer" }).click();
   await page.getByRole("button", { name: "Send" }).click();
   await expect(banner).toContainText("goes on in 3 days");

@@ -5,6 +5,8 @@ import type { Call } from "@/lib/flow/record";
 import { actionOf } from "@/lib/recording/player";
 import { headlineOf } from "@/lib/recording/read-call";
 import type { StepCalls } from "@/lib/sdk";
+import { awaitAnswer } from "@/lib/steps/answer";
+import { flowCall } from "@/lib/steps/flow/call";
 import { takeNewItems } from "@/lib/steps/new-items/take";
 
 const LINES_SHOWN = 12;
@@ -18,7 +20,7 @@ export interface Repeat {
 /** A call that is not known to be harmless, or to have been turned down, counts. */
 function hasChanged(call: Call): boolean {
   if (call.refused || Number(valueAt(call.result, ["status"])) >= 400) return false;
-  const action = [...SCRIPT_ACTIONS, takeNewItems].find(({ name }) => name === actionOf(call));
+  const action = [...SCRIPT_ACTIONS, takeNewItems, awaitAnswer].find(({ name }) => name === actionOf(call));
   return !action || !isJsonObject(call.args) || action.changes({ method: "GET", ...call.args } as never);
 }
 
@@ -27,7 +29,7 @@ export function repeatedCalls(steps: StepCalls[]): Repeat[] {
   const repeats = new Map<string, Repeat>();
   for (const { step, calls } of steps) {
     for (const { verb, target } of calls.filter(hasChanged).map(headlineOf)) {
-      const request = `${verb} ${target.split("?")[0]}`.trim();
+      const request = verb === flowCall.name ? "All that its sub-flow did" : `${verb} ${target.split("?")[0]}`.trim();
       const known = repeats.get(`${step} ${request}`) ?? { step, request, count: 0 };
       repeats.set(`${step} ${request}`, { ...known, count: known.count + 1 });
     }

@@ -115,7 +115,7 @@ export function Timeline({ run, shown, running, progress, selected, onSelect, on
                   style={{ paddingLeft: 38 + depth * 16 }}
                 >
                   Pass
-                  {run.finishedAt ? (
+                  {run.finishedAt || run.status === "waiting" ? (
                     <PassStepper
                       loopKey={key}
                       record={record}

@@ -113,7 +113,7 @@ test("scripts get the link, viewers never do, and a replay neither waits nor min
   const replay = async (draft) => (await collect(api.replay.runs(flowId, { flow: draft })))[1];
   expect(await replay(flow)).toMatchObject({ verdict: "same" });
   const sooner = { ...flow, steps: [...flow.steps.slice(0, -1), pause(60_000)] };
-  expect((await replay(sooner)).findings).toMatchObject([{ step: "pause" }]);
+  expect((await replay(sooner)).findings).toMatchObject([{ message: "pause would now wait for another time." }]);
   expect(JSON.stringify(await api.replay.toTest(id))).not.toContain(link.slice(-32));
 });
 

@@ -43,8 +43,11 @@ function wholly(changes: JsonChange[], depth: number): "added" | "removed" | und
 
 function requestMessage(flow: Flow, key: string, changes: JsonChange[]): string {
   const step = findStep(flow, key)?.step;
-  const [verb, thing] = step && definitionOf(step).passesOn ? ["give the caller", "answer"] : ["send", "request"];
+  const { passesOn, onlyWaitsForTime } = step ? definitionOf(step) : {};
   const change = wholly(changes, 3);
+  if (onlyWaitsForTime)
+    return `${key} would ${change === "removed" ? "no longer wait" : change ? "now wait" : "now wait for another time"}.`;
+  const [verb, thing] = passesOn ? ["give the caller", "answer"] : ["send", "request"];
   if (change === "removed") return `${key} would no longer ${verb} this ${thing}.`;
   return `${key} would now ${verb} a ${change ? "new" : "different"} ${thing}.`;
 }
