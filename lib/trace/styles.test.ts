@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { N8N_DATA } from "@/lib/script/n8n/data";
 import { STYLES } from "@/lib/script/styles";
 import { recordTrace } from "./record";
-import { jobOf, rerunOf } from "./testing/run";
+import { byName, jobOf, rerunOf, traceJob } from "./testing/run";
 import { siteOf } from "./trace";
 
 const items = [{ n: 1 }, { n: 0 }].map((json) => ({ json }));
@@ -18,4 +18,15 @@ test.each([
   const lines = Array.from({ length: traced.trace.length }, (_, moment) => siteOf(traced.trace, moment).line);
   expect(lines).toEqual(expected);
   expect([result.error.line, lines[traced.trace.thrownAt]]).toEqual([expected.at(-1), expected.at(-1)]);
+});
+
+test.each([
+  [true, "return { n: $json.n || missing }", "$json", ["items", 1, "json"]],
+  [false, "return $input.all().map((one) => one.json.n || missing)", "one", ["items", 1]],
+  [false, "for (const { json } of items) json.n || missing", "json", ["items", 1, "json"]],
+])("an n8n script that fails on an item says which (for each: %s): %s", async (each, code, name, inputPath) => {
+  const job = jobOf("javascript", code, {}, { rule: STYLES.n8n.gives("javascript", each).rule });
+  const { trace, state } = await traceJob({ ...job, names: { [N8N_DATA]: { items, count: 2, timeZone: "UTC" } } });
+  const { stack } = await state(trace.thrownAt);
+  expect(byName(stack[0])[name]).toMatchObject({ inputPath });
 });

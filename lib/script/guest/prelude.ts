@@ -181,7 +181,8 @@ export const connect: Connect = (send, engine) => {
       if (refusal) return void post(["bad-import", imports.length, refusal]);
       if (settings.probe) {
         const bundle = host.require(TRACER_BUNDLE) as { createTracer: typeof createTracer };
-        tracer = bundle.createTracer(settings.probe, names, (json, isLast) => post(["finding", isLast], json));
+        const send = (json: string, isLast: boolean) => post(["finding", isLast], json);
+        tracer = bundle.createTracer(settings.probe, names, settings.value.items === "each", send);
         if (skipsWaits(settings.probe)) timers.hurry();
       }
       given = names;

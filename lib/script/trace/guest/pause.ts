@@ -28,7 +28,13 @@ function read(pause: Pause, name: string): unknown {
 
 export const asExpression = (text: string): string => `(${text.trim().replace(/;+$/, "")}\n)`;
 
-export function createInspector(scopes: Scope[], calls: Calls, given: ReadonlyMap<unknown, Link | undefined>) {
+/** `globals` are listed with the variables of the top level. */
+export function createInspector(
+  scopes: Scope[],
+  calls: Calls,
+  given: ReadonlyMap<unknown, Link | undefined>,
+  globals: string[],
+) {
   /** Each frame sees the top level, which need be looked at only once. */
   const seen = new Map<unknown, SeenValue>();
   const seeWhole = (value: unknown) => ({ value: calls.looking(() => see(value, ROOM.asked, given)) });
@@ -41,7 +47,7 @@ export function createInspector(scopes: Scope[], calls: Calls, given: ReadonlyMa
   return {
     variables(pause: Pause): Variable[] {
       const variables = new Map<string, Variable | undefined>();
-      for (const { names, owner } of chainOf(pause.scope))
+      for (const { names, owner } of [...chainOf(pause.scope), { names: globals, owner: 0 }])
         for (const name of names) {
           if (variables.has(name)) continue;
           const value = read(pause, name);

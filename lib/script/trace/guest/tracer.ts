@@ -28,10 +28,18 @@ function hideAdditions() {
   };
 }
 
+/** A script that runs for each item may have no variable of its own that says which item it is on. */
+const ITEM_NAMES = ["$json", "$itemIndex"];
+
 export type Tracer = ReturnType<typeof createTracer>;
 
 /** `names` are what the script is given. When `isLast`, `send` ends the run. */
-export function createTracer(probe: Probe, names: JsonObject, send: (json: string, isLast: boolean) => void) {
+export function createTracer(
+  probe: Probe,
+  names: JsonObject,
+  isForEach: boolean,
+  send: (json: string, isLast: boolean) => void,
+) {
   watchProxies();
   hideAdditions();
   const calls = createCalls();
@@ -117,7 +125,7 @@ export function createTracer(probe: Probe, names: JsonObject, send: (json: strin
   return {
     /** The script's first act. One that runs for each item comes here for each. */
     begin(lines: number[], scopes: Scope[]) {
-      const inspector = createInspector(scopes, calls, given);
+      const inspector = createInspector(scopes, calls, given, isForEach ? ITEM_NAMES : []);
       const stop = (finding?: Finding) => report(finding, true);
       calls.listen((watcher ??= createWatcher(probe, { lines, calls, origins, inspector, report, stop })));
       calls.rest();
