@@ -63,6 +63,7 @@ for (const [language, script] of Object.entries(SCRIPTS))
 
     const [editor, panel] = [code.monaco(page), code.testPanel(page)];
     const input = page.getByRole("region", { name: "Input", exact: true });
+    const strip = page.getByRole("region", { name: "Real inputs" });
     const timeline = page.getByRole("slider", { name: "Timeline" });
     const variable = (name) =>
       panel
@@ -84,6 +85,7 @@ for (const [language, script] of Object.entries(SCRIPTS))
       await expect(input.locator("[aria-current]")).toBeInViewport();
       await expect(code.outputSource(page)).toContainText("Fails as it did then");
       await expect(editor.locator(".runnel-unrun").first()).toContainText("return");
+      await expect(strip).toContainText("1 failure still fails. No run that succeeded changes.");
       await expectAccessible(page);
     });
 
@@ -129,6 +131,9 @@ for (const [language, script] of Object.entries(SCRIPTS))
       await expect(code.outputSource(page)).toContainText(/Now passes.*Code edited since/);
       await expectAt(6, 1036);
       await expect(variable("rate")).toContainText("0.5");
+      await expect(strip).toContainText("1 of 1 failure now passes. No run that succeeded changes.");
+      await expect(strip.getByRole("button", { name: /^Now passes/ })).toHaveAttribute("aria-pressed", "true");
+      await expect(strip.getByRole("button", { name: /^Gives the same/ })).toHaveCount(1);
       expect(bank.requests).toHaveLength(2);
     });
 

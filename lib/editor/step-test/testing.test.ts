@@ -124,3 +124,32 @@ test("in Node mode a step has its own Input ctx, and Previous keeps the shared o
   store.setState({ mode: "node" });
   expect((await settled()).shown.record.output).toBe("own");
 });
+
+test("after a long trace a key gets a plain run first, until the trace is short again", async () => {
+  const editor = createEditor("id", FLOW, (message) => expect.fail(message));
+  const preview = createPreview();
+  let length = 3001;
+  const asked = [];
+  async function run(options) {
+    asked.push(options.trace ? "traced" : "plain");
+    return { ...(await preview.run(options)), traced: options.trace ? { trace: { length } } : undefined };
+  }
+  const { store, watch } = createTesting(editor.store, { run });
+  const shown = [];
+  store.subscribe(({ previewed }, before) => previewed && previewed !== before.previewed && shown.push(previewed));
+  const isTraced = ({ subject, previewed }) => previewed?.subject === subject && previewed.traced;
+  /** The runs that it takes to come to a trace. Each is shown, with the output of the latest edit. */
+  async function runsFor(other) {
+    editor.edit((flow) => updateConfig(flow, "aside", { values: { other } }));
+    await vi.waitUntil(() => isTraced(store.getState()), { timeout: 30_000, interval: 5 });
+    expect(shown.splice(0).map(({ record }) => record.wrote.other)).toEqual(asked.map(() => other));
+    return asked.splice(0);
+  }
+  editor.open("aside");
+  stop = watch();
+  expect(await runsFor(2)).toEqual(["traced"]);
+  expect(await runsFor(3)).toEqual(["plain", "traced"]);
+  length = 3000;
+  expect(await runsFor(4)).toEqual(["plain", "traced"]);
+  expect(await runsFor(5)).toEqual(["traced"]);
+});
