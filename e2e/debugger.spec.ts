@@ -140,6 +140,13 @@ for (const [language, script] of Object.entries(SCRIPTS))
     await test.step("an endless loop says where it is", async () => {
       await code.pasteCode(editor, script.endless);
       await expect(panel).toContainText(/Still running, on lines? [23]/);
+      await panel.getByRole("button", { name: "Debug this far" }).click();
+      await expect(panel).toContainText(/The trace ends on line [23]/);
+      await timeline.press("Home");
+      for (let count = 0; count < 5; count++) await page.keyboard.press("F10");
+      await expect(variable("n")).toHaveText(/^n:\s2$/);
+      await expect(strip).toContainText("Not tried until the preview runs.");
+      await code.pasteCode(editor, `${script.endless}\n`);
       await panel.getByRole("button", { name: "Stop", exact: true }).click();
       await expect(panel).toContainText("The preview was stopped");
     });

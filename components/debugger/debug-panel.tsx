@@ -54,7 +54,7 @@ export function DebugPanel({ language, failure, onGoToLine, children }: DebugPan
   if (!isPaused) return children;
   return (
     <div className="@container flex h-full flex-col">
-      {failure && <Ending failure={failure} />}
+      {failure && failure.reason !== "cancelled" && <Ending failure={failure} />}
       {cut && (
         <p className={cn(BANNER, "bg-warning-soft")}>
           <Scissors className="text-warning" />

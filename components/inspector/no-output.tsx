@@ -1,6 +1,6 @@
 "use client";
 
-import { CircleAlert, CircleStop, Pin, Server, Square, Unplug } from "lucide-react";
+import { Bug, CircleAlert, CircleStop, Pin, Server, Square, Unplug } from "lucide-react";
 import { ForEditors } from "@/components/account/use-role";
 import { useEditor } from "@/components/editor/editor-context";
 import { Button, EmptyState, LoadingState, Spinner } from "@/components/ui";
@@ -20,6 +20,10 @@ export function NoOutput({ onRun }: { onRun(): void }) {
   const openKey = useTestingState((state) => state.subject?.step.key);
   const assumed = useTestingState((state) => state.scopes[0]);
   const stopReason = useStopReason();
+  function debugSoFar() {
+    testing.interrupt();
+    testing.debugging.start();
+  }
   if (pending?.status === "stopped")
     return (
       <EmptyState
@@ -35,9 +39,14 @@ export function NoOutput({ onRun }: { onRun(): void }) {
         title={`Still running, on ${nameLines(pending.lines)}${pending.key === openKey ? "" : ` of ${pending.key}`}`}
         description="If that is a loop, check what ends it. An edit starts the preview again."
         action={
-          <Button icon={<Square />} onClick={testing.halt}>
-            Stop
-          </Button>
+          <>
+            <Button icon={<Square />} onClick={testing.halt}>
+              Stop
+            </Button>
+            <Button icon={<Bug />} onClick={debugSoFar}>
+              Debug this far
+            </Button>
+          </>
         }
       />
     );

@@ -24,6 +24,8 @@ export interface PreviewOptions extends Omit<RunOptions, "host" | "info"> {
   trace?: boolean;
   /** Called from a second into a trace, now and then, with the lines that the script has lately been on. */
   onProgress?(lines: number[]): void;
+  /** Ends the script of `step` where it is, as `cancelled`, and keeps its trace so far. */
+  interrupt?: AbortSignal;
   /** In place of `trace`: note only which lines of `step` ran, which costs next to nothing. */
   coverage?: boolean;
   project?: KnownProject;
@@ -79,6 +81,7 @@ export function createPreview(fetchFile?: FetchFile): Preview {
       trace = false,
       coverage = false,
       onProgress,
+      interrupt,
       project,
       recording,
       standIn,
@@ -117,7 +120,7 @@ export function createPreview(fetchFile?: FetchFile): Preview {
         return runFlow({ ...options, ...given, host, info: shown });
       };
       const tested = createTested(scripts, {
-        ...{ trace, coverage, onProgress, lifetime: lifetime.signal },
+        ...{ trace, coverage, onProgress, interrupt, lifetime: lifetime.signal },
         replay: (runTested, signal) => flowWith(runTested, { signal, observer: undefined }),
       });
       const signal = AbortSignal.any([lifetime.signal, ...(options.signal ? [options.signal] : [])]);

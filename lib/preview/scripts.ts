@@ -61,13 +61,23 @@ export class PreviewScripts {
     this.kept.clear();
   }
 
-  /** Rejects as soon as the signal aborts, although the worker may take a moment longer to be free. */
-  run(job: ScriptJob, reuse: Reuse, signal: AbortSignal, bridge: Bridge, finding?: OnFinding): Promise<ScriptResult> {
+  /**
+   * Rejects as soon as the signal aborts, although the worker may take a moment longer to be free.
+   * `interrupt` ends only the script, which then has a result with its logs so far.
+   */
+  run(
+    job: ScriptJob,
+    reuse: Reuse,
+    signal: AbortSignal,
+    bridge: Bridge,
+    finding?: OnFinding,
+    interrupt?: AbortSignal,
+  ): Promise<ScriptResult> {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       const onAbort = () => reject(signal.reason);
       signal.addEventListener("abort", onAbort);
-      void this.execute(job, reuse, signal, bridge, finding)
+      void this.execute(job, reuse, interrupt ? AbortSignal.any([signal, interrupt]) : signal, bridge, finding)
         .catch((error) => toResult({ outcome: failedOutcome(toFailure(error)), logs: [], wallTimeMs: 0 }))
         .then(resolve)
         .finally(() => signal.removeEventListener("abort", onAbort));

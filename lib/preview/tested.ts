@@ -20,6 +20,7 @@ interface Wishes {
   trace: boolean;
   coverage: boolean;
   onProgress?(lines: number[]): void;
+  interrupt?: AbortSignal;
   lifetime: AbortSignal;
   /** Goes through the flow again with a fresh player, and has `runTested` run the step's script. */
   replay(runTested: Host["runScript"], signal: AbortSignal): Promise<unknown>;
@@ -52,8 +53,12 @@ export function createTested(scripts: PreviewScripts, wishes: Wishes) {
 
   const run: Host["runScript"] = async (given, signal, bridge) => {
     let job = given;
-    const runProbed: RunProbed = (probing, ...rest) =>
-      scripts.run(withProbe(job, probing?.probe), { isAllowed: false, counts: new Map() }, ...rest, probing?.onFinding);
+    const runProbed: RunProbed = (probing, ...rest) => {
+      const { probe, onFinding } = probing ?? {};
+      // Questions about the trace come after an interruption.
+      const interrupt = !probe || probe.kind === "trace" ? wishes.interrupt : undefined;
+      return scripts.run(withProbe(job, probe), { isAllowed: false, counts: new Map() }, ...rest, onFinding, interrupt);
+    };
 
     if (wishes.coverage) {
       const gatherer = createGatherer();

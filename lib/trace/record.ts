@@ -49,14 +49,19 @@ function mayBeTracers({ error }: ScriptResult, { length }: Trace): boolean {
   return isOverflow || error?.reason === "memory" || error?.reason === "syntax";
 }
 
+const HALTS: Record<string, string | undefined> = {
+  timeout: "the time ran out",
+  memory: "the memory ran out",
+  cancelled: "it was stopped",
+};
+
 function describeCut(trace: Trace, { error }: ScriptResult, isFull: boolean): string | undefined {
-  const isHalted =
-    (error?.reason === "timeout" && !error.message.includes("never finish")) || error?.reason === "memory";
-  if (!isFull && !isHalted) return undefined;
+  const halt = error && !error.message.includes("never finish") ? HALTS[error.reason] : undefined;
+  if (!isFull && !halt) return undefined;
   const where = `on line ${siteOf(trace, trace.length - 1)?.line}, after ${trace.length.toLocaleString("en")} statements`;
   return isFull
     ? `The trace ends ${where}, which is all that it can hold. The script went on.`
-    : `The trace ends ${where}, where the ${error?.reason === "memory" ? "memory" : "time"} ran out.`;
+    : `The trace ends ${where}, where ${halt}.`;
 }
 
 /** The job that repeats a run. Where no stored run settled a race between answers and timers, this one has. */

@@ -22,6 +22,8 @@ const PAUSE_MS = 120;
 const SHOW_EVERY_MS = 120;
 /** While one runs in the worker, the page prepares the next. */
 const AT_ONCE = 3;
+/** Past this they go one at a time, since the debugger's questions queue behind them. */
+const SLOW_MS = 300;
 /** Each takes the whole time limit. */
 const MAX_NEW_TIMEOUTS = 3;
 
@@ -52,8 +54,9 @@ export function createStrip(
     const queue = inputs.entries();
     let [judgedCount, timeouts, shownAtMs] = [0, 0, performance.now()];
     const show = (status: StripState["status"]) => store.setState({ judgements: [...judgements], status, judgedCount });
-    async function work() {
+    async function work(isSpare: boolean) {
       for (const [at, input] of queue) {
+        const startedAtMs = performance.now();
         const judgement = await judge(preview, subject, input, options).catch((): Judgement => ({
           verdict: "unknown",
         }));
@@ -61,13 +64,13 @@ export function createStrip(
         judgements[at] = judgement;
         judgedCount++;
         if (judgement.verdict === "broken" && judgement.error?.reason === "timeout") timeouts++;
-        if (timeouts >= MAX_NEW_TIMEOUTS) return;
+        if (timeouts >= MAX_NEW_TIMEOUTS || (isSpare && performance.now() - startedAtMs > SLOW_MS)) return;
         if (performance.now() - shownAtMs < SHOW_EVERY_MS) continue;
         shownAtMs = performance.now();
         show("judging");
       }
     }
-    await Promise.all(Array.from({ length: AT_ONCE }, work));
+    await Promise.all(Array.from({ length: AT_ONCE }, (_, at) => work(at > 0)));
     if (!signal.aborted) show(judgedCount < inputs.length ? "stopped" : "judged");
   }
 
@@ -83,7 +86,7 @@ export function createStrip(
     }
     if (store.getState().status === "judged") return;
     const ended = [previewed, heldBack].find((one) => one?.subject === subject);
-    if (pending?.status === "stopped" || ended?.record?.error?.reason === "syntax") {
+    if (pending?.status === "stopped" || ["syntax", "cancelled"].includes(ended?.record?.error?.reason ?? "")) {
       stop();
       return store.setState({ status: "stopped", judgedCount: 0 });
     }

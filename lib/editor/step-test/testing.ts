@@ -3,7 +3,7 @@ import { recordOf } from "@/lib/engine/frame";
 import type { StepRecords } from "@/lib/flow/record";
 import { sampleFor } from "@/lib/flow/sample";
 import type { Scope } from "@/lib/flow/scope";
-import { toFailure } from "@/lib/flow/step-error";
+import { failure, StepError, toFailure } from "@/lib/flow/step-error";
 import type { Preview, PreviewResult } from "@/lib/preview";
 import { inputCtxOf, updateStep } from "../edits/fields";
 import type { EditorState } from "../state";
@@ -19,6 +19,8 @@ export interface Testing {
   watch(): () => void;
   /** Stops the preview, until the next change or `restart`. */
   halt(): void;
+  /** Ends the script where it is, so that what it has done can be debugged. */
+  interrupt(): void;
   restart(): void;
 }
 
@@ -44,6 +46,7 @@ export function createTesting(
   const store = createStore<TestingState>(() => ({ mode: "previous", scopes: [], recordings: new Map() }));
   let timer: ReturnType<typeof setTimeout> | undefined;
   let running: AbortController | undefined;
+  let interruption: AbortController | undefined;
   /** The upstream that `scopes` was last completed for. */
   let settled: Subject["upstream"] | undefined;
 
@@ -166,6 +169,7 @@ export function createTesting(
         standIn: ({ key }) => [recordOf(last, key)].find((record) => record?.port !== undefined),
         project: store.getState().project,
         trace,
+        interrupt: (interruption = new AbortController()).signal,
         onProgress: (lines) => signal.aborted || report({ status: "running", key: step.key, lines }),
         ...{ ctx, signal },
         observer: {
@@ -258,6 +262,7 @@ export function createTesting(
       doing = { status: "stopped" };
       outdate();
     },
+    interrupt: () => interruption?.abort(new StepError(failure("cancelled", "The preview was stopped."))),
     restart() {
       const { subject } = store.getState();
       if (subject) start(subject, 0);
