@@ -1,6 +1,7 @@
 import { Braces, ChevronRight, Copy, Download, Eye, History, Maximize2, TextCursorInput } from "lucide-react";
 import type { ReactNode } from "react";
 import { cn, formatCount, plural } from "@/components/ui";
+import type { Path } from "@/lib/flow/json";
 import { asFile } from "@/lib/host/files";
 import { downloadFile } from "./downloads";
 import type { FieldActions } from "./fields";
@@ -48,8 +49,8 @@ export function commandsFor(
 export interface FieldNote {
   /** The value in other words. */
   text?: string;
-  /** The JSON is a text that stands for something else, such as `undefined`. */
-  isStandIn?: boolean;
+  /** Whether the JSON at a path within the field is a text that stands for something else, such as `undefined`. */
+  isStandIn?(path: Path): boolean;
   /** Items may be left out, so counting those that are here would mislead. */
   isCut?: boolean;
   /** For the end of the row. */
@@ -72,8 +73,13 @@ export function RowContent({ row, query, note }: { row: TreeRow; query: string; 
         {!isOpen && ":"} {Array.isArray(value) && value.length > 0 && !note.isCut && `${plural(value.length, "item")} `}
       </span>
       {!isOpen && (
-        <span className={cn("overflow-hidden text-ellipsis whitespace-pre", colourOf(note.isStandIn ? null : value))}>
-          <Highlight text={note.text ?? previewOf(value, isContainer(value) ? 120 : 400)} query={query} />
+        <span
+          className={cn("overflow-hidden text-ellipsis whitespace-pre", colourOf(note.isStandIn?.([]) ? null : value))}
+        >
+          <Highlight
+            text={note.text ?? previewOf(value, isContainer(value) ? 120 : 400, note.isStandIn)}
+            query={query}
+          />
         </span>
       )}
       {note.label && (

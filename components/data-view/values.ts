@@ -1,5 +1,5 @@
 import type { FileValue } from "@/lib/flow/file";
-import type { Json, JsonObject } from "@/lib/flow/json";
+import type { Json, JsonObject, Path } from "@/lib/flow/json";
 
 export type Container = Json[] | JsonObject;
 export type Key = string | number;
@@ -33,16 +33,20 @@ export function take<Item>(items: Iterable<Item>, limit: number): Item[] {
 export const clip = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length)}…` : text;
 
-/** A value on one line of about `room` characters, at a cost that does not depend on its size. */
-export function previewOf(value: Json, room = 120): string {
-  if (typeof value === "string") return JSON.stringify(clip(value, Math.max(room, 12)));
+/** A value on one line of about `room` characters, at a cost that does not depend on its size. `isBare` picks texts to leave unquoted. */
+export function previewOf(value: Json, room = 120, isBare?: (path: Path) => boolean): string {
+  if (typeof value === "string") {
+    const text = clip(value, Math.max(room, 12));
+    return isBare?.([]) ? text : JSON.stringify(text);
+  }
   if (!isContainer(value)) return String(value);
   const isArray = Array.isArray(value);
   const parts: string[] = [];
   let left = room - 4;
   for (const key of childKeys(value)) {
     const name = isArray ? "" : `${clip(String(key), 40)}: `;
-    const part = left > 0 ? name + previewOf(childOf(value, key), left - name.length) : "…";
+    const isBareBelow = isBare && ((path: Path) => isBare([key, ...path]));
+    const part = left > 0 ? name + previewOf(childOf(value, key), left - name.length, isBareBelow) : "…";
     parts.push(part);
     if (left <= 0) break;
     left -= part.length + 2;

@@ -7,6 +7,7 @@ import { DataView, isContainer, sizeOf } from "@/components/data-view";
 import { IconButton, Popover } from "@/components/ui";
 import type { Evaluation } from "@/lib/script/probe";
 import { HEADING } from "./call-stack";
+import { fieldNote } from "./field-note";
 import { useDebugging } from "./use-debugging";
 
 function Answer({ evaluation: { value, error } }: { evaluation: Evaluation }) {
@@ -21,7 +22,7 @@ function Answer({ evaluation: { value, error } }: { evaluation: Evaluation }) {
   );
   return (
     <Popover label="The whole value" side="top" trigger={trigger} className="flex h-72 w-md flex-col p-0">
-      <DataView label="Value" value={json} noteOf={() => ({ isCut: cut !== undefined })} className="flex-1" />
+      <DataView label="Value" value={json} noteOf={(path) => fieldNote(value, path)} className="flex-1" />
       {cut && <p className="border-t px-3 py-1.5 text-2xs text-faint">{cut}</p>}
     </Popover>
   );

@@ -8,6 +8,7 @@ import type { JsonObject, Path } from "@/lib/flow/json";
 import type { Language } from "@/lib/script/job";
 import type { SeenValue, Variable } from "@/lib/script/probe";
 import { goToOrigin } from "./commands";
+import { fieldNote } from "./field-note";
 import { useDebugger, useDebugging } from "./use-debugging";
 
 const SCOPES = { local: "Local", closure: "Closure", script: "Script" };
@@ -41,15 +42,12 @@ export function Variables({ language }: { language: Language }) {
     ([title, name, ...rest]: Path): FieldNote | undefined => {
       const variable = variables.find((one) => one.name === name && SCOPES[one.scope] === title);
       if (!variable) return undefined;
-      const { json, text, type, inputPath } = variable;
-      const isCut = variable.cut !== undefined;
-      if (rest.length > 0) return { isCut };
-      // Such as `undefined`, `NaN` or a function, which JSON holds as a text.
-      const isStandIn = typeof json === "string" && !/^str/i.test(type);
+      const { json, text, inputPath } = variable;
+      const note = fieldNote(variable, rest);
+      if (rest.length > 0) return note;
       return {
-        text: isStandIn || (!isContainer(json) && typeof json !== "string") ? text : undefined,
-        isStandIn,
-        isCut,
+        ...note,
+        text: note.isStandIn?.([]) || (!isContainer(json) && typeof json !== "string") ? text : undefined,
         label: inputPath && inputPath.length > 1 ? writePath(inputPath, language) : undefined,
       };
     },
@@ -60,7 +58,7 @@ export function Variables({ language }: { language: Language }) {
     const values = new Map<Variable, SeenValue>();
     for (const variable of cut) {
       const { value: seen } = await debugging.look([variable.name]);
-      if (seen) values.set(variable, { ...seen, cut: seen.cut });
+      if (seen) values.set(variable, { ...seen, cut: seen.cut, standIns: seen.standIns });
     }
     setLonger({ of: given, values });
   }
@@ -74,7 +72,7 @@ export function Variables({ language }: { language: Language }) {
     );
   if (variables.length === 0)
     return <EmptyState title="No variables yet" description="They show here as the script declares them." />;
-  const cuts = variables.flatMap(({ name, cut }) => (cut ? `${name}: ${cut}` : [])).join(" ");
+  const cuts = variables.filter(({ cut }) => cut);
   return (
     <div className="flex h-full flex-col">
       <DataView
@@ -86,11 +84,15 @@ export function Variables({ language }: { language: Language }) {
         className="flex-1"
         {...{ value, noteOf }}
       />
-      {cuts && (
+      {cuts.length > 0 && (
         <div className="flex min-h-7 shrink-0 items-center gap-2 border-t pr-1 pl-3 text-2xs text-faint">
-          <span className="line-clamp-2 flex-1" title={cuts}>
-            {cuts}
-          </span>
+          <ul aria-label="Left out" tabIndex={0} className="my-1 max-h-8 flex-1 overflow-y-auto leading-4 focus-inset">
+            {cuts.map(({ name, cut }) => (
+              <li key={name}>
+                <code className="mr-1 text-muted">{name}</code> {cut}
+              </li>
+            ))}
+          </ul>
           {longer.of !== given && (
             <Button size="sm" variant="ghost" onClick={() => showMore(given?.filter(({ cut }) => cut) ?? [])}>
               Show more

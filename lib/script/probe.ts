@@ -29,6 +29,8 @@ export interface SeenValue {
   text: string;
   /** For the data view. What JSON cannot hold is a text, such as "[Circular]", "[Getter]" or "undefined". */
   json: Json;
+  /** The paths in `json` of those texts, which tells them from real ones. */
+  standIns?: Path[];
   /** A sentence on what `json` leaves out. */
   cut?: string;
   /** It is this very part of what the script was given, such as `["input", "orders", 36]`. */

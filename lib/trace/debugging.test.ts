@@ -292,3 +292,11 @@ breakpoint()`,
     expect(run.thrownAt).toBeGreaterThan(200);
   });
 });
+
+test.each([
+  ["javascript", 'const row = { id: undefined, note: "undefined", sums: new Set([1, NaN]) }\ndebugger'],
+  ["python", 'row = {"id": b"x", "note": "nan", "sums": (1, float("nan"))}\nbreakpoint()'],
+])("in %s, what JSON cannot hold is told from a text", async (language, code) => {
+  const { state } = await trace(language, code);
+  expect(byName((await state(1)).stack[0]).row.standIns).toEqual([["id"], ["sums", 1]]);
+});

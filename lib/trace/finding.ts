@@ -12,12 +12,15 @@ const site = z.object({
   ...{ within: z.string(), function: number, pauses: z.boolean().optional(), isPattern: z.boolean().optional() },
 });
 
+const path = z.array(z.union([z.string(), z.number()]));
+
 const seen = z.object({
   type: z.string(),
   text: z.string(),
   json: z.custom<Json>((json) => json !== undefined),
   cut: z.string().optional(),
-  inputPath: z.array(z.union([z.string(), z.number()])).optional(),
+  standIns: z.array(path).optional(),
+  inputPath: path.optional(),
 });
 
 const findingSchema: z.ZodType<Finding> = z

@@ -98,10 +98,16 @@ def short_text(value):
     return clip(text)
 
 
-def _to_json(root, room, cuts):
+def _to_json(root, room, cuts, stand_ins):
     left = room["values"]
 
-    def convert(value, enclosing):
+    def convert_and_note(value, enclosing, path):
+        json = convert(value, enclosing, path)
+        if type(json) is str and type(value) is not str:
+            stand_ins.append(path)
+        return json
+
+    def convert(value, enclosing, path):
         nonlocal left
         left -= 1
         kind = type(value)
@@ -123,24 +129,31 @@ def _to_json(root, room, cuts):
             cuts["inner parts"] = None
             return f"[{name_of_type(kind)} of {size}]"
         enclosing = (*enclosing, id(value))
-        shown = enumerate(itertools.islice(pairs, room["items"]))
-        items = {key_text(key, index): convert(member, enclosing) for index, (key, member) in shown}
+        as_list, items = kind is not dict and list_base(value), {}
+        for index, (key, member) in enumerate(itertools.islice(pairs, room["items"])):
+            name = key_text(key, index)
+            items[name] = convert_and_note(member, enclosing, [*path, index if as_list else name])
         if size > room["items"]:
             cuts[f"items past the first {room['items']}"] = None
+            stand_ins.append([*path, len(items) if as_list else "…"])
             items["…"] = f"… {size - room['items']} more"
-        return list(items.values()) if kind is not dict and list_base(value) else items
+        return list(items.values()) if as_list else items
 
     try:
-        return convert(root, ())
+        return convert_and_note(root, (), [])
     except Exception:
         cuts["what only the script's code could tell"] = None
+        stand_ins[:] = [[]]
         return "[Not shown]"
 
 
 def see(value, room, given):
     """A `SeenValue`. `given` holds the objects of the script's input."""
-    cuts = {}
-    seen = {"type": name_of_type(type(value)), "text": short_text(value), "json": _to_json(value, room, cuts)}
+    cuts, stand_ins = {}, []
+    json = _to_json(value, room, cuts, stand_ins)
+    seen = {"type": name_of_type(type(value)), "text": short_text(value), "json": json}
+    if stand_ins:
+        seen["standIns"] = stand_ins
     if cuts:
         seen["cut"] = f"Left out: {'; '.join(cuts)}."
     entry = given.get(id(value))

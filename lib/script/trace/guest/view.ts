@@ -13,9 +13,11 @@ function typeOf(value: unknown): string {
   }
 }
 
-function toJson(root: unknown, room: Room): Pick<SeenValue, "json" | "cut"> {
+function toJson(root: unknown, room: Room): Pick<SeenValue, "json" | "cut" | "standIns"> {
   const enclosing: unknown[] = [];
   const cuts = new Set<string>();
+  const standIns: Path[] = [];
+  const keys: (string | number)[] = [];
   let left = room.values;
 
   function container(value: object): Json {
@@ -25,12 +27,20 @@ function toJson(root: unknown, room: Room): Pick<SeenValue, "json" | "cut"> {
       return (cuts.add("inner parts"), `[${typeOf(value)} of ${size}]`);
     const items: [string | number, Json][] = [];
     enclosing.push(value);
-    eachMember(value, (key, member) => items.push([key, convert(member)]) < room.items);
+    const [level, asList] = [keys.length, isList(value)];
+    eachMember(value, (key, member) => {
+      keys[level] = asList ? items.length : String(key);
+      return items.push([key, convertAndNote(member)]) < room.items;
+    });
+    keys.length = level;
     enclosing.pop();
     const more = size - items.length;
-    if (more > 0) items.push(["…", `… ${more} more`]);
-    if (more > 0) cuts.add(`items past the first ${room.items}`);
-    return isList(value) ? items.map(([, item]) => item) : (Object.fromEntries(items) as JsonObject);
+    if (more > 0) {
+      standIns.push([...keys, asList ? items.length : "…"]);
+      items.push(["…", `… ${more} more`]);
+      cuts.add(`items past the first ${room.items}`);
+    }
+    return asList ? items.map(([, item]) => item) : (Object.fromEntries(items) as JsonObject);
   }
 
   function convert(given: unknown): Json {
@@ -53,13 +63,23 @@ function toJson(root: unknown, room: Room): Pick<SeenValue, "json" | "cut"> {
       const isWebList = !(value instanceof Map) && hasPairs(value as object);
       return container(isWebList ? new Map(value as Map<string, string>) : (value as object));
     } catch {
-      enclosing.length = depth;
+      enclosing.length = keys.length = depth;
       return (cuts.add("what only the script's code could tell"), "[Not shown]");
     }
   }
 
-  const json = convert(root);
-  return cuts.size > 0 ? { json, cut: `Left out: ${[...cuts].join("; ")}.` } : { json };
+  function convertAndNote(given: unknown): Json {
+    const json = convert(given);
+    if (typeof json === "string" && typeof given !== "string") standIns.push([...keys]);
+    return json;
+  }
+
+  const json = convertAndNote(root);
+  return {
+    json,
+    ...(standIns.length > 0 && { standIns }),
+    ...(cuts.size > 0 && { cut: `Left out: ${[...cuts].join("; ")}.` }),
+  };
 }
 
 const pathOf = (link: Link | undefined): Path => (link ? [...pathOf(link.holder), link.key] : []);
