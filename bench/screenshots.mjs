@@ -10,6 +10,8 @@ const root = join(import.meta.dirname, "..");
 const example = JSON.parse(readFileSync(join(root, "examples/order-total.json"), "utf8"));
 const order = example.steps[0].config.sample.input;
 
+const JUDGED = '[aria-label="Real inputs"] [aria-busy="false"]';
+
 const TOTAL = `const { customer, lines } = input
 const units = lines.reduce((n, l) => n + l.qty, 0)
 const net = lines
@@ -96,12 +98,13 @@ async function takeDebugger(page) {
   for (let day = 1; day <= 36; day++)
     await server.send("POST", webhookPath, JSON.stringify({ orders: batch(day % 9 === 0 ? day : -1) }));
   const [failed] = await server.api("GET", `/runs?flowId=${id}&status=failed`);
-  await page.setViewportSize({ width: 1440, height: 810 });
+  await page.setViewportSize({ width: 1440, height: 860 });
   await page.goto(`/flows/${id}?step=convert&run=${failed.id}`);
   await shows(page, '[aria-label="Variables"]', "A-1036");
   await page.getByRole("textbox", { name: "Evaluate here" }).fill("Object.keys(rates)");
   await page.keyboard.press("Enter");
   await shows(page, '[role="log"]', "USD");
+  await shows(page, JUDGED, "still fail");
   await save(page, "debugger");
 }
 
@@ -120,6 +123,7 @@ async function takeAll(page) {
   await shows(page, '[aria-label="Save state"]', "Saved");
   for (const key of ["Escape", "ArrowLeft", "ArrowLeft", "ArrowLeft", "Control+Space"]) await page.keyboard.press(key);
   await shows(page, SUGGESTIONS, "price");
+  await page.locator(JUDGED).waitFor();
   await save(page, "editor");
 
   async function rewrite(from, to) {
@@ -130,6 +134,7 @@ async function takeAll(page) {
   await rewrite("gross:", "amount:");
   await page.getByRole("status", { name: "Breakage" }).waitFor();
   await shows(page, '[aria-label="Save state"]', "Saved");
+  await page.locator(JUDGED).waitFor();
   await save(page, "breakage");
 
   await rewrite("net + vat", "net + vat - (units > 50 ? 20 : 0)");

@@ -131,7 +131,10 @@ export function StepCard(props: StepCardProps) {
             <StepSummary step={step} />
           </div>
           <div className="canvas-outcome flex h-4 items-center gap-2 text-2xs whitespace-nowrap text-faint">
-            <span data-gives className={cn("truncate", given && failed && "text-danger")}>
+            {given === undefined && (
+              <span data-text={summaryOf(step) || definition.label} className="canvas-middle truncate" />
+            )}
+            <span data-gives className={cn("truncate", given === undefined ? "canvas-near" : failed && "text-danger")}>
               {given ?? (step.name ? `${definition.label} · ${step.key}` : definition.label)}
             </span>
             <Outcome record={record} running={running} earlier={earlier} />

@@ -60,6 +60,8 @@ export function treeRows(
   function add(value: Json, path: Path, below?: Branches, way?: Branches) {
     const id = idOf(path);
     if (!isContainer(value) || sizeOf(value) === 0) return void rows.push({ id, path, value });
+    // A revealed row that only wraps one thing, as an n8n item does, shows that too.
+    if (way?.size === 0 && sizeOf(value) === 1) way = branchesTo(take(childKeys(value), 1).map((key) => [key]));
     const shown = opened.get(id) ?? (below || way || openByDefault.has(id) ? FIRST_PAGE : 0);
     rows.push({ id, path, value, isOpen: shown > 0 });
     if (shown > 0) addChildren(value, path, shown, below, way);

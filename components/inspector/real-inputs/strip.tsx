@@ -59,8 +59,11 @@ export const Strip = memo(function Strip() {
   const passing = runsThatNowPass(inputs, judgements);
 
   return (
-    <section aria-label="Real inputs" className="shrink-0 border-y bg-sunken px-3 py-1 text-xs">
-      <div className="flex items-start gap-2">
+    <section
+      aria-label="Real inputs"
+      className="relative shrink-0 border-t bg-sunken not-last:border-b px-3 py-1 text-xs"
+    >
+      <div className="flex flex-wrap items-start gap-x-2 pr-5">
         <button
           type="button"
           aria-expanded={isOpen}
@@ -70,16 +73,32 @@ export const Strip = memo(function Strip() {
           <ChevronRight className={cn("size-3.5 text-faint", isOpen && "rotate-90")} />
           {plural(inputs.length, "real input")}
         </button>
-        <p aria-live="polite" aria-busy={status !== "judged"} className="min-w-0 flex-1 py-1 text-muted">
+        <p aria-live="polite" aria-busy={status !== "judged"} className="min-w-0 flex-1 basis-48 py-1 text-muted">
           {inputs.length > 0 && describe(state, real)}
           {leftOut && <span className="text-faint"> Left out: {leftOut}.</span>}
         </p>
-        <IconButton size="sm" label="Read the latest inputs" className="-mr-1.5" onClick={() => void reload()}>
+        {passing.length > 0 && (
+          <ForEditors>
+            <Button
+              size="sm"
+              disabled={status !== "judged"}
+              onClick={() => usePanels.setState(({ carryOn }) => ({ carryOn: carryOn ?? passing }))}
+            >
+              Publish and carry on {plural(passing.length, "run")}
+            </Button>
+          </ForEditors>
+        )}
+        <IconButton
+          size="sm"
+          label="Read the latest inputs"
+          className="absolute top-1 right-1.5"
+          onClick={() => void reload()}
+        >
           <RefreshCw />
         </IconButton>
       </div>
       {isOpen && (
-        <div className={cn("flex flex-col gap-1 pb-1 transition-opacity", status !== "judged" && "opacity-80")}>
+        <div className={cn("flex flex-col gap-1 py-1 transition-opacity", status !== "judged" && "opacity-80")}>
           <Cells {...{ inputs, judgements, chosen, marked }} onChoose={choose} />
           <ul aria-label="Failures" className="-mx-1 max-h-15 overflow-y-auto empty:hidden">
             {groupFailures(judgements).map(({ error, indexes }) => (
@@ -99,18 +118,6 @@ export const Strip = memo(function Strip() {
               </li>
             ))}
           </ul>
-          {passing.length > 0 && (
-            <ForEditors>
-              <Button
-                size="sm"
-                className="self-start"
-                disabled={status !== "judged"}
-                onClick={() => usePanels.setState(({ carryOn }) => ({ carryOn: carryOn ?? passing }))}
-              >
-                Publish and carry on {plural(passing.length, "run")}
-              </Button>
-            </ForEditors>
-          )}
         </div>
       )}
     </section>

@@ -1,4 +1,5 @@
 import { isJsonObject, type Json } from "@/lib/flow/json";
+import { isItem } from "@/lib/script/n8n/data";
 import { shortText } from "./describe";
 
 const ROOM = 48;
@@ -19,5 +20,7 @@ function fieldNames(value: object): string {
 export function gistOf(output: Json): string {
   if (isJsonObject(output)) return fieldNames(output);
   if (!Array.isArray(output)) return shortText(output, ROOM);
-  return isJsonObject(output[0]) ? `${itemCount(output)} ${fieldNames(output[0])}` : itemCount(output);
+  const [first] = output;
+  if (!isJsonObject(first)) return itemCount(output);
+  return `${itemCount(output)} ${fieldNames(isItem(first) ? first.json : first)}`;
 }
