@@ -20,7 +20,7 @@ const SOURCES = {
   last: { label: "Last output", icon: <History />, tone: "neutral" },
 } as const;
 
-const BAR = "flex h-8 shrink-0 items-center gap-2 border-t bg-sunken pr-1 pl-2 text-2xs text-faint";
+const BAR = "flex min-h-8 shrink-0 items-center gap-2 border-t bg-sunken pr-1 pl-2 text-2xs text-faint";
 
 function Comparison({ shown: { preview, record } }: { shown: Shown }) {
   if (!preview) return null;
@@ -70,7 +70,7 @@ export function SourceBar({ step, shown }: { step: Step; shown?: Shown }) {
   const pinned = step.pinned || !shown ? undefined : { output: shown.record.output };
   return (
     <div className={BAR}>
-      <div role="group" aria-label="Source of the output" className="flex min-w-0 flex-1 items-center gap-2">
+      <div role="group" aria-label="Source of the output" className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1 py-1">
         <Badge {...look}>{label}</Badge>
         {shown && shown.record.stats.wallTimeMs > 0 && (
           <span className="shrink-0 tabular-nums">{formatDuration(shown.record.stats.wallTimeMs)}</span>
@@ -78,7 +78,7 @@ export function SourceBar({ step, shown }: { step: Step; shown?: Shown }) {
         {shown && <Comparison shown={shown} />}
         {shown?.source === "preview" && <AnswersNote stepKey={step.key} record={shown.record} />}
         {recording && <StoredRunNotes step={step} run={recording} />}
-        <span className="truncate" title={notes}>
+        <span className="flex-1 truncate" title={notes}>
           {notes}
         </span>
       </div>
