@@ -70,7 +70,11 @@ export function SourceBar({ step, shown }: { step: Step; shown?: Shown }) {
   const pinned = step.pinned || !shown ? undefined : { output: shown.record.output };
   return (
     <div className={BAR}>
-      <div role="group" aria-label="Source of the output" className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1 py-1">
+      <div
+        role="group"
+        aria-label="Source of the output"
+        className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1 py-1"
+      >
         <Badge {...look}>{label}</Badge>
         {shown && shown.record.stats.wallTimeMs > 0 && (
           <span className="shrink-0 tabular-nums">{formatDuration(shown.record.stats.wallTimeMs)}</span>

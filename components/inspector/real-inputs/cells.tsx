@@ -38,7 +38,12 @@ export const Cells = memo(function Cells({ inputs, judgements, chosen, marked, o
     (event.currentTarget.children[at] as HTMLElement).focus();
   }
   return (
-    <div role="toolbar" aria-label="Inputs" className="-mx-px flex max-h-17.5 flex-wrap overflow-y-auto" onKeyDown={onKeyDown}>
+    <div
+      role="toolbar"
+      aria-label="Inputs"
+      className="-mx-px flex max-h-17.5 flex-wrap overflow-y-auto"
+      onKeyDown={onKeyDown}
+    >
       {inputs.map(({ runId, passes, createdAt, error }, at) => {
         const judgement = judgements[at];
         const { label, className } = LOOKS[judgement?.verdict ?? (error ? "failed" : "succeeded")];
