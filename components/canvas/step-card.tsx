@@ -9,7 +9,7 @@ import { gistOf } from "@/lib/editor/shapes/gist";
 import { bodyOf } from "@/lib/flow/graph";
 import type { Step } from "@/lib/flow/schema";
 import type { RunStep } from "@/lib/sdk";
-import { definitionOf } from "@/lib/steps";
+import { definitionOf, summaryOf } from "@/lib/steps";
 import { Branches } from "./branches";
 import { StepSummary } from "./step-summary";
 
