@@ -12,6 +12,8 @@ const PURE = [
   "lib/recording",
   "lib/engine",
   "lib/steps",
+  "lib/openapi",
+  "lib/apps",
   "lib/script",
 ];
 const TESTS = ["**/*.test.*", "**/testing/**", "e2e/**"];

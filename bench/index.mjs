@@ -1,5 +1,6 @@
 // `npm run bench [SECTION…]` measures the built server over HTTP, checks every answer, and prints a table a section.
 import { availableParallelism, cpus, loadavg } from "node:os";
+import { apis } from "./sections/apis.mjs";
 import { bounds } from "./sections/bounds.mjs";
 import { collections } from "./sections/collections.mjs";
 import { compute } from "./sections/compute.mjs";
@@ -46,6 +47,7 @@ const SECTIONS = {
   spreadsheets,
   containers,
   editor,
+  apis,
   debugger: debugging,
   "real-inputs": realInputs,
 };

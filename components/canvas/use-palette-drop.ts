@@ -1,8 +1,9 @@
 import type { DragEvent } from "react";
 import { useReactFlow } from "reactflow";
-import { addKind, KIND_DRAG_TYPE } from "@/components/editor/add-kind";
+import { KIND_DRAG_TYPE } from "@/components/editor/add-kind";
 import { useEditor } from "@/components/editor/editor-context";
 import { usePanels } from "@/components/editor/panels";
+import { useAddStep } from "@/components/resources/use-add-step";
 import type { Placement } from "@/lib/editor";
 import { edgeId } from "@/lib/editor/ids";
 import { boxAround } from "@/lib/editor/layout/geometry";
@@ -11,6 +12,7 @@ import { containerAt, edgeAt } from "@/lib/editor/layout/targets";
 /** Takes steps dragged from the palette: into an edge, into a loop, or onto the canvas. */
 export function usePaletteDrop() {
   const editor = useEditor();
+  const addStep = useAddStep();
   const { screenToFlowPosition } = useReactFlow();
 
   function placementAt({
@@ -37,7 +39,7 @@ export function usePaletteDrop() {
       if (!kind) return;
       event.preventDefault();
       usePanels.setState({ dropTarget: null });
-      addKind(editor, kind, placementAt(event));
+      addStep(kind, placementAt(event));
     },
   };
 }

@@ -3,37 +3,15 @@ import { boxAround } from "@/lib/editor/layout/geometry";
 import { starterCode } from "@/lib/editor/completion/starter";
 import { portOf, runOrder, triggerOf, type Placed } from "@/lib/flow/graph";
 import type { JsonObject } from "@/lib/flow/json";
+import type { Flow, Step } from "@/lib/flow/schema";
 import { LANGUAGES } from "@/lib/script/job";
-import { outPortsOf, STEP_KINDS } from "@/lib/steps";
-import { STEP_GROUPS, type StepDefinition } from "@/lib/steps/define-step";
+import type { Connection } from "@/lib/sdk";
+import { outPortsOf } from "@/lib/steps";
 import { canvasView, usePanels } from "./panels";
+import { CHOICES, wordsOf } from "./step-choices";
 
 export const NO_KIND_FOUND = "No kind of step matches. A Code step can do most things.";
 export const KIND_DRAG_TYPE = "application/x-runnel-kind";
-
-const wordsOf = (search: string) => search.toLowerCase().split(/\s+/).filter(Boolean);
-
-/** The kinds that a search finds, those named by it first. */
-export function findKinds(search: string): StepDefinition[] {
-  const words = wordsOf(search);
-  const has = (...texts: string[]) => words.every((word) => ` ${texts.join(" ")}`.toLowerCase().includes(` ${word}`));
-  return [
-    ...new Set([
-      ...STEP_KINDS.filter(({ label }) => has(label)),
-      ...STEP_KINDS.filter(({ label, keywords = [] }) => has(label, ...keywords)),
-      ...STEP_KINDS.filter(({ label, keywords = [], description }) => has(label, ...keywords, description)),
-    ]),
-  ];
-}
-
-/** The kinds under their headings. A search gives one list with no heading, best first. */
-export function groupKinds(search: string, isOffered: (definition: StepDefinition) => boolean = () => true) {
-  const found = findKinds(search).filter(isOffered);
-  const groups: { heading?: string; kinds: StepDefinition[] }[] = search.trim()
-    ? [{ kinds: found }]
-    : STEP_GROUPS.map((heading) => ({ heading, kinds: found.filter(({ group }) => group === heading) }));
-  return groups.filter(({ kinds }) => kinds.length > 0);
-}
 
 /** On the step's first free port, or else into the edge that leaves it. */
 function placementAfter({ step, graph }: Placed): Placement {
@@ -64,10 +42,27 @@ function codeConfigFor(search: string): JsonObject {
   return { ...(language && { language }), code: starterCode(language) };
 }
 
-/** Adds a step of this kind, and opens it. `search` is the text that the kind was found by. */
-export function addKind(editor: EditorSession, kind: string, placement?: Placement, search = ""): void {
+interface Circumstances {
+  /** The text that it was found by. */
+  search?: string;
+  connections?: readonly Connection[];
+}
+
+function stepFor(flow: Flow, id: string, { search = "", connections = [] }: Circumstances): Step {
+  const { kind = id, label, preset } = CHOICES.find((choice) => choice.id === id) ?? {};
+  if (!preset) return newStep(flow, kind, kind === "code" ? codeConfigFor(search) : {});
+  const [only, another] = connections.filter((one) => one.type === "http" && one.app === preset.app);
+  const { key } = newStep(
+    flow,
+    preset.operation.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`),
+  );
+  return { key, kind, name: label, config: { ...preset, ...(only && !another && { connection: only.name }) } };
+}
+
+/** Adds a step of this kind, or for this operation of an app, and opens it. */
+export function addKind(editor: EditorSession, kind: string, placement?: Placement, how: Circumstances = {}): void {
   const state = editor.store.getState();
-  const step = newStep(state.flow, kind, kind === "code" ? codeConfigFor(search) : {});
+  const step = stepFor(state.flow, kind, how);
   const where = placement ?? (kind === "trigger" ? triggerPlacement(state) : nextPlacement(state));
   if (editor.edit((flow) => addStep(flow, step, where), { select: [step.key], open: step.key })) return;
   usePanels.setState({ added: step.key });

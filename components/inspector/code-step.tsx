@@ -6,6 +6,7 @@ import type { CodeEditorHandle } from "@/components/code-editor";
 import { DebuggedEditor } from "@/components/debugger/debugged-editor";
 import { useIsDebugging } from "@/components/debugger/use-debugging";
 import { useEditor } from "@/components/editor/editor-context";
+import { useApiTypes } from "@/components/resources/use-operations";
 import { useProjectTypes } from "@/components/resources/use-project-types";
 import { revealSetting, StepSettings } from "@/components/step-settings";
 import { ScriptLinks, useSavedScript } from "@/components/step-settings/kinds/saved-script";
@@ -30,6 +31,7 @@ import { WithInput } from "./input-pane";
 import { Strip } from "./real-inputs/strip";
 import { useRealInputs } from "./real-inputs/use-strip";
 import { useFilledInput } from "./use-filled-input";
+import { useScopes } from "./use-scopes";
 import { preview, useTestingState } from "./use-testing";
 
 interface CodeStepProps {
@@ -42,7 +44,7 @@ interface CodeStepProps {
 /** What the script can read. Typing does not change it, so neither the Input pane nor the types are made again. */
 function useScriptData(step: Step, config: CodeConfig, realScopes: Scope[]) {
   const editor = useEditor();
-  const seen = useTestingState((state) => state.scopes);
+  const seen = useScopes();
   const calls = useTestingState((state) => state.calls);
   const replies = useMemo(() => repliesOf(calls), [calls]);
   const settings = stringifyJson({ ...config, code: undefined });
@@ -50,13 +52,14 @@ function useScriptData(step: Step, config: CodeConfig, realScopes: Scope[]) {
   const [steady, setSteady] = useState({ settings, config });
   if (steady.settings !== settings) setSteady({ settings, config });
   const scopes = useFilledInput(steady.config.input, seen);
+  const apis = useApiTypes(steady.config.connections, config.code);
   return useMemo(() => {
     const setting = { flow: editor.store.getState().flow, stepKey: step.key, config: steady.config };
     return {
-      environment: { ...scriptEnvironment(setting, scopes, realScopes), project, replies },
+      environment: { ...scriptEnvironment(setting, scopes, realScopes), project, replies, apis },
       values: scopes[0] ? scriptValues(setting, scopes[0]) : {},
     };
-  }, [editor, step.key, steady, scopes, realScopes, project, replies]);
+  }, [editor, step.key, steady, scopes, realScopes, project, replies, apis]);
 }
 
 export function CodeStep({ step, marks, editorRef, onAddInput }: CodeStepProps) {

@@ -19,6 +19,7 @@ import { FormStep } from "./form-step";
 import { InspectorHeader } from "./inspector-header";
 import { TestPanel, type TestTab } from "./test-panel";
 import { useFindings } from "./use-findings";
+import { useScopes } from "./use-scopes";
 import { preview, useLivePreview, useTesting, useTestingState } from "./use-testing";
 
 /** The open step: its code or form above, and its test panel below. */
@@ -51,7 +52,7 @@ function useTestTab(step: Step, isDebugged: boolean) {
 
 function StepInspector({ step }: { step: Step }) {
   const testing = useTesting();
-  const scopes = useTestingState((state) => state.scopes);
+  const scopes = useScopes();
   const isAssumed = useTestingState((state) => !state.seen);
   const findings = useFindings(step.key);
   const code = useRef<CodeEditorHandle>(null);

@@ -25,7 +25,7 @@ export function ConfigField({ form, row, frame }: { form: ConfigForm; row: Row; 
 
   return (
     <Control
-      {...{ schema, config, initial, placeholder, options, connectionTypes, onChange }}
+      {...{ form, schema, config, initial, placeholder, options, connectionTypes, onChange }}
       frame={{ name, label, help, notes, ...frame }}
       value={form.written[name]}
       changeConfig={form.change}

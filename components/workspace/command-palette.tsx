@@ -4,13 +4,14 @@ import { Kbd } from "@/components/ui";
 import { connect, selectedKeys } from "@/lib/editor";
 import { connectionRefusal } from "@/lib/editor/edits/edges";
 import { OUT_PORT, triggerOf } from "@/lib/flow/graph";
-import { definitionOf, portsOf, STEP_KINDS } from "@/lib/steps";
-import { addKind } from "@/components/editor/add-kind";
+import { definitionOf, portsOf } from "@/lib/steps";
 import { CommandDialog, CommandGroup, CommandItem } from "@/components/editor/command-list";
 import { ALL_COMMANDS, COMMANDS, isEnabled, runCommand, type Command } from "@/components/editor/commands";
 import { useEditor } from "@/components/editor/editor-context";
 import { KindIcon } from "@/components/editor/kind-icon";
 import { canvasView, openDialog } from "@/components/editor/panels";
+import { CHOICES } from "@/components/editor/step-choices";
+import { useAddStep } from "@/components/resources/use-add-step";
 
 const KEYS_ONLY: Command[] = [COMMANDS.commands, COMMANDS.walk, COMMANDS.nudge, COMMANDS.back, COMMANDS.add];
 
@@ -24,6 +25,8 @@ const closingThen = (action: () => void) => () => {
 
 export function CommandPalette() {
   const editor = useEditor();
+  const addStep = useAddStep();
+  const [search, setSearch] = useState("");
   const router = useRouter();
   const [state] = useState(editor.store.getState);
   const commands = ALL_COMMANDS.filter((command) => !KEYS_ONLY.includes(command) && isEnabled(command, state));
@@ -33,7 +36,7 @@ export function CommandPalette() {
     canvasView()?.reveal(key, true);
   }
   return (
-    <CommandDialog label="Commands" placeholder="Run a command or find a step…" onClose={close}>
+    <CommandDialog label="Commands" placeholder="Run a command or find a step…" onSearch={setSearch} onClose={close}>
       {["Run", "Steps", "Canvas", "Flow"].map((group) => (
         <CommandGroup key={group} heading={group} hidden={!commands.some((command) => command.group === group)}>
           {commands
@@ -70,19 +73,14 @@ export function CommandPalette() {
         ))}
       </CommandGroup>
       <CommandGroup heading="Add">
-        {STEP_KINDS.filter(({ kind }) => kind !== "trigger" || !triggerOf(state.flow)).map(
-          ({ kind, label, keywords }) => (
-            <CommandItem
-              key={kind}
-              value={`Add ${label}`}
-              keywords={keywords}
-              onSelect={closingThen(() => addKind(editor, kind))}
-            >
-              <KindIcon kind={kind} />
-              Add {label}
-            </CommandItem>
-          ),
-        )}
+        {CHOICES.filter(({ kind, preset }) =>
+          preset ? search.trim().length > 2 : kind !== "trigger" || !triggerOf(state.flow),
+        ).map(({ id, kind, label, keywords }) => (
+          <CommandItem key={id} value={`Add ${label}`} keywords={keywords} onSelect={closingThen(() => addStep(id))}>
+            <KindIcon kind={kind} />
+            Add {label}
+          </CommandItem>
+        ))}
       </CommandGroup>
     </CommandDialog>
   );

@@ -2,13 +2,14 @@ import { PanelLeftClose, PanelLeftOpen } from "lucide-react";
 import { useState } from "react";
 import { cn, IconButton, SearchInput, Tooltip, useStored } from "@/components/ui";
 import { triggerOf } from "@/lib/flow/graph";
-import type { StepDefinition } from "@/lib/steps/define-step";
-import { addKind, groupKinds, KIND_DRAG_TYPE, NO_KIND_FOUND } from "@/components/editor/add-kind";
+import { KIND_DRAG_TYPE, NO_KIND_FOUND } from "@/components/editor/add-kind";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { KindIcon } from "@/components/editor/kind-icon";
+import { groupChoices, type Choice } from "@/components/editor/step-choices";
+import { useAddStep } from "@/components/resources/use-add-step";
 
-function Kind({ definition, narrow, onAdd }: { definition: StepDefinition; narrow: boolean; onAdd(): void }) {
-  const { kind, label, description } = definition;
+function Kind({ choice, narrow, onAdd }: { choice: Choice; narrow: boolean; onAdd(): void }) {
+  const { id, kind, label, description } = choice;
   return (
     <Tooltip side="right" content={narrow ? `${label}: ${description}` : description}>
       {/* Not a button element, which Firefox does not let people drag. */}
@@ -17,14 +18,14 @@ function Kind({ definition, narrow, onAdd }: { definition: StepDefinition; narro
         tabIndex={0}
         aria-label={label}
         draggable
-        onDragStart={({ dataTransfer }) => dataTransfer.setData(KIND_DRAG_TYPE, kind)}
+        onDragStart={({ dataTransfer }) => dataTransfer.setData(KIND_DRAG_TYPE, id)}
         onClick={onAdd}
         onKeyDown={(event) => {
           if (event.key !== "Enter" && event.key !== " ") return;
           event.preventDefault();
           onAdd();
         }}
-        className="flex h-7 cursor-grab items-center gap-2 rounded-md px-1.5 focus-inset select-none hover:bg-hover"
+        className="flex min-h-7 cursor-grab items-center gap-2 rounded-md px-1.5 py-1 leading-4 focus-inset select-none hover:bg-hover"
       >
         <KindIcon kind={kind} />
         {!narrow && label}
@@ -36,16 +37,17 @@ function Kind({ definition, narrow, onAdd }: { definition: StepDefinition; narro
 /** While `isFolded` it is a strip of icons, whatever the person chose. */
 export function Palette({ isFolded }: { isFolded: boolean }) {
   const editor = useEditor();
+  const addStep = useAddStep();
   const [search, setSearch] = useState("");
   const [wasNarrowed, setNarrow] = useStored("editor.narrow-palette", false);
   const narrow = wasNarrowed || isFolded;
   const triggerKey = useEditorState((state) => triggerOf(state.flow)?.key);
   const asked = narrow ? "" : search;
-  const groups = groupKinds(asked);
+  const groups = groupChoices(asked);
   function add(kind: string) {
     setSearch("");
     if (kind === "trigger" && triggerKey !== undefined) editor.open(triggerKey);
-    else addKind(editor, kind, undefined, asked);
+    else addStep(kind, undefined, asked);
   }
   return (
     <aside
@@ -58,19 +60,19 @@ export function Palette({ isFolded }: { isFolded: boolean }) {
           value={search}
           onChange={setSearch}
           onKeyDown={(event) => {
-            const best = groups[0]?.kinds[0];
+            const best = groups[0]?.choices[0];
             if (event.key !== "Enter" || !search || !best) return;
             event.preventDefault();
-            add(best.kind);
+            add(best.id);
           }}
         />
       )}
       <div className={cn("min-h-0 flex-1 overflow-y-auto", narrow && "divide-y [scrollbar-width:none]")}>
-        {groups.map(({ heading, kinds }) => (
+        {groups.map(({ heading, choices }) => (
           <div key={heading ?? ""} role="group" aria-label={heading} className="py-1 first:pt-0">
             {heading && !narrow && <p className="px-1.5 py-1 text-2xs font-medium text-faint">{heading}</p>}
-            {kinds.map((definition) => (
-              <Kind key={definition.kind} {...{ definition, narrow }} onAdd={() => add(definition.kind)} />
+            {choices.map((choice) => (
+              <Kind key={choice.id} {...{ choice, narrow }} onAdd={() => add(choice.id)} />
             ))}
           </div>
         ))}

@@ -3,23 +3,25 @@ import { useState } from "react";
 import { cn, FLOATING } from "@/components/ui";
 import type { Placement } from "@/lib/editor";
 import { triggerOf } from "@/lib/flow/graph";
-import { addKind, groupKinds, NO_KIND_FOUND } from "@/components/editor/add-kind";
+import { NO_KIND_FOUND } from "@/components/editor/add-kind";
 import { CommandGroup, CommandItem, CommandList } from "@/components/editor/command-list";
-import { useEditor, useEditorState } from "@/components/editor/editor-context";
+import { useEditorState } from "@/components/editor/editor-context";
 import { KindIcon } from "@/components/editor/kind-icon";
 import { canvasView, usePanels } from "@/components/editor/panels";
+import { groupChoices } from "@/components/editor/step-choices";
+import { useAddStep } from "@/components/resources/use-add-step";
 
 const close = () => usePanels.setState({ picker: null });
 
 function Kinds({ placement }: { placement: Placement }) {
-  const editor = useEditor();
+  const addStep = useAddStep();
   const [search, setSearch] = useState("");
   const needsTrigger = useEditorState((state) => !triggerOf(state.flow));
   const takesTrigger = needsTrigger && ("before" in placement || ("inside" in placement && placement.inside === null));
-  const groups = groupKinds(search, ({ kind }) => kind !== "trigger" || takesTrigger);
+  const groups = groupChoices(search, ({ kind }) => kind !== "trigger" || takesTrigger);
   function add(kind: string) {
     close();
-    addKind(editor, kind, placement, search);
+    addStep(kind, placement, search);
   }
   return (
     <CommandList
@@ -29,10 +31,10 @@ function Kinds({ placement }: { placement: Placement }) {
       shouldFilter={false}
       onSearch={setSearch}
     >
-      {groups.map(({ heading, kinds }) => (
+      {groups.map(({ heading, choices }) => (
         <CommandGroup key={heading ?? ""} heading={heading}>
-          {kinds.map(({ kind, label, description }) => (
-            <CommandItem key={kind} value={kind} onSelect={() => add(kind)}>
+          {choices.map(({ id, kind, label, description }) => (
+            <CommandItem key={id} value={id} onSelect={() => add(id)}>
               <KindIcon kind={kind} className="size-6" />
               <span className="min-w-0">
                 {label}

@@ -1,3 +1,4 @@
+import { apiCall } from "./api";
 import { collections } from "./collections";
 import type { Action } from "./define-action";
 import { emailSend } from "./email";
@@ -11,6 +12,7 @@ import { toolCall } from "./tools";
 /** Those that a script can call by name. An action that only one kind of step calls lives in that kind's folder. */
 export const SCRIPT_ACTIONS: readonly Action[] = [
   httpRequest,
+  apiCall,
   ...[socketOpen, socketNext, socketSend, socketClose],
   ...Object.values(collections),
   ...Object.values(store),

@@ -22,7 +22,7 @@ export function headlineOf(call: Call): { verb: string; target: string } {
   const text = (field: string) => [valueAt(call.args, [field])].find((value) => typeof value === "string");
   return {
     verb: (isHttp(call) && text("method")) || call.method,
-    target: text("url") ?? text("name") ?? text("model") ?? text("key") ?? "",
+    target: text("url") ?? text("operation") ?? text("name") ?? text("model") ?? text("key") ?? "",
   };
 }
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { documentInfoSchema, documentSchema } from "./operations";
 import { resourceNameSchema, storedSchema } from "./resources";
 import { credentialSchema } from "./secrets";
 import {
@@ -83,10 +84,15 @@ const withCredentials = <Credential extends z.ZodType, User extends z.ZodType>(c
     oauth2Code.extend({ clientSecret: z.union([credential, z.literal("")]) }),
   ]);
 
+const appSchema = z.string().min(1).max(100);
+
 const newHttpSchema = z.strictObject({
   type: z.literal("http").optional(),
   name: resourceNameSchema,
-  baseUrl: addressSchema,
+  /** Without it, the app's or the document's. */
+  baseUrl: addressSchema.optional(),
+  app: appSchema.optional(),
+  openapi: documentSchema.optional(),
   auth: withCredentials(credentialSchema, userSchema).default({ type: "none" }),
 });
 
@@ -100,6 +106,8 @@ export type NewHttpConnection = z.input<typeof newHttpSchema>;
 
 export const httpChanges = {
   baseUrl: addressSchema,
+  app: appSchema.nullable(),
+  openapi: documentSchema.nullable(),
   auth: withCredentials(credentialSchema.optional(), userSchema.optional()),
 };
 
@@ -114,6 +122,8 @@ const httpConnectionSchema = storedSchema.extend({
   type: z.literal("http"),
   name: z.string(),
   baseUrl: z.string(),
+  app: z.string().optional(),
+  openapi: documentInfoSchema.optional(),
   auth: z.discriminatedUnion("type", [none, bearer, basic, header, query, path, oauth2, oauth2Code]),
   /** The secrets that it names. */
   secrets: z.array(z.string()),

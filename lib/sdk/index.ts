@@ -8,6 +8,7 @@ export type * from "./server-connections";
 export type * from "./flows";
 export { formPathOf, HOOKS_PREFIX, segmentsOf, webhookPathOf } from "./hook-path";
 export type * from "./integrations";
+export type * from "./operations";
 export type * from "./replay";
 export type * from "./resources";
 export type { BatchOptions, BatchProgress } from "./run-batches";

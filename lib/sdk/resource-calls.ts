@@ -4,6 +4,7 @@ import { stringifyJson } from "@/lib/flow/json-text";
 import type * as Collections from "./collections";
 import type { Page, Use } from "./common";
 import type { Connection, ConnectionChanges, NewConnection } from "./connections";
+import type { Operation, OperationSummary } from "./operations";
 import type { DeleteQuery } from "./resources";
 import type { NewScript, Script, ScriptChanges, ScriptTest } from "./scripts";
 import type { NewSecret, Secret, SecretChanges } from "./secrets";
@@ -83,6 +84,11 @@ export const resourceCalls = (transport: Transport) => ({
       transport.data<ConnectionTest>("POST", v1`/connections/${id}/test`, options),
     tables: (id: string, options?: CallOptions) =>
       transport.data<TableList>("GET", v1`/connections/${id}/tables`, options),
+    /** Those of its app and its OpenAPI document, on one page. */
+    operations: (id: string, options?: CallOptions) =>
+      transport.json<Page<OperationSummary>>("GET", v1`/connections/${id}/operations`, options),
+    operation: (id: string, operation: string, options?: CallOptions) =>
+      transport.data<Operation>("GET", v1`/connections/${id}/operation`, { ...options, query: { id: operation } }),
   },
   tools: {
     ...callsAt<Tool, NewTool, ToolChanges>(transport, v1`/tools`),

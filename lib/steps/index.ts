@@ -5,6 +5,7 @@ import type { SizeLimits } from "@/lib/flow/limits";
 import type { Step } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
 import { agent } from "./agent";
+import { api } from "./api";
 import { approval } from "./approval";
 import { callback } from "./callback";
 import { code } from "./code";
@@ -35,6 +36,7 @@ export const KINDS = {
   readFile: readFileStep,
   writeFile: writeFileStep,
   http,
+  api,
   sql,
   email,
   condition,

@@ -46,8 +46,17 @@ export function SecretMenu({ onChoose }: { onChoose(template: string): void }) {
   );
 }
 
-/** `stored` is the saved connection, when it has a credential of the chosen type. */
-export function AuthFields({ form, stored }: { form: Form<ConnectionValues>; stored?: HttpConnection }) {
+interface AuthFieldsProps {
+  form: Form<ConnectionValues>;
+  /** The saved connection, when it has a credential of the chosen type. */
+  stored?: HttpConnection;
+  /** An app knows the settings, so its form shows the two apart. */
+  only?: "credentials" | "settings";
+  credentialLabel?: string;
+}
+
+export function AuthFields({ form, stored, only, credentialLabel }: AuthFieldsProps) {
+  const [hasCredentials, hasSettings] = [only !== "settings", only !== "credentials"];
   const { values, set, text } = form;
   const { type } = values;
   if (type === "none") return null;
@@ -62,7 +71,7 @@ export function AuthFields({ form, stored }: { form: Form<ConnectionValues>; sto
   const kept = named?.length ? `the secret ${named.join(", ")}` : "the stored one";
   return (
     <>
-      {type === "basic" && (
+      {hasCredentials && type === "basic" && (
         <Setting
           label="User"
           help="It may be a key, so it is hidden once it is saved."
@@ -76,25 +85,28 @@ export function AuthFields({ form, stored }: { form: Form<ConnectionValues>; sto
           />
         </Setting>
       )}
-      {type === "header" && field("Header name", "header", true, "e.g. x-api-key")}
-      {type === "query" && field("Parameter name", "parameter", true, "e.g. api_key")}
-      {type === "oauth2-code" && <RedirectAddress />}
-      {type === "oauth2-code" &&
+      {hasSettings && type === "header" && field("Header name", "header", true, "e.g. x-api-key")}
+      {hasSettings && type === "query" && field("Parameter name", "parameter", true, "e.g. api_key")}
+      {hasCredentials && type === "oauth2-code" && <RedirectAddress />}
+      {hasSettings &&
+        type === "oauth2-code" &&
         field("Authorize URL", "authorizeUrl", true, "e.g. https://auth.example.com/oauth/authorize")}
-      {isOAuth && field("Token URL", "tokenUrl", true, "e.g. https://auth.example.com/oauth/token")}
-      {isOAuth && field("Client ID", "clientId", true)}
-      <Setting
-        label={CREDENTIAL_LABELS[type]}
-        help={`${type === "path" ? "It takes the place of {token} in the base URL. " : ""}It is never shown again once it is saved.`}
-        aside={<SecretMenu onChoose={(credential) => set({ credential })} />}
-      >
-        <CredentialInput
-          required={!stored && type !== "basic" && type !== "oauth2-code"}
-          placeholder={stored && `Leave empty to keep ${kept}`}
-          {...text("credential")}
-        />
-      </Setting>
-      {isOAuth && (
+      {hasSettings && isOAuth && field("Token URL", "tokenUrl", true, "e.g. https://auth.example.com/oauth/token")}
+      {hasCredentials && isOAuth && field("Client ID", "clientId", true)}
+      {hasCredentials && (
+        <Setting
+          label={credentialLabel ?? CREDENTIAL_LABELS[type]}
+          help={`${type === "path" && !only ? "It takes the place of {token} in the base URL. " : ""}It is never shown again once it is saved.`}
+          aside={<SecretMenu onChoose={(credential) => set({ credential })} />}
+        >
+          <CredentialInput
+            required={!stored && type !== "basic" && type !== "oauth2-code"}
+            placeholder={stored && `Leave empty to keep ${kept}`}
+            {...text("credential")}
+          />
+        </Setting>
+      )}
+      {hasSettings && isOAuth && (
         <>
           {field("Scope", "scope", false, "Optional")}
           {type === "oauth2"

@@ -31,6 +31,10 @@ export function valuesOf(connection?: HttpConnection) {
   const code = auth?.type === "oauth2-code" ? auth : undefined;
   return {
     baseUrl: connection?.baseUrl ?? "",
+    app: connection?.app ?? "",
+    documentUrl: "",
+    documentFile: null as { name: string; text: string } | null,
+    dropsDocument: false,
     type: auth?.type ?? "bearer",
     credential: "",
     user: auth?.type === "basic" && auth.user !== HIDDEN ? auth.user : "",

@@ -1,8 +1,10 @@
 import { api } from "@/components/account/api";
-import { Setting } from "@/components/fields/setting";
-import { Input, Select } from "@/components/ui";
+import { Setting, SETTING_LINES } from "@/components/fields/setting";
+import { Disclosure, Input, Select } from "@/components/ui";
+import { findApp } from "@/lib/apps";
 import type { HttpConnection, NewHttpConnection } from "@/lib/sdk";
 import { useForm } from "../use-form";
+import { AppSelect, DocumentField, documentOf, KeyHelp } from "./api-fields";
 import { AuthFields } from "./auth-fields";
 import { AUTH_TYPES, authOf, HIDDEN, valuesOf, type ConnectionValues } from "./connection-form";
 import { keptSecrets } from "./secret-hosts";
@@ -12,16 +14,24 @@ export function useHttpForm(connection?: HttpConnection, draft?: Partial<Connect
   const form = useForm({ ...valuesOf(connection), ...draft });
   const { values, set, text } = form;
   const stored = connection?.auth.type === values.type ? connection : undefined;
+  const app = findApp(values.app);
+  const openapi = documentOf(values, connection?.openapi);
 
   function save(name: string) {
-    const { baseUrl } = values;
+    const baseUrl = values.baseUrl.trim() || undefined;
     const auth = authOf(values, stored);
     return connection
-      ? api.connections.update(connection.id, { baseUrl, auth })
-      : api.connections.create({ name, baseUrl, auth: auth as NewHttpConnection["auth"] });
+      ? api.connections.update(connection.id, { baseUrl, auth, openapi })
+      : api.connections.create({
+          name,
+          baseUrl,
+          app: app?.id,
+          openapi: openapi ?? undefined,
+          auth: auth as NewHttpConnection["auth"],
+        });
   }
 
-  const fields = (
+  const settings = (
     <>
       <Setting
         label="Base URL"
@@ -31,12 +41,36 @@ export function useHttpForm(connection?: HttpConnection, draft?: Partial<Connect
             : "A step's URL may be relative to it. The credentials go only to this origin."
         }
       >
-        <Input mono required placeholder="e.g. https://api.example.com/v1" {...text("baseUrl")} />
+        <Input
+          mono
+          required={!openapi && !connection}
+          placeholder={
+            connection?.baseUrl ?? (openapi ? "Leave empty for the document's own" : "e.g. https://api.example.com/v1")
+          }
+          {...text("baseUrl")}
+        />
       </Setting>
       <Setting label="Authentication">
         <Select options={AUTH_TYPES} value={values.type} onChange={(type) => set({ type })} />
       </Setting>
-      <AuthFields {...{ form, stored }} />
+      <AuthFields {...{ form, stored }} only={app && "settings"} />
+      <DocumentField form={form} stored={connection?.openapi} />
+    </>
+  );
+  const fields = (
+    <>
+      {!connection && !draft?.app && !draft?.baseUrl && <AppSelect form={form} />}
+      {app ? (
+        <>
+          <KeyHelp app={app} />
+          <AuthFields {...{ form, stored }} only="credentials" credentialLabel={app.key.label} />
+          <Disclosure title="Advanced" className="basis-full">
+            <div className={SETTING_LINES}>{settings}</div>
+          </Disclosure>
+        </>
+      ) : (
+        settings
+      )}
     </>
   );
   const sends = {

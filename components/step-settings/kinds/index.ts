@@ -1,10 +1,12 @@
 import type { KindForm } from "../config-form";
+import { apiForm } from "./api";
 import { codeForm } from "./code";
 import { loopForm } from "./loop";
 import { triggerForm } from "./trigger";
 import { linkedForm, waitForm } from "./waiting";
 
 export const KIND_FORMS: Partial<Record<string, KindForm>> = {
+  api: apiForm,
   code: codeForm,
   loop: loopForm,
   trigger: triggerForm,

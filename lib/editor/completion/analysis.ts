@@ -67,7 +67,7 @@ export abstract class Analysis {
   }
 
   /** The text of a string literal that needs no unescaping. */
-  protected literalOf(node: SyntaxNode | null | undefined): string | undefined {
+  literalOf(node: SyntaxNode | null | undefined): string | undefined {
     return node?.name === "String" ? /^(["'])([^\\]*)\1$/.exec(this.textOf(node))?.[2] : undefined;
   }
 

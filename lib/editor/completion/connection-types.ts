@@ -1,6 +1,7 @@
 // What `connection(name)` gives, as TypeScript sees it. python-connections.ts describes the same for Python.
 import { CONNECTION_TYPES, type ConnectionType } from "@/lib/flow/connection-types";
 import type { ScriptEnvironment } from "./environment";
+import { declareCall } from "./operation-types";
 
 const HTTP = `
   /** Sends a request with the connection's credential. The address may be relative to its base URL. */
@@ -22,19 +23,24 @@ const MAIL = `
   }): Promise<{messageId: string; accepted: string[]; rejected: string[]}>;`;
 
 const MEMBERS: Record<ConnectionType, string> = { http: HTTP, postgres: SQL, mysql: SQL, smtp: MAIL };
+const ANY_CALL = declareCall("AnyOperation");
 const OF_ANY_TYPE = [...new Set(Object.values(MEMBERS))].join("");
 
 /** For inside the module's declaration. */
-export function declareConnections({ connections: granted = [], project = {} }: ScriptEnvironment): string {
+export function declareConnections({ connections: granted = [], project = {}, apis = {} }: ScriptEnvironment): string {
   const known = project.connections ?? [];
-  const entries = [...new Set(granted)].map((name) => {
+  const names = [...new Set(granted)];
+  const calls = names.map((name, at) => declareCall(`Operation${at}`, apis[name]));
+  const entries = names.map((name, at) => {
     const type = known.find((one) => one.name === name)?.type;
     const doc = type ? `/** ${CONNECTION_TYPES[type].label} */` : "";
-    return `${doc} ${JSON.stringify(name)}: {name: string; ${type ? MEMBERS[type] : OF_ANY_TYPE}};`;
+    const call = !type || type === "http" ? calls[at]?.member : "";
+    return `${doc} ${JSON.stringify(name)}: {name: string; ${type ? MEMBERS[type] : OF_ANY_TYPE}${call}};`;
   });
-  return `interface Connections {${entries.join("\n")}}
+  return `${[ANY_CALL, ...calls].map(({ types }) => types).join("\n")}
+  interface Connections {${entries.join("\n")}}
   /** A connection that the step lists. The script uses its credential, and never sees it. */
   export function connection<Name extends keyof Connections | (string & {})>(
     name: Name,
-  ): Name extends keyof Connections ? Connections[Name] : {name: string; ${OF_ANY_TYPE}};`;
+  ): Name extends keyof Connections ? Connections[Name] : {name: string; ${OF_ANY_TYPE}${ANY_CALL.member}};`;
 }

@@ -1,5 +1,6 @@
 import type { Features } from "@/lib/script/job";
 import type { ScopeName } from "../shapes/shape";
+import type { ApiTypes } from "./operation-types";
 import type { ProjectTypes } from "./project-types";
 import type { Reply } from "./replies";
 
@@ -16,6 +17,8 @@ export interface ScriptEnvironment {
   collections?: readonly string[];
   connections?: readonly string[];
   project?: ProjectTypes;
+  /** By connection. */
+  apis?: Readonly<Record<string, ApiTypes>>;
   /** What its requests were answered with in its last run. */
   replies?: readonly Reply[];
   /** The script runs in real Node.js or CPython, in place of the bundled libraries and helpers. */

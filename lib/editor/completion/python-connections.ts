@@ -6,6 +6,10 @@ import type { PythonMember } from "./python-library";
 const method = (signature: string, doc: string): PythonMember => ({ kind: "method", signature, doc });
 
 const HTTP = {
+  call: method(
+    "(operation, params=None, body=None, *, full_response=None, timeout=None)",
+    "Calls an operation of the connection's app or OpenAPI document, and gives the reply's body. It raises on a status of 400 or more.",
+  ),
   fetch: method(
     "(url='', *, method=None, params=None, headers=None, json=None, data=None, files=None, timeout=None, redirect='follow')",
     "Sends a request with the connection's credential. The URL may be relative to its base URL.",

@@ -9,6 +9,7 @@ import { PythonAnalysis } from "./python-analysis";
 import { argumentsOf } from "./python-bindings";
 import { classOfConnection, CONNECTION_CLASSES, connectionClasses } from "./python-connections";
 import type { PythonLibrary, PythonMember } from "./python-library";
+import { namesInCall, replyOfCall } from "./python-operations";
 import { replyShape } from "./replies";
 
 const method = (signature: string, doc: string): PythonMember => ({ kind: "method", signature, doc });
@@ -127,6 +128,8 @@ export class ModuleAnalysis extends PythonAnalysis {
 
   /** The collections, connections or links that may be named in this string, if it is the first argument of a call on them. */
   namesFor(text: SyntaxNode): string[] | undefined {
+    const ofOperation = namesInCall(this, text, this.environment.apis);
+    if (ofOperation) return ofOperation;
     const call = text.parent?.parent;
     const { collections = [], project = {} } = this.environment;
     const callee = call && text.prevSibling?.name === "(" ? this.calleeOf(call) : undefined;
@@ -141,7 +144,7 @@ export class ModuleAnalysis extends PythonAnalysis {
     if (this.calleeOf(node) === "runnel.files.write")
       return shapeOf({ filename: "", contentType: "", size: 0, id: "" });
     const verb = GIVE_RECORDS.exec(this.calleeOf(node) ?? "")?.[1];
-    if (!verb) return super.infer(node);
+    if (!verb) return replyOfCall(this, node, this.environment.apis) ?? super.infer(node);
     const name = this.literalOf(argumentsOf(node)[0]);
     const { fields = [], unique = [] } = this.environment.project?.collections?.find((one) => one.name === name) ?? {};
     const record = shapeOf({

@@ -86,7 +86,7 @@ function afterDot({ script, library, node, word }: Cursor): Suggestion[] {
 function inString({ script, node }: Cursor, code: string, offset: number): Suggestion[] {
   const names = script.namesFor(node);
   if (names) {
-    const place = { from: node.from + 1, to: offset + (/^[\w-]*/.exec(code.slice(offset))?.[0].length ?? 0) };
+    const place = { from: node.from + 1, to: offset + (/^[\w./-]*/.exec(code.slice(offset))?.[0].length ?? 0) };
     return names.map((label) => ({ ...place, label, text: label, kind: "value", rank: RANK.data }));
   }
   const owner = node.parent?.parent?.firstChild;

@@ -3,6 +3,8 @@ import type { GuestHost } from "./host";
 
 export type FetchThrough = (connection: string, target: never, options?: never) => Promise<unknown>;
 
+const CALL_OPTIONS = ["params", "body", "fullResponse", "timeoutMs"];
+
 const isBytes = (value: unknown) => value instanceof Uint8Array || value instanceof ArrayBuffer;
 
 /** JSON would make text of bytes, and null of what it cannot hold, and so write or match something else. */
@@ -32,6 +34,12 @@ export function connectionOf(host: Pick<GuestHost, "call">, fetchThrough: FetchT
   return {
     name,
     fetch: (target: unknown = "", options?: never) => fetchThrough(name, target as never, options),
+    async call(operation: unknown, options?: object) {
+      const unknown = Object.keys(options ?? {}).find((option) => !CALL_OPTIONS.includes(option));
+      if (unknown !== undefined)
+        throw new TypeError(`call has no option "${unknown}". Parameters go in params, and the rest in body.`);
+      return call("api.call", { ...options, operation });
+    },
     query: async (sql: unknown, params?: unknown) => call("sql.query", { sql, params: parametersOf(params) }),
     transaction: async (given: unknown) =>
       call("sql.transaction", { statements: Array.isArray(given) ? given.map(statementOf) : given }),

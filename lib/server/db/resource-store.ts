@@ -8,6 +8,7 @@ import { refitRecords } from "./record-refit";
 import { parseStored } from "./stored-json";
 
 const TOPIC = "resources";
+const PART = "operations";
 const PROJECTS_KEPT = 1000;
 
 /** A connection that 0.1.0 stored has no type. */
@@ -63,6 +64,9 @@ export function createResourceStore({ prisma, write, transaction, changes, diale
     allConnections: async () =>
       (await prisma.resource.findMany({ where: { kind: "connection" } })).map(toResource<"connection">),
 
+    document: async (connectionId: string): Promise<string | undefined> =>
+      (await prisma.connectionDocument.findFirst({ where: { connectionId, part: PART } }))?.text,
+
     /** The ids of the project's collections that hold one of these records. */
     async holding(projectId: string, recordIds: string[]): Promise<string[]> {
       const where = { projectId, kind: "collection", records: { some: { id: { in: recordIds } } } };
@@ -84,11 +88,12 @@ export function createResourceStore({ prisma, write, transaction, changes, diale
       const columns = columnsOf(content);
       const handle = kind === "script" ? id : content.name;
       const data = { ...columns, id, projectId, kind, handle, revision: 1, createdAt: columns.updatedAt };
+      const documents = content.document ? { create: { part: PART, text: content.document } } : undefined;
       try {
         return toResource<Kind>(
           await announcing(
             projectId,
-            write((db) => db.resource.create({ data })),
+            write((db) => db.resource.create({ data: { ...data, documents } })),
           ),
         );
       } catch (error) {
@@ -106,6 +111,9 @@ export function createResourceStore({ prisma, write, transaction, changes, diale
           const data = { ...columnsOf(content), revision: revision + 1 };
           const { count } = await db.resource.updateMany({ where: { id, revision }, data });
           if (count === 0) return null;
+          const { document: text } = content;
+          if (text !== undefined) await db.connectionDocument.deleteMany({ where: { connectionId: id } });
+          if (text) await db.connectionDocument.createMany({ data: { connectionId: id, part: PART, text } });
           const [before, after]: [Resource["settings"], Resource["settings"]] = [old.settings, content.settings];
           if ("unique" in before && "unique" in after) await refitRecords(db, dialect, id, before, after);
           return toResource<Kind>({ ...old, ...data });

@@ -28,6 +28,8 @@ export interface Content<Kind extends ResourceKind> {
   settings: SettingsByKind[Kind];
   /** A secret's value or a connection's credential, encrypted. */
   sealed?: string | null;
+  /** What was read of a connection's OpenAPI document. It is only written: `null` removes it, and otherwise it stays. */
+  document?: string | null;
 }
 
 export interface Resource<Kind extends ResourceKind = ResourceKind> extends Content<Kind> {

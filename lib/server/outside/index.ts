@@ -1,3 +1,4 @@
+import { performApiCall } from "./apis";
 import { collectionPerformers } from "./collections";
 import { performSend } from "./email";
 import { performRequest } from "./http";
@@ -13,6 +14,7 @@ import { waitPerformers } from "./waits";
 
 export const PERFORMERS: readonly Performer[] = [
   performRequest,
+  performApiCall,
   ...socketPerformers,
   ...collectionPerformers,
   ...storePerformers,

@@ -12,6 +12,7 @@ import type { Decide } from "../db/flow-values";
 import type { Receipt } from "../db/receipts";
 import type { Offer, Taken } from "../db/seen-items";
 import type { OpenCollection, Witness } from "../project/collections/records";
+import type { ConnectionApi } from "../project/resources/connection-api";
 import type { Egress } from "./egress";
 import type { Files } from "@/lib/host/files";
 import type { ProjectServers } from "./servers";
@@ -60,6 +61,8 @@ export interface World {
   http(request: HttpRequest & Transfer, signal: AbortSignal): Promise<HttpResponse>;
   /** The project's databases and mail servers. */
   servers(): Pick<ProjectServers, "sql" | "send">;
+  /** The operations of a connection. */
+  api(connection: string): Promise<ConnectionApi>;
   openCollection(name: string, witness?: Witness): Promise<OpenCollection>;
   values(): Values;
   staticData(): StaticData;

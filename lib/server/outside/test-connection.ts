@@ -8,8 +8,16 @@ import type { Vault } from "./credentials/vault";
 const TIMEOUT_MS = 20_000;
 
 /** An API has no one request that proves a credential. Its base URL shows that it is there, and mostly refuses a wrong one. */
-async function testApi(vault: Vault, { projectId, name }: Resource, signal: AbortSignal): Promise<ConnectionTest> {
+async function testApi(
+  vault: Vault,
+  { projectId, name, settings }: Resource,
+  signal: AbortSignal,
+): Promise<ConnectionTest> {
   const { send } = createRunSecrets(vault, projectId, vault.egress, vault.egress.limits);
+  const appId = "app" in settings ? settings.app : undefined;
+  const ofApp =
+    appId && (await (await import("./apis/test-app")).testApp(appId, name, { ...vault.egress, send }, signal));
+  if (ofApp) return ofApp;
   const { status } = await send(
     { method: "GET", url: "", headers: [], redirect: "manual", access: "off", connection: name },
     signal,

@@ -38,6 +38,7 @@ export const NO_PROJECT: EnterProject = (_execution, { egress }) => ({
       sql: ({ connection }) => absent("connection")(connection),
       send: ({ connection }) => absent("connection")(connection),
     }),
+    api: absent("connection"),
     openCollection: absent("collection"),
     values: lazy(() => copiedValues()),
     staticData: lazy(() => createStaticData(() => copiedValues()).forSteps),

@@ -20,7 +20,8 @@ import { copiedItems } from "./copied-items";
 import type { Execution } from "./executor";
 import { createRunSecrets } from "../outside/credentials/run-secrets";
 import type { Vault } from "../outside/credentials/vault";
-import { failForLackOf, needResource } from "../project/resources/find-resource";
+import { apiOf } from "../project/resources/connection-api";
+import { failForLackOf, needConnection, needResource } from "../project/resources/find-resource";
 import { frozenLibrary, liveLibrary, type Library } from "../project/resources/library";
 import { createRunFiles } from "./run-files";
 import { copiedValues, liveValues } from "./run-values";
@@ -119,6 +120,7 @@ export function createProjects(db: Database, vault: Vault, access: Access, setti
         egress: { ...egress, send: secrets.send },
         http: secrets.http,
         servers: () => vault.servers.of(projectId),
+        api: async (name) => apiOf(db, needConnection(await db.resources.catalog(projectId), name, ["http"])),
         openCollection: (name, witness) => openCollection(db, who, name, witness),
         files,
         values,

@@ -27,7 +27,6 @@ export const code = defineStep({
     "python",
     "csv",
     "collection",
-    "database",
     "save",
   ],
   config: codeConfig,

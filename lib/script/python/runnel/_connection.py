@@ -44,6 +44,11 @@ class Connection:
         """As `runnel.fetch`, with a URL that may be relative to the connection's base URL."""
         return request(self.name, url, **options)
 
+    def call(self, operation, params=None, body=None, *, full_response=None, timeout=None):
+        """Calls an operation of the connection's app or OpenAPI document, and gives the reply's body."""
+        options = {"fullResponse": full_response, "timeoutMs": None if timeout is None else timeout * 1000}
+        return call("api.call", connection=self.name, operation=operation, params=params, body=body, **options)
+
     def query(self, sql, params=None):
         """Runs SQL, and gives its rows. $1, $2 and so on stand for the values in params."""
         return call("sql.query", connection=self.name, sql=sql, params=_parameters(params))

@@ -7,7 +7,8 @@ import type { Resource } from "../../db/resource";
 import { listTables } from "../../outside/servers/tables";
 import { testConnection } from "../../outside/test-connection";
 import { requireResource } from "../../project/resources/find-resource";
-import { httpConnectionOf } from "./http-connection";
+import { apiConnectionOf } from "./api-connection";
+import { operationRoutes } from "./operation-routes";
 import { resourceRoutes, type Caller } from "./resource-routes";
 import { route } from "./route";
 import { refuse, SEALED_ROLES } from "./sealing";
@@ -18,7 +19,7 @@ function update(old: Resource<"connection">, body: ConnectionChanges, caller: Ca
   if (settings.type !== "http") return changeServerConnection(caller, { ...old, settings }, body);
   const foreign = Object.keys(body).find((field) => !(field in httpChanges));
   if (foreign) refuse(`A connection to an HTTP API has no ${foreign}.`);
-  return httpConnectionOf(caller, { name, ...settings, ...body }, { ...old, settings });
+  return apiConnectionOf(caller, { name, ...body }, { ...old, settings });
 }
 
 export const connectionRoutes = [
@@ -27,7 +28,7 @@ export const connectionRoutes = [
     path: "/connections",
     roles: SEALED_ROLES,
     schemas: { create: newConnectionSchema, update: connectionChangesSchema, view: connectionSchema },
-    create: (body, caller) => ("baseUrl" in body ? httpConnectionOf(caller, body) : serverConnectionOf(caller, body)),
+    create: (body, caller) => ("auth" in body ? apiConnectionOf(caller, body) : serverConnectionOf(caller, body)),
     update,
   }),
   route({
@@ -57,4 +58,5 @@ export const connectionRoutes = [
       }
     },
   }),
+  ...operationRoutes,
 ];

@@ -113,6 +113,8 @@ const TABLE: Record<string, Row> = {
   "GET /connections/:id": editor(),
   "PATCH /connections/:id": owner({}),
   "DELETE /connections/:id": owner(),
+  "GET /connections/:id/operations": editor(),
+  "GET /connections/:id/operation": editor(undefined, { status: 400 }),
   "GET /connections/:id/used-by": editor(),
   "POST /connections/:id/test": editor(),
   "GET /connections/:id/tables": editor(),

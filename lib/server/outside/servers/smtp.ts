@@ -1,9 +1,9 @@
 import type { Readable } from "node:stream";
 import { createTransport } from "nodemailer";
-import parseAddresses from "nodemailer/lib/addressparser";
 import type { Mail, MailReceipt } from "@/lib/actions/email";
 import { messageOf, stepError } from "@/lib/flow/step-error";
 import type { SmtpSettings } from "../../db/resource";
+import { readAddresses } from "../mail-addresses";
 import { codeOf, connectFailure, type Endpoint } from "./endpoint";
 
 /** With no `contentType`, its name says what it is. */
@@ -11,21 +11,6 @@ export type Attachment = { filename?: string; contentType?: string; content: Rea
 export type Message = Omit<Mail, "attachments"> & { attachments: Attachment[] };
 
 const MAX_RECIPIENTS = 1000;
-const ADDRESS = /^[^\s@<>(),;:"\\\p{Cc}]+@[^\s@<>(),;:"\\\p{Cc}]+$/u;
-
-/** The library would mend or drop what it cannot read, and so send to someone else. */
-function readAddresses(field: string, given: Mail["to"]): { name: string; address: string }[] {
-  return [given ?? []].flat().flatMap((whole) => {
-    const text = whole.trim();
-    const refuse = (why: string) => stepError("config", `${field}: ${JSON.stringify(text.slice(0, 100))} ${why}.`);
-    if (/[\r\n]/.test(text)) throw refuse("holds a line break. Give one address, or a list of them");
-    const found = parseAddresses(text, { flatten: true }).map(({ name, address = "" }) => ({ name, address }));
-    const written = text.replace(/"(?:[^"\\]|\\.)*"/g, "").split("@").length - 1;
-    if (found.length !== written || (text && written === 0) || !found.every(({ address }) => ADDRESS.test(address)))
-      throw refuse("is not an email address, or addresses with commas between them");
-    return found;
-  });
-}
 
 /** Each message has a connection of its own, so that nothing is shared between runs. */
 async function withTransport<Result>(

@@ -6,6 +6,7 @@ import type { Flow } from "@/lib/flow/schema";
 import type { Database } from "../../db";
 import { resourceProblems } from "../resources/check-resources";
 import type { Library } from "../resources/library";
+import { operationProblems } from "./check-operations";
 
 export interface Checking {
   db: Database;
@@ -61,6 +62,7 @@ export async function checkFlow(checking: Checking, flow: Flow): Promise<Validat
     ...(await settingProblems(checking, flow)),
     ...(await calledFlowProblems(checking, flow)),
     ...(await resourceProblems(checking.db, checking.projectId, flow, checking)),
+    ...(await operationProblems(checking.db, checking.projectId, flow)),
   ];
   for (const problem of found) (problem.severity === "warning" ? warnings : errors).push(problem);
   return { errors, warnings };
