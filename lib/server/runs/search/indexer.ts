@@ -14,6 +14,7 @@ const RUNS_A_BATCH = 100;
 /** A batch of large runs ends early, so that it holds up no request for long. */
 const BATCH_MS = 10;
 const IDLE_MS = 1000;
+const LOCKED_MS = 10;
 /** While the server is busy, indexing rests this many times as long as it has worked. */
 const REST_WHEN_BUSY = 24;
 
@@ -29,17 +30,18 @@ export function createIndexer(db: Database, vault: Vault) {
     return { run, line: lineOf(given), words: wordsIn([...failure, ...given]) };
   }
 
-  /** False when there was nothing to do. */
-  async function indexSome(which: { before?: string; among?: string[] }): Promise<boolean> {
+  /** `locked` means that someone else is indexing or changing the runs that are left. */
+  async function indexSome(which: { before?: string; among?: string[] }): Promise<"done" | "wrote" | "locked"> {
     const texts: RunText[] = [];
     const runs = await db.runs.search.unindexed(RUNS_A_BATCH, which);
+    if (runs.length === 0) return "done";
     const endsAtMs = performance.now() + BATCH_MS;
     for (const run of runs) {
       // One run that cannot be read must not stop the rest for good.
       texts.push(await textOf(run).catch((error: unknown) => unreadable(run, error)));
       if (performance.now() > endsAtMs) break;
     }
-    return texts.length > 0 && (await db.runs.search.add(texts)) > 0;
+    return (await db.runs.search.add(texts)) > 0 ? "wrote" : "locked";
   }
 
   async function keepUp(signal: AbortSignal): Promise<void> {
@@ -50,8 +52,8 @@ export function createIndexer(db: Database, vault: Vault) {
       if (signal.aborted) return;
       const isBusy = performance.eventLoopUtilization(before).utilization > 0.3;
       const startedAtMs = performance.now();
-      const hasWorked = await indexSome({}).catch((error: unknown) => logFault("indexing runs", error));
-      restMs = hasWorked ? (performance.now() - startedAtMs) * (isBusy ? REST_WHEN_BUSY : 1) : IDLE_MS;
+      const outcome = await indexSome({}).catch((error: unknown) => logFault("indexing runs", error));
+      restMs = outcome === "wrote" ? (performance.now() - startedAtMs) * (isBusy ? REST_WHEN_BUSY : 1) : IDLE_MS;
     }
   }
 
@@ -67,7 +69,11 @@ export function createIndexer(db: Database, vault: Vault) {
     async catchUp(limitMs: number, among?: string[]): Promise<void> {
       const [before, endsAtMs] = [firstRunIdAt(Date.now() + 1), performance.now() + limitMs];
       try {
-        while ((await indexSome({ before, among })) && performance.now() < endsAtMs) await nextTurn();
+        do {
+          const outcome = await indexSome({ before, among });
+          if (outcome === "done") return;
+          await (outcome === "locked" ? sleep(LOCKED_MS) : nextTurn());
+        } while (performance.now() < endsAtMs);
       } catch (error) {
         // Runs can still be listed while the disk is full.
         logFault("indexing runs", error);
