@@ -44,7 +44,7 @@ describe.each(RUNTIMES)("on $runtime", ({ run }) => {
 
   test("a pause before a call that nothing awaits is made in full", async () => {
     const options = bridge();
-    const code = "sleep(150).then(() => { log('late'); return save(Date.now()) })\nreturn Date.now()";
+    const code = "result = Date.now()\nsleep(150).then(() => { log('late'); return save(Date.now()) })";
     const { value, logs } = await run(save + code, options);
     const [{ n, atMs }] = options.written;
     expect([n - value >= 149, atMs >= n, logs.length]).toEqual([true, true, 1]);

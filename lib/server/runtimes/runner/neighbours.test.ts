@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
+import { READINGS } from "@/lib/actions/call";
 import { PATIENTLY, answer, gate, owner, poolForTest } from "./testing/jobs";
 
 const pidsOf = (pool) => pool.status().runners.map(({ pid }) => pid);
@@ -35,14 +36,14 @@ test("kept runners give way, the stalest first, when they take too much memory",
 // Each of these is one operation, which its interpreter cannot interrupt.
 const JAVASCRIPT = {
   stuck: 'await ask(); "a".repeat(1e7).indexOf("a".repeat(1e5) + "b")',
-  steady: "return [await ask(), await ask()]",
-  random: 'await fetch("/?" + Math.random()); await ask()',
+  steady: 'return [await (await fetch("/?" + Math.random() + Date.now())).json(), await ask()]',
+  large: 'await fetch("/?" + "a".repeat(2 ** 20)); await ask()',
 };
 const ASK = "from runnel import fetch\nget = lambda query='': fetch('https://a.test/?' + query).json()\n";
 const PYTHON = {
   stuck: `${ASK}get()\nsum(range(10**15))`,
-  steady: `${ASK}result = [get(), get()]`,
-  random: `${ASK}import random\nget(str(random.random()))\nget()`,
+  steady: `${ASK}import random, time\nresult = [get(str(random.random() + time.time())), get()]`,
+  large: `${ASK}get("a" * 2**20)\nget()`,
 };
 
 describe.each([
@@ -58,8 +59,9 @@ describe.each([
       return bridge;
     };
     const bridges = [counting(), counting()];
-    const steady = pool.script(scripts.steady, { ...options, bridge: bridges[0] });
-    const random = pool.script(scripts.random, { ...options, bridge: bridges[1] });
+    const withReadings = async (method) => (method === READINGS ? null : bridges[0]());
+    const steady = pool.script(scripts.steady, { ...options, bridge: withReadings });
+    const large = pool.script(scripts.large, { ...options, bridge: bridges[1] });
     const stuck = pool.script(scripts.stuck, { ...options, bridge: trigger.bridge });
     await vi.waitUntil(() => held.calls === 2 && trigger.calls === 1, PATIENTLY);
     const { pid } = pool.status().runners.find(({ scripts }) => scripts >= 3);
@@ -68,7 +70,7 @@ describe.each([
     held.open();
 
     expect((await steady).value).toEqual(["first", null]);
-    expect((await random).error).toMatchObject({ reason: "unavailable", message: expect.stringContaining("twice") });
+    expect((await large).error).toMatchObject({ reason: "unavailable", message: expect.stringContaining("twice") });
     expect((await stuck).error.reason).toBe("timeout");
     expect([...bridges.map(({ mock }) => mock.calls.length), trigger.calls]).toEqual([2, 2, 1]);
   });
