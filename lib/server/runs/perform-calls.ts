@@ -12,7 +12,7 @@ import { PERFORMERS } from "../outside";
 import type { CallNotes, NamedNote, World } from "../outside/performer";
 import { wholeNoteRow } from "./journal-format";
 
-function hashOf({ action, input }: CallRequest): string {
+function digestOfCall({ action, input }: CallRequest): string {
   const bytes = bytesIn(input as Payload);
   const isLeftOut = (name: string) => name === "timeoutMs" || (name === "body" && bytes);
   const fields = Object.entries(input ?? {}).filter(([name, value]) => value !== undefined && !isLeftOut(name));
@@ -49,7 +49,7 @@ export const performCalls =
     const found = PERFORMERS.find((performer) => performer.action === action);
     if (!found) throw new Error(`This server cannot perform "${action.name}".`);
     const attempt = attemptOf(caller);
-    const numbered = lazy(() => takeNumber(attempt, hashOf(request)));
+    const numbered = lazy(() => takeNumber(attempt, digestOfCall(request)));
     const key = () =>
       `${keyPrefix}.${encodeURIComponent(placeId(caller.place.key, caller.place.passes))}.${numbered().name}`;
     const idOf = (name: string) => `${caller.entry}#${name}`;

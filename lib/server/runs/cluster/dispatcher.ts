@@ -11,7 +11,7 @@ import { openingOf, queueKeyOf, summaryOf, type RunRequest } from "../run-reques
 import { createSuspended } from "../suspended";
 import type { Bus } from "../../db/bus";
 import { openJobs, startWorker, type JobEnd } from "./jobs";
-import { obeyOrders } from "./obey";
+import { answerPeers } from "./answer-peers";
 import { createEndCheck, RemoteRun, type Cluster } from "./remote-run";
 import { repeat } from "./repeat";
 import { newsTopic, REPEAT_MS, type News } from "./topics";
@@ -117,7 +117,7 @@ export function createQueueDispatcher(bus: Bus, parts: DispatcherParts): Dispatc
     hasRoom: () => true,
 
     async open() {
-      const onTaken = await obeyOrders(bus, local);
+      const onTaken = await answerPeers(bus, local);
       loops.push(
         repeat("queueing stored runs", settings.takeoverMs / 2, stopped.signal, sweep),
         repeat("looking for runs that have ended", REPEAT_MS, stopped.signal, createEndCheck(cluster)),

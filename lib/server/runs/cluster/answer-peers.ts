@@ -6,7 +6,7 @@ import type { Bus } from "../../db/bus";
 import { RUN_MESSAGES, REPEAT_MS, viewTopic, type RunMessage, type ViewQuestion } from "./topics";
 
 /** Answers the other processes about the runs that this one has. Gives the function to call with each run it takes. */
-export async function obeyOrders(bus: Bus, local: LocalRuns): Promise<(run: ActiveRun) => void> {
+export async function answerPeers(bus: Bus, local: LocalRuns): Promise<(run: ActiveRun) => void> {
   /** Who asked to follow a run before this process had it. */
   const early = new LRUCache<string, Set<string>>({ max: 10_000, ttl: 2 * REPEAT_MS });
   /** A stream that has ended with its run stays here, or a late request would get every event again. */
