@@ -1,15 +1,17 @@
 import { useEffect } from "react";
 import { copyText, toast, toastError } from "@/components/ui";
-import { remove, selectedKeys, type EditorSession, type EditorState } from "@/lib/editor";
+import { newStep, remove, selectedKeys, updateConfig, type EditorSession, type EditorState } from "@/lib/editor";
 import { copyOf } from "@/lib/editor/clipboard/copy";
+import { isCurl } from "@/lib/editor/curl/is-curl";
 import { containerOf } from "@/lib/editor/graphs";
 import { boundsOf, boxAround, canvasBox, noteBox } from "@/lib/editor/layout/geometry";
 import { containerAt } from "@/lib/editor/layout/targets";
 import { stringifyJson } from "@/lib/flow/json-text";
-import type { Flow, Position } from "@/lib/flow/schema";
+import { FORMAT_VERSION, type Flow, type Position, type Step } from "@/lib/flow/schema";
 import { useEditor } from "./editor-context";
 import { placeOf } from "./key-place";
 import { canvasView } from "./panels";
+import { offerSecrets, readPastedCurl } from "./pasted-curl";
 
 // Pasting parses code, and the parsers are large.
 const loadPasting = () => import("@/lib/editor/clipboard/paste");
@@ -24,6 +26,33 @@ async function insert(editor: EditorSession, source: string | Flow, inside: stri
   const [first = ""] = ids;
   if (ids.length === 1 && editor.store.getState().openKey !== null) editor.open(first);
   canvasView()?.reveal(first);
+  return first;
+}
+
+async function insertCurl(editor: EditorSession, text: string, inside: string | null, position: Position) {
+  const { config, secrets, remarks } = await readPastedCurl(text);
+  const steps = [newStep(editor.store.getState().flow, "http", config)];
+  const key = await insert(editor, { runnel: FORMAT_VERSION, name: "", steps, edges: [] }, inside, position);
+  if (remarks.length > 0) toast.info("Pasted", { description: remarks.join("\n") });
+  offerSecrets(key, secrets);
+}
+
+const REQUEST_FIELDS = ["method", "url", "connection", "query", "headers", "bodyType", "body"];
+
+/** The command takes the place of the step's request. */
+async function fillFromCurl(editor: EditorSession, text: string, { key }: Step) {
+  const { config, secrets, remarks } = await readPastedCurl(text);
+  const cleared = Object.fromEntries(REQUEST_FIELDS.map((name) => [name, undefined]));
+  const refusal = editor.edit((flow) => updateConfig(flow, key, { ...cleared, ...config }), { quiet: true });
+  if (refusal) throw new Error(refusal);
+  if (remarks.length > 0) toast.info("Pasted", { description: remarks.join("\n") });
+  offerSecrets(key, secrets);
+}
+
+/** The open HTTP step, while one of its one-line fields has the focus. */
+function requestBeingEdited({ placed, openKey }: EditorState): Step | undefined {
+  const step = placed.get(openKey ?? "")?.step;
+  return step?.kind === "http" && document.activeElement?.matches("#inspector input") ? step : undefined;
 }
 
 export function duplicateSelection(editor: EditorSession, state: EditorState): void {
@@ -60,15 +89,17 @@ export function useClipboard(): void {
     }
 
     function onPaste(event: ClipboardEvent) {
-      const spot = canvasView()?.spot();
-      if (!spot || !isOurs()) return;
+      const text = event.clipboardData?.getData("text/plain") ?? "";
+      const state = editor.store.getState();
+      const request = isCurl(text) && requestBeingEdited(state);
+      const spot = isOurs() && canvasView()?.spot();
+      if (!request && !spot) return;
       event.preventDefault();
       event.stopPropagation();
-      const box = boxAround(spot);
-      const text = event.clipboardData?.getData("text/plain") ?? "";
-      insert(editor, text, containerAt(editor.store.getState().placed, box), box).catch((error) =>
-        toastError("Nothing was pasted", error),
-      );
+      const failed = (error: unknown) => toastError("Nothing was pasted", error);
+      if (request) return void fillFromCurl(editor, text, request).catch(failed);
+      const box = boxAround(spot as Position);
+      (isCurl(text) ? insertCurl : insert)(editor, text, containerAt(state.placed, box), box).catch(failed);
     }
 
     const listening = new AbortController();

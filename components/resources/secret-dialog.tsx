@@ -19,12 +19,14 @@ const randomValue = () =>
 interface SecretDialogProps {
   /** Absent for a new one. */
   secret?: Secret;
+  /** What a new one starts with. */
+  draft?: { name: string; value: string; hosts: string[] };
   onSaved?(name: string): void;
   onClose(): void;
 }
 
-export function SecretDialog({ secret, onSaved, onClose }: SecretDialogProps) {
-  const { values, set, text, isChanged } = useForm({ name: "", value: "", hosts: secret?.hosts ?? [] });
+export function SecretDialog({ secret, draft, onSaved, onClose }: SecretDialogProps) {
+  const { values, set, text, isChanged } = useForm({ name: "", value: "", hosts: secret?.hosts ?? [], ...draft });
   const { value, hosts } = values;
   const mayChange = useHasRole("owner");
   const refresh = useRefresh();
@@ -51,7 +53,11 @@ export function SecretDialog({ secret, onSaved, onClose }: SecretDialogProps) {
   return (
     <FormDialog
       title={secret?.name ?? "New secret"}
-      description={secret && `An HTTP step reads it as {{secrets.${secret.name}}}.`}
+      description={
+        draft
+          ? "The pasted command has a credential. As a secret it stays out of the flow, which everyone in the project can read."
+          : secret && `An HTTP step reads it as {{secrets.${secret.name}}}.`
+      }
       action={mayChange ? (secret ? "Save" : "Add secret") : undefined}
       onSubmit={save}
       {...{ isChanged, onClose }}

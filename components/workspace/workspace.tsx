@@ -8,6 +8,7 @@ import { useClipboard } from "@/components/editor/clipboard";
 import { useEditorState, useReadOnly } from "@/components/editor/editor-context";
 import { Palette } from "./palette";
 import { RunBanner } from "./run-banner";
+import { SecretOffers } from "./secret-offers";
 import { StepPicker } from "./step-picker";
 
 /** The folded palette, and enough of the canvas for the open step and its neighbours. */
@@ -53,6 +54,7 @@ export function Workspace() {
         )}
       </Split>
       <StepPicker />
+      <SecretOffers />
     </div>
   );
 }

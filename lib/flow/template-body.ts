@@ -41,7 +41,7 @@ function inMarkup(): Encode {
 }
 
 /** Drops the spacing, and keeps each number as it was written: 10.50 is not 10.5 to every reader. */
-function compact(json: string): string {
+export function compact(json: string): string {
   const scanner = createScanner(json, true);
   let text = "";
   while (scanner.getPosition() < json.length) {

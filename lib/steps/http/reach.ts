@@ -15,7 +15,9 @@ function hostOf(url: string, vars: JsonObject, hasBaseUrl: boolean): string | un
   }
   const text = parseTemplate(url.trim())
     .map((part) => (typeof part === "string" ? part : fill(part)))
-    .join("");
+    .join("")
+    // A user and a password are percent-encoded, and cannot change the host.
+    .replace(/^(https?:\/\/)[^/?#\\]*@/i, "$1");
   const origin = /^[^/?#]*(\/\/[^/?#]*)?/.exec(text)?.[0] ?? "";
   if (origin.includes(UNKNOWN)) return ANY;
   if (URL.canParse(origin)) return new URL(origin).host;
