@@ -35,6 +35,10 @@ export const httpRequest = defineAction<HttpAnswer | Refused>()({
     timeoutMs: z.number().positive().optional(),
     connection: z.string().optional(),
     secrets: z.array(z.string()).default([]),
+    /** A step's `redirect`, which unlike a script's is recorded. */
+    stopsAtRedirect: z.boolean().optional(),
+    /** Its `Link` header and its address lead to the next page. */
+    isPage: z.boolean().optional(),
     /** The answer's headers become the step's output. */
     fullResponse: z.boolean().optional(),
   }),
@@ -49,9 +53,13 @@ export const httpRequest = defineAction<HttpAnswer | Refused>()({
   unrecorded: ["redirect", "timeoutMs", "secrets"],
   answersBytes: true,
   failed: (answer) => "refusal" in answer || answer.status >= 400,
-  redact(answer, { fullResponse }, isScript) {
+  redact(answer, { fullResponse, isPage }, isScript) {
     if ("refusal" in answer || fullResponse) return answer;
-    if (!isScript) return { ...answer, headers: answer.headers.filter(([name]) => READ_BY_STEPS.includes(name)) };
+    if (!isScript)
+      return {
+        ...answer,
+        headers: answer.headers.filter(([name]) => READ_BY_STEPS.includes(name) || (isPage && name === "link")),
+      };
     // A session's cookie is of no use to a replay.
     return {
       ...answer,

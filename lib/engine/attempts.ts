@@ -23,11 +23,19 @@ export const portAfterFailure = (step: Step): string | undefined =>
   definitionOf(step).failurePort ?? outPortsOf(step).at(-1);
 
 /** How far a step is, once it has failed: before its next attempt, or before one of its fallbacks. */
-export type Progress = { attempts: number; error: Failure; fallback?: number; isResting?: boolean };
+export type Progress = {
+  attempts: number; /** The attempts before the last one that made headway. */
+  past?: number;
+  error: Failure;
+  fallback?: number;
+  isResting?: boolean;
+};
 
 export interface Pacing {
   /** Where the step was before its run started again. */
   earlier?: Progress;
+  /** Whether the step has made headway since this was last asked. */
+  hasAdvanced(): boolean;
   backOff(progress: Progress, delayMs: number): Promise<void>;
   beforeTry(progress: Progress): Promise<void>;
 }
@@ -39,7 +47,7 @@ export async function tryStep(
   signal: AbortSignal,
   report: StepReport,
   hasPasses: () => boolean,
-  { earlier, backOff, beforeTry }: Pacing,
+  { earlier, hasAdvanced, backOff, beforeTry }: Pacing,
 ): Promise<Tried & { attempts: number }> {
   const { retries = 0, retryDelayMs = DEFAULT_RETRY_DELAY_MS, fallbacks = [] } = step.onError ?? {};
   const attempt = (config: unknown): Promise<Tried> =>
@@ -57,15 +65,21 @@ export async function tryStep(
 
   let attempts = earlier?.attempts ?? 1;
   let tried: Tried = earlier ? { error: earlier.error } : await attempt(configOf(step));
-  for (; earlier?.fallback === undefined && attempts <= retries && canRecover(tried); attempts++) {
+  let past = earlier?.past ?? 0;
+  hasAdvanced();
+  for (; earlier?.fallback === undefined && attempts - past <= retries && canRecover(tried); attempts++) {
     const { error } = tried;
     const isResumed = attempts === earlier?.attempts;
     if (!isResumed && !mayPass(error)) break;
-    const delayMs = Math.min(Math.max(retryDelayMs * 2 ** (attempts - 1), error.retryAfterMs ?? 0), MAX_RETRY_DELAY_MS);
-    if (!isResumed || earlier?.isResting) await backOff({ attempts, error }, delayMs);
+    const delayMs = Math.min(
+      Math.max(retryDelayMs * 2 ** (attempts - past - 1), error.retryAfterMs ?? 0),
+      MAX_RETRY_DELAY_MS,
+    );
+    if (!isResumed || earlier?.isResting) await backOff({ attempts, past, error }, delayMs);
     if (signal.aborted) break;
-    await beforeTry({ attempts, error });
+    await beforeTry({ attempts, past, error });
     tried = await attempt(configOf(step));
+    if (hasAdvanced()) past = attempts;
   }
   if (!canRecover(tried) || errorActionOf(step) !== "fallbacks") return { ...tried, attempts };
 

@@ -12,7 +12,7 @@ import { isAnswered } from "@/lib/recording/player";
 import { Suspended, type Waiter } from "@/lib/flow/waiting";
 import type { Recorder } from "@/lib/recording/recorder";
 import { definitionOf, errorActionOf, expressionsOf, outPortsOf } from "@/lib/steps";
-import type { PassStart, StepContext, StepReport } from "@/lib/steps/define-step";
+import type { Headway, PassStart, StepContext, StepReport } from "@/lib/steps/define-step";
 import { portAfterFailure, tryStep, type Tried } from "./attempts";
 import { withBridge } from "./bridge";
 import { makeCall } from "./calls";
@@ -61,6 +61,7 @@ function contextOf(
   stepRun: StepRun,
   config: unknown,
   report: StepReport,
+  headway: Headway,
   readings: StepReadings,
   tryIndex: number,
   keep: PassKeeper["add"],
@@ -85,6 +86,7 @@ function contextOf(
     host,
     signal,
     report,
+    headway,
     call(action, input, withSecrets) {
       caller ??= { ...asCaller, reach: definitionOf(step).reach(config, { vars: varsOf(flow) }) };
       return makeCall(outlet, caller, action, input as Payload, {
@@ -155,7 +157,7 @@ export async function runStep(stepRun: StepRun): Promise<StepRecord> {
   async function run(config: unknown) {
     keeper = undefined;
     if (pacing.tries > 0 && bodyOf(step)) options.journal?.forget(stepRun.entry);
-    let context = contextOf(stepRun, config, report, readings, pacing.tries++, keep);
+    let context = contextOf(stepRun, config, report, pacing.headway, readings, pacing.tries++, keep);
     const expressions = !step.disabled && expressionsOf(step, config);
     if (expressions) {
       context = await withValues(context, expressions, (evaluated ??= new Map()));

@@ -25,6 +25,9 @@ export interface HttpRequest {
   connection?: string;
   /** The secrets that went into the request. Each may be sent only to its own hosts. */
   secrets: string[];
+  stopsAtRedirect?: boolean;
+  /** One page of a list. Its answer says where it came from. */
+  isPage?: boolean;
 }
 
 /** The host has already masked every secret in it. */
@@ -33,6 +36,7 @@ export interface HttpResponse {
   /** Names in lower case. */
   headers: Record<string, string>;
   body: Uint8Array;
+  url?: string;
   /** Where it was stored. `body` is then empty. */
   file?: FileContent;
 }

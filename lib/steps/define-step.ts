@@ -57,6 +57,13 @@ export interface PassStart {
   lengths?: Record<string, number>;
 }
 
+/** What a step of many parts has finished, kept from one of its tries to the next. */
+export interface Headway {
+  readonly kept: Json | undefined;
+  /** Says that another part is done. The step's retries then count anew. */
+  keep(done: Json): void;
+}
+
 export interface StepContext<Config> {
   config: Config;
   step: Step;
@@ -68,6 +75,7 @@ export interface StepContext<Config> {
   host: Host;
   signal: AbortSignal;
   report: StepReport;
+  headway: Headway;
   /** The step's one way out. Where the input holds secrets, `input` has their names and `withSecrets` their values. */
   call<Input, Answer extends Payload>(
     action: Action<Input, Answer>,

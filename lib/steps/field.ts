@@ -39,6 +39,7 @@ export type Control =
   | "flow"
   | "webhook-auth"
   | "origins"
+  | "paging"
   /** Edited somewhere other than the generated form. */
   | "none";
 

@@ -11,6 +11,7 @@ import { JavaScriptControl, JsonataControl } from "./expression";
 import { FormFieldsControl, PlainFieldsControl } from "./form-fields";
 import { NumberControl } from "./number";
 import { OriginsControl } from "./origins";
+import { PagingControl } from "./paging";
 import { TemplatePairsControl, TemplateValuesControl } from "./pairs";
 import { SqlControl } from "./sql";
 import { FlowControl, TemplateJsonControl } from "./sub-flow";
@@ -45,4 +46,5 @@ export const CONTROLS: Partial<Record<Control, ComponentType<ControlProps>>> = {
   connection: ConnectionControl,
   "webhook-auth": WebhookAuthControl,
   origins: OriginsControl,
+  paging: PagingControl,
 };

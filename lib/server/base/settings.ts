@@ -67,6 +67,9 @@ export const environmentSchema = z.object({
     .default("info"),
   RUNNEL_TAKEOVER_SECONDS: whole(2, 3600).default(30),
   RUNNEL_ALLOW_PRIVATE_HOSTS: hostList,
+  HTTPS_PROXY: z.string().optional(),
+  HTTP_PROXY: z.string().optional(),
+  NO_PROXY: z.string().optional(),
   DAYTONA_API_KEY: z.string().optional(),
   DAYTONA_API_URL: z
     .url({ protocol: /^https?$/, error: "an address such as https://app.daytona.io/api" })
@@ -134,6 +137,12 @@ export function readSettings(environment: Environment) {
     logLevel: env.RUNNEL_LOG_LEVEL,
     secretKey: env.RUNNEL_SECRET_KEY,
     allowPrivateHosts: env.RUNNEL_ALLOW_PRIVATE_HOSTS,
+    // As in curl, the names in lower case come first.
+    proxy: {
+      https: environment.https_proxy?.trim() || env.HTTPS_PROXY,
+      http: environment.http_proxy?.trim() || env.HTTP_PROXY,
+      except: (environment.no_proxy?.trim() || env.NO_PROXY)?.split(/[\s,]+/).filter(Boolean) ?? [],
+    },
     maxRunners: env.RUNNEL_MAX_RUNNERS,
     containers: {
       atOnce: env.RUNNEL_MAX_CONTAINERS,

@@ -11,8 +11,19 @@ const lineOf = atOnce(16);
 export const performRequest = performer(httpRequest, async (input, { world, caller, signal, key }) => {
   const { method, url, body, redirect, timeoutMs = 30_000, connection, secrets, file, multipart, storesFile } = input;
   if (!caller.script) {
+    const { stopsAtRedirect, isPage } = input;
     const headers = { "idempotency-key": key(), ...input.headers };
-    const request = { method, url, headers, body: body as string | undefined, timeoutMs, connection, secrets };
+    const request = {
+      method,
+      url,
+      headers,
+      body: body as string | undefined,
+      timeoutMs,
+      connection,
+      secrets,
+      stopsAtRedirect,
+      isPage,
+    };
     const response = await world.http(
       await withFiles({ ...request, file, multipart, storesFile }, world.files),
       signal,

@@ -62,10 +62,10 @@ export function createExecutor(
   settings: Settings,
   options: { machines?: MachineOptions; enterProject?: EnterProject; forward?: ForwardScript } = {},
 ) {
-  const { limits, wheelsDir, maxRunners, allowPrivateHosts, publicEnv } = settings;
+  const { limits, wheelsDir, maxRunners, publicEnv } = settings;
   const { enterProject = NO_PROJECT } = options;
   const pool = createRunnerPool({ root: PACKAGE_ROOT, wheelsDir, limits, maxRunners });
-  const egress = createEgress({ allowPrivateHosts, limits });
+  const egress = createEgress(settings);
   const machines = createMachines(settings, egress, options.machines);
 
   let ready: Promise<void> | undefined;

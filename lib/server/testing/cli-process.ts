@@ -12,7 +12,7 @@ const TESTED_PACKAGE = RUNNEL_E2E_INSTALL ? join(RUNNEL_E2E_INSTALL, "node_modul
 /** The built `runnel` command, untouched by the settings of whoever runs the tests. */
 export function spawnRunnel(args: string[], environment: Environment = {}, cwd?: string) {
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(RUNNEL_|DAYTONA_|PORT$|DATABASE_URL$)/.test(name),
+    ([name]) => !/^(RUNNEL_|DAYTONA_|PORT$|DATABASE_URL$|(HTTPS?|NO)_PROXY$)/i.test(name),
   );
   const env = { ...Object.fromEntries(inherited), ...environment } as NodeJS.ProcessEnv;
   const child = spawn(process.execPath, [join(TESTED_PACKAGE, "bin/runnel.mjs"), ...args], { env, cwd });

@@ -3,6 +3,7 @@ import type { ConfigProblem } from "../define-step";
 import { headerProblems, jsonBodyProblems } from "../message-problems";
 import { problemIf, requireText } from "../problems";
 import { METHODS_WITH_BODY, type HttpConfig } from "./config";
+import { pagingFault } from "./paging-config";
 
 function urlFault({ url, connection }: HttpConfig): string | false {
   if (connection || /^\s*(\{\{|$)/.test(url)) return false;
@@ -34,4 +35,5 @@ export const checkHttp = (config: HttpConfig): ConfigProblem[] => [
   ...problemIf(urlFault(config), { code: "INVALID_SETTING", field: "url", severity: "error" }),
   ...headerProblems(config.headers),
   ...bodyProblems(config),
+  ...problemIf(pagingFault(config.paginate), { code: "INVALID_SETTING", field: "paginate", severity: "error" }),
 ];

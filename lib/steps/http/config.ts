@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { FORM_STYLES } from "@/lib/flow/form-pairs";
 import { jsonObjectSchema, jsonSchema } from "@/lib/flow/schema";
+import { pagingSchema } from "./paging-config";
 import { field, optionsOf } from "../field";
 import { filesField } from "../files-field";
 
@@ -19,6 +20,7 @@ export const httpConfig = z.object({
   url: field(z.string().default(""), {
     label: "URL",
     control: "template",
+    help: "Or paste a curl command here.",
     placeholder: "https://api.example.com/orders/{{input.id}}",
   }),
   connection: field(z.string().optional(), {
@@ -39,6 +41,14 @@ export const httpConfig = z.object({
     control: "template-body",
     placeholder: "{{last_output}}",
     when: withBody,
+  }),
+  paginate: field(pagingSchema.optional(), { label: "Pages", control: "paging" }),
+  redirects: field(z.enum(["follow", "manual"]).default("follow"), {
+    label: "Redirects",
+    control: "select",
+    options: optionsOf({ follow: "Follow", manual: "Stop" }),
+    help: "With Full response, a step that stops gives the redirect's location.",
+    advanced: true,
   }),
   formStyle: field(z.enum(FORM_STYLES).default("json"), {
     label: "Nested values",

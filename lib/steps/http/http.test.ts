@@ -151,3 +151,20 @@ test.each([
   expect([decodeURIComponent(request.text), request.query]).toEqual([text, { "created[gte]": "5" }]);
   expect(request.text).toContain("x%26y");
 });
+
+test("cookies that redirects set are sent on by their path and lifetime, beside the step's own", async () => {
+  const set = {
+    "/": ["/a/1", ["sid=new; Path=/", "narrow=1; Path=/a", "brief=1; Path=/", "foreign=1; Domain=other.example"]],
+    "/a/1": ["/end", "brief=; Path=/; Max-Age=0"],
+  };
+  const reply = ({ path }) =>
+    set[path] ? { status: 302, headers: { location: set[path][0], "set-cookie": set[path][1] } } : { json: 1 };
+  const { requests } = await call(reply, { headers: { cookie: "sid=old; own=1" } });
+  expect(requests.map(({ headers }) => headers.cookie)).toEqual([
+    "sid=old; own=1",
+    "own=1; narrow=1; sid=new; brief=1",
+    "own=1; sid=new",
+  ]);
+  const stopped = await call(reply, { redirects: "manual", fullResponse: true });
+  expect([stopped.output, stopped.requests.length]).toMatchObject([{ status: 302, headers: { location: "/a/1" } }, 1]);
+});

@@ -106,6 +106,8 @@ function fillRequest(
     body: hasBody ? encodeBody(body, { bodyType, labelled, formStyle }, scope, limits, options) : undefined,
     ...(takesBody && isUpload && fillUpload(bodyType, body || "{{last_output}}", scope, limits, options)),
     ...(config.files === "stored" && { storesFile: true }),
+    ...(config.redirects === "manual" && { stopsAtRedirect: true }),
+    ...(config.paginate && { isPage: true }),
     timeoutMs: Math.min(config.timeoutMs, MAX_TIMEOUT_MS),
     connection: config.connection || undefined,
     secrets: Object.keys(secrets),
@@ -135,6 +137,8 @@ export function sentRequest(config: HttpConfig, scope: Scope, limits: SizeLimits
     ...(body !== undefined && { body }),
     ...(file && { file }),
     ...(multipart && { multipart }),
+    ...(config.redirects === "manual" && { stopsAtRedirect: true }),
+    ...(config.paginate && { paginate: config.paginate }),
     ...(config.fullResponse && { fullResponse: true }),
   };
 }

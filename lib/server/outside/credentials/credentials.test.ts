@@ -5,7 +5,7 @@ import { placeOf } from "../../project/secrets/keyring";
 import { sql } from "../../testing/database-file";
 import { code, manual, step, webhook } from "../../testing/flows";
 import { startUpstream } from "../../testing/upstream";
-import { ownFolder, ownServer, sharedServer } from "../../testing/use-server";
+import { ownFolder, ownServer, ownUpstream, sharedServer } from "../../testing/use-server";
 
 const server = sharedServer();
 let reply;
@@ -143,6 +143,15 @@ test.each([
     expect(api.requests.slice(-2).map(({ url }) => url.replace("+", "%20"))).toEqual([sent, sent]);
   },
 );
+
+test("a header that holds a secret follows a redirect to another of that secret's hosts, and a literal key does not", async () => {
+  const first = await ownUpstream(() => ({ status: 307, headers: { location: `${api.url}/onward` } }));
+  await server.api.secrets.create({ name: "BOTH", value: KEY, hosts: [first.host, api.host] });
+  const headers = { "x-api-key": "{{secrets.BOTH}}", "x-app-key": "typed" };
+  await server.api.runs.start({ flow: manual(step("call", "http", { url: first.url, headers })) });
+  const got = api.requests.at(-1).headers;
+  expect([got["x-api-key"], got["x-app-key"]]).toEqual([KEY, undefined]);
+});
 
 test("a token in the path needs its place there", async () => {
   for (const baseUrl of [api.url, `${api.url}/?t={token}`])

@@ -12,6 +12,8 @@ import { createSent } from "./sent";
 import type { Vault } from "./vault";
 import { urlWithin } from "./url-within";
 
+const ONE_ORIGIN = /^((proxy-)?authorization|cookie|content-.*)$/;
+
 const maskHeaders = (mask: Mask, headers: Iterable<[string, string]>) =>
   [...headers].map(([name, value]): [string, string] => [name, mask.text(value, name)]);
 
@@ -34,6 +36,13 @@ export function createRunSecrets(vault: Vault, projectId: string, egress: Egress
       },
       access?.inPath,
     );
+    // A secret's own hosts say where its header may be redirected to.
+    const withSecrets = Object.fromEntries(
+      Object.entries(request.headers).filter(
+        ([name, value]) => !ONE_ORIGIN.test(name) && request.secrets.some((one) => value.includes(keyring.secret(one))),
+      ),
+    );
+    const isElsewhere = (url: URL) => url.origin !== URL.parse(whole.url)?.origin;
     let previous: URL | undefined;
     const response = await egress.http(whole, signal, (url) => {
       for (const name of request.secrets) {
@@ -42,7 +51,10 @@ export function createRunSecrets(vault: Vault, projectId: string, egress: Egress
           throw stepError("network", `A redirect would send the secret "${name}" without encryption.`);
       }
       previous = url;
-      return access && url.origin === new URL(access.baseUrl).origin ? access.headers : undefined;
+      return {
+        ...(isElsewhere(url) && withSecrets),
+        ...(access && url.origin === new URL(access.baseUrl).origin && access.headers),
+      };
     });
     if (response.status !== 401 || !mayRenew || !access?.expire) return response;
     access.expire();
@@ -75,10 +87,11 @@ export function createRunSecrets(vault: Vault, projectId: string, egress: Egress
 
     async http(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse> {
       try {
-        const { status, headers, body, file } = await send(request, signal, true);
+        const { status, url, headers, body, file } = await send(request, signal, true);
         const mask = maskFor(status);
         return {
           status,
+          ...(url !== undefined && { url: mask.text(url) }),
           ...(file && { file }),
           headers: Object.fromEntries(maskHeaders(mask, Object.entries(headers))),
           body: mask.bytes(Buffer.from(body.buffer, body.byteOffset, body.length), limits),

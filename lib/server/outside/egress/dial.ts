@@ -1,6 +1,5 @@
 import { lookup } from "node:dns/promises";
 import { connect, isIP, type Socket, type TcpNetConnectOpts } from "node:net";
-import { Agent, buildConnector } from "undici";
 import type { Resolver } from "./rules";
 
 const NEXT_ADDRESS_MS = 250;
@@ -56,31 +55,5 @@ export function dial(
       next = setTimeout(tryNext, NEXT_ADDRESS_MS);
     }
     tryNext();
-  });
-}
-
-/** A connection pool whose every socket goes to an address that `addressesOf` gave. Callers set their own time limits. */
-export function createDispatcher(
-  addressesOf: (hostname: string, port: number) => Promise<string[]>,
-  maxMessageBytes: number,
-  onSocket?: (socket: Socket) => void,
-): Agent {
-  const secure = buildConnector({});
-  return new Agent({
-    headersTimeout: 0,
-    bodyTimeout: 0,
-    webSocket: { maxPayloadSize: maxMessageBytes },
-    connect(options, connected) {
-      const isSecure = options.protocol === "https:";
-      const port = Number(options.port) || (isSecure ? 443 : 80);
-      addressesOf(options.hostname, port)
-        .then((addresses) => dial(addresses, port))
-        .then((socket) => {
-          onSocket?.(socket);
-          if (isSecure) secure({ ...options, httpSocket: socket }, connected);
-          else connected(null, socket);
-        })
-        .catch((error: Error) => connected(error, null));
-    },
   });
 }

@@ -52,11 +52,19 @@ test.each([
     headers: [
       ["authorization", "Bearer t"],
       ["cookie", "a=1"],
+      ["X-Api-Key", "k"],
+      ["x-shop-pass", "0123456789abcdef"],
+      ["x-request-id", "0123456789abcdef"],
+      ["idempotency-key", "1"],
     ],
   });
   expect(upstream.requests).toMatchObject([
     { headers: { authorization: "Bearer t" } },
     { method, text, path: "/next" },
   ]);
-  expect(Object.keys(upstream.requests[1].headers).filter((name) => /authorization|cookie/.test(name))).toEqual([]);
+  expect(
+    Object.keys(upstream.requests[1].headers)
+      .filter((name) => /authorization|cookie|^x-|key/.test(name))
+      .sort(),
+  ).toEqual(["idempotency-key", "x-request-id"]);
 });

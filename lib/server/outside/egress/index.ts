@@ -6,7 +6,9 @@ import type { SizeLimits } from "@/lib/flow/limits";
 import { stepError } from "@/lib/flow/step-error";
 import { headerText } from "@/lib/flow/text";
 import type { NetworkAccess } from "@/lib/script/job";
-import { createDispatcher, systemResolver } from "./dial";
+import { systemResolver } from "./dial";
+import { createDialler, createDispatcher, targetOf } from "./dialler";
+import type { ProxySettings } from "./proxy";
 import { explainFailure } from "./failures";
 import { assertAccess, Refusal } from "@/lib/actions/network-access";
 import { permittedAddresses, type Resolver } from "./rules";
@@ -18,6 +20,7 @@ export interface EgressOptions {
   /** `host` or `host:port` entries that are exempt from the private-address rule. The second form also opens a blocked port. */
   allowPrivateHosts: readonly string[];
   limits: SizeLimits;
+  proxy?: ProxySettings;
   resolve?: Resolver;
 }
 
@@ -28,16 +31,24 @@ export interface SocketRequest {
   access: NetworkAccess;
 }
 
-export function createEgress({ allowPrivateHosts, limits, resolve = systemResolver }: EgressOptions) {
+export function createEgress({
+  allowPrivateHosts,
+  limits,
+  proxy = { except: [] },
+  resolve = systemResolver,
+}: EgressOptions) {
   const addressesOf = (hostname: string, port: number) =>
     permittedAddresses(hostname, port, allowPrivateHosts, resolve);
-  const dispatcher = createDispatcher(addressesOf, limits.responseBytes);
+  const { admit, openForHttp, pool } = createDialler(allowPrivateHosts, resolve, proxy);
+  const dispatcher = pool(limits.responseBytes);
   const route = { dispatcher, maxBytes: limits.responseBytes, exempt: allowPrivateHosts };
 
   return {
     limits,
-    /** For a caller that dials by itself, with `dial`. Throws a `Refusal`. */
+    /** For a caller that dials by itself, with `dial`, and never through the proxy. Throws a `Refusal`. */
     addressesOf,
+    admit,
+    openForHttp,
 
     send: (request: Outbound, signal: AbortSignal) => send(request, route, signal),
 
@@ -65,7 +76,9 @@ export function createEgress({ allowPrivateHosts, limits, resolve = systemResolv
           body: body && (encodeAsLabelled(body, request.headers["content-type"]) ?? body),
           upload: request.upload,
           createFile: request.createFile,
+          redirect: request.stopsAtRedirect ? "manual" : "follow",
           keepsPostWhenMoved: true,
+          keepsCookies: true,
           headers: Object.entries(request.headers),
           access: "on",
           beforeHop,
@@ -74,7 +87,13 @@ export function createEgress({ allowPrivateHosts, limits, resolve = systemResolv
         const headers = Object.fromEntries(
           [...response.headers.keys()].map((name) => [name, headerText(response.headers.get(name) ?? "")]),
         );
-        return { status: response.status, headers, body: response.body, ...(response.file && { file: response.file }) };
+        return {
+          status: response.status,
+          headers,
+          ...(request.isPage && { url: response.url }),
+          body: response.body,
+          ...(response.file && { file: response.file }),
+        };
       } catch (error) {
         throw error instanceof Refusal ? stepError("network", error.message) : error;
       } finally {
@@ -86,14 +105,11 @@ export function createEgress({ allowPrivateHosts, limits, resolve = systemResolv
     async openSocket({ url: text, protocols, headers, access }: SocketRequest) {
       const url = parseUrl(text, ["wss:", "ws:", "https:", "http:"]);
       assertAccess(access, url.hostname, portOfUrl(url));
-      const addresses = await addressesOf(url.hostname, portOfUrl(url)).catch((error: unknown) =>
-        Promise.reject(explainFailure(error, url)),
-      );
+      const open = await admit(targetOf(url)).catch((error: unknown) => Promise.reject(explainFailure(error, url)));
       const dialled: { destroy(): void }[] = [];
       const own = createDispatcher(
-        () => Promise.resolve(addresses),
+        () => open().then((connection) => (dialled.push(connection), connection)),
         limits.responseBytes,
-        (socket) => dialled.push(socket),
       );
       const socket = new WebSocket(url, { protocols, headers: headersToSend(headers), dispatcher: own });
       socket.binaryType = "arraybuffer";

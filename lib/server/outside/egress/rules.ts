@@ -33,6 +33,11 @@ export function assertHttpPort(url: URL, exempt: readonly string[]): void {
   );
 }
 
+const refusalOf = (host: string, port: number) =>
+  new Refusal(
+    `Host '${host}' is not a public address. Only the server's operator can allow it, in RUNNEL_ALLOW_PRIVATE_HOSTS. The entry for it is ${hostAndPort(host, port)}.`,
+  );
+
 export type Resolver = (hostname: string) => Promise<string[]>;
 
 /**
@@ -47,15 +52,32 @@ export async function permittedAddresses(
 ): Promise<string[]> {
   const host = bareHost(hostname);
   const isExempt = (name: string) => matchesHost(exempt, name, port);
-  const refusal = () =>
-    new Refusal(
-      `Host '${host}' is not a public address. Only the server's operator can allow it, in RUNNEL_ALLOW_PRIVATE_HOSTS. The entry for it is ${hostAndPort(host, port)}.`,
-    );
-  if (/(^|\.)internal$/.test(host) && !isExempt(host)) throw refusal();
+  if (/(^|\.)internal$/.test(host) && !isExempt(host)) throw refusalOf(host, port);
   const addresses = ipaddr.isValid(host) ? [ipaddr.parse(host).toString()] : await resolve(host);
   const permitted = isExempt(host)
     ? addresses
     : addresses.filter((address) => isPublicAddress(address) || isExempt(address));
-  if (permitted.length === 0) throw refusal();
+  if (permitted.length === 0) throw refusalOf(host, port);
   return permitted;
+}
+
+const LOCAL_NAME = /^[^.]*$|\.(internal|local|localhost|localdomain|lan|home|corp|intranet|svc|home\.arpa)$/;
+
+/**
+ * A proxy chooses the address, so all that the name has here must be permitted. Behind a proxy a public name often has
+ * none, and is then judged by itself.
+ */
+export async function assertMayBeProxied(
+  hostname: string,
+  port: number,
+  exempt: readonly string[],
+  resolve: Resolver,
+): Promise<void> {
+  const host = bareHost(hostname);
+  if (matchesHost(exempt, host, port)) return;
+  const addresses = ipaddr.isValid(host) ? [host] : await resolve(host).catch(() => []);
+  if (addresses.length === 0 && LOCAL_NAME.test(host)) throw refusalOf(host, port);
+  if (addresses.length === 0) return;
+  const permitted = await permittedAddresses(host, port, exempt, async () => addresses);
+  if (permitted.length < addresses.length) throw refusalOf(host, port);
 }

@@ -6,6 +6,7 @@ import { stepError } from "@/lib/flow/step-error";
 import type { NetworkAccess } from "@/lib/script/job";
 import { explainFailure } from "./failures";
 import { acceptedEncodings, discard, isFileAnswer, receive, receiveFile } from "./receive";
+import { createCookies, dropCredentials } from "./redirects";
 import { assertHttpPort } from "./rules";
 import { assertAccess } from "@/lib/actions/network-access";
 import { portOfUrl } from "@/lib/actions/host-patterns";
@@ -13,8 +14,6 @@ import type { Transfer } from "./transfer";
 
 const MAX_REDIRECTS = 10;
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
-/** Meant for one origin, so dropped when a redirect leaves it. */
-const CREDENTIAL_HEADERS = ["authorization", "cookie", "proxy-authorization"];
 const BODY_HEADERS = ["content-type", "content-encoding", "content-language", "content-location"];
 /** The connection's own affair. */
 const TRANSPORT_HEADERS = [
@@ -35,6 +34,8 @@ export interface Outbound extends Transfer {
   redirect?: "follow" | "manual" | "error";
   /** A 301 says that the address has moved. Without this a POST goes on as a GET, as it does in browsers. */
   keepsPostWhenMoved?: boolean;
+  /** The cookies that a redirect sets are sent on. */
+  keepsCookies?: boolean;
   access: NetworkAccess;
   /** A script's request may name a connection, which the run resolves before the request gets here. */
   connection?: string;
@@ -104,12 +105,14 @@ export async function send(
     const headers = headersToSend(request.headers);
     if (!headers.has("accept")) headers.set("accept", "*/*");
     headers.set("accept-encoding", acceptedEncodings(headers));
+    const cookies = request.keepsCookies ? createCookies() : undefined;
     for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
       assertAccess(request.access, url.hostname, portOfUrl(url));
       assertHttpPort(url, exempt);
       moveCredentials(url, headers);
       const hopHeaders = new Headers(headers);
       for (const [name, value] of Object.entries(request.beforeHop?.(url) ?? {})) hopHeaders.set(name, value);
+      cookies?.addTo(hopHeaders, url);
       const target = { origin: url.origin, path: url.pathname + url.search };
       if (upload) hopHeaders.set("content-length", String(upload.size));
       const sent = upload ? Readable.from(upload.open(), { objectMode: false }) : body;
@@ -129,7 +132,8 @@ export async function send(
         throw stepError("network", `${url.host} answered with a redirect, which this request does not allow.`);
 
       const next = parseUrl(escapeBytes(location), HTTP_PROTOCOLS, url);
-      if (next.origin !== url.origin) for (const name of CREDENTIAL_HEADERS) headers.delete(name);
+      if (next.origin !== url.origin) dropCredentials(headers);
+      await cookies?.take(response.headers["set-cookie"], url);
       const dropsPost = status === 302 || (status === 301 && !request.keepsPostWhenMoved);
       if (status === 303 ? method !== "HEAD" : dropsPost && method === "POST") {
         method = "GET";

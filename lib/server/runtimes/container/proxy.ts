@@ -7,7 +7,6 @@ import { pipeline } from "node:stream";
 import { lazy } from "@/lib/flow/lazy";
 import type { NetworkAccess } from "@/lib/script/job";
 import type { Egress } from "../../outside/egress";
-import { dial } from "../../outside/egress/dial";
 import { explainFailure } from "../../outside/egress/failures";
 import { assertAccess, Refusal } from "@/lib/actions/network-access";
 import { portOfUrl } from "@/lib/actions/host-patterns";
@@ -54,28 +53,33 @@ const headersFor = ({ rawHeaders }: IncomingMessage, { host }: URL): [string, st
 
 export function createProxy(egress: Egress, access: NetworkAccess): (socket: Socket) => void {
   /** The connection goes when `client` does. Clients follow redirects themselves, so each hop comes back here. */
-  async function reach(url: URL, client: Socket | ServerResponse): Promise<Socket> {
-    const port = portOfUrl(url);
-    assertAccess(access, url.hostname, port);
-    const addresses = await egress.addressesOf(url.hostname, port);
-    const upstream = await dial(addresses, port);
+  async function reach(url: URL, client: Socket | ServerResponse, how: "http" | "tunnel" | "upgrade") {
+    const target = { hostname: url.hostname, port: portOfUrl(url), isSecure: how === "tunnel" };
+    assertAccess(access, target.hostname, target.port);
+    const { socket: upstream, relay } =
+      how === "http" ? await egress.openForHttp(target) : { socket: await (await egress.admit(target))() };
     if (client.destroyed) {
       upstream.destroy();
       throw new Error("The client has left.");
     }
     client.once("close", () => upstream.destroy());
-    return upstream;
+    return { upstream, relay };
   }
 
   async function forward(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const url = targetOf(request);
     try {
       if (!url) throw new TypeError();
-      const upstream = await reach(url, response);
+      const { upstream, relay } = await reach(url, response, "http");
       const outgoing = sendRequest({
         method: request.method,
-        path: url.pathname + url.search,
-        headers: [...headersFor(request, url).flat(), "Connection", "close"],
+        path: (relay ? url.origin : "") + url.pathname + url.search,
+        headers: [
+          ...headersFor(request, url).flat(),
+          ...Object.entries(relay?.headers ?? {}).flat(),
+          "Connection",
+          "close",
+        ],
         createConnection: () => upstream,
       }).on("error", () => response.headersSent && response.destroy());
       const [answer] = (await once(request.pipe(outgoing), "response")) as [IncomingMessage];
@@ -92,7 +96,7 @@ export function createProxy(egress: Egress, access: NetworkAccess): (socket: Soc
     const url = targetOf(request);
     try {
       if (!url) throw new TypeError();
-      const upstream = await reach(url, client);
+      const { upstream } = await reach(url, client, request.method === "CONNECT" ? "tunnel" : "upgrade");
       if (request.method === "CONNECT") client.write("HTTP/1.1 200 Connection established\r\n\r\n");
       else {
         const lines = [...headersFor(request, url), ["Connection", "Upgrade"]].map((pair) => pair.join(": "));

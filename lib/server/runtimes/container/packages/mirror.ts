@@ -48,13 +48,14 @@ const PROTOCOLS: Record<Tool, Protocol> = {
 
 /** `problems` gathers why requests failed, which pip does not pass on. */
 export function createMirror(step: ContainerStep, tool: Tool, registries: Registries) {
-  const { allowPrivateHosts, limits } = step.settings;
+  const { allowPrivateHosts, limits, proxy } = step.settings;
   const { listing, accept, relink } = PROTOCOLS[tool];
   // The operator named these, so they may be private addresses.
   const named = [...registries.values()].map(({ url }) => `${url.hostname}:${portOfUrl(url)}`);
   const egress = createEgress({
     allowPrivateHosts: [...allowPrivateHosts, ...named],
     limits: { ...limits, responseBytes: MAX_FILE_BYTES },
+    proxy,
   });
   const inTurn = pLimit(REQUESTS_AT_ONCE);
   const files: { url: URL; scope: string }[] = [];
