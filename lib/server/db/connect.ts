@@ -8,6 +8,14 @@ import type { FileBytes } from "./file-bytes";
 
 export type Writer = Prisma.TransactionClient;
 
+/** Raw SQL whose values and columns are text and safe numbers. A `Writer` is one too. */
+export interface PlainSql {
+  $queryRaw<Rows>(strings: TemplateStringsArray, ...values: unknown[]): Promise<Rows>;
+  $executeRaw(strings: TemplateStringsArray, ...values: unknown[]): Promise<number>;
+}
+
+export type PlainReader = Pick<PlainSql, "$queryRaw">;
+
 export interface WriteOptions {
   /** Nobody is promised this write, so SQLite does not wait for the disk. It is there within a second. */
   mayLag?: boolean;
@@ -25,6 +33,11 @@ export interface Driver {
   write<Result>(work: (writer: Writer) => Promise<Result>, options?: WriteOptions): Promise<Result>;
   /** Several statements, all or none. */
   transaction<Result>(work: (writer: Writer) => Promise<Result>, options?: WriteOptions): Promise<Result>;
+  /** A quick `prisma` and `transaction`, for the calls of scripts. */
+  plain: {
+    reader: PlainReader;
+    transaction<Result>(work: (db: PlainSql) => Promise<Result>, options?: WriteOptions): Promise<Result>;
+  };
   /** A quick `createMany`, for the tables that every run adds to. Each row gives all its columns. */
   insert(writer: Writer, table: BusyTable, rows: Record<string, unknown>[]): Promise<void>;
   /** Adds or replaces parts of a run, if `holder` has it. It may lag. */

@@ -3,7 +3,7 @@ import type { Json } from "@/lib/flow/json";
 import { stringifyJson } from "@/lib/flow/json-text";
 import { formatBytes, MEGABYTE } from "@/lib/flow/limits";
 import { ApiError, type Page, type StoredValue } from "@/lib/sdk";
-import type { Driver, Writer } from "./connect";
+import type { Driver, PlainReader, PlainSql } from "./connect";
 import { pageOf } from "./page";
 import { addReceipt, type Receipt } from "./receipts";
 import { parseStored } from "./stored-json";
@@ -24,21 +24,21 @@ export function checkedText(key: string, value: Json): string {
 }
 
 /** Holds off the flow's other writers until the commit. Gives the store's size. */
-export async function lockStore(db: Writer, flowId: string): Promise<number> {
+export async function lockStore(db: PlainSql, flowId: string): Promise<number> {
   const [store] = await db.$queryRaw<{ bytes: number | bigint }[]>`
     INSERT INTO "Store" ("flowId", "bytes") VALUES (${flowId}, 0)
     ON CONFLICT ("flowId") DO UPDATE SET "bytes" = "Store"."bytes" RETURNING "bytes"`;
   return Number(store?.bytes);
 }
 
-async function read(db: Writer, flowId: string, key: string): Promise<{ value: Json; bytes: number }> {
+async function read(db: PlainReader, flowId: string, key: string): Promise<{ value: Json; bytes: number }> {
   const [row] = await db.$queryRaw<{ text: string; bytes: number | bigint }[]>`
     SELECT "text", "bytes" FROM "StoredValue" WHERE "flowId" = ${flowId} AND "key" = ${key}`;
   return row ? { value: parseStored(row.text), bytes: Number(row.bytes) } : { value: null, bytes: 0 };
 }
 
 /** Gives the size of the new row. */
-async function put(db: Writer, flowId: string, key: string, value: Json): Promise<number> {
+async function put(db: PlainSql, flowId: string, key: string, value: Json): Promise<number> {
   if (value === null) {
     await db.$executeRaw`DELETE FROM "StoredValue" WHERE "flowId" = ${flowId} AND "key" = ${key}`;
     return 0;
@@ -51,12 +51,12 @@ async function put(db: Writer, flowId: string, key: string, value: Json): Promis
   return bytes;
 }
 
-export const createValueStore = ({ prisma, transaction, write }: Driver) => ({
-  get: async (flowId: string, key: string): Promise<Json> => (await read(prisma, flowId, key)).value,
+export const createValueStore = ({ prisma, plain, write }: Driver) => ({
+  get: async (flowId: string, key: string): Promise<Json> => (await read(plain.reader, flowId, key)).value,
 
   /** Writers of one store take turns, on every machine. The change may lag until `flush`. */
   change: (flowId: string, key: string, decide: Decide, receiptFor?: (answer: Json) => Receipt | undefined) =>
-    transaction(
+    plain.transaction(
       async (db) => {
         const bytes = await lockStore(db, flowId);
         const old = await read(db, flowId, key);

@@ -76,13 +76,16 @@ export async function connectPostgresql(url: string, settings: DatabaseSettings)
   // Both clients are generated from the same models.
   const prisma = new PostgresqlClient({ adapter: new PrismaPg(pool, { schema }) }) as unknown as PrismaClient;
   const inTurn = createLocks();
+  const transaction: Driver["transaction"] = (work) =>
+    prisma.$transaction(work, { timeout: TRANSACTION_LIMIT_MS, maxWait: TRANSACTION_WAIT_MS });
   return {
     dialect: "postgresql",
     changes,
     bus,
     prisma,
     write: (work) => work(prisma),
-    transaction: (work) => prisma.$transaction(work, { timeout: TRANSACTION_LIMIT_MS, maxWait: TRANSACTION_WAIT_MS }),
+    transaction,
+    plain: { reader: prisma, transaction },
     insert: insertByTuples,
     addParts: addPartsToPostgresql(pool),
     fileBytes: bytesInPostgresql(pool),

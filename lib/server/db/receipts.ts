@@ -1,4 +1,4 @@
-import type { Writer } from "./connect";
+import type { PlainSql } from "./connect";
 import { Prisma } from "./generated/client";
 import { batchesOf } from "./insert-rows";
 import type { JournalEntry } from "./pending-store";
@@ -10,7 +10,7 @@ export interface Receipt {
 }
 
 /** A run that is not stored does not go on after a crash, and gets no rows. */
-export async function addReceipt(db: Writer, receipt: Receipt | undefined): Promise<void> {
+export async function addReceipt(db: PlainSql, receipt: Receipt | undefined): Promise<void> {
   if (!receipt) return;
   for (const batch of batchesOf(receipt.entries)) {
     const rows = batch.map(({ place, text }) => Prisma.sql`(${place}, ${text})`);

@@ -56,7 +56,7 @@ function indexedOrderOf(field: string, [firstUnique]: string[]): "id" | "key" | 
   return field === firstUnique ? "key" : undefined;
 }
 
-export function createRecordStore({ prisma, transaction, dialect }: Driver) {
+export function createRecordStore({ prisma, transaction, plain, dialect }: Driver) {
   /** The column as an expression, which the database does not look up in an index. */
   const unindexed = (column: string) => raw(dialect === "sqlite" ? `+"${column}"` : `("${column}" || '')`);
 
@@ -167,7 +167,7 @@ export function createRecordStore({ prisma, transaction, dialect }: Driver) {
 
   return {
     find: async ({ id: collectionId }: Collection, id: string): Promise<RecordRow | undefined> =>
-      (await findRecords(prisma, collectionId, "id", [id]))[0],
+      (await findRecords(plain.reader, collectionId, "id", [id]))[0],
 
     async count(collection: Collection, conditions: Condition[]): Promise<number> {
       const { narrowing } = await planFor(collection, conditions);
@@ -206,7 +206,7 @@ export function createRecordStore({ prisma, transaction, dialect }: Driver) {
 
     /** All of `work` or none of it is stored. Writers of one collection take turns, on every machine. */
     change: <Result>(collection: Collection, work: (held: HeldCollection) => Promise<Result>): Promise<Result> =>
-      transaction(async (db) => {
+      plain.transaction(async (db) => {
         const { id, name } = collection;
         const [locked] = await db.$queryRaw<{ text: string }[]>`
           UPDATE "Resource" SET "revision" = "revision" WHERE "id" = ${id} RETURNING "text"`;
@@ -215,7 +215,7 @@ export function createRecordStore({ prisma, transaction, dialect }: Driver) {
           settings: parseStored(locked.text),
           find: (by, values) => findRecords(db, id, by, values),
           put: (records) => putRecords(db, id, records),
-          delete: (recordId) => db.storedRecord.deleteMany({ where: { collectionId: id, id: recordId } }),
+          delete: (recordId) => db.$executeRaw`DELETE FROM "StoredRecord" WHERE "collectionId" = ${id} AND "id" = ${recordId}`,
           matches: async (recordId, conditions) =>
             (await selectRecords(db, demandsOf(collection, conditions, [sql`"id" = ${recordId}`]))).length > 0,
           addReceipt: (receipt) => addReceipt(db, receipt),

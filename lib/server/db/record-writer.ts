@@ -4,7 +4,7 @@ import { stringifyJson } from "@/lib/flow/json-text";
 import { ApiError } from "@/lib/sdk";
 import { factsOf, keyOf } from "./record-facts";
 import { namesInWords } from "./record-data";
-import type { Writer } from "./connect";
+import type { PlainReader, PlainSql, Writer } from "./connect";
 import { Prisma } from "./generated/client";
 import { parseStored } from "./stored-json";
 
@@ -27,14 +27,14 @@ export async function* inBatches<Item>(items: Item[]): AsyncGenerator<Item[]> {
   }
 }
 
-export async function selectRecords(db: Writer, where: Prisma.Sql): Promise<RecordRow[]> {
+export async function selectRecords(db: PlainReader, where: Prisma.Sql): Promise<RecordRow[]> {
   const rows = await db.$queryRaw<(Omit<RecordRow, "data"> & { text: string })[]>`
     SELECT "id", "key", "createdAt", "updatedAt", "createdBy", "text" FROM "StoredRecord" WHERE ${where}`;
   return rows.map(({ text, ...row }) => ({ ...row, data: parseStored(text) }));
 }
 
 /** In no particular order. */
-export async function findRecords(db: Writer, collectionId: string, by: "id" | "key", values: string[]) {
+export async function findRecords(db: PlainReader, collectionId: string, by: "id" | "key", values: string[]) {
   const found: RecordRow[] = [];
   for await (const batch of inBatches(values)) {
     const where = Prisma.sql`"collectionId" = ${collectionId} AND ${Prisma.raw(`"${by}"`)} IN (${Prisma.join(batch)})`;
@@ -44,7 +44,7 @@ export async function findRecords(db: Writer, collectionId: string, by: "id" | "
 }
 
 /** Creates the records, or replaces those whose ids exist. */
-export async function putRecords(db: Writer, collectionId: string, records: RecordRow[]): Promise<void> {
+export async function putRecords(db: PlainSql, collectionId: string, records: RecordRow[]): Promise<void> {
   for await (const batch of inBatches(records)) {
     const tuples = batch.map(({ id, key, createdAt, updatedAt, createdBy, data }) => {
       const text = stringifyJson(data);

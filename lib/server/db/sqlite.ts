@@ -9,11 +9,12 @@ import { StartupError } from "../base/startup-error";
 import { addPartsToSqlite } from "./add-parts";
 import { createChanges } from "./changes";
 import { createLocks } from "../base/locks";
-import { TRANSACTION_LIMIT_MS, type Driver, type ConnectOptions, type WriteOptions } from "./connect";
+import { TRANSACTION_LIMIT_MS, type Driver, type ConnectOptions, type PlainSql, type WriteOptions } from "./connect";
 import { PrismaClient } from "./generated/client";
 import { createGroupCommit } from "./group-commit";
 import { insertByPreparedStatements, type SqliteHandle } from "./insert-rows";
 import { migrate } from "./migrate";
+import { plainSqlOn } from "./plain-sql";
 import { allowShrinking, shrink } from "./sqlite-space";
 import { bytesInFolder } from "./file-bytes";
 
@@ -84,6 +85,7 @@ export async function connectSqlite(dataDir: string, { besideServer }: ConnectOp
       return result;
     }
     const addParts = addPartsToSqlite(client);
+    const { plain, transaction } = plainSqlOn(client);
     async function close(): Promise<void> {
       await sync.now().finally(() => logFile.close());
       await prisma.$disconnect();
@@ -95,6 +97,10 @@ export async function connectSqlite(dataDir: string, { besideServer }: ConnectOp
       write: (work, options) => commit(() => work(prisma), options),
       transaction: (work, options) =>
         commit(() => prisma.$transaction(work, { timeout: TRANSACTION_LIMIT_MS }), options),
+      plain: {
+        reader: { $queryRaw: (...query) => ((client.inTransaction ? prisma : plain) as PlainSql).$queryRaw(...query) },
+        transaction: (work, options) => commit(() => transaction(work), options),
+      },
       insert: insertByPreparedStatements(client),
       addParts: (...given) => commit(async () => addParts(...given), { mayLag: true }),
       shrink: (signal) => shrink(client, inTurn, signal),
