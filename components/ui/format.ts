@@ -28,8 +28,9 @@ export function formatRelative(moment: Moment, now = Date.now(), dateFromMs = 30
   return ahead > 0 ? `in ${amount}` : `${amount} ago`;
 }
 
-export const formatDateTime = (moment: Moment): string =>
-  new Date(moment).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
+const dateTimes = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+
+export const formatDateTime = (moment: Moment): string => dateTimes.format(new Date(moment));
 
 const counts = new Intl.NumberFormat("en-US");
 export const formatCount = (count: number): string => counts.format(count);

@@ -8,7 +8,11 @@ export interface SqliteHandle {
   inTransaction: boolean;
   exec(script: string): unknown;
   pragma(text: string, options?: { simple: true }): unknown;
-  prepare(sql: string): { run(row: object): { changes: number }; all(values: unknown[]): unknown[]; pluck(): { get(): unknown } };
+  prepare(sql: string): {
+    run(row: object): { changes: number };
+    all(values: unknown[]): unknown[];
+    pluck(): { get(): unknown };
+  };
   transaction<Args extends unknown[]>(work: (...args: Args) => void): (...args: Args) => void;
 }
 

@@ -215,7 +215,8 @@ export function createRecordStore({ prisma, transaction, plain, dialect }: Drive
           settings: parseStored(locked.text),
           find: (by, values) => findRecords(db, id, by, values),
           put: (records) => putRecords(db, id, records),
-          delete: (recordId) => db.$executeRaw`DELETE FROM "StoredRecord" WHERE "collectionId" = ${id} AND "id" = ${recordId}`,
+          delete: (recordId) =>
+            db.$executeRaw`DELETE FROM "StoredRecord" WHERE "collectionId" = ${id} AND "id" = ${recordId}`,
           matches: async (recordId, conditions) =>
             (await selectRecords(db, demandsOf(collection, conditions, [sql`"id" = ${recordId}`]))).length > 0,
           addReceipt: (receipt) => addReceipt(db, receipt),
