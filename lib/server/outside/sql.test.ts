@@ -24,6 +24,12 @@ const TYPED = {
     { tags: ["a,b", null], yes: 1 },
   ],
 };
+const MATCHES = [
+  "name = {{input.name}}",
+  "{{input.name}} = name",
+  "lower(trim(name)) = {{input.name}}",
+  "name in (null, {{input.name}})",
+];
 const SLEEP = { postgres: "select pg_sleep(600)", mysql: "select sleep(600)" };
 const RUNNING = {
   postgres: () => "select 1 from pg_stat_activity where datname = current_database() and query like 'select pg_sleep%'",
@@ -67,7 +73,7 @@ describe.for(["postgres", "mysql"])("on %s", (type) => {
 
   test("a value is never SQL", async () => {
     for (const name of ["x' or '1'='1", "\\'; drop table people; --", "$1 ? {{input.name}}", 0, false])
-      expect(await rows("select id from people where name = {{input.name}}", { name })).toEqual([]);
+      expect(await rows(`select id from people where ${MATCHES.join(" or ")}`, { name })).toEqual([]);
     const name = `O'Brien \\ "Zoë" 🙂`;
     const query =
       "insert into people values ({{input.id + 1}}, {{input.name}}); -- {{input.absent}}\nselect name from people where id = 8;";
@@ -107,6 +113,14 @@ describe.for(["postgres", "mysql"])("on %s", (type) => {
     expect(await rows("select * from typed where big = {{input.big}}", { big: 9007199254740992n })).toEqual([]);
     const late = { at: "2026-03-01T10:00:00+02:00" };
     expect(await rows("select day from typed where at > {{input.at}}", late)).toEqual([{ day: row.day }]);
+  });
+
+  test.runIf(type === "mysql")("a BIT column takes and matches a boolean", async () => {
+    await rows(
+      "create table flags (lit bit(1), key (lit)); insert into flags values ({{false}}); update flags set lit = {{true}}",
+    );
+    const matching = (lit) => rows("select lit from flags where lit = {{input.lit}}", { lit });
+    expect([await matching(true), await matching(false)]).toEqual([[{ lit: 1 }], []]);
   });
 
   test("a stored file is written as its bytes", async () => {

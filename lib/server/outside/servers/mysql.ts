@@ -7,6 +7,7 @@ import { jsonToText, parseJson } from "@/lib/flow/json-text";
 import { stepError } from "@/lib/flow/step-error";
 import type { SqlSettings } from "../../db/resource";
 import { codeOf, type Endpoint } from "./endpoint";
+import { createComparer } from "./mysql-comparisons";
 import { bytesOfFile, distinctNames, exactInteger, isoTime, type CountRow, type Session } from "./session";
 import type { Statement } from "./statements";
 
@@ -70,9 +71,10 @@ async function connect({ host, port, user, database, password, tls, ca }: Endpoi
 export async function openSession(endpoint: Endpoint<SqlSettings>, socket: Socket): Promise<Session> {
   const connection = await connect(endpoint, socket);
   const plain = connection.promise();
-  // A TIMESTAMP comes in the session's zone, and does not say which that is.
-  const prepare = () => plain.query("set names utf8mb4, time_zone = '+00:00'");
+  // A TIMESTAMP comes in the session's zone, and does not say which that is. Without autocommit, a reset would undo a write.
+  const prepare = () => plain.query("set names utf8mb4, time_zone = '+00:00', autocommit = 1");
   await prepare();
+  const valuesOf = createComparer(async (sql) => (await plain.query(sql))[0] as unknown as string[][]);
 
   const send = (text: string, values: Json[], count: CountRow) =>
     new Promise<JsonObject[]>((resolve, reject) => {
@@ -124,7 +126,7 @@ export async function openSession(endpoint: Endpoint<SqlSettings>, socket: Socke
 
   return {
     stream: (connection as unknown as { stream: Duplex }).stream,
-    run,
+    run: async (statement, count) => run({ ...statement, values: await valuesOf(statement) }, count),
     begin: (readOnly) => plain.query(readOnly ? "start transaction read only" : "start transaction"),
     end: (verb) => plain.query(verb).catch((error: unknown) => Promise.reject(explain(error))),
     async reset() {

@@ -1,14 +1,16 @@
 // From SQL as it was written, with `$1` or MySQL's `?`, to statements as the database takes them.
 import { isJsonObject, type Json } from "@/lib/flow/json";
-import { jsonToText } from "@/lib/flow/json-text";
 import { endOf, sqlTokens, wordOf, type SqlDialect, type SqlToken } from "@/lib/flow/sql-tokens";
 import { stepError } from "@/lib/flow/step-error";
+import { comparedWith } from "./mysql-comparisons";
 
 export interface Statement {
   /** Its first word, in lower case. */
   verb: string;
   text: string;
   values: Json[];
+  /** For MySQL: the numbers and booleans among them that may meet text, by index, each with its column. */
+  compared: [at: number, column: string][];
 }
 
 const MAX_PARAMETERS = 65_535;
@@ -53,25 +55,25 @@ function castOf(value: Json): string {
   return isJsonObject(value) ? "::jsonb" : "";
 }
 
-/** MySQL compares a column of text with a number by reading the text as one, so that 0 or false would match every row. */
-const asText = (value: Json): Json =>
-  typeof value === "boolean" ? String(Number(value)) : typeof value === "number" ? jsonToText(value) : value;
-
 function write(sql: string, tokens: SqlToken[], dialect: SqlDialect, take: (token: SqlToken) => [number, Json]) {
   const values: Json[] = [];
   const numbers = new Map<number, number>();
   let [text, done] = ["", tokens[0]?.start ?? 0];
   const copyTo = (offset: number) => void ((text += sql.slice(done, offset)), (done = offset));
 
+  const compared: Statement["compared"] = [];
   tokens.forEach((token, at) => {
     if (token.kind !== "parameter") return;
     const [index, value] = take(token);
     const [before, after] = [wordOf(tokens[at - 1]), wordOf(tokens[at + 1])];
     const isInList = before === "(" && after === ")" && wordOf(tokens[at - 2]) === "in";
     if (dialect === "mysql") {
-      const isOnColumn = ["=", "<>", "!="].includes(before) && ["word", "name"].includes(tokens[at - 2]?.kind ?? "");
       const items = isInList && Array.isArray(value) ? value : [value];
-      for (const item of items) values.push(isInList || isOnColumn ? asText(item) : item);
+      const column = comparedWith(tokens, at);
+      for (const item of items) {
+        if (column !== undefined && ["number", "boolean"].includes(typeof item)) compared.push([values.length, column]);
+        values.push(item);
+      }
       copyTo(token.start);
       text += items.map(() => "?").join(", ") || "select null from dual where false";
     } else {
@@ -90,7 +92,7 @@ function write(sql: string, tokens: SqlToken[], dialect: SqlDialect, take: (toke
   copyTo(endOf(tokens.at(-1) as SqlToken));
   if (values.length > MAX_PARAMETERS)
     throw refuse(`A statement takes at most ${MAX_PARAMETERS} values. Send them in parts.`);
-  return { verb: wordOf(tokens[0]), text, values };
+  return { verb: wordOf(tokens[0]), text, values, compared };
 }
 
 /** Throws a `StepError` unless there is a value for each parameter, and a parameter for each value. */
