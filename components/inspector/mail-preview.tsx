@@ -1,9 +1,8 @@
 import { Paperclip } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { ForEditors } from "@/components/account/use-role";
 import { useFilled } from "@/components/code-editor";
 import { useResources } from "@/components/resources/kinds";
-import { Badge, Button, Notice, Segmented } from "@/components/ui";
+import { Badge, Notice, Segmented } from "@/components/ui";
 import { isJsonObject, type Json } from "@/lib/flow/json";
 import { jsonToText } from "@/lib/flow/json-text";
 import type { Step } from "@/lib/flow/schema";
@@ -21,7 +20,7 @@ const FRAME_HEAD = `<!doctype html><meta http-equiv="Content-Security-Policy" co
 const listOf = (value: Json | undefined) => [value ?? []].flat();
 
 /** The message that an Email step would send. Until its data is known, it shows `otherwise`. */
-export function MailPreview({ step, onRun, otherwise }: { step: Step; onRun(): void; otherwise?: ReactNode }) {
+export function MailPreview({ step, otherwise }: { step: Step; otherwise?: ReactNode }) {
   const filled = useFilled(definitionOf(step), configOf(step));
   const connection = useResources("connections").items?.find(({ name }) => name === step.config.connection);
   const [part, setPart] = useState<"html" | "text">("html");
@@ -57,12 +56,7 @@ export function MailPreview({ step, onRun, otherwise }: { step: Step; onRun(): v
         </dl>
         <div className="flex items-center gap-2">
           {html && text && <Segmented label="Part" size="sm" options={PARTS} value={part} onChange={setPart} />}
-          <Badge>Not sent</Badge>
-          <ForEditors>
-            <Button size="sm" onClick={onRun}>
-              Send it
-            </Button>
-          </ForEditors>
+          <Badge>Preview, not sent</Badge>
         </div>
       </div>
       {html && (part === "html" || !text) ? (

@@ -97,7 +97,7 @@ export function OutputTab({ step, findings, onRun, onGoToLine, onGoToError }: Ou
         </div>
       )}
       {!waitingId && findings.shown?.source === "last" && <StopNotice onRun={onRun} />}
-      {!waitingId && !record && (isMail ? <MailPreview {...{ step, onRun }} otherwise={noOutput} /> : noOutput)}
+      {!waitingId && !record && (isMail ? <MailPreview step={step} otherwise={noOutput} /> : noOutput)}
       {record?.error && record.warnings.length > 0 && (
         <Notice tone="warning" className="mx-2 mt-2 shrink-0">
           {record.warnings.join(" ")}

@@ -88,7 +88,7 @@ export function ConnectionDialog({ types = ALL_TYPES, draft, onSaved, onClose, .
   const tested = result && (
     <div role="status" className="mb-1 w-full">
       <Notice tone={result.ok ? "success" : "warning"}>
-        {!result.ok && !given.connection && "It is saved, and its test failed. "}
+        {!result.ok && !given.connection && "It is saved, and does not work yet. "}
         {result.message}
       </Notice>
     </div>
