@@ -128,23 +128,21 @@ test("an uploaded CSV is cleaned in Python and returned as a file", async ({ pag
   const { add, form } = await newFlow(page, "Clean a CSV");
   await form.choose("Starts", "On a webhook call");
 
-  await add("start", "code", "clean");
+  await add("start", "read file", "read");
+  await add("read", "code", "clean");
   await choose(page, "Language", "Python");
   await pasteCode(monaco(page), codeOf("clean-csv", "clean"));
-  await add("clean", "respond", "send");
-  await form.choose("Body type", "Text");
-  await form.type("Body", "{{clean}}");
-  await form.pairs("Headers", {
-    "content-type": "text/csv",
-    "content-disposition": 'attachment; filename="clean.csv"',
-  });
+  await add("clean", "write file", "write");
+  await form.type("File name", "clean");
+  await add("write", "respond", "send");
+  await form.choose("Body type", "File");
 
   const buffer = Buffer.from("\uFEFFName ; Email\r\n Café Sol ;DESK@Sol.example\r\n;\r\nAgain;desk@sol.example\r\n");
   const multipart = { file: { name: "contacts.csv", mimeType: "text/csv", buffer } };
   const response = await request.post(await publishWebhook(page), { multipart });
   expect(response.headers()).toMatchObject({
     "content-type": expect.stringContaining("text/csv"),
-    "content-disposition": 'attachment; filename="clean.csv"',
+    "content-disposition": expect.stringMatching(/^attachment; filename="?clean.csv/),
   });
-  expect(await response.text()).toBe("name,email\r\nCafé Sol,desk@sol.example\r\n");
+  expect(await response.text()).toBe("\uFEFFName,Email\r\nCafé Sol,desk@sol.example\r\n");
 });

@@ -23,7 +23,12 @@ const OUTPUTS = {
   },
   "Order webhook": { problems: [], total: 268 },
   "Route a ticket": { ticket: "T-318", team: "Accounts", hours: 8 },
-  "Clean a CSV": "name,email,seats\r\nHarbour Books,desk@harbour.example,3\r\nOld Mill,team@mill.example,2\r\n",
+  "Clean a CSV": expect.objectContaining({
+    filename: "clean.csv",
+    base64: Buffer.from(
+      "\uFEFFName,Email,Seats\r\nHarbour Books,desk@harbour.example,3\r\nOld Mill,team@mill.example,2\r\n",
+    ).toString("base64"),
+  }),
 };
 
 test.each([...EXAMPLES, ...NETWORK_EXAMPLES, ...WAITING_EXAMPLES, ...CONNECTED_EXAMPLES, ...Object.values(SUB_FLOWS)])(

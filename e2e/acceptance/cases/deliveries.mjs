@@ -125,6 +125,9 @@ export default ({ open }) => [
   cleaned("the example keeps two columns of one name", "Email,Phone,Phone\na@x.example,111,222\n", [
     "a@x.example,111,222",
   ]),
+  cleaned("the example skips a title, and leaves a decimal comma", "Debts\n\nEmail;Sum\na@x.example;-12,00\n", [
+    'a@x.example,"-12,00"',
+  ]),
   cleaned("the example leaves a negative number", "Email,Balance\na@x.example,-12.50\n", ["a@x.example,-12.50"]),
   cleaned("the example reads Windows-1252", latin1("Name,Email\r\nCafé Nord,a@x.example\r\n"), [
     "Café Nord,a@x.example",
