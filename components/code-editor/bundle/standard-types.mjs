@@ -5,8 +5,9 @@ import ts from "typescript";
 
 const WEB_GLOBALS =
   `console setTimeout clearTimeout setInterval clearInterval queueMicrotask URL URLSearchParams TextEncoder
-  TextDecoder atob btoa structuredClone crypto performance AbortController AbortSignal Event EventTarget DOMException
-  Blob File FormData`.split(/\s+/);
+  TextDecoder atob btoa structuredClone crypto performance AbortController AbortSignal Event EventTarget DOMException`.split(
+    /\s+/,
+  );
 const NETWORK_GLOBALS = ["fetch", "Headers", "Request", "Response", "WebSocket"];
 const ONLY_MEMBERS = new Map([
   ["SubtleCrypto", ["digest", "importKey", "exportKey", "generateKey", "sign", "verify"]],
@@ -46,7 +47,8 @@ export function standardTypes() {
   const [web, network] = [values(WEB_GLOBALS), values(NETWORK_GLOBALS)];
 
   const unused = new Set(statements.filter((one) => ts.isInterfaceDeclaration(one) || ts.isTypeAliasDeclaration(one)));
-  const used = [web + network];
+  // The editor declares these three globals for each script, since a variable of the flow may take their place.
+  const used = [`${web}${network} Blob File FormData`];
   for (const text of used) {
     const words = new Set(text.replace(/\/\*[^]*?\*\//g, "").match(/\w+/g));
     for (const type of unused) if (words.has(nameOf(type)) && unused.delete(type)) used.push(textOf(type));

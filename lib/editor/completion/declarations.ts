@@ -23,7 +23,7 @@ const EVERYDAY = `
 /** Writes a line to the step's log. */ declare function log(...values: any[]): void;
 /** Waits. In the script style, it waits 5 seconds at most. */ declare function sleep(ms: number): Promise<void>;`;
 
-const NODE = "declare var process: any, require: any, Buffer: any;";
+const NODE = "declare var process: any, require: any;";
 
 const finished = new WeakMap<ScriptEnvironment, string>();
 
@@ -38,7 +38,7 @@ export function declareEnvironment(environment: ScriptEnvironment, code: string)
   const text = [
     EVERYDAY,
     native ? NODE : declareHelpers({ globals: features.helperGlobals === true }),
-    native ? "" : declareNode(!features.withoutBuffer),
+    declareNode(environment),
     environment.hasItems ? ITEM_DECLARATIONS + (native ? "" : REQUIRE_DECLARATION) : "",
     valueVariable ? `/** The step's output. */ declare let ${valueVariable}: any;` : "",
     declareCollections(collections, project),

@@ -1,4 +1,7 @@
 // What QuickJS and V8 have of Node.js. Its own declarations would offer much that is not there.
+import { YIELDING_GLOBALS } from "@/lib/script/library-catalog";
+import type { ScriptEnvironment } from "./environment";
+
 const INTEGERS = [
   "Int8",
   "UInt8",
@@ -25,7 +28,7 @@ interface BufferConstructor {
 }`;
 
 const MODULES = {
-  buffer: `export const Buffer: BufferConstructor, Blob: typeof globalThis.Blob, File: typeof globalThis.File;
+  buffer: `export const Buffer: BufferConstructor, Blob: BlobConstructor, File: FileConstructor;
     export function atob(base64: string): string; export function btoa(bytes: string): string;`,
   crypto: `type Data = string | ArrayBufferView | ArrayBuffer;
     type Algorithm = "md5" | "sha1" | "sha256" | "sha384" | "sha512" | (string & {});
@@ -58,5 +61,19 @@ const NODE_MODULES = Object.entries(MODULES)
   )
   .join("\n");
 
-export const declareNode = (hasBuffer: boolean): string =>
-  `${BUFFER_TYPES}\n${NODE_MODULES}\n${hasBuffer ? "declare var Buffer: BufferConstructor;" : ""}`;
+const CLASSES = `
+interface BlobConstructor { prototype: Blob; new (parts?: BlobPart[], options?: { type?: string }): Blob }
+interface FileConstructor { prototype: File; new (parts: BlobPart[], name: string, options?: { type?: string; lastModified?: number }): File }
+interface FormDataConstructor { prototype: FormData; new (): FormData }`.replaceAll(
+  "BlobPart",
+  "(string | ArrayBuffer | ArrayBufferView | Blob)",
+);
+
+/** The modules, and the globals over which a variable wins. Real Node.js has more than these types would allow. */
+export function declareNode({ names, features, native }: ScriptEnvironment): string {
+  const lacking = [...names.map(({ name }) => name), ...(features?.withoutBuffer && !native ? ["Buffer"] : [])];
+  const globals = YIELDING_GLOBALS.filter((name) => !lacking.includes(name)).map(
+    (name) => `declare var ${name}: ${native ? "any" : `${name}Constructor`};`,
+  );
+  return [...(native ? [] : [BUFFER_TYPES, CLASSES, NODE_MODULES]), ...globals].join("\n");
+}

@@ -59,7 +59,7 @@ it("builds a bundle for each name in the catalog, and no other", () => {
 it("gives every library and helper real types, with nothing else installed", () => {
   const files = new Map([
     ["/script.ts", SCRIPT],
-    ["/helpers.d.ts", declareHelpers({ globals: true }) + declareNode(true)],
+    ["/helpers.d.ts", declareHelpers({ globals: true }) + declareNode({ names: [] })],
   ]);
   for (const name of LIBRARY_NAMES) {
     const types = JSON.parse(readFileSync(`public/sandbox/${typesPath(name)}`, "utf8"));

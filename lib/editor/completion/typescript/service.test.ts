@@ -51,6 +51,13 @@ test("offers the runtime's globals and no others", async () => {
   );
 });
 
+test("knows Node.js's modules, Buffer and FormData, and lets a variable take the name File", async () => {
+  expect(await labelsAt('import crypto from "node:crypto"\ncrypto.createHash("md5").|')).toContain("digest");
+  expect(await labelsAt('Buffer.from("a").|')).toContain("readUInt16BE");
+  expect(await labelsAt("new FormData().|")).toContain("append");
+  expect(await labelsAt("File.|", { names: namesOf({ File: "a.txt" }) })).toContain("trim");
+});
+
 test("loads a library's types when it is imported", async () => {
   expect(await labelsAt('import _ from "|"')).toContain("lodash");
   expect(await labelsAt('import _ from "lodash"\n_.|')).toContain("groupBy");
