@@ -10,12 +10,11 @@ const ROWS = `result = Array.from({ length: input.count }, (_, id) => ({
 // Gives the file inline, so that another run can be handed it.
 const INLINE = `import { files } from "runnel"
 result = new File([await files.read(last_output)], last_output.filename)`;
-const LAST = { kind: "respond", config: { body: { name: "{{last_output[-1].name}}" } } };
+const nameAt = (index) => ({ kind: "respond", config: { body: { name: `{{last_output[${index}].name}}` } } });
 
 export const spreadsheets = {
   about: "median time of a whole webhook call that is sent a file of six columns, and reads it",
   async measure(server) {
-    const { path: readPath } = await server.deploy([{ kind: "read-file", config: {} }, LAST]);
     const rows = [];
     for (const [format, target] of Object.entries(TARGETS)) {
       const onV8 = (code) => ({ runtime: "v8", code, memoryMb: 256, timeoutMs: 20_000 });
@@ -23,6 +22,7 @@ export const spreadsheets = {
       const works = [];
       for (const count of SIZES) {
         const file = await server.send("POST", path, JSON.stringify({ count }));
+        const { path: readPath } = await server.deploy([{ kind: "read-file", config: {} }, nameAt(count - 1)]);
         works.push(async () =>
           assert.deepEqual(JSON.parse(await server.send("POST", readPath, file)), { name: `Café ${count - 1}` }),
         );

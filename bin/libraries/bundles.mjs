@@ -4,6 +4,7 @@ import { join, parse } from "node:path";
 import { root } from "../setup/shell.mjs";
 import { charsetsWithoutModels } from "./charsets.mjs";
 import { correctedJsonata } from "./jsonata.mjs";
+import { correctedSheetJs } from "./sheetjs.mjs";
 
 const SOURCE = join(root, "lib/script/libraries");
 const OUTPUT = join(root, "public/sandbox/libraries");
@@ -85,7 +86,7 @@ export async function buildBundles() {
       legalComments: "eof",
       banner: { js: "(function (module, exports, require) {" },
       footer: { js: "})" },
-      plugins: [otherBundles, correctedJsonata, charsetsWithoutModels],
+      plugins: [otherBundles, correctedJsonata, correctedSheetJs, charsetsWithoutModels],
       logLevel: "error",
       ...SETTINGS[name],
     });

@@ -78,7 +78,7 @@ export function Records({ collection, create, onOpen }: RecordsProps) {
         <EmptyState
           icon={<Database />}
           title="No records yet"
-          description={`Import a spreadsheet, or have a script add one with collections.create(${JSON.stringify(name)}, { … }).`}
+          description={`Import a spreadsheet, or have a script add a record with collections.create(${JSON.stringify(name)}, { … }).`}
           action={create}
         />
       );

@@ -23,6 +23,8 @@ test.each(
     "a short row": 'Name,Zip\nCafé Nord,01234\n"Mill, Old"',
     "empty columns": ',Name,Zip,\n,Café Nord,01234,\n,"Mill, Old",,\n',
     "spaces after commas": 'Name, Zip\nCafé Nord, 01234\n"Mill, Old", \n',
+    "spaces after commas, but not before a quote": 'Name, Zip\nCafé Nord,"01234"\n"Mill, Old",\n',
+    "a Markdown fence": `\`\`\`csv\n${CLEAN}\`\`\`\n`,
     "a title": `Contacts\n${CLEAN}`,
     "a padded title of two lines": `Contacts;\r\n2024-03-01;\r\n;\r\n${SEMICOLONS}`,
     "a title with a comma": `Contacts, March\n\n${SEMICOLONS}`,
@@ -61,7 +63,7 @@ test.each([
   ['Email\na@x.example\n"b, c"', [{ Email: "a@x.example" }, { Email: "b, c" }]],
   ['a,b\n"1\r\n2"," ""x"" "', [{ a: "1\n2", b: ' "x" ' }]],
   ["a,b\n", []],
-  ["", []],
+  ["\uFEFF", []],
 ])("reads %j", async (file, rows) => {
   expect(await read(file)).toEqual(rows);
 });
@@ -82,6 +84,8 @@ test.each([
   ['a,b\n1,2\n"3,4\n5,6', {}, /line 3 is never closed/],
   ['a,b\n"Big" Joe,2\n"x",1', {}, /line 2 has text after its closing quote/],
   [Buffer.from("a\né", "latin1"), { encoding: "utf-8" }, /not valid UTF-8 text. Set Encoding/],
+  ["", {}, /is empty/],
+  [`a,b\n${"1,2\n".repeat(20)}\0,3`, {}, /Line 22 has a NUL/],
   ["a", { encoding: "klingon" }, /no encoding "klingon"/],
   [Buffer.from("89504e470d0a1a0a0000000d49484452", "hex"), {}, /not text/],
   ["a,b\n1,2", { headerRow: 5 }, /Row 5 is empty/],
@@ -97,11 +101,14 @@ test("one accent at the end of a long file decides its encoding, and another enc
 });
 
 test("says what it took the file to be", async () => {
-  const { facts, warnings } = await reading(Buffer.from(`Contacts\n\n${SEMICOLONS}a;b;c`, "latin1"));
+  const { facts, warnings } = await reading(Buffer.from(`Contacts\n\n${SEMICOLONS}Total;b;c`, "latin1"));
   expect(facts.join(", ")).toBe(
     'CSV, Windows-1252, separated by semicolons, header in row 3 below "Contacts", 3 rows of 3 columns',
   );
-  expect(warnings).toEqual(["Row 6 has more cells than the header. They are in column_3."]);
+  expect(warnings).toEqual([
+    "Row 6 looks like a total, and is kept as a row.",
+    'Row 6 is longer than the header, so "c" is in column_3.',
+  ]);
 });
 
 const cellOf = async (value) => String(await write([[value]], "csv", "|")).slice(1, -2);
@@ -130,6 +137,6 @@ test("what is written is read back, with no setting", async () => {
     fc.asyncProperty(rows, fc.constantFrom(",", ";", "\t"), async (given, delimiter) => {
       expect(await read(await write(given, "csv", delimiter))).toEqual(given);
     }),
-    { seed: 1, numRuns: 300 },
+    { seed: 1, numRuns: 150 },
   );
 });

@@ -9,6 +9,8 @@ const SAMPLED_ROWS = 200;
 const SAMPLED_LENGTH = 200_000;
 /** Excel's way to name the separator. A spreadsheet that saves it again pads the line. */
 const SEP_LINE = /^"?sep=([^\n])"?[,;\t ]*\n/i;
+/** As a language model answers. */
+const FENCED = /^```\w*\n([^]*\n)```\s*$/;
 const SET_SEPARATOR = "Set Separator (delimiter)";
 
 const nameOf = (delimiter: string) => SEPARATORS[delimiter] ?? quote(delimiter);
@@ -50,14 +52,18 @@ function findSeparator(text: string, filename: string): string {
   return best.delimiter;
 }
 
-/** People who type a file put a space after each separator. */
-function withSpace(text: string, delimiter: string): string {
+/** People who type a file put a space after each separator, or after each that no quote follows. */
+function withoutSpaces(text: string, delimiter: string): string {
   const lines = text
     .slice(0, SAMPLED_LENGTH)
     .replace(/"[^"]*"/g, '""')
     .split("\n", SAMPLED_ROWS);
-  const isAfterEach = lines.every((line) => line.split(delimiter).every((cell, at) => at === 0 || cell[0] === " "));
-  return isAfterEach && lines[0]?.includes(delimiter) ? `${delimiter} ` : delimiter;
+  const isAfterEach = lines.every((line) =>
+    line.split(delimiter).every((cell, at) => at === 0 || /^([ "]|$)/.test(cell)),
+  );
+  if (!isAfterEach || !lines[0]?.includes(`${delimiter} `)) return text;
+  const quotedOrSpace = new RegExp(`(?<=^|[${delimiter}] ?)("[^"]*(?:""[^"]*)*")|(?<=[${delimiter}]) `, "gm");
+  return text.replace(quotedOrSpace, "$1");
 }
 
 /** A list of names such as `Mill, Old` is one column, and would pass for a title above a table of two. */
@@ -74,15 +80,16 @@ function checkTitle(grid: string[][], delimiter: string): void {
 
 export function readCsv(given: string, settings: ReadSettings): Reading {
   // The library takes one kind of line end, and a file that several programs have added to has several.
-  const whole = given.replace(/\r\n?/g, "\n");
+  const whole = given.replace(/\r\n?/g, "\n").replace(FENCED, "$1");
   const [sepLine = "", declared] = SEP_LINE.exec(whole) ?? [];
   const text = whole.slice(sepLine.length);
   const named = settings.delimiter || declared;
   const separator = named ?? findSeparator(text, settings.filename);
-  const { data, errors } = parse(text, named ?? withSpace(text, separator));
+  const cells = named ? text : withoutSpaces(text, separator);
+  const { data, errors } = parse(cells, separator);
   const [fault] = errors;
   if (fault) {
-    const line = whole.slice(0, sepLine.length + (fault.index ?? 0)).split("\n").length;
+    const line = (sepLine + cells.slice(0, fault.index)).split("\n").length;
     const what = fault.code === "MissingQuotes" ? "is never closed" : "has text after its closing quote";
     refuse(
       `A quoted cell in line ${line} ${what}. A quote inside a cell must be doubled. If the cells are not separated by ${nameOf(separator)}, set Separator (delimiter).`,

@@ -37,18 +37,25 @@ function open(bytes: Uint8Array, sheet: string): WorkBook {
 const cellsOf = (book: WorkBook, name: string): (CellObject[] | undefined)[] =>
   (book.Sheets[name] ?? refuseDamaged())["!data"] ?? [];
 
-function chooseSheet(book: WorkBook, wanted: string): string {
+const list = (names: string[]) => names.slice(0, 20).map(quote).join(", ");
+
+const hasData = ({ t: type, f: formula }: CellObject) => type !== "z" || formula;
+
+/** The sheet to read, and then any that are passed over: notes in one column, after a table. */
+function chooseSheet(book: WorkBook, wanted: string): [string, ...string[]] {
   const names = book.SheetNames;
-  const list = (some: string[]) => some.slice(0, 20).map(quote).join(", ");
   if (wanted) {
     const found = names.find((name) => name.toLowerCase() === wanted.toLowerCase()) ?? names[Number(wanted) - 1];
-    return found ?? refuse(`It has no sheet ${quote(wanted)}. Set Sheet to one of ${list(names)}.`);
+    return [found ?? refuse(`It has no sheet ${quote(wanted)}. Set Sheet to one of ${list(names)}.`)];
   }
-  const filled = names.filter((name) => cellsOf(book, name).some((row) => row?.some(({ t, f }) => t !== "z" || f)));
+  const filled = names.filter((name) => cellsOf(book, name).some((row) => row?.some(hasData)));
   const shown = filled.filter((name) => !book.Workbook?.Sheets?.[names.indexOf(name)]?.Hidden);
   const choice = shown.length > 0 ? shown : filled;
-  if (choice.length > 1) refuse(`It has data on several sheets: ${list(choice)}. Set Sheet to the one to read.`);
-  return choice[0] ?? names[0] ?? refuseDamaged();
+  const [first = names[0] ?? refuseDamaged(), ...others] = choice;
+  const isTable = (name: string) => cellsOf(book, name).some((row = []) => row.filter(hasData).length > 1);
+  if (others.length > 0 && (!isTable(first) || others.some(isTable)))
+    refuse(`It has data on several sheets: ${list(choice)}. Set Sheet to the one to read.`);
+  return [first, ...others];
 }
 
 function toGrid(book: WorkBook, name: string): Grid {
@@ -75,7 +82,12 @@ function toGrid(book: WorkBook, name: string): Grid {
 
 export function readWorkbook(bytes: Uint8Array, settings: ReadSettings): Reading {
   const book = open(bytes, settings.sheet);
-  const name = chooseSheet(book, settings.sheet);
+  const [name, ...notes] = chooseSheet(book, settings.sheet);
   const rows = toRows(toGrid(book, name), settings, null);
-  return { ...rows, facts: [`sheet ${quote(name)}`, ...rows.facts] };
+  const passedOver = notes.length > 0 ? [`Not read: ${list(notes)}. Set Sheet to read another sheet.`] : [];
+  return {
+    ...rows,
+    facts: [`sheet ${quote(name)}`, ...rows.facts],
+    warnings: [...passedOver, ...(rows.warnings ?? [])],
+  };
 }

@@ -48,9 +48,13 @@ function decode(bytes: Uint8Array, setting: string): { text: string; facts: stri
   if (!encoding) refuse("It is not text, a workbook or a PDF. If it is text, set Encoding.");
   const name = encoding.replace(/-sig$/i, "").replace(/^(utf-16)-/i, "$1");
   const text = decodeText(bytes, name);
-  if (text === undefined || text.includes("\0"))
+  if (text === undefined)
     refuse(
       `It is not valid ${name.toUpperCase()} text. Set Encoding to the one that it was saved in, or save it as UTF-8.`,
+    );
+  if (text.includes("\0"))
+    refuse(
+      `Line ${text.slice(0, text.indexOf("\0")).split("\n").length} has a NUL character. The file is damaged, or its Encoding is not ${name}.`,
     );
   return { text, facts: [name.toUpperCase().replace("WINDOWS", "Windows")] };
 }
@@ -76,6 +80,7 @@ const withFacts = (facts: string[], reading: Reading) => ({ ...reading, facts: [
 
 /** A file's first bytes say most about its format, then its name and type, and then how its text opens. */
 export async function read(content: Uint8Array | string, settings: ReadSettings, load: LoadPart): Promise<Reading> {
+  if (content.length === 0) refuse("It is empty.");
   const isText = typeof content === "string";
   const marked = isText ? undefined : formatByMark(content);
   const known = settings.format === "auto" ? (marked ?? formatByName(settings)) : settings.format;

@@ -31,6 +31,28 @@ function headerIndex(grid: Grid, headerRow: number | null): number {
   return headerRow - 1;
 }
 
+const TOTAL = /^\s*(grand )?(totals?|sum|summe|gesamt|totale|totaal|suma)\s*:?\s*$/i;
+const MAX_DOUBTS = 5;
+
+/** Rows that are passed on as they stand, although they may not be what the flow expects. */
+function doubtsAbout(body: Cell[][], columns: { at: number; name: string }[], headerLength: number) {
+  const doubts = columns.flatMap(({ at, name }) => {
+    const hasNumbers = body.some((cells) => typeof cells[at] === "number");
+    if (at < headerLength && !hasNumbers) return [];
+    const cells = body.find((one) => typeof one[at] === "string" && !isBlank(one[at]));
+    if (!cells) return [];
+    const text = quote(String(cells[at]));
+    const doubt = hasNumbers
+      ? `has the text ${text} among the numbers of ${name}`
+      : `is longer than the header, so ${text} is in ${name}`;
+    return { cells, doubt };
+  });
+  const last = body.at(-1);
+  if (last && TOTAL.test(String(last.find((cell) => !isBlank(cell)))))
+    doubts.unshift({ cells: last, doubt: "looks like a total, and is kept as a row" });
+  return doubts.slice(0, MAX_DOUBTS);
+}
+
 /** The rows below the header, as objects. `empty` stands for a cell that is not there. */
 export function toRows(grid: Grid, { headerRow, jsonValues }: ReadSettings, empty: "" | null): Reading {
   const index = headerIndex(grid, headerRow);
@@ -52,11 +74,10 @@ export function toRows(grid: Grid, { headerRow, jsonValues }: ReadSettings, empt
   const above = grid.slice(0, Math.max(index, 0)).filter(hasValues);
   const title = quote(above.flatMap((cells) => cells.filter((cell) => !isBlank(cell))).join(" | "));
   const place = `header in row ${index + 1}${above.length > 0 ? ` below ${title}` : ""}`;
-  const extra = empty === "" && index >= 0 ? columns.find(({ at }) => at >= header.length) : undefined;
-  const longAt = extra && grid.findIndex((cells, at) => at > index && !isBlank(cells?.[extra.at]));
+  const doubts = doubtsAbout(body, columns, empty === "" && index >= 0 ? header.length : Infinity);
   return {
     value,
     facts: [index < 0 ? "no header" : place, size],
-    warnings: extra && [`Row ${Number(longAt) + 1} has more cells than the header. They are in ${extra.name}.`],
+    warnings: doubts.map(({ cells, doubt }) => `Row ${grid.indexOf(cells) + 1} ${doubt}.`),
   };
 }

@@ -1,7 +1,7 @@
 import { CFB } from "@e965/xlsx";
 import { strFromU8, unzipSync } from "fflate";
 import { expect, test } from "vitest";
-import { read, write } from "./testing/bundled";
+import { read, reading, write } from "./testing/bundled";
 import { workbook } from "./testing/samples";
 
 const TABLE = [
@@ -15,6 +15,7 @@ test.each([
   ['t="b"><v>0</v>', false],
   ["><f>1+1</f><v>2</v>", 2],
   ['t="str"><f>A1</f><v>01234</v>', "01234"],
+  ['t="str"><f>A1</f><v>&#233;&amp;lt;</v>', "é&lt;"],
   ['t="e"><f>1/0</f><v>#DIV/0!</v>', "#DIV/0!"],
   ['s="1"><v>45351</v>', "2024-02-29"],
   ['s="1"><v>45351.5</v>', "2024-02-29T12:00:00"],
@@ -41,6 +42,16 @@ test("of several sheets, one must be named", async () => {
   expect(await read(book)).toMatch(/several sheets: "Notes", "Stock". Set Sheet/);
   for (const sheet of ["stock", "2"]) expect(await read(book, { sheet })).toEqual(ROWS);
   expect(await read(book, { sheet: "3" })).toMatch(/no sheet "3". Set Sheet to one of "Notes", "Stock"/);
+});
+
+test("notes after a table are passed over, and that and text among numbers are said", async () => {
+  const { value, warnings } = await reading(workbook({ Stock: [...TABLE, ["y", "1,5"]], Notes: [["Read me"]] }));
+  expect(value).toHaveLength(2);
+  expect(warnings).toEqual([
+    expect.stringMatching(/^Not read: "Notes"/),
+    'Row 3 has the text "1,5" among the numbers of b.',
+  ]);
+  expect(await read(workbook({ May: TABLE, June: TABLE }))).toMatch(/several sheets/);
 });
 
 /** Has the archive's directory give another size for its last part. */

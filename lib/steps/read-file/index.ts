@@ -64,7 +64,7 @@ export const readFileStep = defineStep({
       label: "Header row",
       control: "number",
       help: "The row that names the columns, from 1, or 0 for none. Found by itself when empty.",
-      placeholder: "auto",
+      placeholder: "3",
       when: { format: ["auto", "csv", "xlsx", "html"] },
     }),
     delimiter: field(separatorSchema.default("auto"), {
