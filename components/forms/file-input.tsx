@@ -1,7 +1,7 @@
 import { Paperclip } from "lucide-react";
 import { useRef, useState } from "react";
 import { api } from "@/components/account/api";
-import { Button, Spinner, toastError } from "@/components/ui";
+import { Button, Spinner, toastError, useFieldControl } from "@/components/ui";
 import { isFile } from "@/lib/flow/file";
 import type { Json } from "@/lib/flow/json";
 
@@ -18,7 +18,12 @@ export function FileInput({ value, onChange }: { value?: Json; onChange(value: J
   }
   return (
     <div className="flex min-w-0 items-center gap-2">
-      <Button icon={isBusy ? <Spinner /> : <Paperclip />} disabled={isBusy} onClick={() => picker.current?.click()}>
+      <Button
+        {...useFieldControl()}
+        icon={isBusy ? <Spinner /> : <Paperclip />}
+        disabled={isBusy}
+        onClick={() => picker.current?.click()}
+      >
         Choose a file
       </Button>
       <span className="truncate text-xs text-muted">{isFile(value) && value.filename}</span>

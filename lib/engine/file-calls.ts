@@ -11,7 +11,7 @@ import type { Host } from "@/lib/host";
 import { readFile, readRange, requireFile, sizeOf, type FileWriter } from "@/lib/host/files";
 import { FILE_PIECE_BYTES } from "@/lib/script/file-pieces";
 
-const MAX_TEXT_BYTES = 128 * MEGABYTE;
+const MAX_TEXT_BYTES = 64 * MEGABYTE;
 
 const reading = z.object({ file: z.custom<Json>().optional(), start: z.int().min(0).default(0) });
 const decoding = reading.extend({ encoding: z.string("The encoding must be text, such as windows-1252").nullish() });

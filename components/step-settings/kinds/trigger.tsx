@@ -10,14 +10,13 @@ import { ownTimeZone } from "../controls/time-zone";
 import { authChanges } from "../controls/webhook-auth";
 import { USUAL_SCHEDULE, writeSchedule } from "@/lib/steps/trigger/schedule";
 import { FormPath } from "./form-path";
-import { LiveForm } from "./live-form";
+import { FormBuilder } from "./form-builder";
 import { NextTimes } from "./next-times";
 import { WebhookPath } from "./webhook-path";
 
 function Below({ form }: { form: ConfigForm }) {
   const config = form.config as unknown as TriggerConfig;
-  if (config.type === "webhook") return null;
-  if (config.type === "form") return <LiveForm config={config} />;
+  if (config.type === "webhook" || config.type === "form") return null;
   if (config.type === "schedule") return <NextTimes cron={config.cron} timeZone={config.timeZone} />;
   return (
     <Notice className="basis-full">
@@ -55,7 +54,7 @@ export const triggerForm: KindForm = {
     },
     path: { Control: Path },
     title: { Control: Title },
-    fields: { changes: fieldsChanges },
+    fields: { Control: FormBuilder, changes: fieldsChanges },
     auth: { changes: authChanges },
   },
 };

@@ -125,6 +125,8 @@ test("an HTTP step sends a file, again after a redirect, and a form with files",
     ["count", "2", undefined],
     ["more", '{"a":1}', undefined],
   ]);
+  const { steps } = await run(http({ method: "POST", url: web.url, body: "{{input}}" }), file);
+  expect(steps.call.warnings).toEqual([expect.stringContaining("not its bytes")]);
   const { error } = await run(http({ method: "PUT", url: web.url, bodyType: "file" }), { doc: file });
   expect(error.message).toBe('The body must be a file, and it has one in its field "doc".');
 });

@@ -9,6 +9,7 @@ import type { Page } from "./read-page";
 import { buildRequest, requestByName, sentRequest } from "./request";
 import { assertSucceeded, readAnswer } from "./response";
 import { httpReach } from "./reach";
+import { idWarnings } from "./upload";
 
 export const http = defineStep({
   kind: "http",
@@ -39,7 +40,7 @@ export const http = defineStep({
   check: checkHttp,
   sends: sentRequest,
   async run(context) {
-    const { config, scope, host, call } = context;
+    const { config, scope, host, call, report } = context;
     const fullResponse = config.fullResponse || undefined;
     async function get({ named, real }: Requests): Promise<Page> {
       const answer = await call(httpRequest, { ...named, fullResponse }, { ...real, fullResponse });
@@ -51,6 +52,7 @@ export const http = defineStep({
       return { ...response, body: await readAnswer(response, config, host) };
     }
     const real = await buildRequest(config, scope, host);
+    report.warnings.push(...idWarnings(real).filter((text) => !report.warnings.includes(text)));
     const first = { real, named: real.secrets.length === 0 ? real : requestByName(config, scope, host.limits) };
     const { status, headers, body } = await (config.paginate
       ? paginate(config.paginate, first, get, context)

@@ -33,3 +33,11 @@ export function fillUpload(
   assertFits(value, limits, "The request's body");
   return bodyType === "file" ? { file: requireFile(value, "The body") } : { multipart: partsOf(value) };
 }
+
+/** An API can do nothing with an id of Runnel's. */
+export const idWarnings = ({ body }: HttpRequest): string[] =>
+  body && /"id":"file_[0-9a-f]{40}"/.test(body)
+    ? [
+        "The body has a stored file's id, and not its bytes. To send those, choose the body type File or Form with files.",
+      ]
+    : [];

@@ -8,11 +8,13 @@ import { formFault, readForm } from "@/lib/flow/form";
 import { sampleValues } from "@/lib/flow/form-sample";
 import { valueAt, type JsonObject } from "@/lib/flow/json";
 import type { TriggerConfig } from "@/lib/steps/trigger/config";
+import type { ControlProps } from "../controls/control";
+import { PlainFieldsControl } from "../controls/form-fields";
 
 const NO_FAULTS = new Map<string, string>();
 
 /** The form as it is built. What is typed into it can become the sample input. */
-export function LiveForm({ config: { title, description, fields } }: { config: TriggerConfig }) {
+function LiveForm({ config: { title, description, fields } }: { config: TriggerConfig }) {
   const editor = useEditor();
   const [typed, setTyped] = useState<JsonObject>({});
   const [faults, setFaults] = useState(NO_FAULTS);
@@ -53,3 +55,15 @@ export function LiveForm({ config: { title, description, fields } }: { config: T
     </Setting>
   );
 }
+
+/** The fields, and beside them the form that they make. */
+export const FormBuilder = (props: ControlProps) => (
+  <div className="flex min-w-0 basis-full flex-wrap items-start gap-4">
+    <div className="min-w-0 flex-[3_1_22rem]">
+      <PlainFieldsControl {...props} />
+    </div>
+    <div className="min-w-0 flex-[2_1_16rem]">
+      <LiveForm config={props.config as unknown as TriggerConfig} />
+    </div>
+  </div>
+);
