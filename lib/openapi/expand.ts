@@ -5,15 +5,18 @@ import { withoutBlanks } from "./read-schema";
 const MAX_NODES = 1500;
 const MAX_DEPTH = 16;
 const MAX_MERGED = 50;
+/** Of fields merged or looked at, whether or not they are kept. */
+const MAX_WORK = 50_000;
 
 /** One schema with all that it refers to and is made of, and the places of those. Its own words win. */
-function flatten(given: Schema, schemas: Schema[]): { flat: Schema; refs: number[] } {
+function flatten(given: Schema, schemas: Schema[], budget: { work: number }): { flat: Schema; refs: number[] } {
   const refs: number[] = [];
   const parts: Schema[] = [];
   let left = MAX_MERGED;
   (function add(part: Schema) {
     const { ref, allOf = [] } = part;
-    if (left-- <= 0) return;
+    if (left-- <= 0 || budget.work <= 0) return;
+    budget.work -= Object.keys(part.properties ?? {}).length + (part.required?.length ?? 0);
     if (ref !== undefined && !refs.includes(ref)) {
       refs.push(ref);
       add(schemas[ref] ?? {});
@@ -45,10 +48,11 @@ interface Task {
 function expand(roots: Schema[], schemas: Schema[], leftOut: "readOnly" | "writeOnly"): Schema[] {
   const tasks = roots.map((given): Task => ({ given, above: [], depth: 0, made: {} }));
   // Many places refer to one schema, and merging a wide one for each would add up.
+  const budget = { work: MAX_WORK };
   const flattened = new Map<Schema | number, ReturnType<typeof flatten>>();
   function flatOf(given: Schema) {
     const key = given.ref !== undefined && !given.properties && !given.allOf ? given.ref : given;
-    const found = flattened.get(key) ?? flatten(typeof key === "number" ? { ref: key } : key, schemas);
+    const found = flattened.get(key) ?? flatten(typeof key === "number" ? { ref: key } : key, schemas, budget);
     flattened.set(key, found);
     return typeof key === "number" ? { ...found, flat: { ...found.flat, ...given, ref: undefined } } : found;
   }
@@ -59,6 +63,7 @@ function expand(roots: Schema[], schemas: Schema[], leftOut: "readOnly" | "write
     Object.assign(made, withoutBlanks(plain));
     if (tasks.length > MAX_NODES || depth > MAX_DEPTH || refs.some((ref, at) => at === 0 && above.includes(ref)))
       continue;
+    if ((budget.work -= Object.keys(properties ?? {}).length + (required?.length ?? 0)) <= 0) continue;
     function child(inner: Schema): Schema {
       const task = { given: inner, above: [...above, ...refs], depth: depth + 1, made: {} };
       tasks.push(task);

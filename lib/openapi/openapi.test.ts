@@ -139,6 +139,19 @@ test("a schema that doubles at each level is expanded only so far", async () => 
   expect(JSON.stringify(reply).length).toBeLessThan(100_000);
 });
 
+test("long values and wide schemas do not multiply where they are referred to", async () => {
+  const fields = (schema) => Object.fromEntries(Array.from({ length: 1400 }, (_, at) => [`f${at}`, schema]));
+  const long = "a".repeat(2 ** 20);
+  const schemas = {
+    Long: { enum: [long], default: long, properties: { [long]: {} } },
+    Wide: { properties: fields({ writeOnly: true }) },
+  };
+  const get = { responses: { 200: json({ properties: fields({ allOf: [ref("Long"), ref("Wide")] }) }) } };
+  const { reply } = await first(documentOf({ "/a": { get } }, { components: { schemas } }));
+  expect(Object.keys(reply.properties)).toHaveLength(1400);
+  expect(JSON.stringify(reply).length).toBeLessThan(100_000);
+});
+
 test("anything of the wrong type reads as absent", async () => {
   for (const odd of [null, 7, "text", [null], { $ref: "#/%" }, { $ref: "#/paths" }]) {
     const schema = { type: odd, properties: odd, items: odd, enum: odd, allOf: odd, required: odd };

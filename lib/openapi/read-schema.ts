@@ -3,11 +3,17 @@ import { ESCAPES, type Schema } from "./operation";
 import type { Source } from "./source";
 
 const TYPES = ["string", "number", "integer", "boolean", "object", "array", "null"];
+// A schema is repeated wherever it is referred to, so each of its parts is bounded.
 const MAX_CHOICES = 300;
+const MAX_TEXT_LENGTH = 4000;
+const MAX_NAME_LENGTH = 200;
+const MAX_FIELDS = 1500;
 const MAX_EXAMPLE_LENGTH = 80;
 
 const isScalar = (value: Json | undefined): value is Json =>
-  value !== undefined && (typeof value !== "object" || value === null);
+  typeof value === "string"
+    ? value.length <= MAX_TEXT_LENGTH
+    : value !== undefined && (typeof value !== "object" || value === null);
 
 const some = <Item>(items: Item[]) => (items.length > 0 ? items : undefined);
 
@@ -38,16 +44,20 @@ export function createSchemaReader(source: Source) {
   }
 
   const scalar = (value: Json | undefined) =>
-    typeof value === "string" ? source.name(value) : isScalar(value) ? value : undefined;
+    isScalar(value) ? (typeof value === "string" ? source.name(value) : value) : undefined;
 
   function read(given: Json | undefined): Schema {
     if (!isJsonObject(given)) return {};
     const type = typeOf(given);
     const choices = given.const === undefined ? source.list(given.enum) : [given.const];
-    const isListed = choices.length <= MAX_CHOICES && choices.every(isScalar);
+    const isListed =
+      choices.length <= MAX_CHOICES && choices.every(isScalar) && choices.join().length <= MAX_TEXT_LENGTH;
     const example = given.example ?? (Array.isArray(given.examples) ? given.examples[0] : undefined);
     const isShort = isScalar(example) && String(example).length <= MAX_EXAMPLE_LENGTH;
-    const fields = source.entries(given.properties).map(([name, field]) => [name, read(field)] as const);
+    const fields = source
+      .entries(given.properties)
+      .filter(([name], at) => at < MAX_FIELDS && name.length <= MAX_NAME_LENGTH)
+      .map(([name, field]) => [name, read(field)] as const);
     const isHtml = given.contentMediaType === "text/html" || given.format === "html";
     const isFile = given.type === "file" || (given.contentMediaType !== undefined && given.type === undefined);
     return withoutBlanks({
@@ -59,7 +69,12 @@ export function createSchemaReader(source: Source) {
       default: scalar(given.default),
       examples: isShort ? [scalar(example) ?? null] : undefined,
       properties: some(fields) && Object.fromEntries(fields),
-      required: some(source.list(given.required).flatMap((name) => source.name(name) ?? [])),
+      required: some(
+        source
+          .list(given.required)
+          .slice(0, MAX_FIELDS)
+          .flatMap((name) => source.name(name) ?? []),
+      ),
       additionalProperties: isJsonObject(given.additionalProperties) ? read(given.additionalProperties) : undefined,
       items: isJsonObject(given.items) ? read(given.items) : undefined,
       anyOf: some(source.list(given.oneOf ?? given.anyOf).map(read)),

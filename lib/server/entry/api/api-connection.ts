@@ -47,7 +47,7 @@ export async function apiConnectionOf(
 
   let auth: NonNullable<Given["auth"]> = given.auth ?? old?.settings.auth ?? { type: "none" };
   const prefix = app?.key.prefix;
-  if (prefix && auth.type === "header" && auth.value && !auth.value.includes(" "))
+  if (prefix && auth.type === "header" && auth.value && !/^\w+ /.test(auth.value))
     auth = { ...auth, value: prefix + auth.value };
 
   const content = await httpConnectionOf(caller, { name, baseUrl, auth }, old);
