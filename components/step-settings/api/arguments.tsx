@@ -148,6 +148,7 @@ export function ArgumentsControl(props: ControlProps) {
     const notes = props.frame.notes?.map(({ message }) => <p key={message}>{message}</p>) ?? [];
     return (
       <>
+        <hr className="basis-full" />
         <Fields key={id} {...{ form, operation }} />
         {notes.length > 0 && (
           <div role="alert" className="basis-full text-xs text-danger">
