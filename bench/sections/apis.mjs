@@ -54,8 +54,9 @@ async function searching(server, page) {
   await open(server, page, [{ kind: "api", config: { connection: "github" } }]);
   await page.getByRole("button", { name: "Operation: none" }).click();
   const ms = await medianOf(async () => {
-    await page.keyboard.type("create ");
-    const ms = await timeUntilShown(page, press("i"), `${OPTIONS} [role="option"]`, "Create an issue");
+    // The last letter empties the list, so that taking it back draws every row.
+    await page.keyboard.type("create an issuez");
+    const ms = await timeUntilShown(page, press("Backspace"), OPTIONS, "Create an issue");
     await page.keyboard.press("ControlOrMeta+a");
     await page.keyboard.press("Backspace");
     return ms;

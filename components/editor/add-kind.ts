@@ -1,4 +1,6 @@
 import { addStep, newStep, selectedKeys, type EditorSession, type EditorState, type Placement } from "@/lib/editor";
+import { takenKeys } from "@/lib/editor/edits/add";
+import { freeName } from "@/lib/editor/ids";
 import { boxAround } from "@/lib/editor/layout/geometry";
 import { starterCode } from "@/lib/editor/completion/starter";
 import { portOf, runOrder, triggerOf, type Placed } from "@/lib/flow/graph";
@@ -52,10 +54,8 @@ function stepFor(flow: Flow, id: string, { search = "", connections = [] }: Circ
   const { kind = id, label, preset } = CHOICES.find((choice) => choice.id === id) ?? {};
   if (!preset) return newStep(flow, kind, kind === "code" ? codeConfigFor(search) : {});
   const [only, another] = connections.filter((one) => one.type === "http" && one.app === preset.app);
-  const { key } = newStep(
-    flow,
-    preset.operation.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`),
-  );
+  const wanted = preset.operation.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+  const key = freeName(wanted, takenKeys(flow));
   return { key, kind, name: label, config: { ...preset, ...(only && !another && { connection: only.name }) } };
 }
 
