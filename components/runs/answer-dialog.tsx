@@ -15,10 +15,10 @@ interface AnswerProps {
 }
 
 /** `mutate` takes a function, so that text which is not JSON fails like any other answer. */
-export function useAnswer(runId: string, { step, passes }: RunWait, onDone?: () => void) {
+export function useAnswer(runId: string, { step, passes, since }: RunWait, onDone?: () => void) {
   const client = useQueryClient();
   return useMutation({
-    mutationFn: async (read: () => Json) => api.waits.answer(runId, { step, passes, answer: read() }),
+    mutationFn: async (read: () => Json) => api.waits.answer(runId, { step, passes, since, answer: read() }),
     onSuccess: onDone,
     onSettled: () => client.invalidateQueries({ queryKey: ["runs"] }),
   });

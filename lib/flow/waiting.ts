@@ -11,6 +11,9 @@ export const SUSPEND_FROM_MS = 10_000;
 /** A step's third result: it has neither succeeded nor failed, and starts again when its run wakes. */
 export class Suspended extends Error {}
 
+/** In a `turn`, it comes before the name of one of several waits that one try makes in a row. */
+export const PART_MARK = "#";
+
 /** One try of a step, as it waits. */
 export interface Waiter {
   place: StepPlace;

@@ -67,6 +67,7 @@ const ROUTES: { pattern: RegExp; bundle: string; internal?: boolean }[] = [
     bundle,
     internal: true,
   })),
+  { pattern: /^runnel:json-schema$/, bundle: "json-schema", internal: true },
   { pattern: /^runnel:jsonata$/, bundle: "jsonata-async", internal: true },
 ];
 
@@ -122,6 +123,7 @@ const NEEDS: Record<string, readonly string[]> = {
   "node-querystring": ["buffer"],
   jsonata: ["jsonata-async"],
   zod: ["url"],
+  "json-schema": ["url"],
 };
 
 /** These bundles and all that they need, each after its needs. */

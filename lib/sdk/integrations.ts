@@ -1,9 +1,8 @@
 import { z } from "zod";
+import { MODEL_APIS, type ModelApi } from "@/lib/flow/model-apis";
 import { credentialSchema } from "./secrets";
 
-/** The model APIs that the gateway passes on. */
-export const MODEL_APIS = ["openai-chat", "openai-responses", "anthropic"] as const;
-export type ModelApi = (typeof MODEL_APIS)[number];
+export { MODEL_APIS, type ModelApi };
 
 export const modelNameSchema = z
   .string()

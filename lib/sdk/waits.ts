@@ -33,6 +33,8 @@ export const approvalQuerySchema = z.strictObject(pageQuerySchema.shape);
 export const answerWaitSchema = z.strictObject({
   step: z.string(),
   passes: z.array(z.int()).default([]),
+  /** The wait's own `since`. With it, the answer cannot reach a later question of the same step. */
+  since: timeSchema.optional(),
   /** A callback's body, or an approval's `{approved, values}`. A wait or a back-off needs none, and is skipped. */
   answer: jsonSchema.default({}),
 });

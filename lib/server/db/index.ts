@@ -8,6 +8,7 @@ import { createFileStore } from "./file-store";
 import { createFlowStore } from "./flow-store";
 import { createValueStore } from "./flow-values";
 import { createIntegrationStore } from "./integration-store";
+import { createMemoryStore } from "./memory-store";
 import { createPendingStore } from "./pending-store";
 import { createProjectStore } from "./project-store";
 import { createRecordStore } from "./record-store";
@@ -52,6 +53,7 @@ export async function openDatabase(settings: DatabaseSettings, options?: Connect
     records: createRecordStore(connection),
     values: createValueStore(connection),
     seenItems: createSeenItemStore(connection),
+    memories: createMemoryStore(connection, concealer),
     runs,
     pending: createPendingStore(connection, runs.save, concealer),
     waits: createWaitStore(connection, concealer),

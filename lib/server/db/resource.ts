@@ -5,6 +5,7 @@ import type {
   Secret,
   SmtpConnection,
   SqlConnection,
+  Tool,
   ToolAction,
 } from "@/lib/sdk";
 
@@ -18,7 +19,7 @@ export interface SettingsByKind {
   connection: HttpSettings | SqlSettings | SmtpSettings;
   collection: Pick<Collection, "fields" | "unique" | "rules">;
   script: Omit<ScriptSettings, "name">;
-  tool: ToolAction & { description: string };
+  tool: ToolAction & Pick<Tool, "description" | "parameters" | "exposed">;
 }
 export type ResourceKind = keyof SettingsByKind;
 

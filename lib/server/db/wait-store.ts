@@ -2,7 +2,7 @@
 // is suspended only by a statement that compares that count, so an answer at any moment is either seen or wakes it.
 import type { Json } from "@/lib/flow/json";
 import { stringifyJson } from "@/lib/flow/json-text";
-import type { WaitKind } from "@/lib/flow/waiting";
+import { PART_MARK, type WaitKind } from "@/lib/flow/waiting";
 import type { Question } from "@/lib/steps/answer";
 import type { Concealer } from "./concealer";
 import type { Driver, Writer } from "./connect";
@@ -113,7 +113,8 @@ export function createWaitStore({ prisma, write, transaction }: Driver, { hiderF
             found?.state === "answered" &&
             found.kind === row.kind &&
             !row.childRunId &&
-            (found.turn ?? row.turn) === row.turn;
+            // An answer that names no try could have been to another of the step's questions.
+            (found.turn === row.turn || (found.turn === null && !row.turn?.includes(PART_MARK)));
           if (stands) return toRow(await db.wait.update({ where, data: { turn: row.turn }, omit: WITHOUT_TEXT }));
           await putWait(db, run, row, texts);
           return row;

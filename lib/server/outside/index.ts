@@ -2,7 +2,7 @@ import { performApiCall } from "./apis";
 import { collectionPerformers } from "./collections";
 import { performSend } from "./email";
 import { performRequest } from "./http";
-import { performChat } from "./model";
+import { agentPerformers } from "./models";
 import { performTakeNewItems } from "./new-items";
 import type { Performer } from "./performer";
 import { socketPerformers } from "./sockets";
@@ -23,6 +23,6 @@ export const PERFORMERS: readonly Performer[] = [
   ...staticDataPerformers,
   performTakeNewItems,
   performToolCall,
-  performChat,
+  ...agentPerformers,
   ...waitPerformers,
 ];

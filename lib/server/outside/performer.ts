@@ -6,6 +6,7 @@ import { cached } from "@/lib/flow/lazy";
 import type { RunResult } from "@/lib/flow/record";
 import type { Waiter } from "@/lib/flow/waiting";
 import type { HttpRequest, HttpResponse } from "@/lib/host";
+import type { Memory, Offer as ToolOffer } from "@/lib/steps/agent/actions";
 import type { Answered, Question } from "@/lib/steps/answer";
 import type { Called, FlowCall } from "@/lib/steps/flow/call";
 import type { Decide } from "../db/flow-values";
@@ -50,6 +51,9 @@ export interface Waiting {
   callFlow(waiter: Waiter, call: FlowCall): Promise<Called>;
 }
 
+/** An event stream comes as `lines`, and its `body` is empty. */
+export type StreamedResponse = HttpResponse & { lines?: ReadableStream<string> };
+
 /** What one run may use of the server and of its project. What comes back through it has its secrets masked. */
 export interface World {
   egress: Egress;
@@ -59,6 +63,8 @@ export interface World {
   waiting?: Waiting;
   /** A request that may carry credentials. Resolves for any status. */
   http(request: HttpRequest & Transfer, signal: AbortSignal): Promise<HttpResponse>;
+  /** As `http`, for a POST through a connection whose answer may be an event stream. */
+  stream(request: HttpRequest, signal: AbortSignal): Promise<StreamedResponse>;
   /** The project's databases and mail servers. */
   servers(): Pick<ProjectServers, "sql" | "send">;
   /** The operations of a connection. */
@@ -67,7 +73,14 @@ export interface World {
   values(): Values;
   staticData(): StaticData;
   takeItems(offer: Offer): Promise<Taken>;
-  runTool(name: string, input: Json, call: Pick<Performance, "signal" | "key">): Promise<RunResult>;
+  /** Throws on arguments that are not among the tool's parameters, unless the caller has checked them. */
+  runTool(name: string, input: Json, call: Pick<Performance, "signal" | "key"> & { isChecked?: boolean }): Promise<RunResult>;
+  describeTool(name: string): Promise<Omit<ToolOffer, "tool">>;
+  /** The history that the step with this key keeps under this value. */
+  session(key: string, value: string): { read(): Promise<Memory[]>; add(callKey: string, memory: Memory): Promise<void> };
+  countTokens(used: { model: string; inputTokens: number; outputTokens: number }): void;
+  /** Where someone watches this step's reply being written, gives the function that takes it, each time from its start. */
+  showReply?(key: string): ((text: string) => void) | undefined;
 }
 
 export interface Performance {

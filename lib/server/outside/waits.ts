@@ -3,7 +3,7 @@ import { awaitAnswer } from "@/lib/steps/answer";
 import { flowCall } from "@/lib/steps/flow/call";
 import { performer, type Performance } from "./performer";
 
-function waitingOf({ world: { waiting }, caller }: Performance) {
+export function waitingOf({ world: { waiting }, caller }: Performance) {
   if (waiting) return { waiting, waiter: caller.waiter() };
   throw stepError("config", "This step needs a run that a server stores, which a tool's or a file's is not.");
 }

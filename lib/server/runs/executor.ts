@@ -5,9 +5,10 @@ import { runFlow } from "@/lib/engine/run-flow";
 import { evaluateApart } from "@/lib/engine/step-expressions";
 import type { RunResult } from "@/lib/flow/record";
 import type { Scope } from "@/lib/flow/scope";
-import { messageOf } from "@/lib/flow/step-error";
+import { messageOf, stepError } from "@/lib/flow/step-error";
 import type { Runtime, ScriptJob, ScriptResult } from "@/lib/script/job";
 import { RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
+import { schemaJob } from "@/lib/script/schema-job";
 import type { RuntimeStatus } from "@/lib/sdk";
 import type { Expressions } from "@/lib/steps/expressions";
 import { digest } from "../base/digest";
@@ -33,6 +34,7 @@ export interface Execution extends Omit<RunOptions, "host"> {
   waits?: RunWaits & Waiting;
   /** How many tool calls lead to this flow. */
   toolDepth?: number;
+  toolName?: string;
   /** What its idempotency keys begin with, if not its own id: the first run that it continues, or the call of its tool. */
   keyPrefix?: string;
   /** It is a test, although it may run a published version. */
@@ -70,8 +72,21 @@ export function createExecutor(
 
   let ready: Promise<void> | undefined;
 
+  const machine: Parameters<EnterProject>[1] = {
+    egress,
+    run,
+    async faultAgainst(schema, value, { info, signal = new AbortController().signal, toolDepth: depth }) {
+      const owner = { projectId: info.user.projectId, flowId: info.flowId, tenant: callerOf(info) };
+      const grants = { network: "off" as const, collections: [], tools: [] };
+      const job = { ...schemaJob(schema, value), stepKey: "", grants };
+      const result = await pool.run(job, { signal, owner, depth, bridge: () => Promise.resolve(null) });
+      if (result.error) throw stepError("config", `The tool's parameters cannot be used: ${result.error.message}`);
+      return result.value as string | null;
+    },
+  };
+
   async function run(execution: Execution): Promise<RunResult> {
-    const entered = enterProject(execution, { egress, run });
+    const entered = enterProject(execution, machine);
     const result = await runFlow({ ...execution, host: hostFor(execution, entered) });
     return entered.leave?.(result) ?? result;
   }
@@ -130,7 +145,7 @@ export function createExecutor(
     },
     /** For a replay. Its scripts are a draft's, so they never share a published flow's runner. */
     sealed(info: RunInfo, givenFiles?: string[]): Sealed {
-      const { project, publicEnv, files } = hostFor({ info }, enterProject({ info, givenFiles }, { egress, run }));
+      const { project, publicEnv, files } = hostFor({ info }, enterProject({ info, givenFiles }, machine));
       const owner = { projectId: info.user.projectId, flowId: info.flowId, tenant: callerOf(info) };
       return {
         limits,

@@ -44,5 +44,9 @@ export const NO_PROJECT: EnterProject = (_execution, { egress }) => ({
     staticData: lazy(() => createStaticData(() => copiedValues()).forSteps),
     takeItems: copiedItems(),
     runTool: absent("tool"),
+    describeTool: absent("tool"),
+    stream: ({ connection = "" }) => absent("connection")(connection),
+    session: () => ({ read: async () => [], add: async () => {} }),
+    countTokens() {},
   },
 });

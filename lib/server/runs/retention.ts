@@ -11,8 +11,11 @@ export function startPruning(db: Database, access: Access): () => Promise<void> 
   const stopped = new AbortController();
   async function pruneAll(): Promise<void> {
     const seenCalls = new Date(Date.now() - DEDUPE_WINDOW_MS);
-    for (const { id, retentionDays } of access.allProjects())
-      await db.runs.prune(id, { runs: new Date(Date.now() - retentionDays * DAY_MS), seenCalls }, stopped.signal);
+    for (const { id, retentionDays } of access.allProjects()) {
+      const runs = new Date(Date.now() - retentionDays * DAY_MS);
+      await db.runs.prune(id, { runs, seenCalls }, stopped.signal);
+      await db.memories.prune(id, runs);
+    }
     await db.files.sweep(stopped.signal);
     await db.seenItems.trim(stopped.signal);
     await db.accounts.pruneExpired();

@@ -4,13 +4,16 @@ import type { RunInfo } from "@/lib/flow/run-info";
 import { problemsAsTool } from "@/lib/engine/suspending";
 import { assertRunnable, InvalidFlowError } from "@/lib/engine/validate";
 import { contextEntryOf } from "@/lib/flow/connection-types";
+import type { Json, JsonObject } from "@/lib/flow/json";
 import { lazy } from "@/lib/flow/lazy";
 import { MEGABYTE } from "@/lib/flow/limits";
 import type { RunResult } from "@/lib/flow/record";
 import { stepError } from "@/lib/flow/step-error";
 import type { Role } from "@/lib/sdk";
+import { NO_PARAMETERS } from "@/lib/sdk/tools";
 import type { Access } from "../project/auth/access";
 import type { Settings } from "../base/settings";
+import { logFault } from "../base/log";
 import { digest } from "../base/digest";
 import type { Values, World } from "../outside/performer";
 import { openCollection } from "../project/collections/records";
@@ -24,6 +27,7 @@ import { apiOf } from "../project/resources/connection-api";
 import { failForLackOf, needConnection, needResource } from "../project/resources/find-resource";
 import { frozenLibrary, liveLibrary, type Library } from "../project/resources/library";
 import { createRunFiles } from "./run-files";
+import { runSessions } from "./run-sessions";
 import { copiedValues, liveValues } from "./run-values";
 import { createStaticData } from "./static-data";
 
@@ -40,7 +44,7 @@ export interface RunProject {
 /** `run` runs the flow behind a tool. */
 export type EnterProject = (
   execution: Omit<Execution, "flow">,
-  machine: { egress: Egress; run(execution: Execution): Promise<RunResult> },
+  machine: { egress: Egress; run(execution: Execution): Promise<RunResult>; faultAgainst(schema: JsonObject, value: Json, by: Omit<Execution, "flow">): Promise<string | null> },
 ) => RunProject;
 
 export function createProjects(db: Database, vault: Vault, access: Access, settings: Settings): EnterProject {
@@ -59,7 +63,7 @@ export function createProjects(db: Database, vault: Vault, access: Access, setti
     return library;
   }
 
-  return (execution, { egress, run }) => {
+  return (execution, { egress, run, faultAgainst }) => {
     const { info, stepTimeoutMs, toolDepth = 0, journal } = execution;
     const { projectId, role, id: userId } = info.user;
     const who = { projectId, role: role as Role, userId };
@@ -88,16 +92,32 @@ export function createProjects(db: Database, vault: Vault, access: Access, setti
     };
 
     /** A tool acts as the run that called it, and finds what that run's version froze. */
-    const runTool: World["runTool"] = async (name, input, { signal, key }) => {
+    const runTool: World["runTool"] = async (name, input, { signal, key, isChecked }) => {
       if (toolDepth >= MAX_TOOL_DEPTH) throw new Error(`Tools that call tools stop at a depth of ${MAX_TOOL_DEPTH}.`);
       const { content: flow } = (await (await library()).tool(name)) ?? failForLackOf("tool", name);
       if (!flow) throw new Error(`The flow that the tool "${name}" runs has been deleted.`);
       assertRunnable(flow);
       if (problemsAsTool(flow).length > 0) throw new InvalidFlowError(problemsAsTool(flow));
+      const fault = flow.offer && !isChecked && (await faultAgainst(flow.offer.parameters, input, { info, signal, toolDepth: toolDepth + 1 }));
+      if (fault) throw stepError("config", `The arguments of the tool "${name}" are not valid. ${fault}`);
       const keyPrefix = digest(key()).slice(0, 32);
       const staticData = execution.staticData ?? (() => statics().forTools);
-      const shared = { info, stepTimeoutMs, values, files, staticData };
+      const shared = { info, isTest: execution.isTest, toolName: name, stepTimeoutMs, values, files, staticData };
       return run({ ...shared, flow, ctx: { input }, keyPrefix, toolDepth: toolDepth + 1, signal });
+    };
+
+    const describeTool: World["describeTool"] = async (name) => {
+      const { content } = (await (await library()).tool(name)) ?? failForLackOf("tool", name);
+      const { description = "" } = (await db.resources.catalog(projectId)).tool.get(name)?.settings ?? {};
+      return content?.offer ?? { description, parameters: NO_PARAMETERS };
+    };
+
+    // A turn does not wait for its tokens to be stored.
+    let counted: Promise<unknown> | undefined;
+    const countTokens: World["countTokens"] = (used) => {
+      if (used.inputTokens + used.outputTokens === 0) return;
+      const adding = db.usage.add({ projectId, flowId: info.flowId, runId: info.runId }, { kind: "model", ...used });
+      counted = Promise.all([counted, adding.catch((error: unknown) => logFault("counting a model's tokens", error))]);
     };
 
     return {
@@ -119,6 +139,7 @@ export function createProjects(db: Database, vault: Vault, access: Access, setti
       world: {
         egress: { ...egress, send: secrets.send },
         http: secrets.http,
+        stream: secrets.stream,
         servers: () => vault.servers.of(projectId),
         api: async (name) => apiOf(db, needConnection(await db.resources.catalog(projectId), name, ["http"])),
         openCollection: (name, witness) => openCollection(db, who, name, witness),
@@ -127,10 +148,14 @@ export function createProjects(db: Database, vault: Vault, access: Access, setti
         staticData: execution.staticData ?? (() => statics().forSteps),
         takeItems,
         runTool,
+        describeTool,
+        session: runSessions(db, info, isTest, execution.toolName),
+        countTokens,
       },
       async leave(result) {
         const saved = await statics().save(result);
         await own?.flush();
+        if (counted) await counted;
         return saved;
       },
     };

@@ -24,6 +24,9 @@ const OPENCODE_PROVIDERS: Record<ModelApi, string> = {
   anthropic: "@ai-sdk/anthropic",
 };
 
+/** Unless told, it asks for 32,000 tokens, which many models refuse. A context of 0 is its own word for unknown. */
+const OPENCODE_LIMIT = { context: 0, output: 8192 };
+
 const PI_APIS: Record<ModelApi, string> = {
   "openai-chat": "openai-completions",
   "openai-responses": "openai-responses",
@@ -47,7 +50,7 @@ export const AGENTS = {
           runnel: {
             npm: OPENCODE_PROVIDERS[models.api],
             options: { baseURL: `${url}/v1`, apiKey: token },
-            models: Object.fromEntries(models.names.map((name) => [name, {}])),
+            models: Object.fromEntries(models.names.map((name) => [name, { limit: OPENCODE_LIMIT }])),
           },
         },
       }),

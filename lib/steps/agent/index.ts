@@ -1,69 +1,104 @@
 import { Sparkles } from "lucide";
-import { z } from "zod";
 import { targets } from "@/lib/actions/targets";
-import type { Json } from "@/lib/flow/json";
-import { parseJson } from "@/lib/flow/json-text";
+import type { JsonObject } from "@/lib/flow/json";
+import { schemaFault } from "@/lib/flow/json-schema";
+import { jsonToText } from "@/lib/flow/json-text";
 import type { Scope } from "@/lib/flow/scope";
-import { messageOf, stepError } from "@/lib/flow/step-error";
-import { fillText } from "@/lib/flow/template";
-import { defineStep } from "../define-step";
-import { field } from "../field";
-import { requireText } from "../problems";
-import { modelChat } from "./chat";
+import { stepError } from "@/lib/flow/step-error";
+import { fillText, fillValue } from "@/lib/flow/template";
+import { requireFile } from "@/lib/host/files";
+import { defineStep, type StepContext } from "../define-step";
+import { problemIf, requireText } from "../problems";
+import { addToSession, describeTools, readSession, type Opening } from "./actions";
+import { agentConfig, type AgentConfig } from "./config";
+import { converse } from "./converse";
+import { exampleOfSchema } from "./schema";
+import { isAmong, targetsOfTool, withModelNames } from "./tool-names";
 
-const chatOf = <Config extends { model: string; prompt: string }>(config: Config, scope: Scope) => ({
-  ...config,
-  model: fillText(config.model, scope),
-  prompt: fillText(config.prompt, scope),
-});
+/** Settings that are not in use are left out, so that a recording shows only what matters. */
+function openingOf(config: AgentConfig, scope: Scope): Opening {
+  const { connection, api, json, schema, temperature, maxTokens } = config;
+  const system = fillText(config.system, scope);
+  const files = [fillValue(config.files ?? null, scope)].flat(2).filter((file) => file !== null && file !== "");
+  return {
+    connection,
+    model: fillText(config.model, scope),
+    prompt: fillText(config.prompt, scope),
+    json,
+    ...(api !== "openai-chat" && { api }),
+    ...(system && { system }),
+    ...(files.length > 0 && { files: files.map((file) => requireFile(file, "What is in Files")) }),
+    ...(schema && { schema }),
+    ...(temperature !== undefined && { temperature }),
+    ...(maxTokens !== undefined && { maxTokens }),
+  };
+}
 
-/** Models often put a code fence around JSON even when told not to. */
-function parseReply(reply: string): Json {
-  try {
-    return parseJson(reply.trim().replace(/^```\w*|```$/g, ""));
-  } catch (error) {
-    throw stepError(
-      "http",
-      `The model's reply is not JSON (${messageOf(error)}). It opens with: ${reply.slice(0, 200)}`,
-    );
-  }
+function sessionOf({ session }: AgentConfig, scope: Scope): string | undefined {
+  if (!session.trim()) return undefined;
+  const value = jsonToText(fillValue(session.trim(), scope) ?? "");
+  if (value.trim()) return value;
+  throw stepError("template", "The session is empty in this run, and all such runs would share one history.");
+}
+
+/** A slip of the pen here would let a tool run unasked. */
+function unknownInAskBefore({ askBefore }: AgentConfig, tools: readonly string[]): string | undefined {
+  const odd = askBefore.find((name) => !isAmong(tools, name) && !tools.some((tool) => isAmong([name], tool)));
+  return odd === undefined ? undefined : `"${odd}" is under Ask before, and is not one of this step's tools.`;
+}
+
+async function offersOf({ config, call }: StepContext<AgentConfig>) {
+  const offers = config.tools.length > 0 ? await call(describeTools, { tools: config.tools }) : [];
+  const fault = unknownInAskBefore(
+    config,
+    offers.map(({ tool }) => tool),
+  );
+  if (fault) throw stepError("config", fault);
+  return withModelNames(offers);
 }
 
 export const agent = defineStep({
   kind: "agent",
   label: "Agent",
-  description: "Ask a language model",
+  description: "Ask a language model, which may use tools",
   icon: { shape: Sparkles, tone: "accent" },
   group: "Connect",
-  keywords: ["ai", "llm", "model", "openai", "prompt", "chat", "gpt", "summarise", "summarize", "classify"],
-  config: z.object({
-    connection: field(z.string().default(""), {
-      label: "Connection",
-      control: "connection",
-      help: "An OpenAI-compatible endpoint.",
-    }),
-    model: field(z.string().default(""), { label: "Model", control: "template" }),
-    prompt: field(z.string().default(""), {
-      label: "Prompt",
-      control: "template-text",
-      placeholder: "Summarise this order: {{last_output}}",
-    }),
-    json: field(z.boolean().default(false), {
-      label: "Reply as JSON",
-      control: "switch",
-      help: "Asks for JSON, and parses the reply.",
-    }),
-  }),
-  reach: ({ connection }) => targets("connection", connection),
-  summary: ({ model, prompt }) => [model, prompt].filter(Boolean).join(" · ") || "No prompt yet",
-  check: ({ connection, model, prompt }) => [
-    ...requireText(connection, "connection", "Choose the connection to the model."),
-    ...requireText(model, "model", "Name the model."),
-    ...requireText(prompt, "prompt", "Write the prompt."),
+  keywords: [
+    ...["ai", "llm", "model", "openai", "anthropic", "claude", "prompt", "chat", "gpt", "mcp"],
+    ...["summarise", "summarize", "classify"],
   ],
-  sends: chatOf,
-  async run({ config, scope, call }) {
-    const reply = await call(modelChat, chatOf(config, scope));
-    return { output: config.json ? parseReply(reply) : reply };
+  config: agentConfig,
+  reach: ({ connection, tools }) => [...targets("connection", connection), ...tools.flatMap(targetsOfTool)],
+  summary: ({ model, prompt }) => [model, prompt].filter(Boolean).join(" · ") || "No prompt yet",
+  check: (config) => [
+    ...requireText(config.connection, "connection", "Choose the connection to the model."),
+    ...requireText(config.model, "model", "Name the model."),
+    ...requireText(config.prompt, "prompt", "Write the prompt."),
+    ...problemIf(config.schema && schemaFault(config.schema), {
+      code: "INVALID_SETTING",
+      field: "schema",
+      severity: "fatal",
+    }),
+    ...problemIf(unknownInAskBefore(config, config.tools), {
+      code: "INVALID_SETTING",
+      field: "askBefore",
+      severity: "fatal",
+    }),
+  ],
+  suspends: ({ askBefore }) => (askBefore.length > 0 ? "waits for approvals" : undefined),
+  sends: (config, scope) => openingOf(config, scope) as JsonObject,
+  sampleOutput: ({ schema, json }) => (schema ? exampleOfSchema(schema) : json ? undefined : "The model's reply"),
+  async run(context) {
+    const { config, scope, call } = context;
+    const opening = openingOf(config, scope);
+    const session = sessionOf(config, scope);
+    const offers = await offersOf(context);
+    const history = session === undefined ? [] : await call(readSession, { session });
+    if (history.length > 0) opening.history = history;
+    if (offers.size > 0)
+      opening.tools = [...offers].map(([name, { description, parameters }]) => ({ name, description, parameters }));
+    const { output, text } = await converse(context, opening, offers);
+    if (session !== undefined) await call(addToSession, { session, prompt: opening.prompt, reply: text });
+    return { output };
   },
 });

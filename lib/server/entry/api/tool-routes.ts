@@ -53,11 +53,11 @@ export const toolRoutes = [
     },
     async update({ name, settings }, changes, caller) {
       const { type = settings.type } = changes;
-      const { description, ...given } = {
-        ...(type === settings.type ? settings : { description: settings.description }),
-        ...changes,
-      };
-      const { data: action } = toolActionSchema.safeParse(given);
+      const { description, parameters, exposed, ...given } = { ...settings, ...changes };
+      const isLeft = (field: string) => type !== settings.type && field === TARGET_FIELDS[settings.type] && !(field in changes);
+      const { data: action } = toolActionSchema.safeParse(
+        Object.fromEntries(Object.entries(given).filter(([field]) => !isLeft(field))),
+      );
       if (!action)
         throw new ApiError(
           400,
@@ -65,7 +65,7 @@ export const toolRoutes = [
           `A tool of the type "${type}" needs ${TARGET_FIELDS[type]}, and no other target.`,
         );
       await assertUsable(action, caller);
-      return { name, settings: { ...action, description } };
+      return { name, settings: { ...action, description, ...(parameters && { parameters }), ...(exposed && { exposed }) } };
     },
   }),
   route({

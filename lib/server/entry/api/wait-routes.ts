@@ -49,7 +49,7 @@ export const waitRoutes = [
     role: "editor",
     body: answerWaitSchema,
     data: z.null(),
-    async handle({ actor, params: { id: runId }, body: { step, passes, answer } }, services) {
+    async handle({ actor, params: { id: runId }, body: { step, passes, since, answer } }, services) {
       const { db, shown } = services;
       const { projectId } = actor;
       if (!(await db.runs.summary(projectId, runId)))
@@ -59,6 +59,8 @@ export const waitRoutes = [
       const wait = backOff?.state === "open" ? backOff : (own ?? backOff);
       if (!wait || wait.kind === "flow")
         throw new ApiError(409, "CONFLICT", `The run is not waiting for an answer or a time at "${step}".`);
+      if (since !== undefined && Date.parse(since) !== wait.sinceMs)
+        throw new ApiError(409, "CONFLICT", "This has already been answered, and the step now waits for something else.");
       if (wait.question) await shown.assertMayRead(actor, runId);
       await assertOpen(services, runId, wait);
       const value = wait.question ? verdictOf(wait.question, answer, emailOf(services, actor)) : answer;

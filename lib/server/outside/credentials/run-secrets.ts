@@ -1,3 +1,5 @@
+import { Readable } from "node:stream";
+import { text as readText } from "node:stream/consumers";
 import { Headers } from "undici";
 import { portOfUrl } from "@/lib/actions/host-patterns";
 import { ANY } from "@/lib/actions/targets";
@@ -8,6 +10,9 @@ import type { Egress } from "../egress";
 import type { Inbound, Outbound } from "../egress/send";
 import { keysIn } from "../../project/secrets/key-shapes";
 import type { Mask } from "../../project/secrets/mask";
+import { explainFailure } from "../egress/failures";
+import type { StreamedResponse } from "../performer";
+import { isEventStream, piecesOf } from "./read-stream";
 import { createSent } from "./sent";
 import type { Vault } from "./vault";
 import { urlWithin } from "./url-within";
@@ -82,10 +87,42 @@ export function createRunSecrets(vault: Vault, projectId: string, egress: Egress
     return sendThrough(name, request, signal, false);
   }
 
-  return {
-    secret: async (name: string): Promise<string> => (await vault.keyring(projectId)).secret(name),
+  async function stream(request: HttpRequest, signal: AbortSignal, mayRenew = true): Promise<StreamedResponse> {
+    const access = await vault.authorise(projectId, request.connection ?? "", signal);
+    const url = new URL(urlWithin(access, request));
+    const headers = { ...request.headers, ...access.headers };
+    sent.add(access.credentials, { url: url.href, headers }, access.inPath);
+    const deadline = AbortSignal.timeout(request.timeoutMs);
+    function fail(error: unknown): never {
+      if (deadline.aborted) throw stepError("timeout", `${url.host} did not finish answering within ${request.timeoutMs} ms.`);
+      throw stepError("network", sent.mask("refusal").text(explainFailure(error, url).message));
+    }
+    const answer = await egress
+      .post(url, Object.entries(headers), request.body ?? "", AbortSignal.any([signal, deadline]))
+      .catch(fail);
+    const { status } = answer;
+    const isMoved = status >= 300 && status < 400;
+    if (isMoved || (status === 401 && mayRenew && access.expire)) {
+      await answer.body?.cancel();
+      // The rules for redirects are those of a whole request.
+      if (isMoved) return http(request, signal);
+      access.expire?.();
+      return stream(request, signal, false);
+    }
+    const mask = maskFor(status);
+    async function* masked() {
+      try {
+        for await (const piece of piecesOf(answer, egress.limits.responseBytes)) yield mask.text(piece);
+      } catch (error) {
+        fail(error);
+      }
+    }
+    const head = { status, headers: Object.fromEntries(maskHeaders(mask, answer.headers)) };
+    if (status >= 400 || !isEventStream(answer)) return { ...head, body: Buffer.from(await readText(masked())) };
+    return { ...head, body: Buffer.alloc(0), lines: Readable.toWeb(Readable.from(masked())) as ReadableStream<string> };
+  }
 
-    async http(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse> {
+async function http(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse> {
       try {
         const { status, url, headers, body, file } = await send(request, signal, true);
         const mask = maskFor(status);
@@ -101,7 +138,12 @@ export function createRunSecrets(vault: Vault, projectId: string, egress: Egress
         const failure = toFailure(error);
         throw new StepError({ ...failure, message: sent.mask("refusal").text(failure.message) });
       }
-    },
+    }
+
+  return {
+    http,
+    stream,
+    secret: async (name: string): Promise<string> => (await vault.keyring(projectId)).secret(name),
 
     /** A script's `fetch`. Even one that carries no credential may be answered with one that this run sent earlier. */
     send: (async (request, signal) => {

@@ -1,4 +1,5 @@
 import type { SavedScript } from "@/lib/host";
+import type { JsonObject } from "@/lib/flow/json";
 import { stringifyJson } from "@/lib/flow/json-text";
 import type { Flow } from "@/lib/flow/schema";
 import type { Database, Draft, FrozenRow } from "../../db";
@@ -9,7 +10,7 @@ import type { Resource } from "../../db/resource";
 interface Contents {
   script: Omit<SavedScript, "name">;
   /** `null` when the flow that the tool runs has been deleted. */
-  tool: Flow | null;
+  tool: (Flow & { offer?: { description: string; parameters: JsonObject } }) | null;
 }
 export type CodeKind = keyof Contents;
 
@@ -47,7 +48,11 @@ export function liveLibrary(db: Database, projectId: string, publishing?: Draft)
     },
     async tool(handle) {
       const tool = (await db.resources.catalog(projectId)).tool.get(handle);
-      return tool && { kind: "tool", handle, id: tool.id, name: tool.name, content: await flowOf(tool) };
+      if (!tool) return undefined;
+      const [flow, { description, parameters }] = [await flowOf(tool), tool.settings];
+      // A version keeps the parameters with the code that reads them.
+      const content = flow && parameters ? { ...flow, offer: { description, parameters } } : flow;
+      return { kind: "tool", handle, id: tool.id, name: tool.name, content };
     },
   };
 }

@@ -12,7 +12,7 @@ import type { Exchange, Flow, InputCtx, Recording } from "@/lib/flow/schema";
 import { describeRequest } from "@/lib/recording/describe";
 import { actionOf, isAnswered } from "@/lib/recording/player";
 import { definitionOf, outPortsOf, sentBy } from "@/lib/steps";
-import { modelChat } from "@/lib/steps/agent/chat";
+import { modelChat } from "@/lib/steps/agent/actions";
 import { digest } from "../../base/digest";
 import { assumptionsOf } from "./assumptions";
 import { settingsOf } from "./settings";

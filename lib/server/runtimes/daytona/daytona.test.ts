@@ -100,7 +100,7 @@ describe.runIf(await canJail("Daytona"))("the daytona runtime", async () => {
     const flow = flowOf(js("require('fs').writeFileSync('note', 'kept')", { persistSandbox: true }));
     const { _sandboxId: id } = (await server.api.runs.start({ flow })).state;
     const kept = daytona.sandboxes.get(id);
-    expect(kept.asked).toMatchObject({ autoStopInterval: 15, autoDeleteInterval: 1440 });
+    expect(kept.asked).toMatchObject({ autoStopInterval: 15, autoArchiveInterval: 5, autoDeleteInterval: 1440 });
     kept.state = "stopped";
     const read = py("result = open('note').read()", { reuseSandboxId: id });
     expect((await run(read)).output).toBe("kept");

@@ -1,5 +1,6 @@
 import { createHmac } from "node:crypto";
 import { addAbortListener } from "node:events";
+import pLimit, { type LimitFunction } from "p-limit";
 import { messageOf, stepError } from "@/lib/flow/step-error";
 import type { ScriptJob, ScriptResult } from "@/lib/script/job";
 import { AVAILABLE, unavailable, type MachineCall, type MachineRuntime } from "../machine";
@@ -15,6 +16,9 @@ import { placesIn, runScript } from "./run-script";
 const NO_KEY =
   "Daytona API key not configured. An owner adds one in Settings, Integrations, or the operator sets DAYTONA_API_KEY.";
 
+/** An account's running sandboxes share one pool of processors, memory and disk, and Daytona refuses those past it. */
+const MAX_AT_ONCE = 8;
+
 /** The SDK's calls take no signal, so one that is under way is left to end by itself. */
 function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
   return new Promise((resolve, reject) => {
@@ -26,6 +30,7 @@ function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Prom
 /** Scripts in Daytona's sandboxes. `projects` is absent where there are none, as under `runnel run`. */
 export function createDaytonaRuntime(settings: Settings, projects?: Pick<Integrations, "daytonaKey">): MachineRuntime {
   const alone = createLocks();
+  const lines = new Map<string, LimitFunction>();
   const closing = new AbortController();
   const going = new Set<Promise<unknown>>();
 
@@ -75,7 +80,11 @@ export function createDaytonaRuntime(settings: Settings, projects?: Pick<Integra
       snapshot: settings.daytona.snapshot,
     };
     let heldSinceMs: number | undefined;
-    const start = () => lease(terms, job, call, () => (heldSinceMs = performance.now()));
+    const line = lines.get(key) ?? pLimit(MAX_AT_ONCE);
+    lines.set(key, line);
+    const hold = () => lease(terms, job, call, () => (heldSinceMs = performance.now()));
+    // A tool's step must not wait for the place that its caller holds.
+    const start = () => (call.depth ? hold() : line(hold));
     const reuseId = job.container?.reuseId;
     const work = reuseId ? alone(`${call.projectId} ${reuseId}`, start, call.signal) : start();
     going.add(work);

@@ -12,6 +12,8 @@ const OWNER_LABEL = "runnel-project";
 const START_SECONDS = START_TIMEOUT_MS / 1000;
 /** Longer than any script may run. */
 const STOP_IDLE_MINUTES = 15;
+/** A stopped sandbox counts against the account's disk quota, and an archived one does not. */
+const ARCHIVE_STOPPED_MINUTES = 5;
 const DELETE_STOPPED_MINUTES = 24 * 60;
 /** For starting the sandbox and moving files. */
 const SPARE_MINUTES = 10;
@@ -44,7 +46,7 @@ export async function createSandbox({ daytona, owner, snapshot }: LeaseTerms, jo
   // These hold even if this server dies.
   const longestMs = job.limits.timeoutMs + (manifestOf(job) ? INSTALL_TIMEOUT_MS : 0);
   const expiry = job.container?.persist
-    ? { autoDeleteInterval: DELETE_STOPPED_MINUTES }
+    ? { autoArchiveInterval: ARCHIVE_STOPPED_MINUTES, autoDeleteInterval: DELETE_STOPPED_MINUTES }
     : { ephemeral: true, ttlMinutes: Math.ceil(longestMs / 60_000) + SPARE_MINUTES };
   try {
     return await daytona.create(

@@ -80,7 +80,7 @@ test.each([
   ],
 ])("a stream of %s arrives as it is written, and its tokens are counted", async (endpoint, [first, last]) => {
   const { call, seen, recorded } = await setUp((outgoing) => outgoing.writeHead(200, STREAM).write(events(first)));
-  const response = await call(`/v1${endpoint}`, { model: "large", stream: true });
+  const response = await call(`/v1${endpoint}`, { model: "large", stream: true, ...(endpoint === "/chat/completions" && { stream_options: { include_usage: true } }) });
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   expect((await reader.read()).value).toBe(events(first));
   seen[0].outgoing.end(events(last));
@@ -88,6 +88,14 @@ test.each([
   expect((await reader.read()).done).toBe(true);
   expect(recorded).toEqual([{ model: "large", inputTokens: 30, outputTokens: 5 }]);
   expect(seen[0].body.includes('"include_usage":true')).toBe(endpoint === "/chat/completions");
+});
+
+test("a client that did not ask for a stream's tokens gets no chunk without choices", async () => {
+  const said = events({ choices: [{ delta: { content: '"usage"' } }], usage: null });
+  const counts = events({ choices: [], usage: { prompt_tokens: 3, completion_tokens: 1 } });
+  const { call, recorded } = await setUp((outgoing) => outgoing.writeHead(200, STREAM).end(said + counts));
+  expect(await (await call("/v1/chat/completions", { stream: true })).text()).toBe(said);
+  expect(recorded).toEqual([{ model: "small", inputTokens: 3, outputTokens: 1 }]);
 });
 
 test("closing ends the token, breaks off a stream, and counts what it had reported", async () => {

@@ -54,7 +54,7 @@ export function openGateway({ models, egress, authorise, record }: GatewayOption
 
   async function forward(incoming: IncomingMessage, outgoing: ServerResponse, endpoint: string, signal: AbortSignal) {
     const bytes = await inflate(await readBytes({ incoming, outgoing }, requestBytes), incoming, requestBytes);
-    const { model, body } = providerBody(requireText(bytes), endpoint, models);
+    const { model, body, addsUsage } = providerBody(requireText(bytes), endpoint, models);
     const connection = await authorise(signal);
     const url = providerUrl(connection.baseUrl, endpoint);
     const post = ({ headers }: Credentials) =>
@@ -77,6 +77,7 @@ export function openGateway({ models, egress, authorise, record }: GatewayOption
         maxBytes: responseBytes,
         signal,
         mask,
+        addsUsage,
         count: (tokens) => tokens.inputTokens + tokens.outputTokens > 0 && record({ model, ...tokens }),
       });
     } catch (error) {

@@ -1,9 +1,10 @@
 // What a jail may ask of the provider: a few endpoints, the project's models, and headers that choose an API's version.
 import type { IncomingHttpHeaders } from "node:http";
-import { isJsonObject, type Json } from "@/lib/flow/json";
+import { isJsonObject, valueAt, type Json } from "@/lib/flow/json";
 import { parseJson, stringifyJson } from "@/lib/flow/json-text";
 import { messageOf } from "@/lib/flow/step-error";
 import { ApiError, type ModelSettings } from "@/lib/sdk";
+import { ANTHROPIC_VERSION, pathUnder } from "../../outside/models/address";
 
 /** Under /v1. The provider's other endpoints, such as its files, batches and billing, stay out of reach. */
 export const ENDPOINTS = [
@@ -19,18 +20,15 @@ const PASSED_HEADERS = ["accept", "anthropic-version", "anthropic-beta", "openai
 
 const isAnthropic = (endpoint: string) => endpoint.startsWith("/messages");
 
-/** By custom, the base address of Anthropic's API leaves out /v1 and that of OpenAI's includes it. Either is taken. */
 export function providerUrl(baseUrl: string, endpoint: string): URL {
   const url = new URL(baseUrl);
-  const base = url.pathname.replace(/\/+$/, "");
-  const lacksVersion = isAnthropic(endpoint) ? !base.endsWith("/v1") : base === "";
-  url.pathname = `${base}${lacksVersion ? "/v1" : ""}${endpoint}`;
+  url.pathname = url.pathname.replace(/\/+$/, "") + pathUnder(baseUrl, endpoint, isAnthropic(endpoint));
   return url;
 }
 
 export const providerHeaders = (headers: IncomingHttpHeaders, endpoint: string): Record<string, string> => ({
   "content-type": "application/json",
-  ...(isAnthropic(endpoint) && { "anthropic-version": "2023-06-01" }),
+  ...(isAnthropic(endpoint) && ANTHROPIC_VERSION),
   ...Object.fromEntries(PASSED_HEADERS.flatMap((name) => (headers[name] ? [[name, String(headers[name])]] : []))),
 });
 
@@ -45,7 +43,7 @@ function parse(text: string): Json {
 }
 
 /** The body is written anew, so the provider reads the same model as was checked here. */
-export function providerBody(text: string, endpoint: string, models: ModelSettings): { model: string; body: string } {
+export function providerBody(text: string, endpoint: string, models: ModelSettings) {
   const asked = parse(text);
   if (!isJsonObject(asked)) throw refusal("The request must be a JSON object.");
   const model = asked.model ?? models.default;
@@ -59,5 +57,6 @@ export function providerBody(text: string, endpoint: string, models: ModelSettin
     Boolean(asked.stream) && {
       stream_options: { ...(isJsonObject(asked.stream_options) && asked.stream_options), include_usage: true },
     };
-  return { model, body: stringifyJson({ ...asked, ...usage, model }) };
+  const addsUsage = Boolean(usage) && valueAt(asked, ["stream_options", "include_usage"]) !== true;
+  return { model, addsUsage, body: stringifyJson({ ...asked, ...usage, model }) };
 }
