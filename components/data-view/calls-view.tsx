@@ -2,14 +2,20 @@
 
 import { ArrowLeftRight, ChevronRight } from "lucide-react";
 import { useMemo, useState, type ReactNode } from "react";
-import { Badge, Button, cn, EmptyState, formatCount, formatDuration } from "@/components/ui";
+import { Badge, Button, cn, EmptyState, formatCount, formatDuration, Segmented } from "@/components/ui";
 import { valueAt } from "@/lib/flow/json";
 import { formatBytes } from "@/lib/flow/limits";
 import { MAX_RECORDED_BYTES, type Call } from "@/lib/flow/record";
 import { answerOf, headlineOf, isHttp } from "@/lib/recording/read-call";
+import { hasConversation } from "@/lib/steps/agent/conversation";
+import { ConversationView } from "./conversation-view";
 import { DataView } from "./data-view";
 
 const PAGE = 200;
+const VIEWS = [
+  { value: "conversation", label: "Conversation" },
+  { value: "list", label: "List" },
+];
 
 function Outcome({ call }: { call: Call }) {
   const { result, error, refused, tooLarge } = call;
@@ -74,16 +80,21 @@ function Row({ call, number, startsOpen }: { call: Call; number: number; startsO
 /** A step's calls, in order, over all its attempts. `note` says where they are from, and `empty` why there are none. */
 export function CallsView({ calls = [], note, empty }: { calls?: readonly Call[]; note?: ReactNode; empty: string }) {
   const [count, setCount] = useState(PAGE);
+  const [view, setView] = useState("conversation");
   if (calls.length === 0) return <EmptyState icon={<ArrowLeftRight />} title="No calls" description={empty} />;
+  const isAgent = hasConversation(calls);
+  const isList = !isAgent || view === "list";
   return (
     <div className="@container h-full overflow-y-auto">
       {note && <p className="border-b border-line/60 px-3 py-1.5 text-2xs text-faint">{note}</p>}
+      {isAgent && <Segmented size="sm" label="Show as" className="mx-3 my-2" options={VIEWS} value={view} onChange={setView} />}
+      {isList ? (
       <ol aria-label="Calls">
         {calls.slice(0, count).map((call, at) => (
           <Row key={at} call={call} number={at + 1} startsOpen={calls.length === 1} />
         ))}
-      </ol>
-      {calls.length > count && (
+      </ol>) : <ConversationView calls={calls} />}
+      {isList && calls.length > count && (
         <Button size="sm" variant="ghost" className="m-1.5" onClick={() => setCount(count + PAGE)}>
           Show more of the {formatCount(calls.length)}
         </Button>

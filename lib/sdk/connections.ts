@@ -118,6 +118,9 @@ export const httpChanges = {
 export const connectionChangesSchema = z.strictObject({ ...httpChanges, ...serverChanges }).partial();
 export type ConnectionChanges = z.input<typeof connectionChangesSchema>;
 
+export const modelListSchema = z.object({ models: z.array(z.string()), problem: z.string().nullable() });
+export type ModelList = z.infer<typeof modelListSchema>;
+
 const httpConnectionSchema = storedSchema.extend({
   type: z.literal("http"),
   name: z.string(),

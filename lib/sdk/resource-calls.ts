@@ -3,7 +3,8 @@ import type { Json, JsonObject } from "@/lib/flow/json";
 import { stringifyJson } from "@/lib/flow/json-text";
 import type * as Collections from "./collections";
 import type { Page, Use } from "./common";
-import type { Connection, ConnectionChanges, NewConnection } from "./connections";
+import type { ModelApi } from "@/lib/flow/model-apis";
+import type { Connection, ConnectionChanges, ModelList, NewConnection } from "./connections";
 import type { Operation, OperationSummary } from "./operations";
 import type { DeleteQuery } from "./resources";
 import type { NewScript, Script, ScriptChanges, ScriptTest } from "./scripts";
@@ -84,6 +85,9 @@ export const resourceCalls = (transport: Transport) => ({
       transport.data<ConnectionTest>("POST", v1`/connections/${id}/test`, options),
     tables: (id: string, options?: CallOptions) =>
       transport.data<TableList>("GET", v1`/connections/${id}/tables`, options),
+    /** What a model provider offers, or why that is not known. */
+    models: (id: string, query?: { api?: ModelApi }, options?: CallOptions) =>
+      transport.data<ModelList>("GET", v1`/connections/${id}/models`, { ...options, query }),
     /** Those of its app and its OpenAPI document, on one page. */
     operations: (id: string, options?: CallOptions) =>
       transport.json<Page<OperationSummary>>("GET", v1`/connections/${id}/operations`, options),

@@ -8,6 +8,7 @@ import { useForm } from "@/components/resources/use-form";
 import { UsedBy } from "@/components/resources/used-by";
 import { api } from "@/components/account/api";
 import { Setting } from "@/components/fields/setting";
+import { SchemaControl } from "@/components/step-settings/controls/schema";
 import { Input, Segmented } from "@/components/ui";
 import { toolFunctionName } from "@/lib/script/tool-name";
 import type { Tool, ToolAction } from "@/lib/sdk";
@@ -22,6 +23,7 @@ export const TOOL_KINDS = [
 const valuesOf = (tool?: Tool) => ({
   name: tool?.name ?? "",
   description: tool?.description ?? "",
+  parameters: tool?.parameters,
   type: tool?.type ?? "script",
   scriptId: tool?.type === "script" ? tool.scriptId : undefined,
   config: tool?.type === "http" ? tool.config : {},
@@ -45,7 +47,10 @@ export function ToolDialog({ tool, onClose }: { tool?: Tool; onClose(): void }) 
 
   async function save() {
     const settings = { description, ...actionOf(values) };
-    await (tool ? api.tools.update(tool.id, settings) : api.tools.create({ name, ...settings }));
+    const { parameters } = values;
+    await (tool
+      ? api.tools.update(tool.id, { ...settings, parameters: parameters ?? null })
+      : api.tools.create({ name, ...settings, parameters }));
     await refresh();
   }
 
@@ -61,7 +66,7 @@ export function ToolDialog({ tool, onClose }: { tool?: Tool; onClose(): void }) 
     >
       {!tool && <NameField placeholder="e.g. find-customer" help={callOf(name)} {...text("name")} />}
       <Setting label="Description">
-        <Input placeholder="What it does. The code editor shows this beside its name" {...text("description")} />
+        <Input placeholder="What it does. A model chooses it by this, and the code editor shows it" {...text("description")} />
       </Setting>
       <Setting label="Runs" group help={TOOL_KINDS.find(({ value }) => value === type)?.help}>
         <Segmented
@@ -94,6 +99,11 @@ export function ToolDialog({ tool, onClose }: { tool?: Tool; onClose(): void }) 
           }
         />
       )}
+      <SchemaControl
+        frame={{ label: "Parameters", help: "What a model is told to pass. Each call is checked against them." }}
+        value={values.parameters}
+        onChange={(parameters) => void set({ parameters: parameters as Tool["parameters"] })}
+      />
     </FormDialog>
   );
 }

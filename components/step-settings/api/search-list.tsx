@@ -8,6 +8,8 @@ const MAX_SHOWN = 50;
 interface SearchListProps<Item extends { id: string }> {
   label: string;
   trigger: ReactElement;
+  /** Under the list. */
+  note?: string;
   find(search: string): Item[];
   render(item: Item): ReactNode;
   onChoose(item: Item): void;
@@ -15,6 +17,7 @@ interface SearchListProps<Item extends { id: string }> {
 
 function Results<Item extends { id: string }>({
   label,
+  note,
   find,
   render,
   onChoose,
@@ -30,6 +33,7 @@ function Results<Item extends { id: string }>({
           </CommandItem>
         ))}
       </CommandList>
+      {note && <p className="border-t px-3 py-1.5 text-xs wrap-anywhere text-faint">{note}</p>}
       {found.length > MAX_SHOWN && (
         <p className="border-t px-3 py-1.5 text-xs text-faint">
           The first {MAX_SHOWN} of {found.length.toLocaleString("en")}. Type to narrow them.

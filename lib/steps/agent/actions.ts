@@ -5,7 +5,7 @@ import { targets } from "@/lib/actions/targets";
 import { fileSchema } from "@/lib/flow/file";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import { MODEL_APIS } from "@/lib/flow/model-apis";
-import { jsonObjectSchema, jsonSchema } from "@/lib/flow/schema";
+import { jsonObjectSchema } from "@/lib/flow/schema";
 import type { Answered } from "../answer";
 import { targetsOfTool } from "./tool-names";
 
@@ -81,7 +81,8 @@ export const describeTools = defineAction<Offer[]>()({
   deed: () => "offers its tools to a model",
 });
 
-const toolUseSchema = z.object({ name: z.string(), input: jsonObjectSchema });
+/** `id` is the model's own name for the call. */
+const toolUseSchema = z.object({ id: z.string(), name: z.string(), input: jsonObjectSchema });
 
 /** A tool's error is an answer. Were the call made again after a wait, the model would be told something else. */
 export const agentTool = defineAction<{ output: Json } | { error: string }>()({
@@ -94,7 +95,7 @@ export const agentTool = defineAction<{ output: Json } | { error: string }>()({
 
 export const approveTool = defineAction<Answered>()({
   name: "agent.approve",
-  input: z.object({ name: z.string(), input: jsonSchema }),
+  input: toolUseSchema,
   touches: () => [],
   changes: () => true,
   deed: ({ name }) => `waits for the approval of "${name}"`,

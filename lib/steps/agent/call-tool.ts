@@ -14,7 +14,7 @@ export type ModelCall = Extract<ReplyPart, { type: "call" }>;
 async function outcomeOf(
   context: StepContext<AgentConfig>,
   offers: ReadonlyMap<string, Offer>,
-  { name: asked, arguments: text }: ModelCall,
+  { id, name: asked, arguments: text }: ModelCall,
 ): Promise<{ output: Json } | { error: string }> {
   const offer = offers.get(asked);
   if (!offer) return { error: `There is no tool "${asked}". You may call: ${[...offers.keys()].join(", ") || "none"}.` };
@@ -30,13 +30,13 @@ async function outcomeOf(
   const fault = await faultAgainst(context, parameters, input, `The parameters of the tool "${name}"`);
   if (fault) return notRun(`Its arguments are not valid. ${fault}`);
   if (isAmong(context.config.askBefore, name)) {
-    const ended = await context.call(approveTool, { name, input });
+    const ended = await context.call(approveTool, { id, name, input });
     if (!("answer" in ended)) return notRun("Nobody approved this call in time.");
     const reason = valueAt(ended.answer, ["values", "reason"]);
     if (valueAt(ended.answer, ["approved"]) !== true)
       return notRun(`A person rejected this call${reason ? `: ${jsonToText(reason)}` : "."}`);
   }
-  return context.call(agentTool, { name, input });
+  return context.call(agentTool, { id, name, input });
 }
 
 /** Gives what the model is told of its call. */

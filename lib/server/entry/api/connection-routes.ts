@@ -1,9 +1,12 @@
+import { z } from "zod";
 import { SQL_TYPES, wrongTypeMessage } from "@/lib/flow/connection-types";
+import { MODEL_APIS } from "@/lib/flow/model-apis";
 import { messageOf } from "@/lib/flow/step-error";
 import type { ConnectionChanges } from "@/lib/sdk";
-import { connectionChangesSchema, connectionSchema, httpChanges, newConnectionSchema } from "@/lib/sdk/connections";
+import { connectionChangesSchema, connectionSchema, httpChanges, modelListSchema, newConnectionSchema } from "@/lib/sdk/connections";
 import { connectionTestSchema, tableListSchema } from "@/lib/sdk/server-connections";
 import type { Resource } from "../../db/resource";
+import { listModels } from "../../outside/models/list-models";
 import { listTables } from "../../outside/servers/tables";
 import { testConnection } from "../../outside/test-connection";
 import { requireResource } from "../../project/resources/find-resource";
@@ -56,6 +59,19 @@ export const connectionRoutes = [
       } catch (error) {
         return { data: { tables: [], problem: messageOf(error) } };
       }
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/connections/:id/models",
+    summary: "List the models that a provider offers",
+    role: "editor",
+    query: z.object({ api: z.enum(MODEL_APIS).default("openai-chat") }),
+    data: modelListSchema,
+    async handle({ actor: { projectId }, params, query }, { db, vault }) {
+      const { name, settings } = await requireResource(db, projectId, "connection", params.id);
+      if (settings.type !== "http") refuse(wrongTypeMessage(name, settings.type, ["http"]));
+      return { data: await listModels(vault, { projectId, name, baseUrl: settings.baseUrl }, query.api === "anthropic") };
     },
   }),
   ...operationRoutes,

@@ -117,6 +117,7 @@ const TABLE: Record<string, Row> = {
   "GET /connections/:id/operation": editor(undefined, { status: 400 }),
   "GET /connections/:id/used-by": editor(),
   "POST /connections/:id/test": editor(),
+  "GET /connections/:id/models": editor(),
   "GET /connections/:id/tables": editor(),
 
   "GET /connections/:id/sign-in": editor(undefined, { status: 400 }),

@@ -141,7 +141,7 @@ test("a session keeps its latest exchanges, apart from others and from tests, an
   expect(prompts()).toEqual(["test"]);
 
   const count = model.requests.length;
-  const replayed = await collect(server.api.replay.run(id, { limit: 3 }));
+  const replayed = await collect(server.api.replay.runs(id, { limit: 3 }));
   expect(JSON.stringify(replayed).match(/"verdict":"\w+"/g)).toEqual(Array(3).fill('"verdict":"same"'));
   expect((await say(null, "who?")).status).toBe(500);
   expect(model.requests).toHaveLength(count);
