@@ -87,13 +87,18 @@ export function CallsView({ calls = [], note, empty }: { calls?: readonly Call[]
   return (
     <div className="@container h-full overflow-y-auto">
       {note && <p className="border-b border-line/60 px-3 py-1.5 text-2xs text-faint">{note}</p>}
-      {isAgent && <Segmented size="sm" label="Show as" className="mx-3 my-2" options={VIEWS} value={view} onChange={setView} />}
+      {isAgent && (
+        <Segmented size="sm" label="Show as" className="mx-3 my-2" options={VIEWS} value={view} onChange={setView} />
+      )}
       {isList ? (
-      <ol aria-label="Calls">
-        {calls.slice(0, count).map((call, at) => (
-          <Row key={at} call={call} number={at + 1} startsOpen={calls.length === 1} />
-        ))}
-      </ol>) : <ConversationView calls={calls} />}
+        <ol aria-label="Calls">
+          {calls.slice(0, count).map((call, at) => (
+            <Row key={at} call={call} number={at + 1} startsOpen={calls.length === 1} />
+          ))}
+        </ol>
+      ) : (
+        <ConversationView calls={calls} />
+      )}
       {isList && calls.length > count && (
         <Button size="sm" variant="ghost" className="m-1.5" onClick={() => setCount(count + PAGE)}>
           Show more of the {formatCount(calls.length)}

@@ -68,7 +68,9 @@ function Said({ line }: { line: Line }) {
   return (
     <li className="rounded-lg bg-sunken px-2.5 py-2">
       <p className="text-xs font-medium text-muted first-letter:uppercase">{line.from}</p>
-      <p className={cn(TEXT, line.from === "failure" ? "text-danger" : line.from !== "prompt" && "text-muted")}>{line.text}</p>
+      <p className={cn(TEXT, line.from === "failure" ? "text-danger" : line.from !== "prompt" && "text-muted")}>
+        {line.text}
+      </p>
     </li>
   );
 }

@@ -48,5 +48,11 @@ export const toolChangesSchema = z
   .partial();
 export type ToolChanges = z.input<typeof toolChangesSchema>;
 
-export const toolSchema = withAction({ ...storedSchema.shape, name: z.string(), description: z.string(), parameters: jsonObjectSchema.optional(), exposed: z.boolean().optional() });
+export const toolSchema = withAction({
+  ...storedSchema.shape,
+  name: z.string(),
+  description: z.string(),
+  parameters: jsonObjectSchema.optional(),
+  exposed: z.boolean().optional(),
+});
 export type Tool = z.infer<typeof toolSchema>;

@@ -66,7 +66,10 @@ export function ToolDialog({ tool, onClose }: { tool?: Tool; onClose(): void }) 
     >
       {!tool && <NameField placeholder="e.g. find-customer" help={callOf(name)} {...text("name")} />}
       <Setting label="Description">
-        <Input placeholder="What it does. A model chooses it by this, and the code editor shows it" {...text("description")} />
+        <Input
+          placeholder="What it does. A model chooses it by this, and the code editor shows it"
+          {...text("description")}
+        />
       </Setting>
       <Setting label="Runs" group help={TOOL_KINDS.find(({ value }) => value === type)?.help}>
         <Segmented

@@ -14,7 +14,15 @@ import type { FieldType, SchemaField } from "../text/schema-fields";
 import { useTyped } from "../use-typed";
 import type { ControlProps } from "./control";
 
-function FieldRow({ field, number, onChange }: { field: SchemaField; number: number; onChange(field?: SchemaField): void }) {
+function FieldRow({
+  field,
+  number,
+  onChange,
+}: {
+  field: SchemaField;
+  number: number;
+  onChange(field?: SchemaField): void;
+}) {
   const text = (name: "name" | "description" | "choices") => ({
     "aria-label": `Field ${number}'s ${name}`,
     value: field[name],
@@ -42,7 +50,11 @@ function FieldRow({ field, number, onChange }: { field: SchemaField; number: num
       <div className="min-w-0 flex-[2_1_8rem]">
         <Input placeholder="What it holds" {...text("description")} />
       </div>
-      <Checkbox className="text-xs text-muted" checked={field.isRequired} onChange={(isRequired) => onChange({ ...field, isRequired })}>
+      <Checkbox
+        className="text-xs text-muted"
+        checked={field.isRequired}
+        onChange={(isRequired) => onChange({ ...field, isRequired })}
+      >
         Required
       </Checkbox>
       <IconButton size="sm" label={`Remove field ${number}`} icon={<X />} onClick={() => onChange()} />
@@ -68,7 +80,13 @@ function FromExample({ onMade }: { onMade(schema: Json): void }) {
     </Button>
   );
   return (
-    <Popover label="From an example" align="end" className="flex w-96 flex-col gap-2" onOpenChange={setOpen} {...{ open, trigger }}>
+    <Popover
+      label="From an example"
+      align="end"
+      className="flex w-96 flex-col gap-2"
+      onOpenChange={setOpen}
+      {...{ open, trigger }}
+    >
       <Field label="Example" error={fault}>
         <Textarea
           mono
@@ -116,7 +134,12 @@ export function SchemaControl(props: Pick<ControlProps, "frame" | "value" | "onC
   return (
     <Setting {...withNote(frame, "error", view === "fields" && refusal)} group aside={aside}>
       {view === "json" ? (
-        <JsonEditor label={frame.label} lines={{ min: 4, max: 20 }} interpret={asSchema} {...{ draftId, value, onChange }} />
+        <JsonEditor
+          label={frame.label}
+          lines={{ min: 4, max: 20 }}
+          interpret={asSchema}
+          {...{ draftId, value, onChange }}
+        />
       ) : (
         <>
           {typed.map((field, at) => (
@@ -127,7 +150,13 @@ export function SchemaControl(props: Pick<ControlProps, "frame" | "value" | "onC
               onChange={(next) => type(typed.flatMap((one, place) => (place === at ? (next ?? []) : one)))}
             />
           ))}
-          <Button size="sm" variant="ghost" className="self-start" icon={<Plus />} onClick={() => type([...typed, NEW_FIELD])}>
+          <Button
+            size="sm"
+            variant="ghost"
+            className="self-start"
+            icon={<Plus />}
+            onClick={() => type([...typed, NEW_FIELD])}
+          >
             Add a field
           </Button>
         </>

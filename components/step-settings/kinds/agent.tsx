@@ -53,7 +53,9 @@ function ModelControl(props: ControlProps) {
           Choose from the list
         </Button>
       }
-      note={problem ? `There is no list, so type the name. ${problem}` : isFetching ? "Asking the provider…" : undefined}
+      note={
+        problem ? `There is no list, so type the name. ${problem}` : isFetching ? "Asking the provider…" : undefined
+      }
       find={finderOf((data?.models ?? []).map((id) => ({ id })))}
       render={showChoice}
       onChoose={({ id }) => props.onChange(id)}
@@ -94,7 +96,11 @@ function ToolsControl(props: ControlProps) {
         <SearchList
           label="Find a tool"
           trigger={
-            <button type="button" className="flex h-5 flex-1 items-center gap-1 px-1 whitespace-nowrap text-faint outline-none" onClick={() => setWanted(true)}>
+            <button
+              type="button"
+              className="flex h-5 flex-1 items-center gap-1 px-1 whitespace-nowrap text-faint outline-none"
+              onClick={() => setWanted(true)}
+            >
               <Plus /> Add a tool
             </button>
           }
@@ -114,7 +120,13 @@ function AskBeforeControl(props: ControlProps) {
   const options = [...new Set([...tools, ...within.filter((id) => isAmong(tools, id))])].map((value) => ({ value }));
   return (
     <Setting {...props.frame} width="long">
-      <NamePicker placeholder="Choose a tool" empty="Add a tool first" options={options} value={askBefore} onChange={props.onChange} />
+      <NamePicker
+        placeholder="Choose a tool"
+        empty="Add a tool first"
+        options={options}
+        value={askBefore}
+        onChange={props.onChange}
+      />
     </Setting>
   );
 }

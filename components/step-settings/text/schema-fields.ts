@@ -23,7 +23,14 @@ export interface SchemaField {
   rest: JsonObject;
 }
 
-export const NEW_FIELD: SchemaField = { name: "", type: "string", description: "", choices: "", isRequired: true, rest: {} };
+export const NEW_FIELD: SchemaField = {
+  name: "",
+  type: "string",
+  description: "",
+  choices: "",
+  isRequired: true,
+  rest: {},
+};
 
 const isPlainChoice = (one: Json) => typeof one === "string" && one !== "" && one === one.trim() && !one.includes(",");
 

@@ -74,10 +74,17 @@ export interface World {
   staticData(): StaticData;
   takeItems(offer: Offer): Promise<Taken>;
   /** Throws on arguments that are not among the tool's parameters, unless the caller has checked them. */
-  runTool(name: string, input: Json, call: Pick<Performance, "signal" | "key"> & { isChecked?: boolean }): Promise<RunResult>;
+  runTool(
+    name: string,
+    input: Json,
+    call: Pick<Performance, "signal" | "key"> & { isChecked?: boolean },
+  ): Promise<RunResult>;
   describeTool(name: string): Promise<Omit<ToolOffer, "tool">>;
   /** The history that the step with this key keeps under this value. */
-  session(key: string, value: string): { read(): Promise<Memory[]>; add(callKey: string, memory: Memory): Promise<void> };
+  session(
+    key: string,
+    value: string,
+  ): { read(): Promise<Memory[]>; add(callKey: string, memory: Memory): Promise<void> };
   countTokens(used: { model: string; inputTokens: number; outputTokens: number }): void;
   /** Where someone watches this step's reply being written, gives the function that takes it, each time from its start. */
   showReply?(key: string): ((text: string) => void) | undefined;

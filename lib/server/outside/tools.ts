@@ -25,4 +25,6 @@ export async function callTool(name: string, input: Json, performance: Performan
   throw new Error(`The tool "${name}" ${error ? `failed: ${error.message}` : "was cancelled."}`);
 }
 
-export const performToolCall = performer(toolCall, ({ name, input }, performance) => callTool(name, input, performance));
+export const performToolCall = performer(toolCall, ({ name, input }, performance) =>
+  callTool(name, input, performance),
+);

@@ -44,7 +44,11 @@ export interface RunProject {
 /** `run` runs the flow behind a tool. */
 export type EnterProject = (
   execution: Omit<Execution, "flow">,
-  machine: { egress: Egress; run(execution: Execution): Promise<RunResult>; faultAgainst(schema: JsonObject, value: Json, by: Omit<Execution, "flow">): Promise<string | null> },
+  machine: {
+    egress: Egress;
+    run(execution: Execution): Promise<RunResult>;
+    faultAgainst(schema: JsonObject, value: Json, by: Omit<Execution, "flow">): Promise<string | null>;
+  },
 ) => RunProject;
 
 export function createProjects(db: Database, vault: Vault, access: Access, settings: Settings): EnterProject {
@@ -98,7 +102,10 @@ export function createProjects(db: Database, vault: Vault, access: Access, setti
       if (!flow) throw new Error(`The flow that the tool "${name}" runs has been deleted.`);
       assertRunnable(flow);
       if (problemsAsTool(flow).length > 0) throw new InvalidFlowError(problemsAsTool(flow));
-      const fault = flow.offer && !isChecked && (await faultAgainst(flow.offer.parameters, input, { info, signal, toolDepth: toolDepth + 1 }));
+      const fault =
+        flow.offer &&
+        !isChecked &&
+        (await faultAgainst(flow.offer.parameters, input, { info, signal, toolDepth: toolDepth + 1 }));
       if (fault) throw stepError("config", `The arguments of the tool "${name}" are not valid. ${fault}`);
       const keyPrefix = digest(key()).slice(0, 32);
       const staticData = execution.staticData ?? (() => statics().forTools);

@@ -11,8 +11,7 @@ import { targetsOfTool } from "./tool-names";
 
 /** `provider` is what the provider wants back with the part, such as the signature of its reasoning. */
 export type ReplyPart = { provider?: JsonObject } & (
-  | { type: "text" | "reasoning"; text: string }
-  | { type: "call"; id: string; name: string; arguments: string }
+  { type: "text" | "reasoning"; text: string } | { type: "call"; id: string; name: string; arguments: string }
 );
 export type ModelReply = { parts: ReplyPart[]; inputTokens: number; outputTokens: number };
 
@@ -40,7 +39,9 @@ export type Opening = z.infer<typeof openingSchema>;
 
 /** What a reply is answered with: how its calls ended, or what is wrong with it. */
 const toldSchema = z.union([
-  z.object({ results: z.array(z.object({ id: z.string(), name: z.string(), text: z.string(), isError: z.boolean() })) }),
+  z.object({
+    results: z.array(z.object({ id: z.string(), name: z.string(), text: z.string(), isError: z.boolean() })),
+  }),
   z.object({ fault: z.string() }),
 ]);
 export type Told = z.infer<typeof toldSchema>;
@@ -53,7 +54,11 @@ const asksModel = {
   counts: "fetchCount" as const,
 };
 
-export const modelChat = defineAction<ModelReply>()<Opening>({ ...asksModel, name: "model.chat", input: openingSchema });
+export const modelChat = defineAction<ModelReply>()<Opening>({
+  ...asksModel,
+  name: "model.chat",
+  input: openingSchema,
+});
 
 const continuationSchema = z.object({
   connection: z.string(),

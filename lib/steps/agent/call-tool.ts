@@ -17,7 +17,8 @@ async function outcomeOf(
   { id, name: asked, arguments: text }: ModelCall,
 ): Promise<{ output: Json } | { error: string }> {
   const offer = offers.get(asked);
-  if (!offer) return { error: `There is no tool "${asked}". You may call: ${[...offers.keys()].join(", ") || "none"}.` };
+  if (!offer)
+    return { error: `There is no tool "${asked}". You may call: ${[...offers.keys()].join(", ") || "none"}.` };
   const notRun = (why: string) => ({ error: `The tool was not run. ${why}` });
   let input: Json;
   try {

@@ -70,7 +70,8 @@ export function conversationOf(calls: readonly Call[]): Line[] {
   return places.flatMap((at, turn): Line[] => {
     const { method, args, result, error, durationMs, tooLarge } = calls[at] as Call;
     const fault = textAt(valueAt(args, ["told"]), "fault");
-    const asked: Line[] = method === modelChat.name ? openingLines(args) : fault ? [{ from: "correction", text: fault }] : [];
+    const asked: Line[] =
+      method === modelChat.name ? openingLines(args) : fault ? [{ from: "correction", text: fault }] : [];
     if (!Array.isArray(valueAt(result, ["parts"]))) {
       const why = typeof error === "string" ? error : error?.message;
       return [...asked, { from: "failure", text: why ?? (tooLarge ? "The run kept no more." : "No reply came.") }];

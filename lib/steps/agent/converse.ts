@@ -16,7 +16,12 @@ async function readReply(context: Context, text: string): Promise<{ output: Json
   let output: Json;
   try {
     // Models often put a code fence around JSON even when told not to, and local ones their thoughts before it.
-    output = parseJson(text.replace(/^\s*<think>.*?<\/think>/s, "").trim().replace(/^```\w*|```$/g, ""));
+    output = parseJson(
+      text
+        .replace(/^\s*<think>.*?<\/think>/s, "")
+        .trim()
+        .replace(/^```\w*|```$/g, ""),
+    );
   } catch (error) {
     return { fault: `is not JSON (${messageOf(error)}).` };
   }

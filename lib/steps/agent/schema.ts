@@ -39,7 +39,8 @@ export function exampleOfSchema(root: JsonObject): Json {
     if (isJsonObject(properties))
       return Object.fromEntries(Object.entries(properties).map(([name, one]) => [name, example(one, depth + 1)]));
     const choices = schema.anyOf ?? schema.oneOf ?? schema.allOf;
-    if (Array.isArray(choices)) return choices.map((one) => example(one, depth + 1)).find((one) => one !== null) ?? null;
+    if (Array.isArray(choices))
+      return choices.map((one) => example(one, depth + 1)).find((one) => one !== null) ?? null;
     const type = String([schema.type].flat().find((one) => one !== "null"));
     if (type === "array") return items === undefined ? [] : [example(items, depth + 1)];
     return type === "object" ? {} : (valueAt(SAMPLES, [type]) ?? null);

@@ -15,7 +15,8 @@ export function targetsOfTool(tool: string): Target[] {
 }
 
 export const isAmong = (listed: readonly string[], tool: string): boolean =>
-  listed.includes(tool) || (tool.includes(".") && listed.includes(`${operationIn(tool)?.connection}.${EVERY_OPERATION}`));
+  listed.includes(tool) ||
+  (tool.includes(".") && listed.includes(`${operationIn(tool)?.connection}.${EVERY_OPERATION}`));
 
 /** Gives each tool a name that every provider takes: 64 letters, digits, _ or -, and no two alike. */
 export function withModelNames<Tool extends { tool: string }>(tools: readonly Tool[]): Map<string, Tool> {

@@ -7,7 +7,10 @@ function plain(value: unknown): unknown {
   if (typeof value === "bigint") return Number(value);
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) return value.map(plain);
-  return Object.setPrototypeOf(Object.fromEntries(Object.entries(value).map(([name, one]) => [name, plain(one)])), null);
+  return Object.setPrototypeOf(
+    Object.fromEntries(Object.entries(value).map(([name, one]) => [name, plain(one)])),
+    null,
+  );
 }
 
 function faultOf(schema: unknown, value: unknown): string | null {

@@ -3,7 +3,13 @@ import { SQL_TYPES, wrongTypeMessage } from "@/lib/flow/connection-types";
 import { MODEL_APIS } from "@/lib/flow/model-apis";
 import { messageOf } from "@/lib/flow/step-error";
 import type { ConnectionChanges } from "@/lib/sdk";
-import { connectionChangesSchema, connectionSchema, httpChanges, modelListSchema, newConnectionSchema } from "@/lib/sdk/connections";
+import {
+  connectionChangesSchema,
+  connectionSchema,
+  httpChanges,
+  modelListSchema,
+  newConnectionSchema,
+} from "@/lib/sdk/connections";
 import { connectionTestSchema, tableListSchema } from "@/lib/sdk/server-connections";
 import type { Resource } from "../../db/resource";
 import { listModels } from "../../outside/models/list-models";
@@ -71,7 +77,9 @@ export const connectionRoutes = [
     async handle({ actor: { projectId }, params, query }, { db, vault }) {
       const { name, settings } = await requireResource(db, projectId, "connection", params.id);
       if (settings.type !== "http") refuse(wrongTypeMessage(name, settings.type, ["http"]));
-      return { data: await listModels(vault, { projectId, name, baseUrl: settings.baseUrl }, query.api === "anthropic") };
+      return {
+        data: await listModels(vault, { projectId, name, baseUrl: settings.baseUrl }, query.api === "anthropic"),
+      };
     },
   }),
   ...operationRoutes,

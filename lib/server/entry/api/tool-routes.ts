@@ -54,7 +54,8 @@ export const toolRoutes = [
     async update({ name, settings }, changes, caller) {
       const { type = settings.type } = changes;
       const { description, parameters, exposed, ...given } = { ...settings, ...changes };
-      const isLeft = (field: string) => type !== settings.type && field === TARGET_FIELDS[settings.type] && !(field in changes);
+      const isLeft = (field: string) =>
+        type !== settings.type && field === TARGET_FIELDS[settings.type] && !(field in changes);
       const { data: action } = toolActionSchema.safeParse(
         Object.fromEntries(Object.entries(given).filter(([field]) => !isLeft(field))),
       );
@@ -65,7 +66,10 @@ export const toolRoutes = [
           `A tool of the type "${type}" needs ${TARGET_FIELDS[type]}, and no other target.`,
         );
       await assertUsable(action, caller);
-      return { name, settings: { ...action, description, ...(parameters && { parameters }), ...(exposed && { exposed }) } };
+      return {
+        name,
+        settings: { ...action, description, ...(parameters && { parameters }), ...(exposed && { exposed }) },
+      };
     },
   }),
   route({

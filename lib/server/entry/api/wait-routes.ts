@@ -60,7 +60,11 @@ export const waitRoutes = [
       if (!wait || wait.kind === "flow")
         throw new ApiError(409, "CONFLICT", `The run is not waiting for an answer or a time at "${step}".`);
       if (since !== undefined && Date.parse(since) !== wait.sinceMs)
-        throw new ApiError(409, "CONFLICT", "This has already been answered, and the step now waits for something else.");
+        throw new ApiError(
+          409,
+          "CONFLICT",
+          "This has already been answered, and the step now waits for something else.",
+        );
       if (wait.question) await shown.assertMayRead(actor, runId);
       await assertOpen(services, runId, wait);
       const value = wait.question ? verdictOf(wait.question, answer, emailOf(services, actor)) : answer;

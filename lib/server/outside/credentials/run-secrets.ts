@@ -94,7 +94,8 @@ export function createRunSecrets(vault: Vault, projectId: string, egress: Egress
     sent.add(access.credentials, { url: url.href, headers }, access.inPath);
     const deadline = AbortSignal.timeout(request.timeoutMs);
     function fail(error: unknown): never {
-      if (deadline.aborted) throw stepError("timeout", `${url.host} did not finish answering within ${request.timeoutMs} ms.`);
+      if (deadline.aborted)
+        throw stepError("timeout", `${url.host} did not finish answering within ${request.timeoutMs} ms.`);
       throw stepError("network", sent.mask("refusal").text(explainFailure(error, url).message));
     }
     const answer = await egress
@@ -122,23 +123,23 @@ export function createRunSecrets(vault: Vault, projectId: string, egress: Egress
     return { ...head, body: Buffer.alloc(0), lines: Readable.toWeb(Readable.from(masked())) as ReadableStream<string> };
   }
 
-async function http(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse> {
-      try {
-        const { status, url, headers, body, file } = await send(request, signal, true);
-        const mask = maskFor(status);
-        return {
-          status,
-          ...(url !== undefined && { url: mask.text(url) }),
-          ...(file && { file }),
-          headers: Object.fromEntries(maskHeaders(mask, Object.entries(headers))),
-          body: mask.bytes(Buffer.from(body.buffer, body.byteOffset, body.length), limits),
-        };
-      } catch (error) {
-        signal.throwIfAborted();
-        const failure = toFailure(error);
-        throw new StepError({ ...failure, message: sent.mask("refusal").text(failure.message) });
-      }
+  async function http(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse> {
+    try {
+      const { status, url, headers, body, file } = await send(request, signal, true);
+      const mask = maskFor(status);
+      return {
+        status,
+        ...(url !== undefined && { url: mask.text(url) }),
+        ...(file && { file }),
+        headers: Object.fromEntries(maskHeaders(mask, Object.entries(headers))),
+        body: mask.bytes(Buffer.from(body.buffer, body.byteOffset, body.length), limits),
+      };
+    } catch (error) {
+      signal.throwIfAborted();
+      const failure = toFailure(error);
+      throw new StepError({ ...failure, message: sent.mask("refusal").text(failure.message) });
     }
+  }
 
   return {
     http,

@@ -8,7 +8,9 @@ import { postJson, reached } from "../../testing/waits";
 
 const server = sharedServer();
 const model = await startModel();
-const shop = await startUpstream(({ query }) => (query.id === "0" ? { status: 500, body: "Down" } : { json: { seen: query.id } }));
+const shop = await startUpstream(({ query }) =>
+  query.id === "0" ? { status: 500, body: "Down" } : { json: { seen: query.id } },
+);
 afterAll(() => [model, shop].forEach(({ close }) => close()));
 
 const KEY = "model-key-4f9a2c7e1b";
@@ -18,11 +20,13 @@ const schema = { type: "object", properties: { label: { enum: ["billing", "other
 async function setUp({ connections, tools }) {
   await connections.create({ name: "model", baseUrl: model.url, auth: { type: "header", name: "x-key", value: KEY } });
   const config = { url: `${shop.url}/?id={{input.id}}` };
-  for (const name of ["order", "refund"]) await tools.create({ name, type: "http", config, parameters, description: `Does ${name}` });
+  for (const name of ["order", "refund"])
+    await tools.create({ name, type: "http", config, parameters, description: `Does ${name}` });
 }
 beforeAll(() => setUp(server.api));
 
-const agent = (config = {}, key = "agent") => step(key, "agent", { connection: "model", model: "small", prompt: "Hello", ...config });
+const agent = (config = {}, key = "agent") =>
+  step(key, "agent", { connection: "model", model: "small", prompt: "Hello", ...config });
 function run(config, ...moves) {
   model.play(...moves);
   shop.requests.length = 0;
@@ -38,14 +42,21 @@ describe.each(MODEL_APIS)("%s", (api) => {
       { filename: "b.pdf", contentType: "application/pdf", base64: "JVBERi0xLjQ=" },
     ];
     const config = { api, system: "Be brief", tools: ["order"], files, temperature: 0.5, maxTokens: 77 };
-    const { id, output } = await run(config, { calls: [["order", '{"id": 9007199254740993}']] }, { text: "On its way" });
+    const { id, output } = await run(
+      config,
+      { calls: [["order", '{"id": 9007199254740993}']] },
+      { text: "On its way" },
+    );
     expect(output).toBe("On its way");
     expect(ids()).toEqual(["9007199254740993"]);
-    for (const part of ["Be brief", "Does order", "iVBORw0KGgo=", "image/png", "JVBERi0xLjQ=", ":0.5", ":77"]) expect(asked(0)).toContain(part);
+    for (const part of ["Be brief", "Does order", "iVBORw0KGgo=", "image/png", "JVBERi0xLjQ=", ":0.5", ":77"])
+      expect(asked(0)).toContain(part);
     expect(asked()).toContain('{\\"seen\\":\\"9007199254740993\\"}');
     const { headers } = model.requests[0];
     expect([headers["x-key"], headers.authorization, headers["x-api-key"]]).toEqual([KEY, undefined, undefined]);
-    expect((await server.api.usage({ runId: id })).models).toEqual([{ model: "small", inputTokens: 22, outputTokens: 8 }]);
+    expect((await server.api.usage({ runId: id })).models).toEqual([
+      { model: "small", inputTokens: 22, outputTokens: 8 },
+    ]);
   });
 
   test.each([
@@ -60,7 +71,9 @@ describe.each(MODEL_APIS)("%s", (api) => {
 });
 
 test("a reply off its schema is told its fault once", async () => {
-  expect((await run({ schema }, { text: '{"label": "x"}' }, { text: '```json\n{"label": "other"}\n```' })).output).toEqual({ label: "other" });
+  expect(
+    (await run({ schema }, { text: '{"label": "x"}' }, { text: '```json\n{"label": "other"}\n```' })).output,
+  ).toEqual({ label: "other" });
   expect(asked()).toMatch(/does not match the schema. label: .*billing/);
   expect((await run({ schema }, { text: "Sure!" }, { text: "{}" })).error.message).toMatch(/does not match.*"label"/);
   expect(model.requests).toHaveLength(2);
@@ -69,19 +82,35 @@ test("a reply off its schema is told its fault once", async () => {
 
 test("a setting that the server refuses is left out or renamed", async () => {
   const refuse = (error) => ({ raw: { status: 400, json: { error } } });
-  const moves = [refuse("'response_format.type' must be 'json_schema' or 'text'"), refuse("Use 'max_completion_tokens' instead.")];
+  const moves = [
+    refuse("'response_format.type' must be 'json_schema' or 'text'"),
+    refuse("Use 'max_completion_tokens' instead."),
+  ];
   expect((await run({ json: true, maxTokens: 9 }, ...moves, { text: "[1]" })).output).toEqual([1]);
   expect(Object.keys(JSON.parse(asked())).sort()).toEqual(["max_completion_tokens", "messages", "model"]);
 });
 
 test("a call that is not granted or not valid is not run, and the model hears of that and of a tool's error", async () => {
-  const calls = [["refund", '{"id": 1}'], ["order", '{"id": "two"}'], ["order", '{"id": '], ["order", '{"id": 0}']];
+  const calls = [
+    ["refund", '{"id": 1}'],
+    ["order", '{"id": "two"}'],
+    ["order", '{"id": '],
+    ["order", '{"id": 0}'],
+  ];
   expect((await run({ tools: ["order"] }, { calls }, { text: "Sorry" })).output).toBe("Sorry");
   expect(ids()).toEqual(["0"]);
-  expect(JSON.parse(asked()).messages.slice(-4).map(({ content }) => content)).toEqual(
-    [/no tool "refund".*order/, /not run.*id: .*integer/, /not valid JSON/, /500: Down/].map((one) => expect.stringMatching(one)),
+  expect(
+    JSON.parse(asked())
+      .messages.slice(-4)
+      .map(({ content }) => content),
+  ).toEqual(
+    [/no tool "refund".*order/, /not run.*id: .*integer/, /not valid JSON/, /500: Down/].map((one) =>
+      expect.stringMatching(one),
+    ),
   );
-  expect((await run({ tools: ["order"], maxTurns: 2 }, { calls: [["order", '{"id": 1}']] })).error.message).toContain("turn 2");
+  expect((await run({ tools: ["order"], maxTurns: 2 }, { calls: [["order", '{"id": 1}']] })).error.message).toContain(
+    "turn 2",
+  );
   expect([model.requests.length, ids()]).toEqual([2, ["1"]]);
 });
 
@@ -91,8 +120,16 @@ test("a script's arguments are checked too", async () => {
 });
 
 test("a connection's operation is a tool", async () => {
-  const get = { operationId: "orders.get", summary: "Find one", parameters: [{ name: "id", in: "query", required: true, schema: { type: "integer" } }] };
-  await server.api.connections.create({ name: "shop", baseUrl: shop.url, openapi: { openapi: "3.0.0", info: {}, paths: { "/": { get } } } });
+  const get = {
+    operationId: "orders.get",
+    summary: "Find one",
+    parameters: [{ name: "id", in: "query", required: true, schema: { type: "integer" } }],
+  };
+  await server.api.connections.create({
+    name: "shop",
+    baseUrl: shop.url,
+    openapi: { openapi: "3.0.0", info: {}, paths: { "/": { get } } },
+  });
   for (const tool of ["shop.orders.get", "shop.*"]) {
     await run({ tools: [tool] }, { calls: [["shop_orders_get", '{"params": {"id": 5}}']] }, { text: "Found" });
     expect([asked(0).includes("Find one"), ids()]).toEqual([true, ["5"]]);
@@ -108,8 +145,14 @@ test("each call under askBefore waits for its own approval, and nothing is repea
   const flow = manual(agent({ tools: ["order", "refund"], askBefore: ["refund"] }));
   const { id } = await runs.start({ flow, wait: false });
   const asking = async (runId, n) =>
-    (await reached(server.api, runId, { status: "waiting", waits: [{ question: { message: expect.stringContaining(`"id": ${n}`) } }] })).waits[0];
-  const answer = (runId, { since }, approved, values) => waits.answer(runId, { step: "agent", since, answer: { approved, values } });
+    (
+      await reached(server.api, runId, {
+        status: "waiting",
+        waits: [{ question: { message: expect.stringContaining(`"id": ${n}`) } }],
+      })
+    ).waits[0];
+  const answer = (runId, { since }, approved, values) =>
+    waits.answer(runId, { step: "agent", since, answer: { approved, values } });
 
   const first = await asking(id, 1);
   await answer(id, first, false, { reason: "Too old" });
@@ -129,7 +172,9 @@ test("each call under askBefore waits for its own approval, and nothing is repea
 test("a session keeps its latest exchanges, apart from others and from tests, and replays with no request", async () => {
   const { flows, runs } = server.api;
   model.play({ text: "Noted" });
-  const { id } = await flows.create(webhook({ path: "talk" }, agent({ session: "{{input.who}}", prompt: "{{input.say}}", tools: ["order"] })));
+  const { id } = await flows.create(
+    webhook({ path: "talk" }, agent({ session: "{{input.who}}", prompt: "{{input.say}}", tools: ["order"] })),
+  );
   await flows.publish(id);
   const say = (who, text) => postJson(`${server.url}/hooks/talk`, { who, say: text });
   const prompts = () => JSON.parse(asked()).messages.flatMap(({ role, content }) => (role === "user" ? content : []));

@@ -62,7 +62,10 @@ function toParts(content: LanguageModelV3Content, whole?: Json): ReplyPart[] {
   if (content.type !== "tool-call") return [];
   const { toolCallId: id, toolName: name } = content;
   // Anthropic gives the arguments as JSON, in which the SDK would round a long number.
-  const exact = valueAt(listAt(whole, "content").find((one) => valueAt(one, ["id"]) === id), ["input"]);
+  const exact = valueAt(
+    listAt(whole, "content").find((one) => valueAt(one, ["id"]) === id),
+    ["input"],
+  );
   const text = exact === undefined ? content.input : stringifyOutgoing(exact);
   return [{ type: "call", id, name, arguments: text, ...providerOf(content) }];
 }

@@ -11,7 +11,12 @@ import { waitingOf } from "../waits";
 import { describeTools } from "./describe-tools";
 
 const APPROVAL_MS = 7 * DAY_MS;
-const REASON = { name: "reason", label: "If you reject it, tell the model why", type: "text", required: false } as const;
+const REASON = {
+  name: "reason",
+  label: "If you reject it, tell the model why",
+  type: "text",
+  required: false,
+} as const;
 
 async function ask(opening: actions.Opening, turns: actions.Turn[], performance: Performance) {
   return (await import("./ask")).askModel(opening, turns, performance);

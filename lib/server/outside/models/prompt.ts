@@ -69,7 +69,8 @@ const messagesOf = ({ parts, told }: Turn): LanguageModelV3Message[] => [
 
 /** Not every server heeds a format, and OpenAI refuses its JSON mode unless a message mentions JSON. */
 function formatInWords({ json, schema }: Opening): string | undefined {
-  if (schema) return `Give your final answer as JSON and nothing else. It must match this JSON Schema: ${stringifyOutgoing(schema)}`;
+  if (schema)
+    return `Give your final answer as JSON and nothing else. It must match this JSON Schema: ${stringifyOutgoing(schema)}`;
   return json ? "Answer with one JSON object and nothing else." : undefined;
 }
 
@@ -80,7 +81,11 @@ function formatOf({ json, schema, tools, api }: Opening): LanguageModelV3CallOpt
   return json ? { type: "json" } : undefined;
 }
 
-export async function callOptionsOf(opening: Opening, turns: Turn[], files: Files): Promise<LanguageModelV3CallOptions> {
+export async function callOptionsOf(
+  opening: Opening,
+  turns: Turn[],
+  files: Files,
+): Promise<LanguageModelV3CallOptions> {
   const { api, prompt, history = [], tools, temperature, maxTokens } = opening;
   const system = [opening.system, formatInWords(opening)].filter(Boolean).join("\n\n");
   return {

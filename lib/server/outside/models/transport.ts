@@ -52,7 +52,9 @@ export function openTransport({ connection, api }: Opening, { world, signal }: P
   async function fetch(address: string | URL | Request, init?: RequestInit): Promise<Response> {
     if (whole) return new Response(whole.text);
     const endpoint = String(address).slice(SDK_BASE.length);
-    const headers = Object.fromEntries([...new Headers(init?.headers)].filter(([name]) => PASSED_HEADERS.includes(name)));
+    const headers = Object.fromEntries(
+      [...new Headers(init?.headers)].filter(([name]) => PASSED_HEADERS.includes(name)),
+    );
     const path = pathUnder((await world.api(connection)).baseUrl, endpoint, api === "anthropic");
     let response = await post(path, headers, init?.body as string);
     if (response.status === 404 && path !== endpoint) {

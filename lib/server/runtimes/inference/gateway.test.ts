@@ -80,7 +80,11 @@ test.each([
   ],
 ])("a stream of %s arrives as it is written, and its tokens are counted", async (endpoint, [first, last]) => {
   const { call, seen, recorded } = await setUp((outgoing) => outgoing.writeHead(200, STREAM).write(events(first)));
-  const response = await call(`/v1${endpoint}`, { model: "large", stream: true, ...(endpoint === "/chat/completions" && { stream_options: { include_usage: true } }) });
+  const response = await call(`/v1${endpoint}`, {
+    model: "large",
+    stream: true,
+    ...(endpoint === "/chat/completions" && { stream_options: { include_usage: true } }),
+  });
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   expect((await reader.read()).value).toBe(events(first));
   seen[0].outgoing.end(events(last));

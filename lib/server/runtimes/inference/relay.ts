@@ -40,7 +40,8 @@ export async function relay(answer: Response, outgoing: ServerResponse, options:
       const headers = [...answer.headers].filter(([name]) => PASSED_HEADERS.includes(name));
       outgoing.writeHead(answer.status, Object.fromEntries(headers));
     }
-    if (!outgoing.write(mask(isStream && addsUsage ? withoutUsage(text) : text))) await once(outgoing, "drain", { signal });
+    if (!outgoing.write(mask(isStream && addsUsage ? withoutUsage(text) : text)))
+      await once(outgoing, "drain", { signal });
   }
 
   try {
