@@ -44,6 +44,7 @@ test("an order is read by its API's document and posted to Slack, with its field
   await form.type("ID", "007");
   await form.type("Expand", "lines, customer");
 
+  await page.getByRole("button", { name: "Close the inspector" }).click();
   await page.getByLabel("Search steps").fill("slack send");
   await page.getByRole("button", { name: "Slack: send a message" }).click();
   await form.type("Channel", "#orders");
