@@ -86,9 +86,7 @@ test("a test holds no credential, and its times follow a renamed step", async ()
   const saved = await server.api.replay.toTest(run.id);
   expect(JSON.stringify(saved)).not.toContain("hunter2");
   const renamed = renameStep(loadFlow({ ...flow, tests: [saved] }), "call", "list").flow;
-  expect(await server.api.replay.tests(id, { flow: renamed })).toMatchObject([
-    { verdict: "same", ignored: [] },
-  ]);
+  expect(await server.api.replay.tests(id, { flow: renamed })).toMatchObject([{ verdict: "same", ignored: [] }]);
 });
 
 test("a test with whole ignored paths, masks and no body type plays, and misses no removed field", async () => {
@@ -114,8 +112,10 @@ test("every setting of the trigger counts where it applies, but not its sample o
       auth: { type: "bearer", secret: "KEY" },
       allowedOrigins: ["*"],
       rawBody: true,
+      files: "stored",
       dedupeKey: "{{input.id}}",
     },
+    form: { title: "Ask", description: "Why", access: "members", fields: [{ name: "note" }] },
     schedule: { cron: "0 9 * * *", timeZone: "Europe/Lisbon" },
   };
   const settings = (config) => settingsOf(loadFlow(webhook(config)));
