@@ -8,8 +8,8 @@ import { root } from "./setup/shell.mjs";
 const text = (file) => readFileSync(join(root, file), "utf8");
 const { dependencies } = JSON.parse(text("package.json"));
 
-/** Deno is started as a program, pino is required at the first log line, and React is Next's peer. */
-const NEVER_IMPORTED = ["deno", "pino", "react", "react-dom"];
+/** Deno is started as a program, pino is required at the first log line, yaml in a thread, and React is Next's peer. */
+const NEVER_IMPORTED = ["deno", "pino", "react", "react-dom", "yaml"];
 
 test("the dependencies are what an installed Runnel loads: all else belongs in devDependencies", async () => {
   const options = { bundle: true, packages: "external", platform: "node", format: "esm", outdir: "unused" };

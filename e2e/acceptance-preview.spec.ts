@@ -16,6 +16,8 @@ test.use({ timezoneId: "Asia/Kathmandu", locale: "de-DE" });
 
 const reachesOut = (flow) => /"kind":"http"|"networkAccess"|"allowedEnvVars"/.test(JSON.stringify(flow));
 const onlyRuns = (play) => /^async play\(\{\s*run\s*\}\)/.test(String(play)) && !/\b(open|closed)\./.test(String(play));
+// One preview keeps one seed, so that values do not flicker.
+const needsNewSeeds = (name) => name.startsWith("random numbers differ");
 
 const comparable = ({ status, output, state, error, steps }) => ({
   status,
@@ -61,7 +63,7 @@ for (const [group, casesOf] of Object.entries({
     }
 
     const cases = casesOf({ open: mock, closed: mock }).filter((one) =>
-      one.play ? onlyRuns(one.play) : !reachesOut(one.flow),
+      one.play ? onlyRuns(one.play) && !needsNewSeeds(one.name) : !reachesOut(one.flow),
     );
     expect(cases.length).toBeGreaterThan(0);
     const faults = [];

@@ -26,7 +26,10 @@ test("the served document has every route, and real requests and answers fit it"
   const runId = (await server.api.runs.start({ flowId, ctx: { input: [1] } })).id;
   const readable = Object.keys(paths).filter((path) => paths[path].get?.responses["2XX"].content["application/json"]);
   for (const path of readable) {
-    const filled = path.replace("/flows/{id}", `/flows/${flowId}`).replace("/runs/{id}", `/runs/${runId}`);
+    const filled = path
+      .replace("/flows/{id}", `/flows/${flowId}`)
+      .replace("/runs/{id}", `/runs/${runId}`)
+      .replace("/steps/{key}", "/steps/each");
     const response = await fetch(`${server.url}/api/v1${filled}`, { headers: AS_OWNER });
     expect(response.ok, path).toBe(!filled.includes("{"));
     fits(response.ok ? paths[path].get.responses["2XX"] : components.responses.Refusal, await response.json());
