@@ -16,6 +16,8 @@ export interface Tracing {
   signal?: AbortSignal;
   onProgress?(lines: number[]): void;
   maxMoments?: number;
+  /** A script that fails within this time runs again, so that its lines show the pass that threw. */
+  quickMs?: number;
 }
 
 export interface TracedResult {
@@ -74,7 +76,7 @@ export function inSameOrder(job: ScriptJob, { readings }: ScriptResult): ScriptJ
 
 /** Runs a script once with its trace. If tracing may have changed how it ended, a plain run gives the result. */
 export async function recordTrace(tracing: Tracing): Promise<TracedResult> {
-  const { code, run, runPlain, rerun, signal, onProgress, maxMoments = MAX_MOMENTS } = tracing;
+  const { code, run, runPlain, rerun, signal, onProgress, maxMoments = MAX_MOMENTS, quickMs = PROGRESS_MS } = tracing;
   const gatherer = createGatherer();
   let [ticks, seenEvents] = [0, 0];
   let lines: number[] = [];
@@ -100,7 +102,7 @@ export async function recordTrace(tracing: Tracing): Promise<TracedResult> {
     // The first pass of a line says little about a failure in a later one.
     const failedLater = !trace.cut && trace.thrownAt !== undefined && trace.counts.some((count) => count > 1);
     const atThrow =
-      failedLater && first.stats.wallTimeMs < PROGRESS_MS && (await traced.state(trace.thrownAt ?? 0, signal));
+      failedLater && first.stats.wallTimeMs < quickMs && (await traced.state(trace.thrownAt ?? 0, signal));
     const inlineValues = atThrow && !atThrow.problem ? atThrow.values : toInlineValues(trace, new Map(found.values));
     return { result, traced, inlineValues };
   } finally {

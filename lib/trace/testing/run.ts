@@ -69,7 +69,14 @@ export async function traceJob(job, options = {}) {
     job = inSameOrder(job, result);
     return result;
   }
-  const recorded = await recordTrace({ code: job.source.code, run, runPlain: rerun, rerun, ...options });
+  const recorded = await recordTrace({
+    code: job.source.code,
+    run,
+    runPlain: rerun,
+    rerun,
+    quickMs: Infinity,
+    ...options,
+  });
   const { trace } = recorded.traced ?? {};
   const lineAt = (moment) => siteOf(trace, moment)?.line;
   return {
