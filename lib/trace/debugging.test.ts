@@ -300,3 +300,16 @@ test.each([
   const { state } = await trace(language, code);
   expect(byName((await state(1)).stack[0]).row.standIns).toEqual([["id"], ["sums", 1]]);
 });
+
+test("the console and a condition of a TypeScript script take TypeScript", async () => {
+  const traced = await trace("typescript", "for (const n of [1, 2, 3] as number[])\n  result = n");
+  const passes = passesOf(traced.trace, 2);
+  const ask = (text) => traced.evaluate({ moment: passes[1] }, text);
+  expect((await ask("{ twice: (n as number) * 2, all: new Set<number>([n!]).size };")).value.json).toEqual({
+    twice: 4,
+    all: 1,
+  });
+  expect((await ask("n // as it is")).value.json).toBe(2);
+  expect((await ask("n as")).error).toContain("SyntaxError");
+  expect((await traced.stops([{ line: 2, condition: "n! > 2" }])).moments).toEqual([passes[2]]);
+});

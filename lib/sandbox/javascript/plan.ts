@@ -5,7 +5,7 @@ import { describeRefusedLibrary, findLibrary, PARTS, TRACER_BUNDLE, withNeeds } 
 import { createPreparer, type Prepared } from "@/lib/script/prepare";
 import { mayCallOut } from "@/lib/script/prepare/may-call";
 import { n8nNeeds } from "@/lib/script/prepare/n8n";
-import type { Compiler } from "@/lib/script/prepare/typescript";
+import { transpileProbe, type Compiler } from "@/lib/script/prepare/typescript";
 import type { Instrument } from "@/lib/script/prepare/wrap";
 import type { Assets, GuestJob, Sandbox } from "../sandbox";
 import { ASSETS, evaluateAsset, once } from "./assets";
@@ -25,16 +25,14 @@ type Planned = { plan: Plan; script: Prepared; error?: undefined } | { error: Fa
 
 /** The steps ahead of a run that are the same on every JavaScript runtime. */
 export function createPlanner(assets: Assets, instrument?: Instrument) {
-  const prepare = createPreparer(
-    once(async () => evaluateAsset(await assets.text(ASSETS.typescript)) as Compiler),
-    instrument,
-  );
+  const loadCompiler = once(async () => evaluateAsset(await assets.text(ASSETS.typescript)) as Compiler);
+  const prepare = createPreparer(loadCompiler, instrument);
 
   const inspect: Sandbox["inspect"] = async (source) => (await prepare(source)).script?.reads ?? [];
 
   async function plan({
     source,
-    probe,
+    probe: asked,
     namesJson,
     spread,
     features,
@@ -51,6 +49,7 @@ export function createPlanner(assets: Assets, instrument?: Instrument) {
       return { error: failure("library", describeRefusedLibrary(specifier), { line, column }) };
     }
 
+    const probe = asked && source.language === "typescript" ? transpileProbe(await loadCompiler(), asked) : asked;
     const specifiers = [...imports.map(({ specifier }) => specifier), ...dynamicImports];
     const libraries = specifiers.flatMap((specifier) => findLibrary(specifier, features) ?? []);
     const parts = Object.keys(PARTS).filter((part) => PARTS[part]?.some((word) => words.has(word)));

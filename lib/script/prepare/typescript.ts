@@ -1,6 +1,7 @@
 import { TraceMap } from "@jridgewell/trace-mapping";
 import type TypeScript from "typescript";
 import { stepError } from "@/lib/flow/step-error";
+import type { Probe } from "@/lib/script/probe";
 import { traceBack, type Translation } from "./positions";
 
 /** It is large, so the caller loads it, and only when a script needs it. */
@@ -35,4 +36,20 @@ export function transpile(compiler: Compiler, code: string): Translation {
     code: outputText.slice(0, outputText.lastIndexOf("//# sourceMappingURL=")),
     toOriginal: (position) => traceBack(map, position),
   };
+}
+
+/** Removes the types from what was typed in the debugger's console, or as a breakpoint's condition. */
+export function transpileProbe(compiler: Compiler, probe: Probe): Probe {
+  function plain(text: string) {
+    try {
+      return transpile(compiler, `(${text.trim().replace(/;+$/, "")}\n)`).code;
+    } catch {
+      // The script's engine then refuses it, and its error shows where the answer would.
+      return text;
+    }
+  }
+  if (probe.kind === "evaluate") return { ...probe, expression: plain(probe.expression) };
+  if (probe.kind !== "conditions") return probe;
+  const conditions = Object.entries(probe.conditions).map(([site, text]) => [site, plain(text)] as const);
+  return { ...probe, conditions: Object.fromEntries(conditions) };
 }
