@@ -45,6 +45,17 @@ describe.each(Object.entries(SCRIPTS))("in %s", (language, code) => {
     expect(session.move("over")).toBe(false);
   });
 
+  test.each(["over", "out"])("stepping %s stops at a throw on the way", async (move) => {
+    const { session, where } = await opened();
+    session.load((await trace(language, code.replace("n * 2", "n.no.such"))).traced);
+    const { thrownAt, length } = session.store.getState().traced.trace;
+    session.goTo(length - 2);
+    expect(await where()).toBe("4");
+    expect(session.move(move)).toBe(true);
+    expect([session.store.getState().moment, await where()]).toEqual([thrownAt, "2 1"]);
+    expect(session.move(move)).toBe(false);
+  });
+
   test("it continues both ways, and shows only the last of many quick moves", async () => {
     const { session, where } = await opened();
     session.setBreakpoints([{ line: 3, condition: "n > 1" }]);

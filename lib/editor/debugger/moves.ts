@@ -25,7 +25,15 @@ const back: Move = (trace, moment) => {
 
 const backInto: Move = (_trace, moment) => found(moment - 1);
 
-export const MOVES = { over: momentAfter, into, out, back, backInto };
+/** A call that throws never comes back, so a move over it or out of it ends at the throw. */
+const untilThrow =
+  (move: Move): Move =>
+  (trace, moment) => {
+    const [next, { thrownAt = -1 }] = [move(trace, moment), trace];
+    return thrownAt > moment ? Math.min(next ?? thrownAt, thrownAt) : next;
+  };
+
+export const MOVES = { over: untilThrow(momentAfter), into, out: untilThrow(out), back, backInto };
 export type MoveName = keyof typeof MOVES;
 
 /** With no stop ahead, it goes to the throw, or else to the last moment. */
