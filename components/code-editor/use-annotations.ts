@@ -50,22 +50,22 @@ function fit({ monaco, editor, model }: Mounted, line: number, text: string, tak
 
 const passLabel = ({ pass, count }: LinePasses) => `${pass ? `${formatCount(pass)}/` : "×"}${formatCount(count)}`;
 
-function passChip({ monaco, model }: Mounted, line: number, content: string): editor.IModelDeltaDecoration {
+/** The gap is text, because a margin would carry the cursor and a squiggle at the line's end along with it. */
+function passChip({ monaco, model }: Mounted, line: number, content: string): editor.IModelDeltaDecoration[] {
   const end = model.getLineMaxColumn(line);
-  return {
+  const { Left, None } = monaco.editor.InjectedTextCursorStops;
+  return [
+    { content: GAP, inlineClassName: "runnel-inline-gap", cursorStops: Left },
+    { content, inlineClassName: "runnel-inline-pass", inlineClassNameAffectsLetterSpacing: true, cursorStops: None },
+  ].map((before) => ({
     range: new monaco.Range(line, end, line, end),
     options: {
       showIfCollapsed: true,
       // It stays at the end of the line as that is typed on.
       stickiness: monaco.editor.TrackedRangeStickiness.NeverGrowsWhenTypingAtEdges,
-      before: {
-        content,
-        inlineClassName: "runnel-inline-pass",
-        inlineClassNameAffectsLetterSpacing: true,
-        cursorStops: monaco.editor.InjectedTextCursorStops.Left,
-      },
+      before,
     },
-  };
+  }));
 }
 
 function note(mounted: Mounted, line: number, text: string, failed: boolean, chip = ""): editor.IModelDeltaDecoration {
@@ -79,7 +79,7 @@ function note(mounted: Mounted, line: number, text: string, failed: boolean, chi
       after: {
         content: (chip ? " " : GAP) + fit(mounted, line, text, chip ? chip.length + GAP.length : 0),
         inlineClassName: failed ? "runnel-inline-error" : "runnel-inline-value",
-        cursorStops: monaco.editor.InjectedTextCursorStops.Left,
+        cursorStops: monaco.editor.InjectedTextCursorStops[chip ? "None" : "Left"],
       },
     },
   };
@@ -112,7 +112,7 @@ export function useAnnotations(
         notes.set(line, note(mounted, line, message, true, chips.get(line)));
     monaco.editor.setModelMarkers(model, "run", markers);
     const decorations = editor.createDecorationsCollection([
-      ...[...chips].map(([line, label]) => passChip(mounted, line, label)),
+      ...[...chips].flatMap(([line, label]) => passChip(mounted, line, label)),
       ...notes.values(),
     ]);
     return () => decorations.clear();
