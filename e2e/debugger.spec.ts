@@ -86,6 +86,7 @@ for (const [language, script] of Object.entries(SCRIPTS))
       await expect(code.outputSource(page)).toContainText("Fails as it did then");
       await expect(editor.locator(".runnel-unrun").first()).toContainText("return");
       await expect(strip).toContainText("1 failure still fails. No run that succeeded changes.");
+      await expect(page.getByRole("status", { name: "Latest run" })).toContainText(/^Run failed .*(now|ago)/);
       await expectAccessible(page);
     });
 

@@ -49,3 +49,29 @@ result = { id: crypto.randomUUID(), total: input.net * rate + ${tax} }`;
   await page.getByRole("button", { name: "Done" }).click();
   await expect(strip.getByRole("button", { name: /^Publish and carry on/ })).toBeHidden();
 });
+
+test("a step that the sample does not reach takes its last input, and underlines only what failed", async ({
+  page,
+  api,
+}) => {
+  const rows = code.codeStep("rows", "result = input.rows.slice()");
+  const read = {
+    ...code.codeStep("read", "for (const row of last_output)\n  result = row.total"),
+    name: "Read totals",
+  };
+  const { id } = await api.flows.create(chain("Totals", [rows, read]));
+  await api.flows.publish(id);
+  await api.runs.start({ flowId: id, ctx: { input: { rows: [{}, null] } } });
+  await page.goto(`/flows/${id}?step=read`);
+  await expect(code.inspector(page).getByRole("heading", { level: 2 })).toHaveText("Read totalsCode · read");
+  await page.getByRole("button", { name: "Use its last input" }).click();
+  await expect(code.outputSource(page)).toContainText("Fails as it did then");
+
+  const editor = code.monaco(page);
+  await expect(editor.locator(".runnel-inline-pass")).toHaveCount(2);
+  await expect(async () => {
+    const line = await editor.locator(".squiggly-error").boundingBox();
+    const word = await editor.getByText("total", { exact: true }).boundingBox();
+    expect(Math.abs(line.x + line.width - word.x - word.width)).toBeLessThan(2);
+  }).toPass();
+});

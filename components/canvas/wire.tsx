@@ -1,17 +1,18 @@
 import { BaseEdge, getBezierPath, getSmoothStepPath, Position as Side, type GetBezierPathParams } from "reactflow";
+import { cn } from "@/components/ui";
 import { itemCount } from "@/lib/editor/shapes/gist";
 import { ERROR_PORT, portOf } from "@/lib/flow/graph";
 import type { Edge } from "@/lib/flow/schema";
 import type { RunStep } from "@/lib/sdk";
 
-/** The path and its middle. Where a curve would cross the steps at its ends, the edge goes around them. */
-export function wirePath(ends: GetBezierPathParams): [path: string, x: number, y: number] {
+/** The path, its middle, and whether it is level. Where a curve would cross the steps at its ends, the edge goes around them. */
+export function wirePath(ends: GetBezierPathParams): [path: string, x: number, y: number, isLevel: boolean] {
   const goesAround =
     ends.targetPosition === Side.Top
       ? ends.sourcePosition === Side.Right || ends.targetY < ends.sourceY - 8
       : ends.sourcePosition === Side.Bottom || ends.targetX < ends.sourceX - 8;
   const [path, x, y] = goesAround ? getSmoothStepPath({ ...ends, borderRadius: 12 }) : getBezierPath(ends);
-  return [path, x, y];
+  return [path, x, y, !goesAround && Math.abs(ends.targetY - ends.sourceY) < 8];
 }
 
 /** How many items left a step, if it gave a list. */
@@ -33,7 +34,7 @@ interface WireProps {
   marked?: boolean;
 }
 
-export function Wire({ edge, course: [path, x, y], count, lit, flowing, marked }: WireProps) {
+export function Wire({ edge, course: [path, x, y, isLevel], count, lit, flowing, marked }: WireProps) {
   const litColour = portOf(edge) === ERROR_PORT ? "var(--danger)" : "var(--success)";
   return (
     <>
@@ -49,8 +50,9 @@ export function Wire({ edge, course: [path, x, y], count, lit, flowing, marked }
         }}
       />
       {lit && count && (
-        <foreignObject x={x - 60} y={y - 14} width={120} height={28} className="pointer-events-none">
-          <div className="grid h-full place-items-center">
+        // On a level edge the count sits above the line, which it could hide from end to end.
+        <foreignObject x={x - 60} y={y - (isLevel ? 32 : 14)} width={120} height={28} className="pointer-events-none">
+          <div className={cn("grid h-full justify-center", isLevel ? "items-end" : "items-center")}>
             <span
               data-count={`${edge.from}>${edge.to}`}
               className="canvas-small rounded-full border bg-surface px-[0.5em] whitespace-nowrap text-muted tabular-nums"

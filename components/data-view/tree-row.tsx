@@ -61,6 +61,7 @@ export function RowContent({ row, query, note }: { row: TreeRow; query: string; 
   const { path, value, isOpen, more } = row;
   if (more) return <span className="ml-4 font-sans text-accent">Show more ({formatCount(more.left)} left)</span>;
   const key = path.at(-1);
+  const count = Array.isArray(value) && value.length > 0 && !note.isCut && `${plural(value.length, "item")} `;
   return (
     <>
       <span className="w-4 shrink-0 text-faint">
@@ -70,7 +71,7 @@ export function RowContent({ row, query, note }: { row: TreeRow; query: string; 
         <Highlight text={clip(String(key), 200) || '""'} query={typeof key === "string" ? query : ""} />
       </span>
       <span className="whitespace-pre text-faint">
-        {!isOpen && ":"} {Array.isArray(value) && value.length > 0 && !note.isCut && `${plural(value.length, "item")} `}
+        {(!isOpen || (count && typeof key === "number")) && ":"} {count}
       </span>
       {!isOpen && (
         <span

@@ -148,7 +148,8 @@ export function TreeView({ value, label, query, matches, fields, marks, openDept
                   aria-selected={index === at}
                   aria-current={row.id === markedId || undefined}
                   {...(!row.more && fields.dragProps(row.path))}
-                  onPointerEnter={() => setHoveredId(row.id)}
+                  // A row that takes the place of the one under the pointer is never entered.
+                  onPointerOver={() => setHoveredId(row.id)}
                   onPointerDown={() => setActiveId(row.id)}
                   onClick={() => toggle(row)}
                   onDoubleClick={() => row.isOpen === undefined && !row.more && fields.pick?.(row.path)}

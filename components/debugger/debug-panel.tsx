@@ -61,8 +61,8 @@ export function DebugPanel({ language, failure, onGoToLine, children }: DebugPan
           {cut}
         </p>
       )}
-      <div className="grid min-h-0 flex-1 grid-cols-[5fr_2.2fr_3fr] divide-x *:min-h-0 *:min-w-0 @max-xl:block @max-xl:divide-x-0 @max-xl:divide-y @max-xl:overflow-y-auto">
-        <div aria-busy={isLoading} className="transition-opacity aria-busy:opacity-60 aria-busy:delay-200 @max-xl:h-44">
+      <div className="grid min-h-0 flex-1 grid-cols-[5fr_minmax(9rem,2.2fr)_3fr] divide-x *:min-h-0 *:min-w-0 @max-lg:block @max-lg:divide-x-0 @max-lg:divide-y @max-lg:overflow-y-auto">
+        <div aria-busy={isLoading} className="transition-opacity aria-busy:opacity-60 aria-busy:delay-200 @max-lg:h-44">
           <Variables language={language} />
         </div>
         <div className="overflow-y-auto">

@@ -5,9 +5,10 @@ import { useEditorState, useReadOnly } from "./editor-context";
 import { KindIcon } from "./kind-icon";
 import { usePanels } from "./panels";
 
-/** A step's icon, key and kind. Pressing the key renames it. */
+/** A step's icon, its name as on its card, and its kind and key. Pressing the name renames it. */
 export function StepTitle({ stepKey }: { stepKey: string }) {
   const kind = useEditorState((state) => stepOf(state, stepKey)?.kind);
+  const name = useEditorState((state) => stepOf(state, stepKey)?.name);
   const readOnly = useReadOnly();
   if (!kind) return null;
   return (
@@ -20,10 +21,18 @@ export function StepTitle({ stepKey }: { stepKey: string }) {
           className="truncate rounded px-1 py-0.5 font-semibold enabled:hover:bg-active"
           onClick={() => usePanels.setState({ renaming: stepKey })}
         >
-          {stepKey}
+          {name || stepKey}
         </button>
       </Tooltip>
-      <span className="text-xs whitespace-nowrap text-faint">{definitionOf({ kind }).label}</span>
+      <span className="truncate text-xs text-faint">
+        {definitionOf({ kind }).label}
+        {name && name !== stepKey && (
+          <>
+            {" · "}
+            <code>{stepKey}</code>
+          </>
+        )}
+      </span>
     </h2>
   );
 }

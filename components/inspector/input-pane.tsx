@@ -4,7 +4,7 @@ import { Plus } from "lucide-react";
 import { useMemo, type ReactNode } from "react";
 import { DataView, isContainer, sizeOf, type DataViewProps } from "@/components/data-view";
 import { useDebugger } from "@/components/debugger/use-debugging";
-import { Button, Split } from "@/components/ui";
+import { Button, Split, useNarrower } from "@/components/ui";
 import { inputParts } from "@/lib/editor/debugger/shown";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import { useTestingState } from "./use-testing";
@@ -43,8 +43,9 @@ export function WithInput({ value, onAddInput, children, ...data }: WithInputPro
   const roots = useMemo(() => Object.fromEntries(Object.entries(value).filter(([, root]) => !isEmpty(root))), [value]);
   const lacksInput = useTestingState(({ subject }) => Object.keys(subject?.ctx ?? {}).length === 0);
   const isAssumed = useTestingState(({ seen, previewed, pending }) => !seen && (previewed ?? pending) !== undefined);
+  const width = useNarrower(900) ? 180 : 240;
   return (
-    <Split id="input-pane" label="Resize the Input pane" sized="first" defaultSize={240} minSize={150} minRest={260}>
+    <Split id="input-pane" label="Resize the Input pane" sized="first" defaultSize={width} minSize={150} minRest={260}>
       <section aria-label="Input" className="flex h-full flex-col bg-sunken">
         <MarkedInput {...data} value={roots} />
         {isAssumed && (

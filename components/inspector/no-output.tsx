@@ -1,9 +1,9 @@
 "use client";
 
-import { Bug, CircleAlert, CircleStop, Pin, Server, Square, Unplug } from "lucide-react";
+import { Bug, CircleAlert, CircleStop, History, Pin, Server, Square, Unplug } from "lucide-react";
 import { ForEditors } from "@/components/account/use-role";
-import { useEditor } from "@/components/editor/editor-context";
-import { Button, EmptyState, LoadingState, Spinner } from "@/components/ui";
+import { useEditor, useEditorState } from "@/components/editor/editor-context";
+import { Button, EmptyState, LoadingState, Spinner, toastError } from "@/components/ui";
 import { updateStep } from "@/lib/editor";
 import { nameLines } from "@/lib/editor/debugger/shown";
 import { sampleToPin } from "@/lib/editor/shapes/samples";
@@ -19,6 +19,9 @@ export function NoOutput({ onRun }: { onRun(): void }) {
   const pending = useTestingState((state) => state.pending);
   const openKey = useTestingState((state) => state.subject?.step.key);
   const assumed = useTestingState((state) => state.scopes[0]);
+  const hasRun = useEditorState(
+    ({ results }) => (results.get(openKey ?? "")?.record.status ?? "skipped") !== "skipped",
+  );
   const stopReason = useStopReason();
   function debugSoFar() {
     testing.interrupt();
@@ -57,6 +60,14 @@ export function NoOutput({ onRun }: { onRun(): void }) {
   const error = record?.error ?? blocker;
   const earlier = blocker && blocker.step !== key ? blocker.step : undefined;
   const alone = subject.mode !== "node" && <Button onClick={() => testing.setMode("node")}>Test it alone</Button>;
+  const lastRun = hasRun && subject.mode !== "last-run" && (
+    <Button
+      icon={<History />}
+      onClick={() => testing.setMode("last-run").catch((cause) => toastError("Cannot use the last run", cause))}
+    >
+      Use its last input
+    </Button>
+  );
   const sample = subject.mode === "previous" ? sampleToPin(subject.flow, key, assumed, blocker?.step) : undefined;
   const pinSample = sample && (
     <ForEditors>
@@ -91,6 +102,7 @@ export function NoOutput({ onRun }: { onRun(): void }) {
         description={<span className="line-clamp-3">{error.message}</span>}
         action={
           <>
+            {earlier && lastRun}
             {earlier && <Button onClick={() => editor.open(earlier)}>Open {earlier}</Button>}
             {alone}
           </>
@@ -111,6 +123,7 @@ export function NoOutput({ onRun }: { onRun(): void }) {
       }
       action={
         <>
+          {isConnected && lastRun}
           {pinSample}
           {alone}
         </>

@@ -6,6 +6,7 @@ import { KindIcon } from "@/components/editor/kind-icon";
 import {
   Badge,
   Button,
+  cn,
   EmptyState,
   ErrorState,
   formatCount,
@@ -101,7 +102,9 @@ export function StepPanel({ run, shown: brief, step, isRunning, progress = "Runn
     <section aria-label={`Step ${step.key}`} className="flex h-full flex-col bg-surface">
       <div className="flex h-11 shrink-0 items-center gap-2 pr-2 pl-3.5">
         <KindIcon kind={step.kind} />
-        <h2 className="truncate font-mono font-medium">{step.key}</h2>
+        <h2 title={step.key} className={cn("truncate font-medium", !step.name && "font-mono")}>
+          {step.name || step.key}
+        </h2>
         {(isRunning || record) && <StatusBadge status={record?.status ?? "running"} />}
         {passes.length > 0 && <Badge>Pass {passes.map((index) => formatCount(index + 1)).join(" › ")}</Badge>}
         {record?.source && <Badge tone="info">{SOURCES[record.source]}</Badge>}

@@ -59,7 +59,7 @@ export function Timeline({ run, shown, running, progress, selected, onSelect, on
         <span className="mr-19 text-2xs">{formatDuration(totalMs)}</span>
       </div>
       <ol className="p-1">
-        {rows.map(({ step: { key, kind }, depth }) => {
+        {rows.map(({ step: { key, kind, name }, depth }) => {
           const record = stepRecord(shown.steps, key);
           const status = running.has(key) ? "running" : record?.status;
           const pass = shown.passes.get(key);
@@ -79,12 +79,14 @@ export function Timeline({ run, shown, running, progress, selected, onSelect, on
                 <span className="flex w-36 lg:w-52 shrink-0 items-center gap-2" style={{ paddingLeft: depth * 16 }}>
                   <KindIcon kind={kind} className="size-4.5 *:size-3" />
                   <span
+                    title={name}
                     className={cn(
-                      "flex-1 truncate text-left font-mono",
+                      "flex-1 truncate text-left",
+                      !name && "font-mono",
                       !timed && status !== "running" && "text-faint",
                     )}
                   >
-                    {key}
+                    {name || key}
                   </span>
                   {status && <StatusIcon status={status} />}
                 </span>

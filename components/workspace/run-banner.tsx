@@ -1,6 +1,6 @@
 import Link from "next/link";
 import { SaveAsTest } from "@/components/runs/save-as-test";
-import { Button, StatusIcon, statusLabel } from "@/components/ui";
+import { Button, RelativeTime, StatusIcon, statusLabel } from "@/components/ui";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { canvasView } from "@/components/editor/panels";
 import { WaitingRun } from "@/components/inspector/waiting-run";
@@ -15,7 +15,7 @@ export function RunBanner() {
   );
   if (!run) return null;
   const status = run.status === "refused" ? "failed" : run.status;
-  const what = `${run.stored ? "Last run" : "Run"}${run.step ? ` of ${run.step}` : ""}`;
+  const what = `Run${run.step ? ` of ${run.step}` : ""}`;
   const outcome =
     run.status === "refused"
       ? run.id
@@ -31,6 +31,12 @@ export function RunBanner() {
       <StatusIcon status={status} />
       <span className={status === "waiting" ? "sr-only" : "truncate pr-1.5"} title={run.message}>
         <span className="font-medium">{status === "running" ? "Running…" : `${what} ${outcome}`}</span>
+        {run.stored && run.createdAt && status !== "running" && (
+          <span className="text-muted">
+            {" "}
+            <RelativeTime at={run.createdAt} />
+          </span>
+        )}
         {run.progress && (
           <span className="text-muted">
             {" "}

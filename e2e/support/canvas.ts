@@ -82,7 +82,7 @@ export function canvasOf(page: Page) {
       // A run's graph, on a page that is being left, has the same steps.
       await root.waitFor();
       await title(key).click();
-      await expect(inspector.getByRole("heading").getByRole("button", { name: key, exact: true })).toBeVisible();
+      await expect(inspector.getByRole("heading").getByText(key, { exact: true })).toBeVisible();
     },
     async closeInspector() {
       await inspector.getByRole("button", { name: "Close the inspector" }).click();

@@ -34,6 +34,8 @@ export interface EditorRun {
   ctx: InputCtx;
   /** It was read from the flow's history when the editor opened. */
   stored: boolean;
+  /** Known once the run has been read from the server. */
+  createdAt?: string;
 }
 
 /** A step's latest record from the server. */

@@ -157,10 +157,19 @@ export function createRuns({ store, refuse }: Editor, client: Client): Runs {
       const before = store.getState().run;
       const found = await client.runs.get(runId, { passes: false, brief: true }).then(inFull).catch(report);
       if (!found || found.withheld || store.getState().run !== before) return;
-      const { mode, step } = found;
+      const { mode, step, createdAt } = found;
       // A test that has waited is still a test of the very steps that are being edited.
       const { flow, ctx, stored } = before?.id === runId ? before : { ...found, stored: true };
-      const run: EditorRun = { id: runId, mode, step: step ?? undefined, status: "running", flow, ctx, stored };
+      const run: EditorRun = {
+        id: runId,
+        mode,
+        step: step ?? undefined,
+        status: "running",
+        flow,
+        ctx,
+        stored,
+        createdAt,
+      };
       await (found.finishedAt || found.status === "waiting"
         ? finish(run, found)
         : follow(run, client.runs.events(runId, { brief: true })));
