@@ -20,7 +20,7 @@ interface SecretDialogProps {
   /** Absent for a new one. */
   secret?: Secret;
   /** What a new one starts with. */
-  draft?: { name: string; value: string; hosts: string[] };
+  draft?: { name: string; value?: string; hosts?: string[] };
   onSaved?(name: string): void;
   onClose(): void;
 }
@@ -54,7 +54,7 @@ export function SecretDialog({ secret, draft, onSaved, onClose }: SecretDialogPr
     <FormDialog
       title={secret?.name ?? "New secret"}
       description={
-        draft
+        draft?.value
           ? "The pasted command has a credential. As a secret it stays out of the flow, which everyone in the project can read."
           : secret && `An HTTP step reads it as {{secrets.${secret.name}}}.`
       }

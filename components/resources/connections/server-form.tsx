@@ -1,6 +1,7 @@
+import { X } from "lucide-react";
 import { api } from "@/components/account/api";
 import { Setting, withNote } from "@/components/fields/setting";
-import { Input, Select, Switch, Textarea } from "@/components/ui";
+import { Button, Input, Select, Switch, Textarea } from "@/components/ui";
 import { hostAndPort, usualPort } from "@/lib/flow/connection-types";
 import { CredentialInput } from "../credential-input";
 import { useForm } from "../use-form";
@@ -28,14 +29,14 @@ export function useServerForm(
   takeAddress: (text: string) => unknown,
 ): TypeForm & { set(values: Partial<ServerValues>): void } {
   const { values, set, text, isChanged, settle } = useForm(serverValuesOf(connection));
-  const { host, user, password, database, readOnly, from, sqlTls, smtpTls } = values;
+  const { host, user, password, dropsPassword, database, readOnly, from, sqlTls, smtpTls } = values;
   const isMail = type === "smtp";
   const usual = usualPort(type, smtpTls);
   const port = Number(values.port.trim() || usual);
   const isChecked = isMail ? smtpTls !== "off" : sqlTls === "verify";
 
   function save(name: string) {
-    const common = { host, port, user, ca: values.ca, password: password || undefined };
+    const common = { host, port, user, ca: values.ca, password: password || (dropsPassword ? "" : undefined) };
     const [mail, sql] = [
       { ...common, from, tls: smtpTls },
       { ...common, database, readOnly, tls: sqlTls },
@@ -43,6 +44,19 @@ export function useServerForm(
     if (connection) return api.connections.update(connection.id, isMail ? mail : sql);
     return api.connections.create(isMail ? { type, name, ...mail } : { type, name, ...sql });
   }
+
+  const kept = dropsPassword ? "" : keptSecrets(connection);
+  const whenEmpty = dropsPassword ? "No password" : `Leave empty to keep ${kept || "the stored one"}`;
+  const passwordTools = (
+    <>
+      {connection && !dropsPassword && (
+        <Button size="sm" variant="ghost" icon={<X />} onClick={() => set({ password: "", dropsPassword: true })}>
+          Use none
+        </Button>
+      )}
+      <SecretMenu onChoose={(next) => set({ password: next })} />
+    </>
+  );
 
   const isPort = Number.isInteger(port) && port > 0 && port < 65_536;
   const fields = (
@@ -95,10 +109,10 @@ export function useServerForm(
       <Setting
         label="Password"
         help="It is never shown again once it is saved."
-        aside={<SecretMenu onChoose={(next) => set({ password: next })} />}
+        aside={passwordTools}
       >
         <CredentialInput
-          placeholder={connection && `Leave empty to keep ${keptSecrets(connection) || "the stored one"}`}
+          placeholder={connection && whenEmpty}
           {...text("password")}
         />
       </Setting>
@@ -114,6 +128,6 @@ export function useServerForm(
       )}
     </>
   );
-  const sends = { to: `http://${hostAndPort(host.trim(), port)}`, texts: [password || keptSecrets(connection)] };
+  const sends = { to: `http://${hostAndPort(host.trim(), port)}`, texts: [password || kept] };
   return { fields, save, sends, set, isChanged, settle };
 }

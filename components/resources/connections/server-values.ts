@@ -12,6 +12,7 @@ export function serverValuesOf(connection?: ServerConnection) {
     port: String(connection?.port ?? ""),
     user: connection?.user ?? "",
     password: "",
+    dropsPassword: false,
     ca: connection?.ca ?? "",
     database: sql?.database ?? "",
     sqlTls: sql?.tls ?? "verify",

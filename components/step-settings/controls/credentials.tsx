@@ -56,17 +56,16 @@ export function ConnectionControl(props: ControlProps) {
   );
 }
 
-export const SecretSelect = (props: { frame: Frame; value: string; onChange(name?: string): void }) => (
+export function SecretSelect(props: { frame: Frame; value: string; onChange(name?: string): void }) {
+  const { items } = useResources("secrets");
+  const draft = items?.some(({ name }) => name === props.value) ? undefined : { name: props.value };
+  const dialog = (onClose: () => void) => <SecretDialog onSaved={props.onChange} {...{ draft, onClose }} />;
+  return (
   <ResourceSelect
     {...props}
     kind="secrets"
     width="long"
-    frame={{
-      ...props.frame,
-      aside: (
-        <MakeNew noun="secret" dialog={(onClose) => <SecretDialog onSaved={props.onChange} onClose={onClose} />} />
-      ),
-    }}
+    frame={{ ...props.frame, aside: <MakeNew noun="secret" dialog={dialog} /> }}
     describe={() => ""}
   />
-);
+);}
