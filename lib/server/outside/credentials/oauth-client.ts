@@ -29,6 +29,8 @@ export interface Bearer {
   token: string;
   /** Present when a token that was refused can be renewed. */
   expire?(): void;
+  /** Present when it cannot. It is told the status of each answer, and throws if that refuses the token. */
+  onStatus?(status: number): Promise<void>;
 }
 
 /** The standard's code, and those of GitHub, Slack and Microsoft. */

@@ -61,6 +61,7 @@ export function createRunSecrets(vault: Vault, projectId: string, egress: Egress
         ...(access && url.origin === new URL(access.baseUrl).origin && access.headers),
       };
     });
+    await access?.onStatus?.(response.status);
     if (response.status !== 401 || !mayRenew || !access?.expire) return response;
     access.expire();
     return send(request, signal, false);
@@ -82,6 +83,7 @@ export function createRunSecrets(vault: Vault, projectId: string, egress: Egress
       },
       signal,
     );
+    await access.onStatus?.(response.status);
     if (response.status !== 401 || !mayRenew || !access.expire) return response;
     access.expire();
     return sendThrough(name, request, signal, false);

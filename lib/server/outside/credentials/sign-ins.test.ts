@@ -156,6 +156,20 @@ test("a provider may name its own token type, keep its refresh token, and refuse
   ]);
 });
 
+test("with no refresh token, a 401 asks for Reconnect until the API takes the token again", async () => {
+  let status = 401;
+  const api = await ownUpstream(({ path }) =>
+    path === "/token" ? { json: { access_token: "access-0001" } } : { status, json: {} },
+  );
+  const name = await add({ ...provider.auth, authorizeUrl: `${api.url}/auth`, tokenUrl: `${api.url}/token` }, api.url);
+  const { searchParams } = new URL((await server.api.signIns.start(name)).url);
+  await server.api.signIns.finish(`code=1&state=${searchParams.get("state")}`);
+  expect((await call(name)).error.message).toMatch(/status 401.*press Reconnect/);
+  expect(await stateOf(name)).toBe("reconnect");
+  status = 200;
+  expect([(await call(name)).error, await stateOf(name)]).toEqual([null, "connected"]);
+});
+
 test.skipIf(!hasPostgres)("twenty runs on two workers meet an expired token, and there is one refresh", async () => {
   const shared = {
     ...(await ownPostgres()).environment,

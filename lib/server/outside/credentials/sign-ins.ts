@@ -36,6 +36,9 @@ const fieldsOf = ({ accessToken, refreshToken, lifeS }: Tokens) => ({
 
 const hasEnded = ({ usableUntilMs = Infinity }: Grant) => Date.now() >= usableUntilMs;
 
+const mustPress = (button: string, fault: string) =>
+  stepError("config", `${fault}. An owner must press ${button} on it, under Settings, Connections.`);
+
 export function createSignIns({ signIns: store }: Database, cipher: Cipher, egress: Egress) {
   const renewing = new Map<string, Promise<Grant>>();
   /** Access tokens that an API has refused. */
@@ -53,12 +56,23 @@ export function createSignIns({ signIns: store }: Database, cipher: Cipher, egre
 
   async function need(client: OAuthClient) {
     const { state, row, grant } = await read(client);
-    if (state === "connected" && row && grant) return { row, grant };
-    const [fault, button] =
-      state === "none"
-        ? [`Nobody has signed in to the connection "${client.name}"`, "Connect"]
-        : [`The sign-in of the connection "${client.name}" has ended or was revoked`, "Reconnect"];
-    throw stepError("config", `${fault}. An owner must press ${button} on it, under Settings, Connections.`);
+    // With no provider to ask, only the API says that a token is gone, and its 401 may be about one request alone.
+    const mayStillWork = grant && !grant.refreshToken && !hasEnded(grant);
+    if ((state === "connected" || mayStillWork) && row && grant) return { row, grant };
+    throw state === "none"
+      ? mustPress("Connect", `Nobody has signed in to the connection "${client.name}"`)
+      : mustPress("Reconnect", `The sign-in of the connection "${client.name}" has ended or was revoked`);
+  }
+
+  /** Marks a sign-in that has no refresh token by what the API last made of it. */
+  async function noteStatus({ name }: OAuthClient, row: SignInRow, status: number): Promise<void> {
+    const state = status === 401 ? "reconnect" : status < 300 ? "connected" : row.state;
+    if (state !== row.state) await store.settle(row, { state });
+    if (status === 401)
+      throw mustPress(
+        "Reconnect",
+        `The API answered with status 401, so the sign-in of the connection "${name}" has ended, was revoked or lacks a scope`,
+      );
   }
 
   /** The provider may have voided the old refresh token, so the new one must outlast a fault of the database. */
@@ -94,22 +108,21 @@ export function createSignIns({ signIns: store }: Database, cipher: Cipher, egre
     }
   }
 
-  async function usable(client: OAuthClient): Promise<Grant> {
+  async function usable(client: OAuthClient): Promise<Bearer> {
     const { row, grant } = await need(client);
-    if (!grant.refreshToken || !(hasEnded(grant) || refused.has(grant.accessToken))) return grant;
+    if (!grant.refreshToken) return { token: grant.accessToken, onStatus: (status) => noteStatus(client, row, status) };
+    const renewable = ({ accessToken: token }: Grant) => ({ token, expire: () => void refused.set(token, true) });
+    if (!hasEnded(grant) && !refused.has(grant.accessToken)) return renewable(grant);
     const going = renewing.get(row.sealed) ?? renew(client, row).finally(() => renewing.delete(row.sealed));
     renewing.set(row.sealed, going);
     const renewed = await going;
     // A provider may give the same token again.
     refused.delete(renewed.accessToken);
-    return renewed;
+    return renewable(renewed);
   }
 
   return {
-    async bearerOf(client: OAuthClient, signal: AbortSignal): Promise<Bearer> {
-      const { accessToken: token, refreshToken } = await awaitToken(client, () => usable(client), signal);
-      return { token, expire: refreshToken ? () => void refused.set(token, true) : undefined };
-    },
+    bearerOf: (client: OAuthClient, signal: AbortSignal) => awaitToken(client, () => usable(client), signal),
 
     async describe(client: OAuthClient): Promise<SignIn> {
       const { state, grant } = await read(client);

@@ -14,7 +14,7 @@ import { createMask } from "../../project/secrets/mask";
 import { migrateConnections } from "../../project/secrets/migrate-connections";
 import { createServers } from "../servers";
 import { createClientTokens } from "./client-tokens";
-import { basicHeader, type OAuthClient } from "./oauth-client";
+import { basicHeader, type Bearer, type OAuthClient } from "./oauth-client";
 import { createSignIns } from "./sign-ins";
 
 export interface Authorisation {
@@ -30,6 +30,7 @@ export interface Authorisation {
   mask(text: string): string;
   /** Present when a refused credential can be renewed: call it, and ask again. */
   expire?(): void;
+  onStatus?: Bearer["onStatus"];
 }
 
 /** A colon stays, as in the path of a bot's token. */
@@ -103,8 +104,8 @@ export async function openVault(db: Database, settings: Settings) {
       return { ...sent, baseUrl: baseUrl.replaceAll(PATH_TOKEN, token), inPath: [before, token] };
     }
     const bearerOf = auth.type === "oauth2" ? clientTokens : signIns.bearerOf;
-    const { token, expire } = await bearerOf(await oauthClient(projectId, name), signal);
-    return { ...sending({ authorization: `Bearer ${token}` }, token), expire };
+    const { token, ...onRefusal } = await bearerOf(await oauthClient(projectId, name), signal);
+    return { ...sending({ authorization: `Bearer ${token}` }, token), ...onRefusal };
   }
 
   const servers = createServers(keyring, egress);
