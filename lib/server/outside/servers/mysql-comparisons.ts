@@ -11,7 +11,7 @@ const BIT_COLUMNS =
   "select distinct lower(column_name) from information_schema.columns where table_schema = database() and data_type = 'bit'";
 const BIT_COLUMNS_MS = 10_000;
 
-const nameOf = (token: SqlToken | undefined) =>
+export const nameOf = (token: SqlToken | undefined) =>
   token?.kind === "name" ? token.text.slice(1, -1).toLowerCase() : token?.kind === "word" ? wordOf(token) : undefined;
 
 /** The index of the bracket that is open at this one. */

@@ -8,6 +8,7 @@ import { stepError } from "@/lib/flow/step-error";
 import type { SqlSettings } from "../../db/resource";
 import { codeOf, type Endpoint } from "./endpoint";
 import { createComparer } from "./mysql-comparisons";
+import { isZoned, withTimesInUtc } from "./mysql-times";
 import { bytesOfFile, distinctNames, exactInteger, isoTime, type CountRow, type Session } from "./session";
 import type { Statement } from "./statements";
 
@@ -35,15 +36,6 @@ const toParameter = (value: Json) =>
     : typeof value === "bigint"
       ? String(value)
       : value;
-
-const isZoned = (value: unknown): value is string =>
-  typeof value === "string" && /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/.test(value);
-
-/** The parameter that a complaint quotes, if that is a time with a zone. */
-function timeIn(complaint: string, values: Json[]): string[] {
-  const quoted = /(?:time|date|timestamp) value: '(.*?)'/i.exec(complaint)?.[1];
-  return isZoned(quoted) && values.includes(quoted) ? [quoted] : [];
-}
 
 function explain(thrown: unknown): unknown {
   const { sqlMessage, code } = thrown as { sqlMessage?: string; code?: string };
@@ -98,29 +90,27 @@ export async function openSession(endpoint: Endpoint<SqlSettings>, socket: Socke
       });
     });
 
-  /** A query that only reads does not refuse such a time. It warns, and compares it as if it had no zone. */
-  async function misreadTimes({ verb, values }: Statement): Promise<Json[]> {
+  /** A query that only reads does not refuse a time with a zone. It warns, and compares it as if it had no zone. */
+  async function warningsOfTimes({ verb, values }: Statement): Promise<string[]> {
     if (!["select", "with", "("].includes(verb) || !values.some((value) => isZoned(value) && !value.endsWith("Z")))
       return [];
     const [warnings] = (await plain.query("show warnings")) as unknown as [
       [level: string, code: number, text: string][],
     ];
-    return warnings.flatMap(([, , text]) => timeIn(text, values));
+    return warnings.map(([, , text]) => text);
   }
 
-  /** MySQL takes no ISO time with a zone, and only its complaint tells a column of times from one of text. */
   async function run(statement: Statement, count: CountRow): Promise<JsonObject[]> {
-    const { text, values } = statement;
-    let times: Json[];
+    const { text, values, places } = statement;
+    let inUtc: Json[] | undefined;
     try {
       const rows = await send(text, values, count);
-      times = await misreadTimes(statement);
-      if (times.length === 0) return rows;
+      inUtc = withTimesInUtc(await warningsOfTimes(statement), values, places);
+      if (!inUtc) return rows;
     } catch (error) {
-      times = codeOf(error) === "ER_TRUNCATED_WRONG_VALUE" ? timeIn(String(error), values) : [];
-      if (times.length === 0) throw explain(error);
+      inUtc = withTimesInUtc(codeOf(error) === "ER_TRUNCATED_WRONG_VALUE" ? [String(error)] : [], values, places);
+      if (!inUtc) throw explain(error);
     }
-    const inUtc = values.map((value) => (times.includes(value) ? isoTime(value as string).slice(0, -1) : value));
     return run({ ...statement, values: inUtc }, count);
   }
 

@@ -3,6 +3,7 @@ import { isJsonObject, type Json } from "@/lib/flow/json";
 import { endOf, sqlTokens, wordOf, type SqlDialect, type SqlToken } from "@/lib/flow/sql-tokens";
 import { stepError } from "@/lib/flow/step-error";
 import { comparedWith } from "./mysql-comparisons";
+import { cellsOf, type Place } from "./mysql-times";
 
 export interface Statement {
   /** Its first word, in lower case. */
@@ -11,6 +12,8 @@ export interface Statement {
   values: Json[];
   /** For MySQL: the numbers and booleans among them that may meet text, by index, each with its column. */
   compared: [at: number, column: string][];
+  /** For MySQL: where each of them goes. */
+  places: Place[];
 }
 
 const MAX_PARAMETERS = 65_535;
@@ -62,6 +65,8 @@ function write(sql: string, tokens: SqlToken[], dialect: SqlDialect, take: (toke
   const copyTo = (offset: number) => void ((text += sql.slice(done, offset)), (done = offset));
 
   const compared: Statement["compared"] = [];
+  const places: Place[] = [];
+  const cells = dialect === "mysql" ? cellsOf(tokens) : undefined;
   tokens.forEach((token, at) => {
     if (token.kind !== "parameter") return;
     const [index, value] = take(token);
@@ -70,9 +75,11 @@ function write(sql: string, tokens: SqlToken[], dialect: SqlDialect, take: (toke
     if (dialect === "mysql") {
       const items = isInList && Array.isArray(value) ? value : [value];
       const column = comparedWith(tokens, at);
+      const place = cells?.get(at) ?? { column };
       for (const item of items) {
         if (column !== undefined && ["number", "boolean"].includes(typeof item)) compared.push([values.length, column]);
         values.push(item);
+        places.push(place);
       }
       copyTo(token.start);
       text += items.map(() => "?").join(", ") || "select null from dual where false";
@@ -92,7 +99,7 @@ function write(sql: string, tokens: SqlToken[], dialect: SqlDialect, take: (toke
   copyTo(endOf(tokens.at(-1) as SqlToken));
   if (values.length > MAX_PARAMETERS)
     throw refuse(`A statement takes at most ${MAX_PARAMETERS} values. Send them in parts.`);
-  return { verb: wordOf(tokens[0]), text, values, compared };
+  return { verb: wordOf(tokens[0]), text, values, compared, places };
 }
 
 /** Throws a `StepError` unless there is a value for each parameter, and a parameter for each value. */
