@@ -115,6 +115,17 @@ describe.for(["postgres", "mysql"])("on %s", (type) => {
     expect(await rows("select day from typed where at > {{input.at}}", late)).toEqual([{ day: row.day }]);
   });
 
+  test.runIf(type === "mysql")("many times with a zone cost one more try, and text that equals one stays", async () => {
+    await rows("create table visits (note text, at timestamp)");
+    const times = Array.from({ length: 50 }, (_, at) => `2026-03-01T10:${10 + at}:00+02:00`);
+    const cells = times.map((_, at) => `({{input.times[${at}]}}, {{input.times[${at}]}})`);
+    const tries = `insert into visits (note, at) values ${cells}; show session status like 'Com_stmt_execute'`;
+    expect(await rows(tries, { times })).toMatchObject([{ Value: "2" }]);
+    await rows("update visits set note = {{input.at}}, at = {{input.at}} order by at limit 1", { at: times[0] });
+    const stored = await rows("select note, at from visits order by at");
+    expect(stored.map(({ note, at }) => [note, Date.parse(at)])).toEqual(times.map((time) => [time, Date.parse(time)]));
+  });
+
   test.runIf(type === "mysql")("a BIT column takes and matches a boolean", async () => {
     await rows(
       "create table flags (lit bit(1), key (lit)); insert into flags values ({{false}}); update flags set lit = {{true}}",
@@ -273,8 +284,10 @@ result = [db.query("select name from people where id = $1", [1]), kept[0]["n"], 
     const mail = await startMailServer();
     onTestFinished(mail.close);
     await Promise.all([connect("shop"), server.api.connections.create({ name: "mail", ...mail.connection })]);
-    const [{ config: trigger }, , { config: save }] = stripeOrder.steps;
-    await rows(/^-- (.*)/.exec(save.query)[1]);
+    const [{ config: trigger }, , { key: toStep }] = stripeOrder.steps;
+    // Trying the query first must not use the sample order up.
+    await server.api.runs.start({ flow: stripeOrder, ctx: trigger.sample, toStep });
+    expect(mail.messages).toEqual([]);
     for (let delivery = 0; delivery < 2; delivery++)
       expect((await server.api.runs.start({ flow: stripeOrder, ctx: trigger.sample })).error).toBeNull();
     expect(await rows("select id, amount from orders")).toEqual([{ id: "cs_test_1042", amount: 4200 }]);
