@@ -1,10 +1,11 @@
-import { CalendarClock, ClipboardList, MousePointerClick, Siren, Webhook, Workflow } from "lucide-react";
+import { CalendarClock, ClipboardList, MessageCircle, MousePointerClick, Siren, Webhook, Workflow } from "lucide-react";
 import type { RunSummary } from "@/lib/sdk";
 
 export const SOURCES = {
   manual: { label: "Manual", icon: <MousePointerClick /> },
   webhook: { label: "Webhook", icon: <Webhook /> },
   form: { label: "Form", icon: <ClipboardList /> },
+  chat: { label: "Chat", icon: <MessageCircle /> },
   schedule: { label: "Schedule", icon: <CalendarClock /> },
   failure: { label: "On failure", icon: <Siren /> },
   flow: { label: "Sub-flow", icon: <Workflow /> },

@@ -17,7 +17,7 @@ export function HowItStarts({ flow, publication }: { flow: Flow; publication: Pu
   return (
     <Notice>
       This flow starts by hand, or when another flow names it as its failure flow. To have it start by itself, make its
-      trigger a webhook, a form or a schedule.
+      trigger a webhook, a form, a chat or a schedule.
     </Notice>
   );
 }
@@ -26,14 +26,14 @@ function Webhook({ config: { type, access, methods, auth }, path }: { config: Tr
   const { data: info, isPending } = useQuery(infoQuery);
   const address = isPending ? "" : (info?.publicUrl ?? location.origin).replace(/\/$/, "") + path;
   return (
-    <Section title={type === "form" ? "Form address" : "Webhook address"}>
+    <Section title={type === "form" ? "Form address" : type === "chat" ? "Chat address" : "Webhook address"}>
       <div className="flex min-h-9 items-center gap-2 rounded-lg border bg-sunken p-1.5 pl-2">
         {type === "webhook" && <Badge tone="accent">{methods.join(", ")}</Badge>}
         <code className="min-w-0 flex-1 text-xs wrap-anywhere select-all">{address}</code>
         <CopyButton label="Copy the address" text={address} />
       </div>
       <p className="text-xs text-faint">
-        {type === "form" && access === "members"
+        {type !== "webhook" && access === "members"
           ? "Members of the project can open it, once they have signed in."
           : type === "webhook" && auth
             ? `Calls are checked against the secret ${auth.secret}.`

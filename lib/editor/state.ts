@@ -29,6 +29,8 @@ export interface EditorRun {
   failedStep?: string;
   /** What a step is busy with before its script, such as installing packages. */
   progress?: { key: string; text: string };
+  /** As much of a chat's answer as has been written. */
+  reply?: string;
   /** What it ran. */
   flow: Flow;
   ctx: InputCtx;

@@ -11,6 +11,8 @@ export interface RunObserver {
   stepStarted?(place: StepPlace, scope: Scope): void;
   /** Called by the host, with what a running step is busy with before its script, or with nothing when that is over. */
   stepProgress?(key: string, text?: string): void;
+  /** Called by the host, with as much of a chat's answer as the model has written. */
+  stepReply?(key: string, text: string): void;
   /** Skipped steps are reported too. Later steps wait for a returned promise. */
   stepFinished?(place: StepPlace, record: StepRecord): void | Promise<void>;
 }

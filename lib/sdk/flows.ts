@@ -3,7 +3,7 @@ import { flowSchema, jsonSchema, type InputCtx } from "@/lib/flow/schema";
 import { pageQuerySchema, problemSchema, timeSchema } from "./common";
 import { runSummarySchema } from "./runs";
 
-export const TRIGGER_TYPES = ["manual", "webhook", "form", "schedule"] as const;
+export const TRIGGER_TYPES = ["manual", "webhook", "form", "chat", "schedule"] as const;
 
 /** `failing`: the latest run that was not a test failed. */
 export const FLOW_STATUSES = ["published", "draft", "failing"] as const;
@@ -26,7 +26,7 @@ export const publicationSchema = z.object({
   /** Who made it live, and whom it runs as unless the flow says otherwise. `null` for the operator's token. */
   publisherId: z.string().nullable(),
   trigger: z.enum(TRIGGER_TYPES),
-  /** For a webhook: its path on this server, with `/hooks/` and any `:params`. For a form: its page's. */
+  /** For a webhook: its path on this server, with `/hooks/` and any `:params`. For a form or a chat: its page's. */
   webhookPath: z.string().nullable(),
   /** For a schedule. */
   nextRunAt: timeSchema.nullable(),

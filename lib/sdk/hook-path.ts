@@ -8,9 +8,14 @@ export function webhookPathOf(written: string | undefined, hookId: string): stri
   return HOOKS_PREFIX + (segments.join("/") || hookId);
 }
 
-export const FORMS_PREFIX = "/forms/";
+/** Where the triggers that are pages stand. */
+export const PAGE_PREFIXES = { form: "/forms/", chat: "/chat/" };
+export type PageType = keyof typeof PAGE_PREFIXES;
 
-export function formPathOf(written: string | undefined, hookId: string): string {
-  const segments = segmentsOf(`/${written?.trim() ?? ""}`.replace(/^\/+forms\//, ""));
-  return FORMS_PREFIX + (segments.join("/") || hookId);
+export const isPageType = (type: unknown): type is PageType => type === "form" || type === "chat";
+
+export function pagePathOf(type: PageType, written: string | undefined, hookId: string): string {
+  const prefix = PAGE_PREFIXES[type];
+  const segments = segmentsOf(`/${written?.trim() ?? ""}`.replace(new RegExp(`^/*${prefix}`), ""));
+  return prefix + (segments.join("/") || hookId);
 }

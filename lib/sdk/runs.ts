@@ -7,11 +7,11 @@ import { flagSchema, pageQuerySchema, timeSchema } from "./common";
 import { runWaitSchema } from "./waits";
 
 /** What started a run: a person or a token, a trigger, or another flow's `onFailure` or Sub-flow step. */
-export const RUN_SOURCES = ["manual", "webhook", "form", "schedule", "failure", "flow"] as const;
+export const RUN_SOURCES = ["manual", "webhook", "form", "chat", "schedule", "failure", "flow"] as const;
 export type RunSource = (typeof RUN_SOURCES)[number];
 
 /** Whether a request from outside started the run, and so may be answered. */
-export const hasCaller = (source: RunSource): boolean => source === "webhook" || source === "form";
+export const hasCaller = (source: RunSource): boolean => source === "webhook" || source === "form" || source === "chat";
 
 /** A loop's record always has `passCount` and `failedPasses`, and has `passes` unless they were declined. */
 export interface RunStep extends StepRecord {
@@ -222,10 +222,11 @@ export type RunStats = z.infer<typeof runStatsSchema>;
  * A listener gets the latest event of each step, however late it joins, so a step may finish without having been seen
  * to start, and quick passes of a loop are skipped. `passes` is the pass of each loop around the step, outermost
  * first. `run-started` comes first and `run-finished` last. No record here holds a loop's passes.
- * `step-started` comes again as a step's `progress` changes, which says what it does before its script runs.
+ * `step-started` comes again as a step's `progress` changes, which says what it does before its script runs, and
+ * as the `reply` grows of an Agent step that answers a chat.
  */
 export type RunEvent =
   | { type: "run-started"; run: RunSummary }
-  | { type: "step-started"; key: string; passes: readonly number[]; progress?: string }
+  | { type: "step-started"; key: string; passes: readonly number[]; progress?: string; reply?: string }
   | { type: "step-finished"; key: string; passes: readonly number[]; record: RunStep }
   | { type: "run-finished"; run: Run };

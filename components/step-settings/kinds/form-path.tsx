@@ -3,13 +3,13 @@ import { ExternalLink } from "lucide-react";
 import { infoQuery } from "@/components/account/api";
 import { Setting } from "@/components/fields/setting";
 import { CopyButton, IconButton } from "@/components/ui";
-import { formPathOf, HOOKS_PREFIX, type Publication } from "@/lib/sdk";
+import { HOOKS_PREFIX, PAGE_PREFIXES, pagePathOf, type PageType, type Publication } from "@/lib/sdk";
 import type { ControlProps } from "../controls/control";
 import { TextControl } from "../controls/text";
 import { LiveBadge, useSavedFlow } from "./live-badge";
 
-function describe(published: Publication | null, path: string): string {
-  if (published?.trigger !== "form") return "The page opens when you publish.";
+function describe(published: Publication | null, path: string, type: PageType): string {
+  if (published?.trigger !== type) return "The page opens when you publish.";
   return published.webhookPath === path
     ? `It shows version ${published.version}. Changes reach it when you publish.`
     : `Version ${published.version} is at ${published.webhookPath} until you publish.`;
@@ -19,15 +19,16 @@ function describe(published: Publication | null, path: string): string {
 export function FormPath(props: ControlProps) {
   const { data: saved } = useSavedFlow();
   const origin = useQuery(infoQuery).data?.publicUrl ?? location.origin;
+  const type = props.config?.type as PageType;
   const path =
-    saved && formPathOf(props.config?.path as string | undefined, saved.defaultWebhookPath.slice(HOOKS_PREFIX.length));
+    saved && pagePathOf(type, props.config?.path as string | undefined, saved.defaultWebhookPath.slice(HOOKS_PREFIX.length));
   const isLive = saved?.published?.webhookPath === path;
-  const help = "Under /forms/. Left empty, a hard-to-guess path is made.";
+  const help = `Under ${PAGE_PREFIXES[type]}. Left empty, a hard-to-guess path is made.`;
   return (
     <>
-      <TextControl {...props} frame={{ ...props.frame, help }} placeholder="e.g. contacts" />
+      <TextControl {...props} frame={{ ...props.frame, help }} placeholder={type === "chat" ? "e.g. support" : "e.g. contacts"} />
       {path && (
-        <Setting label="Address" group aside={<LiveBadge isLive={isLive} />} help={describe(saved.published, path)}>
+        <Setting label="Address" group aside={<LiveBadge isLive={isLive} />} help={describe(saved.published, path, type)}>
           <div className="flex min-h-8 items-center gap-0.5 rounded-md border bg-sunken pr-1 pl-2.5 text-xs">
             <output
               aria-label="Address"
@@ -39,7 +40,7 @@ export function FormPath(props: ControlProps) {
             {isLive && (
               <IconButton
                 size="sm"
-                label="Open the form"
+                label={`Open the ${type}`}
                 icon={<ExternalLink />}
                 onClick={() => open(origin + path, "_blank", "noopener")}
               />

@@ -93,6 +93,7 @@ export function createRuns({ store, refuse }: Editor, client: Client): Runs {
     store.setState({
       running,
       ...(isNews && { run: { ...run, progress: text === undefined ? undefined : { key: event.key, text } } }),
+      ...(event.type === "step-started" && event.reply !== undefined && { run: { ...run, reply: event.reply } }),
       ...(event.type === "step-finished" && { results: withRecords(results, { [event.key]: event.record }, run) }),
       ...(loops.length > 0 && {
         shownPasses: new Map([...shownPasses, ...loops.map(({ key }, at) => [key, event.passes[at] ?? 0] as const)]),

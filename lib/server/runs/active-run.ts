@@ -307,6 +307,7 @@ export class ActiveRun implements StartedRun {
         observer: {
           stepStarted: (place) => this.#feed.report(place),
           stepProgress: (key, text) => this.#feed.progress(key, text),
+          stepReply: (key, text) => this.#feed.reply(key, text),
           stepFinished: (place, record) => {
             if (place.passes.length === 0) this.#outcome.steps[place.key] = record;
             this.#feed.report(place, record);

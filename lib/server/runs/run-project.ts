@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { Project } from "@/lib/host";
 import type { RunInfo } from "@/lib/flow/run-info";
+import { answeringSteps } from "@/lib/engine/chat";
 import { problemsAsTool } from "@/lib/engine/suspending";
 import { assertRunnable, InvalidFlowError } from "@/lib/engine/validate";
 import { contextEntryOf } from "@/lib/flow/connection-types";
@@ -43,7 +44,7 @@ export interface RunProject {
 
 /** `run` runs the flow behind a tool. */
 export type EnterProject = (
-  execution: Omit<Execution, "flow">,
+  execution: Omit<Execution, "flow"> & Partial<Pick<Execution, "flow">>,
   machine: {
     egress: Egress;
     run(execution: Execution): Promise<RunResult>;
@@ -68,7 +69,7 @@ export function createProjects(db: Database, vault: Vault, access: Access, setti
   }
 
   return (execution, { egress, run, faultAgainst }) => {
-    const { info, stepTimeoutMs, toolDepth = 0, journal } = execution;
+    const { info, stepTimeoutMs, toolDepth = 0, journal, observer } = execution;
     const { projectId, role, id: userId } = info.user;
     const who = { projectId, role: role as Role, userId };
     const secrets = createRunSecrets(vault, projectId, egress, limits);
@@ -158,6 +159,10 @@ export function createProjects(db: Database, vault: Vault, access: Access, setti
         describeTool,
         session: runSessions(db, info, isTest, execution.toolName),
         countTokens,
+        showReply: (key) =>
+          observer && execution.flow && answeringSteps(execution.flow).includes(key)
+            ? (text) => observer.stepReply?.(key, text)
+            : undefined,
       },
       async leave(result) {
         const saved = await statics().save(result);

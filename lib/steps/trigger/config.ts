@@ -23,43 +23,45 @@ export type WebhookAuth = z.infer<typeof webhookAuthSchema>;
 
 const forWebhooks = { type: ["webhook"] };
 const forForms = { type: ["form"] };
+const forPages = { type: ["form", "chat"] };
 const forSchedules = { type: ["schedule"] };
 
 export const triggerConfig = z.object({
-  type: field(z.enum(["manual", "webhook", "form", "schedule"]).default("manual"), {
+  type: field(z.enum(["manual", "webhook", "form", "chat", "schedule"]).default("manual"), {
     label: "Starts",
     control: "select",
     options: optionsOf({
       manual: "By hand",
       webhook: "On a webhook call",
       form: "When a form is sent",
+      chat: "On a chat message",
       schedule: "On a schedule",
     }),
   }),
   path: field(z.string().optional(), {
     label: "Path",
     control: "text",
-    help: "Under /hooks/, or /forms/ for a form. In a webhook's, a part such as :id arrives in event.params. Left empty, a hard-to-guess path is made.",
+    help: "Under /hooks/, /forms/ for a form, or /chat/ for a chat. In a webhook's, a part such as :id arrives in event.params. Left empty, a hard-to-guess path is made.",
     placeholder: "orders/:id",
-    when: { type: ["webhook", "form"] },
+    when: { type: ["webhook", "form", "chat"] },
   }),
   title: field(z.string().default(""), {
     label: "Title",
     control: "text",
     placeholder: "Send us your contacts",
-    when: forForms,
+    when: forPages,
   }),
   description: field(z.string().default(""), {
     label: "Description",
     control: "long-text",
     help: "Plain text, under the title.",
-    when: forForms,
+    when: forPages,
   }),
   access: field(z.enum(["public", "members"]).default("public"), {
     label: "Who may open it",
     control: "select",
     options: optionsOf({ public: "Anyone with the address", members: "Members of the project" }),
-    when: forForms,
+    when: forPages,
   }),
   fields: field(z.array(formFieldSchema).default([]), {
     label: "Fields",

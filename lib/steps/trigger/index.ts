@@ -15,7 +15,7 @@ export const triggerConfigOf = (flow: Graph): TriggerConfig => triggerConfig.par
 
 /** Whether whoever starts it waits for what a Respond step says. */
 export const hasWaitingCaller = ({ type, respond }: TriggerConfig): boolean =>
-  type === "form" || (type === "webhook" && respond === "wait");
+  type === "form" || type === "chat" || (type === "webhook" && respond === "wait");
 
 const invalid = (field: string, message: string | false | undefined) =>
   problemIf(message, { code: "INVALID_SETTING", field, severity: "error" });
@@ -49,17 +49,22 @@ function webhookProblems({ path = "", methods, auth, allowedOrigins }: TriggerCo
   ];
 }
 
-function formProblems({ path = "", fields }: TriggerConfig): ConfigProblem[] {
+function pageProblems({ path = "", type }: TriggerConfig): ConfigProblem[] {
   const oddPart = path
     .trim()
     .split("/")
     .find((part) => !/^[\p{L}\p{N}_.~-]*$/u.test(part) || /^\.+$/.test(part));
+  return invalid(
+    "path",
+    oddPart !== undefined && `"${oddPart}" cannot be part of a ${type}'s path. Use letters, digits and - _ . ~.`,
+  );
+}
+
+function formProblems(config: TriggerConfig): ConfigProblem[] {
+  const { fields } = config;
   const unlisted = fields.find(({ type, options }) => type === "select" && typeof options === "string");
   return [
-    ...invalid(
-      "path",
-      oddPart !== undefined && `"${oddPart}" cannot be part of a form's path. Use letters, digits and - _ . ~.`,
-    ),
+    ...pageProblems(config),
     ...invalid("fields", formFault(fields) ?? (unlisted && `The options of "${unlisted.name}" must be a list.`)),
   ];
 }
@@ -68,6 +73,10 @@ const TYPES = {
   form: {
     summary: ({ title, path }: TriggerConfig) => `Form · ${title || path || "no title yet"}`,
     check: formProblems,
+  },
+  chat: {
+    summary: ({ title, path }: TriggerConfig) => `Chat · ${title || path || "no title yet"}`,
+    check: pageProblems,
   },
   manual: { summary: () => "Run by hand", check: () => [] },
   webhook: {
@@ -84,10 +93,10 @@ const TYPES = {
 export const trigger = defineStep({
   kind: "trigger",
   label: "Trigger",
-  description: "Start by hand, on a webhook call, from a form or on a schedule",
+  description: "Start by hand, on a webhook call, from a form or a chat, or on a schedule",
   icon: { shape: Zap, tone: "success" },
   group: "Start",
-  keywords: ["start", "webhook", "form", "upload", "schedule", "cron", "manual", "timer", "daily", "hourly", "every"],
+  keywords: ["start", "webhook", "form", "chat", "upload", "schedule", "cron", "manual", "timer", "daily", "hourly", "every"],
   isPure: true,
   tiedToFlow: "starts the run",
   config: triggerConfig,

@@ -4,6 +4,7 @@ import { Hono, type Context } from "hono";
 import { lazy } from "@/lib/flow/lazy";
 import { ApiError } from "@/lib/sdk";
 import { createHostCheck } from "../../base/http/guards";
+import { createChatAnswerer } from "../chat/answer-chat";
 import { createFormAnswerer } from "../forms/answer-form";
 import { answerLink } from "../links/answer-link";
 import type { Pages } from "../pages/pages";
@@ -50,6 +51,8 @@ export function createRequestListener(services: Services, pages?: Pages) {
   const link = async ({ env, req }: Call) => send(env.outgoing, await answerLink(env, new URL(req.url), services));
   const answerForm = createFormAnswerer(services);
   const form = async ({ env, req }: Call) => send(env.outgoing, await answerForm(env, new URL(req.url)));
+  const answerChat = createChatAnswerer(services);
+  const chat = ({ env, req }: Call) => answerChat(env, new URL(req.url));
   const sandboxFiles = createSandboxFiles(services);
   const sandboxFile = async ({ env, req }: Call) =>
     send(env.outgoing, await sandboxFiles(req.param("path") ?? "", env));
@@ -65,6 +68,7 @@ export function createRequestListener(services: Services, pages?: Pages) {
   if (!services.settings.isServer) app.all("*", handler(notFound));
   app.all("/hooks/*", handler(webhook));
   app.all("/forms/*", handler(form));
+  app.all("/chat/*", handler(chat));
   app.all("/links/*", handler(link));
   app.get("/api/v1/openapi.json", handler(openApi));
   for (const route of createAccountRoutes(services)) {

@@ -32,8 +32,10 @@ async function* follow(
   await run.stored();
   const filter = await filterNow();
   yield { type: "run-started", run: showSummary(run.summary, filter) };
-  for await (const event of run.follow(signal))
-    yield event.type === "step-finished" ? { ...event, record: showStep(event.record, filter) } : event;
+  for await (const event of run.follow(signal)) {
+    if (event.type === "step-finished") yield { ...event, record: showStep(event.record, filter) };
+    else yield "reply" in event && event.reply ? { ...event, reply: filter.value(event.reply) ?? undefined } : event;
+  }
   if (signal.aborted) return;
   await run.finished;
   yield { type: "run-finished", run: asAsked(showRun(await run.view(false), await filterNow()), query) };

@@ -29,7 +29,7 @@ async function replyFor({ id, status, reply }: Outcome, hook: Hook, { db }: Serv
   return { ...whole, headers: { "cache-control": "no-store", ...whole.headers, ...INERT_HEADERS } };
 }
 
-function senderOf({ access }: Services, member: Actor): JsonObject {
+export function senderOf({ access }: Services, member: Actor): JsonObject {
   const { id, email, name } = access.userOf(member);
   return { id, email, name };
 }

@@ -1,4 +1,5 @@
-// Pages for people who have no account. They have no script, and `html` escapes all that is put into them.
+// Pages for people who have no account. They have no script but Runnel's own, and `html` escapes all that is put into them.
+import { createHash } from "node:crypto";
 import { html, raw } from "hono/html";
 import type { Reply } from "../../base/http/reply";
 
@@ -55,7 +56,7 @@ export async function plainPage(
   status: number,
   title: string,
   content: Html,
-  { mayRedirect = false } = {},
+  { mayRedirect = false, style = "", script = "" } = {},
 ): Promise<Reply> {
   const page = await html`<!doctype html>
     <html lang="en">
@@ -63,15 +64,20 @@ export async function plainPage(
         <meta charset="utf-8" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
         <title>${title}</title>
-        ${raw(`<style>${STYLE}</style>`)}
+        ${raw(`<style>${STYLE}${style}</style>`)}
       </head>
       <body>
         <main>${content}</main>
+        ${script && raw(`<script type="module">${script}</script>`)}
       </body>
     </html>`;
+  const policy = [
+    mayRedirect ? POLICY : HEADERS["content-security-policy"],
+    ...(script ? [`script-src 'sha256-${createHash("sha256").update(script).digest("base64")}'`, "connect-src 'self'"] : []),
+  ];
   return {
     status,
-    headers: mayRedirect ? { ...HEADERS, "content-security-policy": POLICY } : HEADERS,
+    headers: { ...HEADERS, "content-security-policy": policy.join("; ") },
     body: String(page),
   };
 }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { firstReplyIn } from "@/lib/engine/first-reply";
 import { isRespond } from "@/lib/engine/reply";
 import { allSteps } from "@/lib/flow/graph";
 import type { WebhookReply } from "@/lib/host";
@@ -9,7 +10,6 @@ import { Superseded } from "../../db";
 import { DEDUPE_WINDOW_MS } from "../../db/pending-store";
 import type { RunRequest } from "../../runs/run-request";
 import type { Services } from "../services";
-import { firstReplyIn } from "../webhooks/run-answer";
 import type { Hook } from "../webhooks/webhooks";
 
 const LONGEST_PAUSE_MS = 1000;

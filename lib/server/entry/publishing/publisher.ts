@@ -1,6 +1,6 @@
 import { InvalidFlowError } from "@/lib/engine/problem";
 import type { Flow } from "@/lib/flow/schema";
-import { ApiError, type Publish } from "@/lib/sdk";
+import { isPageType, ApiError, type Publish } from "@/lib/sdk";
 import type { Actor } from "../../base/actor";
 import type { Draft, FlowRow, FrozenRow } from "../../db";
 import { saveDraft, staleRevision } from "../../project/flows/edit-flow";
@@ -53,7 +53,7 @@ export function createPublisher(parts: CheckParts, webhooks: Webhooks) {
       trigger,
       publisherId: userId,
       publisherCap: token?.role ?? null,
-      webhookPath: trigger === "webhook" || trigger === "form" ? webhooks.freePathOf({ ...row, flow }) : null,
+      webhookPath: trigger === "webhook" || isPageType(trigger) ? webhooks.freePathOf({ ...row, flow }) : null,
       nextRunAt: trigger === "schedule" ? nextRunOf(flow) : null,
     };
   }

@@ -1,4 +1,5 @@
 import pLimit from "p-limit";
+import { isPageType } from "@/lib/sdk";
 import type { Database, Published } from "../../db";
 import { logFault } from "../../base/log";
 import type { Schedules } from "../schedules/schedules";
@@ -27,7 +28,7 @@ export async function startTriggers(db: Database, webhooks: Webhooks, schedules:
     deactivate(published.flowId);
     versions.set(published.flowId, stampOf(published));
     try {
-      if (published.trigger === "webhook" || published.trigger === "form") webhooks.add(published);
+      if (published.trigger === "webhook" || isPageType(published.trigger)) webhooks.add(published);
       if (published.trigger === "schedule") schedules.add(published);
     } catch (error) {
       logFault(`starting the trigger of flow ${published.flowId}`, error);

@@ -1,11 +1,10 @@
-import { isRespond, replyOf } from "@/lib/engine/reply";
-import { everySeen } from "@/lib/engine/seen";
+import { firstReplyIn } from "@/lib/engine/first-reply";
+import { isRespond } from "@/lib/engine/reply";
 import { allSteps } from "@/lib/flow/graph";
 import type { Json } from "@/lib/flow/json";
 import type { SizeLimits } from "@/lib/flow/limits";
 import { JSON_TYPE } from "@/lib/flow/media-type";
 import type { Answer, Run, RunDetail } from "@/lib/sdk";
-import { ALREADY_ANSWERED } from "@/lib/steps/respond";
 import { hasWaitingCaller, triggerConfigOf } from "@/lib/steps/trigger";
 import { SERVER_STOPPED } from "../../runs/stops";
 import { toHttpReply } from "./flow-reply";
@@ -16,15 +15,6 @@ export function resultOf({ id: runId, status, output }: Run): { status: number; 
   if (status === "succeeded") return { status: 200, body: output };
   const message = `Run ${runId} ${status === "cancelled" ? "was cancelled" : "failed"}.`;
   return { status: 500, body: { error: { code: "RUN_FAILED", message, runId } } };
-}
-
-/** Only the first Respond step to run is heard. */
-export function firstReplyIn({ flow, ctx, steps }: RunDetail, limits: SizeLimits) {
-  for (const { step, record, scope } of everySeen(flow, ctx, steps)) {
-    const reply = !record.warnings.includes(ALREADY_ANSWERED) && replyOf(step, record, scope, limits);
-    if (reply) return { step: step.key, reply };
-  }
-  return undefined;
 }
 
 /** What the caller of a webhook's run was sent. `withPasses` is asked for only when a loop may have answered. */
@@ -42,9 +32,9 @@ export async function answerOf(
   const responds = allSteps(run.flow).filter(({ step }) => isRespond(step));
   const whole = responds.some(({ loops }) => loops.length > 0) ? await withPasses() : run;
   const first = responds.length > 0 && firstReplyIn(whole, limits);
-  // A form's visitor gets a page, which holds nothing of the run.
+  // A form's or a chat's visitor gets a page, and not the run's result as a webhook's caller does.
   if (!first)
-    return run.source === "form" ? undefined : { ...byTrigger, ...(run.suspendedAt ? accepted : resultOf(run)) };
+    return run.source !== "webhook" ? undefined : { ...byTrigger, ...(run.suspendedAt ? accepted : resultOf(run)) };
   const { status, headers } = toHttpReply(first.reply);
   return { step: first.step, status, headers: headers as Answer["headers"], body: first.reply.body };
 }

@@ -1,4 +1,4 @@
-import { ApiError, formPathOf, webhookPathOf, type CaptureEvent } from "@/lib/sdk";
+import { ApiError, isPageType, pagePathOf, webhookPathOf, type CaptureEvent } from "@/lib/sdk";
 import { triggerConfigOf } from "@/lib/steps/trigger";
 import type { TriggerConfig } from "@/lib/steps/trigger/config";
 import type { Draft, Published } from "../../db";
@@ -32,12 +32,12 @@ function listenerOf(flowId: string, { projectId, flow, hookId }: Draft | Publish
     flowId,
     projectId,
     name: flow.name,
-    path: (config.type === "form" ? formPathOf : webhookPathOf)(config.path, hookId),
+    path: isPageType(config.type) ? pagePathOf(config.type, config.path, hookId) : webhookPathOf(config.path, hookId),
     config,
   };
 }
 
-/** Who listens under /hooks/ and /forms/. It is held in memory, so a call costs no look-up in the database. */
+/** Who listens under /hooks/, /forms/ and /chat/. It is held in memory, so a call costs no look-up in the database. */
 export function createWebhooks() {
   const hooks = new PathTable<Hook>();
   const captures = new PathTable<Capture>();
@@ -49,7 +49,7 @@ export function createWebhooks() {
     const listener = listenerOf(draft.id, draft);
     const { flowId, projectId, path, config } = listener;
     for (const other of hooks.at(path)) {
-      const method = config.type === "form" ? "GET" : config.methods.find((one) => other.config.methods.includes(one));
+      const method = isPageType(config.type) ? "GET" : config.methods.find((one) => other.config.methods.includes(one));
       if (!method || other.flowId === flowId) continue;
       const holder = other.projectId === projectId ? `The flow "${other.name}"` : "A flow of another project";
       const message = `${holder} already answers ${method} ${other.path}. Choose another path, or unpublish that flow.`;

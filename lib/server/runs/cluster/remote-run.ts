@@ -69,7 +69,7 @@ export class RemoteRun implements StartedRun {
     const unsubscribe = await this.cluster.bus.listen<RunEvent>(followAt, (event) => {
       if (!("key" in event)) return;
       const place = { key: event.key, passes: event.passes };
-      if (event.type === "step-started") feed.report(place, undefined, event.progress);
+      if (event.type === "step-started") feed.report(place, undefined, event.progress, event.reply);
       else feed.report(place, event.record);
     });
     const stopTelling = this.#tell({ followAt });
