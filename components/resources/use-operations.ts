@@ -10,7 +10,7 @@ import { useResources } from "./kinds";
 export type ApiSource = HttpConnection | App;
 
 export const hasOperations = (connection: Connection): connection is HttpConnection =>
-  connection.type === "http" && (connection.app ?? connection.openapi) !== undefined;
+  connection.type === "mcp" || (connection.type === "http" && (connection.app ?? connection.openapi) !== undefined);
 
 export function sourceOf(
   connections: Connection[] | undefined,

@@ -1,17 +1,23 @@
 export const CONNECTION_TYPES = {
   http: { label: "HTTP API", noun: "an HTTP API" },
+  mcp: { label: "MCP server", noun: "an MCP server" },
   postgres: { label: "PostgreSQL", noun: "a PostgreSQL database" },
   mysql: { label: "MySQL", noun: "a MySQL database" },
   smtp: { label: "Mail server", noun: "a mail server" },
 } as const;
 export type ConnectionType = keyof typeof CONNECTION_TYPES;
 
+/** Those that have a base URL and an `auth`. */
+export const WEB_TYPES = ["http", "mcp"] as const;
+export type WebType = (typeof WEB_TYPES)[number];
+export const isWebType = (type: ConnectionType): type is WebType => type === "http" || type === "mcp";
+
 export const SQL_TYPES = ["postgres", "mysql"] as const;
 
 export const wrongTypeMessage = (name: string, type: ConnectionType, wanted: readonly ConnectionType[]): string =>
   `The connection "${name}" is to ${CONNECTION_TYPES[type].noun}. This needs one to ${wanted.map((one) => CONNECTION_TYPES[one].noun).join(" or ")}.`;
 
-export function usualPort(type: Exclude<ConnectionType, "http">, tls?: string): number {
+export function usualPort(type: Exclude<ConnectionType, WebType>, tls?: string): number {
   if (type === "smtp") return tls === "tls" ? 465 : tls === "off" ? 25 : 587;
   return type === "postgres" ? 5432 : 3306;
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { WEB_TYPES } from "@/lib/flow/connection-types";
 import { documentInfoSchema, documentSchema } from "./operations";
 import { resourceNameSchema, storedSchema } from "./resources";
 import { credentialSchema } from "./secrets";
@@ -96,10 +97,12 @@ const newHttpSchema = z.strictObject({
   auth: withCredentials(credentialSchema, userSchema).default({ type: "none" }),
 });
 
+const newMcpSchema = newHttpSchema.pick({ name: true, auth: true }).extend({ type: z.literal("mcp"), baseUrl: addressSchema });
+
 export const newConnectionSchema = z.discriminatedUnion(
   "type",
-  [newHttpSchema, newSqlConnectionSchema, newSmtpConnectionSchema],
-  { error: ({ code }) => (code === "invalid_union" ? "Expected http, postgres, mysql or smtp" : undefined) },
+  [newHttpSchema, newMcpSchema, newSqlConnectionSchema, newSmtpConnectionSchema],
+  { error: ({ code }) => (code === "invalid_union" ? "Expected http, mcp, postgres, mysql or smtp" : undefined) },
 );
 export type NewConnection = z.input<typeof newConnectionSchema>;
 export type NewHttpConnection = z.input<typeof newHttpSchema>;
@@ -122,7 +125,7 @@ export const modelListSchema = z.object({ models: z.array(z.string()), problem: 
 export type ModelList = z.infer<typeof modelListSchema>;
 
 const httpConnectionSchema = storedSchema.extend({
-  type: z.literal("http"),
+  type: z.enum(WEB_TYPES),
   name: z.string(),
   baseUrl: z.string(),
   app: z.string().optional(),

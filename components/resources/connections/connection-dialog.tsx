@@ -3,7 +3,7 @@ import { useState, type ClipboardEvent } from "react";
 import { api } from "@/components/account/api";
 import { useHasRole } from "@/components/account/use-role";
 import { Notice, Segmented, toast } from "@/components/ui";
-import { CONNECTION_TYPES, type ConnectionType } from "@/lib/flow/connection-types";
+import { CONNECTION_TYPES, isWebType, type ConnectionType } from "@/lib/flow/connection-types";
 import type { Connection, ConnectionTest } from "@/lib/sdk";
 import { FormDialog } from "../form-dialog";
 import { useRefresh } from "../kinds";
@@ -35,13 +35,13 @@ export function ConnectionDialog({ types = ALL_TYPES, draft, onSaved, onClose, .
   const [type, setType] = useState(connection?.type ?? types[0] ?? "http");
   const [name, setName] = useState(draft?.name ?? "");
   const [result, setResult] = useState<ConnectionTest>();
-  const http = useHttpForm(connection?.type === "http" ? connection : undefined, draft);
+  const http = useHttpForm(type === "mcp", connection && "auth" in connection ? connection : undefined, draft);
   const server = useServerForm(
-    type === "http" ? "postgres" : type,
-    connection?.type === "http" ? undefined : connection,
+    isWebType(type) ? "postgres" : type,
+    connection && "auth" in connection ? undefined : connection,
     takeAddress,
   );
-  const form = type === "http" ? http : server;
+  const form = isWebType(type) ? http : server;
   const mayChange = useHasRole("owner");
   const refresh = useRefresh();
 

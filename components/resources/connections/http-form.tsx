@@ -10,16 +10,18 @@ import { AUTH_TYPES, authOf, HIDDEN, valuesOf, type ConnectionValues } from "./c
 import { keptSecrets } from "./secret-hosts";
 import type { TypeForm } from "./type-form";
 
-export function useHttpForm(connection?: HttpConnection, draft?: Partial<ConnectionValues>): TypeForm {
+export function useHttpForm(isMcp: boolean, connection?: HttpConnection, draft?: Partial<ConnectionValues>): TypeForm {
   const form = useForm({ ...valuesOf(connection), ...draft });
   const { values, set, text } = form;
   const stored = connection?.auth.type === values.type ? connection : undefined;
-  const app = findApp(values.app);
-  const openapi = documentOf(values, connection?.openapi);
+  const app = isMcp ? undefined : findApp(values.app);
+  const openapi = isMcp ? undefined : documentOf(values, connection?.openapi);
 
   function save(name: string) {
     const baseUrl = values.baseUrl.trim() || undefined;
     const auth = authOf(values, stored);
+    if (isMcp && !connection)
+      return api.connections.create({ type: "mcp", name, baseUrl: baseUrl ?? "", auth: auth as NewHttpConnection["auth"] });
     return connection
       ? api.connections.update(connection.id, { baseUrl, auth, openapi })
       : api.connections.create({
@@ -38,14 +40,14 @@ export function useHttpForm(connection?: HttpConnection, draft?: Partial<Connect
         help={
           values.baseUrl.includes(HIDDEN)
             ? `${HIDDEN} stands for a stored value, which is kept.`
-            : "A step's URL may be relative to it. The credentials go only to this origin."
+            : isMcp ? "Where it takes streamable HTTP. Agents and scripts can then call its tools." : "A step's URL may be relative to it. The credentials go only to this origin."
         }
       >
         <Input
           mono
           required={!openapi && !connection}
           placeholder={
-            connection?.baseUrl ?? (openapi ? "Leave empty for the document's own" : "e.g. https://api.example.com/v1")
+            connection?.baseUrl ?? (openapi ? "Leave empty for the document's own" : `e.g. https://api.example.com/${isMcp ? "mcp" : "v1"}`)
           }
           {...text("baseUrl")}
         />
@@ -54,12 +56,12 @@ export function useHttpForm(connection?: HttpConnection, draft?: Partial<Connect
         <Select options={AUTH_TYPES} value={values.type} onChange={(type) => set({ type })} />
       </Setting>
       <AuthFields {...{ form, stored }} only={app && "settings"} />
-      <DocumentField form={form} stored={connection?.openapi} />
+      {!isMcp && <DocumentField form={form} stored={connection?.openapi} />}
     </>
   );
   const fields = (
     <>
-      {!connection && !draft?.app && !draft?.baseUrl && <AppSelect form={form} />}
+      {!isMcp && !connection && !draft?.app && !draft?.baseUrl && <AppSelect form={form} />}
       {app ? (
         <>
           <KeyHelp app={app} />

@@ -1,7 +1,7 @@
-import type { ConnectionType } from "@/lib/flow/connection-types";
+import type { ConnectionType, WebType } from "@/lib/flow/connection-types";
 import type { SmtpConnection, SqlConnection } from "@/lib/sdk";
 
-export type ServerType = Exclude<ConnectionType, "http">;
+export type ServerType = Exclude<ConnectionType, WebType>;
 export type ServerConnection = SqlConnection | SmtpConnection;
 
 /** Flat, so that what was typed for one type is still there after a look at another. */

@@ -10,7 +10,7 @@ import { useRefresh } from "../kinds";
 import { onSignIn, openSignIn, redirectUri } from "./sign-in-window";
 
 export const hasSignIn = (connection?: Connection): boolean =>
-  connection?.type === "http" && connection.auth.type === "oauth2-code";
+  connection !== undefined && "auth" in connection && connection.auth.type === "oauth2-code";
 
 const STATES: Record<SignIn["state"], { label: string; tone: Tone }> = {
   none: { label: "Not connected", tone: "warning" },

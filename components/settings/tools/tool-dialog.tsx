@@ -9,7 +9,7 @@ import { UsedBy } from "@/components/resources/used-by";
 import { api } from "@/components/account/api";
 import { Setting } from "@/components/fields/setting";
 import { SchemaControl } from "@/components/step-settings/controls/schema";
-import { Input, Segmented } from "@/components/ui";
+import { Input, Segmented, Switch } from "@/components/ui";
 import { toolFunctionName } from "@/lib/script/tool-name";
 import type { Tool, ToolAction } from "@/lib/sdk";
 import { HttpFields } from "./http-fields";
@@ -24,6 +24,7 @@ const valuesOf = (tool?: Tool) => ({
   name: tool?.name ?? "",
   description: tool?.description ?? "",
   parameters: tool?.parameters,
+  exposed: tool?.exposed ?? false,
   type: tool?.type ?? "script",
   scriptId: tool?.type === "script" ? tool.scriptId : undefined,
   config: tool?.type === "http" ? tool.config : {},
@@ -46,7 +47,7 @@ export function ToolDialog({ tool, onClose }: { tool?: Tool; onClose(): void }) 
   const refresh = useRefresh();
 
   async function save() {
-    const settings = { description, ...actionOf(values) };
+    const settings = { description, exposed: values.exposed, ...actionOf(values) };
     const { parameters } = values;
     await (tool
       ? api.tools.update(tool.id, { ...settings, parameters: parameters ?? null })
@@ -107,6 +108,9 @@ export function ToolDialog({ tool, onClose }: { tool?: Tool; onClose(): void }) 
         value={values.parameters}
         onChange={(parameters) => void set({ parameters: parameters as Tool["parameters"] })}
       />
+      <Setting label="Serve over MCP" inline help="An MCP client with an editor's API token can call it at /mcp.">
+        <Switch checked={values.exposed} onChange={(exposed) => set({ exposed })} />
+      </Setting>
     </FormDialog>
   );
 }

@@ -22,7 +22,7 @@ const MAIL = `
     /** Files, or {filename, content} with text or bytes. */ attachments?: readonly object[];
   }): Promise<{messageId: string; accepted: string[]; rejected: string[]}>;`;
 
-const MEMBERS: Record<ConnectionType, string> = { http: HTTP, postgres: SQL, mysql: SQL, smtp: MAIL };
+const MEMBERS: Record<ConnectionType, string> = { http: HTTP, mcp: "", postgres: SQL, mysql: SQL, smtp: MAIL };
 const ANY_CALL = declareCall("AnyOperation");
 const OF_ANY_TYPE = [...new Set(Object.values(MEMBERS))].join("");
 
@@ -34,7 +34,7 @@ export function declareConnections({ connections: granted = [], project = {}, ap
   const entries = names.map((name, at) => {
     const type = known.find((one) => one.name === name)?.type;
     const doc = type ? `/** ${CONNECTION_TYPES[type].label} */` : "";
-    const call = !type || type === "http" ? calls[at]?.member : "";
+    const call = !type || type === "http" || type === "mcp" ? calls[at]?.member : "";
     return `${doc} ${JSON.stringify(name)}: {name: string; ${type ? MEMBERS[type] : OF_ANY_TYPE}${call}};`;
   });
   return `${[ANY_CALL, ...calls].map(({ types }) => types).join("\n")}

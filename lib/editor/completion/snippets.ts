@@ -154,6 +154,7 @@ export function collectionSnippet(
 
 const CONNECTION_CALLS: Record<ConnectionType, [description: string, javascript: string, python?: string]> = {
   http: ["Send a request with its credential", 'fetch("")'],
+  mcp: ["Call one of its tools", 'call("", { params: {} })', 'call("", params={})'],
   postgres: ["Query the database", 'query("select $1 as greeting", ["Hello"])'],
   mysql: ["Query the database", 'query("select $1 as greeting", ["Hello"])'],
   smtp: ["Send a message", 'send({ to: "", subject: "", text: "" })', 'send(to="", subject="", text="")'],

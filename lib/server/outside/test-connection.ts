@@ -4,6 +4,7 @@ import type { ConnectionTest } from "@/lib/sdk";
 import type { Resource } from "../db/resource";
 import { createRunSecrets } from "./credentials/run-secrets";
 import type { Vault } from "./credentials/vault";
+import { readMcpApi } from "./mcp";
 
 const TIMEOUT_MS = 20_000;
 
@@ -41,7 +42,11 @@ export async function testConnection(vault: Vault, connection: Resource<"connect
   const servers = vault.servers.of(projectId);
   const signal = AbortSignal.timeout(TIMEOUT_MS);
   try {
-    if (settings.type === "http") return await testApi(vault, connection, signal);
+    if (settings.type === "mcp") {
+      const { length } = (await readMcpApi(vault, projectId, name)).summaries;
+      return { ok: true, message: `The server answered, and offers ${length} ${length === 1 ? "tool" : "tools"}.` };
+    }
+    if ("auth" in settings) return await testApi(vault, connection, signal);
     if (settings.type === "smtp") {
       await servers.checkMail(name, signal);
       return {

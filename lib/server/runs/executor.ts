@@ -125,6 +125,7 @@ export function createExecutor(
 
   return {
     run,
+    faultAgainst: machine.faultAgainst,
     runOnThisMachine: machines.run,
     parserFor: createCodeParser((job, user) =>
       pool.run(job, {

@@ -4,7 +4,7 @@ import type { RunInfo } from "@/lib/flow/run-info";
 import { answeringSteps } from "@/lib/engine/chat";
 import { problemsAsTool } from "@/lib/engine/suspending";
 import { assertRunnable, InvalidFlowError } from "@/lib/engine/validate";
-import { contextEntryOf } from "@/lib/flow/connection-types";
+import { contextEntryOf, WEB_TYPES } from "@/lib/flow/connection-types";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import { lazy } from "@/lib/flow/lazy";
 import { MEGABYTE } from "@/lib/flow/limits";
@@ -20,6 +20,7 @@ import type { Values, World } from "../outside/performer";
 import { openCollection } from "../project/collections/records";
 import type { Database } from "../db";
 import type { Egress } from "../outside/egress";
+import { createMcpSessions } from "../outside/mcp";
 import { copiedItems } from "./copied-items";
 import type { Execution } from "./executor";
 import { createRunSecrets } from "../outside/credentials/run-secrets";
@@ -76,6 +77,7 @@ export function createProjects(db: Database, vault: Vault, access: Access, setti
     const library = lazy(() => libraryOf(info));
     const isTest = info.environment === "test" || execution.isTest === true;
     let own: Values | undefined;
+    let mcp: ReturnType<typeof createMcpSessions> | undefined;
     function openValues(): Values {
       const live = info.flowId === null ? undefined : liveValues(db, info.flowId);
       return live && !isTest ? live : copiedValues(live?.get, journal);
@@ -149,7 +151,11 @@ export function createProjects(db: Database, vault: Vault, access: Access, setti
         http: secrets.http,
         stream: secrets.stream,
         servers: () => vault.servers.of(projectId),
-        api: async (name) => apiOf(db, needConnection(await db.resources.catalog(projectId), name, ["http"])),
+        async api(name) {
+          const connection = needConnection(await db.resources.catalog(projectId), name, WEB_TYPES);
+          if (connection.settings.type === "http") return apiOf(db, connection);
+          return (mcp ??= createMcpSessions(secrets, execution.signal)).apiOf(name);
+        },
         openCollection: (name, witness) => openCollection(db, who, name, witness),
         files,
         values,
@@ -165,6 +171,7 @@ export function createProjects(db: Database, vault: Vault, access: Access, setti
             : undefined,
       },
       async leave(result) {
+        mcp?.close();
         const saved = await statics().save(result);
         await own?.flush();
         if (counted) await counted;

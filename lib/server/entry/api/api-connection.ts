@@ -1,3 +1,4 @@
+import type { WebType } from "@/lib/flow/connection-types";
 import type { Json } from "@/lib/flow/json";
 import { stringifyJson } from "@/lib/flow/json-text";
 import { DocumentError } from "@/lib/openapi/source";
@@ -9,7 +10,7 @@ import { httpConnectionOf } from "./http-connection";
 import type { Caller } from "./resource-routes";
 import { refuse } from "./sealing";
 
-type Given = Pick<ConnectionChanges, keyof typeof httpChanges> & { name: string };
+type Given = Pick<ConnectionChanges, keyof typeof httpChanges> & { name: string; type?: WebType };
 
 async function appNamed(id: string) {
   const { APPS, findApp } = await import("@/lib/apps");
@@ -33,7 +34,8 @@ export async function apiConnectionOf(
   given: Given,
   old?: ConnectionOf<HttpSettings>,
 ): Promise<Content<"connection">> {
-  const { name, app: appId = old?.settings.app, openapi } = given;
+  const { name, app: appId = old?.settings.app, openapi, type = old?.settings.type ?? "http" } = given;
+  if (type === "mcp" && (appId || openapi)) refuse("An MCP server lists its own tools, so it has no app or document.");
   const app = appId ? await appNamed(appId) : undefined;
   const document = openapi === undefined || openapi === null ? openapi : await read(openapi as Json, caller);
   const baseUrl =
@@ -52,6 +54,6 @@ export async function apiConnectionOf(
 
   const content = await httpConnectionOf(caller, { name, baseUrl, auth }, old);
   const info = document === undefined ? old?.settings.openapi : document?.info;
-  const settings = { ...content.settings, ...(app && { app: app.id }), ...(info && { openapi: info }) };
+  const settings = { ...(content.settings as HttpSettings), type, ...(app && { app: app.id }), ...(info && { openapi: info }) };
   return { ...content, settings, document: document && document.text };
 }

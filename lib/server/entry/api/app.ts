@@ -53,6 +53,7 @@ export function createRequestListener(services: Services, pages?: Pages) {
   const form = async ({ env, req }: Call) => send(env.outgoing, await answerForm(env, new URL(req.url)));
   const answerChat = createChatAnswerer(services);
   const chat = ({ env, req }: Call) => answerChat(env, new URL(req.url));
+  const mcp = async ({ env, req }: Call) => (await import("../mcp/answer-mcp")).answerMcp(env, req.url, services);
   const sandboxFiles = createSandboxFiles(services);
   const sandboxFile = async ({ env, req }: Call) =>
     send(env.outgoing, await sandboxFiles(req.param("path") ?? "", env));
@@ -69,6 +70,7 @@ export function createRequestListener(services: Services, pages?: Pages) {
   app.all("/hooks/*", handler(webhook));
   app.all("/forms/*", handler(form));
   app.all("/chat/*", handler(chat));
+  app.all("/mcp", handler(mcp));
   app.all("/links/*", handler(link));
   app.get("/api/v1/openapi.json", handler(openApi));
   for (const route of createAccountRoutes(services)) {

@@ -25,7 +25,7 @@ import { changeServerConnection, serverConnectionOf } from "./server-connection"
 
 function update(old: Resource<"connection">, body: ConnectionChanges, caller: Caller) {
   const { name, settings } = old;
-  if (settings.type !== "http") return changeServerConnection(caller, { ...old, settings }, body);
+  if (!("auth" in settings)) return changeServerConnection(caller, { ...old, settings }, body);
   const foreign = Object.keys(body).find((field) => !(field in httpChanges));
   if (foreign) refuse(`A connection to an HTTP API has no ${foreign}.`);
   return apiConnectionOf(caller, { name, ...body }, { ...old, settings });
@@ -59,7 +59,7 @@ export const connectionRoutes = [
     async handle({ actor: { projectId }, params }, { db, vault }) {
       const { name, settings } = await requireResource(db, projectId, "connection", params.id);
       try {
-        if (settings.type === "http" || settings.type === "smtp")
+        if ("auth" in settings || settings.type === "smtp")
           throw new Error(wrongTypeMessage(name, settings.type, SQL_TYPES));
         return { data: { tables: await listTables(vault.servers.of(projectId), name, settings.type), problem: null } };
       } catch (error) {

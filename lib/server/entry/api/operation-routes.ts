@@ -1,17 +1,21 @@
 import { z } from "zod";
 import { wrongTypeMessage } from "@/lib/flow/connection-types";
+import { messageOf } from "@/lib/flow/step-error";
 import { unknownOperationMessage } from "@/lib/openapi/arguments";
 import { ApiError } from "@/lib/sdk";
 import { operationSchema, operationSummarySchema } from "@/lib/sdk/operations";
-import type { Database } from "../../db";
+import { readMcpApi } from "../../outside/mcp";
 import { apiOf } from "../../project/resources/connection-api";
 import { requireResource } from "../../project/resources/find-resource";
+import type { Services } from "../services";
 import { route } from "./route";
 import { refuse } from "./sealing";
 
-async function findApi(db: Database, projectId: string, id: string) {
+async function findApi({ db, vault }: Services, projectId: string, id: string) {
   const found = await requireResource(db, projectId, "connection", id);
   const { name, settings } = found;
+  if (settings.type === "mcp")
+    return { name, api: await readMcpApi(vault, projectId, name).catch((error: unknown) => refuse(messageOf(error))) };
   if (settings.type !== "http") refuse(wrongTypeMessage(name, settings.type, ["http"]));
   return { name, api: await apiOf(db, { ...found, settings }) };
 }
@@ -24,8 +28,8 @@ export const operationRoutes = [
     role: "editor",
     list: true,
     data: operationSummarySchema,
-    handle: async ({ actor, params }, { db }) => ({
-      data: (await findApi(db, actor.projectId, params.id)).api.summaries,
+    handle: async ({ actor, params }, services) => ({
+      data: (await findApi(services, actor.projectId, params.id)).api.summaries,
       nextCursor: null,
     }),
   }),
@@ -37,8 +41,8 @@ export const operationRoutes = [
     role: "editor",
     query: z.object({ id: z.string().default("") }),
     data: operationSchema,
-    async handle({ actor, params, query }, { db }) {
-      const { name, api } = await findApi(db, actor.projectId, params.id);
+    async handle({ actor, params, query }, services) {
+      const { name, api } = await findApi(services, actor.projectId, params.id);
       if (!query.id) refuse("Name the operation in the query, as in ?id=sendMessage.");
       const data = api.operation(query.id);
       if (!data) throw new ApiError(404, "NOT_FOUND", unknownOperationMessage(name, query.id, api.summaries));

@@ -20,7 +20,7 @@ const placeOf = ({ projectId, userId }: Actor) => `sign-in attempt ${projectId} 
 async function find({ db, vault }: Services, { projectId }: Actor, id: string) {
   const connection = await requireResource(db, projectId, "connection", id);
   const { name, settings } = connection;
-  if (settings.type !== "http" || settings.auth.type !== "oauth2-code")
+  if (!("auth" in settings) || settings.auth.type !== "oauth2-code")
     refuse(`The connection "${name}" has no sign-in: its auth is not oauth2-code.`);
   const client = await vault.oauthClient(projectId, name).catch((error: unknown) => refuse(messageOf(error)));
   return { client, revision: connection.revision };

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { apiCall } from "@/lib/actions/api";
 import { conform } from "@/lib/apps/conform";
-import type { Json } from "@/lib/flow/json";
+import { isJsonObject, type Json } from "@/lib/flow/json";
 import { stepError } from "@/lib/flow/step-error";
 import { argumentFaults, unknownOperationMessage, type Arguments } from "@/lib/openapi/arguments";
 import { withEscapes } from "@/lib/openapi/escape";
@@ -48,6 +48,12 @@ export async function callOperation(input: z.output<typeof apiCall.input>, perfo
   const api = await performance.world.api(input.connection);
   const operation = api.operation(input.operation);
   if (!operation) throw stepError("config", unknownOperationMessage(input.connection, input.operation, api.summaries));
+  if (api.mcp) {
+    const { params, body = {}, timeoutMs } = input;
+    if (body !== null && !isJsonObject(body)) throw stepError("config", "An MCP tool takes its arguments as an object, in params.");
+    const answer = await api.mcp.call(operation.id, { ...body, ...params }, performance.signal, timeoutMs);
+    return input.fullResponse ? { status: 200, headers: {}, body: answer } : answer;
+  }
   const faults = argumentFaults(operation, input);
   if (faults.length > 0) throw stepError("config", faults.map(({ message }) => message).join(" "));
   const app = api.appOf(operation.id);

@@ -1,3 +1,4 @@
+import { WEB_TYPES } from "@/lib/flow/connection-types";
 import { cached, lazy } from "@/lib/flow/lazy";
 import { mergeQueries, percentEncode } from "@/lib/flow/template-http";
 import { PATH_TOKEN } from "@/lib/sdk/connections";
@@ -53,7 +54,7 @@ export async function openVault(db: Database, settings: Settings) {
   /** For a connection whose auth is one of OAuth's. */
   async function oauthClient(projectId: string, name: string): Promise<OAuthClient> {
     const keys = await keyring(projectId);
-    const connection = needConnection(keys.catalog, name, ["http"]);
+    const connection = needConnection(keys.catalog, name, WEB_TYPES);
     const { auth } = connection.settings;
     const { tokenUrl: address, credential } = keys.credentials(connection);
     if (!address || !("clientId" in auth)) throw new Error("It does not use OAuth.");
@@ -72,7 +73,7 @@ export async function openVault(db: Database, settings: Settings) {
   /** Throws a `StepError` that names the cause. */
   async function authorise(projectId: string, name: string, signal: AbortSignal): Promise<Authorisation> {
     const keys = await keyring(projectId);
-    const connection = needConnection(keys.catalog, name, ["http"]);
+    const connection = needConnection(keys.catalog, name, WEB_TYPES);
     const { auth, secrets } = connection.settings;
     const stored = keys.credentials(connection);
     const fillAddress = (address: string) => keys.fill(address, name, new URL(address), encodeInAddress);

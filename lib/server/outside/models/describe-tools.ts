@@ -28,7 +28,7 @@ async function offersOf(tool: string, { world }: Performance): Promise<Offer[]> 
     return {
       tool: `${connection}.${id}`,
       description: [found.summary, found.description].filter(Boolean).join("\n").slice(0, MAX_DESCRIPTION_LENGTH),
-      parameters: argumentsSchema(found) as JsonObject,
+      parameters: api.mcp?.schemaOf(id) ?? (argumentsSchema(found) as JsonObject),
     };
   });
 }

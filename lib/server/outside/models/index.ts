@@ -26,7 +26,8 @@ async function outputOf(name: string, input: Json, performance: Performance): Pr
   const named = operationIn(name);
   if (!named) return callTool(name, input, performance, { isChecked: true });
   performance.caller.stats.fetchCount++;
-  const call = { ...named, params: valueAt(input, ["params"]) ?? {}, body: valueAt(input, ["body"]) };
+  const { mcp } = await performance.world.api(named.connection);
+  const call = { ...named, ...(mcp ? { params: input } : { params: valueAt(input, ["params"]) ?? {}, body: valueAt(input, ["body"]) }) };
   return performApiCall.perform(call as never, performance) as Promise<Json>;
 }
 

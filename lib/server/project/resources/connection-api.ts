@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { App } from "@/lib/apps";
+import type { Json, JsonObject } from "@/lib/flow/json";
 import { parseInSlices } from "@/lib/flow/json-slices";
 import { cached } from "@/lib/flow/lazy";
 import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
@@ -16,6 +17,11 @@ export interface ConnectionApi {
   /** Expanded, so it has no references. */
   operation(id: string): Operation | undefined;
   appOf(id: string): App | undefined;
+  /** Only for an MCP server, whose operations are its tools. */
+  mcp?: {
+    schemaOf(id: string): JsonObject | undefined;
+    call(id: string, input: JsonObject, signal: AbortSignal, timeoutMs?: number): Promise<Json>;
+  };
 }
 
 const KEPT = { max: 32, ttl: 30 * 60_000, ttlAutopurge: true, updateAgeOnGet: true };

@@ -7,10 +7,13 @@ import { hashOf, parseStored } from "../../db/stored-json";
 import { calledFlow, oneStepFlow, scriptFlow } from "../tools/tool-flow";
 import type { Resource } from "../../db/resource";
 
+/** `offer` is there for a tool that states its parameters. */
+export type ToolFlow = Flow & { offer?: { description: string; parameters: JsonObject } };
+
 interface Contents {
   script: Omit<SavedScript, "name">;
   /** `null` when the flow that the tool runs has been deleted. */
-  tool: (Flow & { offer?: { description: string; parameters: JsonObject } }) | null;
+  tool: ToolFlow | null;
 }
 export type CodeKind = keyof Contents;
 
