@@ -3,7 +3,15 @@ import { Fragment } from "react";
 import { api } from "@/components/account/api";
 import { KindIcon } from "@/components/editor/kind-icon";
 import { Badge, Spinner } from "@/components/ui";
-import { CONNECTED_EXAMPLES, EXAMPLES, NETWORK_EXAMPLES, SUB_FLOWS, WAITING_EXAMPLES, type Example } from "@/examples";
+import {
+  CONNECTED_EXAMPLES,
+  EXAMPLES,
+  NETWORK_EXAMPLES,
+  SUB_FLOWS,
+  TOOLS,
+  WAITING_EXAMPLES,
+  type Example,
+} from "@/examples";
 import { BLANK_FLOW, useCreateFlow } from "./use-flow-actions";
 
 const BLANK = {
@@ -14,8 +22,8 @@ const BLANK = {
 
 const flowOf = (example: Example) => (example === BLANK ? BLANK_FLOW : example);
 
-/** Makes and publishes the flows that an example calls, and puts their ids in. */
-async function withSubFlows(example: object): Promise<object> {
+/** Makes the tools that an example names and the flows that it calls, and puts the flows' ids in. */
+async function withItsParts(example: object): Promise<object> {
   let text = JSON.stringify(example);
   for (const [name, flow] of Object.entries(SUB_FLOWS)) {
     if (!text.includes(`"${name}"`)) continue;
@@ -23,12 +31,17 @@ async function withSubFlows(example: object): Promise<object> {
     await api.flows.publish(id);
     text = text.replaceAll(`"${name}"`, `"${id}"`);
   }
+  for (const { code, ...tool } of TOOLS.filter(({ name }) => text.includes(`"${name}"`))) {
+    if ((await api.tools.list()).data.some(({ name }) => name === tool.name)) continue;
+    const { id: scriptId } = await api.automate.scripts.create({ name: tool.name, code });
+    await api.tools.create({ ...tool, type: "script", scriptId });
+  }
   return JSON.parse(text) as object;
 }
 
 /** Each card makes a copy of its example and opens it. */
 export function Examples() {
-  const { create, pending } = useCreateFlow(withSubFlows);
+  const { create, pending } = useCreateFlow(withItsParts);
   return (
     <ul aria-label="Examples" className="grid grid-cols-[repeat(auto-fill,minmax(14rem,1fr))] gap-3">
       {[BLANK, ...EXAMPLES, ...WAITING_EXAMPLES, ...NETWORK_EXAMPLES, ...CONNECTED_EXAMPLES].map((example) => (
