@@ -1,5 +1,6 @@
 // `npm run bench [SECTION…]` measures the built server over HTTP, checks every answer, and prints a table a section.
 import { availableParallelism, cpus, loadavg } from "node:os";
+import { agents } from "./sections/agents.mjs";
 import { apis } from "./sections/apis.mjs";
 import { bounds } from "./sections/bounds.mjs";
 import { collections } from "./sections/collections.mjs";
@@ -48,6 +49,7 @@ const SECTIONS = {
   containers,
   editor,
   apis,
+  agents,
   debugger: debugging,
   "real-inputs": realInputs,
 };

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { startUpstream } from "@/lib/server/testing/upstream";
+import agents from "./cases/agents.mjs";
 import byArguments from "./cases/arguments.mjs";
 import containers from "./cases/containers.mjs";
 import core from "./cases/core.mjs";
@@ -25,6 +26,7 @@ import unsettled from "./cases/unsettled.mjs";
 import values from "./cases/values.mjs";
 
 export const GROUPS = {
+  agents,
   containers,
   core,
   values,
