@@ -52,8 +52,11 @@ function replyPart(part: ReplyPart) {
   return { type: "tool-call" as const, ...call, providerOptions };
 }
 
+/** Anthropic refuses an empty text. */
+const isSaid = (part: ReplyPart) => part.type !== "text" || part.text.trim() !== "";
+
 const messagesOf = ({ parts, told }: Turn): LanguageModelV3Message[] => [
-  { role: "assistant", content: parts.map(replyPart) },
+  ...(parts.some(isSaid) ? [{ role: "assistant" as const, content: parts.filter(isSaid).map(replyPart) }] : []),
   "fault" in told
     ? { role: "user", content: [say(told.fault)] }
     : {
