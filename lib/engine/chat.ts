@@ -7,7 +7,8 @@ import type { Flow } from "@/lib/flow/schema";
 import { triggerConfigOf } from "@/lib/steps/trigger";
 import { isRespond } from "./reply";
 
-export const chatText = (said: Json): string => (typeof said === "string" ? said : said === null ? "" : stringifyOutgoing(said, 2));
+export const chatText = (said: Json): string =>
+  typeof said === "string" ? said : said === null ? "" : stringifyOutgoing(said, 2);
 
 /**
  * The steps whose output, if they run and succeed, is sure to be the answer. Only theirs may be shown as it is written:

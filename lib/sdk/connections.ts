@@ -97,7 +97,9 @@ const newHttpSchema = z.strictObject({
   auth: withCredentials(credentialSchema, userSchema).default({ type: "none" }),
 });
 
-const newMcpSchema = newHttpSchema.pick({ name: true, auth: true }).extend({ type: z.literal("mcp"), baseUrl: addressSchema });
+const newMcpSchema = newHttpSchema
+  .pick({ name: true, auth: true })
+  .extend({ type: z.literal("mcp"), baseUrl: addressSchema });
 
 export const newConnectionSchema = z.discriminatedUnion(
   "type",

@@ -6,7 +6,15 @@ export type * from "./common";
 export type * from "./connections";
 export type * from "./server-connections";
 export type * from "./flows";
-export { isPageType, PAGE_PREFIXES, pagePathOf, type PageType, HOOKS_PREFIX, segmentsOf, webhookPathOf } from "./hook-path";
+export {
+  isPageType,
+  PAGE_PREFIXES,
+  pagePathOf,
+  type PageType,
+  HOOKS_PREFIX,
+  segmentsOf,
+  webhookPathOf,
+} from "./hook-path";
 export type * from "./integrations";
 export type * from "./operations";
 export type * from "./replay";

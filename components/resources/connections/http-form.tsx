@@ -21,7 +21,12 @@ export function useHttpForm(isMcp: boolean, connection?: HttpConnection, draft?:
     const baseUrl = values.baseUrl.trim() || undefined;
     const auth = authOf(values, stored);
     if (isMcp && !connection)
-      return api.connections.create({ type: "mcp", name, baseUrl: baseUrl ?? "", auth: auth as NewHttpConnection["auth"] });
+      return api.connections.create({
+        type: "mcp",
+        name,
+        baseUrl: baseUrl ?? "",
+        auth: auth as NewHttpConnection["auth"],
+      });
     return connection
       ? api.connections.update(connection.id, { baseUrl, auth, openapi })
       : api.connections.create({
@@ -40,14 +45,17 @@ export function useHttpForm(isMcp: boolean, connection?: HttpConnection, draft?:
         help={
           values.baseUrl.includes(HIDDEN)
             ? `${HIDDEN} stands for a stored value, which is kept.`
-            : isMcp ? "Where it takes streamable HTTP. Agents and scripts can then call its tools." : "A step's URL may be relative to it. The credentials go only to this origin."
+            : isMcp
+              ? "Where it takes streamable HTTP. Agents and scripts can then call its tools."
+              : "A step's URL may be relative to it. The credentials go only to this origin."
         }
       >
         <Input
           mono
           required={!openapi && !connection}
           placeholder={
-            connection?.baseUrl ?? (openapi ? "Leave empty for the document's own" : `e.g. https://api.example.com/${isMcp ? "mcp" : "v1"}`)
+            connection?.baseUrl ??
+            (openapi ? "Leave empty for the document's own" : `e.g. https://api.example.com/${isMcp ? "mcp" : "v1"}`)
           }
           {...text("baseUrl")}
         />

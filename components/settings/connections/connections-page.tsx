@@ -13,8 +13,7 @@ import { hasSignIn, SignInBadge } from "@/components/resources/connections/sign-
 
 function typeOf(connection: Connection): string {
   const { label } = CONNECTION_TYPES[connection.type];
-  if (!("auth" in connection))
-    return "readOnly" in connection && connection.readOnly ? `${label}, read-only` : label;
+  if (!("auth" in connection)) return "readOnly" in connection && connection.readOnly ? `${label}, read-only` : label;
   const { type } = connection.auth;
   return type === "none" ? label : `${label}, ${AUTH_TYPES.find(({ value }) => value === type)?.label}`;
 }

@@ -21,14 +21,24 @@ export function FormPath(props: ControlProps) {
   const origin = useQuery(infoQuery).data?.publicUrl ?? location.origin;
   const type = props.config?.type as PageType;
   const path =
-    saved && pagePathOf(type, props.config?.path as string | undefined, saved.defaultWebhookPath.slice(HOOKS_PREFIX.length));
+    saved &&
+    pagePathOf(type, props.config?.path as string | undefined, saved.defaultWebhookPath.slice(HOOKS_PREFIX.length));
   const isLive = saved?.published?.webhookPath === path;
   const help = `Under ${PAGE_PREFIXES[type]}. Left empty, a hard-to-guess path is made.`;
   return (
     <>
-      <TextControl {...props} frame={{ ...props.frame, help }} placeholder={type === "chat" ? "e.g. support" : "e.g. contacts"} />
+      <TextControl
+        {...props}
+        frame={{ ...props.frame, help }}
+        placeholder={type === "chat" ? "e.g. support" : "e.g. contacts"}
+      />
       {path && (
-        <Setting label="Address" group aside={<LiveBadge isLive={isLive} />} help={describe(saved.published, path, type)}>
+        <Setting
+          label="Address"
+          group
+          aside={<LiveBadge isLive={isLive} />}
+          help={describe(saved.published, path, type)}
+        >
           <div className="flex min-h-8 items-center gap-0.5 rounded-md border bg-sunken pr-1 pl-2.5 text-xs">
             <output
               aria-label="Address"

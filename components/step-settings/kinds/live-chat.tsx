@@ -40,7 +40,9 @@ function Answer({ runId, written, refusal }: Exchange) {
   });
   const first = run && firstReplyIn(run, DEFAULT_SIZE_LIMITS);
   const said = first ? first.reply.body : run?.status === "succeeded" ? run.output : undefined;
-  const fault = said === undefined && (refusal ?? error?.message ?? (run?.finishedAt && (run.error?.message ?? "It was cancelled.")));
+  const fault =
+    said === undefined &&
+    (refusal ?? error?.message ?? (run?.finishedAt && (run.error?.message ?? "It was cancelled.")));
   const meanwhile = run ? "The run is waiting. Its answer will show here." : runId ? (written ?? "…") : <Writing />;
   return (
     <div className="flex flex-col items-start gap-0.5">
@@ -48,7 +50,10 @@ function Answer({ runId, written, refusal }: Exchange) {
         {said === undefined ? fault || meanwhile : chatText(said) || "Done."}
       </p>
       {runId && (
-        <Link href={runHref(runId, flowId)} className="px-2.5 text-2xs text-muted underline underline-offset-2 hover:text-fg">
+        <Link
+          href={runHref(runId, flowId)}
+          className="px-2.5 text-2xs text-muted underline underline-offset-2 hover:text-fg"
+        >
           Open the run
         </Link>
       )}
@@ -81,7 +86,8 @@ export function LiveChat() {
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    if (event.key !== "Enter" || event.shiftKey || event.ctrlKey || event.metaKey || event.nativeEvent.isComposing) return;
+    if (event.key !== "Enter" || event.shiftKey || event.ctrlKey || event.metaKey || event.nativeEvent.isComposing)
+      return;
     event.preventDefault();
     void send();
   }
@@ -92,11 +98,22 @@ export function LiveChat() {
     </Button>
   );
   return (
-    <Setting label="Try the draft" group aside={aside} help="Each message runs the draft on the server, with input.message and input.session.">
+    <Setting
+      label="Try the draft"
+      group
+      aside={aside}
+      help="Each message runs the draft on the server, with input.message and input.session."
+    >
       <div className="rounded-lg border bg-sunken">
         {exchanges.length > 0 && (
           // Reversed, so that it stays at its end as an answer grows.
-          <div ref={log} role="log" aria-label="Conversation" tabIndex={0} className="flex max-h-72 flex-col-reverse overflow-y-auto px-2 pt-2 focus-inset">
+          <div
+            ref={log}
+            role="log"
+            aria-label="Conversation"
+            tabIndex={0}
+            className="flex max-h-72 flex-col-reverse overflow-y-auto px-2 pt-2 focus-inset"
+          >
             <div className="flex flex-col gap-2">
               {exchanges.map((exchange, at) => (
                 <div key={at} className="flex flex-col gap-2">

@@ -31,7 +31,13 @@ function Below({ form }: { form: ConfigForm }) {
 
 const Path = (props: ControlProps) =>
   isPageType(props.config?.type) ? <FormPath {...props} /> : <WebhookPath {...props} />;
-const Title = (props: ControlProps) => <TextControl {...props} {...(props.config?.type === "chat" && { placeholder: "e.g. Ask about your order" })} isProse />;
+const Title = (props: ControlProps) => (
+  <TextControl
+    {...props}
+    {...(props.config?.type === "chat" && { placeholder: "e.g. Ask about your order" })}
+    isProse
+  />
+);
 
 const CHAT_SAMPLE = { input: { message: "Hello", session: "sample" } };
 

@@ -32,7 +32,12 @@ const MAIL = {
 };
 
 const MEMBERS: Record<ConnectionType, Record<string, PythonMember>> = {
-  mcp: { call: method("(tool, params=None, *, timeout=None)", "Calls a tool of the MCP server, with params as its arguments.") },
+  mcp: {
+    call: method(
+      "(tool, params=None, *, timeout=None)",
+      "Calls a tool of the MCP server, with params as its arguments.",
+    ),
+  },
   http: HTTP,
   postgres: SQL,
   mysql: SQL,

@@ -36,7 +36,13 @@ export async function tryOut(
   const fault = flow.offer && (await executor.faultAgainst(flow.offer.parameters, input, { info }).catch(messageOf));
   if (fault) throw new ApiError(400, "BAD_REQUEST", `The tool was not run: its arguments are not valid. ${fault}`);
   const toolName = flow.name;
-  const { output, error, steps } = await executor.run({ flow, ctx: { input }, givenFiles: fileIdsIn(input), info, toolName });
+  const { output, error, steps } = await executor.run({
+    flow,
+    ctx: { input },
+    givenFiles: fileIdsIn(input),
+    info,
+    toolName,
+  });
   const records = everyRecordOf(steps);
   const total = (name: keyof StepStats, among = records) => among.reduce((sum, { stats }) => sum + stats[name], 0);
   const masks = await shown.masks(actor);

@@ -5,7 +5,7 @@ import { checkOrigin } from "../../base/http/guards";
 import { inflate, readBytes, type Exchange } from "../../base/http/read-body";
 import { jsonReply, send } from "../../base/http/reply";
 import type { Services } from "../services";
-import { API_HEADERS, checked, parseAsJson } from "./call-route";
+import { API_HEADERS, checked, parseAsJson } from "../../base/http/json-call";
 
 // Anyone may send these, so they get far less room than other requests.
 const MAX_BYTES = 16_384;

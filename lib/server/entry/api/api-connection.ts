@@ -54,6 +54,11 @@ export async function apiConnectionOf(
 
   const content = await httpConnectionOf(caller, { name, baseUrl, auth }, old);
   const info = document === undefined ? old?.settings.openapi : document?.info;
-  const settings = { ...(content.settings as HttpSettings), type, ...(app && { app: app.id }), ...(info && { openapi: info }) };
+  const settings = {
+    ...(content.settings as HttpSettings),
+    type,
+    ...(app && { app: app.id }),
+    ...(info && { openapi: info }),
+  };
   return { ...content, settings, document: document && document.text };
 }

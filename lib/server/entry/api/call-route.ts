@@ -1,34 +1,15 @@
-import type { z } from "zod";
-import { formatPath, type Path } from "@/lib/flow/json";
-import type { JsonLimits } from "@/lib/flow/limits";
-import { mediaTypeOf } from "@/lib/flow/media-type";
 import { ApiError } from "@/lib/sdk";
 import { PROJECT_HEADER } from "@/lib/sdk/access";
 import { hasRole } from "../../base/actor";
 import { authenticate } from "../../project/auth/authenticate";
-import { parseJsonBody, requireText } from "../../base/http/body-text";
 import { sendEvents } from "../../base/http/event-stream";
 import { checkOrigin } from "../../base/http/guards";
+import { API_HEADERS, checked, parseAsJson } from "../../base/http/json-call";
 import type { Exchange } from "../../base/http/read-body";
-import { closeOf, INERT_HEADERS, send } from "../../base/http/reply";
+import { closeOf, send } from "../../base/http/reply";
 import { sendJson } from "../../base/http/send-json";
 import type { Services } from "../services";
 import type { Route } from "./route";
-
-export const API_HEADERS = { ...INERT_HEADERS, "cache-control": "no-store" };
-
-export function checked<Value>(schema: z.ZodType<Value>, value: unknown, what: string): Value {
-  const result = schema.safeParse(value);
-  if (result.success) return result.data;
-  const faults = result.error.issues
-    .slice(0, 5)
-    .map(({ path, message }) => (path.length ? `${formatPath(path as Path)}: ${message}` : message));
-  throw new ApiError(400, "BAD_REQUEST", `The ${what} is not valid. ${faults.join(". ").slice(0, 2000)}.`);
-}
-
-/** JSON whatever its Content-Type says, as `curl -d` sends it. The Origin check is what keeps web forms out. */
-export const parseAsJson = async (bytes: Buffer, { incoming }: Exchange, limits: JsonLimits) =>
-  parseJsonBody(requireText(bytes, mediaTypeOf(incoming.headers["content-type"]).charset), limits);
 
 /** What every route goes through. The caller is checked before the body is read. */
 export async function callRoute(

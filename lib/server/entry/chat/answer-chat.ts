@@ -6,7 +6,7 @@ import { sendEvents } from "../../base/http/event-stream";
 import { readBytes, type Exchange } from "../../base/http/read-body";
 import { jsonReply, methodNotAllowed, send, toApiError } from "../../base/http/reply";
 import { keyFor } from "../../base/secret-key";
-import { API_HEADERS, checked, parseAsJson } from "../api/call-route";
+import { API_HEADERS, checked, parseAsJson } from "../../base/http/json-call";
 import { senderOf } from "../forms/answer-form";
 import { admit, createRateLimit } from "../forms/visitors";
 import type { Services } from "../services";

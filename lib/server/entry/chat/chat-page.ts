@@ -145,6 +145,8 @@ const HEADINGS: Record<number, string> = {
 };
 
 export function refusalPage({ status, message }: ApiError, { pathname, search }: URL) {
-  const signIn = html`<a class="button primary" href="/sign-in?next=${encodeURIComponent(pathname + search)}">Sign in</a>`;
+  const signIn = html`<a class="button primary" href="/sign-in?next=${encodeURIComponent(pathname + search)}"
+    >Sign in</a
+  >`;
   return noticePage(status, HEADINGS[status] ?? "That did not work", message, status === 401 ? signIn : undefined);
 }

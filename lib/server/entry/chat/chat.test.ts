@@ -14,7 +14,13 @@ beforeAll(async () => {
 });
 
 const agent = (config = {}) =>
-  step("agent", "agent", { connection: "model", model: "small", prompt: "{{input.message}}", session: "{{input.session}}", ...config });
+  step("agent", "agent", {
+    connection: "model",
+    model: "small",
+    prompt: "{{input.message}}",
+    session: "{{input.session}}",
+    ...config,
+  });
 const chatOf = async (...steps) => (await server.publish(line({ type: "chat" }, ...steps))).hook;
 const say = async (url, body) => (await postJson(url, body)).json();
 
@@ -29,10 +35,13 @@ describe.each(MODEL_APIS)("a stream of %s", (api) => {
     const url = await chatOf(agent({ api, tools: ["look"] }));
     let release;
     const held = new Promise((resolve) => (release = resolve));
-    model.play({ text: "Let me look", calls: [["look", '{"at": "all"}']] }, () => held.then(() => ({ text: "Two of them" })));
+    model.play({ text: "Let me look", calls: [["look", '{"at": "all"}']] }, () =>
+      held.then(() => ({ text: "Two of them" })),
+    );
     const response = await postJson(url, { message: "Hi" }, { accept: "text/event-stream" });
     let seen = "";
-    for await (const piece of response.body.pipeThrough(new TextDecoderStream())) if ((seen += piece).includes("look")) release();
+    for await (const piece of response.body.pipeThrough(new TextDecoderStream()))
+      if ((seen += piece).includes("look")) release();
     const end = JSON.parse(/.*$/.exec(seen.trim())[0].slice(5));
     expect(end).toMatchObject({ status: "answered", reply: "Two of them" });
     expect(model.requests.at(-1).text).toMatch(/Let me look.*all.*large.*"stream":true/);
@@ -41,7 +50,12 @@ describe.each(MODEL_APIS)("a stream of %s", (api) => {
 
   test("fails when it is cut off, refused or broken, and tells the visitor nothing of why", async () => {
     const url = await chatOf(agent({ api }));
-    for (const [ending, message] of Object.entries({ cut: /cut off/, refused: /refused/, error: /overloaded/, dropped: /broke off|finish/ })) {
+    for (const [ending, message] of Object.entries({
+      cut: /cut off/,
+      refused: /refused/,
+      error: /overloaded/,
+      dropped: /broke off|finish/,
+    })) {
       model.play({ text: ending === "refused" ? undefined : "The total", ending });
       const end = (await stream(url)).at(-1);
       expect(end).toEqual({ type: "end", status: "failed", runId: expect.any(String) });
@@ -75,7 +89,9 @@ test("a session is its visitor's own, and gives the answer that had to wait", as
   expect((await postJson(await chatOf(agent()), { message: "and?", session })).status).toBe(403);
   expect((await postJson(url, { runId, session: other.session })).status).toBe(404);
   await server.api.waits.answer(runId, { step: "agent", answer: { approved: true } });
-  await expect.poll(async () => (await say(url, { runId, session })).reply, { ...PATIENTLY, interval: 300 }).toBe("Looked");
+  await expect
+    .poll(async () => (await say(url, { runId, session })).reply, { ...PATIENTLY, interval: 300 })
+    .toBe("Looked");
 });
 
 test("a chat is guarded by its access, its limits and its rate", async () => {
@@ -86,6 +102,7 @@ test("a chat is guarded by its access, its limits and its rate", async () => {
   expect(await (await fetch(open)).text()).toContain("&lt;b&gt;Help");
   expect([(await fetch(closed)).status, (await postJson(closed, { message: "Hi" })).status]).toEqual([401, 401]);
   const statuses = [];
-  for (const message of [" ", "x".repeat(8001), "1", "2", "3"]) statuses.push((await postJson(open, { message })).status);
+  for (const message of [" ", "x".repeat(8001), "1", "2", "3"])
+    statuses.push((await postJson(open, { message })).status);
   expect(statuses).toEqual([400, 400, 200, 200, 429]);
 });

@@ -31,7 +31,11 @@ export async function endOf(run: StartedRun, responded: Promise<WebhookReply>): 
 }
 
 /** Ends with `ending`, although the run may go on after a Respond step. */
-export async function* piecesOf(run: StartedRun, ending: Promise<Ending>, gone: AbortSignal): AsyncGenerator<Piece | Ending> {
+export async function* piecesOf(
+  run: StartedRun,
+  ending: Promise<Ending>,
+  gone: AbortSignal,
+): AsyncGenerator<Piece | Ending> {
   const ended = new AbortController();
   const stop = () => ended.abort();
   void ending.then(stop, stop);
@@ -46,7 +50,12 @@ export async function* piecesOf(run: StartedRun, ending: Promise<Ending>, gone: 
 }
 
 /** For a visitor who was told to wait. */
-export async function laterEnding(runId: string, session: string, hook: Hook, { db, settings }: Services): Promise<Ending> {
+export async function laterEnding(
+  runId: string,
+  session: string,
+  hook: Hook,
+  { db, settings }: Services,
+): Promise<Ending> {
   const run = await db.runs.find(hook.projectId, runId, false);
   if (run?.flowId !== hook.flowId || run.source !== "chat" || valueAt(run.ctx.event?.body, ["session"]) !== session)
     throw new ApiError(404, "NOT_FOUND", "This session has no such message.");

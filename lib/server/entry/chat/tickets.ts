@@ -13,5 +13,9 @@ export function sessionOf(key: Buffer, holder: string, ticket?: string | null): 
   }
   const [, id = "", signature = ""] = /^([\da-f]{32})\.([\da-f]{32})$/.exec(ticket) ?? [];
   if (id && timingSafeEqual(Buffer.from(signature), Buffer.from(signatureOf(key, holder, id)))) return { id, ticket };
-  throw new ApiError(403, "FORBIDDEN", "This session is not one that this chat gave you. Start a new chat, with no session.");
+  throw new ApiError(
+    403,
+    "FORBIDDEN",
+    "This session is not one that this chat gave you. Start a new chat, with no session.",
+  );
 }

@@ -73,7 +73,9 @@ export async function plainPage(
     </html>`;
   const policy = [
     mayRedirect ? POLICY : HEADERS["content-security-policy"],
-    ...(script ? [`script-src 'sha256-${createHash("sha256").update(script).digest("base64")}'`, "connect-src 'self'"] : []),
+    ...(script
+      ? [`script-src 'sha256-${createHash("sha256").update(script).digest("base64")}'`, "connect-src 'self'"]
+      : []),
   ];
   return {
     status,

@@ -17,7 +17,7 @@ import { VERSION } from "../../base/installation";
 import { authenticate } from "../../project/auth/authenticate";
 import { liveLibrary } from "../../project/resources/library";
 import { tryOut } from "../../runs/try-out";
-import { API_HEADERS, parseAsJson } from "../api/call-route";
+import { API_HEADERS, parseAsJson } from "../../base/http/json-call";
 import type { Services } from "../services";
 
 async function exposedTo({ projectId }: Actor, { db }: Services) {
@@ -44,7 +44,8 @@ function serverFor(actor: Actor, services: Services): Server {
   }));
   server.setRequestHandler("tools/call", async ({ params }) => {
     const found = (await exposedTo(actor, services)).get(params.name);
-    if (!found) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool "${params.name.slice(0, 100)}".`);
+    if (!found)
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool "${params.name.slice(0, 100)}".`);
     try {
       const output = await outputOf(found.tool, (params.arguments ?? {}) as Json, actor, services);
       return { content: [{ type: "text", text: jsonToText(output) }] };

@@ -50,7 +50,8 @@ export async function callOperation(input: z.output<typeof apiCall.input>, perfo
   if (!operation) throw stepError("config", unknownOperationMessage(input.connection, input.operation, api.summaries));
   if (api.mcp) {
     const { params, body = {}, timeoutMs } = input;
-    if (body !== null && !isJsonObject(body)) throw stepError("config", "An MCP tool takes its arguments as an object, in params.");
+    if (body !== null && !isJsonObject(body))
+      throw stepError("config", "An MCP tool takes its arguments as an object, in params.");
     const answer = await api.mcp.call(operation.id, { ...body, ...params }, performance.signal, timeoutMs);
     return input.fullResponse ? { status: 200, headers: {}, body: answer } : answer;
   }

@@ -22,7 +22,9 @@ export async function openSession(connection: string, wire: Wire, onLost: () => 
   // The SDK cannot write a BigInt, so one crosses it as marked text.
   const mark = newMark();
   const marked = (input: JsonObject) =>
-    JSON.parse(JSON.stringify(input, (_name, one: unknown) => (typeof one === "bigint" ? mark + one : one))) as JsonObject;
+    JSON.parse(
+      JSON.stringify(input, (_name, one: unknown) => (typeof one === "bigint" ? mark + one : one)),
+    ) as JsonObject;
 
   async function fetch(_url: string | URL, init: RequestInit = {}): Promise<Response> {
     const { method = "GET" } = init;
@@ -33,16 +35,25 @@ export async function openSession(connection: string, wire: Wire, onLost: () => 
     const timeoutMs = method === "POST" ? TIMEOUT_MS.call : TIMEOUT_MS.opening;
     const request = { method, url: "", connection, headers, body, timeoutMs, secrets: [] };
     const until = init.signal ?? new AbortController().signal;
-    const answer = method === "POST" ? await wire.stream(request, until) : { ...(await wire.http(request, until)), lines: undefined };
+    const answer =
+      method === "POST"
+        ? await wire.stream(request, until)
+        : { ...(await wire.http(request, until)), lines: undefined };
     if (answer.status === 404) onLost();
     assertSucceeded(answer);
-    const content = answer.lines?.pipeThrough(new TextEncoderStream()) ?? (answer.body.length > 0 ? new Uint8Array(answer.body) : null);
+    const content =
+      answer.lines?.pipeThrough(new TextEncoderStream()) ??
+      (answer.body.length > 0 ? new Uint8Array(answer.body) : null);
     const passed = Object.entries(answer.headers).filter(([name]) => /^(content-type|mcp-)/.test(name));
     return new Response(content, { status: answer.status, headers: passed });
   }
 
   function fail(error: unknown): never {
-    const { reason = "http" as const, message = messageOf(error), ...rest } = error instanceof StepError ? error.failure : {};
+    const {
+      reason = "http" as const,
+      message = messageOf(error),
+      ...rest
+    } = error instanceof StepError ? error.failure : {};
     throw stepError(reason, `The MCP server of the connection "${connection}" failed. ${message.slice(0, 1000)}`, rest);
   }
 
@@ -64,7 +75,9 @@ export async function openSession(connection: string, wire: Wire, onLost: () => 
     mcp: {
       schemaOf: (id) => tools.find(({ name }) => name === id)?.inputSchema as JsonObject | undefined,
       async call(name, input, until, timeout = TIMEOUT_MS.call) {
-        const result = await client.callTool({ name, arguments: marked(input) }, { signal: until, timeout }).catch(fail);
+        const result = await client
+          .callTool({ name, arguments: marked(input) }, { signal: until, timeout })
+          .catch(fail);
         if (result.isError) throw stepError("exception", `The tool "${name}" failed: ${textOf(result).slice(0, 2000)}`);
         return answerOf(result);
       },

@@ -27,7 +27,10 @@ async function outputOf(name: string, input: Json, performance: Performance): Pr
   if (!named) return callTool(name, input, performance, { isChecked: true });
   performance.caller.stats.fetchCount++;
   const { mcp } = await performance.world.api(named.connection);
-  const call = { ...named, ...(mcp ? { params: input } : { params: valueAt(input, ["params"]) ?? {}, body: valueAt(input, ["body"]) }) };
+  const call = {
+    ...named,
+    ...(mcp ? { params: input } : { params: valueAt(input, ["params"]) ?? {}, body: valueAt(input, ["body"]) }),
+  };
   return performApiCall.perform(call as never, performance) as Promise<Json>;
 }
 
