@@ -13,7 +13,7 @@ export const stage = {
     "lib/script/probe.ts",
     "lib/script/errors",
     "lib/script/job.ts",
-    "lib/script/n8n/data.ts",
+    "lib/script/n8n",
     "lib/script/library-catalog.ts",
     "lib/script/value-preview.ts",
     "lib/script/network.ts",

@@ -1,6 +1,6 @@
 // What a step sees follows from the records of its ancestors and from nothing else, so timing cannot change it.
 import { droppedOutput, isDropped, markDropped } from "@/lib/flow/dropped-output";
-import { ancestorKeys, edgesBy, isTrigger, placesInFile, portOf, runOrder } from "@/lib/flow/graph";
+import { ancestorKeys, edgesBy, findStep, isTrigger, placesInFile, portOf, runOrder } from "@/lib/flow/graph";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import { lazy } from "@/lib/flow/lazy";
 import type { LinkTo } from "@/lib/flow/links";
@@ -8,6 +8,7 @@ import type { StepRecord, StepRecords } from "@/lib/flow/record";
 import type { Edge, Graph, Step } from "@/lib/flow/schema";
 import { deriveScope, type Finished, type Scope } from "@/lib/flow/scope";
 import { appendTo, mergeState } from "@/lib/flow/state";
+import { arrivalsAt, carriedBy, carries, itemPortsOf, type Source } from "@/lib/script/n8n/routing";
 import type { Lull } from "./lull";
 
 /** One go through a graph: the whole flow, or one pass of a loop's body. */
@@ -34,7 +35,23 @@ export const recordOf = (records: StepRecords | undefined, key: string): StepRec
 export const isWaiting = ({ lull, records }: Frame): boolean =>
   lull !== undefined && Object.values(records).some(({ status }) => status === "waiting");
 
-const isLive = ({ records }: Frame, edge: Edge) => recordOf(records, edge.from)?.port === portOf(edge);
+function sourceOf(frame: Frame, edge: Edge): Source | undefined {
+  const record = asSeen(frame, edge.from);
+  return record && { step: findStep(frame.graph, edge.from)?.step as Step, record, port: portOf(edge) };
+}
+
+function isLive(frame: Frame, edge: Edge): boolean {
+  const source = sourceOf(frame, edge);
+  return source !== undefined && carries(source);
+}
+
+/** A step that routes items gets those of all its live edges as one list. */
+function inputOf(frame: Frame, step: Step, edges: Edge[]): Json {
+  const sources = edges.map((edge) => sourceOf(frame, edge) as Source);
+  if (itemPortsOf(step) && !sources.some(({ record }) => isDropped(record.output)))
+    return arrivalsAt(step, sources).map(({ item }) => item);
+  return joined(sources.map((source) => [source.step.key, carriedBy(source)]));
+}
 
 function asSeen({ records, isRunning }: Frame, key: string): StepRecord | undefined {
   const record = recordOf(records, key);
@@ -49,8 +66,8 @@ function finished(frame: Frame, steps: readonly Step[]): Finished[] {
 }
 
 /** One step's output as it is, or several as an object by key. */
-function outputOf(frame: Frame, keys: string[]): Json {
-  const outputs = Object.fromEntries(keys.map((key) => [key, asSeen(frame, key)?.output ?? null]));
+function joined(entries: [key: string, output: Json][]): Json {
+  const outputs = Object.fromEntries(entries);
   const [only, ...others] = Object.values(outputs);
   if (others.length === 0) return only ?? null;
   return Object.values(outputs).some(isDropped) ? markDropped(outputs) : outputs;
@@ -96,8 +113,8 @@ function resolveWrites(frame: Frame, steps: Finished[]): JsonObject {
 export function scopeIn(frame: Frame, step: Step): Scope | undefined {
   const edges = edgesBy(frame.graph, "to").get(step.key) ?? [];
   if (edges.length === 0) return frame.passes.length > 0 || isTrigger(step) ? frame.start : undefined;
-  const sources = edges.filter((edge) => isLive(frame, edge)).map(({ from }) => from);
-  if (sources.length === 0) return undefined;
+  const live = edges.filter((edge) => isLive(frame, edge));
+  if (live.length === 0) return undefined;
 
   const ancestors = lazy(() => {
     const keys = ancestorKeys(frame.graph, step.key);
@@ -107,7 +124,7 @@ export function scopeIn(frame: Frame, step: Step): Scope | undefined {
     );
   });
   return deriveScope(frame.start, {
-    lastOutput: outputOf(frame, sources),
+    lastOutput: inputOf(frame, step, live),
     state: () => mergeState(frame.start.state, resolveWrites(frame, ancestors())),
     ancestors: () => [...frame.start.ancestors, ...ancestors()],
   });
@@ -119,6 +136,6 @@ export function outcomeOf(frame: Frame): { output: Json; wrote: JsonObject } {
   const all = finished(frame, runOrder(frame.graph));
   const ends = all
     .filter(({ step }) => !outgoing.get(step.key)?.some((edge) => isLive(frame, edge)))
-    .map(({ step }) => step.key);
-  return { output: outputOf(frame, ends), wrote: resolveWrites(frame, all) };
+    .map(({ step, record }): [string, Json] => [step.key, record.output]);
+  return { output: joined(ends), wrote: resolveWrites(frame, all) };
 }

@@ -149,7 +149,7 @@ export class GraphRunner {
     }
     if (signal.aborted && isCutShort(frame)) signal.throwIfAborted();
     if (isWaiting(frame)) throw new Suspended();
-    return outcomeOf(frame);
+    return { ...outcomeOf(frame), records: frame.records };
   }
 }
 

@@ -62,6 +62,7 @@ const ROUTES: { pattern: RegExp; bundle: string; internal?: boolean }[] = [
   })),
   ...NODE_MODULES.map((name) => ({ pattern: new RegExp(`^(node:)?${name}$`), bundle: `node-${name}` })),
   { pattern: /^runnel$/, bundle: "runnel" },
+  { pattern: /^runnel\/n8n$/, bundle: "n8n" },
   ...["formats", "formats-workbook", "formats-markup", "formats-pdf"].map((bundle) => ({
     pattern: new RegExp(`^runnel:${bundle}$`),
     bundle,

@@ -7,7 +7,7 @@ import type { RunInfo, StepPlace } from "@/lib/flow/run-info";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import type { SizeLimits } from "@/lib/flow/limits";
 import type { Repeat } from "@/lib/flow/readings";
-import type { StepRecord } from "@/lib/flow/record";
+import type { StepRecord, StepRecords } from "@/lib/flow/record";
 import type { Flow, Step } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
 import type { ScriptResult } from "@/lib/script/job";
@@ -90,7 +90,7 @@ export interface StepContext<Config> {
   /** Judges something after pass `index`. A run that starts again gets the same verdict, whatever the clock then says. */
   decide<Verdict extends Json>(index: number, judge: () => Promise<Verdict>): Promise<Verdict>;
   /** Runs the step's body once, and adds the pass to its record. Throws if the pass fails, and `Suspended` if it waits. */
-  runBody(start: PassStart, signal: AbortSignal): Promise<{ output: Json; wrote: JsonObject }>;
+  runBody(start: PassStart, signal: AbortSignal): Promise<{ output: Json; wrote: JsonObject; records: StepRecords }>;
   /** Waits, counting from when this try first asked. A long wait throws `Suspended`, which the step must let through. */
   pause(delayMs: number): Promise<void>;
 }

@@ -4,9 +4,31 @@ import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 /** The one top-level name that holds it. */
 export const N8N_DATA = "__n8n";
 
-export type Item = { json: JsonObject; binary?: JsonObject; pairedItem?: Json; error?: Json };
+export type Item = {
+  json: JsonObject;
+  binary?: JsonObject;
+  pairedItem?: Json;
+  error?: Json;
+  /** The port that it leaves by, unless that is the first. */
+  port?: string;
+  /** Which run of a script that ran several times gave it or gets it, unless that is the first. */
+  run?: number;
+  /** At a step that merges: the key and the port that it came from. */
+  from?: string[];
+};
 
-export const ITEM_FIELDS = ["json", "binary", "pairedItem", "error", "index"];
+/** Of a step that routes items. */
+export type Routing = {
+  outputs: string[];
+  /** How many of the items each run of the script gets. */
+  runs: number[];
+  /** The key and the port of each edge that leads to it. */
+  sources: string[][];
+  once: boolean;
+  alwaysOutput: boolean;
+};
+
+export const ITEM_FIELDS = ["json", "binary", "pairedItem", "error", "index", "port", "run", "from"];
 
 export const isItem = (value: Json): value is Item =>
   isJsonObject(value) && isJsonObject(value.json) && Object.keys(value).every((key) => ITEM_FIELDS.includes(key));
@@ -19,6 +41,14 @@ export type StepData = {
   items?: readonly Item[];
   /** For each of the script's own items, the place among `items` of the one that it comes from. */
   origins?: readonly number[];
+  about?: {
+    key: string;
+    /** Of a step that routes items: its ports, and the one that leads to the script. */
+    ports?: readonly string[];
+    branch?: string;
+    /** Where it ran several times: the run that each of the script's own runs follows. */
+    runs?: number[];
+  };
   /** Why the step cannot be read. */
   problem?: string;
 };
@@ -27,6 +57,7 @@ export type StepData = {
 export interface N8nData {
   items?: Item[];
   count: number;
+  routing?: Routing | null;
   steps?: Record<string, StepData>;
   /** The name under which `steps` has a step, by its key. */
   aliases?: Record<string, string>;

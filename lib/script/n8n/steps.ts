@@ -1,12 +1,14 @@
 import { droppedMessage, isDropped } from "@/lib/flow/dropped-output";
+import { ancestorKeys, edgesBy, findStep, portOf } from "@/lib/flow/graph";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import { lazy, lazyFields } from "@/lib/flow/lazy";
 import type { Flow, Step } from "@/lib/flow/schema";
-import type { Scope } from "@/lib/flow/scope";
+import type { Finished, Scope } from "@/lib/flow/scope";
 import { parentsOf, traceOrigins } from "./ancestry";
-import type { StepData } from "./data";
+import { NO_ORIGIN, type Routing, type StepData } from "./data";
 import { toItems } from "./items";
 import { labelOf, stepsByLabel } from "./labels";
+import { itemPortsOf, runLengths, THEN_PORT } from "./routing";
 
 interface Reader {
   flow: Flow;
@@ -28,6 +30,32 @@ export function previousStep({ flow, stepKey, scope }: Reader): JsonObject {
   return parent ? { name: parent.step.name ?? parent.step.key } : {};
 }
 
+/** The first port that leads to the reader. An edge that only orders the two does not count. */
+function branchTo(flow: Flow, key: string, readerKey: string, ports: readonly string[]): string {
+  const graph = findStep(flow, key)?.graph;
+  const reader = findStep(flow, readerKey);
+  if (ports.length === 1 || !graph || !reader) return ports[0] as string;
+  const around = [...reader.loops, reader.step].map((step) => step.key);
+  const before = new Set([...around, ...ancestorKeys(graph, ...around)]);
+  const taken = (edgesBy(graph, "from").get(key) ?? []).filter(({ to }) => before.has(to)).map(portOf);
+  return ports.find((port) => port !== THEN_PORT && taken.includes(port)) ?? (ports[0] as string);
+}
+
+export function routingOf({ flow, stepKey, scope }: Reader): Routing | null {
+  const placed = findStep(flow, stepKey);
+  const outputs = placed && itemPortsOf(placed.step);
+  if (!outputs) return null;
+  const { once, alwaysOutput, merges } = placed.step.config;
+  const edges = (merges && edgesBy(placed.graph, "to").get(stepKey)) || [];
+  return {
+    outputs: [...outputs],
+    runs: runLengths(toItems(scope.lastOutput)),
+    sources: edges.map((edge) => [edge.from, portOf(edge)]),
+    once: once === true,
+    alwaysOutput: alwaysOutput === true,
+  };
+}
+
 /** The `steps` and `aliases` of `N8nData`. Nothing is worked out for a step that the script does not name. */
 export function stepData({ flow, stepKey, scope }: Reader): { steps: JsonObject; aliases: JsonObject } {
   const finished = finishedBy(scope);
@@ -37,9 +65,25 @@ export function stepData({ flow, stepKey, scope }: Reader): { steps: JsonObject;
     const keys = [key, ...others.map((step) => step.key)].join(", ");
     if (others.length > 0) return { problem: `Several steps are named "${label}". Use the key of one: ${keys}.` };
     const output = finished.get(key)?.record.output;
-    if (output === undefined) return {};
+    if (output === undefined) return { about: { key } };
     if (isDropped(output)) return { problem: droppedMessage(key) };
-    return lazyFields<Json>({ items: () => toItems(output), origins: () => originsIn()(key) });
+    const origins = lazy(() => originsIn()(key));
+    function about() {
+      const items = toItems(output as Json);
+      const ports = itemPortsOf((finished.get(key) as Finished).step);
+      const lastRun = items.at(-1)?.run;
+      let start = 0;
+      const followed = (length: number) => {
+        const origin = items[origins()[(start += length) - length] ?? NO_ORIGIN];
+        return (origin ? origin.run : lastRun) ?? 0;
+      };
+      return {
+        key,
+        ...(ports && { ports, branch: branchTo(flow, key, stepKey, ports) }),
+        ...(lastRun !== undefined && { runs: runLengths(toItems(scope.lastOutput)).map(followed) }),
+      };
+    }
+    return lazyFields<Json>({ items: () => toItems(output), origins, about });
   }
 
   const labels = stepsByLabel(flow, stepKey);

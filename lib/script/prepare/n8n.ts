@@ -8,6 +8,7 @@ import { constantText, type SyntaxTree } from "./syntax-tree";
 const OPEN_WORDS = ["eval", "Function", "globalThis"];
 const ITEM_WORDS = ["$input", "$json", "$binary", "$items", "$item", "items", "item", "getBinaryDataBuffer"];
 const DATE_WORDS = ["DateTime", "Duration", "Interval", "$now", "$today", "luxon"];
+const DATE_HELPERS = ["toDateTime", "dateTime", "format", "plus", "minus", "extract", "diffTo", "diffToNow", "isBetween", "isWeekend", "beginningOf", "endOfMonth"];
 const STEP_NAMES = ["$", "$items", "$node"];
 
 type Words = ReadonlySet<string>;
@@ -28,9 +29,9 @@ function labelsAt({ parentOf }: SyntaxTree, name: AnyNode): (string | undefined)
 export function n8nReads(tree: SyntaxTree, words: Words): Path[] {
   const uses = tree.nodes.filter((node) => node.type === "Identifier" && STEP_NAMES.includes(node.name));
   const labels = new Set(hasAny(words, []) ? [undefined] : uses.flatMap((use) => labelsAt(tree, use)));
-  const parts = ["items", "problem", ...(hasAny(words, ["item", "itemMatching", "pairedItem"]) ? ["origins"] : [])];
+  const parts = ["items", "problem", "about", ...(hasAny(words, ["item", "itemMatching", "pairedItem"]) ? ["origins"] : [])];
   const paths: Path[] = [
-    ...["count", "stepKey", "timeZone", ...PLAIN_NAMES.filter((name) => hasAny(words, [name]))].map((name) => [name]),
+    ...["count", "routing", "stepKey", "timeZone", ...PLAIN_NAMES.filter((name) => hasAny(words, [name]))].map((name) => [name]),
     ...(hasAny(words, ITEM_WORDS) ? [["items"]] : []),
     ...(labels.has(undefined)
       ? [["steps"], ["aliases"]]
@@ -51,7 +52,8 @@ export const usesStaticData = (words: Words): boolean =>
 
 export const n8nNeeds = (words: Words): N8nNeeds => ({
   bundles: [
-    ...(hasAny(words, DATE_WORDS) ? ["luxon"] : []),
+    ...(hasAny(words, DATE_WORDS) || (words.has("n8n") && hasAny(words, DATE_HELPERS)) ? ["luxon"] : []),
+    ...(words.has("n8n") ? ["n8n", ...(words.has("hash") ? ["node-crypto"] : [])] : []),
     ...(words.has("require") ? [...words].flatMap((word) => findLibrary(word) ?? []) : []),
   ],
   staticData: usesStaticData(words),

@@ -2,7 +2,7 @@ import type { Json } from "@/lib/flow/json";
 import { lazy, lazyFields } from "@/lib/flow/lazy";
 import { N8N_DATA, PLAIN_NAMES } from "../n8n/data";
 import { toItems } from "../n8n/items";
-import { itemsByLabel, previousStep, stepData } from "../n8n/steps";
+import { itemsByLabel, previousStep, routingOf, stepData } from "../n8n/steps";
 import { JS_LANGUAGES } from "../runtimes";
 import { defineStyle, MINUTE_MS, type StyleContext, type StyleName } from "./define-style";
 
@@ -39,6 +39,7 @@ function data(context: StyleContext) {
     ...Object.fromEntries(PLAIN_NAMES.map((name) => [name, () => names[name].value(context)])),
     items: () => itemsIn(context),
     count: () => itemsIn(context).length,
+    routing: () => routingOf(context),
     steps: () => steps().steps,
     aliases: () => steps().aliases,
     stepKey: () => context.stepKey,

@@ -71,6 +71,12 @@ function sourceProblems(config: CodeConfig): ConfigProblem[] {
   ];
 }
 
+const PLACEHOLDER =
+  "This node of n8n was not converted. Write its code in place of the line n8n.unsupported, or replace the step.";
+
+export const isPlaceholder = ({ style, code }: { style?: unknown; code?: unknown }): boolean =>
+  style === "n8n" && /^n8n\.unsupported\(/m.test(String(code));
+
 export const checkCode = (config: CodeConfig): ConfigProblem[] => [
   ...sourceProblems(config),
   ...problemIf(refusedEnvMessage(config.allowedEnvVars), {
@@ -79,6 +85,7 @@ export const checkCode = (config: CodeConfig): ConfigProblem[] => [
     severity: "error",
   }),
   ...problemIf(timeZoneFault(config.timeZone), { code: "INVALID_SETTING", field: "timeZone", severity: "fatal" }),
+  ...problemIf(isPlaceholder(config) && PLACEHOLDER, { code: "UNSUPPORTED_NODE", field: "code", severity: "error" }),
   ...machineProblems(config),
 ];
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ERROR_PORT } from "@/lib/flow/graph";
 import { isJsonObject } from "@/lib/flow/json";
 import { jsonObjectSchema } from "@/lib/flow/schema";
 import { LANGUAGES, RUNTIMES, type Runtime } from "@/lib/script/job";
@@ -9,6 +10,11 @@ import { field } from "../field";
 const networkAccessSchema = z.union([z.enum(["off", "on"]), z.object({ allowedHostnames: z.array(z.string()) })], {
   error: 'Expected "off", "on" or {"allowedHostnames": [...]}',
 });
+
+const portName = z
+  .string()
+  .regex(/^[^"\\\p{Cc}]{1,40}$/u, "An output's name has 1 to 40 characters, and no double quote or backslash.")
+  .refine((name) => name !== ERROR_PORT, `Every step already has a port "${ERROR_PORT}".`);
 
 const names = z.array(z.string());
 
@@ -30,6 +36,26 @@ export const codeConfig = z.object({
     label: "Run for each item",
     control: "switch",
     help: "In the n8n style, the script runs once for each item and returns one item.",
+  }),
+  outputs: field(z.array(portName).min(1).max(100).optional(), {
+    label: "Outputs",
+    control: "none",
+    help: "In the n8n style, makes the step route items as a node does: each leaves by its port, or else by the first, and no items stop a branch.",
+  }),
+  merges: field(z.boolean().optional(), {
+    label: "Take all edges together",
+    control: "switch",
+    help: "With outputs, the script gets the items of all its edges at once. Otherwise it runs once for each edge.",
+  }),
+  once: field(z.boolean().optional(), {
+    label: "Only the first item",
+    control: "switch",
+    help: "With outputs, the script gets only the first item.",
+  }),
+  alwaysOutput: field(z.boolean().optional(), {
+    label: "Always give an item",
+    control: "switch",
+    help: "With outputs, an empty item leaves by the first port when no other does.",
   }),
   timeZone: field(z.string().default("UTC"), {
     label: "Time zone",

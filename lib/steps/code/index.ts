@@ -1,4 +1,5 @@
 import { Code } from "lucide";
+import { OUT_PORT } from "@/lib/flow/graph";
 import { stepError } from "@/lib/flow/step-error";
 import { LANGUAGE_LABELS, RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
 import { MAIN_NEVER_CALLED } from "@/lib/script/signature";
@@ -31,6 +32,7 @@ export const code = defineStep({
   ],
   config: codeConfig,
   reach: codeReach,
+  ports: ({ style, outputs }) => (style === "n8n" && outputs ? [...new Set(outputs)] : [OUT_PORT]),
   summary({ code, language, style, each, runtime, scriptId, codeFrom }) {
     if (scriptId != null) return "Saved script";
     const parts = [

@@ -13,6 +13,7 @@ import { defineStep, type PassStart, type StepContext, type StepOutcome } from "
 import { field } from "../field";
 import { problemIf } from "../problems";
 import { holds } from "../run-script";
+import { batchPass, runBatches } from "./batches";
 
 const MAX_CONCURRENCY = 100;
 
@@ -22,6 +23,12 @@ const loopConfig = z.object({
     control: "template",
     help: "An array. Each pass gets one element as item and as last_output.",
     placeholder: "{{input.orders}}",
+  }),
+  batch: field(z.int().positive().optional(), {
+    label: "Items in a batch",
+    control: "number",
+    advanced: true,
+    help: "In place of a list or a condition: goes through n8n's items, this many at a time. The output is the items that leave a port named next, and a pass with none ends the loop.",
   }),
   concurrency: field(z.int().positive().default(1), {
     label: "Passes at once",
@@ -153,14 +160,20 @@ export const loop = defineStep({
   keywords: ["for each", "while", "repeat", "iterate", "paginate", "pagination", "pages", "map", "batch", "list"],
   config: loopConfig,
   reach: () => [],
-  summary: ({ items, while: condition }) => {
+  summary: ({ items, batch, while: condition }) => {
+    if (batch) return batch === 1 ? "For each item" : `For each batch of ${batch} items`;
     if (condition) return `While ${condition}`;
     return items
       ? `For each of ${typeof items === "string" ? items : `${items.length} items`}`
       : "Nothing to repeat over yet";
   },
-  check: ({ items, while: condition }) => [
-    ...problemIf(!items && !condition && "Give the items to repeat over, or a while condition.", {
+  check: ({ items, batch, while: condition }) => [
+    ...problemIf(Boolean(batch && (items || condition)) && "A loop over batches takes no list and no condition.", {
+      code: "INVALID_SETTING",
+      field: "batch",
+      severity: "fatal",
+    }),
+    ...problemIf(!items && !condition && !batch && "Give the items to repeat over, or a while condition.", {
       code: "MISSING_SETTING",
       field: "items",
       severity: "fatal",
@@ -180,8 +193,12 @@ export const loop = defineStep({
   ],
   carriesState: (config) => Boolean(config.while),
   samplePass: (config, scope, index) =>
-    config.while
+    config.batch ? batchPass(scope, config.batch, index) : config.while
       ? { index, item: null, lastOutput: scope.lastOutput, state: scope.state, carried: true }
       : itemPass(itemsOf(config, scope)[index] ?? null, index, scope),
-  run: (context) => (context.config.while ? runWhile(context, context.config.while) : runForEach(context)),
+  run(context) {
+    const { batch, while: condition } = context.config;
+    if (batch) return runBatches(context, batch);
+    return condition ? runWhile(context, condition) : runForEach(context);
+  },
 });

@@ -98,6 +98,13 @@ export const triggerConfig = z.object({
     when: forWebhooks,
     advanced: true,
   }),
+  asItem: field(z.boolean().default(false), {
+    label: "Give the request as an item",
+    control: "switch",
+    help: "As in n8n: the output is one item with headers, params, query and body.",
+    when: forWebhooks,
+    advanced: true,
+  }),
   dedupeKey: field(z.string().optional(), {
     label: "Dedupe key",
     control: "template",

@@ -5,9 +5,29 @@ import { lacking, refuse } from "./refuse";
 const own = <Value>(table: Record<string, Value> | undefined, key: string) =>
   table && Object.hasOwn(table, key) ? table[key] : undefined;
 
-export function createEarlierSteps(data: N8nData, currentIndex: () => number) {
-  // An earlier step's pairing is with its own input, and would mislead if the script returned the item.
-  for (const { items = [] } of Object.values(data.steps ?? {})) for (const item of items) delete item.pairedItem;
+/** Where the script is: its run, that run's first item among all, and the current item within the run. */
+export interface Cursor {
+  run: number;
+  start: number;
+  count: number;
+  index: number;
+}
+
+export function createEarlierSteps(data: N8nData, at: Cursor) {
+  // An earlier step's pairing and ports are its own, and would mislead if the script returned the item.
+  const parts = new Map<StepData, Map<string, Item[]>>();
+  for (const step of Object.values(data.steps ?? {})) {
+    const { ports, runs } = step.about ?? {};
+    const lists = new Map<string, Item[]>();
+    for (const item of step.items ?? []) {
+      const part = `${item.run ?? 0} ${item.port ?? ports?.[0]}`;
+      if ((ports || runs) && !lists.get(part)?.push(item)) lists.set(part, [item]);
+      delete item.pairedItem;
+      delete item.port;
+      delete item.run;
+    }
+    if (ports || runs) parts.set(step, lists);
+  }
 
   function find(label: string): StepData {
     const step = own(data.steps, label) ?? own(data.steps, own(data.aliases, label) ?? label);
@@ -16,17 +36,27 @@ export function createEarlierSteps(data: N8nData, currentIndex: () => number) {
   }
 
   function itemsOf(label: string, branch?: unknown, run?: unknown): readonly Item[] {
+    const step = find(label);
+    const { ports, branch: leading, runs } = step.about ?? {};
+    const lists = parts.get(step);
+    if (lists && !(typeof run === "number" && run > 0 && !runs)) {
+      const port = typeof branch === "number" ? ports?.[branch] : leading;
+      return lists.get(`${typeof run === "number" && run >= 0 ? run : (runs?.[at.run] ?? 0)} ${port}`) ?? [];
+    }
     if (branch || (typeof run === "number" && run > 0))
       refuse(`Only the latest output of "${label}" can be read. Leave out the indexes of the branch and the run.`);
-    return find(label).items ?? refuse(`"${label}" has not run before this step. Test $("${label}").isExecuted first.`);
+    return everyItemOf(label);
   }
 
+  const everyItemOf = (label: string) =>
+    find(label).items ?? refuse(`"${label}" has not run before this step. Test $("${label}").isExecuted first.`);
+
   function matching(label: string, index: unknown): Item {
-    const items = itemsOf(label);
-    if (typeof index !== "number" || !(index >= 0 && index < data.count))
-      refuse(`There is no item ${index} to match in "${label}": this step has ${data.count}.`);
+    const items = everyItemOf(label);
+    if (typeof index !== "number" || !(index >= 0 && index < at.count))
+      refuse(`There is no item ${index} to match in "${label}": this step has ${at.count}.`);
     return (
-      items[items.length === 1 ? 0 : (find(label).origins?.[index] ?? -1)] ??
+      items[items.length === 1 ? 0 : (find(label).origins?.[at.start + index] ?? -1)] ??
       refuse(
         `Item ${index} cannot be traced to one item of "${label}". Set pairedItem on the new items of the steps between, or use first(), last() or all().`,
       )
@@ -43,9 +73,9 @@ export function createEarlierSteps(data: N8nData, currentIndex: () => number) {
       first: (branch?: number, run?: number) => itemsOf(label, branch, run)[0],
       last: (branch?: number, run?: number) => itemsOf(label, branch, run).at(-1),
       itemMatching: (index: number) => matching(label, index),
-      pairedItem: (index = currentIndex()) => matching(label, index),
+      pairedItem: (index = at.index) => matching(label, index),
       get item() {
-        return matching(label, currentIndex());
+        return matching(label, at.index);
       },
     };
     opened.set(label, lacking(step, `$("${label}").`, ["params", "context", "json"]));
@@ -80,5 +110,7 @@ export function createEarlierSteps(data: N8nData, currentIndex: () => number) {
       },
     );
 
-  return { $, itemsOf, nodesAt };
+  const keyOf = (step: unknown) => find([...opened].find(([, one]) => one === step)?.[0] ?? String(step)).about?.key;
+
+  return { $, itemsOf, nodesAt, keyOf };
 }

@@ -1,8 +1,11 @@
 import { withReason } from "@/lib/script/errors/thrown";
 
+/** Marks the errors that `n8n.value` lets through. Bundles share it by its name. */
+export const REFUSAL = Symbol.for("runnel.refusal");
+
 /** Fails the step with this message alone, unless the script catches it. */
 export function refuse(message: string): never {
-  throw withReason("exception", new Error(message));
+  throw withReason("exception", Object.defineProperty(new Error(message), REFUSAL, { value: true }));
 }
 
 /** Makes reading any of these members fail, where `undefined` would pass for a value. */

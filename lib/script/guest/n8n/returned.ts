@@ -29,14 +29,14 @@ export function toItem(value: unknown, what: string): Returned {
     const { binary, pairedItem, ...json } = value;
     return { json, binary, pairedItem };
   }
-  const { json, binary, pairedItem, error } = value;
+  const { json, binary, pairedItem, error, port } = value;
   if (!isObject(json) || typeof json.toJSON === "function")
     refuse(
       `${what} has ${kindOf(json)} as its json, which must be a plain object. Put it in a field: { json: { value } }.`,
     );
   for (const key in value)
     if (!ITEM_FIELDS.includes(key)) refuse(`${what} has the field "${key}" beside json. Move it into json.`);
-  return { json, binary: binary ?? undefined, pairedItem, error };
+  return { json, binary: binary ?? undefined, pairedItem, error, port };
 }
 
 /** `places` has the position of each input item's `json`. */
