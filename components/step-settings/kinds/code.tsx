@@ -33,6 +33,7 @@ const Opening = ({ form }: { form: ConfigForm }) => (
   </>
 );
 
+const routesItems = ({ style, outputs }: JsonObject) => style === "n8n" && outputs !== undefined;
 const isOwn = (config: JsonObject) => sourceOf(config) !== "saved";
 const onMachine = (config: JsonObject) => RUNTIME_DEFINITIONS[runtimeOf(config as CodeConfig)].isMachine === true;
 
@@ -47,6 +48,9 @@ export const codeForm: KindForm = {
   fields: {
     each: { Control: EachItem },
     timeZone: { Control: ItemsTimeZone },
+    merges: { applies: routesItems, advanced: true },
+    once: { applies: routesItems, advanced: true },
+    alwaysOutput: { applies: routesItems, advanced: true },
     codeFrom: { applies: (config) => sourceOf(config) === "variable", changes: (value) => ({ codeFrom: value ?? "" }) },
     scriptId: { Control: SavedScriptControl, applies: (config) => !isOwn(config) },
     timeoutMs: { Control: Timeout, advanced: true, chip: (config) => <TimeoutState config={config} /> },

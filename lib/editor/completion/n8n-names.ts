@@ -4,6 +4,7 @@ import type { Flow } from "@/lib/flow/schema";
 import type { Scope } from "@/lib/flow/scope";
 import { isItem } from "@/lib/script/n8n/data";
 import { toItems } from "@/lib/script/n8n/items";
+import { library } from "@/lib/script/n8n/library";
 import { itemsByLabel } from "@/lib/script/n8n/steps";
 import { writeNote } from "./data-types";
 import { fieldOf, fieldsOf, itemsOf, UNKNOWN, type ScopeName, type Shape } from "../shapes/shape";
@@ -33,6 +34,20 @@ export function withEachItem(names: ScopeName[]): ScopeName[] {
   ];
 }
 
+const declareAll = (names: string[], gives: string) =>
+  names.map((name) => `${name}(...values: any[]): ${gives};`).join(" ");
+
+const TESTS = Object.entries(library.is)
+  .map(([type, tests]) => `${type}(value: any): {${declareAll(Object.keys(tests(undefined)), "boolean")}};`)
+  .join("\n");
+
+const HELPERS = Object.entries(library)
+  .filter(([name]) => !["value", "is", "conditions"].includes(name))
+  .map(([name, one]) =>
+    typeof one === "function" ? declareAll([name], "any") : `${name}: {${declareAll(Object.keys(one), "any")}};`,
+  )
+  .join("\n");
+
 export const ITEM_DECLARATIONS = `
 interface Items<Item> {
   /** Every item. */ all(): Item[];
@@ -41,6 +56,7 @@ interface Items<Item> {
 }
 interface InputItems<Item> extends Items<Item> {
   /** The current item. */ item: Item;
+  /** In a step that takes all edges together: the items of one edge. */ from(step: StepItems<any>, port?: string): any[];
 }
 interface StepItems<Item> extends Items<Item> {
   /** The item that the current one comes from. */ item: Item;
@@ -55,7 +71,15 @@ declare const DateTime: typeof import("luxon").DateTime;
 declare const Duration: typeof import("luxon").Duration;
 declare const Interval: typeof import("luxon").Interval;
 /** An object that is kept between runs: the flow's, or this step's. */
-declare function $getWorkflowStaticData(type: "global" | "node"): Record<string, any>;`;
+declare function $getWorkflowStaticData(type: "global" | "node"): Record<string, any>;
+type ItemTests = {${TESTS}};
+/** What the steps of an imported workflow call. */
+declare const n8n: {
+  /** The expression's value, or undefined where it fails. */ value<Value>(expression: () => Value): Value;
+  /** Tests by type, as in n8n.is.number(total).gt(5). */ is: ItemTests;
+  conditions(manner: { loose?: boolean; ignoreCase?: boolean; version?: number }): ItemTests;
+${HELPERS}
+};`;
 
 /** Real Node.js has its own. */
 export const REQUIRE_DECLARATION = `

@@ -30,7 +30,8 @@ function pairByContent(given: readonly Item[], taken: readonly Item[]): Pairs {
 function pairsOf(given: readonly Item[], taken: readonly Item[], maker?: Finished): Pairs {
   if (taken.length === 1) return given.map(() => [0]);
   const step = maker?.record.status === "succeeded" && !maker.step.disabled ? maker.step : undefined;
-  if (step && (itemPortsOf(step) || (step.kind === "code" && step.config.style === "n8n"))) return given.map(({ pairedItem }) => placesIn(pairedItem));
+  if (step && (itemPortsOf(step) || (step.kind === "code" && step.config.style === "n8n")))
+    return given.map(({ pairedItem }) => placesIn(pairedItem));
   const pairs = pairByContent(given, taken);
   // As in n8n, a script that gives as many items as it took is taken to keep their order, unless it is seen not to.
   const goesThroughItems = step && (step.kind === "code" || bodyOf(step)) && given.length === taken.length;

@@ -4,6 +4,9 @@ import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 /** The one top-level name that holds it. */
 export const N8N_DATA = "__n8n";
 
+/** Marks the errors that `n8n.value` lets through. Bundles share it by its name. */
+export const REFUSAL = Symbol.for("runnel.refusal");
+
 export type Item = {
   json: JsonObject;
   binary?: JsonObject;

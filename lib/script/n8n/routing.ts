@@ -29,11 +29,21 @@ export interface Source {
   port: string;
 }
 
+const NONE: number[] = [];
+
+const placesByPort = cached((items: readonly Item[]) => {
+  const places = new Map<string | undefined, number[]>();
+  for (const [at, { port }] of items.entries()) if (!places.get(port)?.push(at)) places.set(port, [at]);
+  return places;
+});
+
 /** Where in its output the items are that left by the port. `undefined` if the output left whole, or not at all. */
 export function placesOf({ step, record, port }: Source): number[] | undefined {
   const ports = itemPortsOf(step);
   if (!ports || record.port === undefined || record.port === ERROR_PORT || isDropped(record.output)) return undefined;
-  return toItems(record.output).flatMap((item, at) => ((item.port ?? ports[0]) === port ? at : []));
+  const byPort = placesByPort(toItems(record.output));
+  const [named = NONE, unnamed] = [byPort.get(port), port === ports[0] && byPort.get(undefined)];
+  return !unnamed ? named : named === NONE ? unnamed : [...named, ...unnamed].sort((a, b) => a - b);
 }
 
 export function carries(source: Source): boolean {

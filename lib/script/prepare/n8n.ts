@@ -8,7 +8,20 @@ import { constantText, type SyntaxTree } from "./syntax-tree";
 const OPEN_WORDS = ["eval", "Function", "globalThis"];
 const ITEM_WORDS = ["$input", "$json", "$binary", "$items", "$item", "items", "item", "getBinaryDataBuffer"];
 const DATE_WORDS = ["DateTime", "Duration", "Interval", "$now", "$today", "luxon"];
-const DATE_HELPERS = ["toDateTime", "dateTime", "format", "plus", "minus", "extract", "diffTo", "diffToNow", "isBetween", "isWeekend", "beginningOf", "endOfMonth"];
+const DATE_HELPERS = [
+  "toDateTime",
+  "dateTime",
+  "format",
+  "plus",
+  "minus",
+  "extract",
+  "diffTo",
+  "diffToNow",
+  "isBetween",
+  "isWeekend",
+  "beginningOf",
+  "endOfMonth",
+];
 const STEP_NAMES = ["$", "$items", "$node"];
 
 type Words = ReadonlySet<string>;
@@ -29,9 +42,16 @@ function labelsAt({ parentOf }: SyntaxTree, name: AnyNode): (string | undefined)
 export function n8nReads(tree: SyntaxTree, words: Words): Path[] {
   const uses = tree.nodes.filter((node) => node.type === "Identifier" && STEP_NAMES.includes(node.name));
   const labels = new Set(hasAny(words, []) ? [undefined] : uses.flatMap((use) => labelsAt(tree, use)));
-  const parts = ["items", "problem", "about", ...(hasAny(words, ["item", "itemMatching", "pairedItem"]) ? ["origins"] : [])];
+  const parts = [
+    "items",
+    "problem",
+    "about",
+    ...(hasAny(words, ["item", "itemMatching", "pairedItem"]) ? ["origins"] : []),
+  ];
   const paths: Path[] = [
-    ...["count", "routing", "stepKey", "timeZone", ...PLAIN_NAMES.filter((name) => hasAny(words, [name]))].map((name) => [name]),
+    ...["count", "routing", "stepKey", "timeZone", ...PLAIN_NAMES.filter((name) => hasAny(words, [name]))].map(
+      (name) => [name],
+    ),
     ...(hasAny(words, ITEM_WORDS) ? [["items"]] : []),
     ...(labels.has(undefined)
       ? [["steps"], ["aliases"]]

@@ -90,7 +90,7 @@ export async function startTestRun(
   actor: Actor,
   body: Body,
   storing: Pick<RunRequest, "isAccepted" | "storeFirst">,
-): Promise<StartedRun> {
+): Promise<{ run: StartedRun; flow: Flow }> {
   const { flowId = null, mode, stepTimeoutMs, ctx } = body;
   const step = mode === "flow" ? undefined : body.step;
   const flow = await flowToRun(parts, actor, body);
@@ -100,7 +100,7 @@ export async function startTestRun(
       ? await earlierRun(parts, actor, body, flow)
       : { ctx, origin: await parts.shown.originOf(actor, ctx), givenFiles: fileIdsIn(ctx) };
   const user = parts.access.userOf(actor);
-  return parts.runs.start({
+  const run = await parts.runs.start({
     ...start,
     givenFiles: [...start.givenFiles, ...fileIdsIn(pinsOf(flow))],
     user,
@@ -114,4 +114,5 @@ export async function startTestRun(
     stepTimeoutMs,
     ...storing,
   });
+  return { run, flow };
 }

@@ -43,10 +43,10 @@ export async function runBatches(context: StepContext<unknown>, size: number): P
         output.push({ json, ...(binary && { binary }), pairedItem });
       }
     }
-    if (output.length === before && index < passes - 1) {
-      context.report.warnings.push(`No item came back from pass ${index + 1}, so the loop ended there, as in n8n.`);
+    if (output.length === before) {
+      context.report.warnings.push(`No item came back from pass ${index + 1}, so the loop ended there with no items.`);
+      return { output: [] };
     }
-    if (output.length === before) return { output: [] };
     // Each time that it has doubled, so that weighing stays linear.
     if (output.length > 2 * weighed) {
       assertFits(output, host.limits, "The loop's output");

@@ -193,9 +193,11 @@ export const loop = defineStep({
   ],
   carriesState: (config) => Boolean(config.while),
   samplePass: (config, scope, index) =>
-    config.batch ? batchPass(scope, config.batch, index) : config.while
-      ? { index, item: null, lastOutput: scope.lastOutput, state: scope.state, carried: true }
-      : itemPass(itemsOf(config, scope)[index] ?? null, index, scope),
+    config.batch
+      ? batchPass(scope, config.batch, index)
+      : config.while
+        ? { index, item: null, lastOutput: scope.lastOutput, state: scope.state, carried: true }
+        : itemPass(itemsOf(config, scope)[index] ?? null, index, scope),
   run(context) {
     const { batch, while: condition } = context.config;
     if (batch) return runBatches(context, batch);

@@ -98,7 +98,7 @@ export const triggerConfig = z.object({
     when: forWebhooks,
     advanced: true,
   }),
-  asItem: field(z.boolean().default(false), {
+  asItem: field(z.boolean().optional(), {
     label: "Give the request as an item",
     control: "switch",
     help: "As in n8n: the output is one item with headers, params, query and body.",

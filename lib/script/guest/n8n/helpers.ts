@@ -75,7 +75,11 @@ async function httpRequest(options: RequestOptions): Promise<unknown> {
   return { body: data, headers: Object.fromEntries(response.headers), statusCode: status, statusMessage: statusText };
 }
 
-export function addHelpers(host: Pick<GuestHost, "call">, helpers: object, itemAt: (index: number) => Item | undefined): object {
+export function addHelpers(
+  host: Pick<GuestHost, "call">,
+  helpers: object,
+  itemAt: (index: number) => Item | undefined,
+): object {
   async function getBinaryDataBuffer(index: number, name: string) {
     const file = itemAt(index)?.binary?.[name] as { data?: string; id?: string } | undefined;
     if (file?.id && !file.data) return toBytes((await createFiles(host).read(file)).buffer);

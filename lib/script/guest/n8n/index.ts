@@ -87,7 +87,9 @@ function defineNames(data: N8nData, around: Surroundings) {
       const places = new Map<unknown, number>();
       for (const [index, item] of items.entries()) {
         item.pairedItem = { item: index };
-        if (routing) for (const mark of ["run", "from"] as const) item[mark] &&= undefined;
+        delete item.run;
+        delete item.from;
+        delete item.port;
         places.set(item.json, index);
       }
       return places;
@@ -163,7 +165,8 @@ export const withItems =
       }
       if (routing?.alwaysOutput && given.every(({ port }) => port !== undefined))
         given.push({ json: {}, pairedItem: Array.from({ length: count }, (_, item) => ({ item })) });
-      for (const item of given) all.push(run > 0 ? { ...item, run, pairedItem: shifted(item.pairedItem, start) } : item);
+      for (const item of given)
+        all.push(run > 0 ? { ...item, run, pairedItem: shifted(item.pairedItem, start) } : item);
       start += length;
     }
     await save?.();

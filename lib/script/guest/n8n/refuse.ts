@@ -1,7 +1,5 @@
 import { withReason } from "@/lib/script/errors/thrown";
-
-/** Marks the errors that `n8n.value` lets through. Bundles share it by its name. */
-export const REFUSAL = Symbol.for("runnel.refusal");
+import { REFUSAL } from "@/lib/script/n8n/data";
 
 /** Fails the step with this message alone, unless the script catches it. */
 export function refuse(message: string): never {

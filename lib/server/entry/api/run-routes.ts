@@ -7,6 +7,7 @@ import { listRuns } from "../../runs/search/list-runs";
 import { runAgain } from "../../runs/run-again";
 import { withReadings } from "../../runs/step-places";
 import { startTestRun } from "../../runs/test-run";
+import { withBatchItems } from "../../runs/shown/batch-items";
 import { inBrief } from "../../runs/shown/brief";
 import { showCalls } from "../../runs/shown/calls";
 import { showPass, showRun, showStep, showSummary, type Filter } from "../../runs/shown/filters";
@@ -61,11 +62,11 @@ export const runRoutes = [
     body: schemas.startRunSchema,
     data: schemas.runSchema,
     async handle({ actor, body, keepBodyUntil }, services) {
-      const run = await startTestRun(services, actor, body, { isAccepted: !body.wait });
+      const { run, flow } = await startTestRun(services, actor, body, { isAccepted: !body.wait });
       keepBodyUntil(services.runs.doneHere(run.summary.id));
       await (body.wait ? run.finished : run.stored());
       const data = showRun(await run.view(body.passes), await filterOfOwn(services, actor, run));
-      return { data, status: body.wait ? undefined : 202 };
+      return { data: withBatchItems(data, flow), status: body.wait ? undefined : 202 };
     },
   }),
   route({
@@ -76,7 +77,7 @@ export const runRoutes = [
     query: schemas.followRunQuerySchema,
     body: schemas.startRunSchema,
     async handle({ actor, query, body, keepBodyUntil }, services) {
-      const run = await startTestRun(services, actor, body, { storeFirst: true });
+      const { run } = await startTestRun(services, actor, body, { storeFirst: true });
       keepBodyUntil(services.runs.doneHere(run.summary.id));
       return { events: (signal) => follow(run, () => filterOfOwn(services, actor, run), query, signal) };
     },
