@@ -41,6 +41,9 @@ const flowCalls = ({ json, data, events }: Transport) => ({
   /** The saved scripts and tools that publishing the draft would freeze. */
   savedCode: (id: string, options?: CallOptions) =>
     data<Flows.SavedCode[]>("GET", v1`/flows/${id}/saved-code`, options),
+  /** Converts an n8n export, and saves nothing. */
+  import: (body: Flows.ImportFlow, options?: CallOptions) =>
+    data<Flows.ImportedFlow>("POST", v1`/flows/import`, { ...options, body }),
   validate: (flow: unknown, options?: CallOptions) =>
     data<Flows.Validation>("POST", v1`/flows/validate`, { ...options, body: { flow } }),
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { reportEntrySchema } from "@/lib/flow/import-report";
 import { flowSchema, jsonSchema, type InputCtx } from "@/lib/flow/schema";
 import { pageQuerySchema, problemSchema, timeSchema } from "./common";
 import { runSummarySchema } from "./runs";
@@ -148,3 +149,13 @@ export type CaptureEvent =
   | { type: "listening"; webhookPath: string }
   | { type: "refused"; message: string }
   | { type: "captured"; ctx: InputCtx };
+
+export const importFlowSchema = z.strictObject({
+  source: jsonSchema,
+  /** That of the n8n server, for a workflow that names none. */
+  timeZone: z.string().optional(),
+});
+export type ImportFlow = z.input<typeof importFlowSchema>;
+
+export const importedFlowSchema = z.object({ flow: flowSchema, report: z.array(reportEntrySchema) });
+export type ImportedFlow = z.infer<typeof importedFlowSchema>;

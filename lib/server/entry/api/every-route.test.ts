@@ -60,6 +60,7 @@ const TABLE: Record<string, Row> = {
 
   "GET /flows": viewer(),
   "POST /flows": editor({ flow: flow() }),
+  "POST /flows/import": viewer({ source: { nodes: [{ name: "Go", type: "n8n-nodes-base.manualTrigger" }] } }),
   "POST /flows/validate": viewer({ flow: flow() }),
   "GET /flows/tags": viewer(),
   "PUT /flows/:id/tags": editor({ tags: ["billing"] }),

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { loadFlow } from "@/lib/engine/load-flow";
 import { InvalidFlowError } from "@/lib/engine/problem";
+import { ApiError } from "@/lib/sdk/api-error";
 import { useSchema } from "@/lib/sdk/common";
 import * as schemas from "@/lib/sdk/flows";
 import { deleteQuerySchema } from "@/lib/sdk/resources";
@@ -62,6 +63,22 @@ export const flowRoutes = [
       } catch (error) {
         if (error instanceof InvalidFlowError) return { data: { errors: error.problems, warnings: [] } };
         throw error;
+      }
+    },
+  }),
+  route({
+    method: "POST",
+    path: "/flows/import",
+    summary: "Convert an n8n export to a flow, without saving it",
+    role: "viewer",
+    body: schemas.importFlowSchema,
+    data: schemas.importedFlowSchema,
+    async handle({ body: { source, timeZone } }, { settings: { limits } }) {
+      const { importWorkflow, ImportError } = await import("@/lib/n8n");
+      try {
+        return { data: importWorkflow(source, { timeZone, limits }) };
+      } catch (error) {
+        throw error instanceof ImportError ? new ApiError(400, "BAD_REQUEST", error.message) : error;
       }
     },
   }),

@@ -1,0 +1,142 @@
+import { LONGEST, script, versions, type Context, type Converter } from "../converter";
+import type { Parameters } from "../parameters";
+import type { Setup } from "@/lib/flow/import-report";
+import { call, code, Entries, ITEM, js } from "../source";
+import { unsupported } from "../unsupported";
+
+const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
+const AUTHS = new Map<string, Setup["auth"]>([
+  ["httpHeaderAuth", "header"],
+  ["httpBasicAuth", "basic"],
+  ["httpQueryAuth", "query"],
+  ["httpBearerAuth", "bearer"],
+  ["headerAuth", "header"],
+  ["basicAuth", "basic"],
+  ["queryAuth", "query"],
+]);
+
+function pairsOf(list: Parameters[]): Entries | undefined {
+  const pairs = list.map((one): [unknown, unknown] => {
+    const isFile = one.choice("parameterType", ["formData", "formBinaryData"]) === "formBinaryData";
+    return [one.value("name", ""), isFile ? { file: one.value("inputDataFieldName", "") } : one.value("value", "")];
+  });
+  const named = pairs.filter(([name]) => name !== "");
+  if (new Set(named.map(([name]) => String(name))).size < named.length) unsupported("It sends a name twice.");
+  return named.length > 0 ? new Entries(named) : undefined;
+}
+
+/** The query or the headers: names and values, or JSON. */
+function sectionOf(parameters: Parameters, section: string, list: string): unknown {
+  const isJson = parameters.choice(`specify${section}`, ["keypair", "json"]) === "json";
+  const [json, pairs] = [parameters.optional(`json${section}`), pairsOf(parameters.list(`${list}.parameters`))];
+  return parameters.flag(`send${section}`) ? (isJson ? json : pairs) : undefined;
+}
+
+function bodyOf(parameters: Parameters): object {
+  const type = parameters.choice("contentType", [
+    "json",
+    "form-urlencoded",
+    "multipart-form-data",
+    "raw",
+    "binaryData",
+  ]);
+  const way = parameters.choice("specifyBody", ["keypair", "json", "string"]);
+  const pairs = pairsOf(parameters.list("bodyParameters.parameters")) ?? {};
+  const [json, text] = [parameters.value("jsonBody", ""), parameters.value("body", "")];
+  const [file, label] = [parameters.value("inputDataFieldName", ""), parameters.optional("rawContentType")];
+  const bodies = {
+    json: { json: way === "json" ? json : pairs },
+    "form-urlencoded": { form: way === "string" ? text : pairs },
+    "multipart-form-data": { multipart: pairs },
+    raw: { raw: text, type: label },
+    binaryData: { file },
+  };
+  return parameters.flag("sendBody") ? bodies[type] : {};
+}
+
+function laterVersions(parameters: Parameters, version: number) {
+  const { options } = parameters;
+  const response = options.group("response.response");
+  const redirect = options.group("redirect.redirect");
+  redirect.ignore("maxRedirects");
+  options.ignore("lowercaseHeaders");
+  options.only("allowUnauthorizedCerts", false);
+  parameters.ignore("curlImport", "infoMessage");
+  const format = response.choice("responseFormat", ["autodetect", "json", "text", "file"]);
+  const into = response.value("outputPropertyName", "data");
+  return {
+    method: parameters.choice("method", METHODS),
+    url: parameters.value("url", ""),
+    query: sectionOf(parameters, "Query", "queryParameters"),
+    headers: sectionOf(parameters, "Headers", "headerParameters"),
+    ...bodyOf(parameters),
+    read: format === "autodetect" ? undefined : format,
+    into: into === "data" ? undefined : into,
+    fullResponse: response.flag("fullResponse") || undefined,
+    neverFail: response.flag("neverError") || undefined,
+    followRedirects: redirect.flag("followRedirects", version >= 4) && undefined,
+    timeoutMs: options.optional("timeout"),
+  };
+}
+
+function firstVersions(parameters: Parameters) {
+  const { options } = parameters;
+  const isJson = parameters.flag("jsonParameters");
+  const section = (name: string) =>
+    isJson ? parameters.optional(`${name}ParametersJson`) : pairsOf(parameters.list(`${name}ParametersUi.parameter`));
+  const type = options.choice("bodyContentType", ["json", "form-urlencoded", "multipart-form-data"]);
+  const format = parameters.choice("responseFormat", ["json", "string", "file"]);
+  options.ignore("splitIntoItems", "followAllRedirects");
+  return {
+    method: parameters.choice("requestMethod", METHODS),
+    url: parameters.value("url", ""),
+    query: section("query"),
+    headers: section("header"),
+    [{ json: "json", "form-urlencoded": "form", "multipart-form-data": "multipart" }[type]]: section("body"),
+    read: format === "string" ? "text" : format,
+    into: parameters.optional("dataPropertyName"),
+    fullResponse: options.flag("fullResponse") || undefined,
+    neverFail: options.flag("ignoreResponseCode") || undefined,
+    followRedirects: options.flag("followRedirect", true) && undefined,
+    timeoutMs: options.optional("timeout"),
+  };
+}
+
+function connectionOf(parameters: Parameters, { connect }: Context): string | undefined {
+  const way = parameters.text("authentication", "none");
+  const [generic, known] = [parameters.text("genericAuthType"), parameters.text("nodeCredentialType")];
+  if (way === "none") return undefined;
+  const type = way === "genericCredentialType" ? generic : way === "predefinedCredentialType" ? known : way;
+  if (/Digest|Custom|oAuth1|^digest|^aws$/.test(type))
+    unsupported(`Runnel's connections have no sign-in like ${type}.`);
+  const baseUrl = /^=?\s*(https?:\/\/[^/{?\s]+)(?:[/?]|$)/.exec(String(parameters.raw("url")))?.[1];
+  return connect({ type: "http", baseUrl, auth: AUTHS.get(type) });
+}
+
+export const httpRequest: Converter = {
+  label: "HTTP Request",
+  types: ["httpRequest"],
+  versions: [1, 2, 3, ...versions(4, 4.5)],
+  becomes: "`n8n.request`, without pagination or a proxy",
+  convert(parameters, context) {
+    const { version } = context;
+    const { method, ...rest } = version < 3 ? firstVersions(parameters) : laterVersions(parameters, version);
+    if (rest.url === "") unsupported("It has no URL.");
+    const name = connectionOf(parameters, context);
+    const batch = parameters.options.group("batching.batch");
+    const [size, pauseMs] = [batch.number("batchSize", 50), batch.number("batchInterval", 1000)];
+    const isPaced = parameters.options.has("batching") && size > 0 && pauseMs > 0;
+    const send = name === undefined ? [] : [code(`connection(${js(name)}).fetch`)];
+    const lines = [
+      name !== undefined && 'import { connection } from "runnel";\n',
+      isPaced && `if ($itemIndex > 0 && $itemIndex % ${size} === 0) await sleep(${pauseMs});`,
+      `return await ${call("n8n.request", ITEM, { method: method === "GET" ? undefined : method, ...rest }, ...send)};`,
+    ];
+    return script({
+      summary: `${method} ${String(parameters.raw("url")).replace(/^=/, "")}`,
+      code: lines.filter(Boolean).join("\n"),
+      each: true,
+      config: { ...(name === undefined ? { networkAccess: "on" } : { connections: [name] }), ...LONGEST },
+    });
+  },
+};

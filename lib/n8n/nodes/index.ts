@@ -1,0 +1,38 @@
+import type { Converter } from "../converter";
+import { agent, chain, informationExtractor, openAi } from "./agent";
+import { convertToFile, extractFromFile } from "./files";
+import { gmail } from "./gmail";
+import { googleDrive } from "./google-drive";
+import { googleSheets, googleSheetsTrigger } from "./google-sheets";
+import { html, markdown } from "./markup";
+import { sendEmail } from "./send-email";
+import { slack } from "./slack";
+import { mySql, postgres } from "./sql";
+import { telegram, telegramTrigger } from "./telegram";
+import { aiTransform, codeNode, functionNode } from "./code";
+import { executeWorkflow, loopOverItems, noOp, stopAndError, wait } from "./control";
+import { httpRequest } from "./http-request";
+import { filter, ifNode } from "./if";
+import { LIST_NODES } from "./lists";
+import { merge } from "./merge";
+import { respondToWebhook } from "./respond";
+import { cron, scheduleTrigger } from "./schedule";
+import { renameKeys, set } from "./set";
+import { switchNode } from "./switch";
+import { executeWorkflowTrigger, formTrigger, manualTrigger, webhook } from "./triggers";
+
+/** In the manual's order. */
+export const CONVERTERS: Converter[] = [
+  ...[manualTrigger, webhook, scheduleTrigger, cron, formTrigger, executeWorkflowTrigger],
+  ...[codeNode, functionNode, aiTransform, set, renameKeys, ifNode, filter, switchNode, merge, ...LIST_NODES],
+  ...[loopOverItems, noOp, stopAndError, wait, executeWorkflow, respondToWebhook, httpRequest],
+  ...[postgres, mySql, sendEmail, extractFromFile, convertToFile, html, markdown],
+  ...[slack, telegram, telegramTrigger, gmail, googleSheets, googleSheetsTrigger, googleDrive],
+  ...[agent, chain, informationExtractor, openAi],
+];
+
+const BY_TYPE = new Map(CONVERTERS.flatMap((converter) => converter.types.map((type) => [type, converter])));
+
+/** Without its package, if that is one of n8n's own. */
+export const findConverter = (type: string): Converter | undefined =>
+  BY_TYPE.get(/^n8n-nodes-base\.(\w+)$/.exec(type)?.[1] ?? /^@n8n\/n8n-nodes-(langchain\.\w+)$/.exec(type)?.[1] ?? "");
