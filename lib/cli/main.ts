@@ -4,6 +4,7 @@ import { ApiError } from "@/lib/sdk/api-error";
 import { VERSION } from "@/lib/server/base/installation";
 import { StartupError } from "@/lib/server/base/startup-error";
 import { EXIT, UsageError } from "./exit";
+import type { ImportFlags } from "./import";
 import type { PullFlags } from "./pull";
 import type { PushFlags } from "./push";
 import type { RetryFlags } from "./retry";
@@ -95,6 +96,15 @@ program
   .option("--server <url>", "have this server check them, against its project too")
   .option("--json", "print the findings as JSON")
   .action(async (paths: string[], flags: ValidateFlags) => (await import("./validate")).validate(paths, flags));
+
+program
+  .command("import")
+  .description("convert n8n workflows to flow files, with no server")
+  .argument("<exports...>", "n8n's JSON files, or folders of them")
+  .option("--dir <folder>", "where the flow files go", "flows")
+  .option("--time-zone <zone>", "that of the n8n server, for workflows that name none (default: America/New_York)")
+  .option("--json", "print the reports as JSON")
+  .action(async (paths: string[], flags: ImportFlags) => (await import("./import")).importFiles(paths, flags));
 
 program
   .command("pull")
