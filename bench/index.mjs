@@ -9,6 +9,7 @@ import { containers } from "./sections/containers.mjs";
 import { debugging } from "./sections/debugger.mjs";
 import { editor } from "./sections/editor.mjs";
 import { expressions } from "./sections/expressions.mjs";
+import { n8n } from "./sections/n8n.mjs";
 import { streaming } from "./sections/streaming.mjs";
 import { footprint } from "./sections/footprint.mjs";
 import { growth } from "./sections/growth.mjs";
@@ -44,6 +45,7 @@ const SECTIONS = {
   sql,
   libraries,
   expressions,
+  n8n,
   compute,
   spreadsheets,
   containers,

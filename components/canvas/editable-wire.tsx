@@ -22,9 +22,9 @@ export function EditableWire(props: EdgeProps<CanvasEdge>) {
   const editor = useEditor();
   const flowing = useEditorState((state) => state.running.has(edge.to));
   const lit = useEditorState((state) =>
-    wasTaken(edge, latestRecord(state, edge.from), flowing ? "running" : latestRecord(state, edge.to)),
+    wasTaken(state.flow, edge, latestRecord(state, edge.from), flowing ? "running" : latestRecord(state, edge.to)),
   );
-  const count = countOf(useEditorState((state) => latestRecord(state, edge.from)));
+  const count = useEditorState((state) => countOf(state.flow, edge, latestRecord(state, edge.from)));
   const targeted = usePanels((panels) => panels.dropTarget === id);
   const [hovered, setHovered] = useState(false);
   const readOnly = useReadOnly();

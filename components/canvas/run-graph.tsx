@@ -57,12 +57,18 @@ function RunNoteNode({ id }: NodeProps<CanvasNode>) {
 }
 
 function RunWire(props: EdgeProps<CanvasEdge>) {
-  const { steps, running } = useShown();
+  const { flow, steps, running } = useShown();
   if (!props.data) return null;
   const { edge } = props.data;
   const flowing = running?.has(edge.to);
-  const lit = wasTaken(edge, recordOf(steps, edge.from), flowing ? "running" : recordOf(steps, edge.to));
-  return <Wire {...{ edge, lit, flowing }} course={wirePath(props)} count={countOf(recordOf(steps, edge.from))} />;
+  const lit = wasTaken(flow, edge, recordOf(steps, edge.from), flowing ? "running" : recordOf(steps, edge.to));
+  return (
+    <Wire
+      {...{ edge, lit, flowing }}
+      course={wirePath(props)}
+      count={countOf(flow, edge, recordOf(steps, edge.from))}
+    />
+  );
 }
 
 const NODE_TYPES = { step: RunStepNode, note: RunNoteNode };

@@ -1,6 +1,7 @@
 import type { DragEvent } from "react";
 import { useReactFlow } from "reactflow";
 import { KIND_DRAG_TYPE } from "@/components/editor/add-kind";
+import { dropFile } from "@/components/editor/clipboard";
 import { useEditor } from "@/components/editor/editor-context";
 import { usePanels } from "@/components/editor/panels";
 import { useAddStep } from "@/components/resources/use-add-step";
@@ -9,7 +10,7 @@ import { edgeId } from "@/lib/editor/ids";
 import { boxAround } from "@/lib/editor/layout/geometry";
 import { containerAt, edgeAt } from "@/lib/editor/layout/targets";
 
-/** Takes steps dragged from the palette: into an edge, into a loop, or onto the canvas. */
+/** Takes steps dragged from the palette: into an edge, into a loop, or onto the canvas. A file is pasted. */
 export function usePaletteDrop() {
   const editor = useEditor();
   const addStep = useAddStep();
@@ -28,6 +29,7 @@ export function usePaletteDrop() {
 
   return {
     onDragOver(event: DragEvent) {
+      if (event.dataTransfer.types.includes("Files")) event.preventDefault();
       if (!event.dataTransfer.types.includes(KIND_DRAG_TYPE)) return;
       event.preventDefault();
       const placement = placementAt(event);
@@ -35,6 +37,11 @@ export function usePaletteDrop() {
     },
     onDragLeave: () => usePanels.setState({ dropTarget: null }),
     onDrop(event: DragEvent) {
+      const [file] = event.dataTransfer.files;
+      if (file) {
+        event.preventDefault();
+        return dropFile(editor, file, screenToFlowPosition({ x: event.clientX, y: event.clientY }));
+      }
       const kind = event.dataTransfer.getData(KIND_DRAG_TYPE);
       if (!kind) return;
       event.preventDefault();

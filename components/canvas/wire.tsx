@@ -1,8 +1,9 @@
 import { BaseEdge, getBezierPath, getSmoothStepPath, Position as Side, type GetBezierPathParams } from "reactflow";
 import { cn } from "@/components/ui";
 import { itemCount } from "@/lib/editor/shapes/gist";
-import { ERROR_PORT, portOf } from "@/lib/flow/graph";
-import type { Edge } from "@/lib/flow/schema";
+import { ERROR_PORT, findStep, portOf } from "@/lib/flow/graph";
+import type { Edge, Graph } from "@/lib/flow/schema";
+import { carries, placesOf, type Source } from "@/lib/script/n8n/routing";
 import type { RunStep } from "@/lib/sdk";
 
 /** The path, its middle, and whether it is level. Where a curve would cross the steps at its ends, the edge goes around them. */
@@ -15,13 +16,22 @@ export function wirePath(ends: GetBezierPathParams): [path: string, x: number, y
   return [path, x, y, !goesAround && Math.abs(ends.targetY - ends.sourceY) < 8];
 }
 
-/** How many items left a step, if it gave a list. */
-export const countOf = (record: RunStep | undefined): string | undefined =>
-  Array.isArray(record?.output) ? itemCount(record.output) : undefined;
+function sourceOf(flow: Graph, edge: Edge, record: RunStep | undefined): Source | undefined {
+  const step = findStep(flow, edge.from)?.step;
+  return step && record && { step, record, port: portOf(edge) };
+}
+
+/** How many items went along an edge, if its step gave a list. */
+export function countOf(flow: Graph, edge: Edge, record: RunStep | undefined): string | undefined {
+  const source = sourceOf(flow, edge, record);
+  return source && Array.isArray(record?.output) ? itemCount(placesOf(source) ?? record.output) : undefined;
+}
 
 /** Whether a run went along an edge, given the records of its two ends in that run. */
-export const wasTaken = (edge: Edge, from: RunStep | undefined, to: RunStep | "running" | undefined): boolean =>
-  from?.port === portOf(edge) && to !== undefined;
+export function wasTaken(flow: Graph, edge: Edge, from: RunStep | undefined, to: RunStep | "running" | undefined) {
+  const source = to && sourceOf(flow, edge, from);
+  return source !== undefined && carries(source);
+}
 
 interface WireProps {
   edge: Edge;

@@ -7,8 +7,10 @@ import { containerOf } from "@/lib/editor/graphs";
 import { boundsOf, boxAround, canvasBox, noteBox } from "@/lib/editor/layout/geometry";
 import { containerAt } from "@/lib/editor/layout/targets";
 import { stringifyJson } from "@/lib/flow/json-text";
+import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
 import { FORMAT_VERSION, type Flow, type Position, type Step } from "@/lib/flow/schema";
 import { useEditor } from "./editor-context";
+import { readFlowFile } from "./flow-file";
 import { placeOf } from "./key-place";
 import { canvasView } from "./panels";
 import { offerSecrets, readPastedCurl } from "./pasted-curl";
@@ -17,7 +19,9 @@ import { offerSecrets, readPastedCurl } from "./pasted-curl";
 const loadPasting = () => import("@/lib/editor/clipboard/paste");
 
 async function insert(editor: EditorSession, source: string | Flow, inside: string | null, position: Position) {
-  const { paste, readPasted } = await loadPasting();
+  const { paste, readPasted, workflowIn } = await loadPasting();
+  const workflow = typeof source === "string" && workflowIn(source);
+  if (workflow) return (await import("./pasted-workflow")).pasteWorkflow(editor, workflow, inside, position);
   const clip = typeof source === "string" ? readPasted(source) : source;
   const { flow, ids, remarks } = paste(editor.store.getState().flow, clip, inside, position);
   const refusal = editor.edit(() => flow, { select: ids, quiet: true });
@@ -27,6 +31,12 @@ async function insert(editor: EditorSession, source: string | Flow, inside: stri
   if (ids.length === 1 && editor.store.getState().openKey !== null) editor.open(first);
   canvasView()?.reveal(first);
   return first;
+}
+
+export function dropFile(editor: EditorSession, file: File, position: Position): void {
+  readFlowFile(file, DEFAULT_SIZE_LIMITS)
+    .then((given) => insert(editor, stringifyJson(given), null, position))
+    .catch((error) => toastError(`Nothing was added from ${file.name}`, error));
 }
 
 async function insertCurl(editor: EditorSession, text: string, inside: string | null, position: Position) {

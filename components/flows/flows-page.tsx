@@ -86,7 +86,7 @@ export function FlowsPage() {
           <Button variant="ghost" icon={<Shapes />} onClick={() => setShowsExamples(true)}>
             Examples
           </Button>
-          <Tooltip content="Choose flow files, or drop them on this page">
+          <Tooltip content="Choose flow files or n8n workflows, or drop them on this page">
             <Button icon={<Upload />} onClick={() => picker.current?.click()}>
               Import
             </Button>
@@ -139,7 +139,7 @@ function Welcome() {
       <h2 className="text-2xl font-semibold tracking-tight">Make your first flow</h2>
       <p className="mt-2 mb-7 max-w-xl text-base text-muted">
         Draw the steps, write JavaScript or Python against real data, and see the result as you type. Open an example to
-        try it, or start from nothing.
+        try it, start from nothing, or drop an n8n workflow here.
       </p>
       <Examples />
     </div>

@@ -4,9 +4,13 @@ import { useTransition } from "react";
 import { api, infoQuery } from "@/components/account/api";
 import { namesOfUses } from "@/components/resources/uses";
 import { confirm, plural, toast, toastError } from "@/components/ui";
+import { describeReport } from "@/lib/flow/import-report";
+import type { Json } from "@/lib/flow/json";
+import { exportsIn } from "@/lib/flow/n8n-export";
 import type { Flow } from "@/lib/flow/schema";
 import type { FlowSummary } from "@/lib/sdk";
 import { readFlowFile } from "@/components/editor/flow-file";
+import { addToReport, convertExport, showReport } from "@/components/editor/import-reports";
 
 export const BLANK_FLOW: Flow = {
   runnel: 1,
@@ -43,12 +47,28 @@ export function useFlowActions() {
     toast.success(`${verb} ${name}`, { action: { label: "Open", onClick: () => router.push(`/flows/${id}`) } });
   }
 
+  async function addWorkflow(source: Json, isAlone: boolean) {
+    const { flow, report } = await convertExport(source);
+    const { id, name } = await api.flows.create(flow);
+    if (report.some(({ message }) => message)) addToReport(id, report);
+    const open = () => (showReport(id), router.push(`/flows/${id}`));
+    if (isAlone) open();
+    const action = isAlone ? undefined : { label: "Open", onClick: open };
+    toast.success(`Imported ${name}`, { description: `From n8n: ${describeReport(report)}.`, action });
+  }
+
   return {
     async importFiles(files: File[]) {
       for (const file of files)
-        await attempt(`Could not import ${file.name}`, async () =>
-          add("Imported", await readFlowFile(file, (await client.fetchQuery(infoQuery)).limits)),
-        );
+        await attempt(`Could not import ${file.name}`, async () => {
+          const given = await readFlowFile(file, (await client.fetchQuery(infoQuery)).limits);
+          const workflows = exportsIn(given);
+          if (workflows.length === 0) return add("Imported", given);
+          for (const workflow of workflows)
+            await attempt(`Could not import ${file.name}`, () =>
+              addWorkflow(workflow, files.length * workflows.length === 1),
+            );
+        });
     },
 
     duplicate: ({ id, name, tags }: FlowSummary) =>

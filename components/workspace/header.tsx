@@ -1,7 +1,7 @@
 import { ChevronRight, Eye, History, Redo2, Settings2, Undo2 } from "lucide-react";
 import Link from "next/link";
 import { useRouter, useSelectedLayoutSegment } from "next/navigation";
-import { useState } from "react";
+import { lazy, Suspense, useState } from "react";
 import { useListHref } from "@/components/shell/list-address";
 import { ThemeSwitch } from "@/components/shell/theme-switch";
 import { Badge, Button, Logo, NavLink, Tooltip } from "@/components/ui";
@@ -10,10 +10,13 @@ import { updateFlow } from "@/lib/editor";
 import { CommandButton } from "@/components/editor/command-controls";
 import { COMMANDS } from "@/components/editor/commands";
 import { useEditor, useEditorState, useReadOnly } from "@/components/editor/editor-context";
+import { useImportReports } from "@/components/editor/import-reports";
 import { canvasView, openDialog } from "@/components/editor/panels";
 import { ProblemList } from "./problem-list";
 import { RunMenu } from "./run-menu";
 import { SaveIndicator } from "./save-indicator";
+
+const ImportChecklist = lazy(() => import("./import-checklist"));
 
 function FlowName() {
   const editor = useEditor();
@@ -53,6 +56,7 @@ export function Header() {
   const readOnly = useReadOnly();
   const shown = useSelectedLayoutSegment();
   const flowId = useEditorState((state) => state.flowId);
+  const report = useImportReports(({ reports }) => reports[flowId]);
   const listHref = useListHref("/");
   const home = `/flows/${flowId}`;
   function showStep(key: string) {
@@ -86,6 +90,11 @@ export function Header() {
         </Badge>
       ) : (
         <SaveIndicator />
+      )}
+      {report && !readOnly && (
+        <Suspense>
+          <ImportChecklist report={report} onShowStep={showStep} />
+        </Suspense>
       )}
       <ProblemList onShowStep={showStep} />
       <span className="-ml-1 grow lg:hidden" />

@@ -10,7 +10,7 @@ import { boundsOf, boxOf, firstFree, FRAME, minus, moved, noteBox, plus, positio
 import { growFrames } from "../layout/spacing";
 import { renameStep } from "../rename/rename";
 
-export { readPasted } from "./read";
+export { readPasted, workflowIn } from "./read";
 
 export interface Pasted {
   flow: Flow;

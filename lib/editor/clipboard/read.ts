@@ -2,6 +2,7 @@ import { loadFlow } from "@/lib/engine/load-flow";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 import { JsonTextError, parseJson } from "@/lib/flow/json-text";
 import { DEFAULT_SIZE_LIMITS, formatBytes } from "@/lib/flow/limits";
+import { exportsIn } from "@/lib/flow/n8n-export";
 import { FORMAT_VERSION, TEMPLATE_ROOTS, type Flow } from "@/lib/flow/schema";
 import { reread } from "@/lib/flow/text";
 import { fromForeignStep } from "@/lib/steps/code/foreign";
@@ -46,6 +47,18 @@ function readJson(value: Json): Flow {
   const unknown = steps.indexOf(undefined);
   if (unknown >= 0) throw new Error(`Entry ${unknown + 1} of ${steps.length} is not a step that Runnel knows.`);
   return loadFlow({ runnel: FORMAT_VERSION, steps: withKeys(steps as JsonObject[]), edges: graph?.edges ?? [] });
+}
+
+/** The n8n export that pasted text is, if it is one. The server converts it. */
+export function workflowIn(pasted: string): Json | undefined {
+  if (!pasted.includes('"nodes"') || pasted.length > DEFAULT_SIZE_LIMITS.requestBytes) return undefined;
+  try {
+    const value = parseJson(reread(pasted));
+    return exportsIn(value).length > 0 ? value : undefined;
+  } catch (error) {
+    if (error instanceof JsonTextError) return undefined;
+    throw error;
+  }
 }
 
 /** The steps in pasted text: a flow file, steps of ours or of other products, or a script. Throws if it has none. */

@@ -1,0 +1,161 @@
+import { CircleAlert, CircleCheck, CircleDashed, Info, ListChecks, Plug } from "lucide-react";
+import { useState } from "react";
+import { useHasRole } from "@/components/account/use-role";
+import { useEditor, useEditorState } from "@/components/editor/editor-context";
+import { setReport, showReport, useImportReports, type Task } from "@/components/editor/import-reports";
+import { valuesOfApp } from "@/components/resources/connections/api-fields";
+import { ConnectionDialog } from "@/components/resources/connections/connection-dialog";
+import { useResources } from "@/components/resources/kinds";
+import { Button, cn, Dialog } from "@/components/ui";
+import { findApp } from "@/lib/apps";
+import { allSteps, findStep, mapSteps } from "@/lib/flow/graph";
+import { connectionTask, describeReport, type Setup } from "@/lib/flow/import-report";
+import type { Flow, Step } from "@/lib/flow/schema";
+import { isPlaceholder } from "@/lib/steps/code/check";
+
+const MARKS = {
+  unsupported: <CircleAlert role="img" aria-label="Unsupported" className="text-danger" />,
+  "needs-setup": <CircleDashed role="img" aria-label="To set up" className="text-warning" />,
+  converted: <Info role="img" aria-label="Note" className="text-faint" />,
+  done: <CircleCheck role="img" aria-label="Done" className="text-success" />,
+};
+const ORDER = Object.keys(MARKS);
+
+function draftOf({ name, app, baseUrl, auth }: Setup) {
+  const known = findApp(app);
+  return { name, ...(known ? valuesOfApp(known) : { ...(baseUrl && { baseUrl }), ...(auth && { type: auth }) }) };
+}
+
+function withConnection(step: Step, from: string, to: string): Step {
+  const { connection, connections, code } = step.config;
+  if (connection === from) return { ...step, config: { ...step.config, connection: to } };
+  if (!Array.isArray(connections) || !connections.includes(from)) return step;
+  const [before, after] = [from, to].map((name) => `connection(${JSON.stringify(name)})`) as [string, string];
+  const renamed = connections.map((name) => (name === from ? to : name));
+  return { ...step, config: { ...step.config, connections: renamed, code: String(code).split(before).join(after) } };
+}
+
+function isStillPlaceholder(flow: Flow, key: string): boolean {
+  const step = findStep(flow, key)?.step;
+  const own = step ? allSteps({ steps: [step], edges: [] }) : [];
+  return own.some((one) => !one.step.disabled && isPlaceholder(one.step.config));
+}
+
+export default function ImportChecklist({ report, onShowStep }: { report: Task[]; onShowStep(key: string): void }) {
+  const editor = useEditor();
+  const flowId = useEditorState((state) => state.flowId);
+  const flow = useEditorState((state) => state.flow);
+  const isOpen = useImportReports(({ shown }) => shown === flowId);
+  const { items: connections = [] } = useResources("connections");
+  const mayConnect = useHasRole("owner");
+  const [connecting, setConnecting] = useState<Setup>();
+
+  const lacks = ({ connection }: Task) => connection && !connections.some(({ name }) => name === connection.name);
+  /** Whether the flow and the project cannot show that it is done. */
+  const needsTick = ({ connection, message }: Task) => message !== (connection && connectionTask(connection.name));
+  function stateOf(task: Task): keyof typeof MARKS {
+    if (task.status === "converted") return task.status;
+    const isLeft =
+      task.status === "unsupported"
+        ? isStillPlaceholder(flow, task.step ?? "")
+        : lacks(task) || (needsTick(task) && !task.isTicked);
+    return isLeft && findStep(flow, task.step ?? "") ? task.status : "done";
+  }
+  const tasks = report
+    .filter(({ step, message }) => step !== null && message)
+    .map((task) => ({ task, state: stateOf(task) }))
+    .sort((a, b) => ORDER.indexOf(a.task.status) - ORDER.indexOf(b.task.status));
+  const left = tasks.filter(({ state }) => state !== "done" && state !== "converted").length;
+
+  function follow({ name: from }: Setup, name: string) {
+    if (name === from) return;
+    editor.edit((current) => mapSteps(current, (step) => withConnection(step, from, name)));
+    const renamed = (task: Task) =>
+      task.connection?.name === from
+        ? {
+            ...task,
+            connection: { ...task.connection, name },
+            message: task.message.replace(connectionTask(from), () => connectionTask(name)),
+          }
+        : task;
+    setReport(flowId, report.map(renamed));
+  }
+  const tick = (task: Task) =>
+    setReport(
+      flowId,
+      report.map((one) => (one === task ? { ...one, isTicked: true } : one)),
+    );
+  const close = () => showReport(null);
+
+  return (
+    <>
+      <Button
+        variant="ghost"
+        icon={<ListChecks />}
+        aria-label={`Import checklist: ${left} left`}
+        onClick={() => showReport(flowId)}
+      >
+        {left > 0 ? `${left} left` : "Imported"}
+      </Button>
+      <Dialog
+        size="lg"
+        open={isOpen && !connecting}
+        onOpenChange={close}
+        title="Import checklist"
+        description={`From n8n: ${describeReport(report)}. ${left > 0 ? "Finish these before you publish." : "Nothing is left to do."}`}
+        footer={
+          <>
+            <Button variant="ghost" onClick={() => (close(), setReport(flowId, undefined))}>
+              Remove the checklist
+            </Button>
+            <Button variant="primary" onClick={close}>
+              Go to the flow
+            </Button>
+          </>
+        }
+      >
+        <ul aria-label="Nodes" className="divide-y">
+          {tasks.map(({ task, state }, at) => (
+            <li key={at} className="flex flex-wrap items-start gap-x-2.5 gap-y-1.5 py-2.5">
+              <span className="mt-0.5">{MARKS[state]}</span>
+              <div className="min-w-40 flex-1 wrap-anywhere">
+                <button
+                  type="button"
+                  disabled={!findStep(flow, task.step ?? "")}
+                  onClick={() => (close(), onShowStep(task.step as string))}
+                  className={cn(
+                    "rounded-sm text-left font-medium enabled:hover:underline",
+                    state === "done" && "text-muted",
+                  )}
+                >
+                  {task.node}
+                </button>
+                <p className="text-xs text-muted">{task.message}</p>
+              </div>
+              {state === "needs-setup" &&
+                (!lacks(task) ? (
+                  <Button size="sm" onClick={() => tick(task)}>
+                    Mark as done
+                  </Button>
+                ) : mayConnect ? (
+                  <Button size="sm" icon={<Plug />} onClick={() => setConnecting(task.connection)}>
+                    Set up
+                  </Button>
+                ) : (
+                  <span className="text-xs text-faint">Owners add connections</span>
+                ))}
+            </li>
+          ))}
+        </ul>
+      </Dialog>
+      {connecting && (
+        <ConnectionDialog
+          types={[connecting.type]}
+          draft={draftOf(connecting)}
+          onSaved={(name) => follow(connecting, name)}
+          onClose={() => setConnecting(undefined)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,53 @@
+import { assign, check, node, rows, START, workflow } from "@/lib/n8n/testing/workflows";
+import { expect, test } from "./support";
+import * as code from "./support/code";
+
+test("a dropped n8n workflow is finished from its checklist, and previews", async ({ page }) => {
+  const request = {
+    url: "https://shop.example/orders",
+    authentication: "genericCredentialType",
+    genericAuthType: "httpBearerAuth",
+  };
+  const nodes = [
+    START,
+    rows("Stock", [{ counts: [40, 2] }, { counts: [1] }]),
+    check("Plenty", "={{ $json.counts.sum() }}", "number.gt", 5),
+    assign("Label", { text: "={{ $json.counts.sum() }} in stock" }),
+    node("Order more", "httpRequest", 4.2, request, {
+      credentials: { httpBearerAuth: { name: "Shop key" } },
+      position: [0, 200],
+    }),
+    node("Fax", "community.fax", 1, { tone: "long" }, { position: [0, 200] }),
+  ];
+  const source = workflow(
+    nodes,
+    "Start>Stock",
+    "Stock>Plenty",
+    "Plenty>Label",
+    "Plenty:1>Order more",
+    "Order more>Fax",
+  );
+  await page.goto("/");
+  const dataTransfer = await page.evaluateHandle((text) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([text], "stock.json"));
+    return transfer;
+  }, JSON.stringify(source));
+  await page.getByRole("list", { name: "Examples" }).dispatchEvent("drop", { dataTransfer });
+
+  const checklist = page.getByRole("dialog", { name: "Import checklist" });
+  await expect(checklist).toContainText("4 converted, 1 to set up, 1 unsupported");
+  await checklist.getByRole("button", { name: "Set up" }).click();
+  const dialog = page.getByRole("dialog", { name: /connection/i });
+  await expect(dialog.getByLabel("Name", { exact: true })).toHaveValue("shop_key");
+  await expect(dialog.getByLabel("Base URL")).toHaveValue("https://shop.example");
+  await page.keyboard.press("Escape");
+  await checklist.getByRole("button", { name: "Fax" }).click();
+  await expect(code.monaco(page)).toContainText("community.fax");
+
+  await page.reload();
+  await expect(page.getByRole("button", { name: "Import checklist: 2 left" })).toBeVisible();
+  await page.goto(page.url().replace(/\?.*/, ""));
+  await page.locator('.react-flow__node[data-id="label"]').dblclick();
+  await expect(code.outputPanel(page)).toContainText("42 in stock");
+});
