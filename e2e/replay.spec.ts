@@ -114,12 +114,7 @@ for (const [language, scripts] of Object.entries(SCRIPTS)) {
   });
 }
 
-test("a time is no change, and a trigger's setting is a change", async ({
-  page,
-  api,
-  request,
-  upstream,
-}) => {
+test("a time is no change, and a trigger's setting is a change", async ({ page, api, request, upstream }) => {
   const outside = await upstream(() => ({ json: {} }));
   const steps = [
     code.codeStep("now", "result = Date.now() + Math.random()"),
@@ -129,9 +124,7 @@ test("a time is no change, and a trigger's setting is a change", async ({
   await request.post((await api.flows.publish(canvas.id)).webhookPath, { data: {} });
   const dialog = page.getByRole("dialog");
   await page.getByRole("button", { name: "Replay" }).click();
-  await expect(dialog.getByRole("status")).toHaveText(
-    "Nothing changes in 1 run.",
-  );
+  await expect(dialog.getByRole("status")).toHaveText("Nothing changes in 1 run.");
   await expect(dialog).toContainText("Compared with version 1, which is live.");
 
   const { flow, revision } = await api.flows.get(canvas.id);

@@ -32,10 +32,7 @@ function Note({ label, children, ...look }: { label: string; tone?: Tone; icon: 
 
 function Result({ stored, record, isEdited }: { stored: StepRecord; record: StepRecord; isEdited: boolean }) {
   const isSame = useMemo(() => agree(stored, record), [stored, record]);
-  if (isSame)
-    return (
-      <Badge icon={<Equal />}>{stored.error ? "Fails as it did then" : "Same result"}</Badge>
-    );
+  if (isSame) return <Badge icon={<Equal />}>{stored.error ? "Fails as it did then" : "Same result"}</Badge>;
   const isMended = isEdited && stored.error && !record.error;
   return (
     <Note

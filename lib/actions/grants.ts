@@ -13,7 +13,9 @@ export function hostTargets(address: string): Target[] {
 const REFUSALS: Partial<Record<TargetKind, (name: string) => string>> = {
   collection: (name) => `This step may not use the collection "${name}". Add it to the step's Collections.`,
   connection: (name) =>
- name ? `This step may not use the connection "${name}". Add it to the step's Connections.` : "Choose a connection for this step.",
+    name
+      ? `This step may not use the connection "${name}". Add it to the step's Connections.`
+      : "Choose a connection for this step.",
   tool: (name) => `This step may not call the tool "${name}". Add it to the step's Tools.`,
 };
 

@@ -1,6 +1,7 @@
 import type { NetworkAccess } from "@/lib/script/job";
 
-export type TargetKind = "host" | "secret" | "collection" | "connection" | "tool" | "script" | "variable" | "model" | "flow";
+export type TargetKind =
+  "host" | "secret" | "collection" | "connection" | "tool" | "script" | "variable" | "model" | "flow";
 
 /** Something outside a flow. A step's targets are both what the Publish review lists and all that it is granted. */
 export type Target = readonly [kind: TargetKind, name: string];

@@ -21,7 +21,11 @@ test.each([
   ["a language", node("It", "code", 2, { language: "python" }), "python"],
   ["a name", assign("It", { a: "={{ $jmespath($json, 'a') }}" }), "$jmespath"],
   ["an open bracket", assign("It", { a: "={{ ($json.a }}" }), "left open"],
-  ["a table's name", node("It", "postgres", 2.5, { operation: "executeQuery", query: "select * from {{ $json.t }}" }), "part of its SQL"],
+  [
+    "a table's name",
+    node("It", "postgres", 2.5, { operation: "executeQuery", query: "select * from {{ $json.t }}" }),
+    "part of its SQL",
+  ],
   ["a schedule", node("It", "scheduleTrigger", 1.2, { rule: { interval: [{ daysInterval: 3 }] } }), "every 3 days"],
 ])("%s that is not known makes a placeholder with the parameters", (_name, tested, cause) => {
   const { flow, report } = importWorkflow(workflow([tested, node("Next", "noOp", 1)]));

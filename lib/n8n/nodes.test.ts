@@ -335,9 +335,17 @@ test("an agent is asked for each item, with its model and its parser", async () 
     const content = JSON.stringify({ asked: JSON.parse(text).messages.at(-1).content });
     return { json: { choices: [{ index: 0, message: { role: "assistant", content }, finish_reason: "stop" }] } };
   });
-  await server.api.connections.create({ name: "models", baseUrl: url, auth: { type: "bearer", token: "a-test-token" } });
+  await server.api.connections.create({
+    name: "models",
+    baseUrl: url,
+    auth: { type: "bearer", token: "a-test-token" },
+  });
   const ai = (type) => `@n8n/n8n-nodes-langchain.${type}`;
-  const source = workflow([START, rows("Stock", [B1, A2]), one(ai("agent"), 1.7, { promptType: "define", text: "=Name {{ $json.sku }}" })]);
+  const source = workflow([
+    START,
+    rows("Stock", [B1, A2]),
+    one(ai("agent"), 1.7, { promptType: "define", text: "=Name {{ $json.sku }}" }),
+  ]);
   const model = { model: { __rl: true, mode: "list", value: "small" } };
   source.nodes.push(
     node("Model", ai("lmChatOpenAi"), 1.2, model, { credentials: { openAiApi: { name: "Models" } } }),
@@ -361,7 +369,11 @@ test("items become a file and come back, and a page is filled and read", async (
     node("CSV", "convertToFile", 1.1),
     node("Read", "extractFromFile", 1),
     node("Page", "html", 1.2, { html: "<b> {{ $json.sku }}</b>" }),
-    node("Found", "html", 1, { operation: "extractHtmlContent", dataPropertyName: "html", extractionValues: { values } }),
+    node("Found", "html", 1, {
+      operation: "extractHtmlContent",
+      dataPropertyName: "html",
+      extractionValues: { values },
+    }),
   ];
   const { run, itemsOf } = await runImported(server, workflow(nodes));
   expect(run.error).toBeNull();
@@ -369,9 +381,21 @@ test("items become a file and come back, and a page is filled and read", async (
 });
 
 test("the apps' nodes send what their operations take", async () => {
-  const { url, requests } = await ownUpstream(({ path }) => ({ json: path.includes("chat.") ? { ok: true, ts: "1.2" } : { ok: true, result: { message_id: 7 } } }));
-  await server.api.connections.create({ name: "slack", app: "slack", baseUrl: url, auth: { type: "bearer", token: "a-test-token" } });
-  await server.api.connections.create({ name: "telegram", app: "telegram", baseUrl: `${url}/bot{token}`, auth: { type: "path", token: "a-bot-token" } });
+  const { url, requests } = await ownUpstream(({ path }) => ({
+    json: path.includes("chat.") ? { ok: true, ts: "1.2" } : { ok: true, result: { message_id: 7 } },
+  }));
+  await server.api.connections.create({
+    name: "slack",
+    app: "slack",
+    baseUrl: url,
+    auth: { type: "bearer", token: "a-test-token" },
+  });
+  await server.api.connections.create({
+    name: "telegram",
+    app: "telegram",
+    baseUrl: `${url}/bot{token}`,
+    auth: { type: "path", token: "a-bot-token" },
+  });
   const channelId = { __rl: true, mode: "name", value: "#stock" };
   const nodes = [
     START,
@@ -388,23 +412,43 @@ test("the apps' nodes send what their operations take", async () => {
 });
 
 test("the other converters write code that parses, and lack only their connections", async () => {
-  const sheet = { documentId: { __rl: true, value: "d" }, sheetName: { __rl: true, mode: "list", value: "gid=0", cachedResultName: "Stock" } };
+  const sheet = {
+    documentId: { __rl: true, value: "d" },
+    sheetName: { __rl: true, mode: "list", value: "gid=0", cachedResultName: "Stock" },
+  };
   const columns = { mappingMode: "defineBelow", value: { sku: "={{ $json.sku }}" }, matchingColumns: ["sku"] };
   const nodes = [
     node("Form", "formTrigger", 2.2, { formTitle: "Stock", formFields: { values: [{ fieldLabel: "Your name?" }] } }),
-    node("Find", "postgres", 2.5, { operation: "executeQuery", query: "select * from t where a like '%{{ $json.a }}''s' and n > {{ $json.n }}" }),
+    node("Find", "postgres", 2.5, {
+      operation: "executeQuery",
+      query: "select * from t where a like '%{{ $json.a }}''s' and n > {{ $json.n }}",
+    }),
     node("Save", "postgres", 2.5, { operation: "upsert", table: "t", columns }),
-    node("Mail", "emailSend", 2.1, { fromEmail: "a@shop.example", toEmail: "b@shop.example", html: "Hi", options: { attachments: "data" } }, { onError: "continueErrorOutput", retryOnFail: true }),
+    node(
+      "Mail",
+      "emailSend",
+      2.1,
+      { fromEmail: "a@shop.example", toEmail: "b@shop.example", html: "Hi", options: { attachments: "data" } },
+      { onError: "continueErrorOutput", retryOnFail: true },
+    ),
     node("Gmail", "gmail", 2.1, { sendTo: "b@shop.example", subject: "Hi", message: "There" }),
-    node("Read", "googleSheets", 4.5, { ...sheet, filtersUI: { values: [{ lookupColumn: "sku", lookupValue: "b1" }] } }),
+    node("Read", "googleSheets", 4.5, {
+      ...sheet,
+      filtersUI: { values: [{ lookupColumn: "sku", lookupValue: "b1" }] },
+    }),
     node("Write", "googleSheets", 4.5, { ...sheet, operation: "appendOrUpdate", columns }),
     node("Drive", "googleDrive", 3, { operation: "download", fileId: "f" }),
     node("Text", "markdown", 1, { html: "={{ $json.html }}" }),
-    node("Seen", "removeDuplicates", 2, { operation: "removeItemsSeenInPreviousExecutions", dedupeValue: "={{ $json.id }}" }),
+    node("Seen", "removeDuplicates", 2, {
+      operation: "removeItemsSeenInPreviousExecutions",
+      dedupeValue: "={{ $json.id }}",
+    }),
     node("Child", "executeWorkflow", 1.2, { workflowId: { __rl: true, value: "w" } }),
   ];
   const { flow } = await server.api.flows.import({ source: workflow(nodes) });
   const { errors } = await server.api.flows.validate(flow);
   expect(errors.filter(({ code }) => code !== "UNKNOWN_CONNECTION")).toMatchObject([{ field: "flowId" }]);
-  expect(flow.steps.find(({ key }) => key === "find").config.code).toContain('"select * from t where a like $1 and n > $2"');
+  expect(flow.steps.find(({ key }) => key === "find").config.code).toContain(
+    '"select * from t where a like $1 and n > $2"',
+  );
 });

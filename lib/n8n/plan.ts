@@ -12,7 +12,9 @@ const isMerge = ({ type }: Node) => type === "n8n-nodes-base.merge";
 export function planOf(workflow: Workflow, timeZone: string) {
   const real = workflow.wires.filter(({ from, to }) => !isNote(from) && !isNote(to));
   // A disabled node passes on only its first input.
-  const wires = real.filter(({ type, to, input }) => type === "main" && !isTriggerNode(to) && !(to.disabled && input > 0));
+  const wires = real.filter(
+    ({ type, to, input }) => type === "main" && !isTriggerNode(to) && !(to.disabled && input > 0),
+  );
   const leaving = groupBy(wires, ({ from }) => from);
   const arriving = groupBy(wires, ({ to }) => to);
   const hasItems = (node: Node) => isTriggerNode(node) || leaving(node).length + arriving(node).length > 0;

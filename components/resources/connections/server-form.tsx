@@ -106,15 +106,8 @@ export function useServerForm(
           {...text("user")}
         />
       </Setting>
-      <Setting
-        label="Password"
-        help="It is never shown again once it is saved."
-        aside={passwordTools}
-      >
-        <CredentialInput
-          placeholder={connection && whenEmpty}
-          {...text("password")}
-        />
+      <Setting label="Password" help="It is never shown again once it is saved." aside={passwordTools}>
+        <CredentialInput placeholder={connection && whenEmpty} {...text("password")} />
       </Setting>
       {isChecked && (
         <Setting label="CA certificate" help="Only where the server's certificate is not signed by a public authority.">

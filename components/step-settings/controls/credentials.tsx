@@ -61,11 +61,12 @@ export function SecretSelect(props: { frame: Frame; value: string; onChange(name
   const draft = items?.some(({ name }) => name === props.value) ? undefined : { name: props.value };
   const dialog = (onClose: () => void) => <SecretDialog onSaved={props.onChange} {...{ draft, onClose }} />;
   return (
-  <ResourceSelect
-    {...props}
-    kind="secrets"
-    width="long"
-    frame={{ ...props.frame, aside: <MakeNew noun="secret" dialog={dialog} /> }}
-    describe={() => ""}
-  />
-);}
+    <ResourceSelect
+      {...props}
+      kind="secrets"
+      width="long"
+      frame={{ ...props.frame, aside: <MakeNew noun="secret" dialog={dialog} /> }}
+      describe={() => ""}
+    />
+  );
+}

@@ -58,7 +58,7 @@ export function createDebugger(): Debugger {
     if (isInspecting) return;
     isInspecting = true;
     try {
-      for (let now = store.getState(); now.isLoading && now.traced && now.moment !== undefined; ) {
+      for (let now = store.getState(); now.isLoading && now.traced && now.moment !== undefined;) {
         const { traced, moment } = now;
         const state = await traced.state(moment, asking.signal);
         now = store.getState();

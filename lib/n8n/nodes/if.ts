@@ -21,7 +21,13 @@ export const ifNode: Converter = {
       () => parameters.choice("combineOperation", ["all", "any"]) === "all",
     );
     const code = `${opening}return { ...item, port: passes ? "true" : "false" };`;
-    return script({ summary, code, each: true, outputs: ["true", "false"], onFailure: 'return { ...item, port: "false" };' });
+    return script({
+      summary,
+      code,
+      each: true,
+      outputs: ["true", "false"],
+      onFailure: 'return { ...item, port: "false" };',
+    });
   },
 };
 
@@ -36,6 +42,11 @@ export const filter: Converter = {
       version,
       () => parameters.choice("combineConditions", ["AND", "OR"]) === "AND",
     );
-    return script({ summary: `Keep ${summary}`, code: `${opening}return passes ? item : null;`, each: true, onFailure: "return null;" });
+    return script({
+      summary: `Keep ${summary}`,
+      code: `${opening}return passes ? item : null;`,
+      each: true,
+      onFailure: "return null;",
+    });
   },
 };

@@ -101,7 +101,10 @@ export class Files {
     const devices: Record<string, Partial<StreamOperations>> = {
       null: { read: () => 0, write: (_stream, _heap, _offset, length) => length, llseek: () => 0 },
       urandom: {
-        read: (_stream, heap, offset, length) => (this.hooks.fillRandomly(new Uint8Array(heap.buffer, offset, length)), length),
+        read: (_stream, heap, offset, length) => (
+          this.hooks.fillRandomly(new Uint8Array(heap.buffer, offset, length)),
+          length
+        ),
       },
       stdout: output(1),
       stderr: output(2),

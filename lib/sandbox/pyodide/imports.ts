@@ -74,7 +74,8 @@ export function confineImports(imports: Imports, hooks: ImportHooks): void {
   readFromTape("emscripten_date_now", (tape) => tape.now());
   readFromTape("emscripten_get_now", (tape) => tape.elapsed(1000));
   readFromTape("clock_time_get", (tape, clock: number, _precision: bigint, pointer: number) => {
-    const nanoseconds = BigInt(Math.round((clock === REAL_TIME_CLOCK ? tape.now() : tape.elapsed(1000)) * 1000)) * 1000n;
+    const nanoseconds =
+      BigInt(Math.round((clock === REAL_TIME_CLOCK ? tape.now() : tape.elapsed(1000)) * 1000)) * 1000n;
     new DataView(hooks.module().HEAPU8.buffer).setBigInt64(pointer >>> 0, nanoseconds, true);
     return 0;
   });

@@ -70,7 +70,8 @@ export class Attempt implements RunListener {
       let reads = context.reads.get(key);
       if (!reads) context.reads.set(key, (reads = await runner.sandbox.inspect(task.job.source)));
       const job = toGuestJob(task.job, reads, context.limits);
-      if (task.readings.length > 0) job.repeat = { readings: joinReadings([job.repeat?.readings ?? {}, ...task.readings]) };
+      if (task.readings.length > 0)
+        job.repeat = { readings: joinReadings([job.repeat?.readings ?? {}, ...task.readings]) };
       this.namesLength = job.namesJson.length;
       if (this.namesLength > LONG_TEXT) await letOthersIn();
       if (this.abandonedAtMs !== undefined) return this.end(0, () => {});
