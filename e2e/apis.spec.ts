@@ -31,7 +31,7 @@ test("an order is read by its API's document and posted to Slack, with its field
   const [form, dialog] = [settingsOf(page), formIn(page.getByRole("dialog", { name: "New connection" }))];
 
   await form.button("Connect an app or an API").click();
-  await dialog.type("Name", "shop");
+  await dialog.field("Name").fill("shop");
   await dialog
     .field("OpenAPI file")
     .setInputFiles({ name: "shop.yaml", mimeType: "text/yaml", buffer: Buffer.from(documentFor(services.url)) });
@@ -47,8 +47,8 @@ test("an order is read by its API's document and posted to Slack, with its field
   await page.getByRole("button", { name: "Close the inspector" }).click();
   await page.getByLabel("Search steps").fill("slack send");
   await page.getByRole("button", { name: "Slack: send a message" }).click();
-  await form.type("Channel", "#orders");
-  await form.type("Text", "From {{last_output.cust");
+  await form.field("Channel").fill("#orders");
+  await form.field("Text").fill("From {{last_output.cust");
   await page.getByRole("option", { name: /customer_name/ }).click();
   await form.button("Connect Slack").click();
   await dialog.field("Bot token").fill("xoxb-0123456789");
@@ -72,5 +72,10 @@ test("an order is read by its API's document and posted to Slack, with its field
   await code.pasteCode(code.monaco(page), script);
   await typesAreIn;
   await page.keyboard.type("order.cust");
-  await expect(code.suggestionLabels(page)).toHaveText(["customer_name"]);
+  // The page may have been sent the types, and not have taken them in by the last key.
+  await expect(async () => {
+    if ((await code.suggestions(page).count()) === 0)
+      for (const key of ["Backspace", "t"]) await page.keyboard.press(key);
+    await expect(code.suggestionLabels(page)).toHaveText(["customer_name"], { timeout: 2000 });
+  }).toPass();
 });

@@ -117,24 +117,27 @@ test("a signed webhook calls a tool through a connection, with a secret", async 
   await page.goto("/settings/secrets");
   await button(page, "New secret").click();
   await page.keyboard.type("SHOP_KEY");
-  await dialog.type("Value", "key-value");
-  await dialog.type("Hosts that may receive it", `${shop.url}/orders\n`);
+  await dialog.field("Value").fill("key-value");
+  await dialog.field("Hosts that may receive it").fill(`${shop.url}/orders`);
+  await page.keyboard.press("Enter");
   await submit(page, "Add secret");
 
   await page.getByRole("link", { name: "Connections" }).click();
   await button(page, "New connection").click();
   await page.keyboard.type("shop");
-  await dialog.type("Base URL", shop.url);
-  await dialog.type("Token", "shop-token");
+  await dialog.field("Base URL").fill(shop.url);
+  await dialog.field("Token").fill("shop-token");
   await submit(page, "Add connection");
 
   await page.getByRole("link", { name: "Tools" }).click();
   await button(page, "New tool").click();
   await page.keyboard.type("find-order");
   await dialog.press("HTTP request");
-  await dialog.type("URL", "/orders/{{input.number}}");
+  await dialog.field("URL").fill("/orders/{{input.number}}");
   await dialog.choose("Connection", "shop");
-  await dialog.pairs("Headers", { "x-key": "{{secrets.\n" });
+  await dialog.pairs("Headers", { "x-key": "{{secrets." });
+  await page.getByRole("option", { name: /SHOP_KEY/ }).waitFor();
+  await page.keyboard.press("Enter");
   await expect(dialog.group("Headers").field("Value 1")).toHaveValue("{{secrets.SHOP_KEY}}");
   await expectAccessible(page);
   await submit(page, "Add tool");
@@ -155,7 +158,7 @@ test("a signed webhook calls a tool through a connection, with a secret", async 
   await settingsOf(page).choose("Authentication", "GitHub");
   await button(page, "New secret").click();
   await page.keyboard.type("SIGNING");
-  await dialog.type("Value", "signing-key");
+  await dialog.field("Value").fill("signing-key");
   await submit(page, "Add secret");
   await expect(settingsOf(page).field("Secret")).toHaveText("SIGNING");
   await publish(page);
@@ -174,7 +177,11 @@ test("a signed webhook calls a tool through a connection, with a secret", async 
   expect(accepted.status()).toBe(202);
   await expect.poll(async () => (await api.runs.get(runId)).output).toEqual({ path: "/orders/7" });
   expect((await (await call("signing-key")).json()).data).toEqual({ id: runId, duplicate: true });
-  expect(shop.requests[0].headers).toMatchObject({ authorization: "Bearer shop-token", "x-key": "key-value" });
+  // The first is the new connection's test.
+  expect(shop.requests).toMatchObject([
+    { path: "/" },
+    { headers: { authorization: "Bearer shop-token", "x-key": "key-value" } },
+  ]);
   expect((await call("another-key")).status()).toBe(401);
 
   await page.goto("/settings/secrets");
