@@ -9,6 +9,7 @@ import {
   type FileValue,
   type StoredFile,
 } from "@/lib/flow/file";
+import { SAMPLE_FILE } from "@/lib/flow/form-sample";
 import { isJsonObject, type Json } from "@/lib/flow/json";
 import { cached } from "@/lib/flow/lazy";
 import { formatBytes, MEGABYTE } from "@/lib/flow/limits";
@@ -75,12 +76,16 @@ export const inlineBytes = cached((file: Exclude<FileValue, StoredFile>) => {
   throw stepError("config", `${nameOfFile(file)} has a base64 field that is not valid Base64.`);
 });
 
+/** A form's made-up file is at hand in every host, so an exported flow's sample opens with no server. */
+const bytesAtHand = (file: FileValue) =>
+  !isStored(file) ? inlineBytes(file) : file.id === SAMPLE_FILE.id ? SAMPLE_FILE.bytes : undefined;
+
 /** A file's own `size` is only what someone wrote there. */
 export const sizeOf = async (files: Files, file: FileValue): Promise<number> =>
-  isStored(file) ? files.sizeOf(file) : inlineBytes(file).length;
+  bytesAtHand(file)?.length ?? files.sizeOf(file as StoredFile);
 
 export const readRange = async (files: Files, file: FileValue, start: number, end: number): Promise<Uint8Array> =>
-  isStored(file) ? files.read(file, start, end) : inlineBytes(file).subarray(start, end);
+  bytesAtHand(file)?.subarray(start, end) ?? files.read(file as StoredFile, start, end);
 
 export async function* streamFile(files: Files, file: FileValue): AsyncGenerator<Uint8Array> {
   const size = await sizeOf(files, file);

@@ -1,6 +1,7 @@
 // A project keeps one copy of each file, for as long as a run has it or a flow's draft names it.
 import { createHash, randomUUID } from "node:crypto";
 import { fileIdOf } from "@/lib/flow/file";
+import { SAMPLE_FILE } from "@/lib/flow/form-sample";
 import { lazy } from "@/lib/flow/lazy";
 import { formatBytes } from "@/lib/flow/limits";
 import { stepError } from "@/lib/flow/step-error";
@@ -101,6 +102,8 @@ export function createFileStore({ prisma, write, transaction, fileBytes }: Drive
   }
 
   async function find(projectId: string, fileId: string): Promise<FoundFile | undefined> {
+    if (fileId === SAMPLE_FILE.id)
+      return { size: SAMPLE_FILE.bytes.length, read: async (start, end) => SAMPLE_FILE.bytes.slice(start, end) };
     const row = await prisma.storedFile.findFirst({ where: { projectId, fileId } });
     if (!row) return undefined;
     const [{ key }, size] = [row, Number(row.size)];
@@ -154,6 +157,15 @@ export function createFileStore({ prisma, write, transaction, fileBytes }: Drive
 
     hold: (projectId: string, runId: string, ids: readonly string[]) =>
       transaction((db) => holdFiles(db, { projectId, runId }, ids)),
+
+    /** The size of the files that a flow's runs have, and of the project's uploads that no run has taken. */
+    async bytesKeptFor(projectId: string, flowId: string): Promise<number> {
+      const [{ bytes }] = await prisma.$queryRaw<[{ bytes: bigint | null }]>`
+        SELECT CAST(SUM("size") AS BIGINT) AS "bytes" FROM "StoredFile" WHERE "projectId" = ${projectId}
+        AND ("keptUntilMs" > 0 OR "fileId" IN (SELECT "fileId" FROM "RunFile" JOIN "Run" ON "Run"."id" = "runId"
+          WHERE "flowId" = ${flowId} AND "Run"."projectId" = ${projectId}))`;
+      return Number(bytes);
+    },
 
     /** Those of these files that the run may open. */
     async heldBy(runId: string, ids: readonly string[]): Promise<string[]> {

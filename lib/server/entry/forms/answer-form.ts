@@ -10,6 +10,7 @@ import type { Services } from "../services";
 import { toWholeReply } from "../webhooks/flow-reply";
 import { parseQuery, percentDecode } from "../webhooks/form-fields";
 import type { Hook } from "../webhooks/webhooks";
+import { createAllowance, type Allowance } from "./allowance";
 import { apologyPage, formPage, refusalPage, textPage, thanksPage } from "./form-pages";
 import { runForm, type Outcome } from "./run-form";
 import { readSubmission } from "./submission";
@@ -34,11 +35,13 @@ export function senderOf({ access }: Services, member: Actor): JsonObject {
   return { id, email, name };
 }
 
-async function takePost(exchange: Exchange, url: URL, hook: Hook, member: Actor | undefined, services: Services) {
+type Sender = { member?: Actor; allowance?: Allowance };
+
+async function takePost(exchange: Exchange, url: URL, hook: Hook, { member, allowance }: Sender, services: Services) {
   services.runs.assertHasRoom(hook.flowId);
   const body = services.bodies.of(exchange, hook.flowId);
   try {
-    const { values, filled, ticket } = await readSubmission(exchange, body, hook, services);
+    const { values, filled, ticket } = await readSubmission({ exchange, body, allowance }, hook, services);
     if (filled.faults.size > 0) return await formPage(hook, filled);
     const event = {
       method: "POST",
@@ -60,6 +63,7 @@ async function takePost(exchange: Exchange, url: URL, hook: Hook, member: Actor 
 /** Gives the function that answers a request under /forms/. */
 export function createFormAnswerer(services: Services) {
   const countPost = createRateLimit(services.settings.formPostsAMinute);
+  const allowance = createAllowance(services);
 
   async function answer(exchange: Exchange, url: URL): Promise<Reply> {
     const { method = "" } = exchange.incoming;
@@ -70,7 +74,7 @@ export function createFormAnswerer(services: Services) {
     const member = await admit(services, exchange, hook.projectId, hook.config.access);
     if (method !== "POST") return formPage(hook, { values: parseQuery(url), faults: new Map() });
     if (!member) countPost(hook.flowId, exchange.incoming);
-    return takePost(exchange, url, hook, member, services);
+    return takePost(exchange, url, hook, member ? { member } : { allowance }, services);
   }
 
   return (exchange: Exchange, url: URL): Promise<Reply> =>

@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { sampleValues } from "@/lib/flow/form-sample";
+import { DEFAULT_PROJECT_ID } from "../../base/actor";
 import { onEachDatabase } from "../../testing/each-database";
 import { failing, get, line, respond } from "../../testing/flows";
 import { ownGate, sharedServer } from "../../testing/use-server";
@@ -77,9 +79,43 @@ onEachDatabase((server) => {
     await form.post({ ...values, ...hiddenIn(await form.open()) });
     expect(await form.runs()).toHaveLength(3);
   });
+
+  test("a flow's files are counted once each, with the uploads that no run has", async () => {
+    const [form, other] = [await publish(server, { fields: FIELDS }), await publish(server, { fields: FIELDS })];
+    const kept = () => server.services.db.files.bytesKeptFor(DEFAULT_PROJECT_ID, form.id);
+    const before = await kept();
+    for (const [to, qty, text] of [[form, "1", "four"], [form, "2", "four"], [other, "1", "another's"], [form, "", "ab"]])
+      await to.post({ qty, doc: new File([text], "a.txt") });
+    expect((await kept()) - before).toBe(6);
+  });
 });
 
-const server = sharedServer({ RUNNEL_FORM_POSTS_A_MINUTE: "3" });
+const server = sharedServer({ RUNNEL_FORM_POSTS_A_MINUTE: "3", RUNNEL_FORM_FILES_MB: "1" });
+
+test("a public form keeps only so much, and a members' form is not held to that", async () => {
+  const file = (letter) => ({ qty: "1", doc: new File([letter.repeat(600_000)], "a.txt") });
+  const form = await publish(server, { fields: FIELDS });
+  expect((await form.post(file("a"))).status).toBe(200);
+  expect(await form.post(file("b"))).toMatchObject({ status: 413, text: expect.stringContaining("no room") });
+  expect((await form.post({ qty: "1", doc })).status).toBe(200);
+  expect(await form.runs()).toHaveLength(2);
+
+  const other = await publish(server, { fields: FIELDS });
+  expect((await other.post(file("c"))).status).toBe(200);
+  expect((await other.post({ qty: "1", doc, note: "a".repeat(300_000) })).status).toBe(413);
+
+  const own = await publish(server, { fields: FIELDS, access: "members" });
+  const headers = { authorization: `Bearer ${(await server.join("viewer")).token}` };
+  for (const letter of "de") expect((await own.post(file(letter), headers)).status).toBe(200);
+});
+
+test("the made-up file of a form is like one that is sent", async () => {
+  const input = sampleValues(FIELDS);
+  const flow = line({ type: "form", fields: FIELDS }, { key: "read", kind: "read-file", config: {} });
+  expect((await server.api.runs.start({ flow, ctx: { input } })).output).toHaveLength(2);
+  const sent = new Blob([await server.api.files.read(input.doc.id)], { type: "text/csv" });
+  expect(await server.api.files.upload(sent, "sample.csv")).toEqual(input.doc);
+});
 
 test("the visitor is thanked, sent on, or told of a failure, and shown nothing of the run", async () => {
   const after = async (...steps) => (await publish(server, {}, ...steps)).post({});
