@@ -166,6 +166,12 @@ describe.for(["postgres", "mysql"])("on %s", (type) => {
     expect(new Set(answers.map(([{ id }]) => id)).size).toBeLessThanOrEqual(8);
   });
 
+  test.runIf(type === "mysql")("the next run is in the connection's own database", async () => {
+    const ask = (query) => Promise.all(Array.from({ length: 8 }, () => rows(query)));
+    await ask("use information_schema; select 1");
+    for (const [{ name }] of await ask("select database() as name")) expect(name).toBe(database.connection.database);
+  });
+
   test("a query that runs for ever is stopped, in the database too", async () => {
     expect(await failure(SLEEP[type], {}, { timeoutMs: 300 })).toMatchObject({
       reason: "timeout",

@@ -13,6 +13,8 @@ import { bytesOfFile, distinctNames, exactInteger, isoTime, type CountRow, type 
 import type { Statement } from "./statements";
 
 const { Types } = mysql;
+/** Statements that cannot change the session's database, which a reset leaves as it is. */
+const STAYING_VERBS = new Set(["select", "with", "(", "insert", "replace", "update", "delete"]);
 
 /** The shortest number that is the same in single precision: 0.1, and not 0.10000000149. */
 const shortFloat = (value: number) =>
@@ -114,15 +116,20 @@ export async function openSession(endpoint: Endpoint<SqlSettings>, socket: Socke
     return run({ ...statement, values: inUtc }, count);
   }
 
+  let mayHaveMoved = false;
   return {
     stream: (connection as unknown as { stream: Duplex }).stream,
-    run: async (statement, count) => run({ ...statement, values: await valuesOf(statement) }, count),
+    async run(statement, count) {
+      mayHaveMoved ||= !STAYING_VERBS.has(statement.verb);
+      return run({ ...statement, values: await valuesOf(statement) }, count);
+    },
     begin: (readOnly) => plain.query(readOnly ? "start transaction read only" : "start transaction"),
     end: (verb) => plain.query(verb).catch((error: unknown) => Promise.reject(explain(error))),
     async reset() {
       await plain.reset();
       await prepare();
-      await plain.query(`use ${mysql.escapeId(endpoint.database, true)}`);
+      if (mayHaveMoved) await plain.query(`use ${mysql.escapeId(endpoint.database, true)}`);
+      mayHaveMoved = false;
     },
     async cancel() {
       const own = await endpoint.dial();
