@@ -90,6 +90,32 @@ test("a setting that the server refuses is left out or renamed", async () => {
   expect(Object.keys(JSON.parse(asked())).sort()).toEqual(["max_completion_tokens", "messages", "model"]);
 });
 
+test("a call's signature goes back to the model, and its reasoning too unless that is refused", async () => {
+  const signed = { extra_content: { google: { thought_signature: "c2ln" } } };
+  const call = { id: "a", function: { name: "order", arguments: '{"id": 1}' }, ...signed };
+  const message = { reasoning: "Look it up", tool_calls: [call] };
+  const refusal = { raw: { status: 400, json: { error: { message: "property 'reasoning_content' is unsupported" } } } };
+  const calling = { raw: { json: { choices: [{ message, finish_reason: "tool_calls" }] } } };
+  expect((await run({ tools: ["order"] }, calling, refusal, { text: "Found" })).output).toBe("Found");
+  const [refused, taken] = [1, 2].map((at) => JSON.parse(asked(at)).messages[1]);
+  expect(taken.tool_calls).toMatchObject([signed]);
+  expect(refused).toEqual({ ...taken, reasoning_content: "Look it up" });
+  expect((await run({ tools: ["order"] }, calling, refusal)).error.message).toContain("is unsupported");
+  expect(model.requests).toHaveLength(3);
+});
+
+test("a tool's schema is given what OpenAI asks of every object and list", async () => {
+  const tool = { type: "http", config: { url: shop.url } };
+  const listed = (list) => ({ type: "object", properties: { type: list } });
+  await server.api.tools.create({ ...tool, name: "bare", parameters: { type: "object" } });
+  await server.api.tools.create({ ...tool, name: "list", parameters: listed({ type: "array" }) });
+  await run({ tools: ["bare", "list"] }, { text: "Hello" });
+  expect(JSON.parse(asked()).tools.map((one) => one.function.parameters)).toEqual([
+    { type: "object", properties: {} },
+    listed({ type: "array", items: {} }),
+  ]);
+});
+
 test("a call that is not granted or not valid is not run, and the model hears of that and of a tool's error", async () => {
   const calls = [
     ["refund", '{"id": 1}'],

@@ -12,7 +12,7 @@ import type { ModelApi } from "@/lib/flow/model-apis";
 import { StepError, stepError } from "@/lib/flow/step-error";
 import { textOf, type ModelReply, type Opening, type ReplyPart, type Turn } from "@/lib/steps/agent/actions";
 import type { Performance } from "../performer";
-import { callOptionsOf } from "./prompt";
+import { callOptionsOf, CHAT_PROVIDER } from "./prompt";
 import { NotStreamed, openTransport, providerError, SDK_BASE } from "./transport";
 
 type Settings = { baseURL: string; apiKey: string; fetch: typeof fetch };
@@ -22,7 +22,12 @@ const APIS: Record<ModelApi, { reply: string; open(model: string, settings: Sett
     reply: "a chat completion",
     open: async (model, settings) =>
       (await import("@ai-sdk/openai-compatible"))
-        .createOpenAICompatible({ ...settings, name: "chat", includeUsage: true, supportsStructuredOutputs: true })
+        .createOpenAICompatible({
+          ...settings,
+          name: CHAT_PROVIDER,
+          includeUsage: true,
+          supportsStructuredOutputs: true,
+        })
         .chatModel(model),
   },
   "openai-responses": {

@@ -1,7 +1,7 @@
 // A conversation, in the SDK's terms.
 import type { LanguageModelV3CallOptions, LanguageModelV3Message, SharedV3ProviderOptions } from "@ai-sdk/provider";
 import { nameOfFile, type FileValue } from "@/lib/flow/file";
-import { isJsonObject, type Json } from "@/lib/flow/json";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/flow/json";
 import { parseJsonOrText, stringifyOutgoing } from "@/lib/flow/json-text";
 import { formatBytes, MEGABYTE } from "@/lib/flow/limits";
 import { isTextType, mediaTypeOf } from "@/lib/flow/media-type";
@@ -13,9 +13,20 @@ import type { Opening, ReplyPart, Turn } from "@/lib/steps/agent/actions";
 const MAX_FILES_BYTES = 32 * MEGABYTE;
 const MEDIA_TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf"];
 
+/** The SDK keeps the signature of Gemini's tool call under the provider's name, and sends back only one under this name. */
+export const CHAT_PROVIDER = "google";
+
 /** The SDK writes JSON that cannot hold a BigInt. As text, it keeps its digits. */
 const forSdk = (value: Json) =>
   JSON.parse(JSON.stringify(value, (_name, one: unknown) => (typeof one === "bigint" ? String(one) : one))) as object;
+
+/** OpenAI refuses a whole request for one object with no `properties`, or one list with no `items`. These allow the same. */
+function schemaForSdk(schema: JsonObject): object {
+  const text = JSON.stringify(forSdk({ properties: {}, ...schema }), (_name, one: Json) =>
+    isJsonObject(one) && [one.type].flat().includes("array") ? { ...one, items: one.items ?? {} } : one,
+  );
+  return JSON.parse(text) as object;
+}
 
 const say = (text: string) => ({ type: "text" as const, text });
 
@@ -80,7 +91,8 @@ function formatInWords({ json, schema }: Opening): string | undefined {
 /** Local servers hold every reply to the format, so that no tool can be called. Anthropic's older models have none. */
 function formatOf({ json, schema, tools, api }: Opening): LanguageModelV3CallOptions["responseFormat"] {
   if (tools || api === "anthropic") return undefined;
-  if (schema) return schema.type === "object" ? { type: "json", name: "reply", schema: forSdk(schema) } : undefined;
+  if (schema)
+    return schema.type === "object" ? { type: "json", name: "reply", schema: schemaForSdk(schema) } : undefined;
   return json ? { type: "json" } : undefined;
 }
 
@@ -110,7 +122,7 @@ export async function callOptionsOf(
       type: "function",
       name,
       description,
-      inputSchema: forSdk(parameters),
+      inputSchema: schemaForSdk(parameters),
       // There it is on unless said otherwise, and makes every field required.
       ...(api === "openai-responses" && { strict: false }),
     })),
@@ -118,6 +130,9 @@ export async function callOptionsOf(
     temperature,
     maxOutputTokens: maxTokens,
     // Strict mode refuses most schemas as people write them. The step checks the reply itself.
-    providerOptions: { openai: { store: false, strictJsonSchema: false }, chat: { strictJsonSchema: false } },
+    providerOptions: {
+      openai: { store: false, strictJsonSchema: false },
+      [CHAT_PROVIDER]: { strictJsonSchema: false },
+    },
   };
 }

@@ -13,21 +13,33 @@ const TIMEOUT_MS = 300_000;
 export const SDK_BASE = "https://model.invalid";
 const PASSED_HEADERS = ["content-type", "anthropic-version", "anthropic-beta"];
 
-/** Servers that speak one API differ in these. Each is taken out, or renamed, for a server that refuses it. */
-const OPTIONAL: { field: string; refusal: RegExp; renamed?: string }[] = [
-  { field: "max_tokens", refusal: /max_completion_tokens/, renamed: "max_completion_tokens" },
-  { field: "response_format", refusal: /response.?format|json.?(object|schema|mode)/i },
-  { field: "stream_options", refusal: /stream_options/ },
+const without = (object: JsonObject, field: string): JsonObject =>
+  Object.fromEntries(Object.entries(object).filter(([name]) => name !== field));
+
+/** Servers that speak one API differ in these. Each gives the request for a server whose refusal has those words. */
+const DIALECTS: [words: RegExp, change: (request: JsonObject) => object][] = [
+  [
+    /max_completion_tokens/,
+    ({ max_tokens: most, ...rest }) => ({ ...rest, max_completion_tokens: most ?? rest.max_completion_tokens }),
+  ],
+  [/response.?format|json.?(object|schema|mode)/i, (request) => without(request, "response_format")],
+  [/stream_options/, (request) => without(request, "stream_options")],
+  // DeepSeek needs a model's reasoning sent back, and Groq and Cerebras refuse it.
+  [
+    /reasoning_content/,
+    (request) => ({
+      ...request,
+      messages: (request.messages as JsonObject[] | undefined)?.map((one) => without(one, "reasoning_content")),
+    }),
+  ],
 ];
 
 function withoutRefused(body: string, { status, body: refusal }: StreamedResponse): string | undefined {
   if (status !== 400 && status !== 422) return undefined;
-  const request = JSON.parse(body) as JsonObject;
   const text = new TextDecoder().decode(refusal);
-  const found = OPTIONAL.find(({ field, refusal }) => field in request && refusal.test(text));
-  if (!found) return undefined;
-  const { [found.field]: value, ...rest } = request;
-  return JSON.stringify(found.renamed ? { ...rest, [found.renamed]: value } : rest);
+  return DIALECTS.filter(([words]) => words.test(text))
+    .map(([, change]) => JSON.stringify(change(JSON.parse(body) as JsonObject)))
+    .find((other) => other !== body);
 }
 
 export const errorText = (error: Json): string => jsonToText(valueAt(error, ["message"]) ?? error).slice(0, 1000);
