@@ -84,7 +84,12 @@ onEachDatabase((server) => {
     const [form, other] = [await publish(server, { fields: FIELDS }), await publish(server, { fields: FIELDS })];
     const kept = () => server.services.db.files.bytesKeptFor(DEFAULT_PROJECT_ID, form.id);
     const before = await kept();
-    for (const [to, qty, text] of [[form, "1", "four"], [form, "2", "four"], [other, "1", "another's"], [form, "", "ab"]])
+    for (const [to, qty, text] of [
+      [form, "1", "four"],
+      [form, "2", "four"],
+      [other, "1", "another's"],
+      [form, "", "ab"],
+    ])
       await to.post({ qty, doc: new File([text], "a.txt") });
     expect((await kept()) - before).toBe(6);
   });
