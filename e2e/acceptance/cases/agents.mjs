@@ -39,9 +39,9 @@ export default ({ open }) => {
           name: "Double",
           code: "return $data.n * 2",
         });
-        await data("POST", "/tools", { name: "double-it", type: "script", scriptId });
-        const replies = [calling("double-it", { n: 2121 }), saying("Doubled")];
-        const { flow, calls } = await agentOn(data, { tools: ["double-it"], session: "one" }, ...replies);
+        await data("POST", "/tools", { name: "twice", type: "script", scriptId });
+        const replies = [calling("twice", { n: 2121 }), saying("Doubled")];
+        const { flow, calls } = await agentOn(data, { tools: ["twice"], session: "one" }, ...replies);
         const { id, post } = await publish(webhook(flow));
         equal((await post("{}")).json, "Doubled");
         check(calls[1].text, has("4242"), "the second request");

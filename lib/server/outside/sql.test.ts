@@ -290,9 +290,9 @@ result = [db.query("select name from people where id = $1", [1]), kept[0]["n"], 
     const mail = await startMailServer();
     onTestFinished(mail.close);
     await Promise.all([connect("shop"), server.api.connections.create({ name: "mail", ...mail.connection })]);
-    const [{ config: trigger }, , { key: toStep }] = stripeOrder.steps;
+    const [{ config: trigger }, , { key: step }] = stripeOrder.steps;
     // Trying the query first must not use the sample order up.
-    await server.api.runs.start({ flow: stripeOrder, ctx: trigger.sample, toStep });
+    await server.api.runs.start({ flow: stripeOrder, ctx: trigger.sample, mode: "previous", step });
     expect(mail.messages).toEqual([]);
     for (let delivery = 0; delivery < 2; delivery++)
       expect((await server.api.runs.start({ flow: stripeOrder, ctx: trigger.sample })).error).toBeNull();

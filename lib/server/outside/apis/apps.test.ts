@@ -141,8 +141,8 @@ test("Google Drive: uploads with its name, searches with values as text, and exp
 });
 
 test("Gmail: a message is composed, read and answered", async () => {
-  const { call, sent } = await connect("gmail", ({ path }) =>
-    path.endsWith("/messages") ? { messages: [{ id: "m" }] } : { raw, threadId: "t" },
+  const { call, sent } = await connect("gmail", ({ path, method }) =>
+    method === "POST" ? {} : path.endsWith("/messages") ? { messages: [{ id: "m" }] } : { raw, threadId: "t" },
   );
   const mail = {
     to: "Zoë <z@shop.example>",
