@@ -59,15 +59,23 @@ test("aborting a script that waits keeps the warm interpreter", async ({ page })
 
 test("an upstream script runs again only when it, or what it reads, changes", async ({ page }) => {
   const run = await open(page);
-  const upstream = js("input.read; result = Math.random()");
-  const outputs = async (input, first = upstream) =>
-    (await run([first, js("result = [last_output, Math.random()]")], { ctx: { input } })).output;
-  const [kept, own] = await outputs({ read: 1, unread: 1 });
-  const again = await outputs({ read: 1, unread: 2 });
-  expect(again[0]).toBe(kept);
-  expect(again[1]).not.toBe(own);
-  expect((await outputs({ read: 2 }))[0]).not.toBe(kept);
-  expect((await outputs({ read: 1 }, js(`${upstream.code};`)))[0]).not.toBe(kept);
+  await page.evaluate(() => {
+    const post = MessagePort.prototype.postMessage;
+    window.sent = [];
+    MessagePort.prototype.postMessage = function (message, ...rest) {
+      if (message?.job) window.sent.push(message.job.source.code);
+      post.call(this, message, ...rest);
+    };
+  });
+  const [first, edited, last] = ["result = input.read", "result = input.read;", "result = last_output"];
+  async function scriptsRun(input, code = first) {
+    expect((await run([js(code), js(last)], { ctx: { input } })).output).toBe(input.read);
+    return page.evaluate(() => window.sent.splice(0));
+  }
+  expect(await scriptsRun({ read: 1, unread: 1 })).toEqual([first, last]);
+  expect(await scriptsRun({ read: 1, unread: 2 })).toEqual([last]);
+  expect(await scriptsRun({ read: 2 })).toEqual([first, last]);
+  expect(await scriptsRun({ read: 1 }, edited)).toEqual([edited, last]);
 });
 
 test("large values reach each script whole, as they change and as its worker does", async ({ page }) => {

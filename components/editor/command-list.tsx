@@ -92,7 +92,7 @@ export function CommandDialog({ onClose, ...props }: CommandDialogProps) {
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
-        <Dialog.Overlay className="fixed inset-0 z-50 flex animate-appear items-start justify-center bg-scrim px-4 pt-[12vh]">
+        <Dialog.Overlay className="fixed inset-0 z-50 flex not-data-[state=closed]:animate-appear items-start justify-center bg-scrim px-4 pt-[12vh]">
           <Dialog.Content
             aria-describedby={undefined}
             onCloseAutoFocus={onCloseAutoFocus}

@@ -38,7 +38,7 @@ function OpenDialog(props: Omit<DialogProps, "open">) {
             isSecondClick.current = event.detail > 1 && event.target === event.currentTarget;
             if (isSecondClick.current) event.preventDefault();
           }}
-          className="fixed inset-0 z-50 flex animate-appear items-start justify-center bg-scrim px-2 pt-2 md:px-4 md:pt-[10vh]"
+          className="fixed inset-0 z-50 flex not-data-[state=closed]:animate-appear items-start justify-center bg-scrim px-2 pt-2 md:px-4 md:pt-[10vh]"
         >
           <Radix.Content
             role={role}
