@@ -25,6 +25,8 @@ export default defineConfig({
       args: [
         // Without a graphics card, the emulated one takes more processor time than the page does.
         "--disable-gpu",
+        // A page lives for seconds, so optimising its code and collecting its garbage on other threads cost more than they save.
+        "--js-flags=--no-turbofan --single-threaded-gc --min-semi-space-size=32",
         // A name for this machine that the browser does not trust as it does localhost. No other name resolves.
         `--host-resolver-rules=MAP flows.example.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE ${serverHost}`,
       ],

@@ -13,11 +13,11 @@ const IN_OWN_PROCESS = [
 ];
 
 /** The longest files. One that started last would run alone, with a core idle. */
-const LONG = /\/(acceptance|long-loops|resume|restart|neighbours|cluster)\.test\.ts$/;
+const LONGEST = /\/(acceptance|long-loops|resume|restart|neighbours|cluster)\.test\.ts$/;
 
 class LongFirst extends BaseSequencer {
   async sort(files) {
-    const rank = ({ moduleId, project }) => (LONG.test(moduleId) ? 0 : project.config.isolate ? 2 : 1);
+    const rank = ({ moduleId, project }) => (LONGEST.test(moduleId) ? 0 : project.config.isolate ? 2 : 1);
     return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
   }
 }
@@ -30,6 +30,7 @@ export default defineConfig({
     hookTimeout: 120_000,
     // Many tests spend their time waiting for a timer or a restart.
     maxWorkers: 3,
+    tags: [{ name: "long", description: "Left out of `npm test`" }],
     sequence: { sequencer: LongFirst },
     projects: [
       { extends: true, test: { name: "isolated", include: IN_OWN_PROCESS } },

@@ -56,19 +56,22 @@ const tasks = {
     if (failures.length > 0) throw new Error(failures.map(({ reason }) => reason.message).join("\n"));
   },
   async test() {
-    await tasks["test:unit"]();
-    await tasks["test:e2e"]();
+    await tasks["test:unit"](["--tags-filter=!long"]);
+    await tasks["test:e2e"](["--grep-invert=@long"]);
     if (!process.env.RUNNEL_TEST_DATABASE_URL) console.warn(WITHOUT_POSTGRESQL);
     if (!process.env.RUNNEL_TEST_MYSQL_URL) console.warn(WITHOUT_MYSQL);
   },
-  async "test:unit"() {
-    await setUp(withoutPages);
-    await runPackage("vitest", ["run", ...args]);
+  async "test:all"() {
+    for (const suite of ["test:unit", "test:e2e", "test:package"]) await tasks[suite]();
   },
-  async "test:e2e"() {
+  async "test:unit"(flags = []) {
+    await setUp(withoutPages);
+    await runPackage("vitest", ["run", ...flags, ...args]);
+  },
+  async "test:e2e"(flags = []) {
     await setUp();
     await ensureChromium();
-    await runPackage("@playwright/test", ["test", ...args], { command: "playwright" });
+    await runPackage("@playwright/test", ["test", ...flags, ...args], { command: "playwright" });
   },
   async "test:package"() {
     await setUp(() => true);

@@ -37,8 +37,8 @@ test("an owner sets up Daytona and models, the code step follows, and usage show
 
   const models = formIn(page.getByRole("region", { name: "Models" }));
   await models.choose("Connection", "provider");
-  await models.type("Allowed models", "small\nlarge\n");
-  await models.choose("Default model", "large");
+  await models.type("Allowed models", "small\nvast\n");
+  await models.choose("Default model", "vast");
   await models.button("Save models").click();
   await expect(models.button("Remove models")).toBeVisible();
   await expect(page.getByRole("row", { name: /^codex/ })).toContainText("runnel agents install codex");
@@ -50,14 +50,14 @@ test("an owner sets up Daytona and models, the code step follows, and usage show
   if (!(await canJail("the usage page"))) return;
   await page.getByRole("option", { name: "Container" }).click();
   await inspector(page).getByRole("tab", { name: "Settings" }).click();
-  await expect(settings.field("Model access")).toHaveAccessibleDescription(/Models: small, large \(default\)/);
+  await expect(settings.field("Model access")).toHaveAccessibleDescription(/Models: small, vast \(default\)/);
   await expect.poll(async () => (await api.flows.get(id)).flow.steps[1].config.runtime).toBe("container");
   await api.runs.start({ flowId: id });
 
   await page.goto("/settings/usage");
   // Usage outlasts its flows, so the total has that of other tests too.
   await expect(page.getByRole("button", { name: /^Input tokens 1,\d{3}$/ })).toBeVisible();
-  await expect(page.getByRole("row", { name: "large 1,200 34" })).toBeVisible();
+  await expect(page.getByRole("row", { name: "vast 1,200 34" })).toBeVisible();
   await expect(page.getByRole("row", { name: /^Orders [\d.]+ 0 1,200 34$/ })).toBeVisible();
   await expectAccessible(page);
 });

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { browser } from "@/lib/server/testing/people";
-import { expect, test } from "./support";
+import { expect, LONG, test } from "./support";
 import { expectAccessible } from "./support/accessibility";
 import * as editor from "./support/code";
 import { chain, code } from "./support/flows";
@@ -22,7 +22,7 @@ async function join(api, url, role) {
   return { takeOver: (context) => context.addCookies([{ name, value, url }]) };
 }
 
-test("drafts belong to an account, and outlast their script or flow", async ({ page, context, api, server }) => {
+test("drafts belong to an account, and outlast their script or flow", LONG, async ({ page, context, api, server }) => {
   const { scripts } = api.automate;
   const { id } = await scripts.create({ name: "Shared", code: "return 1" });
   const other = await join(api, server.url, "editor");

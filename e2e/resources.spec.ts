@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import type { Page } from "@playwright/test";
-import { expect, test } from "./support";
+import { expect, LONG, test } from "./support";
 import { expectAccessible } from "./support/accessibility";
 import * as editor from "./support/code";
 import { chain, code } from "./support/flows";
@@ -14,45 +14,49 @@ async function submit(page: Page, action: string) {
   await expect(page.getByRole("dialog")).toBeHidden();
 }
 
-test("a script is written and tested, outlasts a dead server, and waits to be published", async ({ page, api }) => {
-  await page.goto("/scripts");
-  await button(page, "New script").click();
-  await settingsOf(page).type("Name", "Double");
-  await editor.pasteCode(editor.monaco(page, "Mock input"), '{"amount": 21}');
-  await editor.typeCode(editor.monaco(page), "log('got');\nreturn $data.am");
-  await expect(editor.suggestionLabels(page).first()).toHaveText("amount");
-  await page.keyboard.press("Tab");
-  await page.keyboard.type(" * 2");
-  await page.keyboard.press("ControlOrMeta+Enter");
-  await expect(editor.outputPanel(page)).toContainText("42");
-  await expect(page.getByRole("status", { name: "Stats" })).toContainText(/Succeeded.*CPU.*0 requests/);
-  await editor.testPanel(page).getByRole("tab", { name: "Logs" }).click();
-  await expect(page.getByRole("group", { name: "Logs" })).toContainText("got");
-  await expectAccessible(page);
+test(
+  "a script is written and tested, outlasts a dead server, and waits to be published",
+  LONG,
+  async ({ page, api }) => {
+    await page.goto("/scripts");
+    await button(page, "New script").click();
+    await settingsOf(page).type("Name", "Double");
+    await editor.pasteCode(editor.monaco(page, "Mock input"), '{"amount": 21}');
+    await editor.typeCode(editor.monaco(page), "log('got');\nreturn $data.am");
+    await expect(editor.suggestionLabels(page).first()).toHaveText("amount");
+    await page.keyboard.press("Tab");
+    await page.keyboard.type(" * 2");
+    await page.keyboard.press("ControlOrMeta+Enter");
+    await expect(editor.outputPanel(page)).toContainText("42");
+    await expect(page.getByRole("status", { name: "Stats" })).toContainText(/Succeeded.*CPU.*0 requests/);
+    await editor.testPanel(page).getByRole("tab", { name: "Logs" }).click();
+    await expect(page.getByRole("group", { name: "Logs" })).toContainText("got");
+    await expectAccessible(page);
 
-  const scriptId = page.url().split("/").at(-1);
-  const trigger = { type: "webhook", sample: { input: { amount: 5 } } };
-  const { id } = await api.flows.create(
-    chain("Doubling", [{ key: "run", kind: "code", config: { scriptId } }], trigger),
-  );
-  await api.flows.publish(id);
+    const scriptId = page.url().split("/").at(-1);
+    const trigger = { type: "webhook", sample: { input: { amount: 5 } } };
+    const { id } = await api.flows.create(
+      chain("Doubling", [{ key: "run", kind: "code", config: { scriptId } }], trigger),
+    );
+    await api.flows.publish(id);
 
-  await page.route("**/automate/scripts/*", (route) => route.abort());
-  await editor.pasteCode(editor.monaco(page), "return $data.amount * 3");
-  await expect(page.getByText("Your edits are kept in this browser")).toBeVisible();
-  await page.unroute("**/automate/scripts/*");
-  await page.reload();
-  await editor.expectText(editor.monaco(page), "return $data.amount * 3");
-  await expect(page.getByRole("status", { name: "Save state" })).toHaveText("Saved");
-  await expect(page.getByRole("list", { name: "Used by" })).toHaveText("Doubling");
+    await page.route("**/automate/scripts/*", (route) => route.abort());
+    await editor.pasteCode(editor.monaco(page), "return $data.amount * 3");
+    await expect(page.getByText("Your edits are kept in this browser")).toBeVisible();
+    await page.unroute("**/automate/scripts/*");
+    await page.reload();
+    await editor.expectText(editor.monaco(page), "return $data.amount * 3");
+    await expect(page.getByRole("status", { name: "Save state" })).toHaveText("Saved");
+    await expect(page.getByRole("list", { name: "Used by" })).toHaveText("Doubling");
 
-  await page.goto(`/flows/${id}?step=run`);
-  await expect(editor.outputPanel(page)).toContainText("15");
-  await expect(editor.outputSource(page)).toContainText("Preview");
-  await expect(page.getByText("Newer script waiting")).toBeVisible();
-  await publish(page);
-  await expect(page.getByText("Newer script")).toHaveCount(0);
-});
+    await page.goto(`/flows/${id}?step=run`);
+    await expect(editor.outputPanel(page)).toContainText("15");
+    await expect(editor.outputSource(page)).toContainText("Preview");
+    await expect(page.getByText("Newer script waiting")).toBeVisible();
+    await publish(page);
+    await expect(page.getByText("Newer script")).toHaveCount(0);
+  },
+);
 
 test("records are added, filtered and edited, and a flow runs on the selected ones", async ({ page, api }) => {
   const mark = 'for (const { id } of $selection) await collections.update("orders", id, { state: "sent" })';

@@ -1,7 +1,7 @@
 // The shipped examples, each built from a blank canvas with the mouse and keyboard, published, and then called.
 import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
-import { expect, test } from "./support";
+import { expect, LONG, test } from "./support";
 import { canvasOf } from "./support/canvas";
 import { choose, monaco, pasteCode, typeCode } from "./support/code";
 import { openFlowSettings, publish, settingsOf, type } from "./support/settings";
@@ -34,7 +34,7 @@ async function publishWebhook(page: Page) {
   return form.field("Address").innerText();
 }
 
-test("an order webhook validates, branches and answers", async ({ page, request }) => {
+test("an order webhook validates, branches and answers", LONG, async ({ page, request }) => {
   const { add, form } = await newFlow(page, "Order webhook");
   await form.choose("Starts", "On a webhook call");
   await form.type("Path", "/orders/");
@@ -61,70 +61,70 @@ test("an order webhook validates, branches and answers", async ({ page, request 
   expect([rejected.status(), await rejected.json()]).toEqual([422, { problems: ["the order has no lines"] }]);
 });
 
-test("a schedule pages through an API with retries, and its failure flow tells of an outage", async ({
-  page,
-  api,
-  upstream,
-}) => {
-  let isDown = false;
-  let secondPageCalls = 0;
-  const shop = await upstream(({ query }) => {
-    if (isDown || (query.page === "2" && ++secondPageCalls <= 2)) return { status: 503, json: {} };
-    return {
-      json: { products: [`product ${query.page}`], ...(query.page !== "3" && { next: Number(query.page) + 1 }) },
-    };
-  });
-  const chat = await upstream(() => ({ json: {} }));
+test(
+  "a schedule pages through an API with retries, and its failure flow tells of an outage",
+  LONG,
+  async ({ page, api, upstream }) => {
+    let isDown = false;
+    let secondPageCalls = 0;
+    const shop = await upstream(({ query }) => {
+      if (isDown || (query.page === "2" && ++secondPageCalls <= 2)) return { status: 503, json: {} };
+      return {
+        json: { products: [`product ${query.page}`], ...(query.page !== "3" && { next: Number(query.page) + 1 }) },
+      };
+    });
+    const chat = await upstream(() => ({ json: {} }));
 
-  const alert = await newFlow(page, "Sync alert");
-  await alert.add("start", "http", "tell");
-  await alert.form.choose("Method", "POST");
-  await alert.form.type("URL", chat.url);
-  await alert.form.pairs("Body", { text: "{{input.error.message}}" });
-  await alert.canvas.saved();
+    const alert = await newFlow(page, "Sync alert");
+    await alert.add("start", "http", "tell");
+    await alert.form.choose("Method", "POST");
+    await alert.form.type("URL", chat.url);
+    await alert.form.pairs("Body", { text: "{{input.error.message}}" });
+    await alert.canvas.saved();
 
-  const { canvas, add, form, id } = await newFlow(page, "Nightly sync");
-  const settings = await openFlowSettings(page);
-  await settings.button("Add a variable").click();
-  await page.keyboard.type("api");
-  await settings.type("Value", shop.url);
-  await settings.choose("Failure flow", "Sync alert");
-  await settings.button("Done").click();
-  await form.choose("Starts", "On a schedule");
-  // Every second, so that the test need not wait for the night.
-  await form.type("Cron expression", "* * * * * *");
+    const { canvas, add, form, id } = await newFlow(page, "Nightly sync");
+    const settings = await openFlowSettings(page);
+    await settings.button("Add a variable").click();
+    await page.keyboard.type("api");
+    await settings.type("Value", shop.url);
+    await settings.choose("Failure flow", "Sync alert");
+    await settings.button("Done").click();
+    await form.choose("Starts", "On a schedule");
+    // Every second, so that the test need not wait for the night.
+    await form.type("Cron expression", "* * * * * *");
 
-  await add("start", "set state", "first");
-  await form.pairs("Values", { page: "1" });
-  await add("first", "loop", "pages");
-  await form.press("While a condition holds");
-  await typeCode(monaco(page, "Repeat while"), "state.page !== null");
-  await canvas.fit();
-  await page.getByRole("button", { name: "Add a step to repeat" }).click();
-  await canvas.pick("http");
-  await form.type("URL", "{{vars.api}}/products");
-  await form.pairs("Query", { page: "{{state.page}}" });
-  await form.type("Retries", "3");
-  await form.type("First delay (ms)", "10");
-  await add("http", "set state", "turn");
-  await form.pairs("Values", { page: "{{http.next ?? null}}" });
-  await add("pages", "code", "merge");
-  await pasteCode(monaco(page), codeOf("nightly-sync", "merge"));
-  await publish(page);
+    await add("start", "set state", "first");
+    await form.pairs("Values", { page: "1" });
+    await add("first", "loop", "pages");
+    await form.press("While a condition holds");
+    await typeCode(monaco(page, "Repeat while"), "state.page !== null");
+    await canvas.fit();
+    await page.getByRole("button", { name: "Add a step to repeat" }).click();
+    await canvas.pick("http");
+    await form.type("URL", "{{vars.api}}/products");
+    await form.pairs("Query", { page: "{{state.page}}" });
+    await form.type("Retries", "3");
+    await form.type("First delay (ms)", "10");
+    await add("http", "set state", "turn");
+    await form.pairs("Values", { page: "{{http.next ?? null}}" });
+    await add("pages", "code", "merge");
+    await pasteCode(monaco(page), codeOf("nightly-sync", "merge"));
+    await publish(page);
 
-  const succeeded = async () => (await api.runs.list({ flowId: id, status: "succeeded" })).data.at(-1);
-  await expect.poll(succeeded).toMatchObject({ source: "schedule" });
-  const { output } = await api.runs.get((await succeeded()).id);
-  expect(output).toEqual({ count: 3, products: ["product 1", "product 2", "product 3"] });
-  expect(shop.requests.slice(0, 5).map(({ query }) => query.page)).toEqual(["1", "2", "2", "2", "3"]);
-  expect(chat.requests).toEqual([]);
+    const succeeded = async () => (await api.runs.list({ flowId: id, status: "succeeded" })).data.at(-1);
+    await expect.poll(succeeded).toMatchObject({ source: "schedule" });
+    const { output } = await api.runs.get((await succeeded()).id);
+    expect(output).toEqual({ count: 3, products: ["product 1", "product 2", "product 3"] });
+    expect(shop.requests.slice(0, 5).map(({ query }) => query.page)).toEqual(["1", "2", "2", "2", "3"]);
+    expect(chat.requests).toEqual([]);
 
-  isDown = true;
-  await expect.poll(() => chat.requests[0]?.text).toMatch(/^\{"text":".*503/);
-  await api.flows.unpublish(id);
-});
+    isDown = true;
+    await expect.poll(() => chat.requests[0]?.text).toMatch(/^\{"text":".*503/);
+    await api.flows.unpublish(id);
+  },
+);
 
-test("an uploaded CSV is cleaned in Python and returned as a file", async ({ page, request }) => {
+test("an uploaded CSV is cleaned in Python and returned as a file", LONG, async ({ page, request }) => {
   const { add, form } = await newFlow(page, "Clean a CSV");
   await form.choose("Starts", "On a webhook call");
 

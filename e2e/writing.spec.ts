@@ -1,4 +1,4 @@
-import { expect, test } from "./support";
+import { expect, LONG, test } from "./support";
 import { canvasOf } from "./support/canvas";
 import * as code from "./support/code";
 
@@ -101,40 +101,44 @@ test("neither undo takes back what another tab saved", async ({ page, api }) => 
   await expect(page.getByRole("button", { name: "Undo" })).toBeDisabled();
 });
 
-test("drafts and undo stay with a step when its key changes, and a new step takes the keys", async ({ page, api }) => {
-  const steps = [code.codeStep("code", "result = 1"), code.codeStep("reader", "result = steps.code")];
-  await code.openStep(page, api, steps);
-  const [canvas, editor] = [canvasOf(page), code.monaco(page)];
-  const switchTo = async (language: string, text: string | RegExp) => {
-    await code.choose(page, "Language", language);
-    await expect.poll(() => code.textOf(editor)).toMatch(text);
-  };
-  await code.expectText(editor, "result = steps.code");
-  await canvas.fit();
-  await canvas.open("code");
-  await code.pasteCode(editor, "result = 'my draft'");
-  await switchTo("Python", /^# input/);
-  await canvas.rename("first");
+test(
+  "drafts and undo stay with a step when its key changes, and a new step takes the keys",
+  LONG,
+  async ({ page, api }) => {
+    const steps = [code.codeStep("code", "result = 1"), code.codeStep("reader", "result = steps.code")];
+    await code.openStep(page, api, steps);
+    const [canvas, editor] = [canvasOf(page), code.monaco(page)];
+    const switchTo = async (language: string, text: string | RegExp) => {
+      await code.choose(page, "Language", language);
+      await expect.poll(() => code.textOf(editor)).toMatch(text);
+    };
+    await code.expectText(editor, "result = steps.code");
+    await canvas.fit();
+    await canvas.open("code");
+    await code.pasteCode(editor, "result = 'my draft'");
+    await switchTo("Python", /^# input/);
+    await canvas.rename("first");
 
-  await canvas.fit();
-  await canvas.open("reader");
-  await undoIn(editor);
-  await code.expectText(editor, "result = steps.first");
+    await canvas.fit();
+    await canvas.open("reader");
+    await undoIn(editor);
+    await code.expectText(editor, "result = steps.first");
 
-  await canvas.drop("Code", await canvas.at(0.5, 0.8));
-  await page.keyboard.type("return 1 // nd p");
-  await expect.poll(() => code.textOf(editor)).toMatch(/\n\nreturn 1 \/\/ nd p\n$/);
-  await expect(page.locator("[data-step]")).toHaveCount(4);
-  await canvas.root.press("Delete");
-  await canvas.drop("Code", await canvas.at(0.5, 0.8));
-  await undoIn(editor);
-  await switchTo("Python", /^# input/);
-  await switchTo("JavaScript", /^\/\/ input.*result = last_output\n$/s);
+    await canvas.drop("Code", await canvas.at(0.5, 0.8));
+    await page.keyboard.type("return 1 // nd p");
+    await expect.poll(() => code.textOf(editor)).toMatch(/\n\nreturn 1 \/\/ nd p\n$/);
+    await expect(page.locator("[data-step]")).toHaveCount(4);
+    await canvas.root.press("Delete");
+    await canvas.drop("Code", await canvas.at(0.5, 0.8));
+    await undoIn(editor);
+    await switchTo("Python", /^# input/);
+    await switchTo("JavaScript", /^\/\/ input.*result = last_output\n$/s);
 
-  await canvas.saved();
-  await page.goto(page.url().replace(/\?.*/, "?step=first"));
-  await switchTo("JavaScript", "my draft");
-});
+    await canvas.saved();
+    await page.goto(page.url().replace(/\?.*/, "?step=first"));
+    await switchTo("JavaScript", "my draft");
+  },
+);
 
 test("keys pressed while the code editor loads reach it", async ({ page, api }) => {
   const { id } = await api.flows.create({ runnel: 1, steps: [{ key: "start", kind: "trigger" }] });

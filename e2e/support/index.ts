@@ -12,6 +12,10 @@ export { expect };
 /** The browser resolves this name to loopback, and does not count it as a secure origin. */
 export const PLAIN_HOST = "flows.example.test";
 
+/** The details of a test that only `npm run test:all` runs. */
+export const LONG = { tag: "@long" };
+export const longIf = (isLong: boolean) => (isLong ? LONG : {});
+
 interface Server {
   url: string;
   /** Absent when the tests were aimed at a server that was already running. */

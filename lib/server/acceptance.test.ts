@@ -7,6 +7,7 @@ import { TEST_TOKEN } from "./testing/people";
 import { createPostgres, hasPostgres } from "./testing/postgres";
 import { removeFolder, scratchFolder } from "./testing/scratch";
 
+const OF_SCRIPTS = ["core", "fidelity", "expressions", "styles", "items", "arguments", "unsettled", "containers"];
 const hasJail = await canJail("the container cases");
 
 /** Gives the suite that calls it a server, and every case. Gives the function that adds more. */
@@ -26,10 +27,13 @@ async function playAll(createDatabase?) {
   });
 
   function play(groups, runtime?) {
+    // What these try happens in a sandbox, so `npm test` plays them on one database.
+    const tagsOf = (group) => (createDatabase && OF_SCRIPTS.includes(group) ? ["long"] : []);
     let client;
     beforeAll(() => void (client = createClient({ url: server.url, token: TEST_TOKEN }, runtime)));
     describe.each(groups)("%s", (group) => {
-      for (const one of GROUPS[group](mocks)) test(one.name, () => (one.play ? one.play(client) : client.run(one)));
+      for (const one of GROUPS[group](mocks))
+        test(one.name, { tags: tagsOf(group) }, () => (one.play ? one.play(client) : client.run(one)));
     });
   }
   describe("on the default runtimes", () => play(Object.keys(GROUPS).filter((group) => group !== "containers")));
@@ -39,7 +43,8 @@ async function playAll(createDatabase?) {
 
 describe("on SQLite", async () => {
   const play = await playAll();
-  describe("on v8", () => play(["core", "values", "fidelity", "styles", "items", "network"], "v8"));
+  describe("on v8", () => play(["core", "values", "fidelity", "network"], "v8"));
+  describe("on v8, in each style", { tags: "long" }, () => play(["styles", "items"], "v8"));
 });
 // A skipped suite is still collected, and would start mocks that nothing stops.
 if (hasPostgres) describe("on PostgreSQL", async () => void (await playAll(createPostgres)));

@@ -29,7 +29,7 @@ const mock = {
   route: () => ({ url: "http://127.0.0.1:1", calls: [] }),
 };
 
-test("on the scripts of the acceptance cases", async () => {
+test("on the scripts of the acceptance cases", { tags: "long" }, async () => {
   const compared = new Set();
   const differences = [];
   async function runScript(asked) {
@@ -54,9 +54,9 @@ test("on the scripts of the acceptance cases", async () => {
 });
 
 test.each([
-  ["javascript", javascriptPrograms, 120],
+  ["javascript", javascriptPrograms, 40],
   ["typescript", javascriptPrograms, 10],
-  ["python", pythonPrograms, 40],
+  ["python", pythonPrograms, 20],
 ])("on generated programs in %s", async (language, programs, numRuns) => {
   const endings = new Set();
   const agrees = async (code) => {

@@ -71,52 +71,61 @@ describe.each([
   ...(hasPostgres
     ? [["PostgreSQL", async () => ({ ...(await ownPostgres()).environment, RUNNEL_TAKEOVER_SECONDS: "4" })]]
     : []),
-])("on %s", (_name, database) => {
-  test("a long loop keeps every pass through a kill, whether its run resumes or its delivery is sent again", async () => {
-    const environment = { RUNNEL_DATA_DIR: ownFolder(), ...(await database()) };
-    const sent = (who) => upstream.requests.filter(({ path }) => path.startsWith(`/${who}/`)).map(({ path }) => path);
-    const upstream = await ownUpstream(({ path }) =>
-      path.endsWith("/1/20") && upstream.requests.filter((one) => one.path === path).length === 1
-        ? never()
-        : { json: noise(path, 100_000) },
-    );
-    const inner = loop("inner", "{{item}}", post("send", `${upstream.url}/{{input.who}}/{{item[0]}}/{{item[1]}}`));
-    const steps = [loop("outer", "{{input.rows}}", inner), code("result = last_output.flat().length")];
-    const inputOf = (who) => ({ who, rows: [0, 1].map((row) => range(30).map((n) => [row, n])) });
+])("on %s", (name, database) => {
+  const tags = name === "SQLite" ? [] : ["long"];
+  test(
+    "a long loop keeps every pass through a kill, whether its run resumes or its delivery is sent again",
+    { tags },
+    async () => {
+      const environment = { RUNNEL_DATA_DIR: ownFolder(), ...(await database()) };
+      const sent = (who) => upstream.requests.filter(({ path }) => path.startsWith(`/${who}/`)).map(({ path }) => path);
+      const upstream = await ownUpstream(({ path }) =>
+        path.endsWith("/1/20") && upstream.requests.filter((one) => one.path === path).length === 1
+          ? never()
+          : { json: noise(path, 100_000) },
+      );
+      const inner = loop("inner", "{{item}}", post("send", `${upstream.url}/{{input.who}}/{{item[0]}}/{{item[1]}}`));
+      const steps = [loop("outer", "{{input.rows}}", inner), code("result = last_output.flat().length")];
+      const inputOf = (who) => ({ who, rows: [0, 1].map((row) => range(30).map((n) => [row, n])) });
 
-    const first = await ownProcess(environment);
-    const { id: flowId } = await first.api.flows.create(webhook({ dedupeKey: "same" }, ...steps));
-    const { webhookPath } = await first.api.flows.publish(flowId);
-    const request = {
-      method: "POST",
-      headers: { "content-type": "application/json" },
-      body: JSON.stringify(inputOf("hook")),
-    };
-    const dropped = expect(fetch(first.url + webhookPath, request)).rejects.toThrow();
-    const { id } = await first.api.runs.start({ flow: manual(...steps), ctx: { input: inputOf("run") }, wait: false });
-    await expect.poll(() => upstream.requests.length, PATIENTLY).toBe(2 * 51);
-    await first.stop("SIGKILL");
-    await dropped;
+      const first = await ownProcess(environment);
+      const { id: flowId } = await first.api.flows.create(webhook({ dedupeKey: "same" }, ...steps));
+      const { webhookPath } = await first.api.flows.publish(flowId);
+      const request = {
+        method: "POST",
+        headers: { "content-type": "application/json" },
+        body: JSON.stringify(inputOf("hook")),
+      };
+      const dropped = expect(fetch(first.url + webhookPath, request)).rejects.toThrow();
+      const { id } = await first.api.runs.start({
+        flow: manual(...steps),
+        ctx: { input: inputOf("run") },
+        wait: false,
+      });
+      await expect.poll(() => upstream.requests.length, PATIENTLY).toBe(2 * 51);
+      await first.stop("SIGKILL");
+      await dropped;
 
-    const { api, url, services } = await ownServer(environment);
-    const statuses = async () => (await api.runs.list()).data.map(({ status }) => status).sort();
-    await expect.poll(statuses, PATIENTLY).toEqual(["failed", "succeeded"]);
-    expect(await (await fetch(url + webhookPath, request)).json()).toBe(60);
-    const [again] = (await api.runs.list({ flowId })).data;
-    for (const [who, runId] of [
-      ["run", id],
-      ["hook", again.id],
-    ]) {
-      const paths = inputOf(who)
-        .rows.flat()
-        .map(([row, n]) => `/${who}/${row}/${n}`);
-      expect(sent(who)).toEqual(paths.toSpliced(50, 0, paths[50]));
-      const { passes } = (await api.runs.get(runId, { passes: true })).steps.outer;
-      const outputs = passes.flatMap((pass) => pass.steps.inner.passes.map((one) => one.steps.send.output));
-      expect(outputs.map((output, at) => output === noise(paths[at], 100_000))).toEqual(Array(60).fill(true));
-      expect((await services.db.runs.findCalls(DEFAULT_PROJECT_ID, runId)).size).toBe(60);
-    }
-  });
+      const { api, url, services } = await ownServer(environment);
+      const statuses = async () => (await api.runs.list()).data.map(({ status }) => status).sort();
+      await expect.poll(statuses, PATIENTLY).toEqual(["failed", "succeeded"]);
+      expect(await (await fetch(url + webhookPath, request)).json()).toBe(60);
+      const [again] = (await api.runs.list({ flowId })).data;
+      for (const [who, runId] of [
+        ["run", id],
+        ["hook", again.id],
+      ]) {
+        const paths = inputOf(who)
+          .rows.flat()
+          .map(([row, n]) => `/${who}/${row}/${n}`);
+        expect(sent(who)).toEqual(paths.toSpliced(50, 0, paths[50]));
+        const { passes } = (await api.runs.get(runId, { passes: true })).steps.outer;
+        const outputs = passes.flatMap((pass) => pass.steps.inner.passes.map((one) => one.steps.send.output));
+        expect(outputs.map((output, at) => output === noise(paths[at], 100_000))).toEqual(Array(60).fill(true));
+        expect((await services.db.runs.findCalls(DEFAULT_PROJECT_ID, runId)).size).toBe(60);
+      }
+    },
+  );
 });
 
 describe("on one server", () => {

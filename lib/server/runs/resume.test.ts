@@ -7,8 +7,8 @@ import { ownFolder, ownGate, ownProcess, ownServer, ownUpstream, PATIENTLY } fro
 const post = (key, url, body?) => step(key, "http", { method: "POST", url, body });
 const never = () => new Promise(() => {});
 
-test("of 1,000 accepted runs under SIGKILL at random moments, none is lost and no finished step runs again", async () => {
-  const [RUNS, KILLS, STEPS] = [1000, 6, ["inner.0", "inner.1", "last"]];
+async function killAtRandom(RUNS, KILLS) {
+  const STEPS = ["inner.0", "inner.1", "last"];
   // Each kill comes with one of the requests that the flows make, so the moments are the same on any machine.
   const stretch = Math.floor((RUNS * STEPS.length) / (KILLS + 1));
   const moments = fc.sample(fc.noBias(fc.integer({ min: 1, max: stretch })), { seed: 9, numRuns: KILLS });
@@ -74,7 +74,11 @@ test("of 1,000 accepted runs under SIGKILL at random moments, none is lost and n
     reached.set(id, STEPS.indexOf(place.join(".")));
   }
   expect(await sql(environment.RUNNEL_DATA_DIR, "SELECT 1 FROM FinishedStep")).toEqual([]);
-}, 300_000);
+}
+
+const NONE_LOST = "accepted runs under SIGKILL at random moments, none is lost and no finished step runs again";
+test(`of 150 ${NONE_LOST}`, () => killAtRandom(150, 2));
+test(`of 1,000 ${NONE_LOST}`, { tags: "long", timeout: 300_000 }, () => killAtRandom(1000, 6));
 
 test("after a crash, what becomes of a run depends on whether its caller had an answer", async () => {
   const [environment, gate] = [{ RUNNEL_DATA_DIR: ownFolder() }, await ownGate()];
