@@ -6,7 +6,8 @@ export const CONTROL_GROUP =
   "w-full min-w-0 rounded-md border border-line-strong bg-surface text-sm transition-colors focus-within:border-accent focus-within:outline-2 focus-within:outline-accent/25";
 
 /** Radix keeps a closed element until its animation ends, and waits for ever for one that has ended already. */
-export const FLOATING = "z-50 not-data-[state=closed]:animate-appear rounded-lg border bg-raised text-fg shadow-pop outline-none";
+export const FLOATING =
+  "z-50 not-data-[state=closed]:animate-appear rounded-lg border bg-raised text-fg shadow-pop outline-none";
 
 export const LIST_ITEM =
   "flex min-h-7 cursor-default items-center gap-2 rounded-[5px] px-2 py-1 text-sm outline-none select-none data-disabled:text-faint data-highlighted:bg-active";
