@@ -1,6 +1,16 @@
-import { assign, check, node, rows, START, workflow } from "@/lib/n8n/testing/workflows";
+import { ai, assign, attach, check, node, rows, START, workflow } from "@/lib/n8n/testing/workflows";
 import { expect, test } from "./support";
 import * as code from "./support/code";
+
+async function drop(page, source) {
+  await page.goto("/");
+  const dataTransfer = await page.evaluateHandle((text) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([text], "stock.json"));
+    return transfer;
+  }, JSON.stringify(source));
+  await page.getByRole("list", { name: "Examples" }).dispatchEvent("drop", { dataTransfer });
+}
 
 test("a dropped n8n workflow is finished from its checklist, and previews", async ({ page }) => {
   const request = {
@@ -27,13 +37,7 @@ test("a dropped n8n workflow is finished from its checklist, and previews", asyn
     "Plenty:1>Order more",
     "Order more>Fax",
   );
-  await page.goto("/");
-  const dataTransfer = await page.evaluateHandle((text) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([text], "stock.json"));
-    return transfer;
-  }, JSON.stringify(source));
-  await page.getByRole("list", { name: "Examples" }).dispatchEvent("drop", { dataTransfer });
+  await drop(page, source);
 
   const checklist = page.getByRole("dialog", { name: "Import checklist" });
   await expect(checklist).toContainText("4 converted, 1 to set up, 1 unsupported");
@@ -50,4 +54,24 @@ test("a dropped n8n workflow is finished from its checklist, and previews", asyn
   await page.goto(page.url().replace(/\?.*/, ""));
   await page.locator('.react-flow__node[data-id="label"]').dblclick();
   await expect(code.outputPanel(page)).toContainText("42 in stock");
+});
+
+test("an agent's tool is added from the checklist, and a second trigger gets a flow", async ({ page, api }) => {
+  const nodes = [
+    node("Chat", ai("chatTrigger"), 1.1),
+    node("Helper", ai("agent"), 2),
+    node("Daily", "scheduleTrigger", 1.2),
+  ];
+  const source = attach(workflow(nodes, "Chat>Helper"), "Helper", {
+    languageModel: node("Model", ai("lmChatOpenAi"), 1.2, { model: "small" }),
+    tool: node("Sum", ai("toolCalculator"), 1),
+  });
+  await drop(page, source);
+  const checklist = page.getByRole("dialog", { name: "Import checklist" });
+  await expect(checklist).toContainText('this one starts "Stock: Daily"');
+  await checklist.getByRole("button", { name: "Add the tool" }).click();
+  await expect(
+    checklist.getByRole("listitem").filter({ hasText: "Sum" }).getByRole("img", { name: "Done" }),
+  ).toBeVisible();
+  expect((await api.flows.list()).data.map(({ name }) => name).sort()).toEqual(["Stock", "Stock: Daily", "Tool: Sum"]);
 });

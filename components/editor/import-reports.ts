@@ -28,5 +28,5 @@ export const showReport = (shown: string | null): void => void useImportReports.
 export const addToReport = (flowId: string, entries: ReportEntry[]): void =>
   setReport(flowId, [...(useImportReports.getState().reports[flowId] ?? []), ...entries]);
 
-export const convertExport = (source: Json) =>
-  api.flows.import({ source, timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone });
+export const convertExport = (source: Json, trigger?: string) =>
+  api.flows.import({ source, trigger, timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone });

@@ -4,7 +4,7 @@ import { useTransition } from "react";
 import { api, infoQuery } from "@/components/account/api";
 import { namesOfUses } from "@/components/resources/uses";
 import { confirm, plural, toast, toastError } from "@/components/ui";
-import { describeReport } from "@/lib/flow/import-report";
+import { describeReport, withOwnFlow, type ReportEntry } from "@/lib/flow/import-report";
 import type { Json } from "@/lib/flow/json";
 import { exportsIn } from "@/lib/flow/n8n-export";
 import type { Flow } from "@/lib/flow/schema";
@@ -32,6 +32,20 @@ export function useCreateFlow(prepare = async (flow: object) => flow) {
   return { pending, create: (flow: object) => void (pending ?? mutate(flow)) };
 }
 
+/** Saves an n8n workflow, with one more flow for each trigger that the first does not keep. */
+async function saveWorkflow(
+  source: Json,
+  trigger?: string,
+): Promise<{ id: string; name: string; report: ReportEntry[] }> {
+  const converted = await convertExport(source, trigger);
+  const { id, name } = await api.flows.create(converted.flow);
+  const report = [];
+  for (const entry of converted.report)
+    report.push(entry.isOtherTrigger ? withOwnFlow(entry, (await saveWorkflow(source, entry.node)).name) : entry);
+  if (report.some(({ message }) => message)) addToReport(id, report);
+  return { id, name, report };
+}
+
 export function useFlowActions() {
   const client = useQueryClient();
   const router = useRouter();
@@ -48,9 +62,7 @@ export function useFlowActions() {
   }
 
   async function addWorkflow(source: Json, isAlone: boolean) {
-    const { flow, report } = await convertExport(source);
-    const { id, name } = await api.flows.create(flow);
-    if (report.some(({ message }) => message)) addToReport(id, report);
+    const { id, name, report } = await saveWorkflow(source);
     const open = () => (showReport(id), router.push(`/flows/${id}`));
     if (isAlone) open();
     const action = isAlone ? undefined : { label: "Open", onClick: open };

@@ -8,10 +8,12 @@ import { ConnectionDialog } from "@/components/resources/connections/connection-
 import { useResources } from "@/components/resources/kinds";
 import { Button, cn, Dialog } from "@/components/ui";
 import { findApp } from "@/lib/apps";
-import { allSteps, findStep, mapSteps } from "@/lib/flow/graph";
-import { connectionTask, describeReport, type Setup } from "@/lib/flow/import-report";
-import type { Flow, Step } from "@/lib/flow/schema";
+import { entryWithConnection, withConnection } from "@/lib/editor/imported-connection";
+import { allSteps, findStep } from "@/lib/flow/graph";
+import { describeReport, setupTasks, type Setup } from "@/lib/flow/import-report";
+import type { Flow } from "@/lib/flow/schema";
 import { isPlaceholder } from "@/lib/steps/code/check";
+import { AddImportedTool } from "./add-imported-tool";
 
 const MARKS = {
   unsupported: <CircleAlert role="img" aria-label="Unsupported" className="text-danger" />,
@@ -26,15 +28,6 @@ function draftOf({ name, app, baseUrl, auth }: Setup) {
   return { name, ...(known ? valuesOfApp(known) : { ...(baseUrl && { baseUrl }), ...(auth && { type: auth }) }) };
 }
 
-function withConnection(step: Step, from: string, to: string): Step {
-  const { connection, connections, code } = step.config;
-  if (connection === from) return { ...step, config: { ...step.config, connection: to } };
-  if (!Array.isArray(connections) || !connections.includes(from)) return step;
-  const [before, after] = [from, to].map((name) => `connection(${JSON.stringify(name)})`) as [string, string];
-  const renamed = connections.map((name) => (name === from ? to : name));
-  return { ...step, config: { ...step.config, connections: renamed, code: String(code).split(before).join(after) } };
-}
-
 function isStillPlaceholder(flow: Flow, key: string): boolean {
   const step = findStep(flow, key)?.step;
   const own = step ? allSteps({ steps: [step], edges: [] }) : [];
@@ -47,18 +40,20 @@ export default function ImportChecklist({ report, onShowStep }: { report: Task[]
   const flow = useEditorState((state) => state.flow);
   const isOpen = useImportReports(({ shown }) => shown === flowId);
   const { items: connections = [] } = useResources("connections");
+  const { items: tools = [] } = useResources("tools");
   const mayConnect = useHasRole("owner");
   const [connecting, setConnecting] = useState<Setup>();
 
   const lacks = ({ connection }: Task) => connection && !connections.some(({ name }) => name === connection.name);
+  const lacksTool = ({ tool }: Task) => tool && !tools.some(({ name }) => name === tool.name);
   /** Whether the flow and the project cannot show that it is done. */
-  const needsTick = ({ connection, message }: Task) => message !== (connection && connectionTask(connection.name));
+  const needsTick = (task: Task) => task.message !== setupTasks(task).join(" ");
   function stateOf(task: Task): keyof typeof MARKS {
     if (task.status === "converted") return task.status;
     const isLeft =
       task.status === "unsupported"
         ? isStillPlaceholder(flow, task.step ?? "")
-        : lacks(task) || (needsTick(task) && !task.isTicked);
+        : lacks(task) || lacksTool(task) || (needsTick(task) && !task.isTicked);
     return isLeft && findStep(flow, task.step ?? "") ? task.status : "done";
   }
   const tasks = report
@@ -69,16 +64,11 @@ export default function ImportChecklist({ report, onShowStep }: { report: Task[]
 
   function follow({ name: from }: Setup, name: string) {
     if (name === from) return;
-    editor.edit((current) => mapSteps(current, (step) => withConnection(step, from, name)));
-    const renamed = (task: Task) =>
-      task.connection?.name === from
-        ? {
-            ...task,
-            connection: { ...task.connection, name },
-            message: task.message.replace(connectionTask(from), () => connectionTask(name)),
-          }
-        : task;
-    setReport(flowId, report.map(renamed));
+    editor.edit((current) => withConnection(current, from, name));
+    setReport(
+      flowId,
+      report.map((task) => entryWithConnection(task, from, name)),
+    );
   }
   const tick = (task: Task) =>
     setReport(
@@ -134,9 +124,13 @@ export default function ImportChecklist({ report, onShowStep }: { report: Task[]
               </div>
               {state === "needs-setup" &&
                 (!lacks(task) ? (
-                  <Button size="sm" onClick={() => tick(task)}>
-                    Mark as done
-                  </Button>
+                  task.tool && lacksTool(task) ? (
+                    <AddImportedTool tool={task.tool} />
+                  ) : (
+                    <Button size="sm" onClick={() => tick(task)}>
+                      Mark as done
+                    </Button>
+                  )
                 ) : mayConnect ? (
                   <Button size="sm" icon={<Plug />} onClick={() => setConnecting(task.connection)}>
                     Set up

@@ -1,7 +1,9 @@
 import { InvalidFlowError } from "@/lib/engine/problem";
-import { describeReport, type ReportEntry } from "@/lib/flow/import-report";
+import { describeReport, withOwnFlow, type ReportEntry } from "@/lib/flow/import-report";
+import type { Json } from "@/lib/flow/json";
 import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
 import { exportsIn } from "@/lib/flow/n8n-export";
+import type { Flow } from "@/lib/flow/schema";
 import { ImportError, importWorkflow } from "@/lib/n8n";
 import { EXIT, UsageError } from "./exit";
 import { findFlowFiles } from "./flow-file";
@@ -29,21 +31,33 @@ export async function importFiles(paths: string[], { dir, timeZone, json }: Impo
       process.exitCode = EXIT.usage;
     }
   }
+  /** Also writes the flows of its other triggers and of its tools. Gives the file's name. */
+  async function write(source: string, workflow: Json, trigger?: string): Promise<string> {
+    const { flow, report: given } = importWorkflow(workflow, { timeZone, trigger });
+    const file = await save(flow);
+    const report = [];
+    for (const entry of given)
+      if (entry.isOtherTrigger) report.push(withOwnFlow(entry, await write(source, workflow, entry.node)));
+      else if (!entry.tool?.flow) report.push(entry);
+      else report.push({ ...entry, message: `${entry.message} It runs ${await save(entry.tool.flow)}.` });
+    results.push({ source, file, report });
+    if (json) return file;
+    console.log(`${source} is now ${file}: ${describeReport(report)}.`);
+    for (const { node, status, message } of report)
+      if (message) console.log(`  [${MARKS[status]}] ${node}: ${message}`);
+    return file;
+  }
+  async function save(flow: Flow): Promise<string> {
+    const file = await newFlowFile(dir, flow.name);
+    await writeFlowFile(file, flow);
+    return file;
+  }
   for (const source of await findFlowFiles(paths))
     await attempt(source, async () => {
       const given = await readJson(source, DEFAULT_SIZE_LIMITS);
       const found = exportsIn(given);
       for (const workflow of found.length > 0 ? found : [given])
-        await attempt(source, async () => {
-          const { flow, report } = importWorkflow(workflow, { timeZone });
-          const file = await newFlowFile(dir, flow.name);
-          await writeFlowFile(file, flow);
-          results.push({ source, file, report });
-          if (json) return;
-          console.log(`${source} is now ${file}: ${describeReport(report)}.`);
-          for (const { node, status, message } of report)
-            if (message) console.log(`  [${MARKS[status]}] ${node}: ${message}`);
-        });
+        await attempt(source, async () => void (await write(source, workflow)));
     });
   if (json) console.log(JSON.stringify(results, null, 2));
 }

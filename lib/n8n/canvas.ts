@@ -13,8 +13,8 @@ export const isNote = ({ type }: Node): boolean => type === "n8n-nodes-base.stic
 /** Moves a point of n8n's canvas. All that is right of a node which became several steps makes room for them. */
 export function stretch(converted: Map<Node, Converted>): (point: [number, number]) => Position {
   const extras = new Map<number, number>();
-  for (const [{ position }, { parts, forEach }] of converted) {
-    const extra = (parts.length - 1) * PITCH + (forEach ? 112 : 0);
+  for (const [{ position }, { parts, forEach, afterLoop }] of converted) {
+    const extra = (parts.length + (afterLoop ? 1 : -1)) * PITCH + (forEach ? 112 : 0);
     if (extra > (extras.get(position[0]) ?? 0)) extras.set(position[0], extra);
   }
   return ([x, y]) => {

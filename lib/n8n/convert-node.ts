@@ -5,6 +5,7 @@ import { findConverter } from "./nodes";
 import { Parameters } from "./parameters";
 import type { Setup } from "@/lib/flow/import-report";
 import { comment, js } from "./source";
+import { convertTool, type Tool } from "./tools";
 import { Unsupported, unsupported } from "./unsupported";
 import type { Node, Wire } from "./workflow";
 
@@ -14,6 +15,8 @@ export interface Converted extends Conversion {
   needs: string[];
   remarks: string[];
   connection?: Setup;
+  tools?: Map<Node, Tool>;
+  isOtherTrigger?: boolean;
   /** The flow's variables that it reads. */
   variables: string[];
 }
@@ -25,6 +28,7 @@ export interface Surroundings {
   serving: Wire[];
   timeZone: string;
   portOf: Context["portOf"];
+  nameConnection(setup: Omit<Setup, "name">, owner: Node): Setup;
   /** It is a placeholder whatever its settings. */
   refusal?: string;
 }
@@ -35,9 +39,9 @@ const LACKING =
   /\$(?:jmes[pP]ath|evaluateExpression|secrets|parameter|nodeVersion|fromA[Ii]|response|request|pageCount|position|resumeWebhookUrl|webhookId)\b|\$execution\.(?:customData|resume\w*Url)|\$prevNode\.(?:outputIndex|runIndex)|\$input\.(?:params|context)\b|(?:\$node(?:\[[^\]]*\]|\.\w+)|\$\((?:"[^"]*"|'[^']*')\))\.(?:context|params|parameter|runIndex)\b|helpers\.(?:request|\w+WithAuthentication)\b/;
 const VARIABLE = /\$(?:env|vars)\b(?:\??\.(\w+)|\[["'](\w+)["']\])?/g;
 
-export const lastScriptOf = ({ parts }: Conversion): Script | undefined => {
+export const lastScriptOf = ({ parts, afterLoop }: Conversion): Script | undefined => {
   const last = parts.at(-1);
-  return last && "script" in last ? last.script : undefined;
+  return afterLoop ?? (last && "script" in last ? last.script : undefined);
 };
 
 export const refusalLine = (reason: string): string => `n8n.unsupported(${js(reason)});`;
@@ -86,12 +90,6 @@ function checkPart(part: Part): void {
   if (issue) unsupported(`Runnel cannot take its ${issue.path.join(".")}: ${issue.message}.`);
 }
 
-function credentialName({ credentials }: Node): string | undefined {
-  const [given] = Object.values(credentials);
-  const name = typeof given === "object" && given && "name" in given ? given.name : given;
-  return typeof name === "string" ? name : undefined;
-}
-
 function convert(node: Node, around: Surroundings): Converted {
   if (around.refusal) unsupported(around.refusal);
   const converter = findConverter(node.type) ?? unsupported(`Runnel has no converter for ${node.type}.`);
@@ -103,23 +101,23 @@ function convert(node: Node, around: Surroundings): Converted {
     ...around,
     node,
     version: node.typeVersion,
-    attached: (type) =>
+    attached: (type, owner = node) =>
       around.serving
-        .filter((wire) => wire.to === node && wire.type === type && !wire.from.disabled)
+        .filter((wire) => wire.to === owner && wire.type === type && !wire.from.disabled)
         .map(({ from }) => {
-          const parameters = new Parameters(from.parameters, `${from.name}: `);
+          const parameters = read.get(from) ?? new Parameters(from.parameters, `${from.name}: `);
           read.set(from, parameters);
           return { node: from, parameters };
         }),
-    connect(setup, owner = node) {
-      const given = credentialName(owner)
-        ?.match(/[\p{L}\p{N}]+/gu)
-        ?.join("_")
-        .toLowerCase()
-        .slice(0, 60);
-      result.connection = { ...setup, name: given ?? setup.app ?? (setup.type === "http" ? "api" : setup.type) };
-      return result.connection.name;
-    },
+    tools: () =>
+      context.attached("ai_tool").flatMap(({ node: own, parameters }) => {
+        const alone = { ...around, incoming: [], outgoing: [], serving: [] };
+        const connect = (setup: Omit<Setup, "name">) => around.nameConnection(setup, own);
+        const tool = convertTool(own, parameters, connect, (ordinary) => convertNode(ordinary, alone));
+        (result.tools ??= new Map()).set(own, tool);
+        return tool.names;
+      }),
+    connect: (setup, owner = node) => (result.connection = around.nameConnection(setup, owner)).name,
     needs: (text) => void result.needs.push(text),
     remark: (text) => void result.remarks.push(text),
   };
@@ -128,7 +126,8 @@ function convert(node: Node, around: Surroundings): Converted {
   const unread = around.serving.find(({ from }) => !read.has(from) && !from.disabled);
   if (unread) unsupported(`Runnel does not convert "${unread.from.name}", which is attached to it.`);
 
-  for (const part of [...result.parts, ...(result.aside ? [result.aside] : [])]) {
+  const { parts, aside, afterLoop } = result;
+  for (const part of [...parts, ...(aside ? [aside] : []), ...(afterLoop ? [{ script: afterLoop }] : [])]) {
     checkPart(part);
     if (!("script" in part)) continue;
     part.script.code = part.script.code.replace(VARIABLE, (whole, dotted?: string, quoted?: string) => {
@@ -149,6 +148,13 @@ function convert(node: Node, around: Surroundings): Converted {
   }
   return result;
 }
+
+/** A trigger that converts, and that the flow does not keep. Its step never runs, and holds its branch's wires. */
+export const otherTrigger = (keptName: string): Converted => ({
+  ...script({ summary: "Another trigger, which starts a flow of its own", code: PASS_ON }),
+  needs: [`A flow has one trigger, and this one keeps "${keptName}". This trigger needs a flow of its own.`],
+  ...{ remarks: [], variables: [], isOtherTrigger: true },
+});
 
 export function convertNode(node: Node, around: Surroundings): Converted {
   let result: Converted;

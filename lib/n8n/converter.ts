@@ -25,6 +25,8 @@ export interface Conversion {
   parts: Part[];
   /** They are the body of a loop over the items. */
   forEach?: boolean;
+  /** With `forEach`, a script after the loop, which then gives the node's items. */
+  afterLoop?: Script;
   /** A step off the last one's port `reply`, or off a trigger. */
   aside?: Part;
   /** Of Loop Over Items: the size of a batch, and which output leads into the body. */
@@ -36,13 +38,16 @@ export interface Conversion {
 export interface Context {
   node: Node;
   version: number;
-  /** The wires that bring it items. */
+  /** The wires that bring it items, and those that take its own. */
   incoming: Wire[];
+  outgoing: Wire[];
   timeZone: string;
   /** The name of the port that a wire leaves by, where its node has several. */
   portOf(wire: Wire): string | undefined;
   /** The nodes that serve it as a model, a memory or the like. Each must be read in full. */
-  attached(type: string): { node: Node; parameters: Parameters }[];
+  attached(type: string, owner?: Node): { node: Node; parameters: Parameters }[];
+  /** Converts the tools that are attached to it, and gives their names. */
+  tools(): string[];
   /** Names the connection that stands for a credential, and has the report ask for it. */
   connect(setup: Omit<Setup, "name">, owner?: Node): string;
   /** Something that a person must do before it runs. */

@@ -35,14 +35,17 @@ test.each([
   expect(flow.edges).toContainEqual({ from: "it", to: "next" });
 });
 
-test("of several triggers one is kept", () => {
+test("of several triggers one is kept, and another can be asked for", () => {
   const nodes = [START, node("Daily", "scheduleTrigger", 1.2), node("Hook", "webhook", 2), node("A", "noOp", 1)];
   expect(statusesOf(workflow(nodes, "Start>A", "Daily>A"))).toEqual({
     Start: "converted",
     Daily: "converted",
-    Hook: "unsupported",
+    Hook: "needs-setup",
     A: "converted",
   });
+  const { flow } = importWorkflow(workflow(nodes, "Start>A", "Daily>A"), { trigger: "Hook" });
+  expect([flow.name, flow.steps[0].config.type]).toEqual(["Stock: Hook", "webhook"]);
+  expect(flow.steps.map(({ name }) => name)).not.toContain("A");
 });
 
 test("a cycle, and a read into a loop, are unsupported", () => {

@@ -9,10 +9,11 @@ import { timeZoneFault } from "@/lib/steps/problems";
 import { isNote, noteOf, stretch } from "./canvas";
 import { lastScriptOf, type Converted } from "./convert-node";
 import { buildGraph, edgeOf, type Building } from "./graph";
-import { planOf } from "./plan";
+import { branchOf, isManual, planOf } from "./plan";
 import { orderReferences } from "./references";
 import { connectionTask, type ReportEntry } from "@/lib/flow/import-report";
 import { createStepMaker, PITCH } from "./steps";
+import { toolEntry, variablesOf } from "./tool-flow";
 import { ImportError, readWorkflow, type Node } from "./workflow";
 
 export { ImportError };
@@ -66,7 +67,7 @@ function addAnswer(graph: Graph, { maker, turns }: Building, { answer }: Convert
 }
 
 function entryOf(node: Node, step: string, converted: Converted, lateRefusal?: string): ReportEntry {
-  const { needs, remarks, connection, refusal = lateRefusal } = converted;
+  const { needs, remarks, connection, isOtherTrigger, refusal = lateRefusal } = converted;
   const entry = { node: node.name, step };
   if (node.disabled) return { ...entry, status: "converted", message: "It is disabled, as it was in n8n." };
   if (refusal) return { ...entry, status: "unsupported", message: refusal };
@@ -77,17 +78,19 @@ function entryOf(node: Node, step: string, converted: Converted, lateRefusal?: s
     status: tasks.length > 0 ? "needs-setup" : "converted",
     message,
     ...(connection && { connection }),
+    ...(isOtherTrigger && { isOtherTrigger }),
   };
 }
 
 export function importWorkflow(
   source: Json,
-  options: { timeZone?: string; limits?: typeof DEFAULT_SIZE_LIMITS } = {},
+  options: { timeZone?: string; trigger?: string; limits?: typeof DEFAULT_SIZE_LIMITS } = {},
 ): { flow: Flow; report: ReportEntry[] } {
   const { limits = DEFAULT_SIZE_LIMITS, timeZone: given = USUAL_TIME_ZONE } = options;
   const zoneFault = timeZoneFault(given);
   if (zoneFault) throw new ImportError(zoneFault);
-  const workflow = readWorkflow(source, limits.steps);
+  const whole = readWorkflow(source, limits.steps);
+  const workflow = options.trigger === undefined ? whole : branchOf(whole, options.trigger);
   const { timezone, errorWorkflow } = workflow.settings;
   const timeZone = typeof timezone === "string" && !timeZoneFault(timezone) ? timezone : given;
 
@@ -119,8 +122,12 @@ export function importWorkflow(
     const late = [...refusals].find(([one]) => one === key || names.get(one)?.startsWith(`${owner.name}: `));
     const entry = entryOf(owner, key, converted.get(owner) as Converted, late?.[1]);
     if (owner === node) return entry;
-    const status = entry.status === "unsupported" && owner !== trigger ? "unsupported" : "converted";
-    const message = owner === trigger ? "Any flow can be run by hand." : `It is part of "${owner.name}".`;
+    const tool = !owner.disabled && converted.get(owner)?.tools?.get(node);
+    if (tool) return { node: node.name, step: key, ...toolEntry(tool, timeZone) };
+    if (isManual(node))
+      return { node: node.name, step: key, status: "converted", message: "Any flow can be run by hand." };
+    const status = entry.status === "unsupported" ? "unsupported" : "converted";
+    const message = status === "converted" ? "" : `It is part of "${owner.name}".`;
     return { node: node.name, step: key, status, message };
   });
 
@@ -129,12 +136,11 @@ export function importWorkflow(
     ...workflow.nodes.filter(isNote).map((node) => noteOf(node, place)),
     ...remarked.map((node) => ({ text: node.notes, position: plus(place(node.position), { x: 0, y: -144 }) })),
   ].map((note, at) => ({ id: `n${at + 1}`, ...note }));
-  const variables = [...new Set([...converted.values()].flatMap((one) => one.variables))];
   const flow = {
     runnel: FORMAT_VERSION,
     name: workflow.name,
     ...(workflow.description && { description: workflow.description }),
-    ...(variables.length > 0 && { variables: variables.map((name) => ({ name, type: "string", value: "" })) }),
+    ...variablesOf([...converted.values()].flatMap((one) => one.variables)),
     ...graph,
     ...(notes.length > 0 && { notes }),
   };

@@ -330,35 +330,6 @@ test("a placeholder blocks Publish, and what is not an export is refused", async
   await expect(server.api.flows.import({ source: flow })).rejects.toThrow("not an n8n export");
 });
 
-test("an agent is asked for each item, with its model and its parser", async () => {
-  const { url, requests } = await ownUpstream(({ text }) => {
-    const content = JSON.stringify({ asked: JSON.parse(text).messages.at(-1).content });
-    return { json: { choices: [{ index: 0, message: { role: "assistant", content }, finish_reason: "stop" }] } };
-  });
-  await server.api.connections.create({
-    name: "models",
-    baseUrl: url,
-    auth: { type: "bearer", token: "a-test-token" },
-  });
-  const ai = (type) => `@n8n/n8n-nodes-langchain.${type}`;
-  const source = workflow([
-    START,
-    rows("Stock", [B1, A2]),
-    one(ai("agent"), 1.7, { promptType: "define", text: "=Name {{ $json.sku }}" }),
-  ]);
-  const model = { model: { __rl: true, mode: "list", value: "small" } };
-  source.nodes.push(
-    node("Model", ai("lmChatOpenAi"), 1.2, model, { credentials: { openAiApi: { name: "Models" } } }),
-    node("Parser", ai("outputParserStructured"), 1.2, { jsonSchemaExample: '{"asked": "x"}' }),
-  );
-  const serving = (type) => ({ [type]: [[{ node: "It", type, index: 0 }]] });
-  Object.assign(source.connections, { Model: serving("ai_languageModel"), Parser: serving("ai_outputParser") });
-  const { run, itemsOf } = await runImported(server, source);
-  expect(run.error).toBeNull();
-  expect(itemsOf("It")).toEqual([{ output: { asked: "Name b1" } }, { output: { asked: "Name A2" } }]);
-  expect(JSON.parse(requests[0].text).model).toBe("small");
-});
-
 test("items become a file and come back, and a page is filled and read", async () => {
   const values = [{ key: "skus", cssSelector: "b", returnArray: true }];
   const nodes = [

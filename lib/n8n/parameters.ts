@@ -82,6 +82,8 @@ export class Parameters {
 
   flag(name: string, fallback = false): boolean {
     const value = this.#fixed(name, fallback);
+    // An empty expression is false.
+    if (value === "" || value === "true") return value === "true";
     return typeof value === "boolean" ? value : this.#refuse(name);
   }
 
@@ -94,6 +96,11 @@ export class Parameters {
     const value = this.text(name, fallback);
     if (choices.includes(value as Choice)) return value as Choice;
     return this.has(name) ? this.#refuse(name) : unsupported(`Runnel does not convert its ${name} "${value}".`);
+  }
+
+  /** Those of these settings that are given, by their names. */
+  pick(...names: string[]): Record<string, unknown> {
+    return Object.fromEntries(names.map((name) => [name, this.optional(name)]));
   }
 
   /** Only this value is converted. */

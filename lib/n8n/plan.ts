@@ -1,13 +1,36 @@
 // Which trigger a flow keeps, which nodes are inside which loop, and what each becomes.
 import { isNote } from "./canvas";
-import { convertNode, lastScriptOf, type Converted } from "./convert-node";
+import { createConnectionNames } from "./connections";
+import { convertNode, lastScriptOf, otherTrigger, type Converted } from "./convert-node";
 import { findConverter } from "./nodes";
 import { groupBy, reachedFrom } from "./wiring";
-import type { Node, Wire, Workflow } from "./workflow";
+import { ImportError, type Node, type Wire, type Workflow } from "./workflow";
 
-const isManual = ({ type }: Node) => /\.(manualTrigger|start)$/.test(type);
+export const isManual = ({ type }: Node): boolean => /\.(manualTrigger|start)$/.test(type);
 const isTriggerNode = ({ type }: Node) => findConverter(type)?.isTrigger ?? /(Trigger|\.emailReadImap)$/.test(type);
 const isMerge = ({ type }: Node) => type === "n8n-nodes-base.merge";
+
+/** Only this trigger, what it leads to, and what serves those. */
+export function branchOf(workflow: Workflow, name: string): Workflow {
+  const trigger = workflow.nodes.find((node) => node.name === name && isTriggerNode(node));
+  if (!trigger) throw new ImportError(`The export has no trigger named "${name}".`);
+  const carrying = workflow.wires.filter(({ type, to }) => type === "main" && !isTriggerNode(to));
+  const kept = reachedFrom(
+    [trigger],
+    groupBy(carrying, ({ from }) => from),
+  );
+  const serving = groupBy(
+    workflow.wires.filter(({ type }) => type !== "main"),
+    ({ to }) => to,
+  );
+  for (const node of kept) for (const { from } of serving(node)) kept.add(from);
+  return {
+    ...workflow,
+    name: `${workflow.name}: ${name}`,
+    nodes: workflow.nodes.filter((node) => kept.has(node)),
+    wires: workflow.wires.filter(({ from, to }) => kept.has(from) && kept.has(to)),
+  };
+}
 
 export function planOf(workflow: Workflow, timeZone: string) {
   const real = workflow.wires.filter(({ from, to }) => !isNote(from) && !isNote(to));
@@ -33,13 +56,14 @@ export function planOf(workflow: Workflow, timeZone: string) {
     for (const { from } of servingWires(node)) if (!standsWith.has(from)) standsWith.set(from, node);
 
   const converted = new Map<Node, Converted>();
+  const nameConnection = createConnectionNames();
   function convert(node: Node, refusal?: string): Converted {
     const portOf = ({ from, output }: Wire) => {
       const ports = lastScriptOf(converted.get(from) ?? { parts: [] })?.outputs;
       return ports && ports.length > 1 ? ports[output] : undefined;
     };
     const around = { incoming: arriving(node), outgoing: leaving(node), serving: servingWires(node) };
-    const result = convertNode(node, { ...around, timeZone, portOf, refusal });
+    const result = convertNode(node, { ...around, timeZone, portOf, nameConnection, refusal });
     converted.set(node, result);
     return result;
   }
@@ -54,11 +78,7 @@ export function planOf(workflow: Workflow, timeZone: string) {
     const isCovered =
       isManual(node) && leaving(node).every(({ to }) => leaving(kept?.node as Node).some((wire) => wire.to === to));
     if (isCovered && kept) standsWith.set(node, kept.node);
-    else
-      convert(
-        node,
-        `A flow has one trigger, and this one keeps "${kept?.node.name}". Make a flow of its own for this branch.`,
-      );
+    else if (!converted.get(node)?.refusal) converted.set(node, otherTrigger(kept?.node.name ?? ""));
   }
   nodes = nodes.filter((node) => !standsWith.has(node));
   if (kept) nodes = [kept.node, ...nodes.filter((node) => node !== kept.node)];

@@ -68,19 +68,26 @@ export function createStepMaker(timeZone: string) {
   };
 
   function pieceOf(node: Node, converted: Converted, at: Position, isJoin: boolean): Piece {
-    const { forEach, aside } = converted;
+    const { forEach, afterLoop, aside } = converted;
     const parts = [...converted.parts];
-    const own = lastScriptOf(converted);
+    const own = lastScriptOf({ parts });
     // Only a step that routes items takes those of several edges as one list.
-    if (isJoin && !("script" in (parts[0] as Part))) parts.unshift({ role: "items", script: { code: PASS_ON } });
+    if (isJoin && !afterLoop && !("script" in (parts[0] as Part)))
+      parts.unshift({ role: "items", script: { code: PASS_ON } });
     if (forEach && own) parts.splice(-1, 1, { role: "result", script: { ...own, outputs: [NEXT_PORT] } });
     let row = rowOf(parts, node.name, forEach ? { x: FRAME.left, y: FRAME.top } : at);
     const working = row.steps.find(({ kind }) => kind !== "code") ?? (row.steps.at(-1) as Step);
     if (node.retryOnFail && working.kind !== "trigger" && !(goesOnAfterError(node) && parts.length === 1))
       working.onError = { retries: triesOf(node) - 1, retryDelayMs: pauseOf(node) };
     if (forEach) {
-      const once: Part[] = node.executeOnce ? [{ role: "first item", script: { code: PASS_ON } }] : [];
-      row = rowOf([...once, { kind: "loop", config: { batch: 1, body: row as JsonObject } }], node.name, at);
+      // The script after the loop finds each item there again.
+      const role = afterLoop ? "items" : "first item";
+      const once: Part[] = node.executeOnce || afterLoop ? [{ role, script: { code: PASS_ON } }] : [];
+      const loop = { role: afterLoop && "each", kind: "loop", config: { batch: 1, body: row as JsonObject } };
+      row = rowOf([...once, loop, ...(afterLoop ? [{ script: afterLoop }] : [])], node.name, at);
+      // It stands right of the loop, which is as wide as its body.
+      if (afterLoop)
+        (row.steps.at(-1) as Step).position = { x: at.x + (once.length + parts.length) * PITCH + 112, y: at.y };
     }
     const [first, last] = [row.steps[0], row.steps.at(-1)] as [Step, Step];
     if (node.executeOnce && first.kind === "code") first.config = { ...first.config, once: true };
@@ -92,7 +99,7 @@ export function createStepMaker(timeZone: string) {
       row.steps.push(step);
       row.edges.unshift({ from: last.key, to: step.key, ...(last.kind === "code" && { port: "reply" }) });
     }
-    const ports = (!forEach && own?.outputs?.filter((port) => !aside || port !== "reply")) || [OUT_PORT];
+    const ports = (forEach ? afterLoop : own)?.outputs?.filter((port) => !aside || port !== "reply") ?? [OUT_PORT];
     return { ...row, first, last, ports };
   }
 

@@ -154,6 +154,8 @@ export const importFlowSchema = z.strictObject({
   source: jsonSchema,
   /** That of the n8n server, for a workflow that names none. */
   timeZone: z.string().optional(),
+  /** The name of a trigger node. The flow then has that one, and only what it leads to. */
+  trigger: z.string().optional(),
 });
 export type ImportFlow = z.input<typeof importFlowSchema>;
 

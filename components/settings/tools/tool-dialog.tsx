@@ -40,8 +40,15 @@ function actionOf({ type, scriptId, config, flowId }: ReturnType<typeof valuesOf
 
 const callOf = (name: string) => `A script calls it as await ${toolFunctionName(name.trim() || "name")}(argument).`;
 
-export function ToolDialog({ tool, onClose }: { tool?: Tool; onClose(): void }) {
-  const { values, set, text, isChanged } = useForm(valuesOf(tool));
+interface Props {
+  tool?: Tool;
+  /** What a new tool starts with. */
+  draft?: Partial<ReturnType<typeof valuesOf>>;
+  onClose(): void;
+}
+
+export function ToolDialog({ tool, draft, onClose }: Props) {
+  const { values, set, text, isChanged } = useForm({ ...valuesOf(tool), ...draft });
   const { name, description, type } = values;
   const mayChange = useHasRole("editor");
   const refresh = useRefresh();

@@ -1,18 +1,20 @@
 import type { JsonObject } from "@/lib/flow/json";
 import { versions, type Conversion, type Converter } from "../converter";
 import type { Parameters } from "../parameters";
-import { code, Code, js } from "../source";
+import { call, code, Code, ITEM, js } from "../source";
 import { unsupported } from "../unsupported";
-import { modelOf, modelSettings, OPENAI, schemaIn, schemaOf, sessionOf } from "./models";
+import { modelOf, schemaIn, schemaOf, sessionOf } from "./models";
 
 /** An Agent step for each item. What is fixed is in its form, and a script ahead of it works out the rest. */
-function asking(config: JsonObject, fields: Record<string, unknown>, result: string): Conversion {
+export function asking(config: JsonObject, fields: Record<string, unknown>, result: string): Conversion {
   const given = Object.entries(fields).filter(([, value]) => value !== undefined);
   const isFixed = (value: unknown) => typeof value === "string" && !value.includes("{{");
   const settings = given.map(([name, value]) => [name, isFixed(value) ? value : `{{last_output[0].json.${name}}}`]);
   const asText = (value: unknown) =>
     value instanceof Code && !value.text.startsWith("n8n.text") ? code(`n8n.convert.string(${value})`) : value;
-  const worked = given.filter(([, value]) => !isFixed(value)).map(([name, value]) => [name, asText(value)]);
+  const worked = given
+    .filter(([, value]) => !isFixed(value))
+    .map(([name, value]) => [name, name === "files" ? value : asText(value)]);
   return {
     forEach: true,
     parts: [
@@ -25,8 +27,7 @@ function asking(config: JsonObject, fields: Record<string, unknown>, result: str
 }
 
 function promptOf(parameters: Parameters): unknown {
-  parameters.ignore("hasOutputParser");
-  parameters.only("needsFallback", false);
+  parameters.ignore("hasOutputParser", "needsFallback", "batching");
   const text = parameters.optional("text") ?? parameters.optional("prompt");
   const isOwn =
     parameters.choice("promptType", ["auto", "define"], text === undefined ? "auto" : "define") === "define";
@@ -37,12 +38,13 @@ export const agent: Converter = {
   label: "AI Agent",
   types: ["langchain.agent"],
   versions: [...versions(1, 1.9), ...versions(2, 2.3), 3, 3.1],
-  becomes: "An Agent step for each item, with its model, parser and simple memory. No tools yet.",
+  becomes: "An Agent step for each item, with its model, tools, memory and parser",
   convert(parameters, context) {
     const { options } = parameters;
     parameters.choice("agent", ["toolsAgent", "conversationalAgent", "openAiFunctionsAgent"]);
     options.only("returnIntermediateSteps", false);
-    options.ignore("enableStreaming");
+    options.ignore("enableStreaming", "batching");
+    const tools = context.tools();
     const { config, model } = modelOf(context);
     const schema = schemaOf(context);
     const fields = {
@@ -50,28 +52,51 @@ export const agent: Converter = {
       system: options.optional("systemMessage"),
       prompt: promptOf(parameters),
       session: sessionOf(context),
+      files: options.flag("passthroughBinaryImages", true) ? code("n8n.images(item)") : undefined,
     };
     const output = config.json && !schema ? "JSON.stringify(reply)" : "reply";
     return asking(
-      { ...config, maxTurns: options.number("maxIterations", 10), ...(schema && { schema }) },
+      {
+        ...config,
+        maxTurns: Math.min(100, options.number("maxIterations", 10)),
+        ...(tools.length > 0 && { tools }),
+        ...(schema && { schema }),
+      },
       fields,
       `{ output: ${output} }`,
     );
   },
 };
 
+const joined = (texts: unknown[]) => (texts.length > 1 ? code(`${js(texts)}.join("\\n\\n")`) : texts[0]);
+
 export const chain: Converter = {
   label: "Basic LLM Chain",
   types: ["langchain.chainLlm"],
   versions: versions(1, 1.9),
-  becomes: "The same, with one system message",
+  becomes: "The same. Several messages are joined.",
   convert(parameters, context) {
-    const [system, other] = parameters.list("messages.messageValues");
-    if (other) unsupported("It has several messages ahead of its prompt.");
-    system?.choice("type", ["SystemMessagePromptTemplate"]);
+    const messages = parameters.list("messages.messageValues").map((one) => {
+      const isSystem = one
+        .choice("type", ["SystemMessagePromptTemplate", "HumanMessagePromptTemplate"])
+        .startsWith("System");
+      const isImage = one.choice("messageType", ["text", "imageBinary"]) === "imageBinary";
+      const file = isImage && call("n8n.fileOf", ITEM, one.value("binaryImageDataKey", "data"));
+      return { isSystem, file, text: one.optional("message") };
+    });
+    const textsOf = (wanted: boolean) =>
+      messages.flatMap(({ isSystem, file, text }) => (isSystem === wanted && !file ? (text ?? []) : []));
+    const [systems, prompts] = [textsOf(true), [...textsOf(false), promptOf(parameters)]];
+    if (systems.length > 1 || prompts.length > 1) context.remark("Messages of one role are sent as one.");
+    const files = messages.flatMap(({ file }) => file || []);
     const { config, model } = modelOf(context);
     const schema = schemaOf(context);
-    const fields = { model, system: system?.optional("message"), prompt: promptOf(parameters) };
+    const fields = {
+      model,
+      system: joined(systems),
+      prompt: joined(prompts),
+      files: files.length > 0 ? files : undefined,
+    };
     const result = schema ? "{ output: reply }" : config.json ? "reply" : "{ text: reply }";
     return asking({ ...config, ...(schema && { schema }) }, fields, result);
   },
@@ -97,6 +122,7 @@ export const informationExtractor: Converter = {
           }
         : schemaIn(parameters);
     const { config, model } = modelOf(context);
+    parameters.options.ignore("batching");
     const system =
       parameters.options.optional("systemPromptTemplate") ??
       "Extract the fields from the text. Leave out any that it does not give.";
@@ -104,33 +130,29 @@ export const informationExtractor: Converter = {
   },
 };
 
-export const openAi: Converter = {
-  label: "OpenAI",
-  types: ["langchain.openAi"],
-  versions: versions(1, 1.8),
-  becomes: "The same, for Message a Model with a system and a user message",
+export const summarization: Converter = {
+  label: "Summarization Chain",
+  types: ["langchain.chainSummarization"],
+  versions: [2, 2.1],
+  becomes: "The same, with the item's text in one prompt",
   convert(parameters, context) {
-    parameters.choice("resource", ["text"]);
-    parameters.choice("operation", ["message"]);
-    parameters.only("simplify", true);
-    const messages = parameters
-      .list("messages.values")
-      .map((one) => ({ role: one.choice("role", ["user", "system"]), content: one.value("content", "") }));
-    const [system, prompt] = ["system", "user"].map((wanted) => {
-      const [first, other] = messages.filter(({ role }) => role === wanted);
-      return other ? unsupported(`It has several ${wanted} messages.`) : first?.content;
-    });
-    const { config, model } = modelSettings(parameters, context.node, OPENAI, context);
-    const json = parameters.flag("jsonOutput");
-    const fields = {
-      model,
-      system: prompt === undefined ? undefined : system,
-      prompt: prompt ?? system ?? unsupported("It has no message."),
-    };
+    parameters.choice("operationMode", ["nodeInputJson"]);
+    parameters.choice("chunkingMode", ["simple"]);
+    parameters.ignore("chunkSize", "chunkOverlap");
+    parameters.options.ignore("batching");
+    const own = parameters.group("options.summarizationMethodAndPrompts.values");
+    own.choice("summarizationMethod", ["map_reduce", "stuff"]);
+    const [last, first] = [own.optional("combineMapPrompt"), own.optional("prompt")];
+    const template = first ?? last ?? "Summarise this in a few sentences.\n\n{text}";
+    context.remark(
+      `The model gets the text whole, where n8n summarised it in pieces${first && last ? ", and only the final prompt is used" : ""}.`,
+    );
+    const { config, model } = modelOf(context);
+    const prompt = code(`String(${js(template)}).replace("{text}", () => n8n.textsIn($json).join("\\n\\n"))`);
     return asking(
-      { ...config, ...(json && { json }) },
-      fields,
-      '{ index: 0, message: { role: "assistant", content: reply } }',
+      config,
+      { model, prompt },
+      context.version < 2.1 ? "{ response: { text: reply } }" : "{ output: { text: reply } }",
     );
   },
 };

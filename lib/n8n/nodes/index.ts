@@ -1,5 +1,8 @@
 import type { Converter } from "../converter";
-import { agent, chain, informationExtractor, openAi } from "./agent";
+import { agent, chain, informationExtractor, summarization } from "./agent";
+import { chatTrigger } from "./chat";
+import { sentimentAnalysis, textClassifier } from "./classifiers";
+import { firstOpenAi, openAi } from "./open-ai";
 import { convertToFile, extractFromFile } from "./files";
 import { gmail } from "./gmail";
 import { googleDrive } from "./google-drive";
@@ -23,12 +26,12 @@ import { executeWorkflowTrigger, formTrigger, manualTrigger, webhook } from "./t
 
 /** In the manual's order. */
 export const CONVERTERS: Converter[] = [
-  ...[manualTrigger, webhook, scheduleTrigger, cron, formTrigger, executeWorkflowTrigger],
+  ...[manualTrigger, webhook, scheduleTrigger, cron, formTrigger, chatTrigger, executeWorkflowTrigger],
   ...[codeNode, functionNode, aiTransform, set, renameKeys, ifNode, filter, switchNode, merge, ...LIST_NODES],
   ...[loopOverItems, noOp, stopAndError, wait, executeWorkflow, respondToWebhook, httpRequest],
   ...[postgres, mySql, sendEmail, extractFromFile, convertToFile, html, markdown],
   ...[slack, telegram, telegramTrigger, gmail, googleSheets, googleSheetsTrigger, googleDrive],
-  ...[agent, chain, informationExtractor, openAi],
+  ...[agent, chain, informationExtractor, summarization, textClassifier, sentimentAnalysis, openAi, firstOpenAi],
 ];
 
 const BY_TYPE = new Map(CONVERTERS.flatMap((converter) => converter.types.map((type) => [type, converter])));

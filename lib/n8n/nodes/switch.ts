@@ -7,7 +7,7 @@ import { createTests, OLD_TYPES, oldTest } from "./conditions";
 const RESERVED = ["error", "failed", "then", "next"];
 
 /** Names that can be ports, each once. */
-function portNames(wanted: string[]): string[] {
+export function portNames(wanted: string[]): string[] {
   const taken = new Set(RESERVED);
   return wanted.map((given, at) => {
     const stem =

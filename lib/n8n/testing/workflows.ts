@@ -24,6 +24,18 @@ export function workflow(nodes, ...wires: string[]) {
   return { name: "Stock", nodes: placed, connections };
 }
 
+export const ai = (type: string) => `@n8n/n8n-nodes-langchain.${type}`;
+
+/** Adds the nodes that serve `owner`, each under its kind of wire, such as `tool`. */
+export function attach(source, owner: string, serving) {
+  for (const [kind, given] of Object.entries(serving))
+    for (const one of [given].flat()) {
+      source.nodes.push(one);
+      source.connections[one.name] = { [`ai_${kind}`]: [[{ node: owner, type: `ai_${kind}`, index: 0 }]] };
+    }
+  return source;
+}
+
 export const assign = (name, fields, more = {}, settings = {}) =>
   node(
     name,

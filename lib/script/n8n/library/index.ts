@@ -5,6 +5,7 @@ import { convert, parseObject, renameFields, setFields } from "./fields";
 import { attachments, binaryOf, fileOf, htmlFields } from "./files";
 import { joinAll, joinByFields, joinByPosition, matchByKey, onlyOne } from "./join";
 import { aggregateFields, aggregateItems, distinctItems, sortItems, splitOut } from "./lists";
+import { dataUrls, images, textsIn, withParsedContent } from "./models";
 import { parseBody, request } from "./request";
 import { insertRow, sqlValues } from "./sql";
 import { summarize } from "./summarize";
@@ -16,6 +17,7 @@ export const library = {
   ...{ splitOut, aggregateFields, aggregateItems, sortItems, distinctItems, summarize },
   ...{ joinAll, joinByFields, joinByPosition, matchByKey, onlyOne },
   ...{ fileOf, binaryOf, attachments, htmlFields, sqlValues, insertRow },
+  ...{ images, dataUrls, textsIn, withParsedContent },
   field: (holder: unknown, path: string) => getPath(holder, path) ?? fail(`The item has no field "${path}".`),
   is: conditions(),
   if: (test: unknown, yes: unknown, no: unknown = false) => (test ? yes : no),

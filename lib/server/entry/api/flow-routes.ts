@@ -73,10 +73,10 @@ export const flowRoutes = [
     role: "viewer",
     body: schemas.importFlowSchema,
     data: schemas.importedFlowSchema,
-    async handle({ body: { source, timeZone } }, { settings: { limits } }) {
+    async handle({ body: { source, timeZone, trigger } }, { settings: { limits } }) {
       const { importWorkflow, ImportError } = await import("@/lib/n8n");
       try {
-        return { data: importWorkflow(source, { timeZone, limits }) };
+        return { data: importWorkflow(source, { timeZone, trigger, limits }) };
       } catch (error) {
         throw error instanceof ImportError ? new ApiError(400, "BAD_REQUEST", error.message) : error;
       }

@@ -1,0 +1,35 @@
+// What the nodes that ask a model send, and make of its reply.
+import { attachments, fileOf } from "./files";
+import { global, isObject, namesIn, type Fields, type Item } from "./values";
+
+type Helpers = { getBinaryDataBuffer(index: number, name: string): Promise<{ toString(encoding: string): string }> };
+
+export const images = (item: Item) =>
+  attachments(item, Object.keys(item.binary ?? {})).filter(({ contentType }) => contentType.startsWith("image/"));
+
+export const dataUrls = (item: Item, names: unknown): Promise<string[]> =>
+  Promise.all(
+    namesIn(names).map(async (name) => {
+      const bytes = await global<Helpers>("helpers").getBinaryDataBuffer(global("$itemIndex"), name);
+      return `data:${fileOf(item, name).contentType};base64,${bytes.toString("base64")}`;
+    }),
+  );
+
+export const textsIn = (given: unknown): string[] =>
+  typeof given === "string" ? [given] : typeof given === "object" ? Object.values(given ?? {}).flatMap(textsIn) : [];
+
+function parsedIfJson(text: unknown): unknown {
+  try {
+    return typeof text === "string" ? JSON.parse(text) : text;
+  } catch {
+    return text;
+  }
+}
+
+/** A choice of a chat completion, or an output of a response. */
+export function withParsedContent(part: Fields): Fields {
+  const { message, content } = part;
+  if (isObject(message)) return { ...part, message: { ...message, content: parsedIfJson(message.content) } };
+  if (!Array.isArray(content)) return part;
+  return { ...part, content: content.map((one: Fields) => ({ ...one, text: parsedIfJson(one.text) })) };
+}
