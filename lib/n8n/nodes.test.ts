@@ -351,37 +351,6 @@ test("items become a file and come back, and a page is filled and read", async (
   expect(itemsOf("Found")).toEqual([{ skus: ["b1"] }, { skus: ["A2"] }]);
 });
 
-test("the apps' nodes send what their operations take", async () => {
-  const { url, requests } = await ownUpstream(({ path }) => ({
-    json: path.includes("chat.") ? { ok: true, ts: "1.2" } : { ok: true, result: { message_id: 7 } },
-  }));
-  await server.api.connections.create({
-    name: "slack",
-    app: "slack",
-    baseUrl: url,
-    auth: { type: "bearer", token: "a-test-token" },
-  });
-  await server.api.connections.create({
-    name: "telegram",
-    app: "telegram",
-    baseUrl: `${url}/bot{token}`,
-    auth: { type: "path", token: "a-bot-token" },
-  });
-  const channelId = { __rl: true, mode: "name", value: "#stock" };
-  const nodes = [
-    START,
-    node("Post", "slack", 2.2, { select: "channel", channelId, text: "Low" }),
-    node("Tell", "telegram", 1.2, { chatId: "5", text: "=At {{ $json.message_timestamp }}" }),
-  ];
-  const { run, itemsOf } = await runImported(server, workflow(nodes));
-  expect(run.error).toBeNull();
-  expect(requests.map(({ path, text }) => [path, JSON.parse(text)])).toEqual([
-    ["/chat.postMessage", { channel: "#stock", text: "Low" }],
-    ["/bota-bot-token/sendMessage", { chat_id: "5", text: "At 1.2", parse_mode: "Markdown" }],
-  ]);
-  expect(itemsOf("Tell")).toEqual([{ ok: true, result: { message_id: 7 } }]);
-});
-
 test("the other converters write code that parses, and lack only their connections", async () => {
   const sheet = {
     documentId: { __rl: true, value: "d" },

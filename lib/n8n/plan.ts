@@ -97,6 +97,8 @@ export function planOf(workflow: Workflow, timeZone: string) {
     );
     const intruder = [...body].flatMap(arriving).find((wire) => !body.has(wire.from) && !enters(wire));
     if (intruder) convert(node, `"${intruder.to.name}" gets items both from inside the loop and from outside it.`);
+    else if ([...body].some((inner) => bodies.get(inner)?.has(node)))
+      convert(node, "It and another loop are each inside the other.");
     else bodies.set(node, body);
   }
   for (const loop of bodies.keys())

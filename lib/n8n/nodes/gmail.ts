@@ -1,7 +1,7 @@
-import { versions, type Converter } from "../converter";
+import { versions, type Context, type Converter } from "../converter";
 import type { Parameters } from "../parameters";
-import { call, code, ITEM } from "../source";
-import { appScript, operation } from "./app";
+import { call, code, ITEM, js } from "../source";
+import { appScript, limitOf, operation, polling, SINCE } from "./app";
 
 function contentOf(parameters: Parameters, usualType: string) {
   const { options } = parameters;
@@ -48,13 +48,70 @@ function callOf(parameters: Parameters): [summary: string, call: string] {
   return ["change labels", operation("changeLabels", { params, body })];
 }
 
+/** How messages become items. */
+function mannerOf(parameters: Parameters, { remark }: Context) {
+  const simple = parameters.flag("simple", true);
+  const { options } = parameters;
+  const prefix = options.text("dataPropertyAttachmentsPrefixName", "attachment_");
+  remark(
+    simple
+      ? "An item has id, threadId, labels, From, To, Subject, internalDate and a snippet, and no other field."
+      : "An item has id, threadId, labelIds, from, to, cc, subject, date, text and html, and no headers.",
+  );
+  return { simple, files: !simple && options.flag("downloadAttachments") ? prefix : undefined };
+}
+
+function filtersOf(parameters: Parameters, usualStatus: string) {
+  const filters = parameters.group("filters");
+  filters.only("includeSpamTrash", false);
+  return {
+    ...filters.pick("q", "sender", "labelIds", "receivedAfter", "receivedBefore"),
+    readStatus: filters.choice("readStatus", ["both", "unread", "read"], usualStatus),
+  };
+}
+
+function readingOf(parameters: Parameters, context: Context): string | undefined {
+  const [resource, way] = [parameters.text("resource", "message"), parameters.text("operation")];
+  if (resource !== "message" || (way !== "get" && way !== "getAll")) return undefined;
+  const wanted =
+    way === "get"
+      ? { id: parameters.value("messageId", "") }
+      : { ...filtersOf(parameters, "both"), limit: limitOf(parameters, 50) };
+  return `return await ${call("n8n.gmailItems", code("app"), wanted, mannerOf(parameters, context))};`;
+}
+
+export const gmailTrigger: Converter = {
+  label: "Gmail Trigger",
+  types: ["gmailTrigger"],
+  versions: versions(1, 1.3),
+  becomes: "A schedule with New items",
+  isTrigger: true,
+  convert(parameters, context) {
+    parameters.ignore("authentication");
+    parameters.choice("event", ["messageReceived"]);
+    const hasDrafts = parameters.group("filters").flag("includeDrafts");
+    const wanted = {
+      ...filtersOf(parameters, "unread"),
+      receivedAfter: code("since"),
+      withoutDrafts: !hasDrafts || undefined,
+    };
+    const lines = `${SINCE}\nreturn await n8n.gmailItems(app, ${js(wanted)}, ${js(mannerOf(parameters, context))});`;
+    return polling(parameters, context, appScript("gmail", context, "Gmail: read new messages", lines, false), {
+      key: "json.id",
+      first: "all",
+    });
+  },
+};
+
 export const gmail: Converter = {
   label: "Gmail",
   types: ["gmail"],
   versions: versions(2, 2.2),
-  becomes: "Sending, replying, drafts and labels",
+  becomes: "Reading, sending, replying, drafts and labels",
   convert(parameters, context) {
     parameters.ignore("authentication");
+    const reading = readingOf(parameters, context);
+    if (reading) return appScript("gmail", context, "Gmail: read messages", reading);
     const [summary, work] = callOf(parameters);
     if (summary.startsWith("reply") && !parameters.options.flag("replyToSenderOnly"))
       context.remark("The reply goes to the sender alone.");

@@ -3,8 +3,7 @@ import { versions, type Context, type Converter } from "../converter";
 import type { Parameters } from "../parameters";
 import { code, js } from "../source";
 import { unsupported } from "../unsupported";
-import { appScript, operation } from "./app";
-import { scheduled, timeCron } from "./schedule";
+import { appScript, operation, polling } from "./app";
 
 /** Runnel names a sheet by its tab, and an export mostly by its id, with the tab's name beside it. */
 function sheetOf(parameters: Parameters, { needs }: Context) {
@@ -76,20 +75,8 @@ export const googleSheetsTrigger: Converter = {
   isTrigger: true,
   convert(parameters, context) {
     parameters.choice("event", ["rowAdded"], "anyUpdate");
-    const times = parameters.list("pollTimes.item").map(timeCron);
-    const { parts } = appScript(
-      "google-sheets",
-      context,
-      "Sheets: read rows",
-      read(parameters, sheetOf(parameters, context)),
-    );
-    return {
-      parts: [
-        { role: "schedule", ...scheduled(times.length > 0 ? times : ["* * * * *"], context) },
-        ...parts.map((part) => ({ ...part, role: "rows" })),
-        { role: "new", kind: "new-items", config: { key: "json.row_number", first: "none" } },
-        { script: { summary: "The added rows", code: "return $input.all();" } },
-      ],
-    };
+    const reading = read(parameters, sheetOf(parameters, context));
+    const asking = appScript("google-sheets", context, "Sheets: read rows", reading);
+    return polling(parameters, context, asking, { key: "json.row_number", first: "none" });
   },
 };

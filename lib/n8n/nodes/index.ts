@@ -4,8 +4,13 @@ import { chatTrigger } from "./chat";
 import { sentimentAnalysis, textClassifier } from "./classifiers";
 import { firstOpenAi, openAi } from "./open-ai";
 import { convertToFile, extractFromFile } from "./files";
-import { gmail } from "./gmail";
-import { googleDrive } from "./google-drive";
+import { airtable } from "./airtable";
+import { discord } from "./discord";
+import { github } from "./github";
+import { gmail, gmailTrigger } from "./gmail";
+import { googleCalendar } from "./google-calendar";
+import { outlook } from "./outlook";
+import { googleDrive, googleDriveTrigger } from "./google-drive";
 import { googleSheets, googleSheetsTrigger } from "./google-sheets";
 import { html, markdown } from "./markup";
 import { sendEmail } from "./send-email";
@@ -30,7 +35,8 @@ export const CONVERTERS: Converter[] = [
   ...[codeNode, functionNode, aiTransform, set, renameKeys, ifNode, filter, switchNode, merge, ...LIST_NODES],
   ...[loopOverItems, noOp, stopAndError, wait, executeWorkflow, respondToWebhook, httpRequest],
   ...[postgres, mySql, sendEmail, extractFromFile, convertToFile, html, markdown],
-  ...[slack, telegram, telegramTrigger, gmail, googleSheets, googleSheetsTrigger, googleDrive],
+  ...[slack, telegram, telegramTrigger, gmail, gmailTrigger, googleSheets, googleSheetsTrigger],
+  ...[googleDrive, googleDriveTrigger, googleCalendar, airtable, discord, github, outlook],
   ...[agent, chain, informationExtractor, summarization, textClassifier, sentimentAnalysis, openAi, firstOpenAi],
 ];
 

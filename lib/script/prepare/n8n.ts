@@ -9,6 +9,8 @@ const OPEN_WORDS = ["eval", "Function", "globalThis"];
 const ITEM_WORDS = ["$input", "$json", "$binary", "$items", "$item", "items", "item", "getBinaryDataBuffer"];
 const DATE_WORDS = ["DateTime", "Duration", "Interval", "$now", "$today", "luxon"];
 const DATE_HELPERS = [
+  "isoTime",
+  "gmailItems",
   "toDateTime",
   "dateTime",
   "format",

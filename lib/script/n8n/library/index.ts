@@ -1,4 +1,5 @@
 // The global `n8n` of the `n8n` style: what the code of an imported node calls. It runs only in a guest.
+import { addresses, gmailItems, isoTime } from "./apps";
 import { compare, conditions } from "./conditions";
 import { EXTENSIONS } from "./extensions";
 import { convert, parseObject, renameFields, setFields } from "./fields";
@@ -17,7 +18,7 @@ export const library = {
   ...{ splitOut, aggregateFields, aggregateItems, sortItems, distinctItems, summarize },
   ...{ joinAll, joinByFields, joinByPosition, matchByKey, onlyOne },
   ...{ fileOf, binaryOf, attachments, htmlFields, sqlValues, insertRow },
-  ...{ images, dataUrls, textsIn, withParsedContent },
+  ...{ images, dataUrls, textsIn, withParsedContent, isoTime, addresses, gmailItems },
   field: (holder: unknown, path: string) => getPath(holder, path) ?? fail(`The item has no field "${path}".`),
   is: conditions(),
   if: (test: unknown, yes: unknown, no: unknown = false) => (test ? yes : no),
