@@ -9,6 +9,8 @@ export default defineConfig({
   testIgnore: process.env.RUNNEL_E2E_INSTALL ? [] : ["installed.spec.ts"],
   // Each has a browser, a server and its runners.
   workers: 2,
+  // One that passes only the second time is reported as flaky, and is then to be fixed.
+  retries: process.env.CI ? 1 : 0,
   forbidOnly: Boolean(process.env.CI),
   // Tests load real interpreters. These limits only catch a hang.
   timeout: 120_000,
@@ -26,7 +28,7 @@ export default defineConfig({
         // Without a graphics card, the emulated one takes more processor time than the page does.
         "--disable-gpu",
         // A page lives for seconds, so optimising its code and collecting its garbage on other threads cost more than they save.
-        "--js-flags=--no-turbofan --single-threaded-gc --min-semi-space-size=32",
+        "--js-flags=--no-turbofan --single-threaded-gc",
         // A name for this machine that the browser does not trust as it does localhost. No other name resolves.
         `--host-resolver-rules=MAP flows.example.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE ${serverHost}`,
       ],

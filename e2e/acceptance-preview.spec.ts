@@ -10,7 +10,7 @@ import network from "./acceptance/cases/network.mjs";
 import styles from "./acceptance/cases/styles.mjs";
 import values from "./acceptance/cases/values.mjs";
 import { check } from "./acceptance/kit.mjs";
-import { expect, test } from "./support";
+import { expect, longIf, test } from "./support";
 
 test.use({ timezoneId: "Asia/Kathmandu", locale: "de-DE" });
 
@@ -41,7 +41,7 @@ for (const [group, casesOf] of Object.entries({
   network,
   flows,
 })) {
-  test(`the ${group} cases`, async ({ page, request, upstream }) => {
+  test(`the ${group} cases`, longIf(!["core", "values"].includes(group)), async ({ page, request, upstream }) => {
     const mock = await upstream(() => ({ body: "reached" }));
     await openPreviewPage(page);
 

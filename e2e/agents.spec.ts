@@ -1,5 +1,5 @@
 import { startModel } from "@/lib/server/testing/model-stand-in";
-import { expect, test } from "./support";
+import { expect, LONG, test } from "./support";
 import { expectAccessible } from "./support/accessibility";
 import * as code from "./support/code";
 import { publish, settingsOf } from "./support/settings";
@@ -60,26 +60,27 @@ test("the support agent is tried in the editor, published, and refunds an order 
   }
 });
 
-test("a schema made from an example is completed in the next step, before any model is asked", async ({
-  page,
-  api,
-}) => {
-  const agent = { key: "sort", kind: "agent", config: { connection: "model", model: "small", prompt: "Sort it" } };
-  const id = await code.openStep(page, api, [agent, { key: "say", kind: "agent", config: {} }]);
-  const form = settingsOf(page);
-  await page.goto(`/flows/${id}?step=sort`);
-  await form.button("From an example").click();
-  await page.getByLabel("Example", { exact: true }).fill('{"urgency": 3, "team": "billing"}');
-  await page.getByRole("button", { name: "Make the schema" }).click();
-  await form.choose("Field 2's type", "One of");
-  await form.type("Field 2's choices", "billing, other");
-  await shot(page, "schema");
-  await expectAccessible(page);
-  await expect
-    .poll(async () => (await api.flows.get(id)).flow.steps[1].config.schema?.properties)
-    .toEqual({ urgency: { type: "number" }, team: { type: "string", enum: ["billing", "other"] } });
-  await page.goto(`/flows/${id}?step=say`);
-  await form.type("Prompt", "{{last_output.urg");
-  await expect(page.getByRole("option", { name: /urgency/ })).toBeVisible();
-});
+test(
+  "a schema made from an example is completed in the next step, before any model is asked",
+  LONG,
+  async ({ page, api }) => {
+    const agent = { key: "sort", kind: "agent", config: { connection: "model", model: "small", prompt: "Sort it" } };
+    const id = await code.openStep(page, api, [agent, { key: "say", kind: "agent", config: {} }]);
+    const form = settingsOf(page);
+    await page.goto(`/flows/${id}?step=sort`);
+    await form.button("From an example").click();
+    await page.getByLabel("Example", { exact: true }).fill('{"urgency": 3, "team": "billing"}');
+    await page.getByRole("button", { name: "Make the schema" }).click();
+    await form.choose("Field 2's type", "One of");
+    await form.type("Field 2's choices", "billing, other");
+    await shot(page, "schema");
+    await expectAccessible(page);
+    await expect
+      .poll(async () => (await api.flows.get(id)).flow.steps[1].config.schema?.properties)
+      .toEqual({ urgency: { type: "number" }, team: { type: "string", enum: ["billing", "other"] } });
+    await page.goto(`/flows/${id}?step=say`);
+    await form.type("Prompt", "{{last_output.urg");
+    await expect(page.getByRole("option", { name: /urgency/ })).toBeVisible();
+  },
+);
 const shot = (page, name) => page.screenshot({ path: `/tmp/scratch/agents/${name}.png` });

@@ -1,4 +1,4 @@
-import { expect, test } from "./support";
+import { expect, LONG, test } from "./support";
 import { canvasOf } from "./support/canvas";
 import * as code from "./support/code";
 
@@ -68,24 +68,28 @@ test("completes through an array and from upstream code, once each after reopeni
   await expect(code.suggestionLabels(page).first()).toHaveText("groupBy");
 });
 
-test("a dragged field arrives in the language's notation, and each language keeps its draft", async ({ page, api }) => {
-  await code.openStep(page, api, [code.codeStep("pick", "result = ")], { input: { "unit price": 4 } });
-  const editor = code.monaco(page);
-  const field = page
-    .getByRole("region", { name: "Input", exact: true })
-    .getByText("unit price", { exact: true })
-    .first();
-  await field.dragTo(editor);
-  await code.expectText(editor, 'result = input["unit price"]');
-  await expect(code.outputPanel(page)).toHaveText("4");
+test(
+  "a dragged field arrives in the language's notation, and each language keeps its draft",
+  LONG,
+  async ({ page, api }) => {
+    await code.openStep(page, api, [code.codeStep("pick", "result = ")], { input: { "unit price": 4 } });
+    const editor = code.monaco(page);
+    const field = page
+      .getByRole("region", { name: "Input", exact: true })
+      .getByText("unit price", { exact: true })
+      .first();
+    await field.dragTo(editor);
+    await code.expectText(editor, 'result = input["unit price"]');
+    await expect(code.outputPanel(page)).toHaveText("4");
 
-  await code.choose(page, "Language", "Python");
-  await expect.poll(() => code.textOf(editor)).toMatch(/^# input .*result = last_output/s);
-  await code.choose(page, "Language", "JavaScript");
-  await code.expectText(editor, 'result = input["unit price"]');
-});
+    await code.choose(page, "Language", "Python");
+    await expect.poll(() => code.textOf(editor)).toMatch(/^# input .*result = last_output/s);
+    await code.choose(page, "Language", "JavaScript");
+    await code.expectText(editor, 'result = input["unit price"]');
+  },
+);
 
-test("templates fit the data, and Format tidies the code", async ({ page, api }) => {
+test("templates fit the data, and Format tidies the code", LONG, async ({ page, api }) => {
   await api.collections.create({ name: "kept_lines" });
   await code.openStep(page, api, [code.codeStep("total", "if(true){result=1}")], SAMPLE);
   await code.expectText(code.monaco(page), "if(true){result=1}");
@@ -95,7 +99,7 @@ test("templates fit the data, and Format tidies the code", async ({ page, api })
   await page.getByRole("button", { name: "Templates" }).click();
   await page.getByRole("menuitem", { name: "Total" }).click();
   await expect(code.outputPanel(page)).toContainText(/total.*6\.5/);
-  await expect(code.monaco(page).getByRole("textbox")).toBeFocused();
+  await expect(code.monaco(page).getByRole("textbox", { name: "Code", exact: true })).toBeFocused();
 
   await page.getByRole("button", { name: "Templates" }).click();
   await page.getByRole("menuitem", { name: /^kept_lines/ }).click();
@@ -103,7 +107,7 @@ test("templates fit the data, and Format tidies the code", async ({ page, api })
   await expect(code.outputPanel(page)).toContainText(/created.*2/);
 });
 
-test("broken JSON in the Input ctx is marked where it breaks, and outlasts a reload", async ({ page, api }) => {
+test("broken JSON in the Input ctx is marked where it breaks, and outlasts a reload", LONG, async ({ page, api }) => {
   await code.openStep(page, api, [code.codeStep("echo", "result = input.a")], { input: { a: "valid" } });
   const broken = '{\n  "a": 1\n  "b": 2\n}';
   await code.showTab(page, "Input ctx");
@@ -128,7 +132,7 @@ test("broken JSON in the Input ctx is marked where it breaks, and outlasts a rel
   await expect(code.outputPanel(page)).toHaveText("12345678901234567890");
 });
 
-test("conditions and JSONata complete too, and Escape then Tab leaves the code", async ({ page, api }) => {
+test("conditions and JSONata complete too, and Escape then Tab leaves the code", LONG, async ({ page, api }) => {
   const steps = [
     code.codeStep("pass", "result = input"),
     { key: "sum", kind: "expression", config: { expression: "1" } },

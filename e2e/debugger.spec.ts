@@ -113,7 +113,7 @@ for (const [language, script] of Object.entries(SCRIPTS))
         await page.getByRole("textbox", { name: "Pass", exact: true }).fill("3");
         await page.keyboard.press("Enter");
         await expectAt(4, 1002);
-        await expect(editor.getByRole("textbox")).toBeFocused();
+        await expect(editor.getByRole("textbox", { name: "Code", exact: true })).toBeFocused();
         await page.keyboard.press("ControlOrMeta+Home");
         for (let line = 1; line < 5; line++) await page.keyboard.press("ArrowDown");
         await page.keyboard.press("Shift+F9");

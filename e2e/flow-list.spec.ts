@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { expect, test } from "./support";
+import { expect, LONG, test } from "./support";
 import { expectAccessible } from "./support/accessibility";
 import { chain, code } from "./support/flows";
 
@@ -97,28 +97,32 @@ test("the list recovers from a dead server, and the theme is remembered", async 
   await expect(page.locator("html")).toHaveClass(/dark/);
 });
 
-test("flows are tagged and filtered, and the way back leads to the list as it was left", async ({ page, api }) => {
-  for (let at = 0; at < 40; at++) {
-    const { id } = await api.flows.create(chain(`Report ${String(at).padStart(2, "0")}`, []));
-    await api.flows.setTags(id, [at < 30 ? "finance" : "support"]);
-  }
-  await page.goto("/");
-  await page.getByRole("button", { name: "Actions for Report 39" }).click();
-  await page.getByRole("menuitem", { name: "Edit tags" }).click();
-  await page.getByRole("dialog").getByLabel("Tags", { exact: true }).fill("Finance, weekly");
-  await page.keyboard.press("Enter");
-  await page.getByRole("button", { name: "Save" }).click();
-  await page.getByRole("group", { name: "Tags" }).getByRole("button", { name: "finance 31" }).click();
-  await page.getByRole("combobox", { name: "Order" }).click();
-  await page.getByRole("option", { name: "By name" }).click();
-  await expect(page).toHaveURL(/tags=finance&sort=name$/);
-  await expect(page.getByRole("row").nth(1)).toContainText("Report 00");
-  await expect(page.getByRole("row")).toHaveCount(32);
+test(
+  "flows are tagged and filtered, and the way back leads to the list as it was left",
+  LONG,
+  async ({ page, api }) => {
+    for (let at = 0; at < 40; at++) {
+      const { id } = await api.flows.create(chain(`Report ${String(at).padStart(2, "0")}`, []));
+      await api.flows.setTags(id, [at < 30 ? "finance" : "support"]);
+    }
+    await page.goto("/");
+    await page.getByRole("button", { name: "Actions for Report 39" }).click();
+    await page.getByRole("menuitem", { name: "Edit tags" }).click();
+    await page.getByRole("dialog").getByLabel("Tags", { exact: true }).fill("Finance, weekly");
+    await page.keyboard.press("Enter");
+    await page.getByRole("button", { name: "Save" }).click();
+    await page.getByRole("group", { name: "Tags" }).getByRole("button", { name: "finance 31" }).click();
+    await page.getByRole("combobox", { name: "Order" }).click();
+    await page.getByRole("option", { name: "By name" }).click();
+    await expect(page).toHaveURL(/tags=finance&sort=name$/);
+    await expect(page.getByRole("row").nth(1)).toContainText("Report 00");
+    await expect(page.getByRole("row")).toHaveCount(32);
 
-  const last = page.getByRole("link", { name: "Report 39" });
-  await last.click();
-  await page.getByRole("region", { name: "Canvas" }).waitFor();
-  await page.getByRole("link", { name: "Flows" }).click();
-  await expect(page).toHaveURL(/tags=finance&sort=name$/);
-  await expect(last).toBeInViewport();
-});
+    const last = page.getByRole("link", { name: "Report 39" });
+    await last.click();
+    await page.getByRole("region", { name: "Canvas" }).waitFor();
+    await page.getByRole("link", { name: "Flows" }).click();
+    await expect(page).toHaveURL(/tags=finance&sort=name$/);
+    await expect(last).toBeInViewport();
+  },
+);

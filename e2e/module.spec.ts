@@ -1,7 +1,7 @@
-import { expect, test } from "./support";
+import { expect, LONG, test } from "./support";
 import * as code from "./support/code";
 
-test("Python is offered the runnel module, completes it, and calls it on the server", async ({ page, api }) => {
+test("Python is offered the runnel module, completes it, and calls it on the server", LONG, async ({ page, api }) => {
   await api.collections.create({ name: "shelves", fields: [{ name: "aisle", type: "number" }] });
   const step = code.codeStep("save", 'result = collections.create("shelves", {"aisle": 41})["aisle"] + 1', {
     language: "python",

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { expect, PLAIN_HOST, test } from "./support";
+import { expect, LONG, PLAIN_HOST, test } from "./support";
 import { expectAccessible } from "./support/accessibility";
 import { canvasOf } from "./support/canvas";
 import * as code from "./support/code";
@@ -12,7 +12,7 @@ const PAGES = readdirSync(join(import.meta.dirname, "../app"), { recursive: true
   .filter((file) => file.endsWith("page.tsx"))
   .map((file) => `/${file.replaceAll("\\", "/")}`.replace(/\/\(\w+\)|\/page\.tsx$/g, "") || "/");
 
-test("axe finds nothing serious on any page, in either theme, and each fits a phone", async ({ page, api }) => {
+test("axe finds nothing serious on any page, in either theme, and each fits a phone", LONG, async ({ page, api }) => {
   const { id } = await api.flows.create(chain("Orders", [{ key: "keep", kind: "set-state" }], { type: "webhook" }));
   await api.flows.publish(id);
   const ids = { flows: id, runs: (await api.runs.start({ flowId: id })).id };

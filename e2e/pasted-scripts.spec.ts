@@ -1,7 +1,7 @@
-import { expect, test } from "./support";
+import { expect, LONG, test } from "./support";
 import * as code from "./support/code";
 
-test("scripts from n8n and Windmill run after one click", async ({ page, api }) => {
+test("scripts from n8n and Windmill run after one click", LONG, async ({ page, api }) => {
   const rows = { ...code.codeStep("rows", "result = [{ net: 4 }, { net: 5 }]"), name: "Get rows" };
   await code.openStep(page, api, [rows, code.codeStep("total", "")], { input: { net: 8, rate: 0.25 } });
   const [editor, output] = [code.monaco(page), code.outputPanel(page)];

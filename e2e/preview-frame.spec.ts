@@ -1,6 +1,6 @@
 // The preview's host and frame by themselves, without the editor.
 import { bundle, openPreviewPage as open } from "@/lib/preview/testing/open-page";
-import { expect, test } from "./support";
+import { expect, LONG, test } from "./support";
 
 const js = (code, config = {}) => ({ code, ...config });
 const py = (code, config = {}) => ({ code, language: "python", ...config });
@@ -185,57 +185,57 @@ test.describe("a script that holds its worker's own JavaScript", () => {
   });
 });
 
-test("a trace is inspected on its recorded answers, holds a million statements, and names an endless loop's lines", async ({
-  page,
-  api,
-  upstream,
-}) => {
-  await open(page);
-  const { url, requests } = await upstream(() => ({ json: 20 }));
-  const roomy = { style: "parameters", timeoutMs: 120_000 };
-  for (const [step, fetching, counting, endless] of [
-    [
-      js,
-      `const n = await (await fetch("${url}")).json()\nresult = n`,
-      "let n = 0\nwhile (n < 6e5)\n  n++",
-      "0\nfor (;;)\n  0",
-    ],
-    [
-      py,
-      `from runnel import fetch; n = fetch("${url}").json()\nresult = n`,
-      "n = 0\nwhile n < 6e5:\n  n += 1",
-      "0\nwhile True:\n  pass",
-    ],
-  ]) {
-    const config = step(fetching, { networkAccess: "on" });
-    const steps = [
-      { key: "start", kind: "trigger" },
-      { key: "s0", kind: "code", config },
-    ];
-    const stored = await api.runs.start({ flow: { runnel: 1, steps, edges: [{ from: "start", to: "s0" }] } });
-    const { recorded: recording } = await api.replay.toTest(stored.id);
-    const seen = await page.evaluate(
-      async ([config, recording, counting, endless]) => {
-        async function lastValue(step) {
-          const { traced, status } = await preview([step], { recording, trace: true });
-          const { stack } = await traced.state(traced.trace.length - 1);
-          return [status, stack[0].variables.find(({ name }) => name === "n")?.json, traced.trace.cut];
-        }
-        const stop = new AbortController();
-        const onProgress = (lines) => lines.join() === "2,3" && stop.abort();
-        return [
-          await lastValue(config),
-          await lastValue(counting),
-          (await preview([endless], { trace: true, signal: stop.signal, onProgress })).status,
-        ];
-      },
-      [config, recording, step(counting, roomy), step(endless, roomy)],
-    );
-    expect(seen).toEqual([
-      ["succeeded", 20, undefined],
-      ["succeeded", 499_999, expect.stringContaining("on line 2, after 1,000,000 statements")],
-      "cancelled",
-    ]);
-  }
-  expect(requests).toHaveLength(2);
-});
+test(
+  "a trace is inspected on its recorded answers, holds a million statements, and names an endless loop's lines",
+  LONG,
+  async ({ page, api, upstream }) => {
+    await open(page);
+    const { url, requests } = await upstream(() => ({ json: 20 }));
+    const roomy = { style: "parameters", timeoutMs: 120_000 };
+    for (const [step, fetching, counting, endless] of [
+      [
+        js,
+        `const n = await (await fetch("${url}")).json()\nresult = n`,
+        "let n = 0\nwhile (n < 6e5)\n  n++",
+        "0\nfor (;;)\n  0",
+      ],
+      [
+        py,
+        `from runnel import fetch; n = fetch("${url}").json()\nresult = n`,
+        "n = 0\nwhile n < 6e5:\n  n += 1",
+        "0\nwhile True:\n  pass",
+      ],
+    ]) {
+      const config = step(fetching, { networkAccess: "on" });
+      const steps = [
+        { key: "start", kind: "trigger" },
+        { key: "s0", kind: "code", config },
+      ];
+      const stored = await api.runs.start({ flow: { runnel: 1, steps, edges: [{ from: "start", to: "s0" }] } });
+      const { recorded: recording } = await api.replay.toTest(stored.id);
+      const seen = await page.evaluate(
+        async ([config, recording, counting, endless]) => {
+          async function lastValue(step) {
+            const { traced, status } = await preview([step], { recording, trace: true });
+            const { stack } = await traced.state(traced.trace.length - 1);
+            return [status, stack[0].variables.find(({ name }) => name === "n")?.json, traced.trace.cut];
+          }
+          const stop = new AbortController();
+          const onProgress = (lines) => lines.join() === "2,3" && stop.abort();
+          return [
+            await lastValue(config),
+            await lastValue(counting),
+            (await preview([endless], { trace: true, signal: stop.signal, onProgress })).status,
+          ];
+        },
+        [config, recording, step(counting, roomy), step(endless, roomy)],
+      );
+      expect(seen).toEqual([
+        ["succeeded", 20, undefined],
+        ["succeeded", 499_999, expect.stringContaining("on line 2, after 1,000,000 statements")],
+        "cancelled",
+      ]);
+    }
+    expect(requests).toHaveLength(2);
+  },
+);

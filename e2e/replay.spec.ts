@@ -1,4 +1,4 @@
-import { expect, longIf, test } from "./support";
+import { expect, LONG, longIf, test } from "./support";
 import { expectAccessible } from "./support/accessibility";
 import { openFlow } from "./support/canvas";
 import * as code from "./support/code";
@@ -78,43 +78,39 @@ for (const [language, scripts] of Object.entries(SCRIPTS)) {
     },
   );
 
-  test(
-    `a field that an edit in ${language} takes away is marked where it is read`,
-    longIf(language === "python"),
-    async ({ page, api }) => {
-      const steps = [
-        code.codeStep("total", scripts.gives, { language }),
-        code.codeStep("double", scripts.reads("net"), { language }),
-        { key: "keep", kind: "set-state", config: { values: { net: "{{total.net}}" } } },
-      ];
-      const canvas = await openFlow(page, api, chain("Totals", steps, { sample: { input: { net: 4 } } }));
-      const warning = (key: string) => canvas.step(key).getByRole("img", { name: /which total does not give/ });
-      await canvas.open("total");
-      await expect(code.outputPanel(page)).toContainText("net: 4");
-      await code.pasteCode(code.monaco(page), scripts.renamed);
-      await expect(code.monaco(page).locator(".runnel-inline-value")).toContainText(/amount.*4/);
-      await expect(warning("double")).toBeAttached();
-      await expect(warning("keep")).toBeAttached();
-      if (language === "javascript") await expectAccessible(page);
+  test(`a field that an edit in ${language} takes away is marked where it is read`, LONG, async ({ page, api }) => {
+    const steps = [
+      code.codeStep("total", scripts.gives, { language }),
+      code.codeStep("double", scripts.reads("net"), { language }),
+      { key: "keep", kind: "set-state", config: { values: { net: "{{total.net}}" } } },
+    ];
+    const canvas = await openFlow(page, api, chain("Totals", steps, { sample: { input: { net: 4 } } }));
+    const warning = (key: string) => canvas.step(key).getByRole("img", { name: /which total does not give/ });
+    await canvas.open("total");
+    await expect(code.outputPanel(page)).toContainText("net: 4");
+    await code.pasteCode(code.monaco(page), scripts.renamed);
+    await expect(code.monaco(page).locator(".runnel-inline-value")).toContainText(/amount.*4/);
+    await expect(warning("double")).toBeAttached();
+    await expect(warning("keep")).toBeAttached();
+    if (language === "javascript") await expectAccessible(page);
 
-      const notice = page.getByRole("status", { name: "Breakage" });
-      await notice.getByRole("button", { name: "Open double" }).click();
-      await expect(notice).toContainText("Line 1 reads net, which total does not give.");
-      await code.pasteCode(code.monaco(page), scripts.reads("amount"));
-      await expect(code.outputPanel(page)).toHaveText("8");
-      await expect(warning("double")).not.toBeAttached();
-      await expect(warning("keep")).toBeAttached();
-      expect((await api.runs.list({ flowId: canvas.id })).data).toEqual([]);
+    const notice = page.getByRole("status", { name: "Breakage" });
+    await notice.getByRole("button", { name: "Open double" }).click();
+    await expect(notice).toContainText("Line 1 reads net, which total does not give.");
+    await code.pasteCode(code.monaco(page), scripts.reads("amount"));
+    await expect(code.outputPanel(page)).toHaveText("8");
+    await expect(warning("double")).not.toBeAttached();
+    await expect(warning("keep")).toBeAttached();
+    expect((await api.runs.list({ flowId: canvas.id })).data).toEqual([]);
 
-      if (language !== "python") return;
-      // Here, since loading Python is most of a test's time.
-      await code.pasteCode(code.monaco(page), 'import json\nprint(json.dumps(parameters["total"]["amount"] + 1))');
-      await code.hints(page).getByRole("button", { name: "Switch to Parameters" }).click();
-      await expect(code.outputPanel(page)).toHaveText("5");
-      await code.typeCode(code.monaco(page), "if x");
-      await expect(code.monaco(page).locator(".runnel-inline-error")).toContainText("SyntaxError");
-    },
-  );
+    if (language !== "python") return;
+    // Here, since loading Python is most of a test's time.
+    await code.pasteCode(code.monaco(page), 'import json\nprint(json.dumps(parameters["total"]["amount"] + 1))');
+    await code.hints(page).getByRole("button", { name: "Switch to Parameters" }).click();
+    await expect(code.outputPanel(page)).toHaveText("5");
+    await code.typeCode(code.monaco(page), "if x");
+    await expect(code.monaco(page).locator(".runnel-inline-error")).toContainText("SyntaxError");
+  });
 }
 
 test("a time is no change, and a trigger's setting is a change", async ({ page, api, request, upstream }) => {

@@ -115,83 +115,87 @@ test("records are added, filtered and edited, and a flow runs on the selected on
   expect((await api.collections.get("orders")).rules).toEqual({ viewer: { read: "own" } });
 });
 
-test("a signed webhook calls a tool through a connection, with a secret", async ({ page, api, upstream, request }) => {
-  const shop = await upstream(({ path }) => ({ json: { path } }));
-  const dialog = dialogOf(page);
-  await page.goto("/settings/secrets");
-  await button(page, "New secret").click();
-  await page.keyboard.type("SHOP_KEY");
-  await dialog.field("Value").fill("key-value");
-  await dialog.field("Hosts that may receive it").fill(`${shop.url}/orders`);
-  await page.keyboard.press("Enter");
-  await submit(page, "Add secret");
+test(
+  "a signed webhook calls a tool through a connection, with a secret",
+  LONG,
+  async ({ page, api, upstream, request }) => {
+    const shop = await upstream(({ path }) => ({ json: { path } }));
+    const dialog = dialogOf(page);
+    await page.goto("/settings/secrets");
+    await button(page, "New secret").click();
+    await page.keyboard.type("SHOP_KEY");
+    await dialog.field("Value").fill("key-value");
+    await dialog.field("Hosts that may receive it").fill(`${shop.url}/orders`);
+    await page.keyboard.press("Enter");
+    await submit(page, "Add secret");
 
-  await page.getByRole("link", { name: "Connections" }).click();
-  await button(page, "New connection").click();
-  await page.keyboard.type("shop");
-  await dialog.field("Base URL").fill(shop.url);
-  await dialog.field("Token").fill("shop-token");
-  await submit(page, "Add connection");
+    await page.getByRole("link", { name: "Connections" }).click();
+    await button(page, "New connection").click();
+    await page.keyboard.type("shop");
+    await dialog.field("Base URL").fill(shop.url);
+    await dialog.field("Token").fill("shop-token");
+    await submit(page, "Add connection");
 
-  await page.getByRole("link", { name: "Tools" }).click();
-  await button(page, "New tool").click();
-  await page.keyboard.type("find-order");
-  await dialog.press("HTTP request");
-  await dialog.field("URL").fill("/orders/{{input.number}}");
-  await dialog.choose("Connection", "shop");
-  await dialog.pairs("Headers", { "x-key": "{{secrets." });
-  await page.getByRole("option", { name: /SHOP_KEY/ }).waitFor();
-  await page.keyboard.press("Enter");
-  await expect(dialog.group("Headers").field("Value 1")).toHaveValue("{{secrets.SHOP_KEY}}");
-  await expectAccessible(page);
-  await submit(page, "Add tool");
+    await page.getByRole("link", { name: "Tools" }).click();
+    await button(page, "New tool").click();
+    await page.keyboard.type("find-order");
+    await dialog.press("HTTP request");
+    await dialog.field("URL").fill("/orders/{{input.number}}");
+    await dialog.choose("Connection", "shop");
+    await dialog.pairs("Headers", { "x-key": "{{secrets." });
+    await page.getByRole("option", { name: /SHOP_KEY/ }).waitFor();
+    await page.keyboard.press("Enter");
+    await expect(dialog.group("Headers").field("Value 1")).toHaveValue("{{secrets.SHOP_KEY}}");
+    await expectAccessible(page);
+    await submit(page, "Add tool");
 
-  const id = await editor.openStep(page, api, [code("find", "")], undefined, { type: "webhook" });
-  await button(page, "Templates").click();
-  await page.getByRole("menuitem", { name: "find-order" }).click();
-  await editor.expectText(
-    editor.monaco(page),
-    'const answer = await find_order({\n  number: "",\n})\n\nresult = answer\n',
-  );
-  await editor.pasteCode(editor.monaco(page), "result = await find_order(input)");
-  await expect
-    .poll(async () => (await api.flows.get(id)).flow.steps[1].config)
-    .toEqual({ code: "result = await find_order(input)", tools: ["find-order"] });
+    const id = await editor.openStep(page, api, [code("find", "")], undefined, { type: "webhook" });
+    await button(page, "Templates").click();
+    await page.getByRole("menuitem", { name: "find-order" }).click();
+    await editor.expectText(
+      editor.monaco(page),
+      'const answer = await find_order({\n  number: "",\n})\n\nresult = answer\n',
+    );
+    await editor.pasteCode(editor.monaco(page), "result = await find_order(input)");
+    await expect
+      .poll(async () => (await api.flows.get(id)).flow.steps[1].config)
+      .toEqual({ code: "result = await find_order(input)", tools: ["find-order"] });
 
-  await page.goto(`/flows/${id}?step=start`);
-  await settingsOf(page).choose("Authentication", "GitHub");
-  await button(page, "New secret").click();
-  await page.keyboard.type("SIGNING");
-  await dialog.field("Value").fill("signing-key");
-  await submit(page, "Add secret");
-  await expect(settingsOf(page).field("Secret")).toHaveText("SIGNING");
-  await publish(page);
+    await page.goto(`/flows/${id}?step=start`);
+    await settingsOf(page).choose("Authentication", "GitHub");
+    await button(page, "New secret").click();
+    await page.keyboard.type("SIGNING");
+    await dialog.field("Value").fill("signing-key");
+    await submit(page, "Add secret");
+    await expect(settingsOf(page).field("Secret")).toHaveText("SIGNING");
+    await publish(page);
 
-  const { webhookPath } = (await api.flows.get(id)).published;
-  const data = Buffer.from('{"number":7}');
-  const call = (key: string) => {
-    const signature = `sha256=${createHmac("sha256", key).update(data).digest("hex")}`;
-    return request.post(webhookPath, {
-      data,
-      headers: { "content-type": "application/json", "x-hub-signature-256": signature, "x-github-delivery": "d1" },
-    });
-  };
-  const accepted = await call("signing-key");
-  const { id: runId } = (await accepted.json()).data;
-  expect(accepted.status()).toBe(202);
-  await expect.poll(async () => (await api.runs.get(runId)).output).toEqual({ path: "/orders/7" });
-  expect((await (await call("signing-key")).json()).data).toEqual({ id: runId, duplicate: true });
-  // The first is the new connection's test.
-  expect(shop.requests).toMatchObject([
-    { path: "/" },
-    { headers: { authorization: "Bearer shop-token", "x-key": "key-value" } },
-  ]);
-  expect((await call("another-key")).status()).toBe(401);
+    const { webhookPath } = (await api.flows.get(id)).published;
+    const data = Buffer.from('{"number":7}');
+    const call = (key: string) => {
+      const signature = `sha256=${createHmac("sha256", key).update(data).digest("hex")}`;
+      return request.post(webhookPath, {
+        data,
+        headers: { "content-type": "application/json", "x-hub-signature-256": signature, "x-github-delivery": "d1" },
+      });
+    };
+    const accepted = await call("signing-key");
+    const { id: runId } = (await accepted.json()).data;
+    expect(accepted.status()).toBe(202);
+    await expect.poll(async () => (await api.runs.get(runId)).output).toEqual({ path: "/orders/7" });
+    expect((await (await call("signing-key")).json()).data).toEqual({ id: runId, duplicate: true });
+    // The first is the new connection's test.
+    expect(shop.requests).toMatchObject([
+      { path: "/" },
+      { headers: { authorization: "Bearer shop-token", "x-key": "key-value" } },
+    ]);
+    expect((await call("another-key")).status()).toBe(401);
 
-  await page.goto("/settings/secrets");
-  await button(page, "Actions for SHOP_KEY").click();
-  await page.getByRole("menuitem", { name: "Delete" }).click();
-  await expect(page.getByRole("alertdialog")).toContainText("the tool find-order");
-  await button(page, "Delete anyway").click();
-  await expect(button(page, "SHOP_KEY")).toBeHidden();
-});
+    await page.goto("/settings/secrets");
+    await button(page, "Actions for SHOP_KEY").click();
+    await page.getByRole("menuitem", { name: "Delete" }).click();
+    await expect(page.getByRole("alertdialog")).toContainText("the tool find-order");
+    await button(page, "Delete anyway").click();
+    await expect(button(page, "SHOP_KEY")).toBeHidden();
+  },
+);

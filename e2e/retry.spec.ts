@@ -59,7 +59,7 @@ test(
   },
 );
 
-test("the store, New items and the statuses to retry are set in the editor", async ({ page, api, upstream }) => {
+test("the store, New items and the statuses to retry are set in the editor", LONG, async ({ page, api, upstream }) => {
   const shop = await upstream(() => ({ json: [{ id: 1 }, { id: 1 }, { id: 2 }] }));
   const steps = [
     { key: "orders", kind: "http", config: { url: shop.url }, onError: { retries: 2 } },

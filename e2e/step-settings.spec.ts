@@ -1,5 +1,5 @@
 import { canJail } from "@/lib/server/runtimes/container/testing/containers";
-import { expect, test } from "./support";
+import { expect, LONG, test } from "./support";
 import { expectAccessible } from "./support/accessibility";
 import { openFlow } from "./support/canvas";
 import { choose, monaco, pasteCode, showTab, typeCode } from "./support/code";
@@ -115,7 +115,7 @@ test("a code step's controls follow its source and runtime", async ({ page, api 
   expect((await canvas.stored()).byKey.work.config).toMatchObject({ runtime: "container", persistSandbox: true });
 });
 
-test("error handling that is set in the form is what a run does", async ({ page, api }) => {
+test("error handling that is set in the form is what a run does", LONG, async ({ page, api }) => {
   const canvas = await openFlow(page, api, chain("Errors", [code("work", 'throw new Error("no")')]));
   const form = settingsOf(page);
   async function run() {
@@ -147,7 +147,7 @@ test("error handling that is set in the form is what a run does", async ({ page,
   expect((await run()).output).toBe("last resort");
 });
 
-test("a schedule is set without cron, and flow settings hold typed variables", async ({ page, api }) => {
+test("a schedule is set without cron, and flow settings hold typed variables", LONG, async ({ page, api }) => {
   const canvas = await openFlow(page, api, chain("Timed", [code("work", "result = vars")]));
   const form = settingsOf(page);
   await canvas.open("start");
@@ -190,31 +190,35 @@ test("a schedule is set without cron, and flow settings hold typed variables", a
   });
 });
 
-test("a webhook's origins, a body's numbers and a schedule's words are as they were typed", async ({ page, api }) => {
-  const steps = [{ key: "call", kind: "http", config: { method: "POST", url: "https://shop.example" } }];
-  const canvas = await openFlow(page, api, chain("As typed", steps, { ...SAMPLE, type: "webhook" }));
-  const form = settingsOf(page);
-  const stored = async (key: string) => (await canvas.stored()).byKey[key].config;
+test(
+  "a webhook's origins, a body's numbers and a schedule's words are as they were typed",
+  LONG,
+  async ({ page, api }) => {
+    const steps = [{ key: "call", kind: "http", config: { method: "POST", url: "https://shop.example" } }];
+    const canvas = await openFlow(page, api, chain("As typed", steps, { ...SAMPLE, type: "webhook" }));
+    const form = settingsOf(page);
+    const stored = async (key: string) => (await canvas.stored()).byKey[key].config;
 
-  await canvas.open("call");
-  await form.pairs("Body", { id: "{{input.id}}", price: "10.050" });
-  await form.root.getByRole("radiogroup", { name: "Write the body as" }).getByRole("radio", { name: "JSON" }).click();
-  await expect(monaco(page, "Body")).toContainText("10.050");
-  await form.press("Fields");
-  await expect(form.group("Body").field("Value 2")).toHaveValue("10.050");
-  expect((await stored("call")).body).toBe('{\n  "id": {{input.id}},\n  "price": 10.050\n}');
+    await canvas.open("call");
+    await form.pairs("Body", { id: "{{input.id}}", price: "10.050" });
+    await form.root.getByRole("radiogroup", { name: "Write the body as" }).getByRole("radio", { name: "JSON" }).click();
+    await expect(monaco(page, "Body")).toContainText("10.050");
+    await form.press("Fields");
+    await expect(form.group("Body").field("Value 2")).toHaveValue("10.050");
+    expect((await stored("call")).body).toBe('{\n  "id": {{input.id}},\n  "price": 10.050\n}');
 
-  await canvas.fit();
-  await canvas.open("start");
-  await form.choose("Authentication", "Shopify");
-  expect(await stored("start")).toMatchObject({ respond: "accepted", dedupeKey: expect.stringContaining("shopify") });
-  await form.root.getByRole("button", { name: "Advanced" }).click();
-  await form.type("Allowed origins", "Shop.example/cart\n");
-  await form.choose("Authentication", "None");
-  expect(await stored("start")).toMatchObject({ allowedOrigins: ["https://shop.example"] });
-  expect(await stored("start")).not.toHaveProperty("dedupeKey");
+    await canvas.fit();
+    await canvas.open("start");
+    await form.choose("Authentication", "Shopify");
+    expect(await stored("start")).toMatchObject({ respond: "accepted", dedupeKey: expect.stringContaining("shopify") });
+    await form.root.getByRole("button", { name: "Advanced" }).click();
+    await form.type("Allowed origins", "Shop.example/cart\n");
+    await form.choose("Authentication", "None");
+    expect(await stored("start")).toMatchObject({ allowedOrigins: ["https://shop.example"] });
+    expect(await stored("start")).not.toHaveProperty("dedupeKey");
 
-  await form.choose("Starts", "On a schedule");
-  await form.type("Cron expression", "*/45 * * * *");
-  await expect(form.field("Cron expression")).toHaveAccessibleDescription(/not every 45 minutes/);
-});
+    await form.choose("Starts", "On a schedule");
+    await form.type("Cron expression", "*/45 * * * *");
+    await expect(form.field("Cron expression")).toHaveAccessibleDescription(/not every 45 minutes/);
+  },
+);

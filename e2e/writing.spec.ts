@@ -8,7 +8,7 @@ const undoIn = async (editor) => {
   await editor.page().keyboard.press("ControlOrMeta+z");
 };
 
-test("pasted code is offered its style and its language, and keeps its text", async ({ page, api }) => {
+test("pasted code is offered its style and its language, and keeps its text", LONG, async ({ page, api }) => {
   const steps = [code.codeStep("order", "result = { rows: [1, 2, 3] }"), code.codeStep("total", "")];
   await code.openStep(page, api, steps, SAMPLE);
   const editor = code.monaco(page);
@@ -151,7 +151,7 @@ test("keys pressed while the code editor loads reach it", async ({ page, api }) 
   await page.keyboard.type("return [1, 2");
   await expect(code.monaco(page)).toHaveCount(0);
   resolve();
-  await expect(code.monaco(page).getByRole("textbox")).toBeFocused();
+  await expect(code.monaco(page).getByRole("textbox", { name: "Code", exact: true })).toBeFocused();
   await page.keyboard.type("].length");
   await expect(code.outputPanel(page)).toHaveText("2");
 
@@ -162,7 +162,7 @@ test("keys pressed while the code editor loads reach it", async ({ page, api }) 
   await expect(code.inspector(page)).not.toContainText("Disabled");
 });
 
-test("Node mode has a sample for each step, and the shared one outlasts the trigger", async ({ page, api }) => {
+test("Node mode has a sample for each step, and the shared one outlasts the trigger", LONG, async ({ page, api }) => {
   const id = await code.openStep(page, api, [code.codeStep("echo", "result = last_output.net")], SAMPLE);
   const [canvas, ctx] = [canvasOf(page), code.monaco(page, "Input ctx")];
   await code.choose(page, "Test mode", "Node");

@@ -27,7 +27,7 @@ async function accepted({ api }, flow, ctx?) {
   return api.runs.get(id, { passes: false });
 }
 
-test("finished passes leave memory, though a caller waits", async () => {
+test("finished passes leave memory, though a caller waits", { tags: "long" }, async () => {
   setFlagsFromString("--expose-gc");
   const collectGarbage = runInNewContext("gc");
   const heaps = [];

@@ -6,65 +6,62 @@ import { ownFolder, ownGate, ownProcess, ownServer, ownUpstream, PATIENTLY } fro
 const post = (key, url, body) => step(key, "http", { method: "POST", url, body });
 const DRAW = "result = `${Date.now()} ${Math.random()} ${crypto.randomUUID()}`";
 
-test.each([
-  ["SQLite", async () => ({})],
-  ...(hasPostgres
-    ? [["PostgreSQL", async () => ({ ...(await ownPostgres()).environment, RUNNEL_TAKEOVER_SECONDS: "4" })]]
-    : []),
-])(
-  "on %s, flows that read the clock and random numbers lose and repeat no finished step under SIGKILL",
-  async (_name, database) => {
-    const [RUNS, KILL_AT] = [24, [50, 90]];
-    const environment = { RUNNEL_DATA_DIR: ownFolder(), ...(await database()) };
-    let server = ownProcess(environment);
-    let allAccepted;
-    const accepting = new Promise((resolve) => (allAccepted = resolve));
-    const upstream = await ownUpstream(async ({ text }) => {
-      if (KILL_AT.includes(upstream.requests.length))
-        server = server.then((dying) => dying.stop("SIGKILL")).then(() => ownProcess(environment));
-      await accepting;
-      return { json: JSON.parse(text) };
-    });
-    const body = {
-      steps: [code(DRAW, {}, "draw"), post("send", upstream.url, { seed: "{{seed}}", draw: "{{draw}}" })],
-      edges: [{ from: "draw", to: "send" }],
-    };
-    // Judged again, each of these would often say otherwise. Every run makes at least three passes and a last request.
-    const conditions = ["Math.random() < 0.7", "Date.now() % 4 > 0"];
-    const flowOf = (n) =>
-      manual(
-        code(DRAW, {}, "seed"),
-        post("first", upstream.url, { seed: "{{seed}}" }),
-        step("each", "loop", { while: `index < 2 || (index < 8 && ${conditions[n % 2]})`, body }),
-        post("last", upstream.url, "{{each}}"),
-      );
-    const { api } = await server;
-    const runs = await Promise.all(
-      Array.from({ length: RUNS }, (_, n) => api.runs.start({ flow: flowOf(n), wait: false })),
+async function killWhileDrawing(database) {
+  const [RUNS, KILL_AT] = [24, [50, 90]];
+  const environment = { RUNNEL_DATA_DIR: ownFolder(), ...database };
+  let server = ownProcess(environment);
+  let allAccepted;
+  const accepting = new Promise((resolve) => (allAccepted = resolve));
+  const upstream = await ownUpstream(async ({ text }) => {
+    if (KILL_AT.includes(upstream.requests.length))
+      server = server.then((dying) => dying.stop("SIGKILL")).then(() => ownProcess(environment));
+    await accepting;
+    return { json: JSON.parse(text) };
+  });
+  const body = {
+    steps: [code(DRAW, {}, "draw"), post("send", upstream.url, { seed: "{{seed}}", draw: "{{draw}}" })],
+    edges: [{ from: "draw", to: "send" }],
+  };
+  // Judged again, each of these would often say otherwise. Every run makes at least three passes and a last request.
+  const conditions = ["Math.random() < 0.7", "Date.now() % 4 > 0"];
+  const flowOf = (n) =>
+    manual(
+      code(DRAW, {}, "seed"),
+      post("first", upstream.url, { seed: "{{seed}}" }),
+      step("each", "loop", { while: `index < 2 || (index < 8 && ${conditions[n % 2]})`, body }),
+      post("last", upstream.url, "{{each}}"),
     );
-    allAccepted();
-    await expect.poll(() => upstream.requests.length, PATIENTLY).toBeGreaterThan(KILL_AT.at(-1));
-    const last = (await server).api;
-    const succeeded = async () => (await last.runs.list({ status: "succeeded" })).data.length;
-    await expect.poll(succeeded, { ...PATIENTLY, interval: 100 }).toBe(RUNS);
+  const { api } = await server;
+  const runs = await Promise.all(
+    Array.from({ length: RUNS }, (_, n) => api.runs.start({ flow: flowOf(n), wait: false })),
+  );
+  allAccepted();
+  await expect.poll(() => upstream.requests.length, PATIENTLY).toBeGreaterThan(KILL_AT.at(-1));
+  const last = (await server).api;
+  const succeeded = async () => (await last.runs.list({ status: "succeeded" })).data.length;
+  await expect.poll(succeeded, { ...PATIENTLY, interval: 100 }).toBe(RUNS);
 
-    let repeats = 0;
-    for (const { id } of runs) {
-      const { steps, output } = await last.runs.get(id);
-      const sent = upstream.requests.filter(({ headers }) => headers["idempotency-key"].startsWith(id));
-      // Only a request that was in flight comes again: straight away, the same, and under the same key.
-      const once = sent.filter(
-        ({ headers }, at) => headers["idempotency-key"] !== sent[at - 1]?.headers["idempotency-key"],
-      );
-      const seed = steps.seed.output;
-      const passes = steps.each.passes.map((pass) => ({ seed, draw: pass.steps.draw.output }));
-      expect(once.map(({ text }) => JSON.parse(text))).toEqual([{ seed }, ...passes, passes]);
-      expect(output).toEqual(passes);
-      repeats += sent.length - once.length;
-    }
-    expect(repeats).toBeGreaterThan(0);
-  },
-  180_000,
+  let repeats = 0;
+  for (const { id } of runs) {
+    const { steps, output } = await last.runs.get(id);
+    const sent = upstream.requests.filter(({ headers }) => headers["idempotency-key"].startsWith(id));
+    // Only a request that was in flight comes again: straight away, the same, and under the same key.
+    const once = sent.filter(
+      ({ headers }, at) => headers["idempotency-key"] !== sent[at - 1]?.headers["idempotency-key"],
+    );
+    const seed = steps.seed.output;
+    const passes = steps.each.passes.map((pass) => ({ seed, draw: pass.steps.draw.output }));
+    expect(once.map(({ text }) => JSON.parse(text))).toEqual([{ seed }, ...passes, passes]);
+    expect(output).toEqual(passes);
+    repeats += sent.length - once.length;
+  }
+  expect(repeats).toBeGreaterThan(0);
+}
+
+const NONE_LOST = "flows that read the clock and random numbers lose and repeat no finished step under SIGKILL";
+test(`on SQLite, ${NONE_LOST}`, { timeout: 180_000 }, () => killWhileDrawing({}));
+test.runIf(hasPostgres)(`on PostgreSQL, ${NONE_LOST}`, { tags: "long", timeout: 180_000 }, async () =>
+  killWhileDrawing({ ...(await ownPostgres()).environment, RUNNEL_TAKEOVER_SECONDS: "4" }),
 );
 
 test("when the key is lost, a run that holds its caller's credentials fails, and another goes on", async () => {

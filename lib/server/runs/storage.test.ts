@@ -1,3 +1,4 @@
+/** @module-tag long */
 import { execFileSync, spawnSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { get, line, manual, webhook } from "../testing/flows";

@@ -1,3 +1,4 @@
+/** @module-tag long */
 import { once } from "node:events";
 import { get as httpGet } from "node:http";
 import { expect, onTestFinished, test } from "vitest";

@@ -1,3 +1,4 @@
+/** @module-tag long */
 import { describe, expect, test, vi } from "vitest";
 import { READINGS } from "@/lib/actions/call";
 import { PATIENTLY, answer, gate, owner, poolForTest } from "./testing/jobs";

@@ -1,3 +1,4 @@
+/** @module-tag long */
 import { expect, test, vi } from "vitest";
 import { PATIENTLY, answer, busyPids, gate, owner, poolForTest } from "./testing/jobs";
 
