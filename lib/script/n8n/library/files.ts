@@ -1,5 +1,5 @@
 import type { CheerioAPI } from "cheerio";
-import { fail, namesIn, type Fields, type Item } from "./values";
+import { fail, global, namesIn, type Fields, type Item } from "./values";
 
 interface Binary {
   data?: string;
@@ -8,6 +8,16 @@ interface Binary {
   mimeType?: string;
   fileName?: string;
 }
+
+type Helpers = {
+  getBinaryDataBuffer(index: number, name: string): Promise<Buffer<ArrayBuffer>>;
+  prepareBinaryData(bytes: unknown, name: string | undefined, type: string): Promise<Fields>;
+};
+
+export const helpers = () => global<Helpers>("helpers");
+
+/** Of one of the current item's files. */
+export const bytesOf = (name: string) => helpers().getBinaryDataBuffer(global("$itemIndex"), name);
 
 /** One of an item's files, as Runnel's other steps and calls take it. */
 export function fileOf({ binary }: Item, name = "data") {

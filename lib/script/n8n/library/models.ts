@@ -1,8 +1,6 @@
 // What the nodes that ask a model send, and make of its reply.
-import { attachments, fileOf } from "./files";
-import { global, isObject, namesIn, type Fields, type Item } from "./values";
-
-type Helpers = { getBinaryDataBuffer(index: number, name: string): Promise<{ toString(encoding: string): string }> };
+import { attachments, bytesOf, fileOf } from "./files";
+import { isObject, namesIn, type Fields, type Item } from "./values";
 
 export const images = (item: Item) =>
   attachments(item, Object.keys(item.binary ?? {})).filter(({ contentType }) => contentType.startsWith("image/"));
@@ -10,7 +8,7 @@ export const images = (item: Item) =>
 export const dataUrls = (item: Item, names: unknown): Promise<string[]> =>
   Promise.all(
     namesIn(names).map(async (name) => {
-      const bytes = await global<Helpers>("helpers").getBinaryDataBuffer(global("$itemIndex"), name);
+      const bytes = await bytesOf(name);
       return `data:${fileOf(item, name).contentType};base64,${bytes.toString("base64")}`;
     }),
   );

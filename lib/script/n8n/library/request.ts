@@ -1,5 +1,6 @@
 // A request and its items, as the HTTP Request node makes them.
-import { fail, global, isMissing, isObject, type Fields, type Item } from "./values";
+import { bytesOf, helpers } from "./files";
+import { fail, isMissing, isObject, type Fields, type Item } from "./values";
 
 interface Options {
   method?: string;
@@ -23,11 +24,6 @@ interface Options {
   followRedirects?: boolean;
   timeoutMs?: number;
 }
-
-type Helpers = {
-  getBinaryDataBuffer(index: number, name: string): Promise<Uint8Array<ArrayBuffer>>;
-  prepareBinaryData(bytes: unknown, name: string | undefined, type: string): Promise<Fields>;
-};
 
 const FILE_TYPES =
   /^(image|audio|video)\/|^application\/(octet-stream|gzip|zip|pdf|msword|vnd\.(?!.*json)|x-(tar|7z|bzip))/;
@@ -58,7 +54,6 @@ const encoded = (fields: unknown) =>
     .join("&");
 
 async function bodyOf(item: Item, options: Options): Promise<[body?: BodyInit, type?: string]> {
-  const bytesOf = (name: string) => global<Helpers>("helpers").getBinaryDataBuffer(global("$itemIndex"), name);
   const about = (name: string) => (item.binary?.[name] ?? {}) as { mimeType?: string; fileName?: string };
   const { json, form, multipart, raw, file } = options;
   if ("json" in options) return [JSON.stringify(parsed(json, "The body")), "application/json"];
@@ -112,7 +107,7 @@ export async function request(item: Item, options: Options, send?: typeof fetch)
       /filename="?([^";]+)/.exec(response.headers.get("content-disposition") ?? "")?.[1] ??
       /\/([^/?]+)(\?|$)/.exec(address.replace(/^.*?\/\/[^/]*/, ""))?.[1];
     const mimeType = given.split(";")[0] || "application/octet-stream";
-    const file = await global<Helpers>("helpers").prepareBinaryData(await response.arrayBuffer(), name, mimeType);
+    const file = await helpers().prepareBinaryData(await response.arrayBuffer(), name, mimeType);
     return [{ json: about || item.json, binary: { ...item.binary, [into]: file } }];
   }
   const text = await response.text();
