@@ -1,10 +1,9 @@
-# The full image has the compiler that SQLite's add-on needs where no built one can be fetched.
-FROM node:24-bookworm AS build
+FROM node:24-bookworm-slim AS build
 WORKDIR /source
 COPY . .
 RUN node bin/task.mjs prepare && npm pack --pack-destination /tmp
 WORKDIR /opt/runnel
-RUN npm init --yes && npm pkg set --json allowScripts='{"better-sqlite3": true, "deno": true}' && npm install /tmp/runnel-*.tgz
+RUN npm init --yes && npm pkg set --json allowScripts='{"deno": true}' && npm install /tmp/runnel-*.tgz
 
 FROM node:24-bookworm-slim
 # For the container runtime.

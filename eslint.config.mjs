@@ -30,7 +30,11 @@ const IMPORT_RULES = [
     except: ["components/code-editor"],
     message: "Use a component of components/code-editor.",
   },
-  { regex: "^@prisma/|/db/generated/", except: ["lib/server/db"], message: "Use a store of lib/server/db." },
+  {
+    regex: "^@prisma/|^@photostructure/|/db/generated/",
+    except: ["lib/server/db"],
+    message: "Use a store of lib/server/db.",
+  },
   {
     regex: "^(quickjs-emscripten|@jitl/)",
     except: ["lib/sandbox/quickjs"],

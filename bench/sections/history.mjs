@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import Database from "better-sqlite3";
+import { DatabaseSync } from "@photostructure/sqlite";
 import { compare } from "../table.mjs";
 import { median, percentile, sample } from "../timing.mjs";
 import { callerOf, ORDER } from "../workloads.mjs";
@@ -9,7 +9,7 @@ const DAY_MS = 86_400_000;
 
 /** Stores copies of the latest run, spread evenly from `fromDaysAgo` to `toDaysAgo`. One in a hundred has failed. */
 export function copyRuns({ dataDir }, count, fromDaysAgo, toDaysAgo, sqlByColumn = { isIndexed: 1 }) {
-  const db = new Database(join(dataDir, "runnel.db"));
+  const db = new DatabaseSync(join(dataDir, "runnel.db"));
   const timeMs = `CAST(${Date.now() - fromDaysAgo * DAY_MS} + n * ${((fromDaysAgo - toDaysAgo) * DAY_MS) / count} AS INTEGER)`;
   const changed = {
     id: `printf('%08x-%04x-7000-8000-%012x', ${timeMs} >> 16, ${timeMs} & 65535, abs(random()) >> 16)`,
@@ -17,7 +17,10 @@ export function copyRuns({ dataDir }, count, fromDaysAgo, toDaysAgo, sqlByColumn
     status: "iif(n % 100 = 0, 'failed', status)",
     ...sqlByColumn,
   };
-  const columns = db.pragma("table_info(Run)").map(({ name }) => changed[name] ?? `"${name}"`);
+  const columns = db
+    .prepare("PRAGMA table_info(Run)")
+    .all()
+    .map(({ name }) => changed[name] ?? `"${name}"`);
   db.exec(`
     WITH RECURSIVE copies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < ${count})
     INSERT INTO Run SELECT ${columns} FROM (SELECT * FROM Run ORDER BY id DESC LIMIT 1), copies`);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import Database from "better-sqlite3";
+import { DatabaseSync } from "@photostructure/sqlite";
 import { compare, formatMs, underTarget } from "../table.mjs";
 import { median, sample, timeMs } from "../timing.mjs";
 import { copyRuns } from "./history.mjs";
@@ -71,7 +71,7 @@ export const search = {
     await server.restart(() => copyRuns(server, RUNS, 20, 1, { detail: "replace(detail, 'NUMBER', n)", isIndexed: 0 }));
     const find = (query) => server.api("GET", `/runs?${new URLSearchParams({ limit: 50, ...query })}`);
 
-    const db = new Database(join(server.dataDir, "runnel.db"), { readonly: true });
+    const db = new DatabaseSync(join(server.dataDir, "runnel.db"), { readOnly: true, timeout: 5000 });
     const isBehind = () => db.prepare("SELECT 1 FROM Run WHERE isIndexed = 0 LIMIT 1").get();
     const indexingMs = await timeMs(async () => {
       while (isBehind()) await find({ search: "absent" });

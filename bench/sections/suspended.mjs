@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import Database from "better-sqlite3";
+import { DatabaseSync } from "@photostructure/sqlite";
 import { compare } from "../table.mjs";
 import { median, sample } from "../timing.mjs";
 import { callerOf, ORDER } from "../workloads.mjs";
@@ -12,10 +12,11 @@ const SHORTEST_MS = 10_000;
 
 /** Stores copies of a suspended run, with its journal and its wait. */
 function copyRun({ dataDir }, id) {
-  const db = new Database(join(dataDir, "runnel.db"));
+  const db = new DatabaseSync(join(dataDir, "runnel.db"));
   for (const [table, key] of Object.entries({ Run: "id", PendingRun: "runId", FinishedStep: "runId", Wait: "runId" })) {
     const columns = db
-      .pragma(`table_info(${table})`)
+      .prepare(`PRAGMA table_info(${table})`)
+      .all()
       .map(({ name }) => (name === key ? `printf('%s%012x', '${id.slice(0, -12)}', n)` : `"${name}"`));
     db.exec(`
       WITH RECURSIVE copies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < ${COUNT - 1})

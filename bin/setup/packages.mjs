@@ -10,14 +10,11 @@ export const npm = (args, options) =>
 
 export const packages = {
   name: "packages",
-  label: "Installing packages (a few minutes, the first time)",
+  label: "Installing packages (a minute, the first time)",
   inputs: [],
   outputs: ["node_modules/.package-lock.json"],
   async run() {
     // Unlike `npm ci`, this keeps what is already installed. It follows the lock file and leaves it alone.
     await npm(["install", "--no-save", "--include=dev", "--no-audit", "--no-fund"]);
-    // SQLite's add-on loads only in the version of Node.js that it was built for.
-    const loadSqlite = ["--eval", "new (require('better-sqlite3'))()"];
-    await run(process.execPath, loadSqlite, { stdio: "ignore" }).catch(() => npm(["rebuild", "better-sqlite3"]));
   },
 };

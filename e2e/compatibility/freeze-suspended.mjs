@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import Database from "better-sqlite3";
+import { DatabaseSync } from "@photostructure/sqlite";
 import { createClient, defineFlow } from "runnel/sdk";
 import { startServer } from "../../bench/server.mjs";
 
@@ -51,7 +51,7 @@ try {
     `${JSON.stringify({ secretKey, id, links, drawn: steps.draw.output.slice(0, 36) })}\n`,
   );
   await server.restart(() => {
-    const db = new Database(join(server.dataDir, "runnel.db"));
+    const db = new DatabaseSync(join(server.dataDir, "runnel.db"));
     db.exec(`UPDATE "Wait" SET "dueAtMs" = ${FAR_OFF_MS} WHERE "dueAtMs" IS NOT NULL`);
     db.exec(`UPDATE "PendingRun" SET "wakeAtMs" = ${FAR_OFF_MS}`);
     db.prepare("VACUUM INTO ?").run(join(folder, "runnel.db"));

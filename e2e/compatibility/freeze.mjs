@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
+import { DatabaseSync } from "@photostructure/sqlite";
 import { createClient, defineFlow, parseJson, stringifyJson } from "runnel/sdk";
 import { startServer } from "../../bench/server.mjs";
 
@@ -124,13 +124,9 @@ try {
   const write = (name, value) => writeFileSync(join(folder, name), `${stringifyJson(value)}\n`);
   write("openapi.json", document);
   write("contents.json", { secretKey, owner, token, hookToken, answers });
-  const database = await new PrismaBetterSqlite3({ url: join(server.dataDir, "runnel.db") }).connect();
-  await database.executeRaw({
-    sql: "VACUUM INTO ?",
-    args: [join(folder, "runnel.db")],
-    argTypes: [{ scalarType: "string", arity: "scalar" }],
-  });
-  await database.dispose();
+  const database = new DatabaseSync(join(server.dataDir, "runnel.db"), { timeout: 5000 });
+  database.prepare("VACUUM INTO ?").run(join(folder, "runnel.db"));
+  database.close();
   console.log(`Wrote ${folder}`);
 } finally {
   await server.stop();

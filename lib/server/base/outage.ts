@@ -1,10 +1,10 @@
 const OUTAGES: [signs: RegExp, sentence: string][] = [
-  [/\b(SQLITE_FULL|53100)\b|disk is full/, "The database's disk is full."],
+  [/\b53100\b|disk is full/, "The database's disk is full."],
   [
-    /\b(SQLITE_(IOERR|CANTOPEN|READONLY)\w*|25006)\b|disk I\/O error/,
+    /\b25006\b|disk I\/O error|unable to open database file|write a readonly database/,
     "The database cannot be written: its disk may be full or read-only.",
   ],
-  [/\b(SQLITE_BUSY\w*|53300|40P01|P2024|P2034|P2037)\b|Unable to start a transaction/, "The database is too busy."],
+  [/\b(53300|40P01|P2024|P2034|P2037)\b|database is locked|Unable to start a transaction/, "The database is too busy."],
   [
     /\b(57P0\d|08\w{3}|P100[128]|P1017|DatabaseNotReachable|ConnectionClosed|SocketTimeout)\b|Connection terminated|not queryable|timeout exceeded when trying to connect|Query read timeout/,
     "The database cannot be reached.",

@@ -1,19 +1,19 @@
 // These go past Prisma, which keeps the values of its last hundred statements in memory for its error reports.
 import type pg from "pg";
 import type { Driver } from "./connect";
-import type { SqliteHandle } from "./insert-rows";
+import type { SqliteHandle } from "./sqlite-handle";
 import type { Part } from "./value-table";
 
 const INSERT = `INSERT INTO "RunPart" ("runId", "projectId", "name", "text")`;
 const OR_REPLACE = `ON CONFLICT ("runId", "name") DO UPDATE SET "text" = excluded."text" WHERE "RunPart"."text" <> excluded."text"`;
 
-export function addPartsToSqlite(handle: SqliteHandle) {
-  const statement = handle.prepare(`${INSERT} SELECT "runId", "projectId", @name, @text FROM "PendingRun"
-    WHERE "runId" = @runId AND "holder" = @holder ${OR_REPLACE}`);
-  return handle.transaction((runId: string, holder: string, parts: Part[]) => {
-    for (const part of parts) statement.run({ runId, holder, ...part });
-  });
-}
+const OF_HELD_RUN = `${INSERT} SELECT "runId", "projectId", ?, ? FROM "PendingRun" WHERE "runId" = ? AND "holder" = ? ${OR_REPLACE}`;
+
+export const addPartsToSqlite = (handle: SqliteHandle) => (runId: string, holder: string, parts: Part[]) =>
+  handle.runEach(
+    OF_HELD_RUN,
+    parts.map(({ name, text }) => [name, text, runId, holder]),
+  );
 
 export const addPartsToPostgresql =
   (pool: pg.Pool): Driver["addParts"] =>

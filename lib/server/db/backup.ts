@@ -9,21 +9,20 @@ import { StartupError } from "../base/startup-error";
 import { FILES_FOLDER } from "./file-bytes";
 import { libpqEnvironment } from "./libpq";
 import { DATABASE_FILE } from "./sqlite";
-import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
+import { openSqlite } from "./sqlite-handle";
 
 const DUMP_FILE = "runnel.dump";
 
 /** One read transaction, which holds up no writer. The database is not migrated, so this is safe before an upgrade. */
 async function copySqlite(dataDir: string, folder: string): Promise<void> {
-  const url = join(dataDir, DATABASE_FILE);
-  if (!existsSync(url))
+  const file = join(dataDir, DATABASE_FILE);
+  if (!existsSync(file))
     throw new StartupError(`There is no database in ${dataDir}: set RUNNEL_DATA_DIR as the server has it.`);
-  const source = await new PrismaBetterSqlite3({ url }).connect();
+  const source = openSqlite(file);
   try {
-    const argTypes = [{ scalarType: "string", arity: "scalar" } as const];
-    await source.executeRaw({ sql: "VACUUM INTO ?", args: [join(folder, DATABASE_FILE)], argTypes });
+    source.run("VACUUM INTO ?", [join(folder, DATABASE_FILE)]);
   } finally {
-    await source.dispose();
+    source.close();
   }
 }
 

@@ -2,19 +2,7 @@
 // the insert does.
 import type { Driver } from "./connect";
 import { Prisma } from "./generated/client";
-
-/** As much of better-sqlite3 as is used here. */
-export interface SqliteHandle {
-  inTransaction: boolean;
-  exec(script: string): unknown;
-  pragma(text: string, options?: { simple: true }): unknown;
-  prepare(sql: string): {
-    run(row: object): { changes: number };
-    all(values: unknown[]): unknown[];
-    pluck(): { get(): unknown };
-  };
-  transaction<Args extends unknown[]>(work: (...args: Args) => void): (...args: Args) => void;
-}
+import type { SqliteHandle } from "./sqlite-handle";
 
 const COLUMNS = {
   Run: Object.values(Prisma.RunScalarFieldEnum),
@@ -52,11 +40,13 @@ export const insertByTuples: Driver["insert"] = async (writer, table, rows) => {
 /** `handle` is the one that Prisma uses, so the rows belong to the writer's transaction, if it is in one. */
 export function insertByPreparedStatements(handle: SqliteHandle): Driver["insert"] {
   function inserter(table: BusyTable) {
-    const statement = handle.prepare(
-      `${insertInto(table)} VALUES (${COLUMNS[table].map((name) => `@${name}`).join()})`,
-    );
-    return handle.transaction((rows: object[]) => rows.forEach((row) => statement.run(row)));
+    const sql = `${insertInto(table)} VALUES (${COLUMNS[table].map(() => "?").join()})`;
+    return (rows: Record<string, unknown>[]) =>
+      handle.runEach(
+        sql,
+        rows.map((row) => COLUMNS[table].map((name) => row[name])),
+      );
   }
   const inserters = { Run: inserter("Run"), RunPart: inserter("RunPart") };
-  return async (_writer, table, rows) => void (rows.length > 0 && inserters[table](rows));
+  return async (_writer, table, rows) => inserters[table](rows);
 }

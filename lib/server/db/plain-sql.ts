@@ -1,36 +1,28 @@
-// A script may make a thousand small calls in a row. Prisma takes longer over each statement than SQLite does, and
-// has it compiled anew every time.
-import { LRUCache } from "lru-cache";
+// A script may make a thousand small calls in a row, and Prisma takes longer over each statement than SQLite does.
 import type { PlainSql } from "./connect";
 import { Prisma } from "./generated/client";
-import type { SqliteHandle } from "./insert-rows";
-
-const CACHED_CHARS = 50_000;
+import type { SqliteHandle } from "./sqlite-handle";
 
 export function plainSqlOn(handle: SqliteHandle) {
-  const statements = new LRUCache<string, ReturnType<SqliteHandle["prepare"]>>({
-    maxSize: CACHED_CHARS,
-    sizeCalculation: (_statement, text) => text.length,
-    memoMethod: (text) => handle.prepare(text),
-  });
   const plain: PlainSql = {
     async $queryRaw(strings, ...given) {
       const { sql, values } = Prisma.sql(strings, ...given);
-      return statements.memo(sql).all(values) as never;
+      const { columns, rows } = handle.table(sql, values);
+      return rows.map((row) => Object.fromEntries(columns.map(({ name }, at) => [name, row[at]]))) as never;
     },
     async $executeRaw(strings, ...given) {
       const { sql, values } = Prisma.sql(strings, ...given);
-      return statements.memo(sql).run(values).changes;
+      return handle.run(sql, values);
     },
   };
   async function transaction<Result>(work: (db: PlainSql) => Promise<Result>): Promise<Result> {
-    await plain.$executeRaw`BEGIN IMMEDIATE`;
+    handle.run("BEGIN IMMEDIATE");
     try {
       const result = await work(plain);
-      await plain.$executeRaw`COMMIT`;
+      handle.run("COMMIT");
       return result;
     } finally {
-      if (handle.inTransaction) handle.exec("ROLLBACK");
+      if (handle.isInTransaction()) handle.run("ROLLBACK");
     }
   }
   return { plain, transaction };

@@ -1,12 +1,9 @@
 import pg from "pg";
 import { logFault } from "../base/log";
+import { withoutNul } from "./without-nul";
 
 const CONNECT_TIMEOUT_MS = 10_000;
 const KEEP_ALIVE_MS = 10_000;
-
-/** PostgreSQL's text cannot hold NUL. Users' JSON has it as an escape, so only names and the like are touched. */
-const withoutNul = (value: unknown) =>
-  typeof value === "string" && value.includes("\0") ? value.replaceAll("\0", "\uFFFD") : value;
 
 class Client extends pg.Client {
   constructor(config?: pg.ClientConfig) {

@@ -2,7 +2,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf } from "@/lib/flow/step-error";
 import { log } from "../base/log";
-import type { SqliteHandle } from "./insert-rows";
+import type { SqliteHandle } from "./sqlite-handle";
 
 const INCREMENTAL = 2;
 const PAGES_A_TURN = 500;
@@ -10,7 +10,7 @@ const MERGED_PAGES_A_TURN = 16;
 
 /** With this the database can give pages back one by one. A file that was made without it is rewritten, once. */
 export function allowShrinking(handle: SqliteHandle): void {
-  if (handle.pragma("auto_vacuum", { simple: true }) === INCREMENTAL) return;
+  if (handle.number("PRAGMA auto_vacuum") === INCREMENTAL) return;
   try {
     handle.exec(`PRAGMA auto_vacuum = ${INCREMENTAL}; VACUUM`);
   } catch (error) {
@@ -23,19 +23,19 @@ export function allowShrinking(handle: SqliteHandle): void {
 }
 
 /** Waiting for a reader, such as a backup, would hold up every request. The log is then emptied the next time. */
-function emptyLog(handle: SqliteHandle): void {
-  const timeoutMs = handle.pragma("busy_timeout", { simple: true });
-  handle.pragma("busy_timeout = 0");
+export function emptyLog(handle: SqliteHandle): void {
+  const timeoutMs = handle.number("PRAGMA busy_timeout");
+  handle.exec("PRAGMA busy_timeout = 0");
   try {
-    handle.pragma("wal_checkpoint(TRUNCATE)");
+    handle.exec("PRAGMA wal_checkpoint(TRUNCATE)");
   } finally {
-    handle.pragma(`busy_timeout = ${timeoutMs}`);
+    handle.exec(`PRAGMA busy_timeout = ${timeoutMs}`);
   }
 }
 
 /** FTS5 keeps the words of a deleted row until the segments that hold them are merged. A negative count begins that. */
 function mergeWords(handle: SqliteHandle, pages: number): boolean {
-  const changes = () => Number(handle.prepare("SELECT total_changes()").pluck().get());
+  const changes = () => handle.number("SELECT total_changes()");
   const before = changes();
   handle.exec(`INSERT INTO "_RunWords" ("_RunWords", "rank") VALUES ('merge', ${pages})`);
   return changes() - before > 1;
@@ -47,7 +47,7 @@ export async function shrink(
   inTurn: <Result>(work: () => Result) => Promise<Result>,
   signal: AbortSignal,
 ): Promise<void> {
-  const freePages = () => handle.pragma("freelist_count", { simple: true });
+  const freePages = () => handle.number("PRAGMA freelist_count");
   function giveSomeBack(): boolean {
     const before = freePages();
     handle.exec(`PRAGMA incremental_vacuum(${PAGES_A_TURN})`);

@@ -1,7 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { open, realpath } from "node:fs/promises";
 import { join } from "node:path";
-import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
 import pLimit from "p-limit";
 import { lazy } from "@/lib/flow/lazy";
 import { messageOf } from "@/lib/flow/step-error";
@@ -12,23 +11,26 @@ import { createLocks } from "../base/locks";
 import { TRANSACTION_LIMIT_MS, type Driver, type ConnectOptions, type PlainSql, type WriteOptions } from "./connect";
 import { PrismaClient } from "./generated/client";
 import { createGroupCommit } from "./group-commit";
-import { insertByPreparedStatements, type SqliteHandle } from "./insert-rows";
+import { insertByPreparedStatements } from "./insert-rows";
 import { migrate } from "./migrate";
 import { plainSqlOn } from "./plain-sql";
-import { allowShrinking, shrink } from "./sqlite-space";
+import { sqliteAdapter } from "./sqlite-adapter";
+import { openSqlite, type SqliteHandle } from "./sqlite-handle";
+import { allowShrinking, emptyLog, shrink } from "./sqlite-space";
 import { bytesInFolder } from "./file-bytes";
 
 export const DATABASE_FILE = "runnel.db";
+const CACHE_KIB = 16_000;
 
 /** A second server would take this one's runs for crashed ones. The system frees the lock when its holder dies. */
-async function lockFolder(dataDir: string) {
-  const lock = await new PrismaBetterSqlite3({ url: join(dataDir, "server.lock"), timeout: 1000 }).connect();
+function lockFolder(dataDir: string): SqliteHandle {
+  const lock = openSqlite(join(dataDir, "server.lock"), { timeout: 1000 });
   try {
-    await lock.executeScript("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
+    lock.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
     return lock;
   } catch (error) {
-    await lock.dispose();
-    if (!/locked|timeout/i.test(messageOf(error))) throw error;
+    lock.close();
+    if (!/locked/.test(messageOf(error))) throw error;
     throw new StartupError(
       `Another Runnel server is using ${dataDir}: stop it, or set RUNNEL_DATA_DIR to another folder.`,
     );
@@ -36,45 +38,39 @@ async function lockFolder(dataDir: string) {
 }
 
 async function openFile(file: string, isAlone: boolean) {
-  const adapter = new PrismaBetterSqlite3({ url: file });
-  const setUp = await adapter.connect();
+  const client = openSqlite(file);
   try {
     // A migration that rebuilds a table drops the old one, which must not cascade. This has no effect in a transaction.
-    await setUp.executeScript("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA foreign_keys = OFF");
+    client.exec("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA foreign_keys = OFF");
     await migrate("sqlite", file, {
-      run: (script) => setUp.executeScript(script),
-      column: async (sql) => (await setUp.queryRaw({ sql, args: [], argTypes: [] })).rows.flat(),
+      run: async (script) => client.exec(script),
+      column: async (sql) => client.table(sql).rows.flat(),
     });
-  } finally {
-    await setUp.dispose();
+  } catch (error) {
+    if (client.isInTransaction()) client.exec("ROLLBACK");
+    client.close();
+    throw error;
   }
-  const shared = await adapter.connect();
-  const { client } = shared as unknown as { client: SqliteHandle };
   if (isAlone) allowShrinking(client);
   // Waiting for the disk here would hold the thread, so the log is synced from outside. Deleted rows are overwritten.
-  client.exec("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; SELECT count(*) FROM sqlite_master");
+  client.exec(
+    `PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON; PRAGMA cache_size = -${CACHE_KIB}`,
+  );
   // Reading has made the log, which stays until the last connection closes. A commit that is on disk there is safe.
   const logFile = await open(`${await realpath(file)}-wal`, "r+");
-  // A read on the connection of an open transaction would see rows that may yet be rolled back. Transactions have
-  // their own `queryRaw`. The rest of the time one connection serves, whose cache no other's write makes stale.
-  const reader = await new PrismaBetterSqlite3({ url: file, readonly: true }).connect();
-  const [queryRaw, dispose] = [shared.queryRaw.bind(shared), shared.dispose.bind(shared)];
-  shared.queryRaw = (query) => (client.inTransaction ? reader.queryRaw(query) : queryRaw(query));
-  // The last to close folds the log into the file, which the reader cannot.
-  shared.dispose = () => reader.dispose().then(dispose);
-  const { provider, adapterName } = adapter;
-  const prisma = new PrismaClient({ adapter: { provider, adapterName, connect: async () => shared } });
+  const reader = openSqlite(file, { readOnly: true });
+  const prisma = new PrismaClient({ adapter: sqliteAdapter(client, reader) });
   await prisma.$connect();
-  return { prisma, client, logFile };
+  return { prisma, client, reader, logFile };
 }
 
 export async function connectSqlite(dataDir: string, { besideServer }: ConnectOptions): Promise<Driver> {
   const file = join(dataDir, DATABASE_FILE);
-  let lock: Awaited<ReturnType<typeof lockFolder>> | undefined;
+  let lock: SqliteHandle | undefined;
   try {
     mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-    if (!besideServer) lock = await lockFolder(dataDir);
-    const { prisma, client, logFile } = await openFile(file, !besideServer);
+    if (!besideServer) lock = lockFolder(dataDir);
+    const { prisma, client, reader, logFile } = await openFile(file, !besideServer);
     // All writes share one connection, so a write made during another's transaction would be rolled back with it.
     const inTurn = pLimit(1);
     const sync = createGroupCommit(() => logFile.datasync());
@@ -89,6 +85,10 @@ export async function connectSqlite(dataDir: string, { besideServer }: ConnectOp
     async function close(): Promise<void> {
       await sync.now().finally(() => logFile.close());
       await prisma.$disconnect();
+      reader.close();
+      // So that the file alone is the whole database.
+      emptyLog(client);
+      client.close();
     }
     return {
       dialect: "sqlite",
@@ -98,7 +98,9 @@ export async function connectSqlite(dataDir: string, { besideServer }: ConnectOp
       transaction: (work, options) =>
         commit(() => prisma.$transaction(work, { timeout: TRANSACTION_LIMIT_MS }), options),
       plain: {
-        reader: { $queryRaw: (...query) => ((client.inTransaction ? prisma : plain) as PlainSql).$queryRaw(...query) },
+        reader: {
+          $queryRaw: (...query) => ((client.isInTransaction() ? prisma : plain) as PlainSql).$queryRaw(...query),
+        },
         transaction: (work, options) => commit(() => transaction(work), options),
       },
       insert: insertByPreparedStatements(client),
@@ -106,10 +108,10 @@ export async function connectSqlite(dataDir: string, { besideServer }: ConnectOp
       shrink: (signal) => shrink(client, inTurn, signal),
       fileBytes: bytesInFolder(dataDir),
       exclusively: createLocks(),
-      close: lazy(() => inTurn(close).finally(() => lock?.dispose())),
+      close: lazy(() => inTurn(close).finally(() => lock?.close())),
     };
   } catch (error) {
-    await lock?.dispose();
+    lock?.close();
     if (error instanceof StartupError) throw error;
     throw new StartupError(
       `The database ${file} cannot be opened (${messageOf(error)}): set RUNNEL_DATA_DIR to a writable folder, or restore the file from a backup.`,

@@ -1,13 +1,14 @@
 import { join } from "node:path";
-import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
+import { openSqlite } from "../db/sqlite-handle";
 
 /** Runs a statement on a data folder's database through a connection of its own, and gives the rows as arrays. */
 export async function sql(dataDir: string, statement: string) {
-  const connection = await new PrismaBetterSqlite3({ url: join(dataDir, "runnel.db") }).connect();
+  const handle = openSqlite(join(dataDir, "runnel.db"));
   try {
-    const { rows } = await connection.queryRaw({ sql: statement, args: [], argTypes: [] });
-    return rows;
+    return handle
+      .table(statement)
+      .rows.map((row) => row.map((value) => (typeof value === "bigint" ? Number(value) : value)));
   } finally {
-    await connection.dispose();
+    handle.close();
   }
 }

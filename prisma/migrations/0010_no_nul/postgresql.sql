@@ -1,0 +1,1 @@
+-- PostgreSQL's text has never held NUL.
