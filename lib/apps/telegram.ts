@@ -63,6 +63,13 @@ export const telegram: App = {
       body: { "callback_query_id!": text("The id of the update's callback_query."), text: text(), show_alert: flag() },
       reply: flag(),
     },
+    downloadFile: {
+      route: "GET /getFile",
+      summary: "Download a file that the bot was sent",
+      params: { "file_id!": text("As a message's document, voice or photo has it.") },
+      reply: file(""),
+      adapter: "telegram.download",
+    },
     getUpdates: {
       route: "GET /getUpdates",
       summary: "Read what the bot was sent",

@@ -7,7 +7,7 @@ export const setupSchema = z.object({
   type: z.enum(["http", "mcp", "postgres", "mysql", "smtp"]),
   app: z.string().optional(),
   baseUrl: z.string().optional(),
-  auth: z.enum(["bearer", "basic", "header", "query"]).optional(),
+  auth: z.enum(["bearer", "basic", "header", "query", "path"]).optional(),
 });
 export type Setup = z.infer<typeof setupSchema>;
 

@@ -1,29 +1,10 @@
 import { expect, test } from "vitest";
 import { ownUpstream, sharedServer } from "@/lib/server/testing/use-server";
+import { connectApp, pick } from "./testing/apps";
 import { node, runImported, START, workflow } from "./testing/workflows";
 
 const server = sharedServer();
-const pick = (value) => ({ __rl: true, mode: "list", value });
-let count = 0;
-
-/** `one` makes a node with the app's connection, and `sent` lists the requests since it was last asked. */
-async function connect(app, answer) {
-  const { url, requests } = await ownUpstream((request) => ({ json: answer(request) }));
-  const name = `app${++count}`;
-  await server.api.connections.create({ name, app, baseUrl: url, auth: { type: "bearer", token: "a-test-token" } });
-  const one = (type, version, parameters) => node("It", type, version, parameters, { credentials: { any: { name } } });
-  const sent = () =>
-    requests
-      .splice(0)
-      .map(({ method, url, text }) => [`${method} ${decodeURIComponent(url)}`, text && JSON.parse(text)]);
-  async function play(...given) {
-    const source = { ...workflow([START, one(...given)]), settings: { timezone: "Europe/Lisbon" } };
-    const { run, itemsOf } = await runImported(server, source);
-    expect(run.error).toBeNull();
-    return itemsOf("It");
-  }
-  return { one, sent, play };
-}
+const connect = (app, answer) => connectApp(server, app, answer);
 
 test("the apps' nodes send what their operations take", async () => {
   const { url, requests } = await ownUpstream(({ path }) => ({

@@ -28,6 +28,7 @@ export interface Surroundings {
   serving: Wire[];
   timeZone: string;
   portOf: Context["portOf"];
+  isMentioned: Context["isMentioned"];
   nameConnection(setup: Omit<Setup, "name">, owner: Node): Setup;
   /** It is a placeholder whatever its settings. */
   refusal?: string;
@@ -81,13 +82,23 @@ export const goesOnAfterError = ({ onError, continueOnFail }: Node): boolean =>
 
 function checkPart(part: Part): void {
   if ("script" in part) {
-    const lacking = LACKING.exec(part.script.code)?.[0];
+    const { code } = part.script;
+    const lacking = LACKING.exec(
+      code.includes("n8n.pages(") ? code.replace(/\$(response|pageCount)\b/g, "") : code,
+    )?.[0];
     if (lacking) unsupported(`It uses ${lacking.slice(0, 80)}, which Runnel does not have.`);
     if ((part.script.outputs?.length ?? 0) > 90) unsupported("It has too many outputs.");
     return;
   }
   const issue = findKind(part.kind)?.config.safeParse(part.config).error?.issues[0];
   if (issue) unsupported(`Runnel cannot take its ${issue.path.join(".")}: ${issue.message}.`);
+}
+
+function servingOf(owner: Node, all: Wire[]): Wire[] {
+  const found = new Set(all.filter(({ to }) => to === owner));
+  for (const { from } of found) for (const wire of all) if (wire.to === from) found.add(wire);
+  if ([...found].some(({ from }) => from === owner)) unsupported(`"${owner.name}" is attached to itself.`);
+  return [...found];
 }
 
 function convert(node: Node, around: Surroundings): Converted {
@@ -111,10 +122,17 @@ function convert(node: Node, around: Surroundings): Converted {
         }),
     tools: () =>
       context.attached("ai_tool").flatMap(({ node: own, parameters }) => {
-        const alone = { ...around, incoming: [], outgoing: [], serving: [] };
+        // An agent that is a tool has a model and tools of its own.
+        const serving = servingOf(own, around.serving);
+        for (const { from } of serving) read.set(from, new Parameters({}));
+        const alone = (ordinary: Node) => ({
+          ...{ ...around, incoming: [], outgoing: [] },
+          serving: serving.map((wire) => (wire.to === own ? { ...wire, to: ordinary } : wire)),
+        });
         const connect = (setup: Omit<Setup, "name">) => around.nameConnection(setup, own);
-        const tool = convertTool(own, parameters, connect, (ordinary) => convertNode(ordinary, alone));
+        const tool = convertTool(own, parameters, connect, (ordinary) => convertNode(ordinary, alone(ordinary)));
         (result.tools ??= new Map()).set(own, tool);
+        for (const [inner, its] of tool.work?.converted.tools ?? []) result.tools.set(inner, its);
         return tool.names;
       }),
     connect: (setup, owner = node) => (result.connection = around.nameConnection(setup, owner)).name,

@@ -44,6 +44,8 @@ export interface Context {
   timeZone: string;
   /** The name of the port that a wire leaves by, where its node has several. */
   portOf(wire: Wire): string | undefined;
+  /** Whether any node's settings hold this word. */
+  isMentioned(word: string): boolean;
   /** The nodes that serve it as a model, a memory or the like. Each must be read in full. */
   attached(type: string, owner?: Node): { node: Node; parameters: Parameters }[];
   /** Converts the tools that are attached to it, and gives their names. */

@@ -93,6 +93,27 @@ test("an agent's tools become flows, which get the model's arguments", async () 
   ]);
 });
 
+test("an agent that is a tool keeps its own model and tools", async () => {
+  const { model } = await provider((messages) => `Asked ${messages.at(-1).content}`);
+  const inner = node("Inner", ai("agentTool"), 2.2, { text: "={{ $fromAI('task') }}" });
+  const source = attach(workflow([START, node("It", ai("agent"), 2, { text: "Go" })]), "It", {
+    languageModel: model,
+    tool: inner,
+  });
+  attach(source, "Inner", {
+    languageModel: { ...model, name: "Own model" },
+    tool: node("Wiki", ai("toolWikipedia"), 1),
+  });
+  const { report } = await server.api.flows.import({ source });
+  const [own, wiki] = report.flatMap(({ tool }) => tool ?? []);
+  expect(JSON.stringify(own.flow)).toContain(`"tools":["${wiki.name}"]`);
+  const { flow, ...offer } = wiki;
+  await server.api.tools.create({ ...offer, type: "flow", flowId: (await server.api.flows.create(flow)).id });
+  expect((await server.api.runs.start({ flow: own.flow, ctx: { input: { task: "why" } } })).output).toEqual([
+    { output: "Asked why" },
+  ]);
+});
+
 test("a tool that reads the flow's data is unsupported, and another follows its connection's new name", async () => {
   const reportOf = async (tool) => {
     const languageModel = node("Model", ai("lmChatOpenAi"), 1.2, { model: "small" });

@@ -1,4 +1,6 @@
 // Which trigger a flow keeps, which nodes are inside which loop, and what each becomes.
+import { stringifyJson } from "@/lib/flow/json-text";
+import { lazy } from "@/lib/flow/lazy";
 import { isNote } from "./canvas";
 import { createConnectionNames } from "./connections";
 import { convertNode, lastScriptOf, otherTrigger, type Converted } from "./convert-node";
@@ -57,13 +59,15 @@ export function planOf(workflow: Workflow, timeZone: string) {
 
   const converted = new Map<Node, Converted>();
   const nameConnection = createConnectionNames();
+  const allSettings = lazy(() => stringifyJson(workflow.nodes.map(({ parameters }) => parameters)));
+  const isMentioned = (word: string) => allSettings().includes(word);
   function convert(node: Node, refusal?: string): Converted {
     const portOf = ({ from, output }: Wire) => {
       const ports = lastScriptOf(converted.get(from) ?? { parts: [] })?.outputs;
       return ports && ports.length > 1 ? ports[output] : undefined;
     };
     const around = { incoming: arriving(node), outgoing: leaving(node), serving: servingWires(node) };
-    const result = convertNode(node, { ...around, timeZone, portOf, nameConnection, refusal });
+    const result = convertNode(node, { ...around, timeZone, portOf, isMentioned, nameConnection, refusal });
     converted.set(node, result);
     return result;
   }

@@ -42,7 +42,10 @@ export const agent: Converter = {
   convert(parameters, context) {
     const { options } = parameters;
     parameters.choice("agent", ["toolsAgent", "conversationalAgent", "openAiFunctionsAgent"]);
-    options.only("returnIntermediateSteps", false);
+    if (options.flag("returnIntermediateSteps")) {
+      if (context.isMentioned("intermediateSteps")) unsupported("Another node reads its intermediate steps.");
+      context.remark("Its item has no intermediateSteps. The run shows the conversation.");
+    }
     options.ignore("enableStreaming", "batching");
     const tools = context.tools();
     const { config, model } = modelOf(context);

@@ -1,11 +1,14 @@
 import { findLibrary } from "@/lib/script/library-catalog";
-import { LONGEST, script, type Converter, type Script } from "../converter";
+import { LONGEST, script, type Context, type Converter, type Script } from "../converter";
 import type { Parameters } from "../parameters";
 import { unsupported } from "../unsupported";
 
-function sourceOf(parameters: Parameters, name: string): Script {
+function sourceOf(parameters: Parameters, { needs }: Context, name: string): Script {
   const code = parameters.raw(name);
-  if (typeof code !== "string" || !code.trim()) unsupported("It has no code.");
+  if (typeof code !== "string" || !code.trim()) {
+    needs("The export has no code for it. Write some.");
+    return { code: 'throw new Error("This step has no code yet.");' };
+  }
   if (code.startsWith("=")) unsupported("Its code is an expression.");
   for (const [, library = ""] of code.matchAll(/^(?!\s*\/\/).*?\brequire\(\s*["']([^"']+)["']\s*\)/gm))
     if (!findLibrary(library))
@@ -19,11 +22,11 @@ export const codeNode: Converter = {
   types: ["code"],
   versions: [1, 2],
   becomes: "Its JavaScript, unchanged",
-  convert(parameters) {
+  convert(parameters, context) {
     parameters.choice("language", ["javaScript"]);
     parameters.ignore("pythonCode", "notice");
     const mode = parameters.choice("mode", ["runOnceForAllItems", "runOnceForEachItem"]);
-    return script({ ...sourceOf(parameters, "jsCode"), each: mode === "runOnceForEachItem" });
+    return script({ ...sourceOf(parameters, context, "jsCode"), each: mode === "runOnceForEachItem" });
   },
 };
 
@@ -32,9 +35,9 @@ export const aiTransform: Converter = {
   types: ["aiTransform"],
   versions: [1],
   becomes: "The code that it was given",
-  convert(parameters) {
+  convert(parameters, context) {
     parameters.ignore("instructions", "codeGeneratedForPrompt");
-    return script(sourceOf(parameters, "jsCode"));
+    return script(sourceOf(parameters, context, "jsCode"));
   },
 };
 
@@ -43,9 +46,9 @@ export const functionNode: Converter = {
   types: ["function", "functionItem"],
   versions: [1],
   becomes: "Their JavaScript",
-  convert(parameters, { node }) {
-    const own = sourceOf(parameters, "functionCode");
-    if (node.type.endsWith("function")) return script(own);
+  convert(parameters, context) {
+    const own = sourceOf(parameters, context, "functionCode");
+    if (context.node.type.endsWith("function")) return script(own);
     if (/\b[gs]etBinaryData/.test(own.code)) unsupported("It uses getBinaryData or setBinaryData.");
     const code = `async function change(item) {\n${own.code}\n}\n\nconst json = await change($json);\nreturn json === undefined ? null : { ...$input.item, json };`;
     return script({ ...own, code, each: true });

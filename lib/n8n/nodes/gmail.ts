@@ -1,7 +1,7 @@
 import { versions, type Context, type Converter } from "../converter";
 import type { Parameters } from "../parameters";
 import { call, code, ITEM, js } from "../source";
-import { appScript, limitOf, operation, polling, SINCE } from "./app";
+import { appScript, limitOf, operation, pathOf, polling, requesting, SINCE } from "./app";
 
 function contentOf(parameters: Parameters, usualType: string) {
   const { options } = parameters;
@@ -80,6 +80,19 @@ function readingOf(parameters: Parameters, context: Context): string | undefined
   return `return await ${call("n8n.gmailItems", code("app"), wanted, mannerOf(parameters, context))};`;
 }
 
+function plainRequestOf(parameters: Parameters): string | undefined {
+  const resource = parameters.text("resource", "message");
+  if (resource === "label") {
+    if (parameters.choice("operation", ["getAll", "create"]) === "create")
+      return `return ${requesting({ method: "POST", url: "labels", json: { name: parameters.value("name", "") } })};`;
+    return `const { labels } = ${operation("listLabels", {})};\nreturn labels.slice(0, ${js(limitOf(parameters, 50))}).map((json) => ({ json }));`;
+  }
+  if (resource !== "thread") return undefined;
+  const way = parameters.choice("operation", ["addLabels", "removeLabels"], "getAll");
+  const json = { [way === "addLabels" ? "addLabelIds" : "removeLabelIds"]: parameters.value("labelIds", []) };
+  return `return ${requesting({ method: "POST", url: pathOf("threads", [parameters.value("threadId", "")], "modify"), json })};`;
+}
+
 export const gmailTrigger: Converter = {
   label: "Gmail Trigger",
   types: ["gmailTrigger"],
@@ -112,6 +125,9 @@ export const gmail: Converter = {
     parameters.ignore("authentication");
     const reading = readingOf(parameters, context);
     if (reading) return appScript("gmail", context, "Gmail: read messages", reading);
+    const plain = plainRequestOf(parameters);
+    if (plain) return appScript("gmail", context, "Gmail", plain);
+    if (parameters.options.optional("senderName")) context.remark("It is sent under the account's own name.");
     const [summary, work] = callOf(parameters);
     if (summary.startsWith("reply") && !parameters.options.flag("replyToSenderOnly"))
       context.remark("The reply goes to the sender alone.");

@@ -1,5 +1,6 @@
 import { LONGEST, script, versions, type Context, type Converter } from "../converter";
 import type { Parameters } from "../parameters";
+import { isJsonObject, valueAt } from "@/lib/flow/json";
 import type { Setup } from "@/lib/flow/import-report";
 import { call, code, Entries, ITEM, js } from "../source";
 import { unsupported } from "../unsupported";
@@ -60,7 +61,6 @@ function laterVersions(parameters: Parameters, version: number) {
   const redirect = options.group("redirect.redirect");
   redirect.ignore("maxRedirects");
   options.ignore("lowercaseHeaders");
-  options.only("allowUnauthorizedCerts", false);
   parameters.ignore("curlImport", "infoMessage");
   const format = response.choice("responseFormat", ["autodetect", "json", "text", "file"]);
   const into = response.value("outputPropertyName", "data");
@@ -102,13 +102,39 @@ function firstVersions(parameters: Parameters) {
   };
 }
 
-function connectionOf(parameters: Parameters, { connect }: Context): string | undefined {
+function pagingOf({ options }: Parameters, { read }: { read?: string }) {
+  const own = options.group("pagination.pagination");
+  const mode = own.choice("paginationMode", ["updateAParameterInEachRequest", "responseContainsNextURL", "off"]);
+  const isOn = isJsonObject(valueAt(options.raw("pagination"), ["pagination"]));
+  if (!isOn || mode === "off") return void options.ignore("pagination");
+  if (read !== undefined && read !== "json") unsupported("Runnel goes only through pages of JSON.");
+  const changes = own
+    .list("parameters.parameters")
+    .map((one) => ({ one, type: one.choice("type", ["qs", "headers", "body"]) }));
+  const of = (wanted: string) => pairsOf(changes.filter(({ type }) => type === wanted).map(({ one }) => one));
+  const [changed, url] = [{ query: of("qs"), headers: of("headers"), json: of("body") }, own.value("nextURL", "")];
+  const [isOwnTest, test] = [
+    own.choice("paginationCompleteWhen", ["responseIsEmpty", "other"]) === "other",
+    own.value("completeExpression", ""),
+  ];
+  const reading = (value: unknown) => code(`({ $response, $pageCount }) => (${js(value, "  ")})`);
+  const most = own.number("maxRequests", 100);
+  return {
+    next: reading(mode === "responseContainsNextURL" ? { url: code(`${js(url)} ?? ""`) } : changed),
+    isLast: isOwnTest ? reading(test) : undefined,
+    most: own.flag("limitPagesFetched") ? most : undefined,
+    pauseMs: own.number("requestInterval", 0) || undefined,
+  };
+}
+
+function connectionOf(parameters: Parameters, { connect, needs }: Context): string | undefined {
   const way = parameters.text("authentication", "none");
   const [generic, known] = [parameters.text("genericAuthType"), parameters.text("nodeCredentialType")];
   if (way === "none") return undefined;
   const type = way === "genericCredentialType" ? generic : way === "predefinedCredentialType" ? known : way;
-  if (/Digest|Custom|oAuth1|^digest|^aws$/.test(type))
-    unsupported(`Runnel's connections have no sign-in like ${type}.`);
+  if (/Digest|oAuth1|^digest|^aws$/.test(type)) unsupported(`Runnel's connections have no sign-in like ${type}.`);
+  if (type === "httpCustomAuth")
+    needs("A connection sends one header or one query parameter, so give it that of the custom sign-in.");
   const baseUrl = /^=?\s*(https?:\/\/[^/{?\s]+)(?:[/?]|$)/.exec(String(parameters.raw("url")))?.[1];
   return connect({ type: "http", baseUrl, auth: AUTHS.get(type) });
 }
@@ -117,23 +143,27 @@ export const httpRequest: Converter = {
   label: "HTTP Request",
   types: ["httpRequest"],
   versions: [1, 2, 3, ...versions(4, 4.5)],
-  becomes: "`n8n.request`, without pagination or a proxy",
+  becomes: "`n8n.request`, or `n8n.pages` for pages of JSON. It has no proxy.",
   convert(parameters, context) {
     const { version } = context;
     const { method, ...rest } = version < 3 ? firstVersions(parameters) : laterVersions(parameters, version);
-    if (rest.url === "") unsupported("It has no URL.");
+    if (rest.url === "") context.needs("The export has no URL for it. Write one in the step's code.");
+    if (parameters.options.flag("allowUnauthorizedCerts") || parameters.flag("allowUnauthorizedCerts"))
+      context.remark("The server's certificate is checked, which it was not in n8n.");
+    const paging = pagingOf(parameters, rest);
     const name = connectionOf(parameters, context);
     const batch = parameters.options.group("batching.batch");
     const [size, pauseMs] = [batch.number("batchSize", 50), batch.number("batchInterval", 1000)];
     const isPaced = parameters.options.has("batching") && size > 0 && pauseMs > 0;
     const send = name === undefined ? [] : [code(`connection(${js(name)}).fetch`)];
+    const request = { method: method === "GET" ? undefined : method, ...rest };
     const lines = [
       name !== undefined && 'import { connection } from "runnel";\n',
       isPaced && `if ($itemIndex > 0 && $itemIndex % ${size} === 0) await sleep(${pauseMs});`,
-      `return await ${call("n8n.request", ITEM, { method: method === "GET" ? undefined : method, ...rest }, ...send)};`,
+      `return await ${call(paging ? "n8n.pages" : "n8n.request", ITEM, request, ...(paging ? [paging] : []), ...send)};`,
     ];
     return script({
-      summary: `${method} ${String(parameters.raw("url")).replace(/^=/, "")}`,
+      summary: `${method} ${String(parameters.raw("url") ?? "").replace(/^=/, "")}`,
       code: lines.filter(Boolean).join("\n"),
       each: true,
       config: { ...(name === undefined ? { networkAccess: "on" } : { connections: [name] }), ...LONGEST },

@@ -27,16 +27,27 @@ import { respondToWebhook } from "./respond";
 import { cron, scheduleTrigger } from "./schedule";
 import { renameKeys, set } from "./set";
 import { switchNode } from "./switch";
-import { executeWorkflowTrigger, formTrigger, manualTrigger, webhook } from "./triggers";
+import { airtableTrigger, githubTrigger, googleCalendarTrigger, outlookTrigger, slackTrigger } from "./app-triggers";
+import { rssRead, rssTrigger, xml } from "./feeds";
+import { googleDocs } from "./google-docs";
+import { notion, notionTrigger } from "./notion";
+import { facebookGraph, gemini, graphql, perplexity, twilio, whatsApp } from "./services";
+import { stripe, stripeTrigger } from "./stripe";
+import { dataTable, supabase } from "./tables";
+import { cryptoNode, dateTime } from "./utilities";
+import { errorTrigger, executeWorkflowTrigger, formTrigger, manualTrigger, webhook } from "./triggers";
 
 /** In the manual's order. */
 export const CONVERTERS: Converter[] = [
-  ...[manualTrigger, webhook, scheduleTrigger, cron, formTrigger, chatTrigger, executeWorkflowTrigger],
+  ...[manualTrigger, webhook, scheduleTrigger, cron, formTrigger, chatTrigger, executeWorkflowTrigger, errorTrigger],
   ...[codeNode, functionNode, aiTransform, set, renameKeys, ifNode, filter, switchNode, merge, ...LIST_NODES],
   ...[loopOverItems, noOp, stopAndError, wait, executeWorkflow, respondToWebhook, httpRequest],
-  ...[postgres, mySql, sendEmail, extractFromFile, convertToFile, html, markdown],
-  ...[slack, telegram, telegramTrigger, gmail, gmailTrigger, googleSheets, googleSheetsTrigger],
-  ...[googleDrive, googleDriveTrigger, googleCalendar, airtable, discord, github, outlook],
+  ...[postgres, mySql, sendEmail, extractFromFile, convertToFile, html, markdown, xml],
+  ...[dateTime, cryptoNode, dataTable, graphql, rssRead, rssTrigger],
+  ...[slack, slackTrigger, telegram, telegramTrigger, gmail, gmailTrigger, googleSheets, googleSheetsTrigger],
+  ...[googleDrive, googleDriveTrigger, googleDocs, googleCalendar, googleCalendarTrigger],
+  ...[airtable, airtableTrigger, notion, notionTrigger, stripe, stripeTrigger, discord, github, githubTrigger],
+  ...[outlook, outlookTrigger, supabase, twilio, whatsApp, facebookGraph, perplexity, gemini],
   ...[agent, chain, informationExtractor, summarization, textClassifier, sentimentAnalysis, openAi, firstOpenAi],
 ];
 

@@ -3,6 +3,7 @@ import { fromText, partsOf } from "../expression";
 import type { Parameters } from "../parameters";
 import { call, code, Code, Entries, js } from "../source";
 import { unsupported } from "../unsupported";
+import { limitOf } from "./app";
 
 type Dialect = "postgres" | "mysql";
 
@@ -60,11 +61,34 @@ function executeQuery(parameters: Parameters, { remark }: Context): string {
   return `${rows}return rows.length === 0 && $itemIndex === 0 ? { success: true } : rows.map((json) => ({ json }));`;
 }
 
-function insert(parameters: Parameters, dialect: Dialect, isUpsert: boolean): string {
-  const table = [
-    ...(dialect === "postgres" ? [parameters.value("schema", "public")] : []),
-    parameters.value("table", ""),
-  ];
+const tableOf = (parameters: Parameters, dialect: Dialect) => [
+  ...(dialect === "postgres" ? [parameters.value("schema", "public")] : []),
+  parameters.value("table", ""),
+];
+
+const OPERATORS = ["equal", "!=", "LIKE", ">", "<", ">=", "<=", "IS NULL", "IS NOT NULL"];
+
+function select(parameters: Parameters, dialect: Dialect): string {
+  const where = parameters
+    .list("where.values")
+    .map((one) => [
+      one.value("column", ""),
+      one.choice("condition", OPERATORS).replace("equal", "="),
+      one.value("value", ""),
+    ]);
+  const sort = parameters
+    .list("sort.values")
+    .map((one) => [one.value("column", ""), one.choice("direction", ["ASC", "DESC"])]);
+  const wanted = {
+    ...{ where, any: parameters.choice("combineConditions", ["AND", "OR"]) === "OR" || undefined },
+    ...{ sort: sort.length > 0 ? sort : undefined, columns: parameters.options.optional("outputColumns") },
+    limit: limitOf(parameters, 50),
+  };
+  return `const rows = await database.query(...${call("n8n.selectRows", dialect, tableOf(parameters, dialect), wanted)});\nreturn rows.map((json) => ({ json }));`;
+}
+
+function write(parameters: Parameters, dialect: Dialect, way: string): string {
+  const table = tableOf(parameters, dialect);
   const columns = parameters.group("columns");
   columns.ignore("schema", "attemptToConvertTypes", "convertFieldsToString");
   const isMapped = parameters.has("columns");
@@ -79,10 +103,17 @@ function insert(parameters: Parameters, dialect: Dialect, isUpsert: boolean): st
   const given = columns.value("value") ?? new Entries(listed);
   const match = columns.value("matchingColumns");
   const settings = {
-    match: isUpsert ? (match ?? unsupported("It names no column to match.")) : undefined,
+    match:
+      way === "insert"
+        ? undefined
+        : Array.isArray(match) && match.length > 0
+          ? match
+          : unsupported("It names no column to match."),
     skipConflicts: parameters.options.flag("skipOnConflict") || undefined,
   };
-  const statement = call("n8n.insertRow", dialect, table, mode === "defineBelow" ? given : code("$json"), settings);
+  const row = mode === "defineBelow" ? given : code("$json");
+  const statement =
+    way === "update" ? call("n8n.updateRow", table, row, match) : call("n8n.insertRow", dialect, table, row, settings);
   const gives =
     dialect === "postgres"
       ? "rows.length > 0 ? rows.map((json) => ({ json })) : { success: true }"
@@ -91,16 +122,23 @@ function insert(parameters: Parameters, dialect: Dialect, isUpsert: boolean): st
 }
 
 function convert(dialect: Dialect, parameters: Parameters, context: Context): Conversion {
-  const later = dialect === "postgres" ? ["insert", "upsert"] : ["insert"];
+  const later = dialect === "postgres" ? ["insert", "select", "upsert", "update"] : ["insert", "select"];
   const operation = parameters.choice("operation", ["executeQuery", ...(context.version >= 2 ? later : [])], "insert");
   parameters.options.choice("queryBatching", ["single", "independently"]);
   const name = context.connect({ type: dialect });
   const work =
     operation === "executeQuery"
       ? executeQuery(parameters, context)
-      : insert(parameters, dialect, operation === "upsert");
+      : operation === "select"
+        ? select(parameters, dialect)
+        : write(parameters, dialect, operation);
   return script({
-    summary: operation === "executeQuery" ? String(parameters.raw("query")).replace(/^=/, "") : "Write a row",
+    summary:
+      operation === "executeQuery"
+        ? String(parameters.raw("query")).replace(/^=/, "")
+        : operation === "select"
+          ? "Read rows"
+          : "Write a row",
     code: `import { connection } from "runnel";\n\nconst database = connection(${js(name)});\n${work}`,
     each: true,
     config: { connections: [name], ...LONGEST },
@@ -111,7 +149,7 @@ export const postgres: Converter = {
   label: "Postgres",
   types: ["postgres"],
   versions: [1, ...versions(2, 2.6)],
-  becomes: "A query, an insert or an upsert. Expressions in SQL become parameters.",
+  becomes: "A query, a select, an insert, an update or an upsert. Expressions in SQL become parameters.",
   convert: (parameters, context) => convert("postgres", parameters, context),
 };
 
@@ -119,6 +157,6 @@ export const mySql: Converter = {
   label: "MySQL",
   types: ["mySql"],
   versions: [1, ...versions(2, 2.5)],
-  becomes: "A query or an insert, in the same way",
+  becomes: "A query, a select or an insert, in the same way",
   convert: (parameters, context) => convert("mysql", parameters, context),
 };

@@ -1,7 +1,7 @@
 import { versions, type Converter } from "../converter";
 import type { Parameters } from "../parameters";
-import { call, code, Entries, ITEM, js } from "../source";
-import { appScript } from "./app";
+import { call, Entries, js } from "../source";
+import { appScript, hooked, operation, requesting } from "./app";
 
 const MEDIA = {
   sendPhoto: "photo",
@@ -64,25 +64,42 @@ function requestOf(parameters: Parameters): [method: string, body: object] {
     ...Object.fromEntries(EXTRAS.map((name) => [name, more.optional(name)])),
   };
   const keyboard = keyboardOf(parameters);
+  if (!parameters.flag("binaryData")) more.ignore("fileName");
   if (!field || !parameters.flag("binaryData"))
     return [
       method,
       { json: { ...fields, ...(field && { [field]: parameters.value("file", "") }), reply_markup: keyboard } },
     ];
-  const file = { file: parameters.value("binaryPropertyName", "data") };
+  const file = { file: parameters.value("binaryPropertyName", "data"), name: more.optional("fileName") };
   const markup = keyboard && call("JSON.stringify", keyboard);
   return [method, { multipart: new Entries([...Object.entries(fields), [field, file], ["reply_markup", markup]]) }];
+}
+
+function fileOf(parameters: Parameters): string {
+  parameters.choice("operation", ["get"]);
+  const params = { file_id: parameters.value("fileId", "") };
+  const about = requesting({ url: "getFile", query: params });
+  const type = parameters.group("additionalFields").optional("mimeType");
+  if (!parameters.flag("download", true)) return `return ${about};`;
+  const file = type ? `{ ...file, contentType: ${js(type)} }` : "file";
+  return `const [{ json }] = ${about};\nconst file = ${operation("downloadFile", { params })};\nreturn { json, binary: { data: n8n.binaryOf(${file}) } };`;
 }
 
 export const telegram: Converter = {
   label: "Telegram",
   types: ["telegram"],
   versions: versions(1, 1.2),
-  becomes: "Sending, changing and deleting messages, and answering buttons",
+  becomes: "Sending, changing and deleting messages, answering buttons, and getting a file",
   convert(parameters, context) {
+    if (parameters.raw("resource") === "file")
+      return appScript("telegram", context, "Telegram: get a file", fileOf(parameters));
     const [method, body] = requestOf(parameters);
-    const request = call("n8n.request", ITEM, { method: "POST", url: method, ...body }, code("app.fetch"));
-    return appScript("telegram", context, `Telegram: ${method}`, `return await ${request};`);
+    return appScript(
+      "telegram",
+      context,
+      `Telegram: ${method}`,
+      `return ${requesting({ method: "POST", url: method, ...body })};`,
+    );
   },
 };
 
@@ -94,21 +111,10 @@ export const telegramTrigger: Converter = {
   isTrigger: true,
   convert(parameters, { needs }) {
     parameters.group("additionalFields").only("download", false);
-    const kinds = [parameters.raw("updates") ?? []].flat();
-    const test =
-      kinds.length === 0 || kinds.includes("*") ? "" : `if (!${js(kinds)}.some((kind) => kind in $json)) return [];\n`;
     needs(
       "After publishing, give the webhook's address to Telegram's setWebhook. Keep it secret, since it has no other check.",
     );
-    return {
-      parts: [
-        {
-          role: "webhook",
-          kind: "trigger",
-          config: { type: "webhook", respond: "accepted", dedupeKey: "{{input.update_id}}" },
-        },
-        { script: { summary: "The update", code: `${test}return $input.all();` } },
-      ],
-    };
+    const kinds = [parameters.raw("updates") ?? []].flat();
+    return hooked({ dedupeKey: "{{input.update_id}}" }, kinds, "kind in $json", "$input.all()");
   },
 };

@@ -92,9 +92,20 @@ function requestTool(own: Parameters): Ordinary {
   return { type: "n8n-nodes-base.httpRequest", typeVersion: 4.2, parameters };
 }
 
+const QUERY = '={{ $fromAI("query", "What to search for") }}';
+
+const searching = (url: string, usualDescription: string, auth: string | undefined, query: JsonObject): Ordinary => ({
+  ...{ type: "n8n-nodes-base.httpRequest", typeVersion: 4.2, usualDescription },
+  parameters: {
+    ...{ url, sendQuery: true },
+    queryParameters: { parameters: Object.entries(query).flatMap(([name, value]) => (value ? { name, value } : [])) },
+    ...(auth && { authentication: "genericCredentialType", genericAuthType: auth }),
+  },
+});
+
 /** The node that does the same in a flow. */
 export function asOrdinaryNode({ type, typeVersion, parameters }: Node, own: Parameters): Ordinary {
-  const base = /^(n8n-nodes-base\.\w+)Tool$/.exec(type)?.[1];
+  const base = /^(n8n-nodes-base\.\w+|@n8n\/n8n-nodes-langchain\.agent)Tool$/.exec(type)?.[1];
   if (base) {
     own.ignore(...Object.keys(parameters));
     const { toolDescription, descriptionType, ...others } = parameters;
@@ -108,6 +119,16 @@ export function asOrdinaryNode({ type, typeVersion, parameters }: Node, own: Par
       return requestTool(own);
     case "toolThink":
       return coded("return $json;", oneText("thought", ""), "Write down a thought. It changes nothing.");
+    case "toolSerpApi":
+      return searching("https://serpapi.com/search", "Searches the web.", "httpQueryAuth", {
+        ...{ q: QUERY, engine: "google", ...(own.options.pick("gl", "hl", "device") as JsonObject) },
+        json_restrictor: "answer_box,knowledge_graph,organic_results[].{title,link,snippet}",
+      });
+    case "toolWikipedia":
+      return searching("https://en.wikipedia.org/w/api.php", "Searches Wikipedia.", undefined, {
+        ...{ action: "query", format: "json", generator: "search", gsrsearch: QUERY, gsrlimit: 3 },
+        ...{ prop: "extracts", exintro: 1, explaintext: 1 },
+      });
     case "toolCalculator":
       return coded(CALCULATOR, oneText("expression", "As in sqrt(2) * (3 + 4^2)"), "Works out a sum.");
     default:

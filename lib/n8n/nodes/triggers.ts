@@ -1,3 +1,4 @@
+import { sampleFailureInput } from "@/lib/flow/failure-input";
 import type { JsonObject } from "@/lib/flow/json";
 import { versions, type Conversion, type Converter } from "../converter";
 import type { Parameters } from "../parameters";
@@ -30,6 +31,37 @@ export const executeWorkflowTrigger: Converter = {
       parts: [
         { role: "start", kind: "trigger", config: {} },
         { script: { summary: "The fields that it takes", code, each: true } },
+      ],
+    };
+  },
+};
+
+const FAILURE = `const { flowId, flowName, runId, runUrl, error } = $json;
+return {
+  execution: {
+    id: runId,
+    url: runUrl,
+    error: { message: error?.message, stack: error?.stack },
+    lastNodeExecuted: error?.step,
+    mode: "trigger",
+  },
+  workflow: { id: flowId, name: flowName },
+};`;
+
+export const errorTrigger: Converter = {
+  label: "Error Trigger",
+  types: ["errorTrigger"],
+  versions: [1],
+  becomes: "The trigger of a failure flow",
+  isTrigger: true,
+  convert(_parameters, { needs, remark }) {
+    needs("Choose this flow as the failure flow in the settings of each flow that it is for.");
+    remark("lastNodeExecuted is the key of the step that failed, and the error has only a message and a stack.");
+    const sample = { input: sampleFailureInput({ id: "a-flow", name: "A flow" }, "") };
+    return {
+      parts: [
+        { role: "start", kind: "trigger", config: { sample } },
+        { script: { summary: "The run that failed", code: FAILURE } },
       ],
     };
   },

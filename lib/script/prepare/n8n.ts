@@ -11,6 +11,7 @@ const DATE_WORDS = ["DateTime", "Duration", "Interval", "$now", "$today", "luxon
 const DATE_HELPERS = [
   "isoTime",
   "gmailItems",
+  "readTime",
   "toDateTime",
   "dateTime",
   "format",

@@ -77,7 +77,7 @@ const queriesOn = (handle: () => SqliteHandle): SqlQueryable => ({
   async queryRaw({ sql, args, argTypes }) {
     const values = args.map((arg, at) => toSqlite(arg, argTypes[at]));
     const { columns, rows } = translating(() => handle().table(sql, values));
-    const computed = (at: number) => COMPUTED[typeof rows.find((row) => row[at] !== null)?.[at]]!;
+    const computed = (at: number) => COMPUTED[typeof rows.find((row) => row[at] !== null)?.[at]] as ColumnType;
     return {
       columnNames: columns.map(({ name }) => name),
       columnTypes: columns.map(({ type }, at) => DECLARED[type ?? ""] ?? computed(at)),

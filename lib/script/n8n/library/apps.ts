@@ -1,6 +1,7 @@
 // Between what n8n's app nodes take and give, and what Runnel's apps do.
+import { readDate } from "./fields";
 import { binaryOf } from "./files";
-import { dates, fail, isDateTime, namesIn, type Item } from "./values";
+import { dates, fail, isBlank, isDateTime, namesIn, type Item } from "./values";
 
 /** With an offset. Text that has none is in the workflow's zone. */
 export function isoTime(given: unknown): string {
@@ -15,6 +16,15 @@ export function isoTime(given: unknown): string {
           { setZone: true },
         );
   return time.toISO() ?? fail(`"${String(given)}" is not a date.`);
+}
+
+/** As the Date & Time node reads it. A number of fewer than twelve digits is in seconds, and text with no offset in UTC. */
+export function readTime(given: unknown) {
+  if (isDateTime(given)) return given;
+  const number = isBlank(given) ? NaN : Number(given);
+  return Number.isNaN(number)
+    ? (readDate(String(given), "utc") ?? fail(`"${String(given)}" is not a date.`))
+    : dates().fromMillis(String(Math.trunc(number)).length < 12 ? number * 1000 : number);
 }
 
 export const addresses = (given: unknown): string[] => [given].flat().flatMap(namesIn);

@@ -21,13 +21,13 @@ function parseLoosely(text: string): unknown {
 const parsed = (given: unknown) => (typeof given === "string" ? parseLoosely(given) : given);
 const ifSo = (given: unknown, test: (given: unknown) => boolean) => (test(given) ? given : undefined);
 
-export function readDate(given: unknown) {
+export function readDate(given: unknown, zone?: string) {
   if (isDateTime(given)) return given.isValid ? given : undefined;
   const DateTime = dates();
   if (given instanceof Date) return DateTime.fromJSDate(given);
   const text = String(given).trim();
   for (const read of ["fromISO", "fromHTTP", "fromRFC2822", "fromSQL"] as const) {
-    const date = DateTime[read](text, { setZone: true });
+    const date = DateTime[read](text, { setZone: true, zone });
     if (date.isValid) return date;
   }
   return Number.isNaN(Date.parse(text)) ? undefined : DateTime.fromMillis(Date.parse(text));
@@ -43,7 +43,7 @@ export const CONVERSIONS = {
   },
   array: (given: unknown) => ifSo(parsed(given), Array.isArray),
   object: (given: unknown) => ifSo(parsed(given), isObject),
-  dateTime: readDate,
+  dateTime: (given: unknown) => readDate(given),
 };
 export type ValueType = keyof typeof CONVERSIONS;
 

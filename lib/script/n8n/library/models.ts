@@ -13,6 +13,13 @@ export const dataUrls = (item: Item, names: unknown): Promise<string[]> =>
     }),
   );
 
+export const inlineData = (item: Item, names: unknown): Promise<object[]> =>
+  Promise.all(
+    namesIn(names).map(async (name) => ({
+      inlineData: { mimeType: fileOf(item, name).contentType, data: (await bytesOf(name)).toString("base64") },
+    })),
+  );
+
 export const textsIn = (given: unknown): string[] =>
   typeof given === "string" ? [given] : typeof given === "object" ? Object.values(given ?? {}).flatMap(textsIn) : [];
 

@@ -2,7 +2,7 @@
 import { bytesOf, helpers } from "./files";
 import { fail, isMissing, isObject, type Fields, type Item } from "./values";
 
-interface Options {
+export interface Options {
   method?: string;
   url: unknown;
   query?: unknown;
@@ -14,7 +14,7 @@ interface Options {
   raw?: unknown;
   /** Of a `raw` body. */
   type?: string;
-  /** The name of one of the item's files. In `multipart`, a field may be `{file: name}`. */
+  /** The name of one of the item's files. In `multipart`, a field may be `{file, name}`, with the name to send it under. */
   file?: string;
   /** By the reply's type, unless given. */
   read?: "json" | "text" | "file";
@@ -28,7 +28,7 @@ interface Options {
 const FILE_TYPES =
   /^(image|audio|video)\/|^application\/(octet-stream|gzip|zip|pdf|msword|vnd\.(?!.*json)|x-(tar|7z|bzip))/;
 
-function parsed(given: unknown, what: string): unknown {
+export function parsed(given: unknown, what: string): unknown {
   try {
     return typeof given === "string" ? JSON.parse(given) : given;
   } catch {
@@ -66,7 +66,11 @@ async function bodyOf(item: Item, options: Options): Promise<[body?: BodyInit, t
     if (!isObject(given) || typeof given.file !== "string") parts.append(name, String(given ?? ""));
     else {
       const { mimeType: type, fileName } = about(given.file);
-      parts.append(name, new Blob([await bytesOf(given.file)], { type }), fileName);
+      parts.append(
+        name,
+        new Blob([await bytesOf(given.file)], { type }),
+        (given.name as string | undefined) ?? fileName,
+      );
     }
   }
   return [parts];

@@ -7,15 +7,57 @@ export function sqlValues(given: unknown): unknown[] {
   return isBlank(given) ? [] : given.split(",").map((one) => one.trim());
 }
 
+type Dialect = "postgres" | "mysql";
+type Statement = [sql: string, values: unknown[]];
+
+const quoter = (dialect: Dialect) => {
+  const mark = dialect === "postgres" ? '"' : "`";
+  return (name: string) => mark + String(name).replaceAll(mark, mark + mark) + mark;
+};
+
+interface Selection {
+  /** The converter has checked the operators. */
+  where: [column: string, operator: string, value?: unknown][];
+  any?: boolean;
+  sort?: [column: string, direction: string][];
+  columns?: string[];
+  limit?: number;
+}
+
+export function selectRows(dialect: Dialect, table: string[], wanted: Selection): Statement {
+  const { where, any, sort = [], columns = ["*"], limit } = wanted;
+  const [quoted, values] = [quoter(dialect), [] as unknown[]];
+  const tests = where.map(
+    ([column, test, value]) => `${quoted(column)} ${test}${test.endsWith("NULL") ? "" : ` $${values.push(value)}`}`,
+  );
+  const parts = [
+    `select ${columns.includes("*") ? "*" : columns.map(quoted).join(", ")} from ${table.map(quoted).join(".")}`,
+    tests.length > 0 && `where ${tests.join(any ? " or " : " and ")}`,
+    sort.length > 0 && `order by ${sort.map(([column, direction]) => `${quoted(column)} ${direction}`).join(", ")}`,
+    limit !== undefined && `limit ${Math.trunc(Number(limit))}`,
+  ];
+  return [parts.filter(Boolean).join(" "), values];
+}
+
+export function updateRow(table: string[], row: Fields, match: string[]): Statement {
+  const [quoted, values] = [quoter("postgres"), [] as unknown[]];
+  const pair = (name: string) => `${quoted(name)} = $${values.push(row[name])}`;
+  const missing = match.find((name) => row[name] === undefined);
+  if (missing !== undefined) fail(`The row has no "${missing}" to match.`);
+  const changed = Object.keys(row).filter((name) => row[name] !== undefined && !match.includes(name));
+  if (changed.length === 0) fail("The row has no columns to change.");
+  const sql = `set ${changed.map(pair).join(", ")} where ${match.map(pair).join(" and ")}`;
+  return [`update ${table.map(quoted).join(".")} ${sql} returning *`, values];
+}
+
 /** A statement and its parameters. With `match`, a row that has those columns' values is updated instead. */
 export function insertRow(
-  dialect: "postgres" | "mysql",
+  dialect: Dialect,
   table: string[],
   row: Fields,
   { match = [], skipConflicts = false }: { match?: string[]; skipConflicts?: boolean } = {},
-): [string, unknown[]] {
-  const mark = dialect === "postgres" ? '"' : "`";
-  const quoted = (name: string) => mark + String(name).replaceAll(mark, mark + mark) + mark;
+): Statement {
+  const quoted = quoter(dialect);
   const entries = Object.entries(row).filter(([, given]) => given !== undefined);
   if (entries.length === 0) fail("The row has no columns.");
   const columns = entries.map(([name]) => quoted(name));

@@ -11,12 +11,13 @@ import type { HttpResponse } from "@/lib/host";
 import { readFile } from "@/lib/host/files";
 import { joinPairs, pairsOf } from "@/lib/openapi/serialise";
 import { assertSucceeded, readBody } from "@/lib/steps/http/response";
+import type { Outbound } from "../egress/send";
 import type { Performance } from "../performer";
 import { asJson, type Content } from "./body";
 
 const MAX_TIMEOUT_MS = 600_000;
 
-export interface Sending {
+export interface Sending extends Pick<Outbound, "beforeBase"> {
   /** A field that is `undefined` is left out. */
   query?: Record<string, Json | undefined>;
   headers?: Record<string, string>;
@@ -62,7 +63,7 @@ export function openSession(
     const deadline = AbortSignal.timeout(limitMs);
     last = undefined;
     try {
-      const outbound = { ...request, connection, access, keepsPostWhenMoved: true };
+      const outbound = { ...request, connection, access, keepsPostWhenMoved: true, beforeBase: sending.beforeBase };
       const { status, headers, body } = await world.egress.send(outbound, AbortSignal.any([signal, deadline]));
       if ((totals.bytesIn += body.length) > 2 * limits.responseBytes)
         throw stepError(

@@ -71,7 +71,8 @@ export function createRunSecrets(vault: Vault, projectId: string, egress: Egress
   async function sendThrough(name: string, request: Outbound, signal: AbortSignal, mayRenew = true): Promise<Inbound> {
     const access = await vault.authorise(projectId, name, signal);
     const base = new URL(access.baseUrl);
-    const url = urlWithin(access, request);
+    if (request.beforeBase) base.pathname = request.beforeBase + base.pathname;
+    const url = urlWithin({ ...access, baseUrl: base.href }, request);
     sent.add(access.credentials, { url, headers: access.headers }, access.inPath);
     const granted = request.access === "on" ? [ANY] : request.access === "off" ? [] : request.access.allowedHostnames;
     const response = await egress.send(

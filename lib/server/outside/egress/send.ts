@@ -34,6 +34,8 @@ export interface Outbound extends Transfer {
   redirect?: "follow" | "manual" | "error";
   /** A 301 says that the address has moved. Without this a POST goes on as a GET, as it does in browsers. */
   keepsPostWhenMoved?: boolean;
+  /** Goes ahead of the path of the connection's base URL. Only an app's adapter sets it. */
+  beforeBase?: string;
   /** The cookies that a redirect sets are sent on. */
   keepsCookies?: boolean;
   access: NetworkAccess;

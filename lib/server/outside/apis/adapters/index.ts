@@ -1,5 +1,8 @@
 // An adapter turns the plain arguments of an app's operation into the service's own requests.
+import mime from "mime";
+import { BYTES_TYPE, fileValue } from "@/lib/flow/file";
 import type { Json, JsonObject } from "@/lib/flow/json";
+import { assertSucceeded } from "@/lib/steps/http/response";
 import { collect, type Call, type Limited } from "./adapter";
 import { airtableAdapters } from "./airtable";
 import { calendarAdapters } from "./calendar";
@@ -45,6 +48,14 @@ export const ADAPTERS = {
 
   "telegram.message": ({ send, path, body: { html, ...message } }: Call) =>
     send("POST", path, { json: html ? { ...message, text: html, parse_mode: "HTML" } : message }),
+
+  /** Telegram serves every file as plain bytes, so its name gives the type. */
+  async "telegram.download"({ send, exchange, url }: Call) {
+    const { file_path: path } = await send<{ file_path: string }>("GET", url);
+    const response = await exchange("GET", path, { beforeBase: "/file" });
+    assertSucceeded(response);
+    return fileValue(path.split("/").at(-1) ?? null, mime.getType(path) ?? BYTES_TYPE, response.body);
+  },
 
   "discord.message": ({ send, method, path, body }: Call) =>
     send(method, path, { json: { ...body, allowed_mentions: body.allowed_mentions ?? { parse: [] } } }),
