@@ -10,15 +10,31 @@ import { messageOf } from "@/lib/flow/step-error";
 import { cellOf, columnName, columnsOf } from "@/lib/formats/columns";
 import { describeReading, separatorOf } from "@/lib/formats/job";
 import type { Collection } from "@/lib/sdk";
+import type { Mark } from "./decimal-mark";
 import { toRecords } from "./import-rows";
 
-const SETTINGS = { sheet: "Sheet", headerRow: "Header row", delimiter: "Separator", encoding: "Encoding" };
+const SETTINGS = {
+  sheet: "Sheet",
+  headerRow: "Header row",
+  delimiter: "Separator",
+  encoding: "Encoding",
+  mark: "Decimal mark",
+};
 type Typed = Partial<Record<keyof typeof SETTINGS, string>>;
+
+const MARKS = new Map<string, Mark>([
+  [".", "."],
+  ["point", "."],
+  [",", ","],
+  ["comma", ","],
+]);
 
 const SHOWN = { rows: 5, columns: 40 };
 
 async function prepare(file: File, typed: Typed, collection: Collection, signal: AbortSignal) {
-  const { sheet = "", headerRow = "", delimiter = "", encoding = "" } = typed;
+  const { sheet = "", headerRow = "", delimiter = "", encoding = "", mark = "" } = typed;
+  const chosen = MARKS.get(mark.trim().toLowerCase());
+  if (mark.trim() && !chosen) throw new Error("Decimal mark takes a point or a comma.");
   if (!/^\s*\d*\s*$/.test(headerRow)) throw new Error("Header row takes a number: from 1, or 0 for no header.");
   const { readInSandbox } = await import("@/lib/preview/formats");
   const settings = {
@@ -32,7 +48,8 @@ async function prepare(file: File, typed: Typed, collection: Collection, signal:
     // Someone may be allowed to add records, and not to read them.
     api.records.list(collection.name, {}, { signal }).catch(() => ({ data: [] })),
   ]);
-  const { records, notes } = toRecords(reading.value, collection, existing.data);
+  const usual = reading.facts.some((fact) => /separated by (semicolons|tabs)/.test(fact)) ? undefined : ".";
+  const { records, notes } = toRecords(reading.value, collection, existing.data, { chosen, usual });
   return { records, said: [describeReading(reading), ...(reading.warnings ?? []), ...notes].join(" ") };
 }
 
@@ -115,7 +132,7 @@ export function ImportDialog({ collection, file, onClose }: { collection: Collec
       onClose={() => (closing.current.abort(), onClose())}
     >
       <div className="flex min-w-0 flex-col gap-3">
-        <div className="grid grid-cols-2 gap-2 sm:grid-cols-4">
+        <div className="grid grid-cols-2 gap-2 sm:grid-cols-5">
           {Object.entries(SETTINGS).map(([setting, label]) => (
             <Field key={setting} label={label}>
               <Input

@@ -18,6 +18,24 @@ test("cells take their field's type, declared or as the records have it", () => 
   });
 });
 
+const pricesOf = (cells, marks?) =>
+  toRecords(
+    cells.map((price, sku) => ({ sku, price })),
+    collection,
+    [],
+    marks,
+  ).records.map(({ price }) => price);
+
+test("a column's own numbers say which mark is the decimal one, or else the person does", () => {
+  expect(pricesOf(["1.234", "7,5", "-1 000,25", 2.125])).toEqual([1234, 7.5, -1000.25, 2.125]);
+  expect(pricesOf(["1,234", "0.125", "1e3"])).toEqual([1234, 0.125, 1000]);
+  expect(pricesOf(["2.500", "12"], { usual: "." })).toEqual([2.5, 12]);
+  expect(pricesOf(["2.500", "12"], { chosen: "," })).toEqual([2500, 12]);
+  expect(() => pricesOf(["2.500", "12"])).toThrow("In price, 2.500 could have decimals or thousands");
+  expect(() => pricesOf(["2,500"], { usual: "." })).toThrow("Set Decimal mark");
+  expect(() => pricesOf(["1,5", "1.5"])).toThrow('Row 2 below the header has "1.5"');
+});
+
 test("an export comes back as it was", () => {
   const stamps = { id: crypto.randomUUID(), createdAt: "", updatedAt: "", createdBy: "" };
   expect(toRecords([{ ...stamps, sku: "'+1", price: "" }], collection, []).records).toEqual([
@@ -26,7 +44,7 @@ test("an export comes back as it was", () => {
 });
 
 test.each([
-  [[{ sku: "a" }, { sku: "b", price: "1,5" }], 'Row 2 below the header has "1,5" in price. Write a number'],
+  [[{ sku: "a" }, { sku: "b", price: "1 kg" }], 'Row 2 below the header has "1 kg" in price. Write a number'],
   [[{ sku: "" }], "has no sku"],
   [[{ sku: "a" }, { sku: "a" }], "has the same sku as row 1"],
   [["a page"], "not a table"],

@@ -5,6 +5,7 @@ import { jsonToText, stringifyJson } from "@/lib/flow/json-text";
 import { messageOf } from "@/lib/flow/step-error";
 import type { Collection, CollectionField } from "@/lib/sdk";
 import { SYSTEM_FIELDS } from "@/lib/sdk/collections";
+import { markOf, readMarked, type Mark, type Marks } from "./decimal-mark";
 
 type FieldType = CollectionField["type"];
 
@@ -17,19 +18,19 @@ function typeOf(name: string, { fields }: Collection, existing: readonly JsonObj
   return fields.find((field) => field.name === name)?.type ?? (others.length === 0 ? seen : undefined);
 }
 
-function convert(value: Json, type: FieldType | undefined): Json {
+function convert(value: Json, type: FieldType | undefined, mark: Mark): Json {
   if (value === null || type === undefined) return value;
   if (type === "string") return jsonToText(value);
   if (value === "") return null;
   if (type === "json") return typeof value === "string" ? readValue(value) : value;
   const text = jsonToText(value).trim();
-  if (type === "number") return readNumber(text) ?? null;
+  if (type === "number") return typeof value === "string" ? readMarked(text, mark) : (readNumber(text) ?? null);
   if (!/^(true|false|yes|no|1|0)$/i.test(text)) throw new Error("Write true or false.");
   return /^[ty1]/i.test(text);
 }
 
 /** Throws for the first row that does not fit. `notes` say what happens to columns that cannot keep their names. */
-export function toRecords(rows: Json, collection: Collection, existing: readonly JsonObject[]) {
+export function toRecords(rows: Json, collection: Collection, existing: readonly JsonObject[], marks: Marks = {}) {
   if (!Array.isArray(rows) || !rows.every(isJsonObject))
     throw new Error("The file is not a table or a list of objects.");
   const names = [...new Set(rows.flatMap(Object.keys))];
@@ -42,7 +43,10 @@ export function toRecords(rows: Json, collection: Collection, existing: readonly
     if (isExport && reserved.includes(from)) return [];
     const alike = declared.find((name) => !names.includes(name) && name.toLowerCase() === from.toLowerCase());
     const to = reserved.includes(from) ? free(from) : (alike ?? from);
-    return { from, to, type: typeOf(to, collection, existing) };
+    const type = typeOf(to, collection, existing);
+    const texts =
+      type === "number" ? rows.map((row) => valueAt(row, [from])).filter((one) => typeof one === "string") : [];
+    return { from, to, type, mark: markOf(from, texts, isExport ? { chosen: "." } : marks) };
   });
   const needed = [
     ...collection.unique,
@@ -53,13 +57,13 @@ export function toRecords(rows: Json, collection: Collection, existing: readonly
   const records = rows.map((row: JsonObject, at) => {
     const where = `Row ${at + 1} below the header`;
     const record: JsonObject = Object.fromEntries(
-      columns.flatMap(({ from, to, type }) => {
+      columns.flatMap(({ from, to, type, mark }) => {
         const value = valueAt(row, [from]);
         if (value === undefined) return [];
         // An exported CSV has an apostrophe before text that a spreadsheet would run.
         const plain = isExport && typeof value === "string" ? value.replace(/^'(?=\s*[=+\-@])/, "") : value;
         try {
-          return [[to, convert(plain, type)]];
+          return [[to, convert(plain, type, mark)]];
         } catch (error) {
           throw new Error(`${where} has ${stringifyJson(value).slice(0, 60)} in ${from}. ${messageOf(error)}`, {
             cause: error,
