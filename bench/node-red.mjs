@@ -48,6 +48,9 @@ export async function startNodeRed(scriptsByName) {
   }
 
   return {
+    get url() {
+      return running.url;
+    },
     send,
     memoryMib: () => running.memoryMib(),
     async restart(whileStopped) {

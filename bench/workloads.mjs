@@ -45,7 +45,8 @@ export const ENDLESS = { scripts: ["for (;;);"], input: {} };
 /** One checked call. The texts are made once, so that the load costs the shared processors little. */
 export function callerOf(server, path, { input, answer }) {
   const [body, expected] = [Buffer.from(JSON.stringify(input)), JSON.stringify(answer)];
-  return async () => assert.equal(await server.send("POST", path, body), expected);
+  const call = async () => assert.equal(await server.send("POST", path, body), expected);
+  return Object.assign(call, { url: `${server.url}${path}` });
 }
 
 /** Publishes a workload on Runnel, with `config` laid over each step's, and gives its caller. */

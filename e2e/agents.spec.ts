@@ -22,7 +22,10 @@ test("the support agent is tried in the editor, published, and refunds an order 
     await form.type("Message", "Where is 1042?\n");
     await expect(log).toContainText("It is <b>on its way</b>.");
     await expect(log.getByRole("link", { name: "Open the run" })).toBeVisible();
-    await shot(page, "draft-chat");
+    model.play({ text: "Tomorrow." });
+    await form.type("Message", "When?\n");
+    await expect(log).toContainText("Tomorrow.");
+    expect(JSON.stringify(model.requests.at(-1))).toContain("Where is 1042?");
 
     await page.goto(`${editor}?step=support`);
     await form.button("Choose from the list").click();
@@ -37,7 +40,6 @@ test("the support agent is tried in the editor, published, and refunds an order 
       /11 tokens in, 4 out.*shipped.*With DHL/s,
     );
     expect(model.requests).toHaveLength(2);
-    await shot(page, "form");
 
     await publish(page);
     await page.goto((await api.flows.get(editor.split("/")[2])).published.webhookPath);
@@ -45,16 +47,16 @@ test("the support agent is tried in the editor, published, and refunds an order 
     await page.getByLabel("Message").fill("1043 came torn");
     await page.keyboard.press("Enter");
     await expect(log).toContainText("This will take a while");
-    await shot(page, "page-wait");
     const [{ runId, step, question }] = (await api.waits.approvals()).data;
     expect(question.message).toContain("Torn");
+    const chatUrl = page.url();
+    await page.goto(`/runs/${runId}`);
+    await page.locator(`.react-flow__node[data-id="${step}"]`).click();
+    await page.getByRole("tab", { name: /^Calls/ }).click();
+    await expect(page.getByRole("list", { name: "Conversation" })).toContainText("1043 came torn");
     await api.waits.answer(runId, { step, answer: { approved: true } });
-    await page.reload();
+    await page.goto(chatUrl);
     await expect(log.getByRole("paragraph")).toHaveText(["1043 came torn", "<i>Refunded</i>"]);
-    await page.setViewportSize({ width: 390, height: 700 });
-    await page.emulateMedia({ colorScheme: "dark" });
-    await shot(page, "page");
-    await page.setViewportSize({ width: 1440, height: 900 });
   } finally {
     model.close();
   }
@@ -73,7 +75,6 @@ test(
     await page.getByRole("button", { name: "Make the schema" }).click();
     await form.choose("Field 2's type", "One of");
     await form.type("Field 2's choices", "billing, other");
-    await shot(page, "schema");
     await expectAccessible(page);
     await expect
       .poll(async () => (await api.flows.get(id)).flow.steps[1].config.schema?.properties)
@@ -83,4 +84,3 @@ test(
     await expect(page.getByRole("option", { name: /urgency/ })).toBeVisible();
   },
 );
-const shot = (page, name) => page.screenshot({ path: `/tmp/scratch/agents/${name}.png` });

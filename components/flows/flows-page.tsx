@@ -57,7 +57,7 @@ export function FlowsPage() {
       <EmptyState
         icon={<SearchX />}
         title="No flow matches"
-        description="The search looks in names, descriptions and tags."
+        description="A flow has to meet every filter. The search looks in names, descriptions and tags."
         action={<Button onClick={clearFilters}>Show all flows</Button>}
       />
     );

@@ -25,7 +25,7 @@ export function NoOutput({ onRun }: { onRun(): void }) {
   const stopReason = useStopReason();
   function debugSoFar() {
     testing.interrupt();
-    testing.debugging.start();
+    testing.debugging.start("end");
   }
   if (pending?.status === "stopped")
     return (
@@ -88,7 +88,11 @@ export function NoOutput({ onRun }: { onRun(): void }) {
       : (stopReason ?? error.message);
     const action = (
       <ForEditors>
-        <Button onClick={onRun}>Run on the server</Button>
+        {earlier ? (
+          <Button onClick={() => void testing.run(earlier)}>Run as far as {earlier}</Button>
+        ) : (
+          <Button onClick={onRun}>Run on the server</Button>
+        )}
         {pinSample}
       </ForEditors>
     );

@@ -79,7 +79,7 @@ export function SourceBar({ step, shown }: { step: Step; shown?: Shown }) {
         {shown && shown.record.stats.wallTimeMs > 0 && (
           <span className="shrink-0 tabular-nums">{formatDuration(shown.record.stats.wallTimeMs)}</span>
         )}
-        {shown && <Comparison shown={shown} />}
+        {shown && !isTrigger(step) && <Comparison shown={shown} />}
         {shown?.source === "preview" && <AnswersNote stepKey={step.key} record={shown.record} />}
         {recording && <StoredRunNotes step={step} run={recording} />}
         <span className="flex-1 truncate" title={notes}>

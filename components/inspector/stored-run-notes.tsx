@@ -7,7 +7,7 @@ import { DiffView, TextDiff } from "@/components/data-view";
 import { useEditor } from "@/components/editor/editor-context";
 import { Badge, Button, Chip, Popover, type Tone } from "@/components/ui";
 import { updateConfig } from "@/lib/editor";
-import { agree, needsServer, outcomeOf } from "@/lib/editor/step-test/shown";
+import { agree, outcomeOf } from "@/lib/editor/step-test/shown";
 import type { StoredRun } from "@/lib/editor/step-test/stored-run";
 import { recordOf } from "@/lib/engine/frame";
 import { findStep } from "@/lib/flow/graph";
@@ -62,7 +62,8 @@ export function StoredRunNotes({ step, run }: { step: Step; run: StoredRun }) {
   const ran = findStep(run.flow, run.oldKeys.get(step.key) ?? step.key)?.step.config;
   const [before, after] = [ran?.code, step.config.code];
   const isEdited = step.kind === "code" && typeof before === "string" && typeof after === "string" && before !== after;
-  const canCompare = record && stored && stored.status !== "skipped" && !needsServer(record);
+  const hasResult = record && !["needs-server", "syntax", "cancelled"].includes(record.error?.reason ?? "");
+  const canCompare = hasResult && stored && stored.status !== "skipped";
   const restore = () =>
     editor.edit((flow) => updateConfig(flow, step.key, { code: before, language: ran?.language, style: ran?.style }));
   return (

@@ -1,12 +1,13 @@
 "use client";
 
 import { Play, Square } from "lucide-react";
+import { useMemo } from "react";
 import { ForEditors } from "@/components/account/use-role";
 import { LogView } from "@/components/data-view";
 import { useDebugger, useDebugging } from "@/components/debugger/use-debugging";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { Button, Select, Tab, TabList, TabPanel, Tabs, toastError, Tooltip, type SelectOption } from "@/components/ui";
-import { makesCalls } from "@/lib/editor/step-test/recordings";
+import { callersBefore, makesCalls } from "@/lib/editor/step-test/recordings";
 import type { TestMode } from "@/lib/editor/subject";
 import type { Step } from "@/lib/flow/schema";
 import { DebugTab } from "./debug-tab";
@@ -34,7 +35,21 @@ interface TestPanelProps {
   onGoToLine?(line: number, column?: number): void;
 }
 
-function RunControls({ onRun }: { onRun(): void }) {
+/** Run step sends what the earlier steps send, each time. */
+function RepeatedSteps({ stepKey }: { stepKey: string }) {
+  const flow = useEditorState((state) => state.flow);
+  const keys = useMemo(() => callersBefore(flow, stepKey).join(", "), [flow, stepKey]);
+  if (!keys) return null;
+  return (
+    <Tooltip content={`Run step first runs ${keys} for real. To leave that out, pin its output or choose Last run.`}>
+      <span tabIndex={0} className="max-w-32 min-w-0 truncate text-2xs text-warning">
+        Also runs {keys}
+      </span>
+    </Tooltip>
+  );
+}
+
+function RunControls({ stepKey, onRun }: { stepKey: string; onRun(): void }) {
   const editor = useEditor();
   const testing = useTesting();
   const mode = useTestingState((state) => state.mode);
@@ -43,6 +58,11 @@ function RunControls({ onRun }: { onRun(): void }) {
     testing.setMode(next).catch((error: unknown) => toastError("Cannot use the last run", error));
   return (
     <>
+      {mode === "previous" && (
+        <ForEditors>
+          <RepeatedSteps stepKey={stepKey} />
+        </ForEditors>
+      )}
       <Select label="Test mode" variant="ghost" size="sm" value={mode} options={MODES} onChange={setMode} />
       <ForEditors>
         <Tooltip
@@ -95,7 +115,7 @@ export function TestPanel({ step, findings, tab, onTabChange, onRun, onGoToLine 
         onValueChange={(next) => showTab(next as TestTab)}
         className="flex-1"
       >
-        <TabList label="Test" actions={<RunControls onRun={onRun} />}>
+        <TabList label="Test" actions={<RunControls stepKey={step.key} onRun={onRun} />}>
           <Tab value="output">Output</Tab>
           {onGoToLine && <Tab value="debug">Debug</Tab>}
           <Tab value="logs" count={logs.length + warnings.length}>

@@ -6,11 +6,13 @@ import type { RunDetail } from "@/lib/sdk";
 
 /** `passes` is the pass of each loop around the step. */
 export function StepCalls({ run, stepKey, passes }: { run: RunDetail; stepKey: string; passes: readonly number[] }) {
+  // A run that waits has stored what it did so far, which whoever approves it needs to see.
+  const isStored = run.finishedAt !== null || run.status === "waiting";
   const { data, error, isLoading } = useQuery({
-    queryKey: ["run-calls", run.id, stepKey],
+    queryKey: ["run-calls", run.id, stepKey, run.finishedAt],
     queryFn: () => api.runs.calls(run.id, { step: stepKey }),
-    enabled: run.finishedAt !== null && !run.withheld,
-    staleTime: Infinity,
+    enabled: isStored && !run.withheld,
+    staleTime: run.finishedAt ? Infinity : 0,
   });
   const fault = run.withheld ?? error?.message;
   if (fault) return <EmptyState title="The calls cannot be shown" description={fault} />;
@@ -21,7 +23,7 @@ export function StepCalls({ run, stepKey, passes }: { run: RunDetail; stepKey: s
     <CallsView
       key={[stepKey, ...passes].join()}
       calls={place?.calls}
-      empty={run.finishedAt ? "The run recorded none for this step." : "They show when the run ends."}
+      empty={isStored ? "The run recorded none for this step." : "They show when the run ends."}
     />
   );
 }

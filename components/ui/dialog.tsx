@@ -5,6 +5,7 @@ import { Dialog as Radix } from "radix-ui";
 import { useRef, useState, type ReactNode } from "react";
 import { Button } from "./button";
 import { cn } from "./cn";
+import { OutsideField } from "./field";
 import { FLOATING } from "./styles";
 
 const WIDTHS = { sm: "max-w-md", md: "max-w-xl", lg: "max-w-3xl", xl: "max-w-5xl" };
@@ -22,7 +23,12 @@ interface DialogProps {
   children?: ReactNode;
 }
 
-export const Dialog = ({ open, ...props }: DialogProps) => open && <OpenDialog {...props} />;
+export const Dialog = ({ open, ...props }: DialogProps) =>
+  open && (
+    <OutsideField>
+      <OpenDialog {...props} />
+    </OutsideField>
+  );
 
 function OpenDialog(props: Omit<DialogProps, "open">) {
   const { onOpenChange, title, description, footer, size = "md", role = "dialog", className, children } = props;

@@ -9,10 +9,16 @@ interface ControlProps {
   "aria-invalid"?: boolean;
 }
 
-const FieldContext = createContext<ControlProps>({});
+const NONE: ControlProps = {};
+const FieldContext = createContext(NONE);
 
 /** The attributes that tie a control to the label, help and error of the `Field` around it. */
 export const useFieldControl = (): ControlProps => use(FieldContext);
+
+/** For a dialog, whose controls are not those of the `Field` that it was opened from. */
+export const OutsideField = ({ children }: { children: ReactNode }) => (
+  <FieldContext value={NONE}>{children}</FieldContext>
+);
 
 interface FieldProps {
   label: ReactNode;

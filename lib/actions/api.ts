@@ -21,7 +21,7 @@ export const apiCall = defineAction()({
   touches: ({ connection }) => [["connection", connection]],
   // Only the document knows the method. A read that is journalled does no harm.
   changes: () => true,
-  deed: ({ connection, operation }) => `calls ${operation} on the connection "${connection}"`,
+  deed: ({ connection, operation }) => `calls ${operation || "an operation"} on the connection "${connection}"`,
   counts: "fetchCount",
   unrecorded: ["timeoutMs", "pieces"],
 });

@@ -51,6 +51,10 @@ const SEPARATOR_NAMES = new Map([
   ["tab", "\t"],
   ["\\t", "\t"],
   ["space", " "],
+  ["comma", ","],
+  ["semicolon", ";"],
+  ["bar", "|"],
+  ["pipe", "|"],
 ]);
 
 /** A tab cannot be typed into a field. */

@@ -131,7 +131,7 @@ export interface StepDefinition<Config = unknown> {
   /** Gives the config's type, defaults, validation and form. Fields are described with `field`. */
   config: z.ZodType<Config>;
   /** What the editor gives a new step, where that is better than a default which saved flows rely on. */
-  initial?: JsonObject;
+  initial?(flow: Flow): JsonObject;
   /** All that the step may touch. The Publish review lists it, and a call for anything else is refused. */
   reach(config: Config, project: Surroundings): Target[];
   /** From the top down, and `["out"]` unless given. Every step but the trigger also has the error port. */

@@ -62,7 +62,7 @@ function describeCut(trace: Trace, { error }: ScriptResult, isFull: boolean): st
   if (!isFull && !halt) return undefined;
   const where = `on line ${siteOf(trace, trace.length - 1)?.line}, after ${trace.length.toLocaleString("en")} statements`;
   return isFull
-    ? `The trace ends ${where}, which is all that it can hold. The script went on.`
+    ? `The trace ends ${where}, which is all that it can hold. The script had not ended.`
     : `The trace ends ${where}, where ${halt}.`;
 }
 

@@ -13,6 +13,11 @@ import { useTesting, useTestingState } from "../use-testing";
 import { Cells } from "./cells";
 import { useStrip, useStripState } from "./use-strip";
 
+const NO_JUDGEMENTS: StripState["judgements"] = [];
+
+const isUntried = ({ status, judgedCount }: StripState) =>
+  !["judged", "judging", "waiting"].includes(status) && judgedCount === 0;
+
 function describe({ status, judgements, judgedCount }: StripState, { inputs }: RealInputs): string {
   if (status === "judged") return headlineOf(inputs, judgements);
   if (status === "judging") return `Trying your code: ${judgedCount} of ${inputs.length}`;
@@ -36,7 +41,9 @@ export const Strip = memo(function Strip() {
   const recording = useTestingState((testing) => testing.recording);
   const [isOpen, setOpen] = useStored("real-inputs.open", true);
   const [marked, setMarked] = useState<number[]>();
-  const { real, judgements, status } = state;
+  const { real, status } = state;
+  // While an edit is being judged the last verdicts stay, but not beside code that will get none.
+  const judgements = isUntried(state) ? NO_JUDGEMENTS : state.judgements;
   const loops = useEditor()
     .store.getState()
     .placed.get(real?.key ?? "")?.loops;

@@ -138,7 +138,8 @@ export const agentForm: KindForm = {
       Control: ToolsControl,
       changes(value, config) {
         const tools = (value ?? []) as string[];
-        const isLeft = (name: string) => isAmong(tools, name) || tools.some((tool) => isAmong([name], tool));
+        // An operation may come back as a part of CONNECTION.*, and must not then run unasked.
+        const isLeft = (name: string) => name.includes(".") || tools.includes(name);
         const askBefore = configIn({ config }).askBefore.filter(isLeft);
         return { tools: value, askBefore: askBefore.length > 0 ? askBefore : undefined };
       },

@@ -69,7 +69,7 @@ export function LiveChat() {
   const isRunning = useEditorState(({ run }) => run?.status === "running");
   const [text, setText] = useState("");
   const log = useRef<HTMLDivElement>(null);
-  useEffect(() => log.current?.scrollTo({ top: 0 }), [exchanges.length]);
+  useEffect(() => void log.current?.scrollTo({ top: 0 }), [exchanges.length]);
 
   async function send() {
     const message = text.trim();

@@ -29,7 +29,11 @@ export const takenKeys = (flow: Flow): Set<string> =>
 
 export function newStep(flow: Flow, kind: string, config: Step["config"] = {}): Step {
   const wanted = kind === "trigger" ? "start" : kind.replaceAll("-", "_");
-  return { key: freeName(wanted, takenKeys(flow)), kind, config: { ...definitionOf({ kind }).initial, ...config } };
+  return {
+    key: freeName(wanted, takenKeys(flow)),
+    kind,
+    config: { ...definitionOf({ kind }).initial?.(flow), ...config },
+  };
 }
 
 export function graphIn(flow: Flow, container: Container): { graph: Graph; origin: Position } {

@@ -20,8 +20,8 @@ export interface TestActions {
   /** Goes to other passes of the run that is loaded. */
   loadPasses(passes: Passes): Promise<void>;
   setMode(mode: TestMode): Promise<void>;
-  /** Runs the open step on the server, as the preview runs it. */
-  run(): Promise<void>;
+  /** Runs the open step on the server, as the preview runs it. With `earlier`, the run ends with that step before it. */
+  run(earlier?: string): Promise<void>;
   /** Keeps the mode in step with tests that are started elsewhere, until the returned function is called. */
   follow(): () => void;
 }
@@ -98,10 +98,11 @@ export function createTestActions(editor: EditorSession, { store }: Testing, cli
     loadRun,
     loadPasses,
     setMode,
-    async run() {
+    async run(earlier) {
       const { subject, recording } = store.getState();
       if (!subject) return;
       const { mode, step, ctx, flow } = subject;
+      if (earlier !== undefined) return void (await editor.run({ mode: "previous", step: earlier, ctx }));
       const fromPasses = recording && findStep(flow, step.key)?.loops.map(({ key }) => recording.passes.get(key) ?? 0);
       await editor.run({ mode, step: step.key, ctx, fromRunId: recording?.id, fromPasses });
     },

@@ -1,11 +1,12 @@
 // Which run's calls answer each step in the preview.
+import { varsOf } from "@/lib/engine/reach";
 import { allSteps, findStep, visibleSteps } from "@/lib/flow/graph";
 import type { Call, StepRecord } from "@/lib/flow/record";
 import { renamedKeys } from "@/lib/flow/renamed-keys";
 import type { Flow, Recording, Step } from "@/lib/flow/schema";
 import { ApiError, type Client, type RunSummary } from "@/lib/sdk";
 import type { StepCalls } from "@/lib/sdk/runs";
-import { definitionOf } from "@/lib/steps";
+import { configOf, definitionOf } from "@/lib/steps";
 import type { EditorState } from "../state";
 
 /** A step's calls in one run, in each pass that made any. */
@@ -34,6 +35,15 @@ function stepsBefore(flow: Flow, key: string): string[] {
   const steps = visibleSteps(flow, key).filter((step) => !around.includes(step));
   return allSteps({ steps, edges: [] }).map(({ step }) => step.key);
 }
+
+/** The earlier steps that a test in the mode `previous` sends out again, since they are neither pinned nor disabled. */
+export const callersBefore = (flow: Flow, key: string): string[] =>
+  stepsBefore(flow, key).filter((earlier) => {
+    const step = findStep(flow, earlier)?.step as Step;
+    const definition = definitionOf(step);
+    const isOutward = definition.reach(configOf(step), { vars: varsOf(flow) }).length > 0;
+    return isOutward && !step.pinned && !step.disabled;
+  });
 
 /** What has been asked of the server about one run. */
 interface RunReads {

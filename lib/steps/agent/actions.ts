@@ -50,7 +50,7 @@ export type Turn = { parts: ReplyPart[]; told: Told };
 const asksModel = {
   touches: ({ connection }: { connection: string }) => targets("connection", connection),
   changes: () => true,
-  deed: ({ model }: { model: string }) => `asks the model ${model}`,
+  deed: ({ model }: { model: string }) => (model ? `asks the model ${model}` : "asks a model"),
   counts: "fetchCount" as const,
 };
 

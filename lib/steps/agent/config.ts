@@ -52,7 +52,7 @@ export const agentConfig = z.object({
   session: field(z.string().default(""), {
     label: "Session",
     control: "template",
-    help: "Runs with the same value share this step's history.",
+    help: "Runs with the same value share this step's history. Left empty, it remembers nothing.",
     placeholder: "{{input.session}}",
   }),
   files: field(jsonSchema.optional(), {

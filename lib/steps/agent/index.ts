@@ -9,6 +9,7 @@ import { fillText, fillValue } from "@/lib/flow/template";
 import { requireFile } from "@/lib/host/files";
 import { defineStep, type StepContext } from "../define-step";
 import { problemIf, requireText } from "../problems";
+import { triggerConfigOf } from "../trigger";
 import { addToSession, describeTools, readSession, type Opening } from "./actions";
 import { agentConfig, type AgentConfig } from "./config";
 import { converse } from "./converse";
@@ -68,6 +69,8 @@ export const agent = defineStep({
     ...["summarise", "summarize", "classify"],
   ],
   config: agentConfig,
+  initial: (flow): JsonObject =>
+    triggerConfigOf(flow).type === "chat" ? { prompt: "{{input.message}}", session: "{{input.session}}" } : {},
   reach: ({ connection, tools }) => [...targets("connection", connection), ...tools.flatMap(targetsOfTool)],
   summary: ({ model, prompt }) => [model, prompt].filter(Boolean).join(" · ") || "No prompt yet",
   check: (config) => [

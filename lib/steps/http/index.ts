@@ -33,7 +33,7 @@ export const http = defineStep({
     "curl",
   ],
   config: httpConfig,
-  initial: { files: "stored" },
+  initial: () => ({ files: "stored" }),
   readsSecrets: true,
   reach: httpReach,
   summary: ({ method, url }) => (url ? `${method} ${url.replace(/^https?:\/\//, "")}` : "No URL yet"),

@@ -57,12 +57,12 @@ function retryAfterMs(header: string | undefined): number | undefined {
 const EXCERPT_LENGTH = 300;
 
 /** Fails the step on a status of `from` or more, with the start of what the server said. */
-export function assertSucceeded(response: HttpResponse, from = 400): void {
+export function assertSucceeded(response: HttpResponse, from = 400, who = "The server"): void {
   const { status, headers } = response;
   if (status < from) return;
   const excerpt = textOf(response)?.slice(0, EXCERPT_LENGTH).replace(/\s+/g, " ").trim();
   const waitMs = retryAfterMs(headers["retry-after"]);
-  throw stepError("http", `The server answered with status ${status}${excerpt ? `: ${excerpt}` : "."}`, {
+  throw stepError("http", `${who} answered with status ${status}${excerpt ? `: ${excerpt}` : "."}`, {
     status,
     ...(waitMs !== undefined && { retryAfterMs: waitMs }),
   });

@@ -70,7 +70,7 @@ export const readFileStep = defineStep({
     delimiter: field(separatorSchema.default("auto"), {
       label: "Separator",
       control: "text",
-      help: "Such as a comma, a semicolon or the word tab.",
+      help: "The sign itself, or a word: comma, semicolon, bar or tab.",
       placeholder: "auto",
       when: { format: ["auto", "csv"] },
     }),

@@ -4,7 +4,7 @@ import { z } from "zod";
 import type { WebhookReply } from "@/lib/host";
 import { isBase64, requireFile, sizeOf } from "@/lib/host/files";
 import { encodeAsLabelled } from "@/lib/flow/encode-text";
-import type { FileValue } from "@/lib/flow/file";
+import { isFile, isStored, type FileValue } from "@/lib/flow/file";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import { assertFits } from "@/lib/flow/json-size";
 import { jsonToText } from "@/lib/flow/json-text";
@@ -25,6 +25,8 @@ const isStatus = (status: number) => Number.isInteger(status) && status >= 200 &
 const statusMessage = (status: string) => `The status must be a number from 200 to 599, and is ${status}.`;
 
 const NOT_BASE64 = "The body is not base64 text. Give a file's base64 field, or choose another body type.";
+
+const ONLY_AN_ID = "The body has a stored file's id, and not its bytes. To send those, choose the body type File.";
 
 type Written = Pick<WebhookReply, "bodyType" | "body"> & { status: Json; headers: JsonObject };
 
@@ -75,6 +77,7 @@ export const respond = defineStep({
     body: field(jsonSchema.default("{{last_output}}"), { label: "Body", control: "template-body" }),
     headers: field(jsonObjectSchema.default({}), { label: "Headers", control: "template-pairs" }),
   }),
+  initial: (flow): JsonObject => (flow.steps.at(-1)?.kind === "write-file" ? { bodyType: "file" } : {}),
   reach: () => [],
   summary: ({ status, bodyType }) => `${status} · ${bodyType}`,
   check({ status, headers, bodyType, body }, flow) {
@@ -112,6 +115,7 @@ export const respond = defineStep({
     assertFits(body, host.limits, "The response");
     if (bodyType === "base64" && !isBase64(body)) throw stepError("config", NOT_BASE64);
     if (bodyType === "file") await sizeOf(host.files, body as FileValue);
+    if (bodyType === "json" && isFile(body) && isStored(body)) report.warnings.push(ONLY_AN_ID);
     const isFirst = host.respond(asWritten({ status: Number(status), headers, bodyType, body }, text));
     if (!isFirst) report.warnings.push(ALREADY_ANSWERED);
     return { output: scope.lastOutput };

@@ -44,7 +44,6 @@ export const writeFileStep = defineStep({
       label: "Separator",
       control: "text",
       help: "Excel in much of Europe expects a semicolon. Write tab for a tab.",
-      advanced: true,
       when: { format: ["csv"] },
     }),
   }),

@@ -40,6 +40,18 @@ async function shop(handle = ({ headers }) => ({ json: { saw: headers.authorizat
   return { ...upstream, name, stepOf, run };
 }
 
+test("a base URL that is only the document's host gets the document's path", async () => {
+  const { url, requests } = await ownUpstream(() => ({ json: {} }));
+  await server.api.connections.create({
+    name: "bare",
+    baseUrl: url,
+    openapi: { ...openapi, servers: [{ url: `${url}/v2` }] },
+  });
+  const call = step("call", "api", { connection: "bare", operation: "orders/change", params: { id: 1 } });
+  await server.api.runs.start({ flow: manual(call) });
+  expect(requests.map(({ path }) => path)).toEqual(["/v2/orders/1"]);
+});
+
 test("a step and scripts in each language call an operation, and never see the key", async () => {
   const { name, requests, run } = await shop();
   const start = (source, config) =>

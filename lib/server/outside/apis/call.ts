@@ -14,9 +14,13 @@ import { ADAPTERS } from "./adapters";
 import { encodeBody } from "./body";
 import { openSession, type Session } from "./session";
 
+/** A base URL that is only the host of the document's server has left out that server's path. */
+const lacksPathOf = (baseUrl: string, server = "") =>
+  URL.canParse(server) && new URL(baseUrl).href === `${new URL(server).origin}/`;
+
 /** An operation with a server of its own goes there, and so is refused unless the connection is for that server. */
-function addressOf({ baseUrl, server: usual }: ConnectionApi, { server }: Operation, url: string): string {
-  if (server === undefined || server === usual) return url;
+function addressOf({ baseUrl, server: usual }: ConnectionApi, { server = usual }: Operation, url: string): string {
+  if (server === undefined || (server === usual && !lacksPathOf(baseUrl, usual))) return url;
   const [own, others] = [server, usual ?? "/"].map((one) =>
     URL.canParse(one, baseUrl) ? new URL(one, baseUrl) : undefined,
   );

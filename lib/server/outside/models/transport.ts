@@ -74,7 +74,7 @@ export function openTransport({ connection, api }: Opening, { world, signal }: P
       const bare = await post(endpoint, headers, init?.body as string);
       if (bare.status !== 404) response = bare;
     }
-    assertSucceeded(response);
+    assertSucceeded(response, 400, "The model's provider");
     const { lines } = response;
     if (lines) {
       counter = createTokenCounter(true);
