@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { focusCode, OUTPUT, shows, SUGGESTIONS, withPage } from "./browser.mjs";
+import { takeGuidePictures } from "./guide-pictures.mjs";
 import { startServer } from "./server.mjs";
 
 const root = join(import.meta.dirname, "..");
@@ -109,6 +110,7 @@ async function takeDebugger(page) {
 }
 
 async function takeAll(page) {
+  await takeGuidePictures(page, server, save);
   const { id } = await server.api("POST", "/flows", { flow: orderFlow(`http://${billingHost}`, TOTAL) });
   const { webhookPath } = await server.api("POST", `/flows/${id}/publish`, {});
   const call = (body) => server.send("POST", webhookPath, JSON.stringify(body));

@@ -40,8 +40,7 @@ function stepsBefore(flow: Flow, key: string): string[] {
 export const callersBefore = (flow: Flow, key: string): string[] =>
   stepsBefore(flow, key).filter((earlier) => {
     const step = findStep(flow, earlier)?.step as Step;
-    const definition = definitionOf(step);
-    const isOutward = definition.reach(configOf(step), { vars: varsOf(flow) }).length > 0;
+    const isOutward = makesCalls(step) && definitionOf(step).reach(configOf(step), { vars: varsOf(flow) }).length > 0;
     return isOutward && !step.pinned && !step.disabled;
   });
 
