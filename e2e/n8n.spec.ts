@@ -61,17 +61,27 @@ test("an agent's tool is added from the checklist, and a second trigger gets a f
     node("Chat", ai("chatTrigger"), 1.1),
     node("Helper", ai("agent"), 2),
     node("Daily", "scheduleTrigger", 1.2),
+    assign("Region", { region: "={{ $env.REGION }}" }),
+    node("Help", "stickyNote", 1, { content: "## Set-up\n**First** <b>read</b> [this](javascript:alert(1))" }),
   ];
-  const source = attach(workflow(nodes, "Chat>Helper"), "Helper", {
+  const source = attach(workflow(nodes, "Chat>Helper", "Helper>Region"), "Helper", {
     languageModel: node("Model", ai("lmChatOpenAi"), 1.2, { model: "small" }),
     tool: node("Sum", ai("toolCalculator"), 1),
   });
   await drop(page, source);
   const checklist = page.getByRole("dialog", { name: "Import checklist" });
-  await expect(checklist).toContainText('this one starts "Stock: Daily"');
+  await expect(checklist).toContainText('were copied to "Stock: Daily"');
   await checklist.getByRole("button", { name: "Add the tool" }).click();
   await expect(
     checklist.getByRole("listitem").filter({ hasText: "Sum" }).getByRole("img", { name: "Done" }),
   ).toBeVisible();
   expect((await api.flows.list()).data.map(({ name }) => name).sort()).toEqual(["Stock", "Stock: Daily", "Tool: Sum"]);
+  await checklist.getByRole("button", { name: "Give values" }).click();
+  await page
+    .getByRole("dialog", { name: "Flow settings" })
+    .getByLabel(/^Value/)
+    .fill("north");
+  await page.getByRole("button", { name: "Done", exact: true }).click();
+  await expect(page.getByRole("button", { name: "Import checklist: 1 left" })).toBeVisible();
+  await expect(page.getByRole("note")).toHaveText("Set-upFirst <b>read</b> [this](javascript:alert(1))");
 });

@@ -6,6 +6,7 @@ import { updateNote } from "@/lib/editor/edits/notes";
 import { noteId } from "@/lib/editor/ids";
 import type { CanvasNode } from "./elements";
 import { NOTE_PAPER } from "./note-paper";
+import { NoteText } from "./note-text";
 
 function focusAtEnd(field: HTMLTextAreaElement | null) {
   field?.focus({ preventScroll: true });
@@ -39,7 +40,7 @@ export function NoteNode({ id, selected }: NodeProps<CanvasNode>) {
           className={cn(look, "overflow-hidden", !text && "text-faint")}
           onDoubleClick={() => usePanels.setState({ editingNote: id })}
         >
-          {text || "Double-click to write"}
+          {text ? <NoteText text={text} /> : "Double-click to write"}
         </div>
       )}
       {selected && !readOnly && (

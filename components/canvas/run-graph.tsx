@@ -11,6 +11,7 @@ import type { Flow } from "@/lib/flow/schema";
 import type { RunSteps } from "@/lib/sdk";
 import { createDeriver, type CanvasEdge, type CanvasNode } from "./elements";
 import { NOTE_PAPER } from "./note-paper";
+import { NoteText } from "./note-text";
 import { Ports } from "./ports";
 import { StepCard } from "./step-card";
 import { Surface } from "./surface";
@@ -53,7 +54,11 @@ function RunStepNode({ id, data, selected }: NodeProps<CanvasNode>) {
 
 function RunNoteNode({ id }: NodeProps<CanvasNode>) {
   const note = useShown().flow.notes?.find((one) => noteId(one) === id);
-  return <div className={`${NOTE_PAPER} overflow-hidden`}>{note?.text}</div>;
+  return (
+    <div className={`${NOTE_PAPER} overflow-hidden`}>
+      <NoteText text={note?.text ?? ""} />
+    </div>
+  );
 }
 
 function RunWire(props: EdgeProps<CanvasEdge>) {

@@ -34,7 +34,9 @@ export function firstView(nodes: CanvasNode[], pane: Size, opensOn?: string | nu
   const first = nodes.find(({ data }) => data.kind === "trigger") ?? (nodes[0] as CanvasNode);
   const zoom = wanted && fitting < 0.75 ? 0.9 : fitting < MIN_ZOOM ? DETAILED_ZOOM : fitting;
   const at = centreOf(boxOf(wanted ?? first));
-  const x = offsetFor(bounds.x * zoom, bounds.width * zoom, at.x * zoom, pane.width);
+  // What follows a trigger matters more than the notes before it.
+  const ahead = wanted || first.data.direction === "down" ? 0 : pane.width / 4;
+  const x = offsetFor(bounds.x * zoom, bounds.width * zoom, at.x * zoom + ahead, pane.width);
   const y = offsetFor(bounds.y * zoom, bounds.height * zoom, at.y * zoom, pane.height);
   // A small flow starts at the side from which it grows.
   return nodes.some(({ data }) => data.direction === "down")

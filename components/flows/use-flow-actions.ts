@@ -4,9 +4,9 @@ import { useTransition } from "react";
 import { api, infoQuery } from "@/components/account/api";
 import { namesOfUses } from "@/components/resources/uses";
 import { confirm, plural, toast, toastError } from "@/components/ui";
-import { describeReport, withOwnFlow, type ReportEntry } from "@/lib/flow/import-report";
-import type { Json } from "@/lib/flow/json";
-import { exportsIn } from "@/lib/flow/n8n-export";
+import { describeReport, saveFlowsOf } from "@/lib/flow/import-report";
+import { isJsonObject, type Json } from "@/lib/flow/json";
+import { exportsIn, namedAfter } from "@/lib/flow/n8n-export";
 import type { Flow } from "@/lib/flow/schema";
 import type { FlowSummary } from "@/lib/sdk";
 import { readFlowFile } from "@/components/editor/flow-file";
@@ -32,20 +32,6 @@ export function useCreateFlow(prepare = async (flow: object) => flow) {
   return { pending, create: (flow: object) => void (pending ?? mutate(flow)) };
 }
 
-/** Saves an n8n workflow, with one more flow for each trigger that the first does not keep. */
-async function saveWorkflow(
-  source: Json,
-  trigger?: string,
-): Promise<{ id: string; name: string; report: ReportEntry[] }> {
-  const converted = await convertExport(source, trigger);
-  const { id, name } = await api.flows.create(converted.flow);
-  const report = [];
-  for (const entry of converted.report)
-    report.push(entry.isOtherTrigger ? withOwnFlow(entry, (await saveWorkflow(source, entry.node)).name) : entry);
-  if (report.some(({ message }) => message)) addToReport(id, report);
-  return { id, name, report };
-}
-
 export function useFlowActions() {
   const client = useQueryClient();
   const router = useRouter();
@@ -62,11 +48,15 @@ export function useFlowActions() {
   }
 
   async function addWorkflow(source: Json, isAlone: boolean) {
-    const { id, name, report } = await saveWorkflow(source);
+    const saved = await saveFlowsOf((trigger) => convertExport(source, trigger), api.flows.create);
+    for (const { place, report } of saved) if (report.some(({ message }) => message)) addToReport(place.id, report);
+    const [{ place, report }, ...others] = saved;
+    const { id, name } = place;
+    const more = others.length > 0 ? ` Its other triggers became ${plural(others.length, "more flow")}.` : "";
     const open = () => (showReport(id), router.push(`/flows/${id}`));
     if (isAlone) open();
     const action = isAlone ? undefined : { label: "Open", onClick: open };
-    toast.success(`Imported ${name}`, { description: `From n8n: ${describeReport(report)}.`, action });
+    toast.success(`Imported ${name}`, { description: `From n8n: ${describeReport(report)}.${more}`, action });
   }
 
   return {
@@ -75,10 +65,14 @@ export function useFlowActions() {
         await attempt(`Could not import ${file.name}`, async () => {
           const given = await readFlowFile(file, (await client.fetchQuery(infoQuery)).limits);
           const workflows = exportsIn(given);
-          if (workflows.length === 0) return add("Imported", given);
+          if (isJsonObject(given) && given.runnel !== undefined) return add("Imported", given);
+          if (workflows.length === 0)
+            throw new Error(
+              'This is not a Runnel flow, which has "runnel" and "steps", or an n8n export, which has "nodes".',
+            );
           for (const workflow of workflows)
             await attempt(`Could not import ${file.name}`, () =>
-              addWorkflow(workflow, files.length * workflows.length === 1),
+              addWorkflow(namedAfter(file.name, workflow), files.length * workflows.length === 1),
             );
         });
     },

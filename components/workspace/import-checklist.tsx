@@ -1,8 +1,9 @@
-import { CircleAlert, CircleCheck, CircleDashed, Info, ListChecks, Plug } from "lucide-react";
+import { CircleAlert, CircleCheck, CircleDashed, Info, ListChecks, Plug, Variable } from "lucide-react";
 import { useState } from "react";
 import { useHasRole } from "@/components/account/use-role";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { setReport, showReport, useImportReports, type Task } from "@/components/editor/import-reports";
+import { openDialog } from "@/components/editor/panels";
 import { valuesOfApp } from "@/components/resources/connections/api-fields";
 import { ConnectionDialog } from "@/components/resources/connections/connection-dialog";
 import { useResources } from "@/components/resources/kinds";
@@ -10,7 +11,7 @@ import { Button, cn, Dialog } from "@/components/ui";
 import { findApp } from "@/lib/apps";
 import { entryWithConnection, withConnection } from "@/lib/editor/imported-connection";
 import { allSteps, findStep } from "@/lib/flow/graph";
-import { describeReport, setupTasks, type Setup } from "@/lib/flow/import-report";
+import { describeReport, type Setup } from "@/lib/flow/import-report";
 import type { Flow } from "@/lib/flow/schema";
 import { isPlaceholder } from "@/lib/steps/code/check";
 import { AddImportedTool } from "./add-imported-tool";
@@ -46,14 +47,14 @@ export default function ImportChecklist({ report, onShowStep }: { report: Task[]
 
   const lacks = ({ connection }: Task) => connection && !connections.some(({ name }) => name === connection.name);
   const lacksTool = ({ tool }: Task) => tool && !tools.some(({ name }) => name === tool.name);
-  /** Whether the flow and the project cannot show that it is done. */
-  const needsTick = (task: Task) => task.message !== setupTasks(task).join(" ");
+  const lacksValue = ({ variables }: Task) =>
+    flow.variables?.some(({ name, value }) => value === "" && variables?.includes(name));
   function stateOf(task: Task): keyof typeof MARKS {
     if (task.status === "converted") return task.status;
     const isLeft =
       task.status === "unsupported"
         ? isStillPlaceholder(flow, task.step ?? "")
-        : lacks(task) || lacksTool(task) || (needsTick(task) && !task.isTicked);
+        : lacks(task) || lacksTool(task) || lacksValue(task) || (task.needsTick && !task.isTicked);
     return isLeft && findStep(flow, task.step ?? "") ? task.status : "done";
   }
   const tasks = report
@@ -76,6 +77,27 @@ export default function ImportChecklist({ report, onShowStep }: { report: Task[]
       report.map((one) => (one === task ? { ...one, isTicked: true } : one)),
     );
   const close = () => showReport(null);
+
+  function nextAction(task: Task) {
+    if (lacks(task))
+      return mayConnect ? (
+        <Button size="sm" icon={<Plug />} onClick={() => setConnecting(task.connection)}>
+          Set up
+        </Button>
+      ) : (
+        <span className="text-xs text-faint">Owners add connections</span>
+      );
+    if (task.tool && lacksTool(task)) return <AddImportedTool tool={task.tool} />;
+    return lacksValue(task) ? (
+      <Button size="sm" icon={<Variable />} onClick={() => (close(), openDialog("settings"))}>
+        Give values
+      </Button>
+    ) : (
+      <Button size="sm" onClick={() => tick(task)}>
+        Mark as done
+      </Button>
+    );
+  }
 
   return (
     <>
@@ -122,22 +144,7 @@ export default function ImportChecklist({ report, onShowStep }: { report: Task[]
                 </button>
                 <p className="text-xs text-muted">{task.message}</p>
               </div>
-              {state === "needs-setup" &&
-                (!lacks(task) ? (
-                  task.tool && lacksTool(task) ? (
-                    <AddImportedTool tool={task.tool} />
-                  ) : (
-                    <Button size="sm" onClick={() => tick(task)}>
-                      Mark as done
-                    </Button>
-                  )
-                ) : mayConnect ? (
-                  <Button size="sm" icon={<Plug />} onClick={() => setConnecting(task.connection)}>
-                    Set up
-                  </Button>
-                ) : (
-                  <span className="text-xs text-faint">Owners add connections</span>
-                ))}
+              {state === "needs-setup" && nextAction(task)}
             </li>
           ))}
         </ul>

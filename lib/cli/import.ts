@@ -1,8 +1,9 @@
+import { basename } from "node:path";
 import { InvalidFlowError } from "@/lib/engine/problem";
-import { describeReport, withOwnFlow, type ReportEntry } from "@/lib/flow/import-report";
+import { describeReport, saveFlowsOf, type ReportEntry } from "@/lib/flow/import-report";
 import type { Json } from "@/lib/flow/json";
 import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
-import { exportsIn } from "@/lib/flow/n8n-export";
+import { exportsIn, namedAfter } from "@/lib/flow/n8n-export";
 import type { Flow } from "@/lib/flow/schema";
 import { ImportError, importWorkflow } from "@/lib/n8n";
 import { EXIT, UsageError } from "./exit";
@@ -31,21 +32,26 @@ export async function importFiles(paths: string[], { dir, timeZone, json }: Impo
       process.exitCode = EXIT.usage;
     }
   }
-  /** Also writes the flows of its other triggers and of its tools. Gives the file's name. */
-  async function write(source: string, workflow: Json, trigger?: string): Promise<string> {
-    const { flow, report: given } = importWorkflow(workflow, { timeZone, trigger });
-    const file = await save(flow);
-    const report = [];
-    for (const entry of given)
-      if (entry.isOtherTrigger) report.push(withOwnFlow(entry, await write(source, workflow, entry.node)));
-      else if (!entry.tool?.flow) report.push(entry);
-      else report.push({ ...entry, message: `${entry.message} It runs ${await save(entry.tool.flow)}.` });
-    results.push({ source, file, report });
-    if (json) return file;
-    console.log(`${source} is now ${file}: ${describeReport(report)}.`);
-    for (const { node, status, message } of report)
-      if (message) console.log(`  [${MARKS[status]}] ${node}: ${message}`);
-    return file;
+  /** Also writes the flows of its other triggers and of its tools. */
+  async function write(source: string, workflow: Json): Promise<void> {
+    const saved = await saveFlowsOf(
+      async (trigger) => importWorkflow(workflow, { timeZone, trigger }),
+      async (flow) => ({ name: await save(flow) }),
+    );
+    const toolFiles = new Map<string, string>();
+    for (const { place, report } of saved) {
+      for (const entry of report) {
+        if (!entry.tool?.flow) continue;
+        const file = toolFiles.get(entry.node) ?? (await save(entry.tool.flow));
+        toolFiles.set(entry.node, file);
+        entry.message += ` Push ${file}, and choose that flow for a new tool under Settings, Tools.`;
+      }
+      results.push({ source, file: place.name, report });
+      if (json) continue;
+      console.log(`${source} is now ${place.name}: ${describeReport(report)}.`);
+      for (const { node, status, message } of report)
+        if (message) console.log(`  [${MARKS[status]}] ${node}: ${message}`);
+    }
   }
   async function save(flow: Flow): Promise<string> {
     const file = await newFlowFile(dir, flow.name);
@@ -57,7 +63,7 @@ export async function importFiles(paths: string[], { dir, timeZone, json }: Impo
       const given = await readJson(source, DEFAULT_SIZE_LIMITS);
       const found = exportsIn(given);
       for (const workflow of found.length > 0 ? found : [given])
-        await attempt(source, async () => void (await write(source, workflow)));
+        await attempt(source, () => write(source, namedAfter(basename(source), workflow)));
     });
   if (json) console.log(JSON.stringify(results, null, 2));
 }

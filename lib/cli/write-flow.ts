@@ -28,7 +28,7 @@ function takeName(wanted: string, taken: Set<string>): string {
 export async function newFlowFile(folder: string, flowName: string): Promise<string> {
   const names = existsSync(folder) ? await readdir(folder) : [];
   const taken = new Set(names.map((name) => name.toLowerCase().replace(/\.(json|lock)$/, "")));
-  const words = flowName.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["flow"];
+  const words = flowName.toLowerCase().match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? ["flow"];
   return join(folder, `${takeName(words.join("-"), taken)}.json`);
 }
 

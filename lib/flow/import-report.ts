@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { flowSchema, jsonObjectSchema } from "./schema";
+import { flowSchema, jsonObjectSchema, type Flow } from "./schema";
 
 /** A connection that a step needs, as far as the export describes it. */
 export const setupSchema = z.object({
@@ -22,6 +22,10 @@ export const reportEntrySchema = z.object({
   tool: z
     .object({ name: z.string(), description: z.string(), parameters: jsonObjectSchema, flow: flowSchema.optional() })
     .optional(),
+  /** The flow's variables that the step reads, whose values an export does not hold. */
+  variables: z.array(z.string()).optional(),
+  /** Some of what it needs leaves no mark on the flow or the project, so only a person can say that it is done. */
+  needsTick: z.boolean().optional(),
   /** The node is a trigger that this flow does not keep. */
   isOtherTrigger: z.boolean().optional(),
 });
@@ -29,18 +33,28 @@ export type ReportEntry = z.infer<typeof reportEntrySchema>;
 
 export const connectionTask = (name: string): string => `Set up the connection "${name}".`;
 
-/** The part of an entry's message whose end the project shows. */
-export const setupTasks = ({ connection, tool }: { connection?: Setup; tool?: { name: string } }): string[] => [
-  ...(connection ? [connectionTask(connection.name)] : []),
-  ...(tool ? [`Add the tool "${tool.name}".`] : []),
-];
+export interface Saved<Place> {
+  place: Place;
+  report: ReportEntry[];
+}
 
-/** For the entry of a trigger that has been given a flow of its own. */
-export const withOwnFlow = (entry: ReportEntry, name: string): ReportEntry => ({
-  ...entry,
-  status: "converted",
-  message: `A flow has one trigger, so this one starts "${name}". Its steps here can be deleted where nothing else leads to them.`,
-});
+/** Saves a workflow's flow, and one more for each trigger that it does not keep. The workflow's own is first. */
+export async function saveFlowsOf<Place extends { name: string }>(
+  convert: (trigger?: string) => Promise<{ flow: Flow; report: ReportEntry[] }>,
+  save: (flow: Flow) => Promise<Place>,
+  trigger?: string,
+): Promise<[Saved<Place>, ...Saved<Place>[]]> {
+  const { flow, report: given } = await convert(trigger);
+  const own: Saved<Place> = { place: await save(flow), report: [] };
+  const others: Saved<Place>[] = [];
+  for (const entry of given) {
+    const [other] = entry.isOtherTrigger ? await saveFlowsOf(convert, save, entry.node) : [];
+    if (other) others.push(other);
+    const message = `A flow has one trigger, so this one and its steps were copied to "${other?.place.name}". Here it never starts a run, and you can delete it.`;
+    own.report.push(other ? { ...entry, status: "converted", message } : entry);
+  }
+  return [own, ...others];
+}
 
 export function describeReport(report: readonly ReportEntry[]): string {
   const count = (wanted: string) => report.filter(({ status, step }) => step !== null && status === wanted).length;

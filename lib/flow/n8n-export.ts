@@ -9,3 +9,7 @@ export function exportsIn(value: Json): readonly Json[] {
   const list = Array.isArray(value) ? value : [value];
   return list.every(isN8nExport) ? list : [];
 }
+
+/** An export with no name takes that of its file. */
+export const namedAfter = (fileName: string, workflow: Json): Json =>
+  isJsonObject(workflow) && !workflow.name ? { ...workflow, name: fileName.replace(/\.json$/i, "") } : workflow;

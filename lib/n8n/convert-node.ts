@@ -2,7 +2,7 @@
 import { findKind } from "@/lib/steps";
 import { PASS_ON, script, type Context, type Conversion, type Part, type Script } from "./converter";
 import { findConverter } from "./nodes";
-import { Parameters } from "./parameters";
+import { isEmpty, Parameters } from "./parameters";
 import type { Setup } from "@/lib/flow/import-report";
 import { comment, js } from "./source";
 import { convertTool, type Tool } from "./tools";
@@ -153,8 +153,8 @@ function convert(node: Node, around: Surroundings): Converted {
       return whole.replace("$env", () => "$vars");
     });
   }
-  if (result.variables.length > 0)
-    result.needs.push(`Give values to the flow's variables ${[...new Set(result.variables)].join(", ")}.`);
+  if (result.connection && !converter.isTrigger && around.serving.length === 0 && isEmpty(node.parameters))
+    result.needs.push("The export holds none of its settings, so it does what a new node does. Check its code.");
 
   if (goesOnAfterError(node) && !converter.isTrigger && !result.loop) {
     const [only, other] = result.parts;

@@ -2,16 +2,17 @@
 import { boundsOf, boxOf, plus, positionOf } from "@/lib/editor/layout/geometry";
 import { loadFlow } from "@/lib/engine/load-flow";
 import { allSteps, isTrigger, OUT_PORT } from "@/lib/flow/graph";
+import type { ReportEntry } from "@/lib/flow/import-report";
 import type { Json } from "@/lib/flow/json";
 import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
 import { FORMAT_VERSION, type Flow, type Graph, type Step } from "@/lib/flow/schema";
 import { timeZoneFault } from "@/lib/steps/problems";
 import { isNote, noteOf, stretch } from "./canvas";
 import { lastScriptOf, type Converted } from "./convert-node";
+import { findingsOf } from "./entry";
 import { buildGraph, edgeOf, type Building } from "./graph";
 import { branchOf, isManual, planOf } from "./plan";
 import { orderReferences } from "./references";
-import { connectionTask, type ReportEntry } from "@/lib/flow/import-report";
 import { createStepMaker, PITCH } from "./steps";
 import { toolEntry, variablesOf } from "./tool-flow";
 import { ImportError, readWorkflow, type Node } from "./workflow";
@@ -67,19 +68,11 @@ function addAnswer(graph: Graph, { maker, turns }: Building, { answer }: Convert
 }
 
 function entryOf(node: Node, step: string, converted: Converted, lateRefusal?: string): ReportEntry {
-  const { needs, remarks, connection, isOtherTrigger, refusal = lateRefusal } = converted;
+  const { isOtherTrigger, refusal = lateRefusal } = converted;
   const entry = { node: node.name, step };
   if (node.disabled) return { ...entry, status: "converted", message: "It is disabled, as it was in n8n." };
   if (refusal) return { ...entry, status: "unsupported", message: refusal };
-  const tasks = [...(connection ? [connectionTask(connection.name)] : []), ...needs];
-  const message = [...tasks, ...remarks].join(" ");
-  return {
-    ...entry,
-    status: tasks.length > 0 ? "needs-setup" : "converted",
-    message,
-    ...(connection && { connection }),
-    ...(isOtherTrigger && { isOtherTrigger }),
-  };
+  return { ...entry, ...findingsOf(converted), ...(isOtherTrigger && { isOtherTrigger }) };
 }
 
 export function importWorkflow(

@@ -4,7 +4,7 @@ import { fromText } from "./expression";
 import { Code } from "./source";
 import { unsupported } from "./unsupported";
 
-const isEmpty = (value: Json): boolean =>
+export const isEmpty = (value: Json): boolean =>
   value === null || value === "" || (typeof value === "object" && Object.values(value).every(isEmpty));
 
 /** Expressions may be at any depth. */

@@ -1,8 +1,9 @@
 // The flow that a tool runs, and the tool's entry in the report.
 import { OUT_PORT } from "@/lib/flow/graph";
-import { setupTasks, type ReportEntry } from "@/lib/flow/import-report";
+import type { ReportEntry } from "@/lib/flow/import-report";
 import { FORMAT_VERSION, type Flow } from "@/lib/flow/schema";
 import { exampleOfSchema } from "@/lib/steps/agent/schema";
+import { findingsOf } from "./entry";
 import { edgeOf } from "./graph";
 import { createStepMaker, PITCH } from "./steps";
 import type { Tool } from "./tools";
@@ -34,11 +35,7 @@ export function toolEntry(
   { offer, work, needs, connection }: Tool,
   timeZone: string,
 ): Omit<ReportEntry, "node" | "step"> {
-  const tasks = [...setupTasks({ connection, tool: offer }), ...needs];
-  return {
-    status: "needs-setup",
-    message: [...tasks, ...(work?.converted.remarks ?? [])].join(" "),
-    ...(connection && { connection }),
-    ...(offer && { tool: { ...offer, ...(work && { flow: flowOf({ offer, work }, timeZone) }) } }),
-  };
+  const { remarks = [], variables = [] } = work?.converted ?? {};
+  const tool = offer && { ...offer, ...(work && { flow: flowOf({ offer, work }, timeZone) }) };
+  return findingsOf({ connection, tool, needs, remarks, variables });
 }

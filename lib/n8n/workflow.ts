@@ -27,7 +27,7 @@ const nodeSchema = z.object({
 });
 
 const exportSchema = z.object({
-  name: z.string().min(1).catch("Imported from n8n"),
+  name: z.string().min(1).catch("n8n workflow"),
   description: optional(z.string()),
   nodes: z.array(nodeSchema).min(1, "It has no nodes"),
   connections: jsonObjectSchema.nullish(),
