@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { failureSchema } from "./failure";
 import { isJsonObject, type Json, type JsonObject } from "./json";
-import { readingsSchema } from "./readings";
+import { readingsSchema } from "./readings-schema";
 
 export const FORMAT_VERSION = 1;
 

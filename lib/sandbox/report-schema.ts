@@ -1,7 +1,7 @@
 // Apart from protocol.ts, so that hosts do not carry zod.
 import { z } from "zod";
 import { failureSchema } from "@/lib/flow/failure";
-import { readingsSchema } from "@/lib/flow/readings";
+import { readingsSchema } from "@/lib/flow/readings-schema";
 import { BOUNDS, isAssetPath, type Report } from "./protocol";
 
 const id = z.int();

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { failureSchema } from "@/lib/flow/failure";
 import type { Json, JsonObject } from "@/lib/flow/json";
-import { readingsSchema } from "@/lib/flow/readings";
+import { readingsSchema } from "@/lib/flow/readings-schema";
 import { callSchema, inputCtxSchema, jsonSchema, type InputCtx } from "@/lib/flow/schema";
 import { timeSchema } from "./common";
 import { v1, type CallOptions, type Transport } from "./transport";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { failureSchema } from "@/lib/flow/failure";
-import { readingsSchema } from "@/lib/flow/readings";
+import { readingsSchema } from "@/lib/flow/readings-schema";
 import { RUN_MODES, RUN_STATUSES, type PassRecord, type StepRecord } from "@/lib/flow/record";
 import { callSchema, flowSchema, inputCtxSchema, jsonObjectSchema, jsonSchema } from "@/lib/flow/schema";
 import { flagSchema, pageQuerySchema, timeSchema } from "./common";
