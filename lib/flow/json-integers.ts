@@ -1,7 +1,7 @@
 // In Runnel's own JSON text, bare digits beyond 2^53 are a `bigint`, and a float of that size has an exponent.
 // Native JSON is by far the quickest, but it rounds the one and writes the other as digits. So its text is adjusted.
 // This runs inside guests too.
-const { parse } = JSON;
+const { parse: ownParse } = JSON;
 
 /** Spelt out, V8 finds it in leaps, ten times faster than with a count. */
 const SIXTEEN_DIGITS = new RegExp("\\d".repeat(16));
@@ -47,7 +47,8 @@ export const keepFloats = (json: string): string =>
 export const unmark = (json: string, mark: string): string =>
   json.replace(new RegExp(`"${mark}(-?[\\d.e+]+)"`, "g"), "$1");
 
-export function parseMarked({ json, mark }: MarkedJson): unknown {
+/** Given another realm's `parse`, it gives that realm's objects. */
+export function parseMarked({ json, mark }: MarkedJson, parse = ownParse): unknown {
   if (!mark) return parse(json);
   // A reviver would be several times slower, since it sets every field anew.
   const root = [parse(json)];

@@ -1,14 +1,12 @@
 // Parses JSON from outside without holding up the thread. A long text is cut at commas. Each slice is made whole by
 // reopening and closing the lists and objects around it, and what it holds is added to what the earlier ones gave.
 import type { Json } from "./json";
+import { Char } from "./json-chars";
 import { JsonTextError, keepOrigin, newMark, parseScanned, scan } from "./json-text";
 import type { JsonLimits } from "./limits";
 
 /** About 20 ms of parsing. */
 const VALUES_A_SLICE = 200_000;
-
-const [SPACE, QUOTE, COMMA, COLON, BACKSLASH] = [32, 34, 44, 58, 92];
-const [OPEN_BRACKET, CLOSE_BRACKET, OPEN_BRACE, CLOSE_BRACE] = [91, 93, 123, 125];
 
 /** A list or object that is open. An object's latest key lies between `keyAt` and `colonAt`. */
 interface Open {
@@ -26,21 +24,22 @@ function nextCut(text: string, from: number, open: Open[], valuesASlice: number)
   let isJustOpened = false;
   for (let at = from; at < text.length; at++) {
     const code = text.charCodeAt(at);
-    if (code <= SPACE) continue;
-    if (code === QUOTE) {
+    if (code <= Char.Space) continue;
+    if (code === Char.Quote) {
       stringAt = at;
-      for (let inner; ++at < text.length && (inner = text.charCodeAt(at)) !== QUOTE;) if (inner === BACKSLASH) at++;
-    } else if (code === COMMA) {
+      for (let inner; ++at < text.length && (inner = text.charCodeAt(at)) !== Char.Quote;)
+        if (inner === Char.Backslash) at++;
+    } else if (code === Char.Comma) {
       // A cut in `[,` would hide that fault.
       if (++values > valuesASlice && open.length > 0 && !isJustOpened) return at;
-    } else if (code === COLON) {
+    } else if (code === Char.Colon) {
       const top = open.at(-1);
       if (top) [top.keyAt, top.colonAt] = [stringAt, at];
-    } else if (code === CLOSE_BRACKET || code === CLOSE_BRACE) open.pop();
-    isJustOpened = code === OPEN_BRACKET || code === OPEN_BRACE;
+    } else if (code === Char.CloseBracket || code === Char.CloseBrace) open.pop();
+    isJustOpened = code === Char.OpenBracket || code === Char.OpenBrace;
     if (!isJustOpened) continue;
     values++;
-    open.push({ isList: code === OPEN_BRACKET, keyAt: 0, colonAt: 0 });
+    open.push({ isList: code === Char.OpenBracket, keyAt: 0, colonAt: 0 });
   }
   return text.length;
 }

@@ -1,5 +1,6 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
 import type { Json } from "./json";
+import { Char } from "./json-chars";
 import { keepFloats, parseMarked, replaceBigIntegers, unmark } from "./json-integers";
 import { DEFAULT_SIZE_LIMITS } from "./limits";
 
@@ -26,8 +27,6 @@ export class JsonTextError extends Error {
   }
 }
 
-const [QUOTE, BACKSLASH, OPEN_BRACKET, CLOSE_BRACKET, OPEN_BRACE, CLOSE_BRACE] = [34, 92, 91, 93, 123, 125];
-const [SPACE, COMMA, MINUS, ZERO, NINE, CAPITAL_E, SMALL_E] = [32, 44, 45, 48, 57, 69, 101];
 const DIGITS_OF_LARGEST_SAFE_INTEGER = 16;
 const NEGATIVE_ZERO = /-0(?!\.0*[1-9])/y;
 
@@ -50,24 +49,24 @@ export function scan(text: string, maxDepth: number, maxValues = Infinity) {
   let hasOddNumber = false;
   for (let at = 0; at < length; at++) {
     let code = text.charCodeAt(at);
-    if (code >= ZERO && code <= NINE) {
+    if (code >= Char.Zero && code <= Char.Nine) {
       if (++digits === DIGITS_OF_LARGEST_SAFE_INTEGER && text[at - digits] !== ".") hasLongNumber = true;
       continue;
     }
-    if (code === QUOTE) {
-      while (++at < length && (code = text.charCodeAt(at)) !== QUOTE) if (code === BACKSLASH) at++;
-    } else if (code === OPEN_BRACKET || code === OPEN_BRACE) {
+    if (code === Char.Quote) {
+      while (++at < length && (code = text.charCodeAt(at)) !== Char.Quote) if (code === Char.Backslash) at++;
+    } else if (code === Char.OpenBracket || code === Char.OpenBrace) {
       if (++depth > maxDepth) throw new JsonTextError("size", `Nested more than ${maxDepth} levels deep`, text, at);
       if (depth > deepest) deepest = depth;
       if (++values > maxValues) throw tooMany(maxValues, text, at);
-    } else if (code === COMMA) {
+    } else if (code === Char.Comma) {
       if (++values > maxValues) throw tooMany(maxValues, text, at);
-    } else if (code === CLOSE_BRACKET || code === CLOSE_BRACE) depth--;
-    else if (code <= SPACE) spaces++;
-    else if (code === MINUS) {
+    } else if (code === Char.CloseBracket || code === Char.CloseBrace) depth--;
+    else if (code <= Char.Space) spaces++;
+    else if (code === Char.Minus) {
       NEGATIVE_ZERO.lastIndex = at;
       hasOddNumber ||= NEGATIVE_ZERO.test(text);
-    } else if (digits > 0 && (code === SMALL_E || code === CAPITAL_E)) hasOddNumber = true;
+    } else if (digits > 0 && (code === Char.SmallE || code === Char.CapitalE)) hasOddNumber = true;
     digits = 0;
   }
   return { hasLongNumber, deepest, values, isPlain: !hasLongNumber && !hasOddNumber && spaces < length / 4 };

@@ -3,7 +3,6 @@ import type { FailureReason } from "@/lib/flow/failure";
 import type { Readings } from "@/lib/flow/readings";
 import { messageOf, StepError } from "@/lib/flow/step-error";
 import type { GuestEvent, GuestMessage } from "@/lib/script/guest/protocol";
-import { markBigIntegers } from "@/lib/script/values/big-integers";
 import type { Body, Link, Packet } from "../sandbox";
 import { Tape } from "../tape";
 import { answerAtOnce } from "./answers";
@@ -29,6 +28,7 @@ export type Listener = (header: string, payload: string, content?: Body) => stri
 /** An event for the guest. Its subject is the value of `code`, or else the content. */
 export interface Delivery {
   event: GuestEvent;
+  /** JSON text. The guest gets its value. */
   payload?: string;
   code?: string;
   content?: Body;
@@ -92,8 +92,7 @@ export async function runSession(
     unanswered++;
     try {
       const answer = await ask();
-      const { json, mark } = markBigIntegers(answer.json);
-      arrived.push({ event: ["reply", id, mark], payload: json, content: contentForGuest(answer) });
+      arrived.push({ event: ["reply", id], payload: answer.json, content: contentForGuest(answer) });
     } catch (error) {
       arrived.push({ event: ["refusal", id, messageOf(error), reasonOf(error)] });
     }
@@ -166,8 +165,7 @@ export async function runSession(
   }
 
   async function drive(): Promise<Ending["end"]> {
-    const { json, mark } = markBigIntegers(plan.namesJson);
-    let timerInMs = await realm.turn({ event: ["start", plan.settings, mark], payload: json, code: plan.code });
+    let timerInMs = await realm.turn({ event: ["start", plan.settings], payload: plan.namesJson, code: plan.code });
     let restedAtMs = performance.now();
     let wasTimer = false;
     for (;;) {

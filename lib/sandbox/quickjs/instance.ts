@@ -21,6 +21,7 @@ import { SCRIPT_FILE } from "@/lib/script/prepare/frame";
 import { Rejections } from "../javascript/rejections";
 import { CompileError, type Delivery, type Listener } from "../javascript/session";
 import type { Body } from "../sandbox";
+import { toBinaryJson } from "./binary-json";
 import type { Engine } from "./engine";
 import { BoundedMemory, type Snapshot } from "./memory";
 import { addHook, setHook } from "./rejection-hook";
@@ -45,6 +46,7 @@ export interface Image extends Snapshot {
 }
 
 const CONTEXT_BYTES = 1024;
+const NO_BYTES = new Uint8Array(0);
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const shortText = new Uint8Array(32 * 1024);
@@ -141,7 +143,7 @@ export class Instance {
 
   /** Tells the guest which promises lack a handler, and gives its answer to a poll. */
   poll(): string {
-    for (const [event, kept] of this.rejections.takeNews()) this.post(event, "", kept?.[1]);
+    for (const [event, kept] of this.rejections.takeNews()) this.post(event, undefined, kept?.[1]);
     return this.post(["poll"]);
   }
 
@@ -171,9 +173,11 @@ export class Instance {
   }
 
   /** Frees the subject. */
-  private post(event: GuestEvent, payload = "", subject?: JSValuePointer): string {
-    const values = [this.newString(JSON.stringify(event)), this.newString(payload)];
-    const answer = this.call(this.roots.receive, subject === undefined ? values : [...values, subject]);
+  private post(event: GuestEvent, payload?: string, subject?: JSValuePointer): string {
+    const values = [this.newString(JSON.stringify(event))];
+    if (payload !== undefined || subject !== undefined) values.push(this.newValue(payload ?? "null"));
+    if (subject !== undefined) values.push(subject);
+    const answer = this.call(this.roots.receive, values);
     const text = this.read(answer);
     this.ffi.QTS_FreeValuePointer(this.roots.context, answer);
     return text;
@@ -238,10 +242,23 @@ export class Instance {
   }
 
   private newContent(content: Body): JSValuePointer {
-    if (typeof content === "string") return this.newString(content);
-    const address: number = this.allocate(content.length + 1);
-    this.module.HEAPU8.set(content, address);
-    return this.ffi.QTS_NewArrayBuffer(this.roots.context, address as JSVoidPointer, content.length);
+    return typeof content === "string" ? this.newString(content) : this.newBuffer(content);
+  }
+
+  private newBuffer(first: Uint8Array, second: Uint8Array = NO_BYTES): JSValuePointer {
+    const length = first.length + second.length;
+    const address: number = this.allocate(length + 1);
+    this.module.HEAPU8.set(first, address);
+    this.module.HEAPU8.set(second, address + first.length);
+    return this.ffi.QTS_NewArrayBuffer(this.roots.context, address as JSVoidPointer, length);
+  }
+
+  private newValue(json: string): JSValuePointer {
+    const { context } = this.roots;
+    const buffer = this.newBuffer(...toBinaryJson(json));
+    const value = this.ffi.QTS_bjson_decode(context, buffer);
+    this.ffi.QTS_FreeValuePointer(context, buffer);
+    return this.unwrap(value, (message) => new Error(message));
   }
 
   private readContent(value: Value): Body {

@@ -1,9 +1,11 @@
 import { types } from "node:util";
 import vm from "node:vm";
+import { parseMarked } from "@/lib/flow/json-integers";
 import { MEGABYTE } from "@/lib/flow/limits";
 import type { ScriptLimits } from "@/lib/flow/record";
 import type { Connect, GuestEvent, GuestMessage } from "@/lib/script/guest/protocol";
 import { SCRIPT_FILE } from "@/lib/script/prepare/frame";
+import { markBigIntegers } from "@/lib/script/values/big-integers";
 import { answerAtOnce } from "../javascript/answers";
 import type { Bundles } from "../javascript/assets";
 import { Halt, type RunClock } from "../javascript/clock";
@@ -59,8 +61,9 @@ export function createGuest(prelude: string, bundles: Bundles) {
     new Uint8Array(buffer).set(content);
     return buffer;
   }
-  const deliver = (event: GuestEvent, payload = "", subject?: unknown) =>
-    receive(JSON.stringify(event), payload, subject);
+  const parseInGuest = vm.runInContext("JSON.parse", context) as typeof JSON.parse;
+  const deliver = (event: GuestEvent, payload?: string, subject?: unknown) =>
+    receive(JSON.stringify(event), payload && parseMarked(markBigIntegers(payload), parseInGuest), subject);
   const runJobs = () => void nothing.runInContext(context);
 
   const rejections = new Rejections<Promise<unknown>, unknown>();
@@ -97,7 +100,7 @@ export function createGuest(prelude: string, bundles: Bundles) {
         let timerInMs = "";
         clock.compute(() =>
           withinLimits(clock, () => {
-            for (const [news, reason] of rejections.takeNews()) deliver(news, "", reason);
+            for (const [news, reason] of rejections.takeNews()) deliver(news, undefined, reason);
             timerInMs = deliver(["poll"]);
           }),
         );

@@ -1,6 +1,5 @@
 // The entry of the bundle that runs inside every JavaScript guest. A guest serves one run, so state here is that run's.
 import type { Json, JsonObject } from "@/lib/flow/json";
-import { parseMarked } from "@/lib/flow/json-integers";
 import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
 import { TRACER_BUNDLE } from "@/lib/script/library-catalog";
 import type { ScriptFunction } from "@/lib/script/prepare/frame";
@@ -234,14 +233,13 @@ export const connect: Connect = (send, engine) => {
     onSettled = undefined;
   }
 
-  return (header, json, subject) => {
+  return (header, payload, subject) => {
     const event = parse(header) as GuestEvent;
     if (event[0] === "poll") return poll();
     if (event[0] === "timer") void wake();
     else if (event[0] === "reply") {
       const content = subject instanceof ArrayBuffer ? new Uint8Array(subject) : (subject as string | undefined);
-      const value = parseMarked({ json, mark: event[2] }) as Json;
-      turns.arrive(event[1], () => channel.close(event[1])?.resolve({ value, content }));
+      turns.arrive(event[1], () => channel.close(event[1])?.resolve({ value: payload as Json, content }));
     } else if (event[0] === "refusal")
       turns.arrive(event[1], () => channel.close(event[1])?.refuse(event[2], event[3]));
     else if (event[0] === "rejected") unhandled.set(event[1], subject);
@@ -249,7 +247,7 @@ export const connect: Connect = (send, engine) => {
     else if (event[0] === "preload") host.require(event[1]);
     else {
       settings = event[1];
-      void start(subject as ScriptFunction, parseMarked({ json, mark: event[2] }) as JsonObject);
+      void start(subject as ScriptFunction, payload as JsonObject);
     }
     return "";
   };

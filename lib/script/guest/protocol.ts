@@ -1,5 +1,5 @@
-// All that passes between a JavaScript guest and its sandbox: a header of JSON text, and beside it a payload of
-// JSON text that neither side has to quote again. So no NUL or lone surrogate ever crosses bare.
+// All that passes between a JavaScript guest and its sandbox: a header of JSON text, and beside it a payload, which
+// leaves the guest as JSON text and reaches it as a value of its own realm. So no NUL or lone surrogate ever crosses bare.
 // A call and its reply may also have content: text that has neither, or bytes.
 import type { FailureReason } from "@/lib/flow/failure";
 import type { SizeLimits } from "@/lib/flow/limits";
@@ -22,13 +22,13 @@ export interface RunSettings extends Pick<SizeLimits, "outputBytes" | "jsonDepth
   n8n?: N8nNeeds;
 }
 
-/** From the sandbox. A `mark` is that of the payload's big integers. */
+/** From the sandbox. */
 export type GuestEvent =
   | [kind: "preload", bundle: string]
   // The payload is the names, and the subject is the script's function.
-  | [kind: "start", settings: RunSettings, mark: string]
+  | [kind: "start", settings: RunSettings]
   // The subject is the content.
-  | [kind: "reply", id: number, mark: string]
+  | [kind: "reply", id: number]
   | [kind: "refusal", id: number, message: string, reason: FailureReason | null]
   | [kind: "timer"]
   // A promise has no handler, and the subject is what it rejected with. It may still get one.
@@ -72,7 +72,7 @@ export type GuestMessage =
 export type Answer = [text: string] | [message: string, errorName: string];
 
 export type Send = (header: string, payload: string, content?: string | ArrayBuffer) => string;
-export type Receive = (header: string, payload: string, subject?: unknown) => string;
+export type Receive = (header: string, payload?: unknown, subject?: unknown) => string;
 
 /** The state in which a seed starts `Math.random`. It is never zero. */
 export const randomStateOf = (seed: string): bigint => BigInt(`0x${seed.slice(0, 16)}`) || 1n;

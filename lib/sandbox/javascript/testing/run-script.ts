@@ -15,7 +15,7 @@ export const fileAssets = {
 
 /**
  * Gives `run(code, options)`, which resolves to the outcome with its parsed `value` and its `logs`. The options are
- * `language`, `value` (the rule), `names`, `spread`, `features`, `tools`, `limits`, `signal` and
+ * `language`, `value` (the rule), `names` or `namesJson`, `spread`, `features`, `tools`, `limits`, `signal` and
  * `call(method, args)`.
  */
 export const runnerOn =
@@ -27,7 +27,7 @@ export const runnerOn =
     const outcome = await sandbox.run(
       {
         source: { language, code, value },
-        namesJson: stringifyJson(names),
+        namesJson: options.namesJson ?? stringifyJson(names),
         spread,
         features,
         tools,

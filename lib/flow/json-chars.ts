@@ -1,0 +1,20 @@
+/** An enum, since the bundler writes its numbers into the loops that compare them. */
+export enum Char {
+  Space = 32,
+  Quote = 34,
+  Comma = 44,
+  Minus = 45,
+  Zero = 48,
+  Nine = 57,
+  Colon = 58,
+  CapitalE = 69,
+  OpenBracket = 91,
+  Backslash = 92,
+  CloseBracket = 93,
+  SmallE = 101,
+  SmallF = 102,
+  SmallN = 110,
+  SmallT = 116,
+  OpenBrace = 123,
+  CloseBrace = 125,
+}
