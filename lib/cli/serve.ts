@@ -1,6 +1,7 @@
 import { messageOf } from "@/lib/flow/step-error";
 import { codeNotice, isExposed } from "@/lib/server/project/auth/first-sign-up";
 import { startServer } from "@/lib/server/server";
+import { keepRunsYoung } from "@/lib/server/base/collect-garbage";
 import { readSettings } from "@/lib/server/base/settings";
 import { StartupError } from "@/lib/server/base/startup-error";
 import { stopOnSignal } from "./stopping";
@@ -11,6 +12,7 @@ export interface ServeFlags {
 }
 
 export async function serve({ dev, worker }: ServeFlags): Promise<void> {
+  keepRunsYoung();
   const settings = { ...readSettings(process.env), isWorker: worker };
   if (!worker && !settings.databaseUrl)
     throw new StartupError("--no-worker needs PostgreSQL: set DATABASE_URL, or leave the flag out.");

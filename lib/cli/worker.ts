@@ -2,6 +2,7 @@ import { messageOf } from "@/lib/flow/step-error";
 import { createExecutor } from "@/lib/server/runs/executor";
 import { startServer } from "@/lib/server/server";
 import { startServices } from "@/lib/server/start-services";
+import { keepRunsYoung } from "@/lib/server/base/collect-garbage";
 import { readSettings, type Settings } from "@/lib/server/base/settings";
 import { StartupError } from "@/lib/server/base/startup-error";
 import { stopOnSignal } from "./stopping";
@@ -19,6 +20,7 @@ async function assertScriptsRun(settings: Settings): Promise<void> {
 }
 
 export async function worker(): Promise<void> {
+  keepRunsYoung();
   const settings = { ...readSettings(process.env), isServer: false };
   if (!settings.databaseUrl)
     throw new StartupError(

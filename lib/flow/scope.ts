@@ -1,5 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from "./json";
-import { lazy } from "./lazy";
+import { sharedLazyFields } from "./lazy";
 import type { StepRecord } from "./record";
 import type { Step } from "./schema";
 
@@ -37,27 +37,19 @@ interface ScopeChanges {
   pass?: Scope["pass"];
 }
 
+const withDerived = sharedLazyFields<ScopeChanges, Pick<Scope, "state" | "ancestors">>({
+  state: (changes) => changes.state(),
+  ancestors: (changes) => changes.ancestors(),
+});
+
 /** State and ancestors are worked out when first read: doing so for every step would make a long flow quadratic. */
 export function deriveScope(from: Scope, changes: ScopeChanges): Scope {
   const { input, event, hasRequest, vars, selection, links, pass } = from;
-  const state = lazy(changes.state);
-  const ancestors = lazy(changes.ancestors);
-  return {
-    input,
-    event,
-    hasRequest,
-    vars,
-    selection,
-    links,
-    lastOutput: changes.lastOutput,
-    pass: changes.pass ?? pass,
-    get state() {
-      return state();
-    },
-    get ancestors() {
-      return ancestors();
-    },
-  };
+  const { lastOutput } = changes;
+  return withDerived(
+    { input, event, hasRequest, vars, selection, links, lastOutput, pass: changes.pass ?? pass },
+    changes,
+  );
 }
 
 /** A loop's scope as one of its passes sees it. */
@@ -94,18 +86,10 @@ export const variableMap = (scope: Scope): JsonObject => ({
   ...Object.fromEntries(scope.ancestors.map(({ step, record }) => [variableName(step), record.output])),
 });
 
+const withHistory = sharedLazyFields<Scope, JsonObject>({ state: (scope) => scope.state, steps: stepOutputs });
+
 /** The names that templates, conditions and the `transform` style share. */
-export const commonNames = (scope: Scope): JsonObject => ({
-  input: scope.input,
-  last_output: scope.lastOutput,
-  event: scope.event,
-  vars: scope.vars,
-  ...scope.pass,
-  ...(scope.links && { $links: scope.links }),
-  get state() {
-    return scope.state;
-  },
-  get steps() {
-    return stepOutputs(scope);
-  },
-});
+export function commonNames(scope: Scope): JsonObject {
+  const { input, lastOutput, event, vars, pass, links } = scope;
+  return withHistory({ input, last_output: lastOutput, event, vars, ...pass, ...(links && { $links: links }) }, scope);
+}

@@ -12,8 +12,12 @@ export type Command =
   /**
    * `body` is the names. A `movable` run may be given back as `evicted`. The caller times a `routine` run from now, so
    * `started` is sent only if it lasts, and no `ready` follows: waking the caller costs more than a small script does.
+   * One that `follows` begins when the run sent before it is done, and never if that one was dropped or sends `started`.
    */
-  | { type: "run"; id: number; job: Omit<GuestJob, "namesJson">; movable: boolean; routine: boolean; body: string }
+  | ({ type: "run"; id: number; job: Omit<GuestJob, "namesJson">; body: string } & Record<
+      "movable" | "routine" | "follows",
+      boolean
+    >)
   | { type: "cancel"; id: number }
   | { type: "answer"; question: number; body: Body; content?: Body }
   | { type: "refusal"; question: number; message: string; reason?: FailureReason };

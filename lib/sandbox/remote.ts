@@ -2,6 +2,7 @@
 // be repeated without limit.
 import type { Failure } from "@/lib/flow/failure";
 import type { LogLine } from "@/lib/flow/record";
+import { Roster } from "@/lib/flow/roster";
 import { StepError, failure, messageOf } from "@/lib/flow/step-error";
 import { MAX_LOG_LINES, type Source } from "@/lib/script/job";
 import { BOUNDS, type Command, type Report } from "./protocol";
@@ -17,7 +18,7 @@ export interface Channel {
   closed(cause: Failure): void;
 }
 
-/** Exactly one of `done`, `evicted` and `lost` is called, and nothing after it. */
+/** Exactly one of `done`, `evicted`, `dropped` and `lost` is called, and nothing after it. */
 export interface RunListener {
   started(): void;
   log(line: LogLine): void;
@@ -31,9 +32,12 @@ export interface RunListener {
   finding?(json: string): void;
   /** Set by a caller that times the run from when it is sent. If it is soon over, `started` is not called. */
   isRoutine?: boolean;
+  /** Given for a routine run that follows another. That one has turned out to last, so this one will not begin. */
+  dropped?(): void;
 }
 
 interface OpenRun {
+  id: number;
   listener: RunListener;
   phase: "sent" | "started" | "waiting";
   logCount: number;
@@ -64,7 +68,7 @@ export async function settleQuestion(question: number, work: () => Promise<Answe
 }
 
 export class RemoteSandbox {
-  private readonly runs = new Map<number, OpenRun>();
+  private readonly runs = new Roster<number, OpenRun>();
   private readonly inspections = new Map<number, { resolve(reads: Reads): void; reject(error: Error): void }>();
   private lastId = 0;
   private assetCount = 0;
@@ -95,18 +99,19 @@ export class RemoteSandbox {
     const id = ++this.lastId;
     if (this.cause) listener.lost(this.cause);
     else {
-      this.runs.set(id, { listener, phase: "sent", logCount: 0, openCalls: 0 });
+      this.runs.set(id, { id, listener, phase: "sent", logCount: 0, openCalls: 0 });
       const [movable, routine] = [listener.evicted !== undefined, listener.isRoutine ?? false];
-      this.channel.send({ type: "run", id, job, movable, routine, body: namesJson });
+      const follows = listener.dropped !== undefined;
+      this.channel.send({ type: "run", id, job, movable, routine, follows, body: namesJson });
     }
-    return () => void (this.runs.has(id) && this.channel.send({ type: "cancel", id }));
+    return () => void (this.runs.get(id) && this.channel.send({ type: "cancel", id }));
   }
 
   close(cause: Failure): void {
     if (this.cause) return;
     this.cause = cause;
-    const runs = [...this.runs.values()];
-    this.runs.clear();
+    const runs = this.runs.values();
+    for (const { id } of runs) this.runs.delete(id);
     this.channel.closed(cause);
     for (const { reject } of this.inspections.values()) reject(new StepError(cause));
     for (const { listener } of runs) listener.lost(cause);
@@ -149,6 +154,7 @@ export class RemoteSandbox {
         if (run.phase !== "sent") return false;
         run.phase = "started";
         listener.started();
+        this.dropFollowers(report.id);
         return true;
       case "waiting":
         if (run.phase !== "started") return false;
@@ -175,6 +181,14 @@ export class RemoteSandbox {
         this.end(report.id);
         listener.done({ ...report.outcome, valueJson: report.body });
         return true;
+    }
+  }
+
+  private dropFollowers(lastingId: number): void {
+    for (const { id, listener } of this.runs.values()) {
+      if (id <= lastingId || !listener.dropped) continue;
+      this.runs.delete(id);
+      listener.dropped();
     }
   }
 

@@ -52,7 +52,7 @@ export function serveSandbox(create: CreateSandbox, send: (report: Report) => vo
     send({ type: "reads", id, reads: reads.length > BOUNDS.paths ? "all" : reads });
   }
 
-  async function run({ id, job, movable, routine, body }: Command & { type: "run" }) {
+  async function run({ id, job, movable, routine, body }: Command & { type: "run" }, onLasting: () => void) {
     const stop = new AbortController();
     runs.set(id, stop);
     const calls = questions.callsOf(id);
@@ -62,8 +62,10 @@ export function serveSandbox(create: CreateSandbox, send: (report: Report) => vo
     let waitTimer: ReturnType<typeof setTimeout> | undefined;
     let isStartUntold = false;
     function tellStart() {
-      if (isStartUntold) send({ type: "started", id });
+      if (!isStartUntold) return;
       isStartUntold = false;
+      send({ type: "started", id });
+      onLasting();
     }
     const link: Link = {
       signal: stop.signal,
@@ -102,10 +104,20 @@ export function serveSandbox(create: CreateSandbox, send: (report: Report) => vo
     if (!outcome.spent) await (warmSandbox = warmUp(warmSandbox, !routine));
   }
 
+  /** Whether the latest run was over at once. */
+  let wasQuick = Promise.resolve(false);
+  function take(command: Command & { type: "run" }) {
+    const before = wasQuick;
+    wasQuick = new Promise((resolve) => {
+      const begin = () => run(command, () => resolve(false)).then(() => resolve(true));
+      carryOut(command.follows ? before.then((mayBegin) => (mayBegin ? begin() : resolve(false))) : begin());
+    });
+  }
+
   return {
     obey(command: Command): void {
       if (command.type === "inspect") carryOut(inspect(command));
-      else if (command.type === "run") carryOut(run(command));
+      else if (command.type === "run") take(command);
       else if (command.type === "cancel") runs.get(command.id)?.abort();
       else questions.settle(command);
     },

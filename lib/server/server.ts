@@ -2,11 +2,13 @@ import { once } from "node:events";
 import { createServer, type RequestListener, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Roster } from "@/lib/flow/roster";
 import { messageOf } from "@/lib/flow/step-error";
 import { createRequestListener } from "./entry/api/app";
 import { createPages, type PagesMode } from "./entry/pages/pages";
 import { startServices } from "./start-services";
 import { urlOf } from "./base/address";
+import { closeOf } from "./base/http/reply";
 import type { Settings } from "./base/settings";
 import { StartupError } from "./base/startup-error";
 
@@ -42,9 +44,12 @@ export async function startServer(settings: Settings, pagesMode?: PagesMode) {
     return { port, services, pages, listener: createRequestListener(services, pages) };
   });
 
-  const unanswered = new Set<ServerResponse>();
+  const unanswered = new Roster<number, ServerResponse>();
+  let requestCount = 0;
   const onRequest: RequestListener = (request, response) => {
-    unanswered.add(response.once("close", () => unanswered.delete(response)));
+    const number = ++requestCount;
+    unanswered.set(number, response);
+    response.on("close", () => unanswered.delete(number));
     starting.then(
       ({ listener }) => listener(request, response),
       () => response.destroy(),
@@ -61,7 +66,7 @@ export async function startServer(settings: Settings, pagesMode?: PagesMode) {
   async function close(): Promise<void> {
     server.close();
     await services.drain();
-    const answered = [...unanswered].map((response) => new Promise((resolve) => response.once("close", resolve)));
+    const answered = unanswered.values().map(closeOf);
     await Promise.race([Promise.all(answered), sleep(LAST_ANSWERS_MS, undefined, { ref: false })]);
     server.closeAllConnections();
     await Promise.all([services.close(), pages?.close()]);

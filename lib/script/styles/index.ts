@@ -1,5 +1,5 @@
 import type { JsonObject } from "@/lib/flow/json";
-import { lazy } from "@/lib/flow/lazy";
+import { cached, sharedLazyFields } from "@/lib/flow/lazy";
 import type { Language } from "../job";
 import { LANGUAGE_LABELS } from "../runtimes";
 import type { Style, StyleContext, StyleName } from "./define-style";
@@ -25,23 +25,20 @@ export function styleConflict(style: StyleId, language: Language): string | unde
   return `The style "${style}" cannot run ${LANGUAGE_LABELS[language]}. Use one of ${fitting.join(", ")}.`;
 }
 
-type Values = [name: string, value: StyleName["value"]][];
-
-/** Each is computed when it is first read, since most scripts read one or two. */
-function computed(values: Values, context: StyleContext): JsonObject {
-  const names: JsonObject = { ...context.scope.pass };
-  for (const [name, value] of values)
-    Object.defineProperty(names, name, { enumerable: true, get: lazy(() => value(context)) });
-  return names;
-}
+// Each is computed when it is first read, since most scripts read one or two.
+const withNames = cached(({ names }: Style) =>
+  sharedLazyFields<StyleContext, JsonObject>(
+    Object.fromEntries(Object.entries(names).map(([name, { value }]) => [name, value])),
+  ),
+);
+const withSent = cached((style: Style) =>
+  style.sends ? sharedLazyFields<StyleContext, JsonObject>(style.sends) : withNames(style),
+);
 
 /** A script's top-level names. */
 export const namesFor = (style: Style, context: StyleContext): JsonObject =>
-  computed(
-    Object.entries(style.names).map(([name, { value }]) => [name, value]),
-    context,
-  );
+  withNames(style)({ ...context.scope.pass }, context);
 
 /** The names of a script's job. */
 export const sentFor = (style: Style, context: StyleContext): JsonObject =>
-  style.sends ? computed(Object.entries(style.sends), context) : namesFor(style, context);
+  withSent(style)({ ...context.scope.pass }, context);

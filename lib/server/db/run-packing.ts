@@ -4,7 +4,7 @@ import { parseJsonOrText, stringifyJson } from "@/lib/flow/json-text";
 import type { InputCtx } from "@/lib/flow/schema";
 import type { RunSteps } from "@/lib/sdk";
 import { CALLS_PART, swapSteps, withoutPasses, type PlacedCalls } from "./pass-packing";
-import type { ReadPart } from "./run-parts";
+import { HEAD_CHARS, type ReadPart } from "./run-parts";
 import { hashOf, parseStored } from "./stored-json";
 import { createValueTable, swapFields, unpack, type Part, type Swap } from "./value-table";
 
@@ -63,7 +63,10 @@ export function packRun(content: RunContent, isWrittenOnce: boolean): { detail: 
 export function unpackCtx(detail: string, readHead: (name: string) => Promise<string>): Promise<InputCtx> {
   const { values, body } = parseStored<{ values: Json[]; body: RunContent }>(detail);
   const { state, steps, last_output, item, selection, ...ctx } = body.ctx;
-  return unpack(ctx, values, swapCtx, async (name) => parseJsonOrText(await readHead(name), Infinity));
+  return unpack(ctx, values, swapCtx, async (name) => {
+    const head = await readHead(name);
+    return head.length >= HEAD_CHARS ? head : parseJsonOrText(head, Infinity);
+  });
 }
 
 export function unpackRun(detail: string, read: ReadPart): Promise<RunContent> {

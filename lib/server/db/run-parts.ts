@@ -15,6 +15,8 @@ export interface PartWriting {
   inPieces: boolean;
 }
 
+export const HEAD_CHARS = 2 ** 19;
+
 /** Gives the text of one of a run's parts, if it has that one. */
 export type ReadPart = (name: string) => Promise<string | undefined>;
 
@@ -68,10 +70,10 @@ export function createPartStore({ prisma, addParts }: Driver, { reveal, valuesIn
         return stored && reveal(stored);
       },
 
-    /** The part's text, or if that is long, at least its first half a million characters. */
+    /** The part's text, or if that is long, at least its first `HEAD_CHARS`. */
     async readHead(runId: string, name: string): Promise<string> {
       const [part] = await prisma.$queryRaw<{ text: string }[]>`
-        SELECT substr("text", 1, 524288) AS "text" FROM "RunPart" WHERE "runId" = ${runId} AND "name" = ${name}`;
+        SELECT substr("text", 1, CAST(${HEAD_CHARS} AS INTEGER)) AS "text" FROM "RunPart" WHERE "runId" = ${runId} AND "name" = ${name}`;
       return reveal(await fromPieces(part?.text ?? "null", (names) => readPieces(runId, names.slice(0, 256))));
     },
 

@@ -1,4 +1,5 @@
 import { stringifyJson } from "@/lib/flow/json-text";
+import { Roster } from "@/lib/flow/roster";
 import type { Flow } from "@/lib/flow/schema";
 import type { Role, RunSummary } from "@/lib/sdk";
 import { letOthersIn, LONG_TEXT } from "../base/long-work";
@@ -110,7 +111,7 @@ const isLong = ({ parts }: Prepared) => parts.reduce((sum, { text }) => sum + te
 export function createRunWriter({ write, transaction, insert }: Driver, { hiderFor }: Concealer): SaveRuns {
   type Group = { batch: Prepared[]; committed: Promise<void> };
   // Apart, so that a caller who waits for its answer never waits for the disk because of another run.
-  const next = new Map<boolean, Group>();
+  const next = new Roster<number, Group>();
 
   const commit = (batch: Prepared[], mayLag: boolean) =>
     (isOneStatement(batch) ? write : transaction)((db) => apply(db, batch, insert), { mayLag });
@@ -118,10 +119,10 @@ export function createRunWriter({ write, transaction, insert }: Driver, { hiderF
   function open(mayLag: boolean): Group {
     const batch: Prepared[] = [];
     const committed = new Promise(setImmediate).then(() => {
-      next.delete(mayLag);
+      next.delete(Number(mayLag));
       return commit(batch, mayLag);
     });
-    next.set(mayLag, { batch, committed });
+    next.set(Number(mayLag), { batch, committed });
     return { batch, committed };
   }
 
@@ -131,7 +132,7 @@ export function createRunWriter({ write, transaction, insert }: Driver, { hiderF
     );
     const mayLag = runs.every((run) => run.mayLag);
     if (prepared.some(isLong)) return letOthersIn().then(() => commit(prepared, mayLag));
-    const { batch, committed } = next.get(mayLag) ?? open(mayLag);
+    const { batch, committed } = next.get(Number(mayLag)) ?? open(mayLag);
     batch.push(...prepared);
     // One run that cannot be stored, as when its flow has just been deleted, must not take the others with it.
     await committed.catch((error: unknown) =>

@@ -2,7 +2,6 @@ import { TRIES_NOTE } from "@/lib/engine/pace-tries";
 import type { Json } from "@/lib/flow/json";
 import { approximateBytes } from "@/lib/flow/json-size";
 import { formatBytes, MEGABYTE } from "@/lib/flow/limits";
-import { lazy } from "@/lib/flow/lazy";
 import type { StepRecord } from "@/lib/flow/record";
 import { stepError } from "@/lib/flow/step-error";
 import type { JournalEntry } from "../db";
@@ -27,7 +26,7 @@ export class Journal {
   /** The notes of each step that has not finished, by its place. */
   readonly #held = new Map<string, Map<string, Note>>();
   #heldBytes = 0;
-  readonly #writer = lazy(createJournalWriter);
+  #opened?: ReturnType<typeof createJournalWriter>;
 
   constructor(own?: Earlier & { elapsedMs: number }) {
     this.elapsedMs = own?.elapsedMs ?? 0;
@@ -117,7 +116,11 @@ export class Journal {
   }
 
   takeParts(): Part[] {
-    return this.#writer().takeParts();
+    return this.#opened?.takeParts() ?? [];
+  }
+
+  #writer() {
+    return (this.#opened ??= createJournalWriter());
   }
 
   #hold(id: string, { place, value }: Note): Note {

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Roster } from "@/lib/flow/roster";
 import type { RunSummary } from "@/lib/sdk";
 import { runSummarySchema } from "@/lib/sdk/runs";
 import type { Access } from "../project/auth/access";
@@ -53,7 +54,7 @@ export function createLocalRuns({
   const holder = randomUUID();
   const services = { db, access, executor, queue, settings, storage, holder, family };
   /** Each run, with a promise that also covers handing on to its failure flow. */
-  const active = new Map<string, { run: ActiveRun; done: Promise<unknown> }>();
+  const active = new Roster<string, { run: ActiveRun; done: Promise<unknown> }>();
   const taking = new Map<string, Promise<ActiveRun | undefined>>();
   let isDraining = false;
 
@@ -118,11 +119,11 @@ export function createLocalRuns({
     return loading;
   }
 
-  const all = () => [...active.values()].map(({ run }) => run);
+  const all = () => active.values().map(({ run }) => run);
 
   async function idle(): Promise<void> {
     while (active.size + taking.size > 0)
-      await Promise.allSettled([...[...active.values()].map(({ done }) => done), ...taking.values()]);
+      await Promise.allSettled([...active.values().map(({ done }) => done), ...taking.values()]);
   }
 
   return {

@@ -7,7 +7,7 @@ import { failure, toFailure } from "@/lib/flow/step-error";
 import { TURN_MS } from "@/lib/sandbox/protocol";
 import { brokenProtocol, type RunListener } from "@/lib/sandbox/remote";
 import type { GuestOutcome, Packet, Reads } from "@/lib/sandbox/sandbox";
-import { failedOutcome, sourceKey, toGuestJob, toScriptResult } from "@/lib/sandbox/script-result";
+import { failedOutcome, toGuestJob, toScriptResult } from "@/lib/sandbox/script-result";
 import { letOthersIn, LONG_TEXT } from "../../base/long-work";
 import { OpenCalls } from "../open-calls";
 import type { Runner, Usage } from "./runner";
@@ -33,11 +33,13 @@ const INTERRUPTED = failure(
 
 /** One try at a task on one runner. It keeps its place there until the runner is done with it, even if abandoned. */
 export class Attempt implements RunListener {
-  readonly sentAtMs = performance.now();
+  sentAtMs = performance.now();
   startedAtMs?: number;
   abandonedAtMs?: number;
   isRoutine = false;
   isWaiting = false;
+  /** It has kept its runner for too long for others to follow it. */
+  isHeld = false;
   hadCompany = false;
   /** Time that the other scripts in the runner took from this one. */
   creditMs = 0;
@@ -47,36 +49,40 @@ export class Attempt implements RunListener {
   /** Why the runner is being killed, as it concerns this script. */
   verdict?: Failure;
   readonly evicted?: () => void;
+  readonly dropped?: () => void;
   private readonly logs: LogLine[] = [];
-  private key = "";
   private cancelRun?: () => void;
 
   constructor(
     readonly task: Task,
     private readonly runner: Runner,
     private readonly context: AttemptContext,
+    follows: boolean,
   ) {
+    if (follows) this.dropped = () => this.end(0, () => context.requeue(task));
     if (task.runtime !== "v8" && !task.mustRunAlone) this.evicted = () => this.end(TURN_MS, () => this.takeBack());
   }
 
   async begin(): Promise<void> {
     const { task, runner, context } = this;
     runner.scope = task.scope;
-    runner.attempts.add(this);
-    if (runner.attempts.size > 1) for (const attempt of runner.attempts) attempt.hadCompany = true;
+    if (this.dropped) runner.followers = [...runner.followers, this];
+    else runner.attempts = [...runner.attempts, this];
+    if (runner.attempts.length > 1) for (const attempt of runner.attempts) attempt.hadCompany = true;
     task.abandon = () => this.abandon();
     try {
-      const key = (this.key = `${task.scope}\0${sourceKey(task.job.source)}`);
+      const { key } = task;
       let reads = context.reads.get(key);
       if (!reads) context.reads.set(key, (reads = await runner.sandbox.inspect(task.job.source)));
       const job = toGuestJob(task.job, reads, context.limits);
       if (task.readings.length > 0)
         job.repeat = { readings: joinReadings([job.repeat?.readings ?? {}, ...task.readings]) };
       this.namesLength = job.namesJson.length;
+      if (this.dropped && this.namesLength > ROUTINE_NAMES_LENGTH) return this.end(0, () => this.move());
       if (this.namesLength > LONG_TEXT) await letOthersIn();
       if (this.abandonedAtMs !== undefined) return this.end(0, () => {});
       const isQuick = task.runtime === "quickjs" && this.namesLength <= ROUTINE_NAMES_LENGTH && !this.hadCompany;
-      this.isRoutine = isQuick && job.limits.cpuMs === undefined && runner.cached.get(key) === true;
+      this.isRoutine = isQuick && job.limits.cpuMs === undefined && runner.cached.get(key) !== undefined;
       this.cancelRun = runner.sandbox.run(job, this);
     } catch (error) {
       this.lost(toFailure(error));
@@ -122,13 +128,15 @@ export class Attempt implements RunListener {
 
   done(outcome: GuestOutcome): void {
     if (outcome.spent) this.runner.isRetiring = true;
-    if (!this.isRoutine && !outcome.error) this.runner.cached.set(this.key, true);
+    const pace = this.startedAtMs === undefined ? "quick" : "lasting";
+    if (!outcome.error && this.runner.cached.peek(this.task.key) !== pace) this.runner.cached.set(this.task.key, pace);
     // A script that has started again and left out a call would give a result that hides what it did.
     const result = this.task.calls?.isBehind ? failedOutcome(INTERRUPTED) : outcome;
     this.end(Math.min(outcome.cpuTimeMs, this.task.job.limits.timeoutMs), () => this.finish(result));
   }
 
   lost(cause: Failure): void {
+    if (this.runner.followers.includes(this)) return this.dropped?.();
     this.end(0, () => {
       // The fault may be another script's. Alone in a process, each shows whether it was its own.
       const mayBeInnocent = this.hadCompany || (this.startedAtMs === undefined && !this.verdict);
@@ -167,8 +175,15 @@ export class Attempt implements RunListener {
 
   private end(heldThreadMs: number, conclude: () => void): void {
     const { runner } = this;
-    runner.attempts.delete(this);
+    runner.followers = runner.followers.filter((other) => other !== this);
+    runner.attempts = runner.attempts.filter((other) => other !== this);
     for (const other of runner.attempts) other.creditMs += heldThreadMs;
+    const [next] = runner.followers;
+    if (next && runner.attempts.length === 0 && !runner.sandbox.isClosed) {
+      next.sentAtMs = performance.now();
+      runner.attempts = [next];
+      runner.followers = runner.followers.slice(1);
+    }
     if (runner.isIdle) runner.idleSinceMs = performance.now();
     if (runner.isIdle && runner.isRetiring) runner.release();
     if (this.abandonedAtMs === undefined) conclude();

@@ -6,16 +6,16 @@ import type { Task } from "./task";
 /** How many waiting scripts one process may hold. A Python script's interpreter takes tens of megabytes. */
 const MAX_SHARERS = { quickjs: 100, pyodide: 8, v8: 1 };
 const MAX_JOINING = 8;
+const MAX_FOLLOWERS = 16;
 /** A runner that has been busy for this long is not worth waiting for. */
-const PATIENCE_MS = 20;
+export const PATIENCE_MS = 20;
 /** A scope gets this many runners without waiting. More would only take turns on the processors. */
 const EAGER_RUNNERS = Math.max(2, availableParallelism() - 1);
 
 /** Among more runners than this, memory is better spent on another scope's first than on this one's second. */
 const CROWD = 8 * EAGER_RUNNERS;
 
-const firstAttemptOf = (runner: Runner) => runner.attempts.values().next().value;
-const taskOf = (runner: Runner): Task | undefined => firstAttemptOf(runner)?.task;
+const taskOf = (runner: Runner): Task | undefined => runner.attempts[0]?.task;
 
 function countBusy(runners: Runner[], counts: (task: Task) => boolean): number {
   return runners.filter((runner) => {
@@ -25,7 +25,7 @@ function countBusy(runners: Runner[], counts: (task: Task) => boolean): number {
 }
 
 /** All its scripts have come to wait, so it takes memory and hardly any of a processor. */
-const isWaiting = ({ attempts }: Runner) => attempts.size > 0 && [...attempts].every((attempt) => attempt.isWaiting);
+const isWaiting = ({ attempts }: Runner) => attempts.length > 0 && attempts.every((attempt) => attempt.isWaiting);
 
 /**
  * The runners that count against the pool's size. As many again may wait beside them, so that scripts which sleep, or
@@ -60,7 +60,7 @@ export function mayTakeRunner(task: Task, all: Runner[], maxRunners: number): bo
 /** Whether the task should have a blank runner, rather than wait for one that already serves its scope. */
 export function wantsBlankRunner(task: Task, runners: Runner[], heardAtMs: number, willShare: boolean): boolean {
   const own = runners.filter(({ scope }) => scope === task.scope);
-  const isHeld = (runner: Runner) => [...runner.attempts].some(({ sentAtMs }) => heardAtMs - sentAtMs > PATIENCE_MS);
+  const isHeld = (runner: Runner) => runner.attempts.some(({ sentAtMs }) => heardAtMs - sentAtMs > PATIENCE_MS);
   return own.length < (runners.length > CROWD ? 1 : EAGER_RUNNERS) || (!willShare && own.every(isHeld));
 }
 
@@ -83,6 +83,21 @@ export function findIdleRunner(
   return blank && wantsBlankRunner(task, runners, heardAtMs, willShare) ? blank : own.at(-1);
 }
 
+/**
+ * A runner that is in the middle of a quick script of the task's own flow. Taking one after another, it and the server
+ * each do much less work than when they wake each other for every script.
+ */
+export function findRunnerToFollow(task: Task, runners: Runner[]): Runner | undefined {
+  if (task.mustRunAlone || task.moves > 0 || task.job.limits.cpuMs !== undefined) return undefined;
+  return runners.find((runner) => {
+    const first = runner.attempts[0];
+    const isQuick = ({ key }: Task) => runner.cached.peek(key) === "quick";
+    const isGoing = first?.isRoutine && (first.startedAtMs ?? first.abandonedAtMs) === undefined && !first.isHeld;
+    const hasRoom = !runner.isRetiring && runner.followers.length < MAX_FOLLOWERS;
+    return isGoing && hasRoom && first.task.group === task.group && isQuick(first.task) && isQuick(task);
+  });
+}
+
 function sharableRunners(task: Task, runners: Runner[]): Runner[] {
   if (task.mustRunAlone) return [];
   return runners.filter(
@@ -90,7 +105,7 @@ function sharableRunners(task: Task, runners: Runner[]): Runner[] {
       taskOf(runner)?.group === task.group &&
       !taskOf(runner)?.mustRunAlone &&
       !runner.isRetiring &&
-      runner.attempts.size < MAX_SHARERS[task.runtime],
+      runner.attempts.length < MAX_SHARERS[task.runtime],
   );
 }
 
@@ -101,19 +116,19 @@ function sharableRunners(task: Task, runners: Runner[]): Runner[] {
 export function isBoundToShare(task: Task, runners: Runner[], queuedCount: number, maxRunners: number): boolean {
   if (task.moves > 0) return false;
   const sharable = sharableRunners(task, runners);
-  const count = sharable.reduce((sum, { attempts }) => sum + attempts.size, queuedCount);
-  return count > maxRunners / 4 && sharable.some((runner) => firstAttemptOf(runner)?.isWaiting);
+  const count = sharable.reduce((sum, { attempts }) => sum + attempts.length, queuedCount);
+  return count > maxRunners / 4 && sharable.some((runner) => runner.attempts[0]?.isWaiting);
 }
 
 function mayJoin({ attempts }: Runner): boolean {
-  const waitingCount = [...attempts].filter(({ isWaiting }) => isWaiting).length;
+  const waitingCount = attempts.filter(({ isWaiting }) => isWaiting).length;
   // The more have come to wait, the surer it is that the next will, so the more may be on their way.
-  return attempts.size - waitingCount < Math.min(waitingCount / 4, MAX_JOINING);
+  return attempts.length - waitingCount < Math.min(waitingCount / 4, MAX_JOINING);
 }
 
 /** A runner of the task's own flow whose scripts are waiting. */
 export function findSharedRunner(task: Task, runners: Runner[]): Runner | undefined {
   return sharableRunners(task, runners)
-    .sort((a, b) => a.attempts.size - b.attempts.size)
+    .sort((a, b) => a.attempts.length - b.attempts.length)
     .find(mayJoin);
 }

@@ -13,6 +13,7 @@ import { RUNNER_RUNTIMES, createLauncher, type RunnerRuntime } from "./launch";
 import type { Runner } from "./runner";
 import {
   findIdleRunner,
+  findRunnerToFollow,
   findSharedRunner,
   inFairOrder,
   isBoundToShare,
@@ -103,10 +104,10 @@ export class RunnerPool {
   }
 
   status(): RunnerPoolStatus {
-    const runners = (this.fleet?.runners ?? []).map(({ runtime, pid, attempts }) => ({
+    const runners = (this.fleet?.runners ?? []).map(({ runtime, pid, attempts, followers }) => ({
       runtime,
       pid,
-      scripts: attempts.size,
+      scripts: attempts.length + followers.length,
     }));
     return { isJailed: this.fleet?.launcher.isJailed ?? false, queued: this.queue.size, runners };
   }
@@ -165,19 +166,24 @@ export class RunnerPool {
   private placeNext(fleet: Fleet, nowMs: number): boolean {
     const { runners } = fleet;
     for (const task of inFairOrder(this.queue.heads(), runners)) {
-      // A script has a process to itself for as long as its flow's share of the pool lasts.
-      const mayTake = mayTakeRunner(task, runners, this.maxRunners);
-      const willShare = !mayTake || this.isBoundToShare(task, runners);
-      let runner = mayTake ? findIdleRunner(task, runners, this.heardAtMs, willShare) : undefined;
-      if (willShare) runner ??= findSharedRunner(task, runners);
+      const ahead = this.attemptContext.reads.has(task.key) ? findRunnerToFollow(task, runners) : undefined;
+      const runner = ahead ?? this.findPlace(task, runners);
       if (!runner) continue;
       this.queue.takeHead(task);
       fleet.keepSpare(task.runtime, nowMs);
       this.busyTimer ??= setInterval(() => this.watch(fleet), BUSY_TICK_MS);
-      void new Attempt(task, runner, this.attemptContext).begin();
+      void new Attempt(task, runner, this.attemptContext, ahead !== undefined).begin();
       return true;
     }
     return false;
+  }
+
+  /** A script has a process to itself for as long as its flow's share of the pool lasts. */
+  private findPlace(task: Task, runners: Runner[]): Runner | undefined {
+    const mayTake = mayTakeRunner(task, runners, this.maxRunners);
+    const willShare = !mayTake || this.isBoundToShare(task, runners);
+    const own = mayTake ? findIdleRunner(task, runners, this.heardAtMs, willShare) : undefined;
+    return own ?? (willShare ? findSharedRunner(task, runners) : undefined);
   }
 
   private isBoundToShare(task: Task, runners: Runner[]): boolean {
@@ -194,7 +200,7 @@ export class RunnerPool {
         void checkUsage(runner, nowMs);
       }
       fleet.releaseIdle(nowMs);
-      if (fleet.runners.every(({ attempts }) => attempts.size === 0)) {
+      if (fleet.runners.every(({ attempts }) => attempts.length === 0)) {
         clearInterval(this.busyTimer);
         this.busyTimer = undefined;
       }

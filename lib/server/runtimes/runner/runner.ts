@@ -31,7 +31,9 @@ const MAX_UNREAD_BYTES = 1024 * MEGABYTE;
 /** One child process, and the attempts that are in it. */
 export class Runner {
   readonly sandbox: RemoteSandbox;
-  readonly attempts = new Set<Attempt>();
+  attempts: readonly Attempt[] = [];
+  /** Sent already, and each begins when the one before it is done. Until then it is not among the attempts. */
+  followers: readonly Attempt[] = [];
   readonly exited: Promise<unknown>;
   /** Unset while the runner is blank. */
   scope?: string;
@@ -47,7 +49,7 @@ export class Runner {
   measuredAtMs = 0;
   pid?: number;
   /** The scripts that it has lately run. These are fewer than it keeps prepared, so each would start at once. */
-  readonly cached = new LRUCache<string, true>({
+  readonly cached = new LRUCache<string, "quick" | "lasting">({
     max: 100,
     maxSize: 500_000,
     sizeCalculation: (_, key) => key.length,
@@ -106,7 +108,7 @@ export class Runner {
   }
 
   get isIdle(): boolean {
-    return this.hasBooted && this.attempts.size === 0;
+    return this.hasBooted && this.attempts.length === 0;
   }
 
   /** It has served a scope, and waits for that scope's next script. */
@@ -139,6 +141,11 @@ export class Runner {
 
   private send(command: Command): void {
     const { stdin } = this.process.child;
+    // The runner has work, so all that this turn of the event loop adds can go in one write.
+    if (command.type === "run" && command.follows && !stdin.writableCorked) {
+      stdin.cork();
+      setImmediate(() => stdin.uncork());
+    }
     if (stdin.writableLength > MAX_UNREAD_BYTES)
       this.kill(failure("memory", "The script asked for more data than it could take in."));
     else stdin.write(encodeFrame(command));

@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { Readings } from "@/lib/flow/readings";
+import { sourceKey } from "@/lib/sandbox/script-result";
 import type { ScriptJob, ScriptResult } from "@/lib/script/job";
 import type { Bridge } from "../open-calls";
 import type { RunnerRuntime } from "./launch";
@@ -28,6 +29,8 @@ export class Task {
   readonly scope: string;
   /** The jobs that are rationed together, and that may share a process: those of one flow on one runtime. */
   readonly group: string;
+  /** Names its source, within its scope. */
+  readonly key: string;
   queuedAtMs = performance.now();
   mustRunAlone = false;
   /** How often it was taken from a shared runner that was too busy to start it. */
@@ -51,6 +54,7 @@ export class Task {
     this.projectId = projectId;
     this.depth = options.depth ?? 0;
     this.scope = `${runtime}\0${projectId}\0${runtime === "pyodide" ? tenant : ""}`;
+    this.key = `${this.scope}\0${sourceKey(job.source)}`;
     this.group = `${runtime}\0${projectId}\0${tenant}\0${flowId}\0${this.depth}`;
     // A loop's passes share one signal, and Node.js would take their listeners for a leak.
     setMaxListeners(0, options.signal);

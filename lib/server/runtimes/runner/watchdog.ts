@@ -5,6 +5,7 @@ import { failure } from "@/lib/flow/step-error";
 import { TURN_MS } from "@/lib/sandbox/protocol";
 import { GRACE_MS, START_TIMEOUT_MS, startTooSlow, timedOut } from "@/lib/sandbox/script-result";
 import type { Attempt } from "./attempt";
+import { PATIENCE_MS } from "./placement";
 import type { Runner, Usage } from "./runner";
 
 /** What a process may grow by beyond a script's limit: garbage that is not yet collected, and copies on their way out. */
@@ -38,8 +39,12 @@ function isOverdue(attempt: Attempt, nowMs: number): boolean {
 /** A shared runner is killed only when every script in it is overdue: until then, one may rightly hold the thread. */
 export function checkClocks(runner: Runner, nowMs: number): void {
   if (!runner.hasBooted && nowMs - runner.idleSinceMs > START_TIMEOUT_MS) return runner.kill(startTooSlow());
-  const attempts = [...runner.attempts];
-  if (attempts.length === 0) return;
+  const { attempts } = runner;
+  const [first] = attempts;
+  if (!first) return;
+  // A script that is in one long native operation cannot say that it lasts.
+  first.isHeld = nowMs - first.sentAtMs > PATIENCE_MS;
+  if (first.isHeld) for (const follower of runner.followers) if (follower.abandonedAtMs === undefined) follower.move();
   if (attempts.every(({ abandonedAtMs }) => abandonedAtMs !== undefined)) {
     if (attempts.every(({ abandonedAtMs = nowMs }) => nowMs - abandonedAtMs > GRACE_MS)) runner.release();
   } else if (attempts.every((attempt) => isOverdue(attempt, nowMs))) {
@@ -76,8 +81,8 @@ export async function checkUsage(runner: Runner, nowMs: number): Promise<void> {
 
   const beyondLoaded = usage.memoryBytes - runner.blankBytes - LOADED_BYTES;
   if (beyondLoaded > 0) runner.isRetiring = true;
-  const allowed = [...runner.attempts].reduce((sum, attempt) => sum + allowance(attempt) + MARGIN_BYTES, 0);
+  const allowed = runner.attempts.reduce((sum, attempt) => sum + allowance(attempt) + MARGIN_BYTES, 0);
   if (beyondLoaded > allowed) condemn(runner, outOfMemory);
-  else if (watched && hadStarted && !watched.hadCompany && runner.attempts.has(watched))
+  else if (watched && hadStarted && !watched.hadCompany && runner.attempts.includes(watched))
     checkLoneScript(runner, watched, usage);
 }
