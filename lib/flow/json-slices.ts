@@ -2,7 +2,7 @@
 // reopening and closing the lists and objects around it, and what it holds is added to what the earlier ones gave.
 import type { Json } from "./json";
 import { Char } from "./json-chars";
-import { JsonTextError, keepOrigin, newMark, parseScanned, scan } from "./json-text";
+import { endOfString, JsonTextError, keepOrigin, newMark, parseScanned, scan } from "./json-text";
 import type { JsonLimits } from "./limits";
 
 /** About 20 ms of parsing. */
@@ -27,8 +27,7 @@ function nextCut(text: string, from: number, open: Open[], valuesASlice: number)
     if (code <= Char.Space) continue;
     if (code === Char.Quote) {
       stringAt = at;
-      for (let inner; ++at < text.length && (inner = text.charCodeAt(at)) !== Char.Quote;)
-        if (inner === Char.Backslash) at++;
+      at = endOfString(text, at);
     } else if (code === Char.Comma) {
       // A cut in `[,` would hide that fault.
       if (++values > valuesASlice && open.length > 0 && !isJustOpened) return at;

@@ -33,6 +33,16 @@ const NEGATIVE_ZERO = /-0(?!\.0*[1-9])/y;
 const tooMany = (maxValues: number, text: string, at: number) =>
   new JsonTextError("size", `More than ${maxValues.toLocaleString("en")} values`, text, at);
 
+/** Where the string that opens here closes, or else the text's length. */
+export function endOfString(text: string, opensAt: number): number {
+  for (let at = opensAt; (at = text.indexOf('"', at + 1)) !== -1; ) {
+    let before = at - 1;
+    while (text.charCodeAt(before) === Char.Backslash) before--;
+    if ((at - before) % 2) return at;
+  }
+  return text.length;
+}
+
 /**
  * One pass over what lies outside strings: refuses what is past a limit before any parser builds it, and spots odd
  * numbers. Values are counted by the comma or bracket before them, so an empty list or object counts as holding one.
@@ -48,13 +58,13 @@ export function scan(text: string, maxDepth: number, maxValues = Infinity) {
   // Such as 1e999 and -0, which are read as one value and written as another.
   let hasOddNumber = false;
   for (let at = 0; at < length; at++) {
-    let code = text.charCodeAt(at);
+    const code = text.charCodeAt(at);
     if (code >= Char.Zero && code <= Char.Nine) {
       if (++digits === DIGITS_OF_LARGEST_SAFE_INTEGER && text[at - digits] !== ".") hasLongNumber = true;
       continue;
     }
     if (code === Char.Quote) {
-      while (++at < length && (code = text.charCodeAt(at)) !== Char.Quote) if (code === Char.Backslash) at++;
+      at = endOfString(text, at);
     } else if (code === Char.OpenBracket || code === Char.OpenBrace) {
       if (++depth > maxDepth) throw new JsonTextError("size", `Nested more than ${maxDepth} levels deep`, text, at);
       if (depth > deepest) deepest = depth;

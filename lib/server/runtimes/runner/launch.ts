@@ -36,11 +36,14 @@ const QUICK_COPIES = "glibc.cpu.x86_rep_movsb_threshold=0x7fffffff";
 /** Otherwise glibc raises this threshold, and then keeps the memory that Python's large files passed through. */
 const RETURN_LARGE_BLOCKS = "glibc.malloc.mmap_threshold=131072";
 
+/** Compiling CPython's hot functions with inlining takes so long that the first few hundred runs are slow. */
+const PYTHON_FLAGS = ["--expose-gc", "--no-wasm-inlining"];
+
 /** Only Python leaves tens of megabytes of garbage as it starts. */
 const isLean = (runtime: RunnerRuntime) => runtime === "pyodide";
 
 function denoFlags(runtime: RunnerRuntime): string[] {
-  const flags = [...STACK_FLAGS, ...(isLean(runtime) ? ["--expose-gc"] : [])];
+  const flags = [...STACK_FLAGS, ...(isLean(runtime) ? PYTHON_FLAGS : [])];
   return flags.length > 0 ? [...DENO_FLAGS, `--v8-flags=${flags.join()}`] : DENO_FLAGS;
 }
 

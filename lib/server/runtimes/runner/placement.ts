@@ -74,8 +74,9 @@ export function findIdleRunner(
   const own = runners
     .filter((runner) => runner.scope === task.scope && runner.isIdle)
     .sort((a, b) => b.idleSinceMs - a.idleSinceMs);
-  // QuickJS is warm again sooner than a job can reach it.
-  const warm = own.find(({ sandbox }) => sandbox.isWarm || task.runtime === "quickjs");
+  // Copying an image back is over sooner than another runner's could be fetched into the processor's cache.
+  const isRestoring = ({ idleSinceMs }: Runner) => task.runtime !== "v8" && heardAtMs - idleSinceMs < PATIENCE_MS;
+  const warm = own.find((runner) => runner.sandbox.isWarm || isRestoring(runner));
   if (warm) return warm;
   const blank = runners.find(
     (runner) => runner.runtime === task.runtime && runner.scope === undefined && runner.isIdle,
