@@ -13,11 +13,18 @@ export type Command =
    * `body` is the names. A `movable` run may be given back as `evicted`. The caller times a `routine` run from now, so
    * `started` is sent only if it lasts, and no `ready` follows: waking the caller costs more than a small script does.
    * One that `follows` begins when the run sent before it is done, and never if that one was dropped or sends `started`.
+   * With `fedAs`, that run's value is one more of its names, and it is evicted if there is none or it is too long.
    */
-  | ({ type: "run"; id: number; job: Omit<GuestJob, "namesJson">; body: string } & Record<
-      "movable" | "routine" | "follows",
-      boolean
-    >)
+  | {
+      type: "run";
+      id: number;
+      job: Omit<GuestJob, "namesJson">;
+      movable: boolean;
+      routine: boolean;
+      follows: boolean;
+      fedAs?: string;
+      body: string;
+    }
   | { type: "cancel"; id: number }
   | { type: "answer"; question: number; body: Body; content?: Body }
   | { type: "refusal"; question: number; message: string; reason?: FailureReason };
@@ -48,6 +55,9 @@ export const BOUNDS = {
   openCalls: 256,
   assets: 2000,
 };
+
+/** Names of up to this length are read in well under a millisecond. */
+export const ROUTINE_NAMES_LENGTH = 16_384;
 
 /** How long a movable run may keep the others of its sandbox from the thread. */
 export const TURN_MS = 200;

@@ -2,7 +2,7 @@
 import { cutReadings } from "@/lib/flow/readings";
 import { messageOf } from "@/lib/flow/step-error";
 import { MAX_LOG_LINES } from "@/lib/script/job";
-import { BOUNDS, TURN_MS, clip, clipFailure, type Command, type Report } from "./protocol";
+import { BOUNDS, ROUTINE_NAMES_LENGTH, TURN_MS, clip, clipFailure, type Command, type Report } from "./protocol";
 import { Questions } from "./questions";
 import type { Assets, GuestOutcome, Link, Sandbox } from "./sandbox";
 
@@ -102,16 +102,26 @@ export function serveSandbox(create: CreateSandbox, send: (report: Report) => vo
       isEvicted ? { type: "evicted", id } : { type: "done", id, outcome: bounded(outcome), body: outcome.valueJson },
     );
     if (!outcome.spent) await (warmSandbox = warmUp(warmSandbox, !routine));
+    return outcome;
   }
 
-  /** Whether the latest run was over at once. */
-  let wasQuick = Promise.resolve(false);
+  /** What a run that follows the latest would find: nothing if that one lasts. */
+  let latest: Promise<{ valueJson?: string } | undefined> | undefined;
+
   function take(command: Command & { type: "run" }) {
-    const before = wasQuick;
-    wasQuick = new Promise((resolve) => {
-      const begin = () => run(command, () => resolve(false)).then(() => resolve(true));
-      carryOut(command.follows ? before.then((mayBegin) => (mayBegin ? begin() : resolve(false))) : begin());
-    });
+    const { id, follows, fedAs, body } = command;
+    const before = latest;
+    let pass: (ended?: { valueJson?: string }) => void;
+    latest = new Promise((resolve) => (pass = resolve));
+    async function begin() {
+      const ahead = follows ? await before : {};
+      if (!ahead) return pass();
+      if (fedAs !== undefined && !ahead.valueJson) return (send({ type: "evicted", id }), pass({}));
+      const fed = fedAs && `{${JSON.stringify(fedAs)}:${ahead.valueJson}${body === "{}" ? "" : ","}${body.slice(1)}`;
+      const { valueJson = "" } = await run(fed ? { ...command, body: fed } : command, () => pass());
+      pass(valueJson.length > ROUTINE_NAMES_LENGTH ? {} : { valueJson });
+    }
+    carryOut(begin());
   }
 
   return {

@@ -107,6 +107,15 @@ export interface ScriptJob {
   container?: ContainerOptions;
   probe?: Probe;
   repeat?: Repeat;
+  /** The scripts that will probably run next, in order. A runtime may get on with them. */
+  next?(): Iterable<NextScript>;
+}
+
+/** A job on `quickjs`, as far as it is known before the script ahead of it has run. */
+export interface NextScript extends Pick<ScriptJob, "stepKey" | "source" | "names" | "features" | "limits"> {
+  /** The name under which it gets that script's value. */
+  fedAs: string;
+  unknownNames: string[];
 }
 
 export interface ScriptResult {

@@ -10,6 +10,7 @@ import { sentFor, STYLES, styleConflict } from "@/lib/script/styles";
 import type { StepContext } from "../define-step";
 import { oversizedCodeMessage } from "./check";
 import { codeConfig, refusedEnvMessage, runtimeOf, type CodeConfig } from "./config";
+import { nextScripts } from "./next-scripts";
 
 type Context = StepContext<CodeConfig>;
 
@@ -89,5 +90,6 @@ export async function buildJob(
       ...(cpuMs !== undefined && { cpuMs }),
     },
     container: RUNTIME_DEFINITIONS[runtime].isMachine ? containerOptions(context) : undefined,
+    next: runtime === "quickjs" ? () => nextScripts(context) : undefined,
   };
 }

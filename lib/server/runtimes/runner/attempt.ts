@@ -4,7 +4,7 @@ import { type SizeLimits } from "@/lib/flow/limits";
 import { joinReadings } from "@/lib/flow/readings";
 import type { LogLine } from "@/lib/flow/record";
 import { failure, toFailure } from "@/lib/flow/step-error";
-import { TURN_MS } from "@/lib/sandbox/protocol";
+import { ROUTINE_NAMES_LENGTH, TURN_MS } from "@/lib/sandbox/protocol";
 import { brokenProtocol, type RunListener } from "@/lib/sandbox/remote";
 import type { GuestOutcome, Packet, Reads } from "@/lib/sandbox/sandbox";
 import { failedOutcome, toGuestJob, toScriptResult } from "@/lib/sandbox/script-result";
@@ -22,9 +22,6 @@ export interface AttemptContext {
   /** The runner may now have room. */
   changed(): void;
 }
-
-/** Names of up to this length are read in well under a millisecond. */
-const ROUTINE_NAMES_LENGTH = 16_384;
 
 const INTERRUPTED = failure(
   "unavailable",
@@ -89,6 +86,10 @@ export class Attempt implements RunListener {
     }
   }
 
+  get fedAs(): string | undefined {
+    return this.task.fedAs;
+  }
+
   abandon(): void {
     this.abandonedAtMs ??= performance.now();
     this.cancelRun?.();
@@ -103,6 +104,9 @@ export class Attempt implements RunListener {
 
   started(): void {
     this.startedAtMs = performance.now();
+    if (this.task.fedAs === undefined || this.abandonedAtMs !== undefined) return;
+    this.runner.cached.set(this.task.key, "lasting");
+    this.move();
   }
 
   waiting(): void {
@@ -128,7 +132,7 @@ export class Attempt implements RunListener {
 
   done(outcome: GuestOutcome): void {
     if (outcome.spent) this.runner.isRetiring = true;
-    const pace = this.startedAtMs === undefined ? "quick" : "lasting";
+    const pace = this.startedAtMs === undefined ? (outcome.readings ? "quick" : "pure") : "lasting";
     if (!outcome.error && this.runner.cached.peek(this.task.key) !== pace) this.runner.cached.set(this.task.key, pace);
     // A script that has started again and left out a call would give a result that hides what it did.
     const result = this.task.calls?.isBehind ? failedOutcome(INTERRUPTED) : outcome;
@@ -136,7 +140,7 @@ export class Attempt implements RunListener {
   }
 
   lost(cause: Failure): void {
-    if (this.runner.followers.includes(this)) return this.dropped?.();
+    if (this.runner.followers.includes(this)) return this.end(0, () => this.move());
     this.end(0, () => {
       // The fault may be another script's. Alone in a process, each shows whether it was its own.
       const mayBeInnocent = this.hadCompany || (this.startedAtMs === undefined && !this.verdict);

@@ -6,7 +6,7 @@ import type { Task } from "./task";
 /** How many waiting scripts one process may hold. A Python script's interpreter takes tens of megabytes. */
 const MAX_SHARERS = { quickjs: 100, pyodide: 8, v8: 1 };
 const MAX_JOINING = 8;
-const MAX_FOLLOWERS = 16;
+const MAX_FOLLOWERS = 32;
 /** A runner that has been busy for this long is not worth waiting for. */
 export const PATIENCE_MS = 20;
 /** A scope gets this many runners without waiting. More would only take turns on the processors. */
@@ -92,7 +92,7 @@ export function findRunnerToFollow(task: Task, runners: Runner[]): Runner | unde
   if (task.mustRunAlone || task.moves > 0 || task.job.limits.cpuMs !== undefined) return undefined;
   return runners.find((runner) => {
     const first = runner.attempts[0];
-    const isQuick = ({ key }: Task) => runner.cached.peek(key) === "quick";
+    const isQuick = ({ key }: Task) => (runner.cached.peek(key) ?? "lasting") !== "lasting";
     const isGoing = first?.isRoutine && (first.startedAtMs ?? first.abandonedAtMs) === undefined && !first.isHeld;
     const hasRoom = !runner.isRetiring && runner.followers.length < MAX_FOLLOWERS;
     return isGoing && hasRoom && first.task.group === task.group && isQuick(first.task) && isQuick(task);

@@ -8,6 +8,7 @@ import { failedOutcome, toScriptResult } from "@/lib/sandbox/script-result";
 import type { ScriptJob, ScriptResult } from "@/lib/script/job";
 import { createAssetReader, type AssetFolders } from "./assets";
 import { Attempt, type AttemptContext } from "./attempt";
+import { Chains } from "./chains";
 import { Fleet } from "./fleet";
 import { RUNNER_RUNTIMES, createLauncher, type RunnerRuntime } from "./launch";
 import type { Runner } from "./runner";
@@ -45,6 +46,7 @@ const BUSY_TICK_MS = 25;
 const IDLE_TICK_MS = 1000;
 const BYTES_A_PLACE = 192 * MEGABYTE;
 const CLOSED = failure("unavailable", "The server is shutting down.");
+const NOT_AHEAD = failure("unavailable", "The script cannot run ahead of its step.");
 
 /** A container may be allowed less than the machine has. */
 const memoryBytes = () => Math.min(totalmem(), process.constrainedMemory() || Infinity);
@@ -58,6 +60,7 @@ export class RunnerPool {
   private readonly maxRunners: number;
   private readonly queue = new TaskQueue();
   private readonly attemptContext: AttemptContext;
+  private readonly chains: Chains;
   private readonly awaitingReady = new Set<{ resolve(): void; reject(error: Error): void }>();
   private fleet?: Fleet;
   private opening?: Promise<void>;
@@ -77,21 +80,29 @@ export class RunnerPool {
         maxSize: 16 * MEGABYTE,
         sizeCalculation: (reads, key) => key.length + JSON.stringify(reads).length,
       }),
-      requeue: (task) => (this.isClosed ? this.refuse(task, CLOSED) : this.queue.pushFront(task)),
+      requeue: (task) => {
+        if (task.fedAs !== undefined) this.refuse(task, NOT_AHEAD);
+        else if (this.isClosed) this.refuse(task, CLOSED);
+        else this.queue.pushFront(task);
+      },
       changed: this.changed,
     };
+    this.chains = new Chains(this.attemptContext);
   }
 
   /** A script's failure is a result. This rejects only when the signal aborts. */
-  run(job: ScriptJob, options: ScriptOptions): Promise<ScriptResult> {
-    return new Promise((resolve, reject) => {
-      options.signal.throwIfAborted();
-      const runtime = RUNNER_RUNTIMES.find((name) => name === job.runtime);
-      if (!runtime) return resolve(this.refusal(failure("unavailable", `This server has no ${job.runtime} runtime.`)));
-      if (this.isClosed) return resolve(this.refusal(CLOSED));
-      this.queue.push(new Task(job, runtime, options, { resolve, reject }));
-      this.changed();
-    });
+  async run(job: ScriptJob, options: ScriptOptions): Promise<ScriptResult> {
+    const claimed = this.chains.claim(job, options.signal);
+    const result = claimed && (await claimed);
+    options.signal.throwIfAborted();
+    if (result) return result;
+    const runtime = RUNNER_RUNTIMES.find((name) => name === job.runtime);
+    if (!runtime) return this.refusal(failure("unavailable", `This server has no ${job.runtime} runtime.`));
+    if (this.isClosed) return this.refusal(CLOSED);
+    const task = new Task(job, runtime, options);
+    this.queue.push(task);
+    this.changed();
+    return task.result;
   }
 
   /** Resolves when a JavaScript step would start at once. Rejects with a `StepError` that says what to do. */
@@ -172,7 +183,9 @@ export class RunnerPool {
       this.queue.takeHead(task);
       fleet.keepSpare(task.runtime, nowMs);
       this.busyTimer ??= setInterval(() => this.watch(fleet), BUSY_TICK_MS);
-      void new Attempt(task, runner, this.attemptContext, ahead !== undefined).begin();
+      const attempt = new Attempt(task, runner, this.attemptContext, ahead !== undefined);
+      void attempt.begin();
+      if (attempt.isRoutine) this.chains.sendAfter(task, runner);
       return true;
     }
     return false;

@@ -48,8 +48,11 @@ export class Runner {
   /** Infinite while a measurement is under way. */
   measuredAtMs = 0;
   pid?: number;
-  /** The scripts that it has lately run. These are fewer than it keeps prepared, so each would start at once. */
-  readonly cached = new LRUCache<string, "quick" | "lasting">({
+  /**
+   * The scripts that it has lately run. These are fewer than it keeps prepared, so each would start at once. A `pure` one
+   * was quick, and read neither time nor chance.
+   */
+  readonly cached = new LRUCache<string, "pure" | "quick" | "lasting">({
     max: 100,
     maxSize: 500_000,
     sizeCalculation: (_, key) => key.length,

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { Readings } from "@/lib/flow/readings";
 import { sourceKey } from "@/lib/sandbox/script-result";
-import type { ScriptJob, ScriptResult } from "@/lib/script/job";
+import type { ScriptJob, ScriptResult, Source } from "@/lib/script/job";
 import type { Bridge } from "../open-calls";
 import type { RunnerRuntime } from "./launch";
 import type { TaskCalls } from "./task-calls";
@@ -31,6 +31,8 @@ export class Task {
   readonly group: string;
   /** Names its source, within its scope. */
   readonly key: string;
+  /** Rejects only when the signal aborts. */
+  readonly result: Promise<ScriptResult>;
   queuedAtMs = performance.now();
   mustRunAlone = false;
   /** How often it was taken from a shared runner that was too busy to start it. */
@@ -43,18 +45,23 @@ export class Task {
   readonly readings: Readings[] = [];
   /** Lets go of the current attempt, if there is one. */
   abandon?: () => void;
+  private promise!: { resolve(result: Promise<ScriptResult>): void; reject(reason: unknown): void };
+
+  static keyOf = (scope: string, source: Source): string => `${scope}\0${sourceKey(source)}`;
 
   constructor(
     readonly job: ScriptJob,
     readonly runtime: RunnerRuntime,
     readonly options: ScriptOptions,
-    private readonly promise: { resolve(result: Promise<ScriptResult>): void; reject(reason: unknown): void },
+    /** Set for a script that is sent ahead of its step: the name of the value that it is fed. */
+    readonly fedAs?: string,
   ) {
+    this.result = new Promise((resolve, reject) => (this.promise = { resolve, reject }));
     const { projectId, tenant, flowId } = options.owner;
     this.projectId = projectId;
     this.depth = options.depth ?? 0;
     this.scope = `${runtime}\0${projectId}\0${runtime === "pyodide" ? tenant : ""}`;
-    this.key = `${this.scope}\0${sourceKey(job.source)}`;
+    this.key = Task.keyOf(this.scope, job.source);
     this.group = `${runtime}\0${projectId}\0${tenant}\0${flowId}\0${this.depth}`;
     // A loop's passes share one signal, and Node.js would take their listeners for a leak.
     setMaxListeners(0, options.signal);

@@ -44,7 +44,8 @@ export function checkClocks(runner: Runner, nowMs: number): void {
   if (!first) return;
   // A script that is in one long native operation cannot say that it lasts.
   first.isHeld = nowMs - first.sentAtMs > PATIENCE_MS;
-  if (first.isHeld) for (const follower of runner.followers) if (follower.abandonedAtMs === undefined) follower.move();
+  const keptWaiting = first.isHeld ? [...(first.fedAs === undefined ? [] : [first]), ...runner.followers] : [];
+  for (const attempt of keptWaiting) if (attempt.abandonedAtMs === undefined) attempt.move();
   if (attempts.every(({ abandonedAtMs }) => abandonedAtMs !== undefined)) {
     if (attempts.every(({ abandonedAtMs = nowMs }) => nowMs - abandonedAtMs > GRACE_MS)) runner.release();
   } else if (attempts.every((attempt) => isOverdue(attempt, nowMs))) {
