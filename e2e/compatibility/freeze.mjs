@@ -32,6 +32,24 @@ const failing = defineFlow({ name: "Fails" }, (flow) => {
   flow.trigger("start").code("broken", { language: "python", code: 'print("Zoë")\nresult = input["absent"]' });
 });
 
+const remembering = {
+  runnel: 1,
+  name: "Remembers",
+  steps: [
+    { key: "start", kind: "trigger", config: { type: "webhook", path: "news" } },
+    { key: "fresh", kind: "new-items" },
+    {
+      key: "count",
+      kind: "code",
+      config: { code: 'import { store } from "runnel";\nresult = await store.increment("count", last_output.length);' },
+    },
+  ],
+  edges: [
+    { from: "start", to: "fresh" },
+    { from: "fresh", to: "count" },
+  ],
+};
+
 async function fill(url, post) {
   const { projectId } = (await post("/api/auth/sign-up", { name: "Owner", ...owner })).data;
   const { token } = (await post("/api/v1/tokens", { name: "Deploy", role: "owner" })).data;
@@ -79,13 +97,20 @@ async function fill(url, post) {
   };
   assert.equal(await post("/hooks/orders", order, { authorization: `Bearer ${hookToken}` }), 12);
 
+  const news = await api.flows.create(remembering);
+  await api.flows.setTags(news.id, ["news"]);
+  await api.flows.publish(news.id);
+  assert.equal(await post("/hooks/news", [{ id: 1 }, { id: 2 }]), 2);
+  const server = { host: "db.example.test", database: "shop", user: "shop", password: "not-a-real-password" };
+  await api.connections.create({ name: "orders", type: "postgres", ...server });
+
   await api.flows.publish((await api.flows.create(schedule)).id);
   await api.runs.start({ flowId: (await api.flows.create(failing)).id, ctx: { input: { id: 12345678901234567890n } } });
 
   const [flows, runs] = await Promise.all([api.flows.list(), api.runs.list()]);
   const paths = [
     ...["users", "projects", "secrets", "connections", "tools", "automate/scripts", "collections"],
-    ...["collections/lines/records?sort=sku", "flows", "runs", `flows/${flow.id}/versions/1`],
+    ...["collections/lines/records?sort=sku", "flows", "runs", `flows/${flow.id}/versions/1`, `flows/${news.id}/store`],
     ...flows.data.flatMap(({ id }) => [`flows/${id}`, `flows/${id}/versions`]),
     ...runs.data.map(({ id }) => `runs/${id}`),
   ];

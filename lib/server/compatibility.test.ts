@@ -73,6 +73,10 @@ test.each(versions)("a database of %s opens, reads as it did, and goes on workin
   const api = createClient({ baseUrl: url, token });
   expect((await api.records.list("lines", { filter: { sku: "PEN" } })).data).toMatchObject([{ qty: 10 }]);
   expect(await api.integrations.get()).toMatchObject({ daytona: { projectKey: true }, models: { default: "small" } });
+
+  if (version === "0.1.0") return;
+  // Of these, one has been seen and counted.
+  expect(await (await postJson(`${url}/hooks/news`, [{ id: 2 }, { id: 3 }])).json()).toBe(3);
 });
 
 const suspended = readdirSync(FOLDER).filter((name) => name.startsWith("suspended-"));
