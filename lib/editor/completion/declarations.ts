@@ -5,7 +5,7 @@ import type { ScriptEnvironment } from "./environment";
 import { declareModule } from "./module-types";
 import { declareNode } from "./node-types";
 import { declareCollections, declareTool } from "./project-types";
-import { fetchOverloads } from "./replies";
+import { replyOverloads } from "./replies";
 
 const CONTEXT_METHODS = `{
   /** An earlier step, by its key. */ getStep(key: string): {id: string; name: string; reference: string; index: number; body: any};
@@ -32,9 +32,9 @@ export function declareEnvironment(environment: ScriptEnvironment, code: string)
   const known = finished.get(environment);
   if (known) return known;
   const { names, valueVariable, features = {}, tools = [], collections = [], project = {}, native } = environment;
-  const { bodies, write } = fetchOverloads(environment.replies ?? []);
+  const { bodies, write } = replyOverloads(environment.replies ?? []);
   const { types, complete } = dataTypes([...names, ...bodies], code);
-  const fetches = write(types.slice(names.length));
+  const overloads = write(types.slice(names.length));
   const text = [
     EVERYDAY,
     native ? NODE : declareHelpers({ globals: features.helperGlobals === true }),
@@ -44,8 +44,8 @@ export function declareEnvironment(environment: ScriptEnvironment, code: string)
     declareCollections(collections, project),
     collections.length > 0 ? "/** The project's collections. */ declare const collections: CollectionCalls;" : "",
     ...(native ? [] : tools).map((tool) => declareTool(tool, project, "declare function")),
-    declareModule(environment, fetches),
-    ...(features.fetch ? fetches : []).map((signature) => `declare function ${signature}`),
+    declareModule(environment, overloads),
+    ...(features.fetch ? overloads.fetch : []).map((signature) => `declare function ${signature}`),
     ...names.map(({ name, shape, description }, at) => {
       const items = environment.hasItems && declareItems({ name, shape }, types[at] as string);
       if (items) return items;

@@ -19,7 +19,7 @@ export interface ScriptEnvironment {
   project?: ProjectTypes;
   /** By connection. */
   apis?: Readonly<Record<string, ApiTypes>>;
-  /** What its requests were answered with in its last run. */
+  /** What its requests and queries were answered with in its last run. */
   replies?: readonly Reply[];
   /** The script runs in real Node.js or CPython, in place of the bundled libraries and helpers. */
   native?: boolean;

@@ -1,16 +1,17 @@
 import { declareConnections } from "./connection-types";
 import type { ScriptEnvironment } from "./environment";
+import type { Overloads } from "./replies";
 import { declareTool } from "./project-types";
 
 const FETCH = "fetch(target: string | URL | Request, options?: RequestInit): Promise<Response>;";
 const FETCH_DOC = "/** Sends a request, by the step's Network Access. A refused one gets the status 403. */";
 
 /** The `runnel` module as TypeScript sees it. python-module.ts describes the same for Python. */
-export function declareModule(environment: ScriptEnvironment, fetches: string[]): string {
+export function declareModule(environment: ScriptEnvironment, overloads: Overloads): string {
   const { tools = [], project = {}, features } = environment;
   const links = Object.keys(features?.links ?? {});
   return `declare module "runnel" {
-  ${[...fetches, FETCH].map((signature) => `${FETCH_DOC} export function ${signature}`).join("\n")}
+  ${[...overloads.fetch, FETCH].map((signature) => `${FETCH_DOC} export function ${signature}`).join("\n")}
   /** The collections that the step lists. */ export const collections: CollectionCalls;
   /** This flow's values, kept between runs. A test run writes to a copy. */ export const store: {
     /** The key's value, or null. */ get<Value = any>(key: string | number): Promise<Value | null>;
@@ -29,7 +30,7 @@ export function declareModule(environment: ScriptEnvironment, fetches: string[])
     /** Stores text or bytes, and gives the file. Without a type, the name's ending decides. */
     write(filename: string, data: string | ArrayBuffer | ArrayBufferView | {arrayBuffer(): Promise<ArrayBuffer>}, contentType?: string): Promise<FileValue>;
   };
-  ${declareConnections(environment)}
+  ${declareConnections(environment, overloads)}
   /** The address that answers an Approval or a Callback step, in this run and pass. */
   export function link(key: ${links.map((key) => JSON.stringify(key)).join(" | ") || "string"}): string;
   /** The tools that the step lists. */ export const tools: {${tools.map((tool) => declareTool(tool, project)).join("\n")}};

@@ -106,6 +106,7 @@ export function withModule(library: PythonLibrary, { tools = [], project }: Scri
 
 const BLANKS: Record<string, Json> = { string: "", number: 0, boolean: false };
 const GIVE_REPLY = new RegExp(`^(runnel|${CONNECTION_CLASSES}\\.\\w+)\\.fetch$`);
+const GIVE_ROWS = new RegExp(`^${CONNECTION_CLASSES}\\.\\w+\\.query$`);
 const GIVE_RECORDS = /^runnel\.collections\.(get|create|update|list)$/;
 
 /** Knows what the module's calls give. */
@@ -140,6 +141,8 @@ export class ModuleAnalysis extends PythonAnalysis {
 
   protected override infer(node: SyntaxNode): Shape {
     if (this.calleeOf(node) === "runnel.Reply.json") return this.bodyOf(node.firstChild?.firstChild as SyntaxNode);
+    if (GIVE_ROWS.test(this.calleeOf(node) ?? ""))
+      return replyShape(this.environment.replies ?? [], "query", this.literalOf(argumentsOf(node)[0]));
     if (this.calleeOf(node) === "runnel.files.text") return shapeOf("");
     if (this.calleeOf(node) === "runnel.files.write")
       return shapeOf({ filename: "", contentType: "", size: 0, id: "" });
@@ -157,7 +160,7 @@ export class ModuleAnalysis extends PythonAnalysis {
 
   private bodyOf(reply: SyntaxNode): Shape {
     const request = (reply.name === "VariableName" && this.bindingOf(reply)?.source) || reply;
-    return replyShape(this.environment.replies ?? [], this.literalOf(argumentsOf(request)[0]));
+    return replyShape(this.environment.replies ?? [], "fetch", this.literalOf(argumentsOf(request)[0]));
   }
 
   private calleeOf(node: SyntaxNode): string | undefined {

@@ -96,7 +96,13 @@ test.each([
   ['reply = fetch("https://shop.example/me")\nreply.json()["|', ["name"]],
   ['data = fetch("https://shop.example/orders").json()\nfor row in data["rows"]:\n  row.|', ["id"]],
   ["fetch(url).json().|", ["rows", "name"]],
+  ['for row in connection("db").query("SELECT * FROM orders"):\n  row["|', ["total"]],
+  ['db = connection("db")\nrows = db.query(sql)\nrows[0].|', ["total", "email"]],
 ])("%s completes the recorded reply", (text, labels) => {
-  const rows = completePython(...atCursor(`from runnel import fetch\n${text}`), { names, replies }, library);
+  const rows = completePython(
+    ...atCursor(`from runnel import connection, fetch\n${text}`),
+    { names, replies },
+    library,
+  );
   expect(dataLabels(rows)).toEqual(labels);
 });

@@ -145,6 +145,9 @@ test.each([
   ['const reply = await fetch("https://shop.example/me"); const data = await reply.json(); data.|', ["name"]],
   ['import { fetch } from "runnel"; (await (await fetch("https://shop.example/orders")).json()).rows[0].|', ["id"]],
   ["fetch(`${input.base}/me`).then((reply) => reply.json()).then((data) => data.|)", ["name", "rows"]],
+  ['import { connection } from "runnel"; (await connection("db").query(`SELECT * FROM orders`))[0].|', ["total"]],
+  ['import { connection } from "runnel"; (await connection("db").query(input.sql + ";"))[0].|', ["email", "total"]],
+  ['import { connection } from "runnel"; (await (await connection("shop").fetch("me")).json()).|', ["name", "rows"]],
 ])("%s completes the recorded reply", async (text, labels) => {
   expect(dataLabels(await rowsAt(text, { replies, network: true, features: { fetch: true } })).sort()).toEqual(labels);
 });
