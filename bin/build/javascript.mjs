@@ -46,7 +46,7 @@ export const stage = {
     rmSync(folder, { recursive: true, force: true });
     mkdirSync(folder, { recursive: true });
     const wasm = fileURLToPath(import.meta.resolve("@jitl/quickjs-wasmfile-release-sync/wasm"));
-    // The table is for lib/sandbox/quickjs/rejection-hook.ts.
+    // The table is for lib/sandbox/quickjs/rejection-hook.ts, and the stack for instance.ts.
     writeFileSync(join(folder, "quickjs.wasm"), openTable(correctBigIntOrder(readFileSync(wasm))));
     const worker = { entryPoints: ["lib/sandbox/v8/worker.ts"], format: "esm", external: ["node:*"] };
     writeFileSync(join(folder, "v8-worker.js"), await bundle(worker));

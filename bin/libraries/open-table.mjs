@@ -1,7 +1,9 @@
-// Changes a WebAssembly module so that it exports its table of functions as `table`, with one more slot at the end.
+// Changes a WebAssembly module so that it exports its table of functions as `table`, with one more slot at the end,
+// and its first global, which is the C stack's pointer, as `stack`.
 const HEADER_BYTES = 8;
 const [TABLES, EXPORTS] = [4, 7];
 const TABLE_EXPORT = [5, ...Buffer.from("table"), 1, 0];
+const STACK_EXPORT = [5, ...Buffer.from("stack"), 3, 0];
 
 /** Numbers are unsigned LEB128. Gives the value, and the bytes after it. */
 function readNumber(bytes) {
@@ -22,7 +24,7 @@ const CHANGES = {
   },
   [EXPORTS](section) {
     const [count, entries] = readNumber(section);
-    return Buffer.from([...writeNumber(count + 1), ...entries, ...TABLE_EXPORT]);
+    return Buffer.from([...writeNumber(count + 2), ...entries, ...TABLE_EXPORT, ...STACK_EXPORT]);
   },
 };
 

@@ -27,7 +27,7 @@ export function createQuickJsSandbox(assets: Assets, instrument?: Instrument): S
     const instance = await pool.take(plan.bundles);
     const clock = new RunClock(plan.limits, thread);
     const isOverLimit = () => instance.memory.isOverLimit(pool.layout);
-    let isUnwound = false;
+    let isBroken = false;
 
     instance.memory.limit(pool.layout, plan.limits.memoryMb * MEGABYTE);
     instance.onInterrupt = () => {
@@ -53,14 +53,14 @@ export function createQuickJsSandbox(assets: Assets, instrument?: Instrument): S
           if (isOverLimit()) throw new Halt("memory");
           return clock.compute(() => instance.poll());
         } catch (error) {
-          isUnwound = true;
+          isBroken = !(error instanceof Halt) || isOverLimit();
           if (isOverLimit()) throw new Halt("memory");
           throw isStackOverflow(error) ? new Halt("stack") : error;
         }
       },
     };
     const ending = await runSession(realm, plan, link, clock, bundles);
-    if (!isUnwound) pool.giveBack(instance);
+    if (!isBroken) pool.giveBack(instance);
     return ending;
   }
 

@@ -55,11 +55,13 @@ const encodeShort = (text: string) => shortText.subarray(0, encoder.encodeInto(t
 
 export class Instance {
   send: Listener = () => "";
-  /** Called every few thousand operations. What it throws unwinds the interpreter, and the instance is then unusable. */
+  /** Called every few thousand operations. What it throws unwinds the interpreter, which must then be restored. */
   onInterrupt?: () => void;
   private roots!: Roots;
   private readonly executeJobs;
   private readonly hookSlot: number;
+  /** The one piece of state outside the memory. It is wrong once the interpreter has been unwound. */
+  private readonly stackPointer: { global: WebAssembly.Global; atRest: number };
   /** Each holds on to its promise and reason, so that no other promise can get the same address. */
   private rejections = new Rejections<bigint, [promise: JSValuePointer, reason: JSValuePointer]>();
 
@@ -75,6 +77,8 @@ export class Instance {
       else
         for (const value of this.rejections.remove(promise) ?? []) ffi.QTS_FreeValuePointer(this.roots.context, value);
     });
+    const global = instance.exports.stack as WebAssembly.Global;
+    this.stackPointer = { global, atRest: global.value as number };
     this.executeJobs = stack.wrap(ffi.QTS_ExecutePendingJob);
     const unused = () => 0 as BorrowedHeapCharPointer;
     module.callbacks = {
@@ -125,6 +129,7 @@ export class Instance {
 
   /** Becomes a copy of the image. */
   restore(image: Image): void {
+    this.stackPointer.global.value = this.stackPointer.atRest;
     // The glue renews its views of the memory only when it grows the memory itself.
     if (this.memory.buffer.byteLength < image.layout.heapStart + image.heap.length) {
       this.memory.limit(image.layout, Infinity);

@@ -50,7 +50,7 @@ export async function createPool(assets: Assets, bundles: Bundles) {
       return instance;
     },
 
-    /** Only for an instance whose last call returned. */
+    /** Only for an instance whose last call returned, or was halted by its host. */
     giveBack(instance: Instance): void {
       instance.onInterrupt = undefined;
       instance.send = answer;

@@ -76,6 +76,21 @@ test("a run can be cancelled while it computes", async () => {
   expect(error.reason).toBe("cancelled");
 });
 
+test("an instance that was halted deep in its stack has all of it again", async () => {
+  const run = runnerOn(createQuickJsSandbox(fileAssets));
+  const depth = "let n = 0; try { (function down() { n++; down() })() } catch {}; result = [n, typeof mine]";
+  const { value } = await run(depth);
+  for (let round = 0; round < 3; round++) {
+    const stop = new AbortController();
+    const code = "globalThis.mine = 1; (function down(n) { if (n) down(n - 1); else { log(1); for (;;); } })(300)";
+    let ticks = 0;
+    expect((await run(code, { signal: stop.signal, computing: () => ++ticks > 5 && stop.abort() })).logs).toHaveLength(
+      1,
+    );
+  }
+  expect((await run(depth)).value).toEqual(value);
+});
+
 test("a small limit holds on an instance that an earlier run grew", async () => {
   const code = "result = new Uint8Array(20 << 20).length";
   expect((await runScript(code)).value).toBe(20 << 20);
