@@ -1,7 +1,5 @@
 // Builders for cases about bytes on the wire.
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { request } from "node:http";
 import { chain, check, equal, js, step, webhook } from "./kit.mjs";
 
 export const hex = (text) => Buffer.from(text, "hex");
@@ -137,19 +135,5 @@ export const sentBy = (open) => (name, configFor, input, wanted, answer) => ({
       wanted,
       "requests",
     );
-  },
-});
-
-/** Once a page has been served, a webhook still answers a call with these headers. */
-export const answersWith = (name, headers) => ({
-  name,
-  async play({ url, send, publish }) {
-    const { webhookPath } = await publish(webhook(chain(js("result = 1"))));
-    await send("/sign-in");
-    const [{ statusCode }] = await once(
-      request(url + webhookPath, { method: "POST", headers, signal: AbortSignal.timeout(5000) }).end(),
-      "response",
-    );
-    equal(statusCode, 200, "status");
   },
 });

@@ -35,7 +35,7 @@ const tooMany = (maxValues: number, text: string, at: number) =>
 
 /** Where the string that opens here closes, or else the text's length. */
 export function endOfString(text: string, opensAt: number): number {
-  for (let at = opensAt; (at = text.indexOf('"', at + 1)) !== -1; ) {
+  for (let at = opensAt; (at = text.indexOf('"', at + 1)) !== -1;) {
     let before = at - 1;
     while (text.charCodeAt(before) === Char.Backslash) before--;
     if ((at - before) % 2) return at;

@@ -2,7 +2,7 @@ import type { JsonObject } from "@/lib/flow/json";
 import { cached, sharedLazyFields } from "@/lib/flow/lazy";
 import type { Language } from "../job";
 import { LANGUAGE_LABELS } from "../runtimes";
-import type { Style, StyleContext, StyleName } from "./define-style";
+import type { Style, StyleContext } from "./define-style";
 import { byArguments } from "./arguments";
 import { n8n } from "./n8n";
 import { main } from "./main";
