@@ -39,8 +39,9 @@ describe("start-up says what is wrong", () => {
     await (await ownServer({ RUNNEL_DATA_DIR })).close();
     await sql(RUNNEL_DATA_DIR, "INSERT INTO _Migration VALUES ('9999_future')");
     await expect(ownServer({ RUNNEL_DATA_DIR })).rejects.toThrow("newer version");
-    writeFileSync(join(RUNNEL_DATA_DIR, "runnel.db"), "Not a database. ".repeat(100));
-    await expect(ownServer({ RUNNEL_DATA_DIR })).rejects.toThrow(/runnel\.db cannot be opened.*not a database/);
+    const other = ownFolder();
+    writeFileSync(join(other, "runnel.db"), "Not a database. ".repeat(100));
+    await expect(ownServer({ RUNNEL_DATA_DIR: other })).rejects.toThrow(/runnel\.db cannot be opened.*not a database/);
   });
 });
 
