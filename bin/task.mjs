@@ -7,6 +7,8 @@ import { withPackedInstall } from "./setup/packed.mjs";
 import { root, run, runPackage } from "./setup/shell.mjs";
 
 Object.assign(process.env, { NEXT_TELEMETRY_DISABLED: "1", CHECKPOINT_DISABLE: "1", PRISMA_HIDE_UPDATE_MESSAGE: "1" });
+// Prisma downloads this program from its own host unless a file is named. Only bin/migration.mjs runs it.
+process.env.PRISMA_SCHEMA_ENGINE_BINARY = process.execPath;
 
 const [name, ...args] = process.argv.slice(2);
 const withoutPages = (stage) => isForCheckout(stage) && stage.name !== "pages";

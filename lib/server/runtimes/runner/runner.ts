@@ -24,6 +24,9 @@ export interface RunnerContext {
   closed(runner: Runner, cause: Failure): void;
 }
 
+// Without `getconf` it assumes the usual page size, which is no fault to print.
+process.env.PIDUSAGE_SILENT = "1";
+
 /** How much of standard error is kept, to tell why a process died. */
 const LAST_WORDS_LENGTH = 4096;
 const MAX_UNREAD_BYTES = 1024 * MEGABYTE;
