@@ -82,6 +82,7 @@ test("an agent's tool is added from the checklist, and a second trigger gets a f
     .getByLabel(/^Value/)
     .fill("north");
   await page.getByRole("button", { name: "Done", exact: true }).click();
+  await checklist.getByRole("button", { name: "Go to the flow" }).click();
   await expect(page.getByRole("button", { name: "Import checklist: 1 left" })).toBeVisible();
   await expect(page.getByRole("note")).toHaveText("Set-upFirst <b>read</b> [this](javascript:alert(1))");
 });

@@ -19,6 +19,26 @@ function draw(token: MarkedToken): ReactNode {
       return <strong className="font-semibold">{drawAll(token.tokens)}</strong>;
     case "em":
       return <em>{drawAll(token.tokens)}</em>;
+    case "blockquote":
+      return <blockquote className="border-l-2 border-warning/40 pl-2">{drawAll(token.tokens)}</blockquote>;
+    case "hr":
+      return <hr className="my-1 border-warning/40" />;
+    case "table":
+      return (
+        <table className="wrap-normal">
+          <tbody>
+            {[token.header, ...token.rows].map((cells, row) => (
+              <tr key={row} className="first:font-semibold">
+                {cells.map(({ tokens }, at) => (
+                  <td key={at} className="pr-3 align-top">
+                    {drawAll(tokens)}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      );
     case "code":
       return <pre className="font-mono whitespace-pre-wrap">{token.text}</pre>;
     case "codespan":

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { CalendarClock } from "lucide-react";
 import { infoQuery } from "@/components/account/api";
+import { curlLine } from "@/components/step-settings/text/curl";
 import { Badge, CopyButton, formatDateTime, Notice, RelativeTime } from "@/components/ui";
 import type { Flow } from "@/lib/flow/schema";
 import type { Publication } from "@/lib/sdk";
@@ -22,9 +23,12 @@ export function HowItStarts({ flow, publication }: { flow: Flow; publication: Pu
   );
 }
 
-function Webhook({ config: { type, access, methods, auth }, path }: { config: TriggerConfig; path: string }) {
+function Webhook({ config, path }: { config: TriggerConfig; path: string }) {
+  const { type, access, methods, auth } = config;
   const { data: info, isPending } = useQuery(infoQuery);
-  const address = isPending ? "" : (info?.publicUrl ?? location.origin).replace(/\/$/, "") + path;
+  const origin = (info?.publicUrl ?? location.origin).replace(/\/$/, "");
+  const address = isPending ? "" : origin + path;
+  const curl = type === "webhook" && address && curlLine(origin, path, config);
   return (
     <Section title={type === "form" ? "Form address" : type === "chat" ? "Chat address" : "Webhook address"}>
       <div className="flex min-h-9 items-center gap-2 rounded-lg border bg-sunken p-1.5 pl-2">
@@ -32,6 +36,12 @@ function Webhook({ config: { type, access, methods, auth }, path }: { config: Tr
         <code className="min-w-0 flex-1 text-xs wrap-anywhere select-all">{address}</code>
         <CopyButton label="Copy the address" text={address} />
       </div>
+      {curl && (
+        <div className="flex items-center gap-2 pr-1.5 pl-2">
+          <code className="w-0 flex-1 truncate text-xs text-faint select-all">{curl}</code>
+          <CopyButton label="Copy the curl command" text={curl} />
+        </div>
+      )}
       <p className="text-xs text-faint">
         {type !== "webhook" && access === "members"
           ? "Members of the project can open it, once they have signed in."

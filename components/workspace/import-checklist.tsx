@@ -3,7 +3,7 @@ import { useState } from "react";
 import { useHasRole } from "@/components/account/use-role";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { setReport, showReport, useImportReports, type Task } from "@/components/editor/import-reports";
-import { openDialog } from "@/components/editor/panels";
+import { openDialog, usePanels } from "@/components/editor/panels";
 import { valuesOfApp } from "@/components/resources/connections/api-fields";
 import { ConnectionDialog } from "@/components/resources/connections/connection-dialog";
 import { useResources } from "@/components/resources/kinds";
@@ -44,6 +44,7 @@ export default function ImportChecklist({ report, onShowStep }: { report: Task[]
   const { items: tools = [] } = useResources("tools");
   const mayConnect = useHasRole("owner");
   const [connecting, setConnecting] = useState<Setup>();
+  const isInSettings = usePanels(({ dialog }) => dialog === "settings");
 
   const lacks = ({ connection }: Task) => connection && !connections.some(({ name }) => name === connection.name);
   const lacksTool = ({ tool }: Task) => tool && !tools.some(({ name }) => name === tool.name);
@@ -89,7 +90,7 @@ export default function ImportChecklist({ report, onShowStep }: { report: Task[]
       );
     if (task.tool && lacksTool(task)) return <AddImportedTool tool={task.tool} />;
     return lacksValue(task) ? (
-      <Button size="sm" icon={<Variable />} onClick={() => (close(), openDialog("settings"))}>
+      <Button size="sm" icon={<Variable />} onClick={() => openDialog("settings")}>
         Give values
       </Button>
     ) : (
@@ -111,10 +112,14 @@ export default function ImportChecklist({ report, onShowStep }: { report: Task[]
       </Button>
       <Dialog
         size="lg"
-        open={isOpen && !connecting}
+        open={isOpen && !connecting && !isInSettings}
         onOpenChange={close}
         title="Import checklist"
-        description={`From n8n: ${describeReport(report)}. ${left > 0 ? "Finish these before you publish." : "Nothing is left to do."}`}
+        description={
+          left > 0
+            ? `From n8n: ${describeReport(report)}. Finish these before you publish.`
+            : "Nothing is left to do in this flow."
+        }
         footer={
           <>
             <Button variant="ghost" onClick={() => (close(), setReport(flowId, undefined))}>

@@ -50,7 +50,7 @@ export async function saveFlowsOf<Place extends { name: string }>(
   for (const entry of given) {
     const [other] = entry.isOtherTrigger ? await saveFlowsOf(convert, save, entry.node) : [];
     if (other) others.push(other);
-    const message = `A flow has one trigger, so this one and its steps were copied to "${other?.place.name}". Here it never starts a run, and you can delete it.`;
+    const message = `A flow has one trigger, so this one and its steps were copied to "${other?.place.name}". That flow has its own checklist. Here the trigger never starts a run, and you can delete it.`;
     own.report.push(other ? { ...entry, status: "converted", message } : entry);
   }
   return [own, ...others];

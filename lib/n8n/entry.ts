@@ -16,7 +16,7 @@ export function findingsOf({
     connection && connectionTask(connection.name),
     tool && `Add the tool "${tool.name}".`,
     ...needs,
-    hasVariables && `Give values to ${tool ? "its" : "the"} flow's variables ${variables.join(", ")}.`,
+    hasVariables && `Set ${variables.join(", ")} in ${tool ? "its" : "the"} flow's variables.`,
   ].filter(Boolean);
   return {
     status: tasks.length > 0 ? "needs-setup" : "converted",

@@ -25,7 +25,10 @@ const TABLES = {
     ["`style`", "Python too", "Its value", "With no value", "After an error"],
     perStyle(({ languages, gives, passesThrough, defaultAction }) => [
       languages.includes("python") ? "Yes" : "No",
-      gives("javascript").description,
+      gives("javascript").description +
+        (languages.includes("python") && gives("python").rule.prints && !gives("javascript").rule.prints
+          ? " In Python, print it."
+          : ""),
       code(passesThrough ? "last_output" : "null"),
       defaultAction === "continue" ? "The flow goes on" : "The flow stops",
     ]),

@@ -12,7 +12,11 @@ function row(field) {
     `${label}${choices.length ? `: ${choices.map((choice) => `\`${choice}\``).join(", ")}` : ""}.`,
     help?.replaceAll("_", "\\_"),
     isTemplated(field) && "Takes templates.",
-    when.type && `For the type \`${when.type}\`.`,
+    when.type &&
+      `For ${[when.type]
+        .flat()
+        .map((type) => `\`${type}\``)
+        .join(", ")}.`,
   ];
   const fallback = schema.parse(undefined);
   return `| \`${name}\` | ${fallback === undefined || fallback === "" ? "" : `\`${JSON.stringify(fallback)}\``} | ${meaning.filter(Boolean).join(" ")} |`;

@@ -28,7 +28,8 @@ const names = {
   },
   $prevNode: { description: "The previous step's name", value: previousStep },
   $runIndex: {
-    description: "The pass of the loop around the step, or 0",
+    description:
+      "The pass of the loop around the step, or 0. A script that runs for several edges counts on from there.",
     value: ({ scope }) => scope.pass?.index ?? 0,
   },
 } satisfies Record<string, StyleName>;

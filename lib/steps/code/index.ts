@@ -27,6 +27,7 @@ export const code = defineStep({
     "typescript",
     "python",
     "csv",
+    "filter",
     "collection",
     "save",
   ],

@@ -23,7 +23,7 @@ export const expression = defineStep({
   description: "Reshape data with JSONata",
   icon: { shape: Braces, tone: "accent" },
   group: "Data",
-  keywords: ["jsonata", "query", "map", "reshape", "json", "pick", "rename"],
+  keywords: ["jsonata", "query", "map", "filter", "reshape", "json", "pick", "rename"],
   config: z.object({
     expression: field(z.string().default(""), {
       label: "Expression",

@@ -41,7 +41,21 @@ export const readFileStep = defineStep({
   description: "Turn a CSV, workbook, PDF or page into data",
   icon: { shape: FileInput, tone: "accent" },
   group: "Data",
-  keywords: ["csv", "excel", "xlsx", "spreadsheet", "pdf", "xml", "html", "parse", "extract", "import", "scrape"],
+  keywords: [
+    "csv",
+    "excel",
+    "xlsx",
+    "spreadsheet",
+    "sheet",
+    "json",
+    "pdf",
+    "xml",
+    "html",
+    "parse",
+    "extract",
+    "import",
+    "scrape",
+  ],
   config: z.object({
     file: field(jsonSchema.default("{{last_output}}"), {
       label: "File",

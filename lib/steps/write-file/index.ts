@@ -21,7 +21,7 @@ export const writeFileStep = defineStep({
   description: "Make a CSV, workbook or JSON file of rows",
   icon: { shape: FileOutput, tone: "accent" },
   group: "Data",
-  keywords: ["csv", "excel", "xlsx", "spreadsheet", "export", "download", "convert", "report"],
+  keywords: ["csv", "excel", "xlsx", "spreadsheet", "sheet", "export", "download", "convert", "report"],
   config: z.object({
     rows: field(jsonSchema.default("{{last_output}}"), {
       label: "Rows",

@@ -30,7 +30,9 @@ function firstChanges(changes: Iterable<JsonChange>, ignored: ReadonlySet<string
 
 function endingMessage(before: Behaviour, { error }: Behaviour): string {
   if (!error)
-    return before.error ? `The run now succeeds. It failed at ${before.error.step}.` : "The output is different.";
+    return before.error
+      ? `The run now succeeds. Without the edit it fails at ${before.error.step}.`
+      : "The output is different.";
   return `The run ${before.error ? "still" : "now"} fails, at ${error.step}: ${error.message}`;
 }
 

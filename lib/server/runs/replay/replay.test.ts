@@ -105,7 +105,7 @@ test("a recorded failure goes through the draft's error handling, without its wa
   expect(await replay(undefined)).toMatchObject([{ verdict: "same" }]);
   const onError = { action: "fallbacks", retries: 2, retryDelayMs: 600_000, fallbacks: [{ value: "spare" }] };
   const [fixed] = await replay(manual(post("call", {}, "/busy", { onError })));
-  expect(told(fixed)[0]).toBe("The run now succeeds. It failed at call.");
+  expect(told(fixed)[0]).toBe("The run now succeeds. Without the edit it fails at call.");
   const [broken] = await replay(manual(post("call", "{{input.absent}}", "/down")));
   expect(told(broken)).toEqual([expect.stringMatching(/^The run still fails, at call: Nothing was found/)]);
 });
