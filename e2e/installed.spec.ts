@@ -76,7 +76,7 @@ const MISTAKES = `
     // @ts-expect-error -- A condition needs a port.
     start.condition("c", {}).code("d", {});
     // @ts-expect-error -- Another kind's port.
-    start.code("e", {}).on("true");
+    start.http("e", {}).on("true");
   });
   // @ts-expect-error -- No such status.
   void (run.status === "done");
