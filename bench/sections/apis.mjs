@@ -77,6 +77,8 @@ async function completing(server, page, [work, steps, typed, label]) {
     // An edit, so that nothing is answered from the round before.
     await page.keyboard.press("Backspace");
     await page.keyboard.type(typed.at(-1));
+    // Typing opens the list a moment later, and an Escape before that would miss it.
+    await sleep(400);
     await page.keyboard.press("Escape");
     await page.locator(SUGGESTIONS).waitFor({ state: "hidden" });
     return timeUntilShown(page, () => page.keyboard.press("Control+Space"), SUGGESTIONS, label);

@@ -45,8 +45,8 @@ export const n8n = {
     const { id } = await server.api("POST", "/flows", { flow });
     const { webhookPath } = await server.api("POST", `/flows/${id}/publish`, {});
     const calls = [callerOf(server, webhookPath, chainOf(10)), await publishWorkload(server, chainOf(10))];
-    await sampleInTurn(calls, { rounds: 30 });
-    const [importedMs, ownMs] = (await sampleInTurn(calls, { rounds: 40 })).map(median);
+    await sampleInTurn(calls, { rounds: 300 });
+    const [importedMs, ownMs] = (await sampleInTurn(calls, { rounds: 300 })).map(median);
     return [
       { Measure: "Importing 200 nodes, p50", Result: formatMs(importMs), Target: "500 ms" },
       {
