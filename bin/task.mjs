@@ -7,7 +7,7 @@ import { withPackedInstall } from "./setup/packed.mjs";
 import { root, run, runPackage } from "./setup/shell.mjs";
 
 Object.assign(process.env, { NEXT_TELEMETRY_DISABLED: "1", CHECKPOINT_DISABLE: "1", PRISMA_HIDE_UPDATE_MESSAGE: "1" });
-// Prisma downloads this program from its own host unless a file is named. Only bin/migration.mjs runs it.
+// Prisma downloads this program from its own host unless a file is named. Only migrations are written and checked with it.
 process.env.PRISMA_SCHEMA_ENGINE_BINARY = process.execPath;
 
 const [name, ...args] = process.argv.slice(2);

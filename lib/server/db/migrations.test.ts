@@ -9,6 +9,9 @@ import { hasPostgres, ownPostgres } from "../testing/postgres";
 import { ownFolder } from "../testing/use-server";
 import { connect } from "./connect";
 
+/** Prisma downloads the program that compares from its own host, which `npm test` must be able to do without. */
+const mayDownload = Boolean(process.env.CI);
+
 /** Migrates an empty database, and has Prisma compare it with the models. */
 async function expectNoDrift(dialect, url, environment) {
   const connection = await connect(readSettings(environment));
@@ -23,7 +26,13 @@ async function expectNoDrift(dialect, url, environment) {
     {
       cwd: PACKAGE_ROOT,
       encoding: "utf8",
-      env: { ...process.env, CHECKPOINT_DISABLE: "1", CHECKED_SCHEMA: schema, CHECKED_DATABASE_URL: url },
+      env: {
+        ...process.env,
+        PRISMA_SCHEMA_ENGINE_BINARY: undefined,
+        CHECKPOINT_DISABLE: "1",
+        CHECKED_SCHEMA: schema,
+        CHECKED_DATABASE_URL: url,
+      },
     },
   );
   expect([status, stdout.trim()]).toEqual([0, "No difference detected."]);
@@ -36,12 +45,12 @@ describe("the migrations give exactly the models, or else run `node bin/migratio
     );
   });
 
-  test("in SQLite", () => {
+  test.skipIf(!mayDownload)("in SQLite", () => {
     const RUNNEL_DATA_DIR = ownFolder();
     return expectNoDrift("sqlite", `file:${join(RUNNEL_DATA_DIR, "runnel.db")}`, { RUNNEL_DATA_DIR });
   });
 
-  test.skipIf(!hasPostgres)("in PostgreSQL", async () => {
+  test.skipIf(!mayDownload || !hasPostgres)("in PostgreSQL", async () => {
     const { url, environment } = await ownPostgres();
     await expectNoDrift("postgresql", url, environment);
   });
