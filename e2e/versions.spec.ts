@@ -25,7 +25,7 @@ test("a change is reviewed and published, then restored and unpublished", async 
   await page.keyboard.press("Enter");
 
   await expect(dialog).toContainText("Version 2 is live");
-  const address = await dialog.getByText(/\/hooks\//).innerText();
+  const address = await dialog.getByText(/^http.*\/hooks\//).innerText();
   expect(await (await request.post(address)).json()).toBe("two");
   await dialog.getByRole("button", { name: "Done" }).click();
   await expect(page.getByRole("button", { name: "Publish", exact: true })).toBeFocused();
