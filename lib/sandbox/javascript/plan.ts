@@ -60,10 +60,7 @@ export function createPlanner(assets: Assets, instrument?: Instrument) {
     const { outputBytes, jsonDepth } = limits;
     const mayCall = mayCallOut(script, { features, tools });
     const settings = { value: source.value, probe, imports, spread, features, tools, mayCall, outputBytes, jsonDepth };
-    return {
-      script,
-      plan: { code, namesJson, settings: { ...settings, n8n, order: repeat?.readings.order }, limits, bundles, repeat },
-    };
+    return { script, plan: { code, namesJson, settings: { ...settings, n8n }, limits, bundles, repeat } };
   }
 
   return { inspect, plan };

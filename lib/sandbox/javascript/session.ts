@@ -25,21 +25,22 @@ export class CompileError extends Error {
 /** The sandbox's end of a guest's `Send`. */
 export type Listener = (header: string, payload: string, content?: Body) => string;
 
-/** An event for the guest. Its subject is the value of `code`, or else the content. */
+/** An event for the guest. Its subject is the content. */
 export interface Delivery {
   event: GuestEvent;
   /** JSON text. The guest gets its value. */
   payload?: string;
-  code?: string;
   content?: Body;
 }
 
 export interface Realm {
   /** Says where the guest's messages go from now on. */
   listen(send: Listener): void;
+  /** Compiles the script, and hands it to the guest with its settings. It may throw a `Halt` or a `CompileError`. */
+  prepare(plan: Plan): void;
   /**
    * Delivers an event, then runs all that this set off. It gives the guest's
-   * answer to a poll, keeps the run's clock, and may throw a `Halt` or a `CompileError`.
+   * answer to a poll, keeps the run's clock, and may throw a `Halt`.
    */
   turn(delivery: Delivery): Promise<string>;
 }
@@ -165,7 +166,8 @@ export async function runSession(
   }
 
   async function drive(): Promise<Ending["end"]> {
-    let timerInMs = await realm.turn({ event: ["start", plan.settings], payload: plan.namesJson, code: plan.code });
+    realm.prepare(plan);
+    let timerInMs = await realm.turn({ event: ["start", plan.repeat?.readings.order ?? []], payload: plan.namesJson });
     let restedAtMs = performance.now();
     let wasTimer = false;
     for (;;) {

@@ -36,6 +36,11 @@ export function createQuickJsSandbox(assets: Assets, instrument?: Instrument): S
       link.computing?.(clock.turnMs);
       if (link.signal?.aborted) throw new Halt("cancelled");
     };
+    function asHalt(error: unknown): unknown {
+      isBroken = !(error instanceof Halt) || isOverLimit();
+      if (isOverLimit()) return new Halt("memory");
+      return isStackOverflow(error) ? new Halt("stack") : error;
+    }
     const realm: Realm = {
       listen(send) {
         instance.send = (header, payload, content) => {
@@ -46,6 +51,13 @@ export function createQuickJsSandbox(assets: Assets, instrument?: Instrument): S
           return answer;
         };
       },
+      prepare(script) {
+        try {
+          clock.compute(() => pool.prepare(instance, script));
+        } catch (error) {
+          throw asHalt(error);
+        }
+      },
       async turn(delivery) {
         try {
           clock.compute(() => instance.deliver(delivery));
@@ -53,9 +65,7 @@ export function createQuickJsSandbox(assets: Assets, instrument?: Instrument): S
           if (isOverLimit()) throw new Halt("memory");
           return clock.compute(() => instance.poll());
         } catch (error) {
-          isBroken = !(error instanceof Halt) || isOverLimit();
-          if (isOverLimit()) throw new Halt("memory");
-          throw isStackOverflow(error) ? new Halt("stack") : error;
+          throw asHalt(error);
         }
       },
     };

@@ -16,14 +16,15 @@ import type {
   QuickJSEmscriptenModule,
   QuickJSFFI,
 } from "quickjs-emscripten";
-import type { GuestEvent } from "@/lib/script/guest/protocol";
+import type { GuestEvent, RunSettings } from "@/lib/script/guest/protocol";
 import { SCRIPT_FILE } from "@/lib/script/prepare/frame";
 import { Rejections } from "../javascript/rejections";
 import { CompileError, type Delivery, type Listener } from "../javascript/session";
 import type { Body } from "../sandbox";
 import { toBinaryJson } from "./binary-json";
 import type { Engine } from "./engine";
-import { BoundedMemory, type Snapshot } from "./memory";
+import { BoundedMemory, type Layout, type Snapshot } from "./memory";
+import { findLandmarks, LANDMARKS_CODE, toPlainJson, type Landmarks } from "./plain-json";
 import { addHook, setHook } from "./rejection-hook";
 import type { Stack } from "./stack";
 
@@ -39,12 +40,20 @@ interface Roots {
   /** Room for one value. */
   spareValue: number;
   randomState: number;
+  landmarks: Landmarks;
 }
 
 export interface Image extends Snapshot {
+  id: number;
   roots: Roots;
 }
 
+let imageCount = 0;
+
+/** The host's functions, as the guest's calls name them. */
+const [SEND, HOLD] = [1 as HostRefId, 2 as HostRefId];
+/** The payload that stands for the text that is held. No JSON begins so. */
+const HELD = "#";
 const CONTEXT_BYTES = 1024;
 const NO_BYTES = new Uint8Array(0);
 const encoder = new TextEncoder();
@@ -57,7 +66,10 @@ export class Instance {
   send: Listener = () => "";
   /** Called every few thousand operations. What it throws unwinds the interpreter, which must then be restored. */
   onInterrupt?: () => void;
+  /** What it was last made a copy of. */
+  image!: Image;
   private roots!: Roots;
+  private held = "";
   private readonly executeJobs;
   private readonly hookSlot: number;
   /** The one piece of state outside the memory. It is wrong once the interpreter has been unwound. */
@@ -82,12 +94,12 @@ export class Instance {
     this.executeJobs = stack.wrap(ffi.QTS_ExecutePendingJob);
     const unused = () => 0 as BorrowedHeapCharPointer;
     module.callbacks = {
-      callFunction: (_asyncify, _context, _this, count, values) => {
-        const [header = "", payload = ""] = [0, 1].map((at) =>
-          this.read(ffi.QTS_ArgvGetJSValueConstPointer(values, at)),
-        );
-        const content = count > 2 ? this.readContent(ffi.QTS_ArgvGetJSValueConstPointer(values, 2)) : undefined;
-        return this.newString(this.send(header, payload, content));
+      callFunction: (_asyncify, _context, _this, count, values, callee) => {
+        const given = (at: number) => ffi.QTS_ArgvGetJSValueConstPointer(values, at);
+        if (callee === HOLD) return this.newString(this.hold(given(0), given(1), given(2)));
+        const [header, payload] = [this.read(given(0)), this.read(given(1))];
+        const content = count > 2 ? this.readContent(given(2)) : undefined;
+        return this.newString(this.send(header, payload === HELD ? this.held : payload, content));
       },
       shouldInterrupt: () => (this.onInterrupt?.(), 0),
       freeHostRef() {},
@@ -119,12 +131,18 @@ export class Instance {
     setHook(this.memory.buffer, runtime, this.hookSlot, () => ffi.QTS_RuntimeEnableInterruptHandler(runtime));
     const context = ffi.QTS_NewContext(runtime, 0 as IntrinsicsFlags);
     const [scratch, spareValue] = [module._malloc(16), module._malloc(8)];
-    this.roots = { runtime, context, scratch, spareValue, receive: 0 as JSValuePointer, randomState: 0 };
+    this.roots = { runtime, context, scratch, spareValue } as Roots;
     this.roots.randomState = this.findRandomState();
-    const send = ffi.QTS_NewFunction(context, "send", 2, false, 1 as HostRefId);
+    this.roots.landmarks = findLandmarks(this.memory.buffer, runtime, this.evaluate(LANDMARKS_CODE, "prelude.js"));
+    const send = ffi.QTS_NewFunction(context, "send", 2, false, SEND);
+    const hold = ffi.QTS_NewFunction(context, "hold", 3, false, HOLD);
     const connect = this.evaluate(`${prelude}.connect`, "prelude.js");
-    this.roots.receive = this.call(connect, [send, this.newString("quickjs")]);
-    return { ...this.memory.snapshot(layout), roots: this.roots };
+    this.roots.receive = this.call(connect, [send, this.newString("quickjs"), hold]);
+    return this.snapshot(layout);
+  }
+
+  snapshot(layout: Layout): Image {
+    return { ...this.memory.snapshot(layout), id: ++imageCount, roots: this.roots };
   }
 
   /** Becomes a copy of the image. */
@@ -136,13 +154,18 @@ export class Instance {
       this.allocate(image.heap.length);
     }
     this.memory.restore(image);
+    this.image = image;
     this.roots = image.roots;
+    this.held = "";
     this.rejections = new Rejections();
   }
 
+  prepare(code: string, settings: RunSettings): void {
+    this.post(["prepare", settings], undefined, this.evaluate(code, SCRIPT_FILE));
+  }
+
   /** Hands the guest an event, and gives its answer. */
-  deliver({ event, payload, code, content }: Delivery): string {
-    if (code !== undefined) return this.post(event, payload, this.evaluate(code, SCRIPT_FILE));
+  deliver({ event, payload, content }: Delivery): string {
     return this.post(event, payload, content === undefined ? undefined : this.newContent(content));
   }
 
@@ -164,6 +187,13 @@ export class Instance {
 
   seedRandom(state: bigint): void {
     new DataView(this.memory.buffer).setBigUint64(this.roots.randomState, state, true);
+  }
+
+  private hold(value: Value, outputBytes: Value, jsonDepth: Value): string {
+    const { context, landmarks } = this.roots;
+    const numberOf = (limit: Value) => this.ffi.QTS_GetFloat64(context, limit);
+    this.held = toPlainJson(this.memory.buffer, landmarks, value, numberOf(outputBytes), numberOf(jsonDepth)) ?? "";
+    return this.held && HELD;
   }
 
   /** `Math.random` keeps eight bytes in the context, and they are the ones that a draw changes. */

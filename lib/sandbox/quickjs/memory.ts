@@ -1,6 +1,7 @@
 // An instance's memory holds static data, then the C stack, then the heap. All of an interpreter's state is in there,
 // so copying it back makes a used instance as good as new, and makes any instance a twin of any other.
 import { MEGABYTE } from "@/lib/flow/limits";
+import { takePatch, type Patch } from "../patch";
 
 const PAGE_BYTES = 65_536;
 const INITIAL_PAGES = 256;
@@ -91,6 +92,16 @@ export class BoundedMemory extends WebAssembly.Memory {
       statics: bytes.slice(0, layout.staticEnd),
       heap: bytes.slice(layout.heapStart, this.heapEnd(layout)),
     };
+  }
+
+  /** What has changed since the snapshot was restored, unless some instances lack the memory for it. */
+  patchOf({ layout, statics, heap }: Snapshot): Patch | undefined {
+    const end = this.heapEnd(layout);
+    if (end >= INITIAL_PAGES * PAGE_BYTES || this.isOverLimit(layout)) return undefined;
+    return takePatch(this.buffer, [
+      { start: 0, end: layout.staticEnd, image: statics },
+      { start: layout.heapStart, end, image: heap },
+    ]);
   }
 
   /** Leaves no byte of what ran before. The memory must be large enough already. */

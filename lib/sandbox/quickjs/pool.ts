@@ -3,6 +3,8 @@ import { MEGABYTE } from "@/lib/flow/limits";
 import type { GuestMessage } from "@/lib/script/guest/protocol";
 import { answerAtOnce } from "../javascript/answers";
 import type { Bundles } from "../javascript/assets";
+import type { Plan } from "../javascript/plan";
+import { Patches } from "../patch";
 import type { Assets } from "../sandbox";
 import { loadEngine } from "./engine";
 import { Instance, type Image } from "./instance";
@@ -24,6 +26,7 @@ export async function createPool(assets: Assets, bundles: Bundles) {
   const images = new LRUCache<string, Image>({ maxSize: MAX_IMAGE_BYTES, sizeCalculation: ({ heap }) => heap.length });
   /** `holds` is set once an instance has been restored and not used since. */
   const idle: { instance: Instance; holds?: Image }[] = [{ instance: first }];
+  const patches = new Patches();
   let lastImage = base;
 
   async function makeImage(instance: Instance, names: readonly string[]): Promise<Image> {
@@ -31,7 +34,7 @@ export async function createPool(assets: Assets, bundles: Bundles) {
     instance.send = answer;
     for (const name of names) instance.deliver({ event: ["preload", name] });
     await instance.runJobs();
-    const image = { ...instance.memory.snapshot(base.layout), roots: base.roots };
+    const image = instance.snapshot(base.layout);
     images.set(names.join(), image);
     return image;
   }
@@ -48,6 +51,18 @@ export async function createPool(assets: Assets, bundles: Bundles) {
       if (holds !== image) instance.restore(image);
       lastImage = image;
       return instance;
+    },
+
+    /** Call it on an instance that has just been taken. */
+    prepare(instance: Instance, { code, settings }: Plan): void {
+      const { memory, image } = instance;
+      if (settings.probe) return instance.prepare(code, settings);
+      patches.prepare(
+        `${image.id} ${JSON.stringify(settings)}${code}`,
+        () => memory.buffer,
+        () => instance.prepare(code, settings),
+        () => memory.patchOf(image),
+      );
     },
 
     /** Only for an instance whose last call returned, or was halted by its host. */

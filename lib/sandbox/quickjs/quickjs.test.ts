@@ -51,6 +51,39 @@ test("a script gets the very value that its names' text stands for, however that
   ]);
 });
 
+test("a script that comes again starts as fresh as it did the first time, with its own step's settings", async () => {
+  const run = runnerOn(createQuickJsSandbox(fileAssets));
+  const code = `import _ from "lodash"
+    const tag = (parts) => parts
+    result = [input, typeof mine, typeof fetch, _.mine, tag\`a\`.raw[0], /a/y.lastIndex, typeof Buffer]
+    globalThis.mine = _.mine = input
+    globalThis.Buffer = undefined
+    if (input % 4 === 3) null.line`;
+  for (let input = 0; input < 16; input++) {
+    const fetch = input % 2 === 0;
+    const { value, error } = await run(code, { names: { input }, features: { fetch } });
+    if (input % 4 === 3) expect(error).toMatchObject({ reason: "exception", line: 6 });
+    else expect(value).toEqual([input, "undefined", fetch ? "function" : "undefined", null, "a", 0, "function"]);
+  }
+});
+
+test("a script that comes again is not compiled again, and leaves the memory that compiling it would", async () => {
+  const pool = await createPool(fileAssets, createBundles(fileAssets));
+  const plan = { code: "(async () => [1, 2].map((n) => n * 2))", settings: { features: { fetch: true }, tools: [] } };
+  const rounds = [];
+  for (let round = 0; round < 3; round++) {
+    const instance = await pool.take([]);
+    const compile = vi.spyOn(instance, "prepare");
+    pool.prepare(instance, plan);
+    const { statics, heap } = instance.memory.snapshot(pool.layout);
+    rounds.push({ compiled: compile.mock.calls.length, bytes: Buffer.concat([statics, heap]) });
+    compile.mockRestore();
+    pool.giveBack(instance);
+  }
+  expect(rounds.map(({ compiled }) => compiled)).toEqual([1, 1, 0]);
+  expect(rounds[2].bytes.equals(rounds[0].bytes)).toBe(true);
+});
+
 test("runs that wait are in flight together, each with its own state", async () => {
   const waiting = [];
   const call = () =>
@@ -114,7 +147,7 @@ test.each([3, 200, 900])("restoring clears the stack after calls %i deep", async
   const { staticEnd, heapStart } = pool.layout;
   const isStackClear = () =>
     Buffer.from(instance.memory.buffer, staticEnd, heapStart - staticEnd).equals(Buffer.alloc(heapStart - staticEnd));
-  instance.deliver({ event: ["poll"], code: `(function down(n) { return n && 1 + down(n - 1) })(${depth})` });
+  instance.prepare(`(function down(n) { return n && 1 + down(n - 1) })(${depth})`, { features: {}, tools: [] });
   expect(isStackClear()).toBe(false);
   pool.giveBack(instance);
   await pool.warm();

@@ -85,12 +85,15 @@ export function createGuest(prelude: string, bundles: Bundles) {
           return listener(header, payload, content);
         };
       },
-      async turn({ event, payload, code, content }) {
+      prepare: ({ code, settings }) =>
+        void deliver(["prepare", settings], undefined, compile(code).runInContext(context)),
+      async turn({ event, payload, content }) {
+        const isStart = event[0] === "start";
         clock.compute(() => {
           // Starting runs none of the script, and reading its names is not charged to it.
-          if (code !== undefined) deliver(event, payload, compile(code).runInContext(context));
+          if (isStart) deliver(event, payload);
           withinLimits(clock, () => {
-            if (code === undefined) deliver(event, payload, toGuest(content));
+            if (!isStart) deliver(event, payload, toGuest(content));
             runJobs();
           });
         });

@@ -14,7 +14,7 @@ export interface Leftovers {
 }
 
 /** Lets the script's calls, and all that follows from them, come to an end. It gives the last result of `takeValue`. */
-export async function finish<Value>(left: Leftovers, takeValue: () => Promise<Value>): Promise<Value> {
+export async function finish<Value>(left: Leftovers, takeValue: () => Value | Promise<Value>): Promise<Value> {
   await left.settle();
   let calls = left.countCalls();
   const callsBeforeValue = calls;

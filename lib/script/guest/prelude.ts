@@ -6,7 +6,7 @@ import type { ScriptFunction } from "@/lib/script/prepare/frame";
 import { skipsWaits } from "@/lib/script/probe";
 import type { createTracer, Tracer } from "@/lib/script/trace/guest/tracer";
 import { acceptBigIntsInJson } from "@/lib/script/values/big-integers";
-import { encodeValue, encodeValueNow } from "@/lib/script/values/encode";
+import { arePrototypesPlain, encodeValue, encodeValueNow } from "@/lib/script/values/encode";
 import { createRequire, importLibrary, openImports, requireLibrary } from "./bundles";
 import { installGlobals } from "./capabilities";
 import { createChannel } from "./channel";
@@ -34,7 +34,7 @@ const RETURNS_PER_WEIGHING = 1000;
 const LEFT_UNFINISHED =
   "The script ended with no value while a timer or request was still pending. Use await to wait for it.";
 
-export const connect: Connect = (send, engine) => {
+export const connect: Connect = (send, engine, hold) => {
   const lookAhead = createLookAhead((atMs) => chance.skipTo(atMs));
   const channel = createChannel(
     send,
@@ -51,6 +51,7 @@ export const connect: Connect = (send, engine) => {
     tools: [],
     mayCall: false,
   };
+  let script: ScriptFunction;
   let given: JsonObject = {};
   let output: ReturnType<typeof createOutput> | undefined;
   /** Set while the script's end waits for the jobs that it left behind. */
@@ -173,9 +174,14 @@ export const connect: Connect = (send, engine) => {
       : script;
   }
 
-  async function start(script: ScriptFunction, names: JsonObject) {
+  function encode(value: unknown, alreadyRead: Map<object, unknown>): string | Promise<string | undefined> {
+    const mayHold = hold && typeof value === "object" && value !== null && arePrototypesPlain();
+    const held = mayHold && hold(value, settings.outputBytes, settings.jsonDepth);
+    return held || encodeValue(value, { ...settings, warn: host.warn, alreadyRead });
+  }
+
+  async function start(names: JsonObject, order: string[]) {
     try {
-      installCapabilities();
       const refusal = openImports(settings.imports, host, imports);
       if (refusal) return void post(["bad-import", imports.length, refusal]);
       if (settings.probe) {
@@ -191,10 +197,10 @@ export const connect: Connect = (send, engine) => {
       await undefined;
       post(["started"]);
       chance.start();
-      turns.follow(settings.order);
+      turns.follow(order);
       const read = await invocation.run(inStyle(script, names), settings.value, argumentsFor);
-      const encoding = { ...settings, warn: host.warn, alreadyRead: new Map() };
-      const takeValue = () => encodeValue(read(), encoding);
+      const alreadyRead = new Map<object, unknown>();
+      const takeValue = () => encode(read(), alreadyRead);
       const json = await (settings.mayCall ? finish(leftovers, takeValue) : takeValue());
       judgeUnhandled();
       output?.check();
@@ -245,9 +251,10 @@ export const connect: Connect = (send, engine) => {
     else if (event[0] === "rejected") unhandled.set(event[1], subject);
     else if (event[0] === "handled") unhandled.delete(event[1]);
     else if (event[0] === "preload") host.require(event[1]);
+    else if (event[0] === "start") void start(payload as JsonObject, event[1]);
     else {
-      settings = event[1];
-      void start(subject as ScriptFunction, payload as JsonObject);
+      [settings, script] = [event[1], subject as ScriptFunction];
+      installCapabilities();
     }
     return "";
   };

@@ -17,16 +17,16 @@ export interface RunSettings extends Pick<SizeLimits, "outputBytes" | "jsonDepth
   /** See `mayCallOut`. */
   mayCall: boolean;
   probe?: Probe;
-  /** That of `Readings`, to follow. */
-  order?: string[];
   n8n?: N8nNeeds;
 }
 
 /** From the sandbox. */
 export type GuestEvent =
   | [kind: "preload", bundle: string]
-  // The payload is the names, and the subject is the script's function.
-  | [kind: "start", settings: RunSettings]
+  // The subject is the script's function. None of it runs yet, and nothing that this does differs between runs.
+  | [kind: "prepare", settings: RunSettings]
+  // The payload is the names. The order is that of `Readings`, to follow.
+  | [kind: "start", order: string[]]
   // The subject is the content.
   | [kind: "reply", id: number]
   | [kind: "refusal", id: number, message: string, reason: FailureReason | null]
@@ -79,5 +79,11 @@ export const randomStateOf = (seed: string): bigint => BigInt(`0x${seed.slice(0,
 
 export type Engine = "quickjs" | "v8";
 
+/**
+ * Has the sandbox write an object as JSON and keep the text. It gives the payload that stands for that, or nothing when
+ * the object is not plain data within these limits.
+ */
+export type Hold = (value: object, outputBytes: number, jsonDepth: number) => string;
+
 /** What the prelude exports as `connect`. */
-export type Connect = (send: Send, engine: Engine) => Receive;
+export type Connect = (send: Send, engine: Engine, hold?: Hold) => Receive;

@@ -20,10 +20,15 @@ type Key = string | number;
 type Fields = Record<string | symbol, unknown>;
 
 const { stringify } = JSON;
-const { isArray } = Array;
+const { isArray, prototype: ARRAY } = Array;
 const { iterator, asyncIterator } = Symbol;
 const { MAX_SAFE_INTEGER, MIN_SAFE_INTEGER } = Number;
 const { keys: keysOf, getPrototypeOf, prototype: OBJECT } = Object;
+
+/** Whether a plain object or list is written as it is. A script can make each stand for something else. */
+export const arePrototypesPlain = (): boolean =>
+  getPrototypeOf(ARRAY) === OBJECT &&
+  !("toJSON" in ARRAY || "then" in ARRAY || iterator in OBJECT || asyncIterator in OBJECT);
 
 export const describeTooLarge = (outputBytes: number): string =>
   `The output is larger than the limit of ${formatBytes(outputBytes)}. Return less, or split the work across steps.`;
