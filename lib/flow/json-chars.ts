@@ -1,9 +1,13 @@
 /** An enum, since the bundler writes its numbers into the loops that compare them. */
 export enum Char {
+  Tab = 9,
+  Newline = 10,
+  Return = 13,
   Space = 32,
   Quote = 34,
   Comma = 44,
   Minus = 45,
+  Dot = 46,
   Zero = 48,
   Nine = 57,
   Colon = 58,

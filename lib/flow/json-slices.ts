@@ -2,6 +2,7 @@
 // reopening and closing the lists and objects around it, and what it holds is added to what the earlier ones gave.
 import type { Json } from "./json";
 import { Char } from "./json-chars";
+import { DEFERRED_FROM_LENGTH, parseWhenRead } from "./json-outline";
 import { endOfString, JsonTextError, keepOrigin, newMark, parseScanned, scan } from "./json-text";
 import type { JsonLimits } from "./limits";
 
@@ -103,6 +104,9 @@ export async function parseInSlices(
   { jsonDepth, jsonValues }: JsonLimits,
   { keepsText = false, valuesASlice = VALUES_A_SLICE } = {},
 ): Promise<Json> {
+  const mayDefer = keepsText && text.length >= DEFERRED_FROM_LENGTH;
+  const deferred = mayDefer && parseWhenRead(text, jsonDepth, Math.min(jsonValues, valuesASlice));
+  if (deferred) return deferred;
   const found = scan(text, jsonDepth, jsonValues);
   const parse = (slice: string) => parseScanned(slice, found);
   const value = found.values > valuesASlice ? await parseLong(text, parse, valuesASlice) : parse(text);

@@ -27,7 +27,7 @@ export class JsonTextError extends Error {
   }
 }
 
-const DIGITS_OF_LARGEST_SAFE_INTEGER = 16;
+export const DIGITS_OF_LARGEST_SAFE_INTEGER = 16;
 const NEGATIVE_ZERO = /-0(?!\.0*[1-9])/y;
 
 const tooMany = (maxValues: number, text: string, at: number) =>

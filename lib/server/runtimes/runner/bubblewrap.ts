@@ -22,6 +22,14 @@ export const jailArguments = (deno: string): string[] =>
     ["--chdir", "/"],
   ].flat();
 
+export const JAILED_CACHE = "/cache";
+
+/** A folder in memory for Deno's own caches, which ends with the jail. A file takes the place of web storage's folder. */
+export const cacheArguments = (deno: string): string[] => [
+  ...["--tmpfs", JAILED_CACHE],
+  ...["--ro-bind", deno, `${JAILED_CACHE}/location_data`],
+];
+
 export function findProgram(name: string): string | undefined {
   const folders = (process.env.PATH ?? "").split(delimiter).filter(isAbsolute);
   return folders.map((folder) => join(folder, name)).find(existsSync);

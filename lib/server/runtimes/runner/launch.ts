@@ -6,7 +6,7 @@ import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { json } from "node:stream/consumers";
 import { stepError } from "@/lib/flow/step-error";
-import { JAILED_DENO, JAILED_SCRIPT, findBubblewrap, jailArguments } from "./bubblewrap";
+import { JAILED_CACHE, JAILED_DENO, JAILED_SCRIPT, cacheArguments, findBubblewrap, jailArguments } from "./bubblewrap";
 
 export const RUNNER_RUNTIMES = ["quickjs", "v8", "pyodide"] as const;
 export type RunnerRuntime = (typeof RUNNER_RUNTIMES)[number];
@@ -25,7 +25,7 @@ export interface Launcher {
 
 // No permission is granted. Importing from a few public hosts is allowed by default, so that is denied outright.
 const DENO_FLAGS = [
-  ...["run", "--quiet", "--no-prompt", "--no-config", "--no-lock", "--no-code-cache"],
+  ...["run", "--quiet", "--no-prompt", "--no-config", "--no-lock"],
   ...["--no-remote", "--no-npm", "--deny-import"],
 ];
 // In KB, and half of what the system gives a thread. Windows gives the main thread too little to raise it.
@@ -38,12 +38,15 @@ const RETURN_LARGE_BLOCKS = "glibc.malloc.mmap_threshold=131072";
 
 /** Compiling CPython's hot functions with inlining takes so long that the first few hundred runs are slow. */
 const PYTHON_FLAGS = ["--expose-gc", "--no-wasm-inlining"];
+/** A new isolate would otherwise collect several times while it starts and reads its input. In MB. */
+const V8_FLAGS = ["--min-semi-space-size=8"];
+const OWN_FLAGS = { quickjs: [], v8: V8_FLAGS, pyodide: PYTHON_FLAGS };
 
 /** Only Python leaves tens of megabytes of garbage as it starts. */
 const isLean = (runtime: RunnerRuntime) => runtime === "pyodide";
 
 function denoFlags(runtime: RunnerRuntime): string[] {
-  const flags = [...STACK_FLAGS, ...(isLean(runtime) ? PYTHON_FLAGS : [])];
+  const flags = [...STACK_FLAGS, ...OWN_FLAGS[runtime]];
   return flags.length > 0 ? [...DENO_FLAGS, `--v8-flags=${flags.join()}`] : DENO_FLAGS;
 }
 
@@ -84,9 +87,14 @@ export function killProcess(child: ChildProcessWithoutNullStreams): void {
 }
 
 function startJailed(bwrap: string, deno: string, script: string, runtime: RunnerRuntime): Launched {
-  const files = ["--ro-bind", script, JAILED_SCRIPT, "--remount-ro", "/"];
+  // Each isolate loads Deno's Node.js modules, which takes half as long from a code cache.
+  const hasCache = runtime === "v8";
+  const files = ["--ro-bind", script, JAILED_SCRIPT, ...(hasCache ? cacheArguments(deno) : []), "--remount-ro", "/"];
   const args = [...jailArguments(deno), ...files, "--info-fd", "3", JAILED_DENO, ...denoFlags(runtime), JAILED_SCRIPT];
-  const child = start(bwrap, args, environment(JAILED_DENO, runtime));
+  const child = start(bwrap, args, {
+    ...environment(JAILED_DENO, runtime),
+    ...(hasCache && { DENO_DIR: JAILED_CACHE }),
+  });
   const pid = json(child.stdio[3] as Readable).then(
     (info) => (info as { "child-pid": number })["child-pid"],
     () => undefined,
