@@ -16,15 +16,19 @@ import type {
   QuickJSEmscriptenModule,
   QuickJSFFI,
 } from "quickjs-emscripten";
+import type { Json } from "@/lib/flow/json";
+import { parseMarked } from "@/lib/flow/json-integers";
 import type { GuestEvent, RunSettings } from "@/lib/script/guest/protocol";
 import { SCRIPT_FILE } from "@/lib/script/prepare/frame";
+import { markBigIntegers } from "@/lib/script/values/big-integers";
 import { Rejections } from "../javascript/rejections";
 import { CompileError, type Delivery, type Listener } from "../javascript/session";
 import type { Body } from "../sandbox";
-import { toBinaryJson } from "./binary-json";
 import type { Engine } from "./engine";
+import { findLandmarks, LANDMARKS_CODE, type Landmarks } from "./heap-layout";
 import { BoundedMemory, type Layout, type Snapshot } from "./memory";
-import { findLandmarks, LANDMARKS_CODE, toPlainJson, type Landmarks } from "./plain-json";
+import { placeValue, type Maker } from "./place-value";
+import { toPlainJson } from "./plain-json";
 import { addHook, setHook } from "./rejection-hook";
 import type { Stack } from "./stack";
 
@@ -41,6 +45,9 @@ interface Roots {
   spareValue: number;
   randomState: number;
   landmarks: Landmarks;
+  /** `JSON.parse` and `BigInt`, as they were before any script. */
+  parse: JSValuePointer;
+  bigInteger: JSValuePointer;
 }
 
 export interface Image extends Snapshot {
@@ -55,7 +62,6 @@ const [SEND, HOLD] = [1 as HostRefId, 2 as HostRefId];
 /** The payload that stands for the text that is held. No JSON begins so. */
 const HELD = "#";
 const CONTEXT_BYTES = 1024;
-const NO_BYTES = new Uint8Array(0);
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const shortText = new Uint8Array(32 * 1024);
@@ -71,6 +77,7 @@ export class Instance {
   private roots!: Roots;
   private held = "";
   private readonly executeJobs;
+  private readonly maker: Maker;
   private readonly hookSlot: number;
   /** The one piece of state outside the memory. It is wrong once the interpreter has been unwound. */
   private readonly stackPointer: { global: WebAssembly.Global; atRest: number };
@@ -92,6 +99,13 @@ export class Instance {
     const global = instance.exports.stack as WebAssembly.Global;
     this.stackPointer = { global, atRest: global.value as number };
     this.executeJobs = stack.wrap(ffi.QTS_ExecutePendingJob);
+    this.maker = {
+      memory,
+      allocate: (bytes) => this.allocate(bytes),
+      free: module._free,
+      parse: (json) => this.make(this.roots.parse, json),
+      bigInteger: (digits) => this.make(this.roots.bigInteger, digits),
+    };
     const unused = () => 0 as BorrowedHeapCharPointer;
     module.callbacks = {
       callFunction: (_asyncify, _context, _this, count, values, callee) => {
@@ -134,6 +148,8 @@ export class Instance {
     this.roots = { runtime, context, scratch, spareValue } as Roots;
     this.roots.randomState = this.findRandomState();
     this.roots.landmarks = findLandmarks(this.memory.buffer, runtime, this.evaluate(LANDMARKS_CODE, "prelude.js"));
+    this.roots.parse = this.evaluate("JSON.parse", "prelude.js");
+    this.roots.bigInteger = this.evaluate("BigInt", "prelude.js");
     const send = ffi.QTS_NewFunction(context, "send", 2, false, SEND);
     const hold = ffi.QTS_NewFunction(context, "hold", 3, false, HOLD);
     const connect = this.evaluate(`${prelude}.connect`, "prelude.js");
@@ -280,20 +296,21 @@ export class Instance {
     return typeof content === "string" ? this.newString(content) : this.newBuffer(content);
   }
 
-  private newBuffer(first: Uint8Array, second: Uint8Array = NO_BYTES): JSValuePointer {
-    const length = first.length + second.length;
-    const address: number = this.allocate(length + 1);
-    this.module.HEAPU8.set(first, address);
-    this.module.HEAPU8.set(second, address + first.length);
-    return this.ffi.QTS_NewArrayBuffer(this.roots.context, address as JSVoidPointer, length);
+  private newBuffer(bytes: Uint8Array): JSValuePointer {
+    const address: number = this.allocate(bytes.length + 1);
+    this.module.HEAPU8.set(bytes, address);
+    return this.ffi.QTS_NewArrayBuffer(this.roots.context, address as JSVoidPointer, bytes.length);
   }
 
   private newValue(json: string): JSValuePointer {
-    const { context } = this.roots;
-    const buffer = this.newBuffer(...toBinaryJson(json));
-    const value = this.ffi.QTS_bjson_decode(context, buffer);
-    this.ffi.QTS_FreeValuePointer(context, buffer);
-    return this.unwrap(value, (message) => new Error(message));
+    return placeValue(parseMarked(markBigIntegers(json)) as Json, this.maker, this.roots.landmarks) as JSValuePointer;
+  }
+
+  private make(callee: Value, text: string): [low: number, tag: number] {
+    const made = this.call(callee, [this.newString(text)]);
+    const [low = 0, tag = 0] = new Int32Array(this.memory.buffer, made, 2);
+    this.module._free(made);
+    return [low, tag];
   }
 
   private readContent(value: Value): Body {

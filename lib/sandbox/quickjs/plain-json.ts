@@ -1,32 +1,20 @@
 // Writes plain data as JSON straight from an interpreter's memory, many times as quickly as the guest can. It gives up
 // on anything that lib/script/values/encode.ts would change, warn of or refuse, and the guest then writes the value.
 import { Char } from "@/lib/flow/json-chars";
-import { Writer } from "./binary-writer";
 import {
-  ATOM_TABLE,
   Class,
   DENSE_ARRAY,
   FLOAT_SHIFT,
   InObject,
   InRope,
+  InRuntime,
   InShape,
   InString,
   isPlainField,
   NAME_ATOM,
   ValueTag,
+  type Landmarks,
 } from "./heap-layout";
-
-/** What holds in every image made from one boot. */
-export interface Landmarks {
-  runtime: number;
-  objectPrototype: number;
-  arrayPrototype: number;
-  /** The atoms of the keys by which an object can stand for something else. */
-  specialKeys: number[];
-}
-
-/** Its value gives the landmarks. */
-export const LANDMARKS_CODE = "[{ then: 0, toJSON: 0 }]";
 
 /** Beyond this the guest takes over, so the host's stack is never at risk. */
 const MAX_DEPTH = 200;
@@ -34,29 +22,16 @@ const MAX_DEPTH = 200;
 const LONGEST_INDEX = 10;
 const SLICE_LENGTH = 8192;
 
-const out = new Writer();
+/** Most values fit, and spare making a buffer. */
+const shortText = new Uint8Array(64 * 1024);
 const float = new DataView(new ArrayBuffer(8));
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
-/** Reads what is at this place of the structure at an address. */
-const readerOf = (words: Int32Array) => (address: number, place: number) => words[(address >>> 2) + place] as number;
-
-/** `value` is the address of the value of `LANDMARKS_CODE`. */
-export function findLandmarks(memory: ArrayBuffer, runtime: number, value: number): Landmarks {
-  const read = readerOf(new Int32Array(memory));
-  const list = read(value, 0);
-  const shape = read(read(read(list, InObject.Items), 0), InObject.Shape);
-  return {
-    runtime,
-    objectPrototype: read(shape, InShape.Prototype),
-    arrayPrototype: read(read(list, InObject.Shape), InShape.Prototype),
-    specialKeys: [read(shape, InShape.Keys + 1), read(shape, InShape.Keys + 3)],
-  };
-}
-
 /** Each method that writes gives false to give up. A value is given by its address. */
 class PlainJson {
+  text = shortText;
+  end = 0;
   readonly #words: Int32Array;
   readonly #bytes: Uint8Array;
 
@@ -72,7 +47,7 @@ class PlainJson {
   value(value: number, depthLeft: number): boolean {
     const low = this.#read(value, 0);
     const tag = this.#read(value, 1);
-    if (out.end > this.maxBytes) return false;
+    if (this.end > this.maxBytes) return false;
     if (tag === ValueTag.String) return this.#string(low);
     if (tag === ValueTag.Integer) return this.#ascii(`${low}`);
     if (tag === ValueTag.Object) return depthLeft > 0 && this.#object(low, depthLeft - 1);
@@ -114,9 +89,9 @@ class PlainJson {
 
   #fields(object: number, shape: number, depthLeft: number): boolean {
     const values = this.#read(object, InObject.Values);
-    const atoms = this.#read(this.marks.runtime, ATOM_TABLE);
+    const atoms = this.#read(this.marks.runtime, InRuntime.Atoms);
     this.#byte(Char.OpenBrace);
-    const start = out.end;
+    const start = this.end;
     for (let at = 0, count = this.#read(shape, InShape.KeyCount); at < count; at++) {
       const atom = this.#read(shape, InShape.Keys + 2 * at + 1);
       if (atom === 0) continue;
@@ -124,7 +99,7 @@ class PlainJson {
       const key = this.#read(atoms, atom);
       if (!isPlainField(this.#read(shape, InShape.Keys + 2 * at)) || !this.#isName(key)) return false;
       if (this.#read(values, 2 * at + 1) === ValueTag.Undefined) continue;
-      if (out.end > start) this.#byte(Char.Comma);
+      if (this.end > start) this.#byte(Char.Comma);
       if (!(this.#string(key) && this.#byte(Char.Colon) && this.value(values + 8 * at, depthLeft))) return false;
     }
     return this.#byte(Char.CloseBrace);
@@ -137,10 +112,10 @@ class PlainJson {
 
   #string(string: number): boolean {
     const length = this.#read(string, InString.Length);
-    if (out.end + (length & 0x7fffffff) > this.maxBytes) return false;
+    if (this.end + (length & 0x7fffffff) > this.maxBytes) return false;
     if (length < 0) return this.#text(this.#textOf(string));
-    out.reserve(length + 2);
-    const { bytes, end } = out;
+    this.#reserve(length + 2);
+    const { text: bytes, end } = this;
     const from = (string >>> 0) + 4 * InString.Characters;
     for (let at = 0; at < length; at++) {
       const code = this.#bytes[from + at] as number;
@@ -149,7 +124,7 @@ class PlainJson {
       bytes[end + 1 + at] = code;
     }
     bytes[end] = bytes[end + length + 1] = Char.Quote;
-    out.end += length + 2;
+    this.end += length + 2;
     return true;
   }
 
@@ -172,20 +147,27 @@ class PlainJson {
 
   #text(text: string): true {
     const json = JSON.stringify(text);
-    out.reserve(3 * json.length);
-    out.end += encoder.encodeInto(json, out.bytes.subarray(out.end)).written;
+    this.#reserve(3 * json.length);
+    this.end += encoder.encodeInto(json, this.text.subarray(this.end)).written;
     return true;
   }
 
   #ascii(text: string): true {
-    out.reserve(text.length);
-    for (let at = 0; at < text.length; at++) out.bytes[out.end++] = text.charCodeAt(at);
+    this.#reserve(text.length);
+    for (let at = 0; at < text.length; at++) this.text[this.end++] = text.charCodeAt(at);
     return true;
   }
 
+  #reserve(count: number): void {
+    const { text, end } = this;
+    if (end + count <= text.length) return;
+    this.text = new Uint8Array(Math.max(2 * text.length, end + count));
+    this.text.set(text.subarray(0, end));
+  }
+
   #byte(code: Char): true {
-    out.reserve(1);
-    out.bytes[out.end++] = code;
+    this.#reserve(1);
+    this.text[this.end++] = code;
     return true;
   }
 }
@@ -198,7 +180,7 @@ export function toPlainJson(
   maxBytes: number,
   maxDepth: number,
 ): string | undefined {
-  const isPlain = new PlainJson(memory, marks, maxBytes).value(value, Math.min(maxDepth, MAX_DEPTH));
-  const bytes = out.take();
-  return isPlain && bytes.length <= maxBytes ? decoder.decode(bytes) : undefined;
+  const json = new PlainJson(memory, marks, maxBytes);
+  const isPlain = json.value(value, Math.min(maxDepth, MAX_DEPTH));
+  return isPlain && json.end <= maxBytes ? decoder.decode(json.text.subarray(0, json.end)) : undefined;
 }

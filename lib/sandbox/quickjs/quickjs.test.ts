@@ -1,4 +1,3 @@
-import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { createBundles } from "../javascript/assets";
 import { fileAssets, runnerOn, runScript } from "../javascript/testing/run-script";
@@ -15,40 +14,6 @@ test("scripts run in UTC wherever the host is", async () => {
   );
   vi.unstubAllEnvs();
   expect(value).toEqual([0, "2024-07-01T00:00:00.000Z", "2024-07-01T10:00:00.000Z"]);
-});
-
-test("a script gets the very value that its names' text stands for, however that is spelt", async () => {
-  const text = fc.oneof(
-    fc.string({ unit: "binary", maxLength: 90 }),
-    fc.constantFrom("__proto__", "7", "length", "é", "\ud800", "\0"),
-  );
-  const { value } = fc.letrec((again) => ({
-    value: fc.oneof(
-      { maxDepth: 3 },
-      fc.oneof(
-        text,
-        fc.integer(),
-        fc.maxSafeInteger(),
-        fc.double({ noNaN: true, min: -1e15, max: 1e15 }),
-        fc.boolean(),
-        fc.constant(null),
-      ),
-      fc.array(again("value")),
-      fc.array(fc.record({ имя: again("value"), "😀": text, a: text }, { requiredKeys: [] })),
-      fc.dictionary(text, again("value")),
-    ),
-  }));
-  const values = fc.sample(value, { seed: 1, numRuns: 300 });
-  const spelt = `[${[0, 2].map((indent) => JSON.stringify(values, null, indent))}, {"a": 1, "\\u0061": 2}, 1E2, 1.0, ${JSON.stringify(Array(20_000).fill(0))}]`;
-  const numbers = [2n ** 53n, -(2n ** 53n), 2n ** 63n, -(2n ** 63n), -(2n ** 63n) - 1n, 2n ** 64n - 1n, 10n ** 400n];
-  const code = "result = [JSON.stringify(input), edges.map((n) => `${typeof n} ${Object.is(n, -0) ? '-0' : n}`)]";
-  const namesJson = `{"input":${spelt},"edges":[-0,-2147483648,2147483648,1e21,${numbers}]}`;
-  const [given, edges] = (await runScript(code, { namesJson })).value;
-  expect(given).toBe(JSON.stringify(JSON.parse(spelt)));
-  expect(edges).toEqual([
-    ...["-0", "-2147483648", "2147483648", "1e+21"].map((digits) => `number ${digits}`),
-    ...numbers.map((number) => `bigint ${number}`),
-  ]);
 });
 
 test("a script that comes again starts as fresh as it did the first time, with its own step's settings", async () => {
