@@ -16,6 +16,12 @@ export interface Region {
   image: Uint8Array;
 }
 
+export interface Patchable<Image> {
+  /** What has changed since the image was restored, unless some instances lack the memory for it. */
+  patchOf(image: Image): Patch | undefined;
+  patch(patch: Patch): void;
+}
+
 const BLOCK_WORDS = 16;
 const MAX_PATCH_BYTES = 2 * MEGABYTE;
 const KEPT_BYTES = 16 * MEGABYTE;
@@ -51,13 +57,13 @@ export class Patches {
     sizeCalculation: (patch, key) => key.length + (typeof patch === "object" ? patch.words.byteLength : 1),
   });
 
-  /** `key` names the image and all that `prepare` depends on. `take` gives nothing if a patch would not fit every instance. */
-  prepare(key: string, memory: () => ArrayBufferLike, prepare: () => void, take: () => Patch | undefined): void {
+  /** `key` names the image and all that `prepare` depends on. */
+  prepare<Image>(key: string, memory: Patchable<Image>, image: Image, prepare: () => void): void {
     const known = this.#kept.get(key);
-    if (typeof known === "object") return applyPatch(memory(), known);
+    if (typeof known === "object") return memory.patch(known);
     prepare();
     if (known === "too-large") return;
-    const patch = known && take();
+    const patch = known && memory.patchOf(image);
     this.#kept.set(key, !known ? "seen" : patch && patch.words.byteLength <= MAX_PATCH_BYTES ? patch : "too-large");
   }
 }

@@ -1,13 +1,15 @@
 // Python's memory: static data, the C stack, then the heap, which ends at the "break". The break never moves back.
 import { MEGABYTE } from "@/lib/flow/limits";
+import { applyPatch, takePatch, type Patch, type Patchable } from "../patch";
 import type { EmscriptenModule } from "./emscripten";
 
 const PAGE_BYTES = 65_536;
 const STACK_BLOCK_WORDS = 65_536;
 /** Growing is slow, so it is done in steps of at least this. */
 const GROWTH_BYTES = 8 * MEGABYTE;
+const PATCH_ROOM_BYTES = 2 * MEGABYTE;
 
-export class Heap {
+export class Heap implements Patchable<Uint8Array> {
   private readonly breakWord: number;
   private readonly stackLow: number;
   private readonly stackHigh: number;
@@ -49,8 +51,8 @@ export class Heap {
   }
 
   restore(image: Uint8Array): void {
-    const end = this.stackHigh + image.length - this.stackLow;
-    if (end > this.sizeBytes) this.module.growMemory(end + GROWTH_BYTES);
+    const end = this.endOf(image);
+    if (end + PATCH_ROOM_BYTES > this.sizeBytes) this.module.growMemory(end + GROWTH_BYTES);
     const { HEAPU8, HEAPU32 } = this.module;
     HEAPU8.fill(0, end, this.word(this.breakWord));
     this.clearStack();
@@ -59,6 +61,24 @@ export class Heap {
     HEAPU32[this.trampoline.word] = this.trampoline.value;
     this.module.stackRestore(this.stackPointer);
     this.ceiling = Infinity;
+  }
+
+  patchOf(image: Uint8Array): Patch | undefined {
+    const end = this.word(this.breakWord);
+    if (end >= this.endOf(image) + PATCH_ROOM_BYTES) return undefined;
+    return takePatch(this.module.HEAPU8.buffer, [
+      { start: 0, end: this.stackLow, image: image.subarray(0, this.stackLow) },
+      { start: this.stackHigh, end, image: image.subarray(this.stackLow) },
+    ]);
+  }
+
+  patch(patch: Patch): void {
+    applyPatch(this.module.HEAPU8.buffer, patch);
+    this.module.HEAPU32[this.trampoline.word] = this.trampoline.value;
+  }
+
+  private endOf(image: Uint8Array): number {
+    return this.stackHigh + image.length - this.stackLow;
   }
 
   /** The stack is 10 MB and grows downwards. Most runs use only its top, so clearing ends at the first clean block. */

@@ -4,6 +4,7 @@ import { MEGABYTE } from "@/lib/flow/limits";
 import type { Source } from "@/lib/script/job";
 import { once } from "../javascript/assets";
 import type { Thread } from "../javascript/clock";
+import { Patches } from "../patch";
 import type { Assets, GuestJob, GuestOutcome, Link, Reads, Sandbox } from "../sandbox";
 import { addArchive } from "./archive";
 import { Interpreter, type Listener } from "./interpreter";
@@ -29,6 +30,7 @@ const MAX_IDLE_INTERPRETERS = 2;
 export function createPyodideSandbox(assets: Assets): Sandbox {
   const inTurn = pLimit(1);
   const thread: Thread = { busyMs: 0 };
+  const patches = new Patches();
   let loaded: Awaited<ReturnType<typeof load>> | undefined;
   let wheels: Wheels | undefined;
   /** The last is the next to be used. */
@@ -101,7 +103,7 @@ export function createPyodideSandbox(assets: Assets): Sandbox {
       });
     runningCount++;
     try {
-      const outcome = await runJob(await start(), job, link, { thread, restart: start });
+      const outcome = await runJob(await start(), job, link, { thread, patches, restart: start });
       if (installed && outcome.error?.reason === "library") outcome.warnings.push(...installed.warnings);
       return outcome;
     } finally {

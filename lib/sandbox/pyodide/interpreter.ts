@@ -1,5 +1,7 @@
 // One WebAssembly instance of CPython. Pyodide's loader and its bridge to JavaScript are never started: only bytes cross.
 import { MEGABYTE } from "@/lib/flow/limits";
+import type { Patches } from "../patch";
+import type { GuestJob } from "../sandbox";
 import { Tape } from "../tape";
 import type { Folder } from "./archive";
 import { instantiate, STACK_SWITCHING, type EmscriptenModule, type Program } from "./emscripten";
@@ -43,6 +45,7 @@ export class Interpreter {
   readonly files: Files;
   readonly heap: Heap;
   private listener?: Listener;
+  private image!: Uint8Array;
   /** The address of a function in the image, so it is the same after every restore. */
   private handle = 0;
   private readonly tableLength: number;
@@ -101,7 +104,7 @@ export class Interpreter {
   }
 
   restore(image: Uint8Array, folders: Record<string, Folder>): void {
-    this.heap.restore(image);
+    this.heap.restore((this.image = image));
     this.files.reset(folders);
     this.hasRefusedMemory = false;
   }
@@ -112,9 +115,16 @@ export class Interpreter {
     return end(this.module._PyObject_CallObject(this.handle, parts));
   }
 
-  /** As `call`, but Python may wait meanwhile. */
-  async run<Reply>(request: unknown, listener: Listener, body: string): Promise<Returned<Reply>> {
-    const { parts, end } = this.begin<Reply>("run", request, listener, body);
+  /** Compiles the job's script. Call it on a restored interpreter. */
+  prepare(job: Omit<GuestJob, "namesJson" | "repeat">, listener: Listener, patches: Patches): void {
+    const prepare = () => void this.call("prepare", job, listener);
+    if (job.probe) prepare();
+    else patches.prepare(JSON.stringify(job), this.heap, this.image, prepare);
+  }
+
+  /** Runs the prepared script. As `call`, but Python may wait meanwhile. */
+  async run<Reply>(seed: string, listener: Listener, namesJson: string): Promise<Returned<Reply>> {
+    const { parts, end } = this.begin<Reply>("run", seed, listener, namesJson);
     return end(await this.callObject(this.handle, parts));
   }
 

@@ -2,6 +2,7 @@ import type { Failure } from "@/lib/flow/failure";
 import { MEGABYTE } from "@/lib/flow/limits";
 import { skipsWaits } from "@/lib/script/probe";
 import type { Thread } from "../javascript/clock";
+import type { Patches } from "../patch";
 import type { GuestJob, GuestOutcome, Link } from "../sandbox";
 import { Tape } from "../tape";
 import { Clock } from "./clock";
@@ -116,24 +117,24 @@ export async function runJob(
   first: Interpreter,
   { namesJson, repeat, ...job }: GuestJob,
   link: Link,
-  { thread, restart }: { thread: Thread; restart(): Promise<Interpreter> },
+  { thread, patches, restart }: { thread: Thread; patches: Patches; restart(): Promise<Interpreter> },
 ): Promise<GuestOutcome> {
   const clock = new Clock(job.limits, thread);
   const tape = new Tape(repeat);
   const waits = new Waits(clock, link, tape, skipsWaits(job.probe));
   const linkForPass = logOnce(link);
-  const request = { ...job, seed: tape.seed };
+  const limitBytes = Math.floor(job.limits.memoryMb * MEGABYTE);
   let [interpreter, passLink] = [first, link];
   try {
     for (;;) {
-      interpreter.heap.limit(Math.floor(job.limits.memoryMb * MEGABYTE));
       passLink = linkForPass();
+      const listener = listen(interpreter, clock, passLink, tape, waits);
+      interpreter.heap.limit(limitBytes);
+      interpreter.prepare(job, listener, patches);
+      // A patch brings its own end of the heap.
+      interpreter.heap.limit(limitBytes);
       try {
-        const { reply, body } = await interpreter.run<Report>(
-          request,
-          listen(interpreter, clock, passLink, tape, waits),
-          namesJson,
-        );
+        const { reply, body } = await interpreter.run<Report>(tape.seed, listener, namesJson);
         return {
           ...reply,
           ...(body.length > 0 && { valueJson: decoder.decode(body) }),

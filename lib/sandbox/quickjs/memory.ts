@@ -1,7 +1,7 @@
 // An instance's memory holds static data, then the C stack, then the heap. All of an interpreter's state is in there,
 // so copying it back makes a used instance as good as new, and makes any instance a twin of any other.
 import { MEGABYTE } from "@/lib/flow/limits";
-import { takePatch, type Patch } from "../patch";
+import { applyPatch, takePatch, type Patch, type Patchable } from "../patch";
 
 const PAGE_BYTES = 65_536;
 const INITIAL_PAGES = 256;
@@ -36,7 +36,7 @@ export interface Snapshot {
 }
 
 /** QuickJS's own memory limit counts allocations and not their sizes in this build, so the limit is kept here. */
-export class BoundedMemory extends WebAssembly.Memory {
+export class BoundedMemory extends WebAssembly.Memory implements Patchable<Snapshot> {
   /** The allocator's last request for more was refused. */
   wasRefused = false;
   private limitBytes = Infinity;
@@ -94,7 +94,6 @@ export class BoundedMemory extends WebAssembly.Memory {
     };
   }
 
-  /** What has changed since the snapshot was restored, unless some instances lack the memory for it. */
   patchOf({ layout, statics, heap }: Snapshot): Patch | undefined {
     const end = this.heapEnd(layout);
     if (end >= INITIAL_PAGES * PAGE_BYTES || this.isOverLimit(layout)) return undefined;
@@ -102,6 +101,10 @@ export class BoundedMemory extends WebAssembly.Memory {
       { start: 0, end: layout.staticEnd, image: statics },
       { start: layout.heapStart, end, image: heap },
     ]);
+  }
+
+  patch(patch: Patch): void {
+    applyPatch(this.buffer, patch);
   }
 
   /** Leaves no byte of what ran before. The memory must be large enough already. */

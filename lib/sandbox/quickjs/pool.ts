@@ -56,13 +56,9 @@ export async function createPool(assets: Assets, bundles: Bundles) {
     /** Call it on an instance that has just been taken. */
     prepare(instance: Instance, { code, settings }: Plan): void {
       const { memory, image } = instance;
-      if (settings.probe) return instance.prepare(code, settings);
-      patches.prepare(
-        `${image.id} ${JSON.stringify(settings)}${code}`,
-        () => memory.buffer,
-        () => instance.prepare(code, settings),
-        () => memory.patchOf(image),
-      );
+      const prepare = () => instance.prepare(code, settings);
+      if (settings.probe) prepare();
+      else patches.prepare(`${image.id} ${JSON.stringify(settings)}${code}`, memory, image, prepare);
     },
 
     /** Only for an instance whose last call returned, or was halted by its host. */

@@ -13,7 +13,7 @@ from runnel_script import current
 from runnel_script.errors import Refusal, exception_failure, innermost_line
 from runnel_script.reads import may_import_beyond, read_paths
 from runnel_script.run import Run
-from runnel_script.values import too_deep
+from runnel_script.values import encode_value, too_deep
 
 from . import chance
 from .adapt import adapt, advise
@@ -54,9 +54,14 @@ def _create_tracer(probe):
     return create_tracer(probe, lambda *finding: send("finding", *finding))
 
 
-def _run(job, names_json):
-    chance.seed(job["seed"])
-    outcome = Run(job, _Host(), _create_tracer(job["probe"]) if "probe" in job else None).execute(names_json)
+def _prepare(job, _body):
+    Run(job, _Host(), _create_tracer(job["probe"]) if "probe" in job else None).prepare()
+    return None, None
+
+
+def _run(seed, names_json):
+    chance.seed(seed)
+    outcome = current.run.execute(names_json)
     chance.tell_if_drawn()
     return outcome
 
@@ -90,6 +95,7 @@ def _compile(_request, source):
 _OPERATIONS = {
     "compile": _compile,
     "wrote": _wrote,
+    "prepare": _prepare,
     "run": _run,
     "afterHalt": _after_halt,
     "reads": lambda code, _: (read_paths(code), None),
@@ -107,6 +113,8 @@ def prepare_image():
     for name in PRELOADED:
         importlib.import_module(name)
     adapt()
+    # The first value that is written compiles a regular expression, which takes longer than most scripts do.
+    encode_value({"a": [1]}, "", {"outputBytes": 100, "jsonDepth": 10}, [], None)
     sys.setrecursionlimit(3000)
     sys.path[:] = [*(path for path in sys.path if path.endswith(".zip")), "/wheels"]
     gc.collect()

@@ -36,6 +36,8 @@ class Run:
         self.rule, self.limits = job["source"]["value"], job["limits"]
         self.warnings = []
         self.tracer = tracer
+        self.tree = self.code = self.syntax_error = None
+        self.is_main_uncalled = False
         self.scope = {}
         self.arguments = (), {}
         self.loop = None
@@ -47,27 +49,31 @@ class Run:
         self.streams = [sink.as_text() for sink in self.sinks]
         self.logged_streams = self.streams[1:] if self.rule.get("prints") else self.streams
 
-    def execute(self, names_json):
-        """Gives a `GuestOutcome` without its value and time, and the value as UTF-8 JSON or None."""
+    def prepare(self):
+        """Does what is the same in every run of the job. None of the script runs."""
         try:
-            tree, code = compile_script(self.job["source"], self.warnings)
+            self.tree, self.code = compile_script(self.job["source"], self.warnings)
+            self.is_main_uncalled = has_uncalled_main(self.tree)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            return self.outcome(syntax_failure(error)), None
-        if self.job["source"].get("parseOnly"):
-            return self.outcome(), None
+            self.syntax_error = syntax_failure(error)
+
+    def execute(self, names_json):
+        """After `prepare`. Gives a `GuestOutcome` without its value and time, and the value as UTF-8 JSON or None."""
+        if self.syntax_error or self.job["source"].get("parseOnly"):
+            return self.outcome(self.syntax_error), None
+        tree, code = self.tree, self.code
         try:
             check_imports(tree, code, self.host.advise)
             names = json.loads(names_json)
             if self.rule.get("byName"):
                 self.arguments = arguments_by_name(tree, names)
             self.scope = main_module(names, self.job.get("spread"), self.rule.get("byName"))
-            is_main_uncalled = has_uncalled_main(tree)
             if self.tracer:
                 code = self.tracer.compile(tree, code)
                 self.tracer.begin(names, self.scope)
             value = self.evaluate(code)
             if value is _NO_VALUE:
-                if is_main_uncalled:
+                if self.is_main_uncalled:
                     self.warnings.append(MAIN_NEVER_CALLED)
                 return self.outcome(), None
             self.is_writing_value = True

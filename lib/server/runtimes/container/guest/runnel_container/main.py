@@ -90,6 +90,7 @@ def main():
 
     host, own_pid = _Host(job.get("callsPort")), _getpid()
     run = _Run(job, host)
+    run.prepare()
     outcome, value = run.execute(names_json)
     # A forked copy that reaches the script's end does not speak for it.
     if _getpid() == own_pid:
