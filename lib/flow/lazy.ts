@@ -36,11 +36,3 @@ export function sharedLazyFields<Source, Fields extends object>(fields: {
     return target as Target & Fields;
   };
 }
-
-/** An object each of whose fields is computed when it is first read. */
-export function lazyFields<Value>(fields: Record<string, () => Value>): Record<string, Value> {
-  const object = {};
-  for (const name in fields)
-    Object.defineProperty(object, name, { enumerable: true, get: lazy(fields[name] as () => Value) });
-  return object;
-}

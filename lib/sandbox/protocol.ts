@@ -13,7 +13,7 @@ export type Command =
    * `body` is the names. A `movable` run may be given back as `evicted`. The caller times a `routine` run from now, so
    * `started` is sent only if it lasts, and no `ready` follows: waking the caller costs more than a small script does.
    * One that `follows` begins when the run sent before it is done, and never if that one was dropped or sends `started`.
-   * With `fedAs`, that run's value is one more of its names, and it is evicted if there is none or it is too long.
+   * With `fedFor`, that run's value takes the place of this text in `body`. It is evicted if there is none, or it is too long.
    */
   | {
       type: "run";
@@ -22,7 +22,7 @@ export type Command =
       movable: boolean;
       routine: boolean;
       follows: boolean;
-      fedAs?: string;
+      fedFor?: string;
       body: string;
     }
   | { type: "cancel"; id: number }

@@ -34,7 +34,7 @@ export interface RunListener {
   isRoutine?: boolean;
   /** Given for a routine run that follows another. That one has turned out to last, so this one will not begin. */
   dropped?(): void;
-  fedAs?: string;
+  fedFor?: string;
 }
 
 interface OpenRun {
@@ -103,7 +103,7 @@ export class RemoteSandbox {
       this.runs.set(id, { id, listener, phase: "sent", logCount: 0, openCalls: 0 });
       const [movable, routine] = [listener.evicted !== undefined, listener.isRoutine ?? false];
       const follows = listener.dropped !== undefined;
-      this.channel.send({ type: "run", id, job, movable, routine, follows, fedAs: listener.fedAs, body: namesJson });
+      this.channel.send({ type: "run", id, job, movable, routine, follows, fedFor: listener.fedFor, body: namesJson });
     }
     return () => void (this.runs.get(id) && this.channel.send({ type: "cancel", id }));
   }

@@ -26,6 +26,7 @@ export function serveSandbox(create: CreateSandbox, send: (report: Report) => vo
   const questions = new Questions(send);
   const runs = new Map<number, AbortController>();
   let openCount = 0;
+  let latestId = 0;
 
   function carryOut(work: Promise<unknown>) {
     openCount++;
@@ -101,7 +102,8 @@ export function serveSandbox(create: CreateSandbox, send: (report: Report) => vo
     send(
       isEvicted ? { type: "evicted", id } : { type: "done", id, outcome: bounded(outcome), body: outcome.valueJson },
     );
-    if (!outcome.spent) await (warmSandbox = warmUp(warmSandbox, !routine));
+    // A run that is waiting knows which state it needs, where warming up could only guess.
+    if (!outcome.spent && !(routine && latestId > id)) await (warmSandbox = warmUp(warmSandbox, !routine));
     return outcome;
   }
 
@@ -109,16 +111,17 @@ export function serveSandbox(create: CreateSandbox, send: (report: Report) => vo
   let latest: Promise<{ valueJson?: string } | undefined> | undefined;
 
   function take(command: Command & { type: "run" }) {
-    const { id, follows, fedAs, body } = command;
+    const { id, follows, fedFor, body } = command;
     const before = latest;
     let pass: (ended?: { valueJson?: string }) => void;
     latest = new Promise((resolve) => (pass = resolve));
+    latestId = id;
     async function begin() {
       const ahead = follows ? await before : {};
       if (!ahead) return pass();
-      if (fedAs !== undefined && !ahead.valueJson) return (send({ type: "evicted", id }), pass({}));
-      const fed = fedAs && `{${JSON.stringify(fedAs)}:${ahead.valueJson}${body === "{}" ? "" : ","}${body.slice(1)}`;
-      const { valueJson = "" } = await run(fed ? { ...command, body: fed } : command, () => pass());
+      if (fedFor && !ahead.valueJson) return (send({ type: "evicted", id }), pass({}));
+      if (fedFor) command.body = body.split(fedFor).join(ahead.valueJson);
+      const { valueJson = "" } = await run(command, () => pass());
       pass(valueJson.length > ROUTINE_NAMES_LENGTH ? {} : { valueJson });
     }
     carryOut(begin());

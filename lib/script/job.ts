@@ -113,9 +113,8 @@ export interface ScriptJob {
 
 /** A job on `quickjs`, as far as it is known before the script ahead of it has run. */
 export interface NextScript extends Pick<ScriptJob, "stepKey" | "source" | "names" | "features" | "limits"> {
-  /** The name under which it gets that script's value. */
-  fedAs: string;
-  unknownNames: string[];
+  /** False once something has been read from `names` that cannot be known yet. */
+  isForeseen(): boolean;
 }
 
 export interface ScriptResult {

@@ -51,7 +51,7 @@ export const connect: Connect = (send, engine, hold) => {
     tools: [],
     mayCall: false,
   };
-  let script: ScriptFunction;
+  let scriptFor: (names: JsonObject) => ScriptFunction;
   let given: JsonObject = {};
   let output: ReturnType<typeof createOutput> | undefined;
   /** Set while the script's end waits for the jobs that it left behind. */
@@ -166,12 +166,13 @@ export const connect: Connect = (send, engine, hold) => {
     }
   }
 
-  function inStyle(script: ScriptFunction, names: JsonObject): ScriptFunction {
+  function prepare(script: ScriptFunction) {
+    installCapabilities();
     const { value, n8n: needs } = settings;
     const require = (specifier: string) => requireLibrary(specifier, host);
-    return needs
-      ? withItems(script, { isForEach: value.items === "each", names, needs, call: host.call, require })
-      : script;
+    scriptFor = needs
+      ? withItems(script, { isForEach: value.items === "each", needs, call: host.call, require })
+      : () => script;
   }
 
   function encode(value: unknown, alreadyRead: Map<object, unknown>): string | Promise<string | undefined> {
@@ -198,7 +199,7 @@ export const connect: Connect = (send, engine, hold) => {
       post(["started"]);
       chance.start();
       turns.follow(order);
-      const read = await invocation.run(inStyle(script, names), settings.value, argumentsFor);
+      const read = await invocation.run(scriptFor(names), settings.value, argumentsFor);
       const alreadyRead = new Map<object, unknown>();
       const takeValue = () => encode(read(), alreadyRead);
       const json = await (settings.mayCall ? finish(leftovers, takeValue) : takeValue());
@@ -253,8 +254,8 @@ export const connect: Connect = (send, engine, hold) => {
     else if (event[0] === "preload") host.require(event[1]);
     else if (event[0] === "start") void start(payload as JsonObject, event[1]);
     else {
-      [settings, script] = [event[1], subject as ScriptFunction];
-      installCapabilities();
+      settings = event[1];
+      prepare(subject as ScriptFunction);
     }
     return "";
   };

@@ -23,8 +23,8 @@ export type Item = {
 /** Of a step that routes items. */
 export type Routing = {
   outputs: string[];
-  /** How many of the items each run of the script gets. */
-  runs: number[];
+  /** How many of the items each run of the script gets. Null when there is one run. */
+  runs: number[] | null;
   /** The key and the port of each edge that leads to it. */
   sources: string[][];
   once: boolean;
@@ -59,7 +59,8 @@ export type StepData = {
 /** A script is sent only the members that it can read. */
 export interface N8nData {
   items?: Item[];
-  count: number;
+  /** Sent in place of `items`. */
+  count?: number;
   routing?: Routing | null;
   steps?: Record<string, StepData>;
   /** The name under which `steps` has a step, by its key. */

@@ -1,7 +1,7 @@
 import { droppedMessage, isDropped } from "@/lib/flow/dropped-output";
 import { ancestorKeys, edgesBy, findStep, portOf } from "@/lib/flow/graph";
 import type { Json, JsonObject } from "@/lib/flow/json";
-import { lazy, lazyFields } from "@/lib/flow/lazy";
+import { lazy, sharedLazyFields } from "@/lib/flow/lazy";
 import type { Flow, Step } from "@/lib/flow/schema";
 import type { Finished, Scope } from "@/lib/flow/scope";
 import { parentsOf, traceOrigins } from "./ancestry";
@@ -47,14 +47,24 @@ export function routingOf({ flow, stepKey, scope }: Reader): Routing | null {
   if (!outputs) return null;
   const { once, alwaysOutput, merges } = placed.step.config;
   const edges = (merges && edgesBy(placed.graph, "to").get(stepKey)) || [];
+  const runs = runLengths(toItems(scope.lastOutput));
   return {
     outputs: [...outputs],
-    runs: runLengths(toItems(scope.lastOutput)),
+    runs: runs.length > 1 ? runs : null,
     sources: edges.map((edge) => [edge.from, portOf(edge)]),
     once: once === true,
     alwaysOutput: alwaysOutput === true,
   };
 }
+
+const withStepData = sharedLazyFields<
+  { output: Json; origins(): readonly number[]; about(): StepData["about"] },
+  StepData
+>({
+  items: ({ output }) => toItems(output),
+  origins: ({ origins }) => origins(),
+  about: ({ about }) => about(),
+});
 
 /** The `steps` and `aliases` of `N8nData`. Nothing is worked out for a step that the script does not name. */
 export function stepData({ flow, stepKey, scope }: Reader): { steps: JsonObject; aliases: JsonObject } {
@@ -83,7 +93,7 @@ export function stepData({ flow, stepKey, scope }: Reader): { steps: JsonObject;
         ...(lastRun !== undefined && { runs: runLengths(toItems(scope.lastOutput)).map(followed) }),
       };
     }
-    return lazyFields<Json>({ items: () => toItems(output), origins, about });
+    return withStepData({}, { output, origins, about });
   }
 
   const labels = stepsByLabel(flow, stepKey);

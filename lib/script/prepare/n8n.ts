@@ -52,10 +52,8 @@ export function n8nReads(tree: SyntaxTree, words: Words): Path[] {
     ...(hasAny(words, ["item", "itemMatching", "pairedItem"]) ? ["origins"] : []),
   ];
   const paths: Path[] = [
-    ...["count", "routing", "stepKey", "timeZone", ...PLAIN_NAMES.filter((name) => hasAny(words, [name]))].map(
-      (name) => [name],
-    ),
-    ...(hasAny(words, ITEM_WORDS) ? [["items"]] : []),
+    ...["routing", "stepKey", "timeZone", ...PLAIN_NAMES.filter((name) => hasAny(words, [name]))].map((name) => [name]),
+    [hasAny(words, ITEM_WORDS) ? "items" : "count"],
     ...(labels.has(undefined)
       ? [["steps"], ["aliases"]]
       : [...labels].flatMap((label) => parts.map((part) => ["steps", label as string, part]))),

@@ -1,5 +1,5 @@
-import type { Json } from "@/lib/flow/json";
-import { lazy, lazyFields } from "@/lib/flow/lazy";
+import type { JsonObject } from "@/lib/flow/json";
+import { cached, sharedLazyFields } from "@/lib/flow/lazy";
 import { N8N_DATA, PLAIN_NAMES } from "../n8n/data";
 import { toItems } from "../n8n/items";
 import { itemsByLabel, previousStep, routingOf, stepData } from "../n8n/steps";
@@ -34,19 +34,18 @@ const names = {
   },
 } satisfies Record<string, StyleName>;
 
-function data(context: StyleContext) {
-  const steps = lazy(() => stepData(context));
-  return lazyFields<Json>({
-    ...Object.fromEntries(PLAIN_NAMES.map((name) => [name, () => names[name].value(context)])),
-    items: () => itemsIn(context),
-    count: () => itemsIn(context).length,
-    routing: () => routingOf(context),
-    steps: () => steps().steps,
-    aliases: () => steps().aliases,
-    stepKey: () => context.stepKey,
-    timeZone: () => context.timeZone ?? "UTC",
-  });
-}
+const stepDataOf = cached((context: StyleContext) => stepData(context));
+
+const withData = sharedLazyFields<StyleContext, JsonObject>({
+  ...Object.fromEntries(PLAIN_NAMES.map((name) => [name, names[name].value])),
+  items: itemsIn,
+  count: (context) => itemsIn(context).length,
+  routing: routingOf,
+  steps: (context) => stepDataOf(context).steps,
+  aliases: (context) => stepDataOf(context).aliases,
+  stepKey: ({ stepKey }) => stepKey,
+  timeZone: ({ timeZone }) => timeZone ?? "UTC",
+});
 
 export const n8n = defineStyle({
   label: "n8n",
@@ -55,7 +54,7 @@ export const n8n = defineStyle({
   products: ["n8n"],
   languages: JS_LANGUAGES,
   names,
-  sends: { [N8N_DATA]: data },
+  sends: { [N8N_DATA]: (context) => withData({}, context) },
   gives: (_language, each) => ({
     rule: { returns: true, items: each ? "each" : "all" },
     description: each ? "Give the item with a top-level `return`." : "Give the items with a top-level `return`.",

@@ -10,6 +10,7 @@ import { checkCode, codeSnippets, oversizedCodeMessage } from "./check";
 import { codeConfig, SANDBOX_ID_KEY } from "./config";
 import { headlineOf } from "./headline";
 import { buildJob, withSource } from "./job";
+import { nextScripts } from "./next-scripts";
 import { codeReach, scriptReach } from "./reach";
 
 export const code = defineStep({
@@ -55,6 +56,7 @@ export const code = defineStep({
   async run(context) {
     const config = await withSource(context);
     const job = await buildJob(context, config);
+    job.next = () => nextScripts(context, config);
     context.report.limits = job.limits;
     const { value, sandboxId, warnings } = await runScript(context, job, scriptReach(config));
     if (value === undefined && warnings.includes(MAIN_NEVER_CALLED)) {

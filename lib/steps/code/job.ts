@@ -7,10 +7,10 @@ import type { ContainerOptions, ScriptJob } from "@/lib/script/job";
 import { resolveLimits } from "@/lib/script/limits";
 import { RUNTIME_DEFINITIONS, runtimeConflict } from "@/lib/script/runtimes";
 import { sentFor, STYLES, styleConflict } from "@/lib/script/styles";
+import type { StyleContext } from "@/lib/script/styles/define-style";
 import type { StepContext } from "../define-step";
 import { oversizedCodeMessage } from "./check";
 import { codeConfig, refusedEnvMessage, runtimeOf, type CodeConfig } from "./config";
-import { nextScripts } from "./next-scripts";
 
 type Context = StepContext<CodeConfig>;
 
@@ -51,13 +51,46 @@ function containerOptions({ config, scope }: Context): ContainerOptions {
   };
 }
 
+/** What a job's names hold that has to be filled in or waited for. */
+type Fetched = Pick<StyleContext, "extraInput" | "env" | "connections">;
+
+export const NOTHING_FETCHED: Fetched = { extraInput: {}, env: {}, connections: [] };
+
+export function jobFrom(
+  {
+    scope,
+    flow,
+    info,
+    step,
+    host,
+    stepTimeoutMs,
+  }: Pick<Context, "scope" | "flow" | "info" | "step" | "host" | "stepTimeoutMs">,
+  config: CodeConfig & { cpuMs?: number },
+  { extraInput, env, connections }: Fetched,
+): Omit<ScriptJob, "stepKey" | "grants"> {
+  const { language, code, networkAccess, cpuMs, timeoutMs, memoryMb, each, timeZone } = config;
+  const style = STYLES[config.style];
+  const runtime = runtimeOf(config);
+  const network = networkAccess !== "off";
+  const links = scope.links && { links: scope.links as Record<string, string> };
+  const asked = { timeoutMs, memoryMb, stepTimeoutMs, scriptQuotaMs: host.project.scriptQuotaMs };
+  const limits = resolveLimits(style, runtime, asked);
+  return {
+    source: { language, code, value: style.gives(language, each).rule },
+    runtime,
+    names: sentFor(style, { scope, flow, info, stepKey: step.key, extraInput, env, connections, timeZone }),
+    spread: style.spread,
+    features: { ...style.features, ...(network && { fetch: true, network }), ...links },
+    limits: cpuMs === undefined ? limits : { ...limits, cpuMs },
+  };
+}
+
 export async function buildJob(
   context: Context,
   config: CodeConfig & { cpuMs?: number },
 ): Promise<Omit<ScriptJob, "stepKey" | "grants">> {
-  const { scope, flow, info, step, host, stepTimeoutMs } = context;
-  const { language, code, networkAccess, allowedEnvVars, cpuMs } = config;
-  const style = STYLES[config.style];
+  const { scope, flow, host } = context;
+  const { language, code, allowedEnvVars } = config;
   const runtime = runtimeOf(config);
 
   const oversized = oversizedCodeMessage(code, host.limits);
@@ -69,27 +102,9 @@ export async function buildJob(
   const extraInput = fillObject(config.input, scope);
   assertFits(extraInput, host.limits, "The extra input");
   const env = allowedEnvVars.length > 0 ? await host.publicEnv(allowedEnvVars) : {};
-  const connections =
-    style.features?.context && flow.connections?.length ? await host.project.connections(flow.connections) : [];
-  const network = networkAccess !== "off";
-  const links = scope.links && { links: scope.links as Record<string, string> };
-  const { timeoutMs, memoryMb, each, timeZone } = config;
-  return {
-    source: { language, code, value: style.gives(language, each).rule },
-    runtime,
-    names: sentFor(style, { scope, flow, info, stepKey: step.key, extraInput, env, connections, timeZone }),
-    spread: style.spread,
-    features: { ...style.features, ...(network && { fetch: true, network }), ...links },
-    limits: {
-      ...resolveLimits(style, runtime, {
-        timeoutMs,
-        memoryMb,
-        stepTimeoutMs,
-        scriptQuotaMs: host.project.scriptQuotaMs,
-      }),
-      ...(cpuMs !== undefined && { cpuMs }),
-    },
-    container: RUNTIME_DEFINITIONS[runtime].isMachine ? containerOptions(context) : undefined,
-    next: runtime === "quickjs" ? () => nextScripts(context) : undefined,
-  };
+  const hasConnections = STYLES[config.style].features?.context && flow.connections?.length;
+  const connections = hasConnections ? await host.project.connections(flow.connections ?? []) : [];
+  const job = jobFrom(context, config, { extraInput, env, connections });
+  if (RUNTIME_DEFINITIONS[runtime].isMachine) job.container = containerOptions(context);
+  return job;
 }

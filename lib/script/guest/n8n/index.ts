@@ -2,7 +2,7 @@
 import type * as Luxon from "luxon";
 import type { JsonObject } from "@/lib/flow/json";
 import { lazy } from "@/lib/flow/lazy";
-import { N8N_DATA, PLAIN_NAMES, type Item, type N8nData } from "@/lib/script/n8n/data";
+import { N8N_DATA, type Item, type N8nData } from "@/lib/script/n8n/data";
 import type { Frame, ScriptFunction } from "@/lib/script/prepare/frame";
 import type { N8nNeeds } from "@/lib/script/prepare/n8n";
 import type { GuestHost } from "../host";
@@ -15,32 +15,37 @@ import { openStaticData } from "./static-data";
 
 interface Surroundings {
   isForEach: boolean;
-  names: JsonObject;
   needs: N8nNeeds;
   call: GuestHost["call"];
   require(specifier: string): unknown;
 }
 
 const LACKING = ["$jmespath", "$jmesPath", "$evaluateExpression", "$secrets", "$parameter", "$nodeVersion"];
+const LACKING_MEMBERS = {
+  $execution: ["customData", "resumeUrl", "resumeFormUrl"],
+  $prevNode: ["outputIndex", "runIndex"],
+};
 
-function defineDates({ require, needs }: Surroundings, timeZone: string) {
+/** Gives what a run calls first. */
+function defineDates({ require, needs }: Surroundings, timeZone: () => string) {
   const luxon = lazy(() => {
     const library = require("luxon") as typeof Luxon;
-    library.Settings.defaultZone = timeZone;
+    library.Settings.defaultZone = timeZone();
     return library;
   });
-  // A script that imports Luxon itself gets the step's zone too.
-  if (timeZone !== "UTC" && needs.bundles.includes("luxon")) luxon();
   for (const name of ["DateTime", "Duration", "Interval"] as const) defineLazyGlobal(name, () => luxon()[name]);
   defineLazyGlobal("$now", () => luxon().DateTime.now());
   defineLazyGlobal("$today", () => luxon().DateTime.now().startOf("day"));
+  // A script that imports Luxon itself gets the step's zone too.
+  return () => void (timeZone() !== "UTC" && needs.bundles.includes("luxon") && luxon());
 }
 
-/** Defines the style's names. Gives what moves them on to a run, and to an item of it. */
-function defineNames(data: N8nData, around: Surroundings) {
-  const { items: all = [], routing } = data;
-  const at: Cursor = { run: 0, start: 0, count: data.count, index: 0 };
-  const { $, itemsOf, nodesAt, keyOf } = createEarlierSteps(data, at);
+/** Defines the style's names, ahead of any data. Gives what moves them on to the data, to a run, and to an item of it. */
+function defineNames(around: Surroundings) {
+  const globals = globalThis as Record<string, unknown>;
+  let data: N8nData;
+  const at: Cursor = { run: 0, start: 0, count: 0, index: 0 };
+  const earlier = lazy(() => createEarlierSteps(data, at));
   let items: Item[] = [];
   // The script may sort or empty `items`.
   let inOrder: Item[] = [];
@@ -53,51 +58,58 @@ function defineNames(data: N8nData, around: Surroundings) {
       return inOrder[at.index];
     },
     from(step: unknown, port?: string) {
-      const key = keyOf(step);
+      const key = earlier().keyOf(step);
       const fits = (source?: string[]) => source?.[0] === key && (port === undefined || source?.[1] === port);
-      if (!routing?.sources.some(fits))
+      if (!data.routing?.sources.some(fits))
         refuse(`$input.from needs a step that merges, with an edge from ${key}${port ? `'s port ${port}` : ""}.`);
       return inOrder.filter((_, index) => fits(sources[index]));
     },
   };
-  const own = (Reflect.get(globalThis, "helpers") as object | undefined) ?? {};
-  const helpers = addHelpers(around, own, (index) => inOrder[index]);
+  const helpers = addHelpers(around, (globals.helpers as object | undefined) ?? {}, (index) => inOrder[index]);
   defineHidden(globalThis, {
-    ...Object.fromEntries(PLAIN_NAMES.map((name) => [name, data[name]])),
-    $execution: lacking({ ...data.$execution }, "$execution.", ["customData", "resumeUrl", "resumeFormUrl"]),
-    $prevNode: lacking({ ...data.$prevNode }, "$prevNode.", ["outputIndex", "runIndex"]),
+    $: (name: unknown) => earlier().$(name),
     $input: lacking($input, "$input.", ["params", "context"]),
-    $node: nodesAt(() => at.index),
-    $item: (index: number) => ({ $node: nodesAt(() => index), $json: inOrder[index]?.json }),
-    $items: (label?: string, branch?: number, run?: number) => (label ? itemsOf(label, branch, run) : items),
-    ...{ $, items, helpers, $helpers: helpers, require: around.require },
+    $item: (index: number) => ({ $node: earlier().nodesAt(() => index), $json: inOrder[index]?.json }),
+    $items: (label?: string, branch?: number, run?: number) => (label ? earlier().itemsOf(label, branch, run) : items),
+    ...{ items, $runIndex: 0, helpers, $helpers: helpers, require: around.require },
   });
+  for (const name of ["$vars", "$env", "$workflow"] as const) defineLazyGlobal(name, () => data[name]);
+  for (const [name, members] of Object.entries(LACKING_MEMBERS))
+    defineLazyGlobal(name, () => lacking({ ...data[name as keyof typeof LACKING_MEMBERS] }, `${name}.`, members));
+  defineLazyGlobal("$node", () => earlier().nodesAt(() => at.index));
   lacking(globalThis, "", LACKING);
-  defineDates(around, data.timeZone);
-  defineLazyGlobal("n8n", () => around.require("runnel/n8n"));
+  const setZone = defineDates(around, () => data.timeZone);
+  if (around.needs.bundles.includes("n8n")) defineHidden(globalThis, { n8n: around.require("runnel/n8n") });
+  else defineLazyGlobal("n8n", () => around.require("runnel/n8n"));
 
   return {
+    begin(given: N8nData) {
+      data = given;
+      setZone();
+    },
     /** Gives the position of each item's `json`. */
     beginRun(run: number, start: number, count: number) {
-      Object.assign(at, { run, start, count });
-      items = all.slice(start, start + count);
-      inOrder = [...items];
+      [at.run, at.start, at.count] = [run, start, count];
+      globals.items = items = data.items?.slice(start, start + count) ?? [];
+      globals.$runIndex = (data.$runIndex ?? 0) + run;
+      inOrder = items.slice();
       sources = items.map(({ from }) => from);
-      Object.assign(globalThis, { items, $runIndex: (data.$runIndex ?? 0) + run });
       const places = new Map<unknown, number>();
-      for (const [index, item] of items.entries()) {
+      items.forEach((item, index) => {
         item.pairedItem = { item: index };
         delete item.run;
         delete item.from;
         delete item.port;
         places.set(item.json, index);
-      }
+      });
       return places;
     },
     moveTo(index: number) {
       const item = inOrder[(at.index = index)];
-      Object.assign(globalThis, { $itemIndex: index, $json: item?.json, $binary: item?.binary ?? {} });
-      if (around.isForEach) Object.assign(globalThis, { item });
+      globals.$itemIndex = index;
+      globals.$json = item?.json;
+      globals.$binary = item?.binary ?? {};
+      if (around.isForEach) globals.item = item;
     },
   };
 }
@@ -135,13 +147,13 @@ function shifted(paired: unknown, start: number): unknown {
   return place === undefined ? undefined : { item: place + start };
 }
 
-/** The script with n8n's names around it. It gives items, whether it runs once or for each. */
-export const withItems =
-  (script: ScriptFunction, around: Surroundings): ScriptFunction =>
-  async (frame) => {
-    const data = around.names[N8N_DATA] as unknown as N8nData;
+/** Puts n8n's names around the script. Given a job's names, it gives items, whether it runs once or for each. */
+export function withItems(script: ScriptFunction, around: Surroundings): (names: JsonObject) => ScriptFunction {
+  const { begin, beginRun, moveTo } = defineNames(around);
+  return (names) => async (frame) => {
+    const data = names[N8N_DATA] as unknown as N8nData;
     const { routing } = data;
-    const { beginRun, moveTo } = defineNames(data, around);
+    begin(data);
     const save = around.needs.staticData ? await openStaticData(around.call, data.stepKey) : undefined;
 
     async function runOnce(places: Map<unknown, number>, count: number) {
@@ -151,7 +163,7 @@ export const withItems =
     }
     const all: Returned[] = [];
     let start = 0;
-    for (const [run, length] of (routing?.runs ?? [data.count]).entries()) {
+    for (const [run, length] of (routing?.runs ?? [data.items?.length ?? data.count ?? 0]).entries()) {
       const count = routing?.once ? Math.min(length, 1) : length;
       const places = beginRun(run, start, count);
       const given = await (around.isForEach
@@ -172,3 +184,4 @@ export const withItems =
     await save?.();
     return all;
   };
+}

@@ -55,9 +55,12 @@ export const fingerprint = (given: unknown): string =>
   );
 
 export function copy<Value>(given: Value): Value {
+  if (typeof given !== "object" || given === null) return given;
   if (Array.isArray(given)) return given.map(copy) as Value;
-  if (!isObject(given) || typeof given.toJSON === "function") return given;
-  return Object.fromEntries(Object.entries(given).map(([name, field]) => [name, copy(field)])) as Value;
+  if (typeof (given as Fields).toJSON === "function") return given;
+  const twin = { ...given } as Fields;
+  for (const name in twin) if (typeof twin[name] === "object") twin[name] = copy(twin[name]);
+  return twin as Value;
 }
 
 /** Names with commas between them, or a list of names. */

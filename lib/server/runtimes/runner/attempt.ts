@@ -8,6 +8,7 @@ import { ROUTINE_NAMES_LENGTH, TURN_MS } from "@/lib/sandbox/protocol";
 import { brokenProtocol, type RunListener } from "@/lib/sandbox/remote";
 import type { GuestOutcome, Packet, Reads } from "@/lib/sandbox/sandbox";
 import { failedOutcome, toGuestJob, toScriptResult } from "@/lib/sandbox/script-result";
+import { FED_VALUE } from "@/lib/script/fed-value";
 import { letOthersIn, LONG_TEXT } from "../../base/long-work";
 import { OpenCalls } from "../open-calls";
 import type { Runner, Usage } from "./runner";
@@ -22,6 +23,8 @@ export interface AttemptContext {
   /** The runner may now have room. */
   changed(): void;
 }
+
+const FED_TEXT = JSON.stringify(FED_VALUE);
 
 const INTERRUPTED = failure(
   "unavailable",
@@ -86,8 +89,8 @@ export class Attempt implements RunListener {
     }
   }
 
-  get fedAs(): string | undefined {
-    return this.task.fedAs;
+  get fedFor(): string | undefined {
+    return this.task.isAhead ? FED_TEXT : undefined;
   }
 
   abandon(): void {
@@ -104,7 +107,7 @@ export class Attempt implements RunListener {
 
   started(): void {
     this.startedAtMs = performance.now();
-    if (this.task.fedAs === undefined || this.abandonedAtMs !== undefined) return;
+    if (!this.task.isAhead || this.abandonedAtMs !== undefined) return;
     this.runner.cached.set(this.task.key, "lasting");
     this.move();
   }

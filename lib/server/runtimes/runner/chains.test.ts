@@ -1,4 +1,5 @@
 import { expect, test, vi } from "vitest";
+import { FED_VALUE } from "@/lib/script/fed-value";
 import { gate, jobOf, PATIENTLY, poolForTest } from "./testing/jobs";
 
 const FIRST = "if (!input.isSilent) result = input.isLong ? 'x'.repeat(20_000) : { n: input.n }";
@@ -13,8 +14,8 @@ async function twoInARow() {
   async function run(input, { between = async (value) => value, ...second } = {}) {
     const { signal } = new AbortController();
     const { source, features, limits } = jobOf(SECOND);
-    const known = { stepKey: "second", source, features, limits, names: { input } };
-    const next = () => [{ ...known, fedAs: "last_output", unknownNames: ["state"] }];
+    const known = { stepKey: "second", source, features, limits, names: { input, last_output: FED_VALUE } };
+    const next = () => [{ ...known, isForeseen: () => true }];
     const first = pool.script(FIRST, { signal, names: { input }, next });
     await Promise.resolve();
     const wasSentAhead = pool.status().runners.some(({ scripts }) => scripts === 2);

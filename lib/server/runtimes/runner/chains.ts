@@ -1,9 +1,8 @@
 // Scripts in a row go to their runner together, each fed with the value of the one before it, so that the runner never
 // waits for the server. One that is sent ahead of its step can make no call. Its result counts only if it read no clock
 // and no chance, and its step then asks for the very same job. Otherwise the step runs as if nothing had been sent.
-import { jsonEqual, type Json } from "@/lib/flow/json";
-import type { Reads } from "@/lib/sandbox/sandbox";
-import { sourceKey } from "@/lib/sandbox/script-result";
+import { isJsonObject, jsonEqual, valueAt, type Json, type Path } from "@/lib/flow/json";
+import { FED_VALUE } from "@/lib/script/fed-value";
 import type { NextScript, ScriptJob, ScriptResult } from "@/lib/script/job";
 import { Attempt, type AttemptContext } from "./attempt";
 import type { Runner } from "./runner";
@@ -15,24 +14,29 @@ const refuseCall = () => Promise.reject(new Error("The script's step has not beg
 
 interface Ahead {
   script: NextScript;
-  /** The top-level names that it reads. */
-  names: string[];
+  reads: Path[];
   before: Promise<ScriptResult | undefined>;
   result: Promise<ScriptResult | undefined>;
 }
 
-const namesIn = (reads: Reads | undefined) =>
-  reads && reads !== "all" ? reads.map(([name]) => String(name)) : undefined;
+const settingsOf = ({ source, features, limits }: NextScript | ScriptJob) =>
+  [source, features, limits] as unknown as Json;
 
-const settingsOf = ({ features, limits }: NextScript | ScriptJob) => [features, limits] as unknown as Json;
+/** Whether a script that reads this path finds the same in its step's own names as in those that it was sent. */
+function readsAlike(own: Json | undefined, sent: Json | undefined, path: Path, fed: Json | undefined): boolean {
+  for (const key of path) {
+    if (own === sent || !isJsonObject(own) || !isJsonObject(sent)) break;
+    [own, sent] = [own[key], sent[key]];
+  }
+  return jsonEqual(own, sent === FED_VALUE ? fed : sent);
+}
 
-function isSameJob(job: ScriptJob, { script, names }: Ahead, fed: Json | undefined): boolean {
+function isSameJob(job: ScriptJob, { script, reads }: Ahead, fed: Json | undefined): boolean {
   const isPlain = job.runtime === "quickjs" && !job.repeat && !job.spread && job.grants.tools.length === 0;
   return (
     isPlain &&
-    sourceKey(job.source) === sourceKey(script.source) &&
     jsonEqual(settingsOf(job), settingsOf(script)) &&
-    names.every((name) => job.names[name] === (name === script.fedAs ? fed : script.names[name]))
+    reads.every((path) => readsAlike(job.names, script.names, path, fed))
   );
 }
 
@@ -53,19 +57,16 @@ export class Chains {
     const { job, options } = first;
     if (!job.next || runner.cached.peek(first.key) === "lasting") return;
     let before: Ahead["before"] | undefined;
+    const sealed = { ...options, bridge: refuseCall };
     let count = 0;
     for (const script of job.next()) {
       const key = Task.keyOf(first.scope, script.source);
-      const names = namesIn(this.context.reads.get(key));
-      const isKnown = names?.every((name) => !script.unknownNames.includes(name));
-      if (!names || !isKnown || runner.cached.peek(key) !== "pure" || ++count > MAX_AHEAD) return;
-      const task = new Task(
-        { ...script, runtime: "quickjs", grants: NO_GRANTS },
-        "quickjs",
-        { ...options, bridge: refuseCall },
-        script.fedAs,
-      );
-      const ahead = { script, names, before: before ?? usable(first), result: (before = usable(task)) };
+      const reads = this.context.reads.get(key);
+      if (!reads || reads === "all" || runner.cached.peek(key) !== "pure" || ++count > MAX_AHEAD) return;
+      for (const path of reads) valueAt(script.names, path);
+      if (!script.isForeseen()) return;
+      const task = new Task({ ...script, runtime: "quickjs", grants: NO_GRANTS }, "quickjs", sealed, true);
+      const ahead = { script, reads, before: before ?? usable(first), result: (before = usable(task)) };
       const sent = this.#sent.get(options.signal) ?? new Map<string, Ahead>();
       this.#sent.set(options.signal, sent.set(script.stepKey, ahead));
       void new Attempt(task, runner, this.context, true).begin();

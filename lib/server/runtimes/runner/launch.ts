@@ -50,7 +50,7 @@ function denoFlags(runtime: RunnerRuntime): string[] {
   return flags.length > 0 ? [...DENO_FLAGS, `--v8-flags=${flags.join()}`] : DENO_FLAGS;
 }
 
-function environment(deno: string, runtime: RunnerRuntime): SpawnOptions["env"] {
+function environment(deno: string, runtime: RunnerRuntime, cache?: string): SpawnOptions["env"] {
   // Web storage and caches need no permission. They fail for want of a folder, as none can be made under a file.
   const nowhere = join(deno, "nowhere");
   const fixed = {
@@ -61,7 +61,7 @@ function environment(deno: string, runtime: RunnerRuntime): SpawnOptions["env"] 
     DENO_NO_PACKAGE_JSON: "1",
     GLIBC_TUNABLES: isLean(runtime) ? `${QUICK_COPIES}:${RETURN_LARGE_BLOCKS}` : QUICK_COPIES,
   };
-  return { ...fixed, DENO_DIR: nowhere, TMPDIR: nowhere, TMP: nowhere, NODE_ENV: "production" };
+  return { ...fixed, DENO_DIR: cache ?? nowhere, TMPDIR: nowhere, TMP: nowhere, NODE_ENV: "production" };
 }
 
 // A script that never yields would never see its input close. So a shell waits on a pipe from the server, and kills
@@ -91,10 +91,7 @@ function startJailed(bwrap: string, deno: string, script: string, runtime: Runne
   const hasCache = runtime === "v8";
   const files = ["--ro-bind", script, JAILED_SCRIPT, ...(hasCache ? cacheArguments(deno) : []), "--remount-ro", "/"];
   const args = [...jailArguments(deno), ...files, "--info-fd", "3", JAILED_DENO, ...denoFlags(runtime), JAILED_SCRIPT];
-  const child = start(bwrap, args, {
-    ...environment(JAILED_DENO, runtime),
-    ...(hasCache && { DENO_DIR: JAILED_CACHE }),
-  });
+  const child = start(bwrap, args, environment(JAILED_DENO, runtime, hasCache ? JAILED_CACHE : undefined));
   const pid = json(child.stdio[3] as Readable).then(
     (info) => (info as { "child-pid": number })["child-pid"],
     () => undefined,

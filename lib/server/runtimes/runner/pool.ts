@@ -81,7 +81,7 @@ export class RunnerPool {
         sizeCalculation: (reads, key) => key.length + JSON.stringify(reads).length,
       }),
       requeue: (task) => {
-        if (task.fedAs !== undefined) this.refuse(task, NOT_AHEAD);
+        if (task.isAhead) this.refuse(task, NOT_AHEAD);
         else if (this.isClosed) this.refuse(task, CLOSED);
         else this.queue.pushFront(task);
       },

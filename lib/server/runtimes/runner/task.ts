@@ -53,8 +53,8 @@ export class Task {
     readonly job: ScriptJob,
     readonly runtime: RunnerRuntime,
     readonly options: ScriptOptions,
-    /** Set for a script that is sent ahead of its step: the name of the value that it is fed. */
-    readonly fedAs?: string,
+    /** It is sent ahead of its step, and fed with the value of the script before it. */
+    readonly isAhead = false,
   ) {
     this.result = new Promise((resolve, reject) => (this.promise = { resolve, reject }));
     const { projectId, tenant, flowId } = options.owner;

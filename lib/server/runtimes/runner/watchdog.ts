@@ -44,7 +44,7 @@ export function checkClocks(runner: Runner, nowMs: number): void {
   if (!first) return;
   // A script that is in one long native operation cannot say that it lasts.
   first.isHeld = nowMs - first.sentAtMs > PATIENCE_MS;
-  const keptWaiting = first.isHeld ? [...(first.fedAs === undefined ? [] : [first]), ...runner.followers] : [];
+  const keptWaiting = first.isHeld ? [...(first.task.isAhead ? [first] : []), ...runner.followers] : [];
   for (const attempt of keptWaiting) if (attempt.abandonedAtMs === undefined) attempt.move();
   if (attempts.every(({ abandonedAtMs }) => abandonedAtMs !== undefined)) {
     if (attempts.every(({ abandonedAtMs = nowMs }) => nowMs - abandonedAtMs > GRACE_MS)) runner.release();

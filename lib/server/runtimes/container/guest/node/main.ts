@@ -153,8 +153,8 @@ async function run(header: GuestHeader, namesJson: string, script: Prepared): Pr
   try {
     await openImports(script, load, imports);
     const { items } = source.value;
-    const around = { isForEach: items === "each", names, call, require: globals.require };
-    const inStyle = items ? withItems(compiled, { ...around, needs: n8nNeeds(script.words) }) : compiled;
+    const around = { isForEach: items === "each", call, require: globals.require };
+    const inStyle = items ? withItems(compiled, { ...around, needs: n8nNeeds(script.words) })(names) : compiled;
     const read = await invocation.run((given) => inStyle((frame = given)), source.value, argumentsFor);
     const takeValue = () => encodeValue(read(), encoding);
     const json = await (mayCall ? finish(leftovers, takeValue) : takeValue());
