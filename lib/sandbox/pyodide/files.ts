@@ -17,6 +17,7 @@ export interface FileHooks {
 }
 
 export class Files {
+  mayHaveChanged = true;
   /** At least what the script's files take. Deleting is noticed only when room runs out. */
   private chargedBytes = 0;
   private isMetered = false;
@@ -30,8 +31,9 @@ export class Files {
     this.meterWrites();
   }
 
-  /** Replaces the whole tree and every descriptor. */
+  /** Replaces the whole tree and every descriptor, unless they are as new. `readOnly` is the same every time. */
   reset(readOnly: Record<string, Folder>): void {
+    if (!this.mayHaveChanged) return;
     const { FS, MEMFS } = this.module;
     this.isMetered = false;
     Object.assign(FS, { root: null, streams: [], nameTable: new Array(4096), nextInode: 1 });
@@ -46,10 +48,12 @@ export class Files {
     for (const [name, folder] of Object.entries(readOnly)) this.mount(name, folder);
     this.chargedBytes = 0;
     this.isMetered = true;
+    this.mayHaveChanged = false;
   }
 
   /** Adds a read-only folder to the root. */
   mount(name: string, folder: Folder): void {
+    this.mayHaveChanged = true;
     this.createReadOnly(this.module.FS.root, name, folder);
   }
 

@@ -20,6 +20,8 @@ export interface ImportHooks {
   wait(): Promise<void> | void;
   /** The script's, while one runs. What Python reads at other times is real, and is not kept. */
   tape(): Tape | undefined;
+  /** Called before anything that could change a file or a descriptor. */
+  touch(): void;
   /** Whether memory now reaches this size. */
   grow(bytes: number): boolean;
 }
@@ -33,6 +35,8 @@ const KEPT = new RegExp(
     "(__hiwire_deduplicate_new|__call_sighandler|strptime.*|stack(Alloc|Save|Restore))",
   ].join("|")})$`,
 );
+/** Writing changes only a file that something else has opened. */
+const APART_FROM_FILES = /^(fd_write|clock_.*|stack.*|_PyEM_TrampolineCall_JS|emscripten_(date|get)_now)$/;
 const UNSUPPORTED = ["__syscall_socket", "__syscall_pipe"];
 const REAL_TIME_CLOCK = 0;
 // Places in C's `struct tm`, in words.
@@ -47,8 +51,11 @@ export function confineImports(imports: Imports, hooks: ImportHooks): void {
   const replace = (name: string, body: (...args: never[]) => unknown) =>
     (imports[name] = Object.assign(body, { sig: (imports[name] as { sig?: string }).sig }));
 
-  for (const [name, value] of Object.entries(imports))
-    if (typeof value === "function" && !KEPT.test(name)) replace(name, () => halt("refused", name));
+  for (const [name, value] of Object.entries(imports)) {
+    if (typeof value !== "function") continue;
+    if (!KEPT.test(name)) replace(name, () => halt("refused", name));
+    else if (!APART_FROM_FILES.test(name)) replace(name, (...args) => (hooks.touch(), value(...args)));
+  }
   for (const name of UNSUPPORTED) replace(name, () => -ERRNO.notSupported);
   replace("exit", (status: number) => halt("exit", status));
   replace("proc_exit", (status: number) => halt("exit", status));

@@ -66,11 +66,13 @@ export class Interpreter {
   static async create(program: Program): Promise<Interpreter> {
     // The module reads the clock as it loads.
     let tape = (): Tape | undefined => undefined;
+    let touch = () => {};
     const module = await instantiate(program, (imports) =>
       confineImports(imports, {
         module: () => module,
         tick: () => interpreter.listener?.tick(),
         tape: () => tape(),
+        touch: () => touch(),
         wait: () => interpreter.listener?.wait?.(),
         grow(bytes) {
           const hasGrown = interpreter.heap.grow(bytes, interpreter.files.measure());
@@ -81,6 +83,7 @@ export class Interpreter {
     );
     const interpreter: Interpreter = new Interpreter(module);
     tape = () => interpreter.listener?.tape?.();
+    touch = () => void (interpreter.files.mayHaveChanged = true);
     return interpreter;
   }
 

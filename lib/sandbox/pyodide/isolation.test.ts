@@ -37,9 +37,35 @@ os.remove("null")
     expect(await valueOf(LOOK)).toEqual(before);
   });
 
-  test("random numbers and ids differ", async () => {
+  test.each(["os.close(1)", "os.chdir('/')", "os.umask(0o777)", "os.dup(0)", "os.rmdir('/tmp')", "os.write(2, b'a')"])(
+    "after nothing but %s",
+    async (change) => {
+      const before = await valueOf(LOOK);
+      await run(`import os\n${change}`);
+      expect(await valueOf(LOOK)).toEqual(before);
+    },
+  );
+
+  test("random numbers and ids differ, however often a script comes", async () => {
     const code = "import random, uuid, tempfile\nresult = [random.random(), uuid.uuid4(), tempfile.mkdtemp()]";
-    expect(new Set([...(await valueOf(code)), ...(await valueOf(code))]).size).toBe(6);
+    const values = [];
+    for (let round = 0; round < 5; round++) values.push(...(await valueOf(code)));
+    expect(new Set(values).size).toBe(15);
+  });
+
+  test("a script that comes again has fresh state, its warnings, its lines and its limit", async () => {
+    const code = `import math
+def add(item, seen=[]):
+    return seen.append(item) or seen
+result = [add(input), hasattr(math, "left"), "\\d"]
+math.left = bytearray(input % 2 * 40_000_000)`;
+    await run("a = bytearray(60_000_000)");
+    for (let input = 0; input < 8; input++) {
+      const { value, error, warnings } = await run(code, { names: { input }, memoryMb: 30 });
+      expect(warnings).toEqual([expect.stringContaining("Line 4: SyntaxWarning")]);
+      if (input % 2) expect(error).toMatchObject({ reason: "memory", line: 5 });
+      else expect(value).toEqual([[input], false, "\\d"]);
+    }
   });
 
   test("the standard library cannot be changed", async () => {

@@ -66,6 +66,7 @@ export class Attempt implements RunListener {
   async begin(): Promise<void> {
     const { task, runner, context } = this;
     runner.scope = task.scope;
+    runner.runCount++;
     if (this.dropped) runner.followers = [...runner.followers, this];
     else runner.attempts = [...runner.attempts, this];
     if (runner.attempts.length > 1) for (const attempt of runner.attempts) attempt.hadCompany = true;

@@ -35,15 +35,17 @@ const STACK_FLAGS = process.platform === "win32" ? [] : ["--stack-size=3900", "-
 const QUICK_COPIES = "glibc.cpu.x86_rep_movsb_threshold=0x7fffffff";
 /** Otherwise glibc raises this threshold, and then keeps the memory that Python's large files passed through. */
 const RETURN_LARGE_BLOCKS = "glibc.malloc.mmap_threshold=131072";
+/** Python's image is copied back past the processor's caches, which it would otherwise empty after every run. */
+const UNCACHED_COPIES = "glibc.cpu.x86_non_temporal_threshold=0x100000";
 
-/** Compiling CPython's hot functions with inlining takes so long that the first few hundred runs are slow. */
+/**
+ * Python leaves tens of megabytes of garbage as it starts. Compiling its hot functions with inlining takes so long that
+ * the first few hundred runs are slow.
+ */
 const PYTHON_FLAGS = ["--expose-gc", "--no-wasm-inlining"];
 /** A new isolate would otherwise collect several times while it starts and reads its input. In MB. */
 const V8_FLAGS = ["--min-semi-space-size=8"];
 const OWN_FLAGS = { quickjs: [], v8: V8_FLAGS, pyodide: PYTHON_FLAGS };
-
-/** Only Python leaves tens of megabytes of garbage as it starts. */
-const isLean = (runtime: RunnerRuntime) => runtime === "pyodide";
 
 function denoFlags(runtime: RunnerRuntime): string[] {
   const flags = [...STACK_FLAGS, ...OWN_FLAGS[runtime]];
@@ -59,7 +61,7 @@ function environment(deno: string, runtime: RunnerRuntime, cache?: string): Spaw
     NO_COLOR: "1",
     DENO_NO_UPDATE_CHECK: "1",
     DENO_NO_PACKAGE_JSON: "1",
-    GLIBC_TUNABLES: isLean(runtime) ? `${QUICK_COPIES}:${RETURN_LARGE_BLOCKS}` : QUICK_COPIES,
+    GLIBC_TUNABLES: [QUICK_COPIES, ...(runtime === "pyodide" ? [RETURN_LARGE_BLOCKS, UNCACHED_COPIES] : [])].join(":"),
   };
   return { ...fixed, DENO_DIR: cache ?? nowhere, TMPDIR: nowhere, TMP: nowhere, NODE_ENV: "production" };
 }

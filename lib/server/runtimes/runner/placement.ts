@@ -7,6 +7,7 @@ import type { Task } from "./task";
 const MAX_SHARERS = { quickjs: 100, pyodide: 8, v8: 1 };
 const MAX_JOINING = 8;
 const MAX_FOLLOWERS = 32;
+const SEASONED_RUNS = 200;
 /** A runner that has been busy for this long is not worth waiting for. */
 export const PATIENCE_MS = 20;
 /** A scope gets this many runners without waiting. More would only take turns on the processors. */
@@ -70,13 +71,16 @@ export function findIdleRunner(
   heardAtMs: number,
   willShare: boolean,
 ): Runner | undefined {
-  // The latest used goes first, so that the rest stay idle and are released.
+  const knows = (runner: Runner) => runner.cached.has(task.key);
+  // Among equals the latest used goes first, so that the rest stay idle and are released.
   const own = runners
     .filter((runner) => runner.scope === task.scope && runner.isIdle)
-    .sort((a, b) => b.idleSinceMs - a.idleSinceMs);
+    .sort((a, b) => Number(knows(b)) - Number(knows(a)) || b.idleSinceMs - a.idleSinceMs);
+  // A new script may never end, and the flows that it displaced would start over on a runner that is not yet optimised.
+  const isSpared = (runner: Runner) => task.runtime === "quickjs" && runner.runCount > SEASONED_RUNS && !knows(runner);
   // Copying an image back is over sooner than another runner's could be fetched into the processor's cache.
   const isRestoring = ({ idleSinceMs }: Runner) => task.runtime !== "v8" && heardAtMs - idleSinceMs < PATIENCE_MS;
-  const warm = own.find((runner) => runner.sandbox.isWarm || isRestoring(runner));
+  const warm = own.find((runner) => (runner.sandbox.isWarm || isRestoring(runner)) && !isSpared(runner));
   if (warm) return warm;
   const blank = runners.find(
     (runner) => runner.runtime === task.runtime && runner.scope === undefined && runner.isIdle,

@@ -44,6 +44,7 @@ export class Runner {
   isRetiring = false;
   /** When it was started, or last became idle. */
   idleSinceMs = performance.now();
+  runCount = 0;
   /** Its memory before any script. */
   blankBytes?: number;
   /** Its memory when it was last measured. */
