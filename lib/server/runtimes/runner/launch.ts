@@ -35,8 +35,6 @@ const STACK_FLAGS = process.platform === "win32" ? [] : ["--stack-size=3900", "-
 const QUICK_COPIES = "glibc.cpu.x86_rep_movsb_threshold=0x7fffffff";
 /** Otherwise glibc raises this threshold, and then keeps the memory that Python's large files passed through. */
 const RETURN_LARGE_BLOCKS = "glibc.malloc.mmap_threshold=131072";
-/** Python's image is copied back past the processor's caches, which it would otherwise empty after every run. */
-const UNCACHED_COPIES = "glibc.cpu.x86_non_temporal_threshold=0x100000";
 
 /**
  * Python leaves tens of megabytes of garbage as it starts. Compiling its hot functions with inlining takes so long that
@@ -61,7 +59,7 @@ function environment(deno: string, runtime: RunnerRuntime, cache?: string): Spaw
     NO_COLOR: "1",
     DENO_NO_UPDATE_CHECK: "1",
     DENO_NO_PACKAGE_JSON: "1",
-    GLIBC_TUNABLES: [QUICK_COPIES, ...(runtime === "pyodide" ? [RETURN_LARGE_BLOCKS, UNCACHED_COPIES] : [])].join(":"),
+    GLIBC_TUNABLES: runtime === "pyodide" ? `${QUICK_COPIES}:${RETURN_LARGE_BLOCKS}` : QUICK_COPIES,
   };
   return { ...fixed, DENO_DIR: cache ?? nowhere, TMPDIR: nowhere, TMP: nowhere, NODE_ENV: "production" };
 }
