@@ -67,6 +67,7 @@ export class Attempt implements RunListener {
     const { task, runner, context } = this;
     runner.scope = task.scope;
     runner.runCount++;
+    runner.groups.set(task.group, true);
     if (this.dropped) runner.followers = [...runner.followers, this];
     else runner.attempts = [...runner.attempts, this];
     if (runner.attempts.length > 1) for (const attempt of runner.attempts) attempt.hadCompany = true;

@@ -1,7 +1,7 @@
 /** @module-tag long */
 import { describe, expect, test, vi } from "vitest";
 import { READINGS } from "@/lib/actions/call";
-import { PATIENTLY, answer, gate, owner, poolForTest } from "./testing/jobs";
+import { PATIENTLY, answer, busyPids, gate, owner, poolForTest } from "./testing/jobs";
 
 const pidsOf = (pool) => pool.status().runners.map(({ pid }) => pid);
 
@@ -23,6 +23,23 @@ test("more projects than the pool has places keep a runner each, and none has an
   const first = await round();
   expect(new Set(first).size).toBe(6);
   expect(await round()).toEqual(first);
+});
+
+test("a new flow leaves another the runner that it has long been using", async () => {
+  const pool = poolForTest();
+  const home = await pidOfCall(pool, owner());
+  for (let count = 0; count < 250; count++) await pool.script("result = 1");
+  await vi.waitUntil(() => pool.status().runners.filter(({ pid }) => pid).length > 1, PATIENTLY);
+  let flows = 0;
+  async function runsElsewhere() {
+    let pid;
+    const bridge = async () => ((pid = busyPids(pool)[0]), answer(null));
+    await pool.script("await ask()", { by: owner(`flow ${++flows}`), bridge });
+    return pid !== home;
+  }
+  // The spare may still be starting.
+  await vi.waitUntil(runsElsewhere, PATIENTLY);
+  expect(await pidOfCall(pool, owner())).toBe(home);
 });
 
 test("kept runners give way, the stalest first, when they take too much memory", async () => {

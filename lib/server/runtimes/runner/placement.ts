@@ -71,12 +71,12 @@ export function findIdleRunner(
   heardAtMs: number,
   willShare: boolean,
 ): Runner | undefined {
-  const knows = (runner: Runner) => runner.cached.has(task.key);
+  const knows = (runner: Runner) => runner.groups.has(task.group);
   // Among equals the latest used goes first, so that the rest stay idle and are released.
   const own = runners
     .filter((runner) => runner.scope === task.scope && runner.isIdle)
     .sort((a, b) => Number(knows(b)) - Number(knows(a)) || b.idleSinceMs - a.idleSinceMs);
-  // A new script may never end, and the flows that it displaced would start over on a runner that is not yet optimised.
+  // A new flow's script may never end, and those that it displaced would start over on a runner that is not yet optimised.
   const isSpared = (runner: Runner) => task.runtime === "quickjs" && runner.runCount > SEASONED_RUNS && !knows(runner);
   // Copying an image back is over sooner than another runner's could be fetched into the processor's cache.
   const isRestoring = ({ idleSinceMs }: Runner) => task.runtime !== "v8" && heardAtMs - idleSinceMs < PATIENCE_MS;

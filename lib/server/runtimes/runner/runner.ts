@@ -45,6 +45,8 @@ export class Runner {
   /** When it was started, or last became idle. */
   idleSinceMs = performance.now();
   runCount = 0;
+  /** The groups of tasks that it has lately served. */
+  readonly groups = new LRUCache<string, true>({ max: 100 });
   /** Its memory before any script. */
   blankBytes?: number;
   /** Its memory when it was last measured. */

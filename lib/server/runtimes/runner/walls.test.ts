@@ -69,6 +69,11 @@ describe.each(hasBubblewrap ? [false, true] : [false])("with bubblewrap %s", (bu
     expect(readdirSync(bait.folder)).toEqual(["secret.json"]);
   });
 
+  test.each(REFUSED.slice(-2))("refuses %s on v8 too, which has a code cache", async (_what, code, refusal) => {
+    const attempt = `return (async () => { ${code} })().then(() => "allowed", String)`;
+    expect((await pool.script(attempt, { runtime: "v8" })).value).toMatch(refusal);
+  });
+
   test.runIf(process.platform === "linux")("gives the process none of the server's environment", async () => {
     await pool.ready();
     const { pid } = pool.status().runners[0];
