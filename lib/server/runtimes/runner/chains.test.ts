@@ -43,6 +43,12 @@ test("its result is not taken for another job", async () => {
   expect((await run({ n: 1 }, { names: { input: { fails: true } } })).error.message).toBe("Error: no");
 });
 
+test("nor for one whose value has its fields in another order", async () => {
+  const run = await twoInARow();
+  const { value } = await run({ n: { a: 1, b: 2 } }, { between: async () => ({ n: { b: 2, a: 1 } }) });
+  expect(Object.keys(value.got.n)).toEqual(["b", "a"]);
+});
+
 test("it reads the clock and calls out only in its turn", async () => {
   const run = await twoInARow();
   const held = gate();

@@ -22,13 +22,24 @@ interface Ahead {
 const settingsOf = ({ source, features, limits }: NextScript | ScriptJob) =>
   [source, features, limits] as unknown as Json;
 
+/** A script can see the order of fields, so that counts too. */
+function isIdentical(a: Json | undefined, b: Json | undefined): boolean {
+  if (Object.is(a, b)) return true;
+  if (Array.isArray(a))
+    return Array.isArray(b) && a.length === b.length && a.every((item, at) => isIdentical(item, b[at]));
+  if (!isJsonObject(a) || !isJsonObject(b)) return false;
+  const keys = Object.keys(a);
+  return jsonEqual(keys, Object.keys(b)) && keys.every((key) => isIdentical(a[key], b[key]));
+}
+
 /** Whether a script that reads this path finds the same in its step's own names as in those that it was sent. */
 function readsAlike(own: Json | undefined, sent: Json | undefined, path: Path, fed: Json | undefined): boolean {
   for (const key of path) {
-    if (own === sent || !isJsonObject(own) || !isJsonObject(sent)) break;
+    // A method, such as `hasOwnProperty`, can read all of its object.
+    if (own === sent || !isJsonObject(own) || !isJsonObject(sent) || key in Object.prototype) break;
     [own, sent] = [own[key], sent[key]];
   }
-  return jsonEqual(own, sent === FED_VALUE ? fed : sent);
+  return isIdentical(own, sent === FED_VALUE ? fed : sent);
 }
 
 function isSameJob(job: ScriptJob, { script, reads }: Ahead, fed: Json | undefined): boolean {

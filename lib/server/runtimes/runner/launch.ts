@@ -51,7 +51,7 @@ function denoFlags(runtime: RunnerRuntime): string[] {
 }
 
 function environment(deno: string, runtime: RunnerRuntime, cache?: string): SpawnOptions["env"] {
-  // Web storage and caches need no permission. They fail for want of a folder, as none can be made under a file.
+  // Web storage and web caches need no permission. They fail for want of a folder, as none can be made under a file.
   const nowhere = join(deno, "nowhere");
   const fixed = {
     TZ: "UTC",
