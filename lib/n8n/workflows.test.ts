@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { ownUpstream, sharedServer } from "@/lib/server/testing/use-server";
-import { assign, conditions, node, rows, runImported, script, START, workflow } from "./testing/workflows";
+import { assign, check, conditions, node, rows, runImported, script, START, workflow } from "./testing/workflows";
 
 const server = sharedServer();
 
@@ -101,6 +101,25 @@ test.each([
   const headers = { "content-type": "application/json" };
   const answer = await fetch(`${server.url}${webhookPath}?mark=!`, { method: "POST", headers, body: '{"name":"Ada"}' });
   expect([answer.status, await answer.json()]).toEqual([status, body]);
+});
+
+test.each([
+  ["lastNode", assign("Reply", { ok: "yes" })],
+  ["responseNode", respond],
+])("in the mode %s, a caller whom an If turns away is sent none of the items", async (responseMode, last) => {
+  const hook = node("Hook", "webhook", 2, { httpMethod: "POST", path: `away-${responseMode}`, responseMode });
+  const nodes = [
+    hook,
+    assign("Look up", { text: "internal" }),
+    check("Known", "={{ $json.id }}", "number.exists"),
+    last,
+  ];
+  const { flow } = await server.api.flows.import({ source: workflow(nodes) });
+  const { webhookPath } = await server.api.flows.publish((await server.api.flows.create(flow)).id);
+  const answer = await fetch(server.url + webhookPath, { method: "POST" });
+  expect([answer.status, await answer.text()]).toEqual([200, ""]);
+  const run = await server.api.runs.get(answer.headers.get("x-runnel-run-id"));
+  expect([run.output[0].json, run.answer]).toMatchObject([{ text: "internal" }, { step: null, status: 200, body: "" }]);
 });
 
 test("a schedule gives the time in the workflow's zone", async () => {

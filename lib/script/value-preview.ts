@@ -1,3 +1,5 @@
+import { cutAt } from "@/lib/flow/cut-text";
+
 const { stringify } = JSON;
 const MAX_DEPTH = 8;
 
@@ -83,5 +85,5 @@ export function preview(root: unknown, length: number, gap = "", unwrap = (value
     // A proxy may refuse to be looked at.
     text += "…";
   }
-  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+  return text.length > length ? cutAt(text, length - 1) : text;
 }

@@ -1,3 +1,4 @@
+import { cutAt } from "@/lib/flow/cut-text";
 import type { Json } from "@/lib/flow/json";
 import type { Shape } from "./shape";
 
@@ -66,7 +67,7 @@ export function shortText(value: Json, room: number, dialect: Dialect = "json"):
   let text = "";
   for (const piece of pieces(value, dialect, room)) {
     text += piece;
-    if (text.length > room) return `${text.slice(0, room - 1)}…`;
+    if (text.length > room) return cutAt(text, room - 1);
   }
   return text;
 }

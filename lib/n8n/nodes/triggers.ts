@@ -131,7 +131,8 @@ export const webhook: Converter = {
     const mode = parameters.choice("responseMode", ["onReceived", "lastNode", "responseNode"]);
     const answer = answerOf(parameters, mode === "onReceived");
     return {
-      parts: [{ kind: "trigger", config }],
+      // A caller whose run ends short of its answer must not be sent the items that it had gathered.
+      parts: [{ kind: "trigger", config: mode === "onReceived" ? config : { ...config, hidesOutput: true } }],
       ...(mode === "onReceived" && { aside: { role: "answer", kind: "respond", config: answer } }),
       ...(mode === "lastNode" && { answer }),
     };

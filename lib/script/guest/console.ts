@@ -1,3 +1,4 @@
+import { cutAt } from "@/lib/flow/cut-text";
 import { DEFAULT_SIZE_LIMITS } from "@/lib/flow/limits";
 import { MAX_LOG_LINES } from "@/lib/script/job";
 import { encodeValueNow } from "@/lib/script/values/encode";
@@ -53,7 +54,7 @@ export function createLog(write: (level: string, text: string) => void, warn: (t
     }
     const text = formatLine(args, MAX_LINE_LENGTH);
     if (text.length <= MAX_LINE_LENGTH) return write(level, text);
-    write(level, `${text.slice(0, MAX_LINE_LENGTH).replace(/[\ud800-\udbff]$/, "")}…`);
+    write(level, cutAt(text, MAX_LINE_LENGTH));
   };
 }
 

@@ -98,6 +98,13 @@ export const triggerConfig = z.object({
     when: forWebhooks,
     advanced: true,
   }),
+  hidesOutput: field(z.boolean().optional(), {
+    label: "Keep the output from the caller",
+    control: "switch",
+    help: "When no Respond step runs, the answer is 200 with no body.",
+    when: forWebhooks,
+    advanced: true,
+  }),
   asItem: field(z.boolean().optional(), {
     label: "Give the request as an item",
     control: "switch",

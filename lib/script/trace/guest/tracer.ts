@@ -1,4 +1,5 @@
 // Runs beside an instrumented script, as a bundle that only the preview loads. It reads no clock and no random number.
+import { cutAt } from "@/lib/flow/cut-text";
 import type { JsonObject } from "@/lib/flow/json";
 import { MAX_LOG_LINES } from "@/lib/script/job";
 import { N8N_DATA } from "@/lib/script/n8n/data";
@@ -68,7 +69,7 @@ export function createTracer(
   function note(call: Call, describe: () => string) {
     call.isWanted = false;
     const text = calls.looking(describe);
-    if (text) values.push([call.moment, text.length > LINE_LENGTH ? `${text.slice(0, LINE_LENGTH - 1)}…` : text]);
+    if (text) values.push([call.moment, text.length > LINE_LENGTH ? cutAt(text, LINE_LENGTH - 1) : text]);
   }
   const noteValue = (call: Call, value: unknown) => note(call, () => shortText(value));
 

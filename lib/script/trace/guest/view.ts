@@ -1,3 +1,4 @@
+import { cutAt } from "@/lib/flow/cut-text";
 import type { Json, JsonObject, Path } from "@/lib/flow/json";
 import { LINE_LENGTH, type Room, type SeenValue } from "@/lib/script/probe";
 import { describeLeaf, hasPairs, kindOf, preview } from "@/lib/script/value-preview";
@@ -51,7 +52,7 @@ function toJson(root: unknown, room: Room): Pick<SeenValue, "json" | "cut" | "st
     if (typeof given === "string") {
       left -= Math.min(given.length, room.characters) >> 8;
       if (given.length <= room.characters) return given;
-      return (cuts.add(`text past ${room.characters} characters`), `${given.slice(0, room.characters)}…`);
+      return (cuts.add(`text past ${room.characters} characters`), cutAt(given, room.characters));
     }
     const depth = enclosing.length;
     try {

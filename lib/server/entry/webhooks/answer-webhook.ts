@@ -1,6 +1,6 @@
 import type { WebhookReply } from "@/lib/host";
 import type { InputCtx } from "@/lib/flow/schema";
-import { ApiError, segmentsOf, type Run } from "@/lib/sdk";
+import { ApiError, segmentsOf } from "@/lib/sdk";
 import type { WebhookAuth } from "@/lib/steps/trigger/config";
 import type { Exchange } from "../../base/http/read-body";
 import { errorReply, INERT_HEADERS, jsonReply, methodNotAllowed, type Reply } from "../../base/http/reply";
@@ -8,7 +8,7 @@ import { masking } from "../../runs/shown/filters";
 import type { Services } from "../services";
 import { faultOfCaller, refuseCaller } from "./check-caller";
 import { admitOrigin, methodAskedFor, preflightReply } from "./cross-origin";
-import { toHttpReply, toWholeReply } from "./flow-reply";
+import { toWholeReply } from "./flow-reply";
 import { percentDecode } from "./form-fields";
 import { resultOf } from "./run-answer";
 import { challengeReply, quietReply } from "./sender-replies";
@@ -21,11 +21,6 @@ interface Listeners {
   first: Listener;
   hook?: Hook;
   waiting: Capture[];
-}
-
-function resultReply(run: Run): Reply {
-  const { status, body } = resultOf(run);
-  return toHttpReply({ status, headers: {}, bodyType: "json", body });
 }
 
 const withHeaders = (reply: Reply, headers: Reply["headers"]): Reply => ({
@@ -67,7 +62,7 @@ async function runHook(hook: Hook, ctx: InputCtx, { body, uploads }: Call, servi
   }
   const reply = await Promise.race([responded, run.finished]);
   if (!reply && run.summary.status === "waiting") return withRunId(jsonReply(202, { data: { id } }), id);
-  return withRunId(reply ? await toWholeReply(reply, db, hook.projectId) : resultReply(await run.view(false)), id);
+  return withRunId(await toWholeReply(reply ?? resultOf(await run.view(false), config), db, hook.projectId), id);
 }
 
 /** A webhook that takes GET takes HEAD too, unless another one names HEAD itself. */

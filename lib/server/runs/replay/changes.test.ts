@@ -112,6 +112,7 @@ test("every setting of the trigger counts where it applies, but not its sample o
       auth: { type: "bearer", secret: "KEY" },
       allowedOrigins: ["*"],
       rawBody: true,
+      hidesOutput: true,
       asItem: true,
       files: "stored",
       dedupeKey: "{{input.id}}",
