@@ -43,7 +43,7 @@ function churn(rows) {
     for (const [at, row] of rows.entries()) {
       const turn = (at + round) % 6;
       if (turn === 0) row[`new${round}`] = row.text += `${at}é`;
-      if (turn === 1) delete row[Object.keys(row)[at % 2 ? 0 : 5]];
+      if (turn === 1) Reflect.deleteProperty(row, Object.keys(row)[at % 2 ? 0 : 5]);
       if (turn === 2) row.list.push(...row.list, { round }, row.text);
       if (turn === 3) seen[row.text] = row.list.splice(0, 2);
       if (turn === 4) Object.defineProperty(row.inner, "a", { enumerable: at % 3 === 0 });
