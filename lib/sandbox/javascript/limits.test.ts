@@ -127,6 +127,18 @@ describe.each(RUNTIMES)("limits and isolation on $runtime", ({ run }) => {
     expect(new Set(values.flatMap(([, ...random]) => random)).size).toBe(9);
   });
 
+  test("a library that earlier runs have compiled behaves and fails as it first did, also after another", async () => {
+    const zod = "import { z } from 'zod'\nlog(z.coerce.number().parse('4'))\n  z.string().parse(1)";
+    const yaml = "import { parse } from 'yaml'\nresult = parse('a: [1]')";
+    const first = await run(zod);
+    expect(first).toMatchObject({ logs: [{ text: "4" }], error: { line: 3 } });
+    for (let round = 0; round < 2; round++) {
+      expect(await run(zod)).toMatchObject({ logs: first.logs, error: first.error });
+      expect(await run(zod)).toMatchObject({ logs: first.logs, error: first.error });
+      expect((await run(yaml)).value).toEqual({ a: [1] });
+    }
+  });
+
   test("a script that changes the built-ins still gives its value and its log", async () => {
     const { value, logs } = await run(
       "JSON.stringify = JSON.parse = Date.now = Math.random = null\nArray.prototype.toJSON = () => 0\nlog('a')\nawait sleep(1)\nresult = { n: 1n }",

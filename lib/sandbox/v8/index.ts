@@ -1,8 +1,8 @@
-import { ASSETS, once } from "../javascript/assets";
 import { haltFailure, toOutcome } from "../javascript/outcome";
 import { createPlanner } from "../javascript/plan";
 import type { Assets, Sandbox } from "../sandbox";
 import { startIsolate, type Isolate } from "./isolate";
+import { createSupplies } from "./supplies";
 
 /**
  * For a Deno process whose time zone is UTC and whose locale is en-US. Memory is measured whenever the script waits
@@ -10,21 +10,12 @@ import { startIsolate, type Isolate } from "./isolate";
  */
 export function createV8Sandbox(assets: Assets): Sandbox {
   const planner = createPlanner(assets);
-  const workerUrl = once(async () =>
-    URL.createObjectURL(new Blob([await assets.text(ASSETS.v8Worker)], { type: "text/javascript" })),
-  );
-  const texts = new Map<string, () => Promise<string>>();
+  const supplies = createSupplies(assets);
   let spare: Promise<Isolate> | undefined;
   /** The spare loads these ahead, on the guess that the next run is like the last. */
   let lastBundles: string[] = [];
 
-  function text(path: string): Promise<string> {
-    const load = texts.get(path) ?? once(() => assets.text(path));
-    texts.set(path, load);
-    return load();
-  }
-
-  const start = async () => startIsolate(await workerUrl(), text, lastBundles);
+  const start = () => startIsolate(supplies, lastBundles);
 
   return {
     inspect: planner.inspect,

@@ -1,8 +1,11 @@
 import { messageOf } from "@/lib/flow/step-error";
+import { bundlePath } from "@/lib/script/library-catalog";
+import { ASSETS } from "../javascript/assets";
 import type { Plan } from "../javascript/plan";
 import { reasonOf, type Ending } from "../javascript/session";
-import type { Assets, Link, Packet } from "../sandbox";
+import type { Link, Packet } from "../sandbox";
 import type { FromWorker, ToWorker } from "./messages";
+import type { Supplies } from "./supplies";
 
 export interface Isolate {
   /** For one run only. It gives nothing when the run is cancelled, and the worker may then still be computing. */
@@ -10,8 +13,9 @@ export interface Isolate {
 }
 
 /** Starts a worker, and resolves when it has the prelude and these bundles loaded. */
-export async function startIsolate(workerUrl: string, text: Assets["text"], bundles: string[]): Promise<Isolate> {
-  const worker = new Worker(workerUrl, { type: "module" });
+export async function startIsolate(supplies: Supplies, bundles: string[]): Promise<Isolate> {
+  const texts = await supplies.firstTexts();
+  const worker = new Worker(await supplies.workerUrl(), { type: "module" });
   const post = (message: ToWorker) => worker.postMessage(message);
 
   async function answer(id: number, ask: () => Promise<Packet | string>) {
@@ -32,9 +36,11 @@ export async function startIsolate(workerUrl: string, text: Assets["text"], bund
         reject(new Error(`The V8 worker failed: ${event.message}`));
       };
       worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
-        if (data.type === "ready") resolve(undefined);
-        else if (data.type === "done") resolve(data.ending);
-        else if (data.type === "asset") void answer(data.id, () => text(data.path));
+        if (data.type === "ready") {
+          if (message.type === "warm") supplies.keep(data.bytecode);
+          resolve(undefined);
+        } else if (data.type === "done") resolve(data.ending);
+        else if (data.type === "asset") void answer(data.id, () => supplies.text(data.path));
         else if (data.type === "started") link?.started();
         else if (data.type === "resting") link?.resting?.();
         else if (data.type === "log") link?.log(data.line);
@@ -43,11 +49,13 @@ export async function startIsolate(workerUrl: string, text: Assets["text"], bund
       post(message);
     });
 
-  await order({ type: "warm", bundles });
+  const bytecode = supplies.bytecodeOf([ASSETS.prelude, ...bundles.map(bundlePath)]);
+  await order({ type: "warm", bundles, texts, bytecode });
   return {
     async run(plan, link) {
+      const bytecode = supplies.bytecodeOf(plan.bundles.filter((name) => !bundles.includes(name)).map(bundlePath));
       try {
-        return link.signal?.aborted ? undefined : await order({ type: "run", plan }, link);
+        return link.signal?.aborted ? undefined : await order({ type: "run", plan, bytecode }, link);
       } finally {
         worker.terminate();
       }

@@ -5,16 +5,19 @@ import type { Plan } from "../javascript/plan";
 import type { Ending } from "../javascript/session";
 import type { Packet } from "../sandbox";
 
+/** V8's compiled form of the prelude and of bundles, by path. */
+export type Bytecode = Map<string, Uint8Array>;
+
 export type ToWorker =
-  | { type: "warm"; bundles: string[] }
-  | { type: "run"; plan: Plan }
+  | { type: "warm"; bundles: string[]; texts: Map<string, string>; bytecode: Bytecode }
+  | { type: "run"; plan: Plan; bytecode: Bytecode }
   | { type: "answer"; id: number; answer: Packet | string }
   | { type: "refusal"; id: number; message: string; reason: FailureReason | null };
 
 export type Question = { type: "asset"; path: string } | { type: "call"; method: string; input: Packet };
 
 export type FromWorker =
-  | { type: "ready" }
+  | { type: "ready"; bytecode: Bytecode }
   | { type: "started" }
   | { type: "resting" }
   | { type: "log"; line: LogLine }

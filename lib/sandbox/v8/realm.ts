@@ -4,17 +4,21 @@ import { parseMarked } from "@/lib/flow/json-integers";
 import { MEGABYTE } from "@/lib/flow/limits";
 import type { ScriptLimits } from "@/lib/flow/record";
 import type { Connect, GuestEvent, GuestMessage } from "@/lib/script/guest/protocol";
+import { bundlePath } from "@/lib/script/library-catalog";
 import { SCRIPT_FILE } from "@/lib/script/prepare/frame";
 import { markBigIntegers } from "@/lib/script/values/big-integers";
 import { answerAtOnce } from "../javascript/answers";
-import type { Bundles } from "../javascript/assets";
+import { ASSETS, type Bundles } from "../javascript/assets";
 import { Halt, type RunClock } from "../javascript/clock";
 import { Rejections } from "../javascript/rejections";
 import { CompileError, type Listener, type Realm } from "../javascript/session";
 import type { Body } from "../sandbox";
+import type { Compiler } from "./compiler";
 import { isUsingMoreThan, usedBytes } from "./memory";
 
 const RETURNING = JSON.stringify(["returning"] satisfies GuestMessage);
+/** So that the prelude's bytecode also has the functions that only a run calls. */
+const COMPILE_ALL = "//# allFunctionsCalledOnLoad\n";
 
 const workerScope = globalThis as { runTimed?: () => void };
 const callTimed = new vm.Script("runTimed()");
@@ -47,11 +51,12 @@ function compile(code: string): vm.Script {
 }
 
 /** A realm with the language's own globals and the prelude's, and nothing of Deno's. It serves one run. */
-export function createGuest(prelude: string, bundles: Bundles) {
+export function createGuest(prelude: string, bundles: Bundles, compiler: Compiler) {
   // Its promise jobs run only when asked, so they too run under the timeout.
   const context = vm.createContext(vm.constants.DONT_CONTEXTIFY, { microtaskMode: "afterEvaluate" });
   let send: Listener = (header) => answerAtOnce(JSON.parse(header) as GuestMessage, bundles);
-  const connect = vm.runInContext(`${prelude}.connect`, context, { filename: "prelude.js" }) as Connect;
+  const evaluate = (path: string, text: string): unknown => compiler.compile(path, text).runInContext(context);
+  const connect = evaluate(ASSETS.prelude, `${COMPILE_ALL}${prelude}.connect`) as Connect;
   const receive = connect((header, payload, content) => send(header, payload, fromGuest(content)), "v8");
   // An object of this realm would lead the script to Deno's globals, so bytes are copied into one of its own.
   const GuestBuffer = vm.runInContext("ArrayBuffer", context) as ArrayBufferConstructor;
@@ -112,11 +117,16 @@ export function createGuest(prelude: string, bundles: Bundles) {
     };
   }
 
+  const preloaded = new Set<string>();
   return {
     open,
     async preload(names: readonly string[]) {
       await bundles.fetch(names);
-      for (const name of names) deliver(["preload", name]);
+      for (const name of names) {
+        if (preloaded.has(name)) continue;
+        preloaded.add(name);
+        deliver(["preload", name], undefined, evaluate(bundlePath(name), bundles.textOf(name)));
+      }
       runJobs();
     },
   };

@@ -2,9 +2,9 @@
 import { lazy } from "@/lib/flow/lazy";
 import { ASSETS, createBundles } from "../javascript/assets";
 import { RunClock } from "../javascript/clock";
-import type { Plan } from "../javascript/plan";
 import { runSession } from "../javascript/session";
 import type { Link, Packet } from "../sandbox";
+import { createCompiler } from "./compiler";
 import type { FromWorker, Question, ToWorker } from "./messages";
 import { createGuest } from "./realm";
 import { sealWorker } from "./seal";
@@ -30,18 +30,23 @@ const link: Link = {
   resting: lazy(() => (post({ type: "resting" }), true)),
   call: (method, input) => ask({ type: "call", method, input }) as Promise<Packet>,
 };
-const text = (path: string) => ask({ type: "asset", path }) as Promise<string>;
+let firstTexts: Map<string, string>;
+const text = async (path: string) => firstTexts.get(path) ?? ((await ask({ type: "asset", path })) as string);
 const bundles = createBundles({ text });
-const loading = text(ASSETS.prelude).then((prelude) => createGuest(prelude, bundles));
+const compiler = createCompiler();
+let guest: ReturnType<typeof createGuest>;
 
-async function warm(names: string[]) {
-  await (await loading).preload(names);
+async function warm({ bundles: names, texts, bytecode }: ToWorker & { type: "warm" }) {
+  firstTexts = texts;
+  compiler.accept(bytecode);
+  guest = createGuest(await text(ASSETS.prelude), bundles, compiler);
+  await guest.preload(names);
   sealWorker();
-  post({ type: "ready" });
+  post({ type: "ready", bytecode: compiler.newBytecode() });
 }
 
-async function run(plan: Plan) {
-  const guest = await loading;
+async function run({ plan, bytecode }: ToWorker & { type: "run" }) {
+  compiler.accept(bytecode);
   await guest.preload(plan.bundles);
   const clock = new RunClock(plan.limits);
   post({ type: "done", ending: await runSession(guest.open(plan.limits, clock), plan, link, clock, bundles) });
@@ -50,8 +55,8 @@ async function run(plan: Plan) {
 
 addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
   // The guest's listener silences unhandled rejections, so a fault here is reported explicitly.
-  if (data.type === "warm") return void warm(data.bundles).catch(reportError);
-  if (data.type === "run") return void run(data.plan).catch(reportError);
+  if (data.type === "warm") return void warm(data).catch(reportError);
+  if (data.type === "run") return void run(data).catch(reportError);
   const asker = questions.get(data.id);
   questions.delete(data.id);
   if (data.type === "answer") asker?.resolve(data.answer);

@@ -4,7 +4,7 @@ import type { StaticImport } from "@/lib/script/prepare/modules";
 import type { Channel } from "./channel";
 import type { GuestHost } from "./host";
 
-type BundleFunction = (module: { exports: unknown }, exports: unknown, require: GuestHost["require"]) => void;
+export type BundleFunction = (module: { exports: unknown }, exports: unknown, require: GuestHost["require"]) => void;
 
 // Called by another name, it evaluates in the global scope.
 const evaluate = globalThis.eval;
@@ -13,13 +13,13 @@ export function createRequire(
   channel: Channel,
   getHost: () => GuestHost,
   aside: (load: () => void) => void,
-): GuestHost["require"] {
+): (bundle: string, compiled?: BundleFunction) => unknown {
   const modules = new Map<string, { exports: unknown }>();
-  return function require(bundle) {
+  return function require(bundle, compiled) {
     if (bundle === "host") return getHost();
     let module = modules.get(bundle);
     if (!module) {
-      const load = evaluate(channel.ask(["bundle", bundle])) as BundleFunction;
+      const load = compiled ?? (evaluate(channel.ask(["bundle", bundle])) as BundleFunction);
       const loaded = { exports: {} };
       aside(() => load(loaded, loaded.exports, require));
       modules.set(bundle, (module = loaded));

@@ -7,7 +7,7 @@ import { skipsWaits } from "@/lib/script/probe";
 import type { createTracer, Tracer } from "@/lib/script/trace/guest/tracer";
 import { acceptBigIntsInJson } from "@/lib/script/values/big-integers";
 import { arePrototypesPlain, encodeValue, encodeValueNow } from "@/lib/script/values/encode";
-import { createRequire, importLibrary, openImports, requireLibrary } from "./bundles";
+import { createRequire, importLibrary, openImports, requireLibrary, type BundleFunction } from "./bundles";
 import { installGlobals } from "./capabilities";
 import { createChannel } from "./channel";
 import { createConsole, createLog } from "./console";
@@ -63,6 +63,7 @@ export const connect: Connect = (send, engine, hold) => {
   /** What each promise that has no handler rejected with. */
   const unhandled = new Map<number, unknown>();
 
+  const requireBundle = createRequire(channel, () => host, chance.aside);
   const host: GuestHost = {
     get features() {
       return settings.features;
@@ -79,7 +80,7 @@ export const connect: Connect = (send, engine, hold) => {
       return channel.request("call", method, json, new Error(), options);
     },
     service: (name, request) => channel.ask(["service", name, request]),
-    require: createRequire(channel, () => host, chance.aside),
+    require: requireBundle,
     warn: (text) => void post(["warning", text]),
   };
 
@@ -251,7 +252,7 @@ export const connect: Connect = (send, engine, hold) => {
       turns.arrive(event[1], () => channel.close(event[1])?.refuse(event[2], event[3]));
     else if (event[0] === "rejected") unhandled.set(event[1], subject);
     else if (event[0] === "handled") unhandled.delete(event[1]);
-    else if (event[0] === "preload") host.require(event[1]);
+    else if (event[0] === "preload") requireBundle(event[1], subject as BundleFunction | undefined);
     else if (event[0] === "start") void start(payload as JsonObject, event[1]);
     else {
       settings = event[1];

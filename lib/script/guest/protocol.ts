@@ -22,6 +22,7 @@ export interface RunSettings extends Pick<SizeLimits, "outputBytes" | "jsonDepth
 
 /** From the sandbox. */
 export type GuestEvent =
+  // The subject is the bundle's function, if the sandbox has compiled it.
   | [kind: "preload", bundle: string]
   // The subject is the script's function. None of it runs yet, and nothing that this does differs between runs.
   | [kind: "prepare", settings: RunSettings]

@@ -41,8 +41,13 @@ const RETURN_LARGE_BLOCKS = "glibc.malloc.mmap_threshold=131072";
  * the first few hundred runs are slow.
  */
 const PYTHON_FLAGS = ["--expose-gc", "--no-wasm-inlining"];
-/** A new isolate would otherwise collect several times while it starts and reads its input. In MB. */
-const V8_FLAGS = ["--min-semi-space-size=8"];
+const V8_FLAGS = [
+  // A new isolate would otherwise collect several times while it starts and reads its input. In MB.
+  "--min-semi-space-size=8",
+  // Ten times the defaults, by which each isolate optimises loops that are over before the compiler is.
+  "--invocation-count-for-maglev-osr=1000",
+  "--invocation-count-for-osr=5000",
+];
 const OWN_FLAGS = { quickjs: [], v8: V8_FLAGS, pyodide: PYTHON_FLAGS };
 
 function denoFlags(runtime: RunnerRuntime): string[] {
