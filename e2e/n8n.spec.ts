@@ -37,7 +37,7 @@ test("a dropped n8n workflow is finished from its checklist, and previews", asyn
     "Plenty:1>Order more",
     "Order more>Fax",
   );
-  await drop(page, source);
+  await drop(page, { ...source, pinData: { Stock: [{ counts: [40, 3] }] } });
 
   const checklist = page.getByRole("dialog", { name: "Import checklist" });
   await expect(checklist).toContainText("4 converted, 1 to set up, 1 unsupported");
@@ -53,7 +53,8 @@ test("a dropped n8n workflow is finished from its checklist, and previews", asyn
   await expect(page.getByRole("button", { name: "Import checklist: 2 left" })).toBeVisible();
   await page.goto(page.url().replace(/\?.*/, ""));
   await page.locator('.react-flow__node[data-id="label"]').dblclick();
-  await expect(code.outputPanel(page)).toContainText("42 in stock");
+  await expect(code.outputPanel(page)).toContainText("43 in stock");
+  await expect(page.getByRole("button", { name: "Add sample input" })).toBeHidden();
 });
 
 test("an agent's tool is added from the checklist, and a second trigger gets a flow", async ({ page, api }) => {

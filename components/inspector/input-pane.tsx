@@ -6,6 +6,8 @@ import { DataView, isContainer, sizeOf, type DataViewProps } from "@/components/
 import { useDebugger } from "@/components/debugger/use-debugging";
 import { Button, Split, useNarrower } from "@/components/ui";
 import { inputParts } from "@/lib/editor/debugger/shown";
+import type { Subject } from "@/lib/editor/subject";
+import { visibleSteps } from "@/lib/flow/graph";
 import type { Json, JsonObject } from "@/lib/flow/json";
 import { useTestingState } from "./use-testing";
 
@@ -18,6 +20,9 @@ interface WithInputProps extends Pick<DataViewProps, "formatPath" | "onPick"> {
 const ROOT: never[] = [];
 
 const isEmpty = (value: Json) => isContainer(value) && sizeOf(value) === 0;
+
+const hasSample = ({ ctx, flow, step }: Subject) =>
+  Object.keys(ctx).length > 0 || visibleSteps(flow, step.key).some(({ pinned }) => pinned);
 
 /** While a script is paused, the parts of the input that its variables hold are marked. */
 function MarkedInput(data: Pick<DataViewProps, "value" | "formatPath" | "onPick">) {
@@ -41,7 +46,7 @@ function MarkedInput(data: Pick<DataViewProps, "value" | "formatPath" | "onPick"
 /** Puts what a step reads beside its code or form. Each field can be dragged across. */
 export function WithInput({ value, onAddInput, children, ...data }: WithInputProps) {
   const roots = useMemo(() => Object.fromEntries(Object.entries(value).filter(([, root]) => !isEmpty(root))), [value]);
-  const lacksInput = useTestingState(({ subject }) => Object.keys(subject?.ctx ?? {}).length === 0);
+  const lacksInput = useTestingState(({ subject }) => !subject || !hasSample(subject));
   const isAssumed = useTestingState(({ seen, previewed, pending }) => !seen && (previewed ?? pending) !== undefined);
   const width = useNarrower(900) ? 180 : 240;
   return (
