@@ -9,13 +9,9 @@ export type BundleFunction = (module: { exports: unknown }, exports: unknown, re
 // Called by another name, it evaluates in the global scope.
 const evaluate = globalThis.eval;
 
-export function createRequire(
-  channel: Channel,
-  getHost: () => GuestHost,
-  aside: (load: () => void) => void,
-): (bundle: string, compiled?: BundleFunction) => unknown {
+export function createRequire(channel: Channel, getHost: () => GuestHost, aside: (load: () => void) => void) {
   const modules = new Map<string, { exports: unknown }>();
-  return function require(bundle, compiled) {
+  return function require(bundle: string, compiled?: BundleFunction): unknown {
     if (bundle === "host") return getHost();
     let module = modules.get(bundle);
     if (!module) {
