@@ -5,7 +5,7 @@ import { MOST_LEVEL_NAMES } from "@/lib/editor/layout/ports";
 import type { Step } from "@/lib/flow/schema";
 
 /** The names of a card's ports, each beside its own. They are inside the card, where no edge goes. */
-export function Branches({ step, direction, taken }: { step: Step; direction: Direction; taken?: string }) {
+export function Branches({ step, direction, taken }: { step: Step; direction: Direction; taken?: string[] }) {
   const ports = branchesOf(step);
   if (ports.length === 0) return null;
   const isDown = direction === "down";
@@ -26,7 +26,7 @@ export function Branches({ step, direction, taken }: { step: Step; direction: Di
             "canvas-small flex min-h-0 min-w-0 flex-1 items-center",
             isDown ? "justify-center pb-1" : "justify-end px-3",
             isUpright && "items-end py-2",
-            port === taken ? "font-medium text-success" : "text-muted",
+            taken?.includes(port) ? "font-medium text-success" : "text-muted",
           )}
         >
           <span data-branch={port} className={cn("max-h-full truncate", isUpright && "[writing-mode:vertical-rl]")}>

@@ -6,6 +6,7 @@ import type { Direction } from "@/lib/editor/layout/direction";
 import { STEP_SIZE } from "@/lib/editor/layout/geometry";
 import { detailOf, type EditorProblem } from "@/lib/editor/problems";
 import { gistOf } from "@/lib/editor/shapes/gist";
+import { portsTaken } from "@/lib/editor/runs/ports-taken";
 import { bodyOf } from "@/lib/flow/graph";
 import type { Step } from "@/lib/flow/schema";
 import type { RunStep } from "@/lib/sdk";
@@ -140,7 +141,7 @@ export function StepCard(props: StepCardProps) {
             <Outcome record={record} running={running} earlier={earlier} />
           </div>
         </div>
-        <Branches {...{ step, direction }} taken={earlier ? undefined : record?.port} />
+        <Branches {...{ step, direction }} taken={record && !earlier ? portsTaken(step, record) : undefined} />
       </div>
       {children}
     </div>

@@ -1,9 +1,10 @@
 import { BaseEdge, getBezierPath, getSmoothStepPath, Position as Side, type GetBezierPathParams } from "reactflow";
 import { cn } from "@/components/ui";
 import { itemCount } from "@/lib/editor/shapes/gist";
+import { portsTaken } from "@/lib/editor/runs/ports-taken";
 import { ERROR_PORT, findStep, portOf } from "@/lib/flow/graph";
 import type { Edge, Graph } from "@/lib/flow/schema";
-import { carries, placesOf, type Source } from "@/lib/script/n8n/routing";
+import { placesOf, type Source } from "@/lib/script/n8n/routing";
 import type { RunStep } from "@/lib/sdk";
 
 /** The path, its middle, and whether it is level. Where a curve would cross the steps at its ends, the edge goes around them. */
@@ -30,7 +31,8 @@ export function countOf(flow: Graph, edge: Edge, record: RunStep | undefined): s
 /** Whether a run went along an edge, given the records of its two ends in that run. */
 export function wasTaken(flow: Graph, edge: Edge, from: RunStep | undefined, to: RunStep | "running" | undefined) {
   const source = to && sourceOf(flow, edge, from);
-  return source !== undefined && carries(source);
+  if (!source) return false;
+  return portsTaken(source.step, source.record)?.includes(source.port) ?? (to === "running" || to.status !== "skipped");
 }
 
 interface WireProps {

@@ -43,12 +43,12 @@ export async function stepBeside(flow: Flow, key: string, direction: Direction, 
 }
 
 /** Without a stored run, a step runs if one that is known to have run leaves towards it. Each loop makes one pass. */
-export const previewCourse = (flow: Flow, ports: ReadonlyMap<string, string | undefined>): Course => ({
+export const previewCourse = (flow: Flow, ports: ReadonlyMap<string, string[] | undefined>): Course => ({
   ran({ key }) {
     const { graph = flow, loops = [] } = findStep(flow, key) ?? {};
     const edges = edgesBy(graph, "to").get(key) ?? [];
     const startsPass = edges.length === 0 && loops.length > 0;
-    return ports.has(key) || startsPass || edges.some((edge) => ports.get(edge.from) === portOf(edge));
+    return ports.has(key) || startsPass || edges.some((edge) => ports.get(edge.from)?.includes(portOf(edge)));
   },
   passCount: () => 1,
   passOf: () => 0,
@@ -56,5 +56,5 @@ export const previewCourse = (flow: Flow, ports: ReadonlyMap<string, string | un
 });
 
 /** The port that each loop around a step is taken to leave by. */
-export const loopPorts = (flow: Flow, key: string): [string, string][] =>
-  findStep(flow, key)?.loops.map((loop) => [loop.key, OUT_PORT]) ?? [];
+export const loopPorts = (flow: Flow, key: string): [string, string[]][] =>
+  findStep(flow, key)?.loops.map((loop) => [loop.key, [OUT_PORT]]) ?? [];

@@ -4,6 +4,7 @@ import { recordOf } from "@/lib/engine/frame";
 import type { Evaluation } from "@/lib/script/probe";
 import { siteOf, type Breakpoint } from "@/lib/trace/trace";
 import type { Editor } from "../editor";
+import { portsTaken } from "../runs/ports-taken";
 import type { TestActions } from "../step-test/actions";
 import type { TestingState } from "../step-test/state";
 import { loopPorts, previewCourse, stepBeside, type Course, type Direction } from "./across-steps";
@@ -51,7 +52,7 @@ export function createDebugging(
   /** By step identity, with the code that their lines count in. */
   const kept = new Map<unknown, { code: string; breakpoints: readonly Breakpoint[] }>();
   /** The port that each step was last seen to leave by, in the preview. */
-  const ports = new Map<string, string | undefined>();
+  const ports = new Map<string, string[] | undefined>();
   let landing: Landing | undefined;
   let isCrossing = false;
 
@@ -116,8 +117,9 @@ export function createDebugging(
     if (previewed && previewed !== before.previewed) {
       const { subject, record, scope, traced } = previewed;
       if (subject.upstream !== before.previewed?.subject.upstream && !session.getState().isOn) ports.clear();
-      for (const one of scope?.ancestors ?? []) if (one.record.port) ports.set(one.step.key, one.record.port);
-      if (record) ports.set(subject.step.key, record.port);
+      for (const one of scope?.ancestors ?? [])
+        if (one.record.port) ports.set(one.step.key, portsTaken(one.step, one.record));
+      if (record) ports.set(subject.step.key, portsTaken(subject.step, record));
       load(subject.step.kind === "code" ? traced : undefined);
       void land();
       // Between two keys the last trace stays, or the variables would blink.

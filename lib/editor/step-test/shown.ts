@@ -6,6 +6,7 @@ import type { Scope } from "@/lib/flow/scope";
 import { defaultRuntime, RUNTIME_DEFINITIONS } from "@/lib/script/runtimes";
 import { configOf, outPortsOf } from "@/lib/steps";
 import type { CodeConfig } from "@/lib/steps/code/config";
+import { portsTaken } from "../runs/ports-taken";
 import type { StepResult } from "../state";
 import { isUnchanged, ranSubject, type Subject } from "../subject";
 import type { Previewed } from "./state";
@@ -61,7 +62,8 @@ export function sourceNotes(step: Step, { source, record, isCurrent }: Shown, sc
   if (source === "last") return [`From ${isCurrent ? "an earlier run" : "before the latest edit"}`];
   const notes = [];
   if (step.disabled) notes.push("Disabled, so it passes last_output on");
-  if (outPortsOf(step).length > 1 && record.port) notes.push(`Leaves by ${record.port}`);
+  const ports = (outPortsOf(step).length > 1 && portsTaken(step, record)) || [];
+  if (ports.length > 0) notes.push(`Leaves by ${new Intl.ListFormat("en").format(ports)}`);
   if (source === "preview" && step.kind === "code") {
     const { language, runtime = defaultRuntime(language) } = configOf(step) as CodeConfig;
     const [inBrowser, onServer] = [defaultRuntime(language), runtime].map((one) => RUNTIME_DEFINITIONS[one].label);
