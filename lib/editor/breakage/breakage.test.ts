@@ -87,6 +87,13 @@ test.each([
   expect(found([step, "aside"], "a>b start>aside").map(detailOf)).toEqual([expect.stringContaining(words)]);
 });
 
+test("a webhook that gives its request as an item gives the body under `body`", () => {
+  const config = { type: "webhook", asItem: true, sample: { event: { body: { amount: 5 } } } };
+  const reader = script("a", "return { big: $json.body.amount > 100 }", { style: "n8n", each: true });
+  const flow = flowOf([{ ...START, config }, reader], "start>a");
+  expect(brokenReads(flow, "a", { byKey: new Map(), reached: new Set(["a"]) }).breakages).toEqual([]);
+});
+
 test("a disabled step is named, and so is the trigger when a step has come to follow it", () => {
   const a = { ...script("a", GIVES), disabled: true };
   expect(

@@ -8,6 +8,8 @@ import type { StepRecord } from "@/lib/flow/record";
 import type { Flow, InputCtx, Step } from "@/lib/flow/schema";
 import { narrowScope, withExpressions, type Finished, type Scope } from "@/lib/flow/scope";
 import { configOf, definitionOf } from "@/lib/steps";
+import type { TriggerConfig } from "@/lib/steps/trigger/config";
+import { triggerOutput } from "@/lib/steps/trigger/output";
 import { sampleOf } from "./samples";
 
 function insideLoop(loop: Step, scope: Scope, ctx: InputCtx): Scope {
@@ -46,7 +48,8 @@ export function assumedScope(
     for (const name of definitionOf(step).writes?.(configOf(step)) ?? [])
       state[name] = record.appended?.[name] ?? record.wrote?.[name] ?? null;
     const passesOn = record !== found && (step.disabled || definitionOf(step).passesOn);
-    const own = isTrigger(step) ? start.input : passesOn ? (carriedTo(step.key) ?? null) : record.output;
+    const recorded = passesOn ? (carriedTo(step.key) ?? null) : record.output;
+    const own = isTrigger(step) ? triggerOutput(configOf(step) as TriggerConfig, start) : recorded;
     const seen = () => reaching(step.key, { ...start, state: { ...state }, ancestors: [...ancestors] });
     const sample = withSamples ? sampleOf(flow, step, record, key, seen) : undefined;
     const given = step.pinned ? step.pinned.output : (sample ?? own);

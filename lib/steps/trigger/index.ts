@@ -4,12 +4,12 @@ import { formFault } from "@/lib/flow/form";
 import { triggerOf } from "@/lib/flow/graph";
 import type { Graph } from "@/lib/flow/schema";
 import { messageOf } from "@/lib/flow/step-error";
-import { toItems } from "@/lib/script/n8n/items";
 import { defineStep, type ConfigProblem } from "../define-step";
 import { problemIf, timeZoneFault } from "../problems";
 import { triggerConfig, type TriggerConfig } from "./config";
 import { nextTimes, unevenStep } from "./cron";
 import { originFault } from "./origins";
+import { triggerOutput } from "./output";
 import { describeSchedule } from "./schedule";
 
 export const triggerConfigOf = (flow: Graph): TriggerConfig => triggerConfig.parse(triggerOf(flow)?.config ?? {});
@@ -117,10 +117,5 @@ export const trigger = defineStep({
   reach: ({ type, auth }) => (type === "webhook" ? targets("secret", auth?.secret) : []),
   summary: (config) => TYPES[config.type].summary(config),
   check: (config) => TYPES[config.type].check(config),
-  run({ config, scope: { input, event } }) {
-    if (config.type !== "webhook" || !config.asItem) return { output: input };
-    const { headers = {}, params = {}, query = {} } = event;
-    const binary = toItems(input)[0]?.binary;
-    return { output: [{ json: { headers, params, query, body: input ?? {} }, ...(binary && { binary }) }] };
-  },
+  run: ({ config, scope }) => ({ output: triggerOutput(config, scope) }),
 });
