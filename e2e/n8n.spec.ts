@@ -87,3 +87,30 @@ test("an agent's tool is added from the checklist, and a second trigger gets a f
   await expect(page.getByRole("button", { name: "Import checklist: 1 left" })).toBeVisible();
   await expect(page.getByRole("note")).toHaveText("Set-upFirst <b>read</b> [this](javascript:alert(1))");
 });
+
+test("a real call replaces an imported webhook's pin, and an If shows the branch that its item takes", async ({
+  page,
+  request,
+}) => {
+  const nodes = [
+    node("Hook", "webhook", 2, { httpMethod: "POST", path: "big", responseMode: "lastNode" }),
+    check("Big", "={{ $json.body.amount }}", "number.gt", 100),
+  ];
+  await drop(page, { ...workflow(nodes, "Hook>Big"), pinData: { Hook: [{ json: { body: { amount: 250 } } }] } });
+  const card = page.locator('.react-flow__node[data-id="big"]');
+  await card.dblclick();
+  await expect(code.outputSource(page)).toContainText("Leaves by true");
+
+  await page.getByRole("tab", { name: "Input ctx" }).click();
+  await expect(page.getByRole("tabpanel", { name: "Input ctx" })).toContainText("250");
+  await page.getByRole("button", { name: "Next call" }).click();
+  await expect(page.getByText("Waiting for a call")).toBeVisible();
+  await request.post("/hooks/big", { data: { amount: 5 } });
+  await expect(page.getByText("Unpinned hook")).toBeVisible();
+  await page.getByRole("tab", { name: "Output" }).click();
+  await expect(code.outputSource(page)).toContainText("Leaves by false");
+
+  await page.getByRole("button", { name: "Run flow" }).first().click();
+  await expect(card.getByTitle("false")).toHaveClass(/text-success/);
+  await expect(card.getByTitle("true")).not.toHaveClass(/text-success/);
+});

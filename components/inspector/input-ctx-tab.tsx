@@ -74,7 +74,11 @@ function SavedCtx({ owner }: { owner?: Step }) {
 
   /** Replaces the text too, even when it is broken and the value is the same. */
   function load(next: InputCtx | undefined) {
-    if (editor.edit(withCtx(next))) return;
+    const trigger = triggerOf(editor.store.getState().flow);
+    const hiding = next && !owner && trigger?.pinned && trigger.key;
+    const unpin = (flow: Flow) => (hiding ? updateStep(flow, hiding, { pinned: undefined }) : flow);
+    if (editor.edit((flow) => withCtx(next)(unpin(flow)))) return;
+    if (hiding) toast(`Unpinned ${hiding}`, { description: "Its pin would hide this input. Undo brings both back." });
     writeDraft(draftId, undefined);
     setLoads((count) => count + 1);
   }

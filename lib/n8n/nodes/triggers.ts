@@ -1,5 +1,6 @@
 import { sampleFailureInput } from "@/lib/flow/failure-input";
-import type { JsonObject } from "@/lib/flow/json";
+import { valueAt, type JsonObject } from "@/lib/flow/json";
+import { toItems } from "@/lib/script/n8n/items";
 import { versions, type Conversion, type Converter } from "../converter";
 import type { Parameters } from "../parameters";
 import { code, Entries, js } from "../source";
@@ -116,6 +117,7 @@ export const webhook: Converter = {
     const auth: JsonObject =
       guard === "basicAuth" ? { type: "basic", user: "", secret: "" } : { type: "bearer", secret: "" };
     const given = parameters.text("path").replace(/^\/+|\/+$/g, "");
+    const pinnedBody = valueAt(toItems(node.pinned ?? null)[0]?.json, ["body"]);
     const config = {
       type: "webhook",
       path: given.includes(":") && node.webhookId ? `${node.webhookId}/${given}` : given || (node.webhookId ?? ""),
@@ -127,6 +129,7 @@ export const webhook: Converter = {
         .map((one) => one.trim().replace(/\/$/, ""))
         .filter(Boolean),
       ...(guard !== "none" && { auth }),
+      ...(pinnedBody !== undefined && { sample: { event: { body: pinnedBody } } }),
     };
     const mode = parameters.choice("responseMode", ["onReceived", "lastNode", "responseNode"]);
     const answer = answerOf(parameters, mode === "onReceived");
