@@ -33,7 +33,9 @@ export function conditions({ loose = false, ignoreCase = false, version = 2 }: M
     if (type === "number" && version > 2 && typeof given !== "number" && String(given).trim() === "")
       return null as Value;
     if (!loose && !HAS_TYPE[type](given))
-      fail(`The condition needs the type ${type}, and gets ${shown(given)}. Convert it, or make the conditions loose.`);
+      fail(
+        `The condition needs the type ${type}, and gets ${shown(given)}. Convert it, or write n8n.conditions({ loose: true }) in place of n8n.is.`,
+      );
     return (CONVERSIONS[type](given) ??
       fail(`The condition cannot read ${shown(given)} as the type ${type}.`)) as Value;
   }
