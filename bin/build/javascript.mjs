@@ -48,7 +48,9 @@ export const stage = {
     const wasm = fileURLToPath(import.meta.resolve("@jitl/quickjs-wasmfile-release-sync/wasm"));
     // The table is for lib/sandbox/quickjs/rejection-hook.ts, and the stack for instance.ts.
     writeFileSync(join(folder, "quickjs.wasm"), openTable(correctBigIntOrder(readFileSync(wasm))));
-    const worker = { entryPoints: ["lib/sandbox/v8/worker.ts"], format: "esm", external: ["node:*"] };
+    // The comment has V8 compile every function at once, so that the code cache which Deno keeps has them all.
+    const banner = { js: "//# allFunctionsCalledOnLoad" };
+    const worker = { entryPoints: ["lib/sandbox/v8/worker.ts"], format: "esm", external: ["node:*"], banner };
     writeFileSync(join(folder, "v8-worker.js"), await bundle(worker));
     for (const [name, options] of Object.entries(SCRIPTS)) {
       const text = await bundle({ ...options, format: "iife", globalName: "bundle" });

@@ -41,6 +41,8 @@ async function warm({ bundles: names, texts, bytecode }: ToWorker & { type: "war
   compiler.accept(bytecode);
   guest = createGuest(await text(ASSETS.prelude), bundles, compiler);
   await guest.preload(names);
+  // Deno loads its timers at their first use, which the run would otherwise wait for.
+  await new Promise((resolve) => setImmediate(resolve));
   sealWorker();
   post({ type: "ready", bytecode: compiler.newBytecode() });
 }
