@@ -120,8 +120,9 @@ export function createRuns({ store, refuse }: Editor, client: Client): Runs {
     try {
       for await (const event of events) {
         if (event.type === "run-finished") {
-          showGathered();
           const ended = await inFull(event.run);
+          // With no wait between these, the page is drawn once.
+          showGathered();
           store.setState({ shownPasses });
           await finish(run, ended);
         } else if (gathered.push(event) === 1) timer = setTimeout(showGathered, GATHER_MS);
