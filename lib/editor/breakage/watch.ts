@@ -82,7 +82,7 @@ export function createBreakageWatch(
         // The open step's preview shares the interpreters, and goes first.
         testing.subscribe(({ project, subject, pending }, before) => {
           const isStopped = pending !== before.pending && pending?.status === "stopped";
-          if (project !== before.project || subject !== before.subject || isStopped) startSoon();
+          if (project !== before.project || (subject && subject !== before.subject) || isStopped) startSoon();
         }),
         cancel,
       ];
