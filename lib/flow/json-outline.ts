@@ -9,8 +9,16 @@ import { lazy } from "./lazy";
 export const DEFERRED_FROM_LENGTH = 32_768;
 const MAX_FIELDS = 100;
 
-const CONTROL = /[^ -\uffff]/g;
+const CONTROL = /[^ -\uffff]/;
+const LOOK_AHEAD = 4096;
 const ESCAPE = /\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/y;
+
+// Most large bodies are lists of rows. A pattern checks a row three times as fast as a loop over its characters.
+const MAX_ROW_WIDTH = 100;
+const PLAIN_STRING = String.raw`"[^"\\\0-\x1f]*"`;
+const PLAIN_NUMBER = String.raw`(?:-?[1-9]\d{0,${DIGITS_OF_LARGEST_SAFE_INTEGER - 2}}|0)(?:\.\d+)?`;
+const PLAIN_MEMBER = `${PLAIN_STRING}:(?:${PLAIN_STRING}|${PLAIN_NUMBER}|true|false|null)`;
+const rowPatterns: RegExp[] = [];
 
 enum Next {
   Value,
@@ -38,9 +46,10 @@ function hasValidEscapes(text: string): boolean {
   return true;
 }
 
-function nextControl(text: string, from: number): number {
-  CONTROL.lastIndex = from;
-  return CONTROL.test(text) ? CONTROL.lastIndex - 1 : text.length;
+/** Gives `to` if there is none before it. */
+function nextControl(text: string, from: number, to: number): number {
+  const found = text.slice(from, to).search(CONTROL);
+  return found === -1 ? to : from + found;
 }
 
 /** Where the word or number that starts here ends. It gives 0 for one that is not valid, or would be written otherwise. */
@@ -62,6 +71,14 @@ function endOfScalar(text: string, start: number): number {
   return from > start && hasZeroFirst && Number(text.slice(start, end)) === 0 ? 0 : end;
 }
 
+/** Where the object that starts here ends, if it has this many members, and no nesting, escape or space. Otherwise 0. */
+function endOfRow(text: string, start: number, width: number): number {
+  if (width === 0 || width > MAX_ROW_WIDTH) return 0;
+  const row = (rowPatterns[width] ??= new RegExp(`\\{${PLAIN_MEMBER}(?:,${PLAIN_MEMBER}){${width - 1}}\\}`, "y"));
+  row.lastIndex = start;
+  return row.test(text) ? row.lastIndex : 0;
+}
+
 /** The fields of the object that the text is. It gives nothing unless `scan` would find the text plain and within the limits, and it is JSON. */
 function outline(text: string, maxDepth: number, maxValues: number) {
   const fields: Field[] = [];
@@ -70,13 +87,15 @@ function outline(text: string, maxDepth: number, maxValues: number) {
   let next = Next.Value as Next;
   let [deepest, values, spaces, control] = [0, 0, 0, -1];
   let isJustOpened = false;
+  /** The next object is likely to be as wide as the last. */
+  let [width, valuesBefore] = [0, 0];
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
     const depth = open.length;
     const field = depth === 1 ? fields.at(-1) : undefined;
     if (code === Char.Quote && next <= Next.Key) {
       const end = endOfString(text, at);
-      if (control < at) control = nextControl(text, at);
+      if (control <= end) control = nextControl(text, at, end + LOOK_AHEAD);
       if (control <= end) return undefined;
       if (
         depth === 1 &&
@@ -96,15 +115,21 @@ function outline(text: string, maxDepth: number, maxValues: number) {
     } else if (code === Char.CloseBrace || code === Char.CloseBracket) {
       if (open.pop() !== code || !(next === Next.Mark || isJustOpened)) return undefined;
       if (field) field.end = at;
+      if (code === Char.CloseBrace) width = values - valuesBefore;
       next = Next.Mark;
     } else if (isSpace(code)) {
       spaces++;
       continue;
     } else if (next !== Next.Value) return undefined;
     else if (code === Char.OpenBrace || code === Char.OpenBracket) {
-      if (depth === maxDepth || ++values > maxValues) return undefined;
-      deepest = Math.max(deepest, open.push(code === Char.OpenBrace ? Char.CloseBrace : Char.CloseBracket));
-      next = code === Char.OpenBrace ? Next.Key : Next.Value;
+      const rowEnd = code === Char.OpenBrace ? endOfRow(text, at, width) : 0;
+      valuesBefore = values;
+      values += rowEnd ? width : 1;
+      if (depth === maxDepth || values > maxValues) return undefined;
+      deepest = Math.max(deepest, depth + 1);
+      if (rowEnd) at = rowEnd - 1;
+      else open.push(code === Char.OpenBrace ? Char.CloseBrace : Char.CloseBracket);
+      next = rowEnd ? Next.Mark : code === Char.OpenBrace ? Next.Key : Next.Value;
     } else {
       at = endOfScalar(text, at) - 1;
       if (at < 0) return undefined;
