@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { lazy } from "@/lib/flow/lazy";
 import type { WebhookReply } from "@/lib/host";
-import { ApiError, segmentsOf } from "@/lib/sdk";
+import { ApiError } from "@/lib/sdk";
 import { sendEvents } from "../../base/http/event-stream";
 import { readBytes, type Exchange } from "../../base/http/read-body";
 import { jsonReply, methodNotAllowed, send, toApiError } from "../../base/http/reply";
@@ -10,7 +10,7 @@ import { API_HEADERS, checked, parseAsJson } from "../../base/http/json-call";
 import { senderOf } from "../forms/answer-form";
 import { admit, createRateLimit } from "../forms/visitors";
 import type { Services } from "../services";
-import { parseQuery, percentDecode } from "../webhooks/form-fields";
+import { parsePath, parseQuery } from "../webhooks/form-fields";
 import type { Hook } from "../webhooks/webhooks";
 import { chatPage, refusalPage } from "./chat-page";
 import { endOf, laterEnding, piecesOf } from "./run-chat";
@@ -35,7 +35,7 @@ export function createChatAnswerer(services: Services) {
   const key = lazy(() => keyFor(settings, "chat"));
 
   function hookAt(url: URL): Hook {
-    const [hook] = services.webhooks.match(segmentsOf(url.pathname).map((one) => percentDecode(one, "The path"))).hooks;
+    const [hook] = services.webhooks.match(parsePath(url)).hooks;
     if (!hook) throw new ApiError(404, "NOT_FOUND", "Check the address. The chat may also have been taken down.");
     return hook;
   }

@@ -1,14 +1,14 @@
 import { isFile, isStored } from "@/lib/flow/file";
 import type { JsonObject } from "@/lib/flow/json";
 import { stringifyJson } from "@/lib/flow/json-text";
-import { ApiError, segmentsOf } from "@/lib/sdk";
+import { ApiError } from "@/lib/sdk";
 import type { Actor } from "../../base/actor";
 import { digest } from "../../base/digest";
 import type { Exchange } from "../../base/http/read-body";
 import { INERT_HEADERS, methodNotAllowed, toApiError, type Reply } from "../../base/http/reply";
 import type { Services } from "../services";
 import { toWholeReply } from "../webhooks/flow-reply";
-import { parseQuery, percentDecode } from "../webhooks/form-fields";
+import { parsePath, parseQuery } from "../webhooks/form-fields";
 import type { Hook } from "../webhooks/webhooks";
 import { createAllowance, type Allowance } from "./allowance";
 import { apologyPage, formPage, refusalPage, textPage, thanksPage } from "./form-pages";
@@ -67,7 +67,7 @@ export function createFormAnswerer(services: Services) {
 
   async function answer(exchange: Exchange, url: URL): Promise<Reply> {
     const { method = "" } = exchange.incoming;
-    const segments = segmentsOf(url.pathname).map((segment) => percentDecode(segment, "The path"));
+    const segments = parsePath(url);
     const [hook] = services.webhooks.match(segments).hooks;
     if (!hook) throw new ApiError(404, "NOT_FOUND", "Check the address. The form may also have been taken down.");
     if (!["GET", "HEAD", "POST"].includes(method)) return methodNotAllowed(method, ["GET", "POST"]);

@@ -1,6 +1,6 @@
 import type { WebhookReply } from "@/lib/host";
 import type { InputCtx } from "@/lib/flow/schema";
-import { ApiError, segmentsOf } from "@/lib/sdk";
+import { ApiError } from "@/lib/sdk";
 import type { WebhookAuth } from "@/lib/steps/trigger/config";
 import type { Exchange } from "../../base/http/read-body";
 import { errorReply, INERT_HEADERS, jsonReply, methodNotAllowed, type Reply } from "../../base/http/reply";
@@ -9,7 +9,7 @@ import type { Services } from "../services";
 import { faultOfCaller, refuseCaller } from "./check-caller";
 import { admitOrigin, methodAskedFor, preflightReply } from "./cross-origin";
 import { toWholeReply } from "./flow-reply";
-import { percentDecode } from "./form-fields";
+import { parsePath } from "./form-fields";
 import { resultOf } from "./run-answer";
 import { challengeReply, quietReply } from "./sender-replies";
 import { createUploads } from "./uploads";
@@ -83,7 +83,7 @@ function turnAway(captures: Capture[], message: string): void {
 async function route(exchange: Exchange, url: URL, services: Services): Promise<Reply> {
   const { incoming } = exchange;
   const { method = "", headers } = incoming;
-  const segments = segmentsOf(url.pathname).map((segment) => percentDecode(segment, "The path"));
+  const segments = parsePath(url);
   const matched = services.webhooks.match(segments);
 
   const asked = methodAskedFor(incoming);

@@ -1,6 +1,6 @@
 import querystring from "node:querystring";
 import type { Json, JsonObject } from "@/lib/flow/json";
-import { ApiError } from "@/lib/sdk";
+import { ApiError, segmentsOf } from "@/lib/sdk";
 import { requireText } from "../../base/http/body-text";
 
 /** Each takes far longer to read than a value of JSON does. */
@@ -30,6 +30,9 @@ export function groupFields(fields: [string, Json][]): JsonObject {
 /** `escaped` holds one character for each byte. The built-in decoders know only UTF-8, and replace what is not. */
 export const percentDecode = (escaped: string, what: string): string =>
   requireText(unescapeBuffer(escaped, false), undefined, what);
+
+export const parsePath = (url: URL): string[] =>
+  segmentsOf(url.pathname).map((segment) => (segment.includes("%") ? percentDecode(segment, "The path") : segment));
 
 function parsePairs(escaped: string, where: string, charset?: string): JsonObject {
   const pairs = escaped.split("&", MAX_FIELDS + 1);

@@ -36,12 +36,16 @@ export class PathTable<Value> {
 
   /** All that fit a request's path, the most particular first: a fixed segment beats a parameter, from the left. */
   match(segments: string[]): Value[] {
-    let nodes = [this.#root];
-    for (const segment of segments) {
-      const branches = segment === ":" ? [":"] : [segment, ":"];
-      nodes = nodes.flatMap(({ children }) => branches.flatMap((branch) => children.get(branch) ?? []));
+    const found: Value[] = [];
+    function follow(node: Node<Value> | undefined, depth: number): void {
+      if (!node) return;
+      const segment = segments[depth];
+      if (segment === undefined) return void found.push(...node.values);
+      if (segment !== ":") follow(node.children.get(segment), depth + 1);
+      follow(node.children.get(":"), depth + 1);
     }
-    return nodes.flatMap(({ values }) => [...values]);
+    follow(this.#root, 0);
+    return found;
   }
 }
 
