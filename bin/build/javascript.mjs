@@ -38,6 +38,7 @@ export const stage = {
     "lib/sandbox/javascript",
     "lib/sandbox/quickjs",
     "lib/sandbox/services",
+    "lib/sandbox/tape",
     "lib/sandbox/v8",
   ],
   outputs: [OUTPUT],

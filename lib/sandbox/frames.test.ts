@@ -26,6 +26,12 @@ test("messages survive being cut into chunks of any size, read into one reused b
   );
 });
 
+test("a text that is left encoded arrives as its UTF-8", () => {
+  const received = [];
+  createFrameReader((item) => received.push(item))(encodeFrame({ type: "run", body: "é", leavesEncoded: true }));
+  expect(received).toEqual([{ type: "run", body: Uint8Array.of(0xc3, 0xa9) }]);
+});
+
 test("a frame past the limit is refused by its prefix alone", () => {
   const read = createFrameReader(() => {}, 100);
   expect(() => read(encodeFrame({ type: "big", body: "x".repeat(100) }).subarray(0, PREFIX_BYTES))).toThrow(RangeError);

@@ -28,7 +28,15 @@ function put(part: Body, room: Uint8Array): number {
 
 const kindOf = (part?: Body) => (part === undefined ? NO_BODY : typeof part === "string" ? TEXT_BODY : BYTES_BODY);
 
-export function encodeFrame({ body, content, ...head }: { type: string; body?: Body; content?: Body }): Uint8Array {
+interface Message {
+  type: string;
+  body?: Body;
+  content?: Body;
+  /** The reader gets a body of text as its UTF-8. */
+  leavesEncoded?: boolean;
+}
+
+export function encodeFrame({ body, content, leavesEncoded, ...head }: Message): Uint8Array {
   // A head holds none of a user's numbers, so it needs no lossless JSON.
   const parts = [JSON.stringify(head), body ?? "", content ?? ""];
   const room = takeRoom(parts.reduce((sum, part) => sum + mostBytes(part), PREFIX_BYTES));
@@ -39,7 +47,7 @@ export function encodeFrame({ body, content, ...head }: { type: string; body?: B
     prefix.setUint32(4 * index, length);
     end += length;
   });
-  prefix.setUint8(12, kindOf(body));
+  prefix.setUint8(12, leavesEncoded ? BYTES_BODY : kindOf(body));
   prefix.setUint8(13, kindOf(content));
   return room.subarray(0, end);
 }

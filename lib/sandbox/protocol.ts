@@ -23,7 +23,7 @@ export type Command =
       routine: boolean;
       follows: boolean;
       fedFor?: string;
-      body: string;
+      body: Body;
     }
   | { type: "cancel"; id: number }
   | { type: "answer"; question: number; body: Body; content?: Body }

@@ -18,6 +18,8 @@ export interface GuestJob {
   source: Source;
   /** The JSON text of an object of top-level names. Integers beyond 2^53 are written out in full. */
   namesJson: string;
+  /** On `v8`, its UTF-8 may stand in its place. Bytes reach a worker without a copy, and text only with two. */
+  namesBytes?: Uint8Array<ArrayBuffer>;
   spread?: string;
   features: Features;
   /** The tools to define as async globals. */

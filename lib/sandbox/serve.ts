@@ -95,7 +95,8 @@ export function serveSandbox(create: CreateSandbox, send: (report: Report) => vo
       },
     };
     const sandbox = await warmSandbox;
-    const outcome = stop.signal.aborted ? NOT_RUN : await sandbox.run({ ...job, namesJson: body }, link);
+    const names = typeof body === "string" ? { namesJson: body } : { namesJson: "", namesBytes: body };
+    const outcome = stop.signal.aborted ? NOT_RUN : await sandbox.run({ ...job, ...names }, link);
     runs.delete(id);
     calls.forget();
     clearTimeout(waitTimer);
@@ -120,7 +121,7 @@ export function serveSandbox(create: CreateSandbox, send: (report: Report) => vo
       const ahead = follows ? await before : {};
       if (!ahead) return pass();
       if (fedFor && !ahead.valueJson) return (send({ type: "evicted", id }), pass({}));
-      if (fedFor) command.body = body.split(fedFor).join(ahead.valueJson);
+      if (fedFor && typeof body === "string") command.body = body.split(fedFor).join(ahead.valueJson);
       const { valueJson = "" } = await run(command, () => pass());
       pass(valueJson.length > ROUTINE_NAMES_LENGTH ? {} : { valueJson });
     }

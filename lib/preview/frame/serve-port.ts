@@ -12,7 +12,10 @@ export function servePort(create: CreateSandbox): void {
       let held: Texts = new Map();
       port.onmessage = ({ data }: MessageEvent<Command | HoldCommand>) => {
         if (data.type === "hold") held = afterHold(held, data);
-        else obey(data.type === "run" ? { ...data, body: expand(data.body, held) } : data);
+        else
+          obey(
+            data.type === "run" && typeof data.body === "string" ? { ...data, body: expand(data.body, held) } : data,
+          );
       };
     },
     { once: true },

@@ -34,9 +34,8 @@ export interface Bundles {
   signatures(): SignatureServices | undefined;
 }
 
-/** A guest loads a bundle synchronously, so the text is fetched ahead and kept outside its memory. */
-export function createBundles(assets: Pick<Assets, "text">): Bundles {
-  const texts = new Map<string, string>();
+/** A guest loads a bundle synchronously, so the text is fetched ahead and kept outside its memory, in `texts` by path. */
+export function createBundles(assets: Pick<Assets, "text">, texts = new Map<string, () => string>()): Bundles {
   const parts = Object.keys(PARTS);
   let loaded: { signatureServices: SignatureServices } | undefined;
   const loadSignatures = once(async () => {
@@ -46,11 +45,12 @@ export function createBundles(assets: Pick<Assets, "text">): Bundles {
     signatures: () => loaded?.signatureServices,
     async fetch(names) {
       if (names.includes("jsonwebtoken")) await loadSignatures();
-      const missing = withNeeds([...parts, ...names]).filter((name) => !texts.has(name));
-      await Promise.all(missing.map(async (name) => texts.set(name, await assets.text(bundlePath(name)))));
+      const paths = withNeeds([...parts, ...names]).map(bundlePath);
+      const fetch = (path: string) => assets.text(path).then((text) => texts.set(path, () => text));
+      await Promise.all(paths.filter((path) => !texts.has(path)).map(fetch));
     },
     textOf(name) {
-      const text = texts.get(name);
+      const text = texts.get(bundlePath(name))?.();
       if (text === undefined) throw new Error(`The bundle "${name}" was not fetched ahead.`);
       return text;
     },

@@ -1,5 +1,6 @@
 // The host's `Intl`, held to en-US and UTC by default whatever the browser or the server is set to.
 import { LRUCache } from "lru-cache";
+import { lazy } from "@/lib/flow/lazy";
 import {
   CASE_METHODS,
   DATE_METHODS,
@@ -34,18 +35,24 @@ function constructorOf(kind: IntlKind): Constructor {
 }
 
 // Making one of these costs far more than using it.
-const instances = new LRUCache<string, { kind: IntlKind; instance: Instance }>({
-  max: 100,
-  maxSize: 100_000,
-  sizeCalculation: (_, setup) => setup.length,
-  memoMethod(setup) {
-    const [kind, locales, options] = JSON.parse(setup) as [IntlKind, string[], IntlOptions];
-    return { kind, instance: new (constructorOf(kind))(withDefaultLocale(locales), { timeZone: "UTC", ...options }) };
-  },
-});
+const instances = lazy(
+  () =>
+    new LRUCache<string, { kind: IntlKind; instance: Instance }>({
+      max: 100,
+      maxSize: 100_000,
+      sizeCalculation: (_, setup) => setup.length,
+      memoMethod(setup) {
+        const [kind, locales, options] = JSON.parse(setup) as [IntlKind, string[], IntlOptions];
+        return {
+          kind,
+          instance: new (constructorOf(kind))(withDefaultLocale(locales), { timeZone: "UTC", ...options }),
+        };
+      },
+    }),
+);
 
 function callMethod(setup: string, method: string, args: unknown[]): unknown {
-  const { kind, instance } = instances.memo(setup);
+  const { kind, instance } = instances().memo(setup);
   if (method !== "resolvedOptions") requireOneOf(INTL_METHODS[kind], method);
   return instance[method]?.(...args);
 }

@@ -25,7 +25,7 @@ export function createV8Sandbox(assets: Assets): Sandbox {
       lastBundles = planned.plan.bundles;
       const isolate = spare ?? start();
       spare = undefined;
-      const ending = await (await isolate).run(planned.plan, link);
+      const ending = await (await isolate).run(planned.plan, link, job.namesBytes);
       // Terminating a worker does not stop one that is in a loop.
       if (!ending) return { error: haltFailure("cancelled", job.limits), warnings: [], cpuTimeMs: 0, spent: true };
       return toOutcome(ending, planned.script, job);

@@ -4,19 +4,19 @@ import { ASSETS } from "../javascript/assets";
 import type { Plan } from "../javascript/plan";
 import { reasonOf, type Ending } from "../javascript/session";
 import type { Link, Packet } from "../sandbox";
-import type { FromWorker, ToWorker } from "./messages";
+import type { Bytes, FromWorker, ToWorker } from "./messages";
 import type { Supplies } from "./supplies";
 
 export interface Isolate {
   /** For one run only. It gives nothing when the run is cancelled, and the worker may then still be computing. */
-  run(plan: Plan, link: Link): Promise<Ending | undefined>;
+  run(plan: Plan, link: Link, namesBytes?: Bytes): Promise<Ending | undefined>;
 }
 
 /** Starts a worker, and resolves when it has the prelude and these bundles loaded. */
 export async function startIsolate(supplies: Supplies, bundles: string[]): Promise<Isolate> {
-  const texts = await supplies.firstTexts();
+  const files = await supplies.firstFiles();
   const worker = new Worker(await supplies.workerUrl(), { type: "module" });
-  const post = (message: ToWorker) => worker.postMessage(message);
+  const post = (message: ToWorker, given?: Bytes) => worker.postMessage(message, given ? [given.buffer] : []);
 
   async function answer(id: number, ask: () => Promise<Packet | string>) {
     try {
@@ -27,7 +27,7 @@ export async function startIsolate(supplies: Supplies, bundles: string[]): Promi
   }
 
   /** Serves the worker until it has done what it was told. */
-  const order = (message: ToWorker, link?: Link) =>
+  const order = (message: ToWorker, given?: Bytes, link?: Link) =>
     new Promise<Ending | undefined>((resolve, reject) => {
       link?.signal?.addEventListener("abort", () => resolve(undefined));
       worker.onerror = (event) => {
@@ -46,16 +46,18 @@ export async function startIsolate(supplies: Supplies, bundles: string[]): Promi
         else if (data.type === "log") link?.log(data.line);
         else if (link) void answer(data.id, () => link.call(data.method, data.input));
       };
-      post(message);
+      post(message, given);
     });
 
   const bytecode = supplies.bytecodeOf([ASSETS.prelude, ...bundles.map(bundlePath)]);
-  await order({ type: "warm", bundles, texts, bytecode });
+  await order({ type: "warm", bundles, files, bytecode }, files.bytes);
   return {
-    async run(plan, link) {
+    async run(plan, link, namesBytes) {
       const bytecode = supplies.bytecodeOf(plan.bundles.filter((name) => !bundles.includes(name)).map(bundlePath));
       try {
-        return link.signal?.aborted ? undefined : await order({ type: "run", plan, bytecode }, link);
+        return link.signal?.aborted
+          ? undefined
+          : await order({ type: "run", plan, namesBytes, bytecode }, namesBytes, link);
       } finally {
         worker.terminate();
       }

@@ -8,9 +8,17 @@ import type { Packet } from "../sandbox";
 /** V8's compiled form of the prelude and of bundles, by path. */
 export type Bytecode = Map<string, Uint8Array>;
 
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+/** Files in one buffer, with the end of each in it, in order. */
+export interface Packed {
+  bytes: Bytes;
+  ends: [path: string, end: number][];
+}
+
 export type ToWorker =
-  | { type: "warm"; bundles: string[]; texts: Map<string, string>; bytecode: Bytecode }
-  | { type: "run"; plan: Plan; bytecode: Bytecode }
+  | { type: "warm"; bundles: string[]; files: Packed; bytecode: Bytecode }
+  | { type: "run"; plan: Plan; namesBytes?: Bytes; bytecode: Bytecode }
   | { type: "answer"; id: number; answer: Packet | string }
   | { type: "refusal"; id: number; message: string; reason: FailureReason | null };
 

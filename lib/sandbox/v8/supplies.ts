@@ -1,7 +1,7 @@
 import { bundlePath, PARTS, withNeeds } from "@/lib/script/library-catalog";
 import { ASSETS, once } from "../javascript/assets";
 import type { Assets } from "../sandbox";
-import type { Bytecode } from "./messages";
+import type { Bytecode, Packed } from "./messages";
 
 const ALWAYS_NEEDED = [ASSETS.prelude, ...withNeeds(Object.keys(PARTS)).map(bundlePath)];
 
@@ -18,14 +18,22 @@ export function createSupplies(assets: Assets) {
     return load();
   }
 
+  const packed = once(async (): Promise<Packed> => {
+    const files = await Promise.all(ALWAYS_NEEDED.map(async (path) => ({ path, bytes: await assets.bytes(path) })));
+    let end = 0;
+    return {
+      bytes: new Uint8Array(await new Blob(files.map(({ bytes }) => bytes)).arrayBuffer()),
+      ends: files.map(({ path, bytes }) => [path, (end += bytes.length)]),
+    };
+  });
+
   return {
     text,
     workerUrl: once(async () =>
       URL.createObjectURL(new Blob([await text(ASSETS.v8Worker)], { type: "text/javascript" })),
     ),
-    firstTexts: once(
-      async () => new Map(await Promise.all(ALWAYS_NEEDED.map(async (path) => [path, await text(path)] as const))),
-    ),
+    /** A copy for one worker, which decodes only those that its script comes to need. */
+    firstFiles: () => packed().then(({ bytes, ends }): Packed => ({ bytes: bytes.slice(), ends })),
     bytecodeOf: (paths: string[]): Bytecode => new Map([...bytecode].filter(([path]) => paths.includes(path))),
     keep: (made: Bytecode) => made.forEach((bytes, path) => bytecode.set(path, bytes)),
   };

@@ -30,14 +30,17 @@ const link: Link = {
   resting: lazy(() => (post({ type: "resting" }), true)),
   call: (method, input) => ask({ type: "call", method, input }) as Promise<Packet>,
 };
-let firstTexts: Map<string, string>;
-const text = async (path: string) => firstTexts.get(path) ?? ((await ask({ type: "asset", path })) as string);
-const bundles = createBundles({ text });
+const decoder = new TextDecoder();
+const atHand = new Map<string, () => string>();
+const text = async (path: string) => atHand.get(path)?.() ?? ((await ask({ type: "asset", path })) as string);
+const bundles = createBundles({ text }, atHand);
 const compiler = createCompiler();
 let guest: ReturnType<typeof createGuest>;
 
-async function warm({ bundles: names, texts, bytecode }: ToWorker & { type: "warm" }) {
-  firstTexts = texts;
+async function warm({ bundles: names, files, bytecode }: ToWorker & { type: "warm" }) {
+  files.ends.forEach(([path, end], at) =>
+    atHand.set(path, () => decoder.decode(files.bytes.subarray(files.ends[at - 1]?.[1], end))),
+  );
   compiler.accept(bytecode);
   guest = createGuest(await text(ASSETS.prelude), bundles, compiler);
   await guest.preload(names);
@@ -47,7 +50,8 @@ async function warm({ bundles: names, texts, bytecode }: ToWorker & { type: "war
   post({ type: "ready", bytecode: compiler.newBytecode() });
 }
 
-async function run({ plan, bytecode }: ToWorker & { type: "run" }) {
+async function run({ plan, namesBytes, bytecode }: ToWorker & { type: "run" }) {
+  if (namesBytes) plan.namesJson = decoder.decode(namesBytes);
   compiler.accept(bytecode);
   await guest.preload(plan.bundles);
   const clock = new RunClock(plan.limits);

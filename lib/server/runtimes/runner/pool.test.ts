@@ -65,6 +65,12 @@ describe.each([
     expect(bait.connections()).toBe(0);
   });
 
+  test("a large input arrives whole, whatever its characters", async () => {
+    const n = "\uFEFFé→😀".repeat(50_000);
+    const code = runtime === "pyodide" ? 'result = input["n"]' : "return input.n";
+    expect((await script(code, { names: { input: { n } } })).value).toBe(n);
+  });
+
   test("a script sees nothing of the runs before it", async () => {
     for (let run = 0; run < 5; run++) expect((await script(scripts.leave)).value).toEqual([null, null]);
   });

@@ -157,6 +157,8 @@ export class Runner {
     }
     if (stdin.writableLength > MAX_UNREAD_BYTES)
       this.kill(failure("memory", "The script asked for more data than it could take in."));
+    else if (command.type === "run" && this.runtime === "v8")
+      stdin.write(encodeFrame({ ...command, leavesEncoded: true }));
     else stdin.write(encodeFrame(command));
   }
 
