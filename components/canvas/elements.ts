@@ -51,10 +51,13 @@ function handlesOf(step: Step, direction: Direction): NodeHandle[] {
 export function createDeriver() {
   let known = new Map<string, { look: string; element: unknown }>();
   let last: Elements = { nodes: [], edges: [] };
+  let given: { flow: Flow; steps: unknown; selection: unknown } | undefined;
   const reuse = <Item>(items: Item[], before: Item[]) =>
     items.length === before.length && items.every((item, at) => item === before[at]) ? before : items;
 
-  return (flow: Flow, steps: ReadonlyMap<string, Placed>, selection: ReadonlySet<string>, drag?: Drag): Elements => {
+  return (flow: Flow, steps: ReadonlyMap<string, Placed>, selection: ReadonlySet<string>): Elements => {
+    if (given?.flow === flow && given.steps === steps && given.selection === selection) return last;
+    given = { flow, steps, selection };
     const direction = directionOf(flow);
     const before = known;
     known = new Map();
@@ -65,13 +68,8 @@ export function createDeriver() {
       known.set(id, entry);
       return entry.element as Element;
     }
-    const isHeld = (id: string, loops: Step[] = []) =>
-      !!drag && (drag.ids.has(id) || loops.some(({ key }) => drag.ids.has(key)));
-    function node(id: string, box: Box, layer: number, data: CanvasNode["data"], placed?: Placed): CanvasNode {
-      const held = drag && isHeld(id, placed?.loops);
-      const { x, y } = held ? plus(box, drag.by) : box;
-      const { width, height } = box;
-      const zIndex = layer + (held ? LIFT : 0);
+    function node(id: string, box: Box, zIndex: number, data: CanvasNode["data"], placed?: Placed): CanvasNode {
+      const { x, y, width, height } = box;
       const selected = selection.has(id);
       const ports = placed && portsOf(placed.step).join("\n");
       return keep(id, [x, y, width, height, zIndex, selected, data.kind, data.wired, direction, ports], () => ({
@@ -87,7 +85,7 @@ export function createDeriver() {
         const id = edgeId(edge);
         if (known.has(id)) return [];
         wired.set(edge.from, (wired.get(edge.from) ?? new Set<string>()).add(portOf(edge)));
-        const zIndex = layerOfEdges(loops.length) + (isHeld(edge.from, loops) && isHeld(edge.to, loops) ? LIFT : 0);
+        const zIndex = layerOfEdges(loops.length);
         const selected = selection.has(id);
         return keep<CanvasEdge>(id, [zIndex, selected], () => ({
           ...{ id, zIndex, selected, type: "wire", data: { edge } },
@@ -103,6 +101,18 @@ export function createDeriver() {
         return node(key, { ...canvasBox(placed), ...cardSize(placed.step, direction) }, layerOf(placed), data, placed);
       }),
     ];
-    return (last = { nodes: reuse(nodes, last.nodes), edges: reuse(edges, last.edges) });
+    const next = { nodes: reuse(nodes, last.nodes), edges: reuse(edges, last.edges) };
+    return (last = next.nodes === last.nodes && next.edges === last.edges ? last : next);
+  };
+}
+
+/** Lifts what is dragged, with all that it holds, and moves it. */
+export function withDrag({ nodes, edges }: Elements, steps: ReadonlyMap<string, Placed>, { ids, by }: Drag): Elements {
+  const isHeld = (id: string) => ids.has(id) || steps.get(id)?.loops.some(({ key }) => ids.has(key));
+  const isCarried = ({ source, target }: CanvasEdge) => isHeld(source) && isHeld(target);
+  const lifted = <Item extends { zIndex?: number }>(item: Item) => ({ ...item, zIndex: (item.zIndex ?? 0) + LIFT });
+  return {
+    nodes: nodes.map((node) => (isHeld(node.id) ? { ...lifted(node), position: plus(node.position, by) } : node)),
+    edges: edges.some(isCarried) ? edges.map((edge) => (isCarried(edge) ? lifted(edge) : edge)) : edges,
   };
 }

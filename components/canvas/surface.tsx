@@ -1,7 +1,7 @@
 "use client";
 
 import { Maximize, Minus, Plus } from "lucide-react";
-import { useCallback, useRef, useState, type ReactNode } from "react";
+import { memo, useCallback, useRef, useState, type ReactNode } from "react";
 import { Background, MiniMap, Panel, ReactFlow, useReactFlow, type ReactFlowProps, type Viewport } from "reactflow";
 import { IconButton } from "@/components/ui";
 import { GRID } from "@/lib/editor/layout/geometry";
@@ -15,7 +15,9 @@ const mapColour = ({ selected, type, data }: CanvasNode) => {
   return selected ? "var(--accent)" : "var(--line-strong)";
 };
 
-function ViewControls({ children }: { children: ReactNode }) {
+const MAP_SIZE = { width: 144, height: 88 };
+
+const ViewControls = memo(function ViewControls({ children }: { children: ReactNode }) {
   const { zoomIn, zoomOut, fitView } = useReactFlow();
   return (
     <Panel position="bottom-left" className="m-3 flex items-center rounded-lg border bg-surface p-0.5 shadow-card">
@@ -25,7 +27,7 @@ function ViewControls({ children }: { children: ReactNode }) {
       {children}
     </Panel>
   );
-}
+});
 
 interface SurfaceProps extends ReactFlowProps<CanvasNode, CanvasEdge> {
   nodes: CanvasNode[];
@@ -86,7 +88,7 @@ export function Surface({ tools, mapAbove = 2, opensOn, children, ...props }: Su
               zoomable
               nodeColor={mapColour}
               nodeBorderRadius={12}
-              style={{ width: 144, height: 88 }}
+              style={MAP_SIZE}
               className="mr-3 mb-6 overflow-hidden rounded-lg border shadow-card @max-xl:hidden"
             />
           )}

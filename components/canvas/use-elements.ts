@@ -6,15 +6,13 @@ import { drop, landingOf, type Drag } from "@/lib/editor/edits/move";
 import { edgeId } from "@/lib/editor/ids";
 import { minus, ORIGIN } from "@/lib/editor/layout/geometry";
 import type { Position } from "@/lib/flow/schema";
-import { createDeriver, type CanvasEdge, type CanvasNode } from "./elements";
+import { createDeriver, withDrag, type CanvasEdge, type CanvasNode } from "./elements";
 
 /** React Flow's nodes and edges, and the handlers that select and drag them. A drag is one edit, made when it ends. */
 export function useElements() {
   const editor = useEditor();
-  const flow = useEditorState((state) => state.flow);
-  const placed = useEditorState((state) => state.placed);
-  const selected = useEditorState((state) => state.selected);
   const [derive] = useState(createDeriver);
+  const elements = useEditorState(({ flow, placed, selected }) => derive(flow, placed, selected));
   const [drag, setDrag] = useState<Drag>();
   const grip = useRef<{ drag: Drag; start: Position }>(undefined);
 
@@ -57,5 +55,5 @@ export function useElements() {
     return { onNodesChange: onChanges, onEdgesChange: onChanges, onNodeDragStart, onNodeDragStop };
   }, [editor]);
 
-  return { ...derive(flow, placed, selected, drag), ...handlers };
+  return { ...(drag ? withDrag(elements, editor.store.getState().placed, drag) : elements), ...handlers };
 }

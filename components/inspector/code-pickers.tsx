@@ -1,7 +1,6 @@
 "use client";
 
 import { Globe, GlobeLock, GlobeOff } from "lucide-react";
-import { memo } from "react";
 import { useEditor, useEditorState, useReadOnly } from "@/components/editor/editor-context";
 import { useRuntimeLack } from "@/components/step-settings/kinds/container";
 import { Chip, plural, Select } from "@/components/ui";
@@ -20,12 +19,7 @@ function networkLook(config: CodeConfig) {
   return { text: plural(access.allowedHostnames.length, "host"), icon: <GlobeLock />, tone: "accent" as const };
 }
 
-/** A picker renders all its options even while it is closed, which would be most of the cost of showing a result. */
-export const CodePickers = memo(function CodePickers(props: {
-  stepKey: string;
-  config: CodeConfig;
-  onShowNetwork(): void;
-}) {
+export function CodePickers(props: { stepKey: string; config: CodeConfig; onShowNetwork(): void }) {
   const { stepKey, config } = props;
   const { language } = config;
   const flowId = useEditorState((state) => state.flowId);
@@ -70,4 +64,4 @@ export const CodePickers = memo(function CodePickers(props: {
       )}
     </>
   );
-});
+}

@@ -1,21 +1,23 @@
 "use client";
 
 import { Maximize2, Minimize2, X } from "lucide-react";
+import { memo } from "react";
 import { useEditor, useEditorState } from "@/components/editor/editor-context";
 import { StepMenuButton } from "@/components/editor/step-menu";
 import { StepTitle } from "@/components/editor/step-title";
 import { Badge, IconButton } from "@/components/ui";
-import type { Step } from "@/lib/flow/schema";
+import { stepOf } from "@/lib/editor";
 
-export function InspectorHeader({ step }: { step: Step }) {
+export const InspectorHeader = memo(function InspectorHeader({ stepKey }: { stepKey: string }) {
   const editor = useEditor();
   const fullScreen = useEditorState((state) => state.fullScreen);
+  const isDisabled = useEditorState((state) => stepOf(state, stepKey)?.disabled);
   return (
     <div className="flex h-10 shrink-0 items-center gap-2 border-b pr-1.5 pl-3">
-      <StepTitle stepKey={step.key} />
-      {step.disabled && <Badge>Disabled</Badge>}
+      <StepTitle stepKey={stepKey} />
+      {isDisabled && <Badge>Disabled</Badge>}
       <div className="ml-auto flex">
-        <StepMenuButton stepKey={step.key} />
+        <StepMenuButton stepKey={stepKey} />
         <IconButton
           label={fullScreen ? "Leave full screen" : "Full screen"}
           icon={fullScreen ? <Minimize2 /> : <Maximize2 />}
@@ -25,4 +27,4 @@ export function InspectorHeader({ step }: { step: Step }) {
       </div>
     </div>
   );
-}
+});

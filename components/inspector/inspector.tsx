@@ -8,7 +8,7 @@ import { DebuggingContext, useIsDebugging } from "@/components/debugger/use-debu
 import { useEditorState } from "@/components/editor/editor-context";
 import { canvasView, usePanels } from "@/components/editor/panels";
 import { useResources } from "@/components/resources/kinds";
-import { Split } from "@/components/ui";
+import { Split, useSteady } from "@/components/ui";
 import { stepOf } from "@/lib/editor";
 import { expressionNames, secretsName, templateNames } from "@/lib/editor/completion/names";
 import { isTrigger } from "@/lib/flow/graph";
@@ -82,10 +82,10 @@ function StepInspector({ step }: { step: Step }) {
     if (isDebugging) canvasView()?.reveal(step.key, true);
   }, [isDebugging, step.key]);
 
-  function run() {
+  const run = useSteady(() => {
     if (tab === "ctx" || tab === "debug") setTab("output");
     void testing.run();
-  }
+  });
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
@@ -96,7 +96,7 @@ function StepInspector({ step }: { step: Step }) {
   const onAddInput = () => setTab("ctx");
   return (
     <div className="@container/inspector flex size-full min-w-0 flex-col bg-surface" onKeyDown={onKeyDown}>
-      <InspectorHeader step={step} />
+      <InspectorHeader stepKey={step.key} />
       <FieldScopeContext value={fieldScope}>
         <Split
           id="test-panel"

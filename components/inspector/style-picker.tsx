@@ -13,6 +13,8 @@ interface StylePickerProps {
   onChange(style: StyleId): void;
 }
 
+const ICON = <Shapes />;
+
 function optionFor(value: StyleId, language: Language) {
   const { label, description, products, example, pythonExample } = STYLES[value];
   const purpose = value === "transform" ? "Runnel's own" : products && `For ${products.join(" and ")} scripts`;
@@ -34,7 +36,7 @@ export const StylePicker = ({ style, language, ...props }: StylePickerProps) => 
     className={style === "transform" ? "shrink-0" : "min-w-0"}
     label="Style"
     value={style}
-    icon={style === "transform" ? <Shapes /> : undefined}
+    icon={style === "transform" ? ICON : undefined}
     options={STYLE_IDS.map((value) => optionFor(value, language))}
   />
 );

@@ -1,7 +1,7 @@
 "use client";
 
 import { Play, Square } from "lucide-react";
-import { useMemo } from "react";
+import { memo, useDeferredValue, useMemo } from "react";
 import { ForEditors } from "@/components/account/use-role";
 import { LogView } from "@/components/data-view";
 import { useDebugger, useDebugging } from "@/components/debugger/use-debugging";
@@ -37,7 +37,7 @@ interface TestPanelProps {
 
 /** Run step sends what the earlier steps send, each time. */
 function RepeatedSteps({ stepKey }: { stepKey: string }) {
-  const flow = useEditorState((state) => state.flow);
+  const flow = useDeferredValue(useEditorState((state) => state.flow));
   const keys = useMemo(() => callersBefore(flow, stepKey).join(", "), [flow, stepKey]);
   if (!keys) return null;
   return (
@@ -49,7 +49,7 @@ function RepeatedSteps({ stepKey }: { stepKey: string }) {
   );
 }
 
-function RunControls({ stepKey, onRun }: { stepKey: string; onRun(): void }) {
+const RunControls = memo(function RunControls({ stepKey, onRun }: { stepKey: string; onRun(): void }) {
   const editor = useEditor();
   const testing = useTesting();
   const mode = useTestingState((state) => state.mode);
@@ -83,7 +83,7 @@ function RunControls({ stepKey, onRun }: { stepKey: string; onRun(): void }) {
       </ForEditors>
     </>
   );
-}
+});
 
 export function TestPanel({ step, findings, tab, onTabChange, onRun, onGoToLine }: TestPanelProps) {
   const { logs = [], warnings = [] } = findings.shown?.record ?? {};

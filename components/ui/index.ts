@@ -29,4 +29,5 @@ export { toast, toastError } from "./toast";
 export { Checkbox, Switch } from "./toggles";
 export { Tooltip } from "./tooltip";
 export { useNarrower } from "./use-narrower";
+export { useSteady } from "./use-steady";
 export { useStored } from "./use-stored";

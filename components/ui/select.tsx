@@ -2,10 +2,12 @@
 
 import { Check, ChevronDown } from "lucide-react";
 import { Select as Radix } from "radix-ui";
-import type { ReactNode } from "react";
+import { memo, type ReactNode } from "react";
+import { shallow } from "zustand/shallow";
 import { cn } from "./cn";
 import { useFieldControl } from "./field";
 import { CONTROL, FLOATING, LIST_ITEM } from "./styles";
+import { useSteady } from "./use-steady";
 
 export interface SelectOption<Value extends string = string> {
   /** Never the empty string. */
@@ -38,7 +40,15 @@ interface SelectProps<Value extends string> {
 const GHOST =
   "rounded-md font-medium text-muted hover:bg-active hover:text-fg disabled:opacity-55 aria-expanded:bg-active";
 
-export function Select<Value extends string>(props: SelectProps<Value>) {
+const looksSame = ({ options, ...rest }: SelectProps<string>, { options: others, ...next }: SelectProps<string>) =>
+  shallow(rest, next) && options.length === others.length && options.every((one, at) => shallow(one, others[at]));
+
+export function Select<Value extends string>({ onChange, ...props }: SelectProps<Value>) {
+  return <Picker {...props} onChange={useSteady((value: string) => onChange(value as Value))} />;
+}
+
+/** It renders all its options even while it is closed, which would be much of the cost of a key press in the inspector. */
+const Picker = memo(function Picker(props: SelectProps<string>) {
   const { value, onChange, options, label, placeholder = "Choose…", icon, variant, size, disabled, className } = props;
   return (
     <Radix.Root value={value ?? ""} onValueChange={onChange} disabled={disabled}>
@@ -79,7 +89,7 @@ export function Select<Value extends string>(props: SelectProps<Value>) {
       </Radix.Portal>
     </Radix.Root>
   );
-}
+}, looksSame);
 
 function Option({ value, label, icon, description, example, disabledReason }: SelectOption) {
   const note = disabledReason ?? description;

@@ -38,6 +38,8 @@ export interface PreviewOptions extends Omit<RunOptions, "host" | "info"> {
   recording?: Recording;
   /** For a step that `recording` cannot play. */
   standIn?: Host["standIn"];
+  /** Awaited before the script of each other step. Results that are reused would otherwise never let the page draw. */
+  pace?(): Promise<void>;
 }
 
 export interface PreviewResult extends RunResult, Observed {}
@@ -85,6 +87,7 @@ export function createPreview(fetchFile?: FetchFile): Preview {
       project,
       recording,
       standIn,
+      pace,
       info: stored,
       ...options
     }) {
@@ -100,10 +103,12 @@ export function createPreview(fetchFile?: FetchFile): Preview {
       const flowWith = (runTested: Host["runScript"], given: Partial<RunOptions>) => {
         const counts = new Map<string, number>();
         let isFirst = true;
-        const runScript: Host["runScript"] = (job, signal, bridge) => {
+        const runScript: Host["runScript"] = async (job, signal, bridge) => {
           const isTested = job.stepKey === options.step;
-          if (!isTested || job.features.internal || !isFirst)
+          if (!isTested || job.features.internal || !isFirst) {
+            if (pace) await pace();
             return scripts.run(job, { isAllowed: options.step !== undefined && !isTested, counts }, signal, bridge);
+          }
           isFirst = false;
           return runTested(job, signal, bridge);
         };

@@ -14,7 +14,7 @@ import { brokenReads, NO_OUTPUTS, type Outputs } from "./broken-reads";
 
 /** For all the previews together. A script that loops must not keep the interpreter for minutes. */
 const PREVIEW_BUDGET_MS = 20_000;
-const SLICE_MS = 8;
+const SLICE_MS = 5;
 
 export interface CheckOptions extends Pick<EditorState, "flow" | "flowId" | "results"> {
   preview: Pick<Preview, "run">;
@@ -24,23 +24,28 @@ export interface CheckOptions extends Pick<EditorState, "flow" | "flowId" | "res
   onEarly(breakages: Breakage[]): void;
 }
 
-/** Lets the page draw between slices of a large flow. Rejects once the signal aborts. */
-async function mapInSlices<Item, Result>(items: Item[], signal: AbortSignal, work: (item: Item) => Result) {
-  const results: Result[] = [];
+type Pace = () => Promise<void>;
+
+/** Lets the page draw between slices of the work on a large flow. Rejects once the signal aborts. */
+function createPace(signal: AbortSignal): Pace {
   let sliceEnd = performance.now() + SLICE_MS;
-  for (const item of items) {
+  return async () => {
     if (performance.now() > sliceEnd) {
       await new Promise((resolve) => setTimeout(resolve));
       sliceEnd = performance.now() + SLICE_MS;
     }
     signal.throwIfAborted();
-    results.push(work(item));
-  }
+  };
+}
+
+async function mapInSlices<Item, Result>(items: Item[], pace: Pace, work: (item: Item) => Result) {
+  const results: Result[] = [];
+  for (const item of items) results.push(await pace().then(() => work(item)));
   return results;
 }
 
 /** Previews the steps that lead to these readers, but not the readers themselves. */
-async function outputsBefore(readers: string[], options: CheckOptions): Promise<Outputs> {
+async function outputsBefore(readers: string[], options: CheckOptions, pace: Pace): Promise<Outputs> {
   const { flow: draft, flowId, results, preview, project } = options;
   const signal = AbortSignal.any([options.signal, AbortSignal.timeout(PREVIEW_BUDGET_MS)]);
   const [byKey, reached, tried] = [new Map<string, Json>(), new Set<string>(), new Set<string>()];
@@ -59,7 +64,7 @@ async function outputsBefore(readers: string[], options: CheckOptions): Promise<
     if (tried.has(step) || signal.aborted) continue;
     for (const { key } of before) tried.add(key);
     await preview.run({
-      ...{ flowId, project, step, signal, standIn },
+      ...{ flowId, project, step, signal, standIn, pace },
       flow: updateStep(flow, step, { pinned: { output: null } }),
       mode: "previous",
       ctx: inputCtxOf(flow),
@@ -90,14 +95,16 @@ function withSomeInput({ flow, results }: CheckOptions): Flow {
 /** Every read in the flow that would find nothing. */
 export async function findBreakages(options: CheckOptions): Promise<Breakage[]> {
   const { project, signal, onEarly } = options;
+  const pace = createPace(signal);
   const flow = withSomeInput(options);
   const check = (key: string, outputs: Outputs) => ({ key, ...brokenReads(flow, key, outputs, project) });
-  const early = await mapInSlices(stepsThatRun(flow), signal, (key) => check(key, NO_OUTPUTS));
+  const early = await mapInSlices(stepsThatRun(flow), pace, (key) => check(key, NO_OUTPUTS));
   onEarly(early.flatMap(({ breakages }) => breakages));
   const outputs = await outputsBefore(
     early.flatMap(({ key, readsFields }) => (readsFields ? key : [])),
     { ...options, flow },
+    pace,
   );
-  const found = await mapInSlices(early, signal, (one) => (one.readsFields ? check(one.key, outputs) : one));
+  const found = await mapInSlices(early, pace, (one) => (one.readsFields ? check(one.key, outputs) : one));
   return found.flatMap(({ breakages }) => breakages);
 }
