@@ -1,5 +1,5 @@
 import type { editor } from "monaco-editor/editor";
-import { useEffect, useState } from "react";
+import { useEffect, useMemo, useState } from "react";
 import { formatCount } from "@/components/ui";
 import type { LinePasses } from "@/lib/editor/debugger/shown";
 import type { Mark } from "@/lib/editor/hints/hint";
@@ -88,10 +88,13 @@ function note(mounted: Mounted, line: number, text: string, failed: boolean, chi
 /** Underlines each mark, and writes an error or else the line's value at the end of its line. */
 export function useAnnotations(
   mounted: Mounted | undefined,
-  marks?: readonly Mark[],
+  given?: readonly Mark[],
   values?: readonly InlineValue[],
   { passes, quietErrors }: LineNotes = {},
 ) {
+  // Each change of decorations has Monaco lay the lines out again.
+  const marks = given?.length ? given : undefined;
+  const decorations = useMemo(() => mounted?.editor.createDecorationsCollection(), [mounted]);
   const [width, setWidth] = useState(0);
   useEffect(() => {
     const listener = mounted?.editor.onDidLayoutChange((layout) => setWidth(layout.width));
@@ -100,7 +103,7 @@ export function useAnnotations(
 
   useEffect(() => {
     if (!mounted || mounted.model.isDisposed()) return;
-    const { monaco, editor, model } = mounted;
+    const { monaco, model } = mounted;
     const markers = marks?.map((mark) => toMarker(mounted, mark)) ?? [];
     const notes = new Map<number, editor.IModelDeltaDecoration>();
     const exists = ({ line }: { line: number }) => line >= 1 && line <= model.getLineCount();
@@ -111,10 +114,6 @@ export function useAnnotations(
       if (severity === monaco.MarkerSeverity.Error && !quietErrors)
         notes.set(line, note(mounted, line, message, true, chips.get(line)));
     monaco.editor.setModelMarkers(model, "run", markers);
-    const decorations = editor.createDecorationsCollection([
-      ...[...chips].flatMap(([line, label]) => passChip(mounted, line, label)),
-      ...notes.values(),
-    ]);
-    return () => decorations.clear();
-  }, [mounted, marks, values, passes, quietErrors, width]);
+    decorations?.set([...[...chips].flatMap(([line, label]) => passChip(mounted, line, label)), ...notes.values()]);
+  }, [mounted, decorations, marks, values, passes, quietErrors, width]);
 }

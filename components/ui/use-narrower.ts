@@ -1,19 +1,19 @@
-import { useCallback, useSyncExternalStore } from "react";
+import { useCallback, useMemo, useSyncExternalStore } from "react";
+import { lazy } from "@/lib/flow/lazy";
 
 /** Whether the window is narrower than this many pixels. For what a class such as `max-md:` cannot change. */
 export function useNarrower(pixels: number): boolean {
-  const query = `(width < ${pixels}px)`;
+  const media = useMemo(() => lazy(() => matchMedia(`(width < ${pixels}px)`)), [pixels]);
   const subscribe = useCallback(
     (changed: () => void) => {
-      const media = matchMedia(query);
-      media.addEventListener("change", changed);
-      return () => media.removeEventListener("change", changed);
+      media().addEventListener("change", changed);
+      return () => media().removeEventListener("change", changed);
     },
-    [query],
+    [media],
   );
   return useSyncExternalStore(
     subscribe,
-    () => matchMedia(query).matches,
+    () => media().matches,
     () => false,
   );
 }

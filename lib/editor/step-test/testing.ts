@@ -24,7 +24,8 @@ export interface Testing {
   restart(): void;
 }
 
-const PAUSE_MS = 25;
+// Long enough for the key itself to be drawn first.
+const PAUSE_MS = 10;
 // Half-typed code fails at nearly every key, so a new failure waits for the typing to stop.
 const FAILURE_PAUSE_MS = 600;
 // Most previews end well within this. Their output takes the place of the old one with no blank between.
