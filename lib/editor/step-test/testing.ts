@@ -26,6 +26,8 @@ export interface Testing {
 
 // Long enough for the key itself to be drawn first.
 const PAUSE_MS = 10;
+// The earlier steps have to run again, as after a run on the server. Its output is drawn first.
+const UPSTREAM_PAUSE_MS = 40;
 // Half-typed code fails at nearly every key, so a new failure waits for the typing to stop.
 const FAILURE_PAUSE_MS = 600;
 // Most previews end well within this. Their output takes the place of the old one with no blank between.
@@ -253,7 +255,7 @@ export function createTesting(
         scopes: assumedScopes(editor.getState(), subject),
       }),
     });
-    start(subject, isNewStep ? 0 : PAUSE_MS);
+    start(subject, isNewStep ? 0 : kept ? PAUSE_MS : UPSTREAM_PAUSE_MS);
   }
 
   return {
