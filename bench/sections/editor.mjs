@@ -105,7 +105,8 @@ async function longestWhileDragging(page, key) {
   const { x, y } = await card.boundingBox();
   return longestTaskMs(page, async () => {
     await page.mouse.down();
-    await page.mouse.move(x + 60, y + 200, { steps: 30 });
+    // Across the flow, which runs downwards. Past the window's edge the canvas would pan as well.
+    await page.mouse.move(x + 400, y + 20, { steps: 30 });
     await page.mouse.up();
     await shows(page, SAVE_STATE, "Saving");
     await shows(page, SAVE_STATE, /^Saved$/);
