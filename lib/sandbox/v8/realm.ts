@@ -17,6 +17,7 @@ import type { Compiler } from "./compiler";
 import { isUsingMoreThan, usedBytes } from "./memory";
 
 const RETURNING = JSON.stringify(["returning"] satisfies GuestMessage);
+const VALUE = JSON.stringify(["value"] satisfies GuestMessage);
 /** So that the prelude's bytecode also has the functions that only a run calls. */
 const COMPILE_ALL = "//# allFunctionsCalledOnLoad\n";
 
@@ -81,12 +82,14 @@ export function createGuest(prelude: string, bundles: Bundles, compiler: Compile
   function open({ memoryMb }: ScriptLimits, clock: RunClock): Realm {
     const allowedBytes = usedBytes() + memoryMb * MEGABYTE;
     let isOverLimit = false;
+    let hasValue = false;
     const checkMemory = () => (isOverLimit ||= isUsingMoreThan(allowedBytes));
 
     return {
       listen(listener) {
         send = (header, payload, content) => {
           if (header === RETURNING) checkMemory();
+          hasValue ||= header === VALUE;
           return listener(header, payload, content);
         };
       },
@@ -103,6 +106,8 @@ export function createGuest(prelude: string, bundles: Bundles, compiler: Compile
           });
         });
         if (checkMemory()) throw new Halt("memory");
+        // Nothing can follow the value, and the timeout around a poll starts a thread.
+        if (hasValue) return "";
         // Unhandled rejections are reported between tasks.
         await new Promise((resolve) => setImmediate(resolve));
         let timerInMs = "";
