@@ -46,11 +46,14 @@ async function measureBeside(server, peer) {
   const python = await interleave(p50, w4, w1);
 
   const [calmMs] = await interleave(p95, w1);
-  // It has no answer to check: the server is stopped under it.
-  (await ours(ENDLESS))().catch(() => {});
+  const endless = await ours(ENDLESS);
+  let isLooping = true;
+  // It has no answer to check, and is called again whenever its time limit ends it.
+  const loopOn = () => isLooping && endless().then(loopOn, loopOn);
+  loopOn();
   await sleep(100);
-  // Soon enough for the loop still to be within its time limit.
-  const besideLoopMs = median([await p95(w1), await p95(w1), await p95(w1)]);
+  const atFirstMs = median([await p95(w1), await p95(w1), await p95(w1)]);
+  const [besideLoopMs] = await interleave(p95, w1).finally(() => (isLooping = false));
 
   return [
     compare("W1: one step, p50", ...one, { atMost: 3 }),
@@ -61,6 +64,7 @@ async function measureBeside(server, peer) {
     compare("W4: W1 in Python, p50", ...python, { against: "W1", atMost: 2 }),
     compare(`W4 after only ${FIRST_CALLS} calls, p50`, ...early, { against: "W1", atMost: 2 }),
     compare("W5: W1 beside an endless loop, p95", besideLoopMs, calmMs, { against: "W1", atMost: 2 }),
+    compare(`W5 in its first ${3 * REQUESTS} calls, p95`, atFirstMs, calmMs, { against: "W1", atMost: 2 }),
   ];
 }
 
