@@ -88,6 +88,18 @@ test("renaming rewrites templates, JavaScript and Python in one undo, and lists 
   expect((await canvas.stored()).steps.slice(2)).toMatchObject(readers("old"));
 });
 
+test("a choice in a picker is undone by keyboard at once", async ({ page, api }) => {
+  const canvas = await openFlow(page, api, graph(["start", script("js", "result = 1")], "start>js"));
+  await canvas.step("js").click();
+  const picker = page.getByRole("combobox", { name: "Runtime" });
+  await picker.click();
+  await page.getByRole("option", { name: /^V8/ }).click();
+  await expect(picker).toHaveText("V8");
+  await expect(picker).toBeFocused();
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(picker).toHaveText("QuickJS");
+});
+
 test("steps are copied to another flow without the async clipboard, and anything can be pasted", async ({
   page,
   api,

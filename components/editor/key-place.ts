@@ -1,5 +1,5 @@
 // Monaco's input is not always a textarea, so it is known by its class.
-const FIELDS = "input, textarea, select, [contenteditable], [role=combobox], .monaco-editor";
+const FIELDS = "input, textarea, select, [contenteditable], .monaco-editor";
 const OVERLAYS = "[role=dialog], [role=alertdialog], [role=menu], [role=listbox]";
 
 /** A focused control that is removed leaves the focus nowhere. The keys stay with the part of the page that held it. */
@@ -13,5 +13,6 @@ export function placeOf({ target }: Pick<Event, "target">): "overlay" | "field" 
     return wasInInspector && document.getElementById("inspector") ? "panel" : "canvas";
   if (target.closest(OVERLAYS)) return "overlay";
   if (target.closest(FIELDS)) return "field";
-  return target.closest("#inspector") ? "panel" : "canvas";
+  // A closed picker chooses by letter, but has no undo of its own.
+  return target.closest("#inspector, [role=combobox]") ? "panel" : "canvas";
 }
