@@ -3,6 +3,7 @@ import { useEffect, useMemo, useState } from "react";
 import { formatCount } from "@/components/ui";
 import type { LinePasses } from "@/lib/editor/debugger/shown";
 import type { Mark } from "@/lib/editor/hints/hint";
+import { cutAt } from "@/lib/flow/cut-text";
 import type { InlineValue } from "@/lib/script/job";
 import type { Model, Monaco, MonacoEditor } from "./load-monaco";
 
@@ -45,7 +46,7 @@ function fit({ monaco, editor, model }: Mounted, line: number, text: string, tak
   const left = columns - used - GAP.length - 1;
   const room = left < MIN_NOTE_CHARS ? Math.floor(columns / 2) : left;
   const flat = text.slice(0, room + 1).replace(/\s/g, "\u00a0");
-  return flat.length > room ? `${flat.slice(0, room - 1)}…` : flat;
+  return flat.length > room ? cutAt(flat, room - 1) : flat;
 }
 
 const passLabel = ({ pass, count }: LinePasses) => `${pass ? `${formatCount(pass)}/` : "×"}${formatCount(count)}`;
