@@ -100,6 +100,12 @@ test("a choice in a picker is undone by keyboard at once", async ({ page, api })
   await expect(picker).toHaveText("QuickJS");
 });
 
+test("the toolbar's button adds a note where all of it can be seen", async ({ page, api }) => {
+  await openFlow(page, api, graph(["start", "a"], "start>a"));
+  await page.getByRole("button", { name: "Add a note" }).click();
+  await expect(page.locator(".react-flow__node-note")).toBeInViewport({ ratio: 1 });
+});
+
 test("steps are copied to another flow without the async clipboard, and anything can be pasted", async ({
   page,
   api,

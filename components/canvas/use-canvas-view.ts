@@ -16,7 +16,9 @@ export function useCanvasView(frame: RefObject<HTMLElement | null>): void {
   useEffect(() => {
     const element = frame.current as HTMLElement;
     let pointer: Position | undefined;
-    const track = ({ clientX: x, clientY: y }: PointerEvent) => (pointer = { x, y });
+    // What a button of the toolbar adds belongs in the middle, and not under the button.
+    const track = ({ clientX: x, clientY: y, target }: PointerEvent) =>
+      (pointer = target instanceof Element && target.closest(".react-flow__panel") ? undefined : { x, y });
     const view: CanvasView = {
       focus: () => element.focus({ preventScroll: true }),
       // After the edit that came just before has been drawn.
