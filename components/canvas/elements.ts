@@ -4,6 +4,7 @@ import { edgeId, noteId } from "@/lib/editor/ids";
 import { directionOf, type Direction } from "@/lib/editor/layout/direction";
 import { canvasBox, noteBox, plus, sizeOf, type Box } from "@/lib/editor/layout/geometry";
 import { cardSize, inletOf, outletOf } from "@/lib/editor/layout/ports";
+import { sameItems } from "@/lib/editor/subject";
 import { bodyOf, ERROR_PORT, portOf, type Placed } from "@/lib/flow/graph";
 import type { Edge, Flow, Position, Step } from "@/lib/flow/schema";
 import { portsOf } from "@/lib/steps";
@@ -52,8 +53,7 @@ export function createDeriver() {
   let known = new Map<string, { look: string; element: unknown }>();
   let last: Elements = { nodes: [], edges: [] };
   let given: { flow: Flow; steps: unknown; selection: unknown } | undefined;
-  const reuse = <Item>(items: Item[], before: Item[]) =>
-    items.length === before.length && items.every((item, at) => item === before[at]) ? before : items;
+  const reuse = <Item>(items: Item[], before: Item[]) => (sameItems(items, before) ? before : items);
 
   return (flow: Flow, steps: ReadonlyMap<string, Placed>, selection: ReadonlySet<string>): Elements => {
     if (given?.flow === flow && given.steps === steps && given.selection === selection) return last;
