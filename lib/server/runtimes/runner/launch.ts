@@ -44,7 +44,7 @@ const PYTHON_FLAGS = ["--expose-gc", "--no-wasm-inlining"];
 const V8_FLAGS = [
   // A new isolate would otherwise collect several times while it starts and reads its input. In MB.
   "--min-semi-space-size=8",
-  // Otherwise each isolate gets its own copy of V8's built-in code, which takes a tenth of its start.
+  // Otherwise each isolate gets its own copy of V8's built-in code, of about 2 MB.
   "--no-short-builtin-calls",
   // Ten times the defaults, by which each isolate optimises loops that are over before the compiler is.
   "--invocation-count-for-maglev-osr=1000",
